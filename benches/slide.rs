@@ -1,0 +1,2 @@
+//! Benchmarks of the slide module.
+fn main() {}

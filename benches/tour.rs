@@ -1,0 +1,2 @@
+//! Benchmarks of the tour module.
+fn main() {}

@@ -1,0 +1,3 @@
+//! Matrices and polynomials. Nothing here knows of graphs or files.
+
+pub(crate) mod sparse;

@@ -1,0 +1,199 @@
+//! Integer matrices in compressed rows.
+
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+use std::ops::Range;
+
+/// The values of a matrix's stored entries: machine words until one does not fit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Values {
+    Narrow(Vec<i64>),
+    Wide(Vec<BigInt>),
+}
+
+/// A matrix whose rows hold their non-zero entries, each column once and in order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SparseMatrix {
+    width: usize,
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+    values: Values,
+}
+
+impl SparseMatrix {
+    pub(crate) fn height(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    /// How many entries are not zero.
+    pub(crate) fn len(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Where a row's entries lie in [`Self::values`].
+    #[inline(always)]
+    pub(crate) fn span(&self, row: usize) -> Range<usize> {
+        self.starts[row]..self.starts[row + 1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self, row: usize) -> &[u32] {
+        &self.columns[self.span(row)]
+    }
+
+    pub(crate) fn values(&self) -> &Values {
+        &self.values
+    }
+
+    pub(crate) fn value(&self, entry: usize) -> BigInt {
+        match &self.values {
+            Values::Narrow(values) => values[entry].into(),
+            Values::Wide(values) => values[entry].clone(),
+        }
+    }
+
+    /// A row's columns, each with the index of its value.
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
+        self.columns(row).iter().map(|&column| column as usize).zip(self.span(row))
+    }
+
+    /// Every row and column that holds a value, with that value's index.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
+        (0..self.height())
+            .flat_map(|row| self.row(row).map(move |(column, entry)| (row, column, entry)))
+    }
+
+    pub(crate) fn is_all_ones(&self) -> bool {
+        matches!(&self.values, Values::Narrow(values) if values.iter().all(|&value| value == 1))
+    }
+
+    pub(crate) fn is_symmetric(&self) -> bool {
+        *self == self.transposed()
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        self.mapped(self.width, self.height(), |row, column| Some((column, row)))
+    }
+
+    /// Moves each entry to the place that `place` gives, or drops it. Entries that meet add up.
+    pub(crate) fn mapped(
+        &self,
+        height: usize,
+        width: usize,
+        place: impl Fn(usize, usize) -> Option<(usize, usize)>,
+    ) -> Self {
+        let mut triplets = Triplets::default();
+        for (row, column, entry) in self.entries() {
+            if let Some((row, column)) = place(row, column) {
+                match &self.values {
+                    Values::Narrow(values) => triplets.push(row, column, values[entry]),
+                    Values::Wide(values) => triplets.push_wide(row, column, values[entry].clone()),
+                }
+            }
+        }
+        triplets.build(height, width)
+    }
+}
+
+/// Entries in any order, on their way to a [`SparseMatrix`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Triplets {
+    narrow: Vec<(u32, u32, i64)>,
+    wide: Vec<(u32, u32, BigInt)>,
+}
+
+impl Triplets {
+    #[inline]
+    pub(crate) fn push(&mut self, row: usize, column: usize, value: i64) {
+        self.narrow.push((row as u32, column as u32, value));
+    }
+
+    pub(crate) fn push_wide(&mut self, row: usize, column: usize, value: BigInt) {
+        match value.to_i64() {
+            Some(value) => self.push(row, column, value),
+            None => self.wide.push((row as u32, column as u32, value)),
+        }
+    }
+
+    /// Adds up repeated entries and drops zeros.
+    pub(crate) fn build(self, height: usize, width: usize) -> SparseMatrix {
+        let Self { narrow, mut wide } = self;
+        if wide.is_empty()
+            && let Some((starts, columns, values)) =
+                compress(&narrow, height, |a, b| a.checked_add(*b))
+        {
+            return SparseMatrix { width, starts, columns, values: Values::Narrow(values) };
+        }
+        wide.extend(narrow.into_iter().map(|(row, column, value)| (row, column, value.into())));
+        let (starts, columns, values) =
+            compress(&wide, height, |a, b| Some(a + b)).expect("wide sums cannot overflow");
+        // Equal matrices must be stored alike, however they were built.
+        let narrowed: Option<Vec<i64>> = values.iter().map(BigInt::to_i64).collect();
+        let values = narrowed.map_or(Values::Wide(values), Values::Narrow);
+        SparseMatrix { width, starts, columns, values }
+    }
+}
+
+/// A counting sort by row, then a merge within each row. It is `None` if `add` overflows.
+fn compress<T: Clone + Zero>(
+    triplets: &[(u32, u32, T)],
+    height: usize,
+    add: impl Fn(&T, &T) -> Option<T>,
+) -> Option<(Vec<usize>, Vec<u32>, Vec<T>)> {
+    let mut starts = vec![0; height + 2];
+    for (row, ..) in triplets {
+        starts[*row as usize + 2] += 1;
+    }
+    for row in 2..starts.len() {
+        starts[row] += starts[row - 1];
+    }
+    let (mut columns, mut values) = (vec![0; triplets.len()], vec![T::zero(); triplets.len()]);
+    for (row, column, value) in triplets {
+        let next = &mut starts[*row as usize + 1];
+        (columns[*next], values[*next]) = (*column, value.clone());
+        *next += 1;
+    }
+    starts.pop();
+
+    let (mut read, mut kept, mut entries) = (0, 0, Vec::new());
+    for end in &mut starts[1..] {
+        entries.clear();
+        entries.extend((read..*end).map(|entry| (columns[entry], values[entry].clone())));
+        entries.sort_unstable_by_key(|entry| entry.0);
+        for same in entries.chunk_by(|a, b| a.0 == b.0) {
+            let sum =
+                same[1..].iter().try_fold(same[0].1.clone(), |sum, next| add(&sum, &next.1))?;
+            if !sum.is_zero() {
+                (columns[kept], values[kept]) = (same[0].0, sum);
+                kept += 1;
+            }
+        }
+        (read, *end) = (*end, kept);
+    }
+    columns.truncate(kept);
+    values.truncate(kept);
+    Some((starts, columns, values))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_add_up_past_a_word_and_zeros_go() {
+        let mut triplets = Triplets::default();
+        for (row, column, value) in [(1, 2, i64::MAX), (0, 1, 3), (1, 0, 7), (1, 2, 1), (0, 1, -3)]
+        {
+            triplets.push(row, column, value);
+        }
+        let matrix = triplets.build(2, 3);
+        let entries: Vec<_> = matrix.entries().map(|(i, j, at)| (i, j, matrix.value(at))).collect();
+        assert_eq!(entries, [(1, 0, 7.into()), (1, 2, BigInt::from(1u64 << 63))]);
+        assert_eq!(matrix.transposed().columns(2), [1]);
+        assert_eq!(matrix.transposed().transposed(), matrix);
+    }
+}

@@ -1,0 +1,71 @@
+//! The matwalk command line: arguments, progress and exit status, on the public API alone.
+#![allow(dead_code)]
+
+mod console;
+mod engine_args;
+mod formula;
+mod graph;
+mod output;
+mod slide;
+mod source;
+mod tour;
+
+use clap::{Parser, Subcommand};
+use matwalk::{Error, ErrorKind, Result};
+use std::{error::Error as _, io, process::ExitCode};
+
+/// Exact matrix powers and walk counts: every digit, fast.
+#[derive(Parser, Debug)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand, Debug)]
+enum Command {
+    #[command(flatten)]
+    Formula(formula::Command),
+    Graph(graph::Command),
+    Tour(tour::Command),
+    Slide(slide::Command),
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let threads = cli.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().ok();
+    match cli.command {
+        Command::Formula(command) => command.run(),
+        Command::Graph(command) => command.run(),
+        Command::Tour(command) => command.run(),
+        Command::Slide(command) => command.run(),
+    }
+}
+
+fn exit_status(error: &Error) -> u8 {
+    let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+    match error.kind() {
+        _ if cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) => 0,
+        // Only a dry run cancels.
+        ErrorKind::Cancelled => 0,
+        ErrorKind::NoSolution => 1,
+        ErrorKind::Limit => 3,
+        ErrorKind::Mismatch => 4,
+        ErrorKind::Output => 5,
+        _ => 2,
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Cli::parse());
+    console::clear_progress();
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let status = exit_status(&error);
+    if status != 0 {
+        console::note(format_args!("matwalk: {error}"));
+    }
+    status.into()
+}

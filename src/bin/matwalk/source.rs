@@ -1,0 +1,1 @@
+//! The GRAPH argument and its flags.

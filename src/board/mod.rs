@@ -1,0 +1,3 @@
+//! The board layer.
+
+pub(crate) mod exports {}

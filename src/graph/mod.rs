@@ -1,0 +1,3 @@
+//! The graph layer.
+
+pub(crate) mod exports {}

@@ -1,0 +1,33 @@
+//! Exact matrix powers and walk counts.
+#![allow(dead_code)]
+
+mod error;
+mod format;
+mod memory;
+mod number;
+mod options;
+mod report;
+mod simd;
+mod word;
+
+mod algebra;
+mod ntt;
+
+mod board;
+mod graph;
+mod read;
+mod self_avoiding;
+mod write;
+
+pub mod formula;
+pub mod slide;
+pub mod tour;
+
+pub use error::{Error, ErrorKind, Result};
+pub use format::Format;
+pub use number::parse_integer;
+pub use options::Options;
+pub use report::{Event, Method, Plan};
+#[allow(unused_imports)]
+pub use {board::exports::*, graph::exports::*, read::exports::*, write::exports::*};
+pub use {nalgebra, num_bigint};

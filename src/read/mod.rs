@@ -1,0 +1,3 @@
+//! The read layer.
+
+pub(crate) mod exports {}

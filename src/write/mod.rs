@@ -1,0 +1,3 @@
+//! The write layer.
+
+pub(crate) mod exports {}
