@@ -1,1 +1,163 @@
-//! The self_avoiding layer.
+//! Counts of walks that repeat no vertex.
+//!
+//! No matrix power gives these, so they are searched for, in time exponential in the length. The
+//! first moves are made breadth first, and prefixes that leave the same graph ahead of them are
+//! merged. Each prefix that is left is a task for a pruned depth-first search.
+
+mod bitset;
+mod front;
+mod lists;
+mod plain;
+mod question;
+mod shape;
+
+pub(crate) use plain::count_plainly;
+
+use crate::algebra::sparse::SparseMatrix;
+use crate::{Options, Plan, Result};
+use bitset::BitSearch;
+use fastrand::Rng;
+use front::Front;
+use lists::ListSearch;
+use num_bigint::BigInt;
+use question::Question;
+use rayon::prelude::*;
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// A depth-first search of the paths that begin with a given one.
+trait Search {
+    /// Their counts, by moves made after `path`.
+    fn count(&mut self, path: &[u32]) -> Vec<BigInt>;
+
+    /// Follows one of them at random, and scales what it meets by the choices that it passed up.
+    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> Estimate;
+}
+
+/// Knuth's estimate of a search (1975): right on average, though one probe may be far off.
+#[derive(Clone, Copy, Default)]
+struct Estimate {
+    paths: f64,
+    nanoseconds: f64,
+    /// What the probing itself cost.
+    steps: usize,
+}
+
+fn search_for(question: &Question) -> Box<dyn Search + '_> {
+    match question.matrix.height() {
+        ..=64 if question.unweighted => Box::new(BitSearch::<1>::new(question)),
+        ..=128 if question.unweighted => Box::new(BitSearch::<2>::new(question)),
+        ..=256 if question.unweighted => Box::new(BitSearch::<4>::new(question)),
+        // No search lasts for 2^60 paths, so sums of such products fit.
+        _ if question.weight_bits() <= 66.0 => Box::new(ListSearch::<i128>::new(question)),
+        _ => Box::new(ListSearch::<BigInt>::new(question)),
+    }
+}
+
+/// The search from all of a front, on one thread.
+fn estimate(question: &Question, front: &Front) -> Estimate {
+    const PROBES: usize = 1000;
+    const STEPS: usize = 1 << 20;
+    let (mut search, mut rng) = (search_for(question), Rng::with_seed(0));
+    let (mut sum, mut probes) = (Estimate::default(), 0);
+    while probes < PROBES && sum.steps < STEPS {
+        let Some(prefix) = rng.choice(&front.prefixes) else { return sum };
+        let probe = search.probe(&prefix.path, &mut rng);
+        sum.paths += probe.paths;
+        sum.nanoseconds += probe.nanoseconds;
+        sum.steps += probe.steps;
+        probes += 1;
+    }
+    let scale = front.prefixes.len() as f64 / probes as f64;
+    Estimate { paths: sum.paths * scale, nanoseconds: sum.nanoseconds * scale, ..sum }
+}
+
+/// The tasks, and the estimate of the search before any were merged.
+fn prepare(question: &Question) -> (Front, Estimate) {
+    let mut front = Front::at_starts(question);
+    let unmerged = estimate(question, &front);
+    front.grow(question, unmerged.nanoseconds);
+    (front, unmerged)
+}
+
+/// What [`count_by_length`] should cost.
+pub(crate) fn plan(
+    matrix: &SparseMatrix,
+    from: &[usize],
+    to: &[usize],
+    closed: bool,
+    moves: RangeInclusive<usize>,
+) -> Plan {
+    let question = Question::new(matrix, from, to, closed, &moves);
+    let (front, unmerged) = prepare(&question);
+    let (vertices, tasks) = (question.matrix.height(), front.prefixes.len());
+    let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
+    let path_digits = unmerged.paths.clamp(1.0, f64::MAX).log10();
+    Plan {
+        dimension: vertices,
+        notes: vec![format!(
+            "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
+        )],
+        digits: 1.0 + path_digits + question.weight_bits() * 2f64.log10(),
+        bytes: (question.matrix.len() + vertices) as f64 * 32.0 * (1.0 + threads)
+            + tasks as f64 * 128.0,
+        seconds: estimate(&question, &front).nanoseconds * 1e-9 / threads,
+        ..Plan::default()
+    }
+}
+
+/// The self-avoiding walks of each length in `moves`, each counting the product of its entries.
+///
+/// With `closed` they are directed cycles, once for each root in both `from` and `to`.
+pub(crate) fn count_by_length(
+    matrix: &SparseMatrix,
+    from: &[usize],
+    to: &[usize],
+    closed: bool,
+    moves: RangeInclusive<usize>,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
+    let question = Question::new(matrix, from, to, closed, &moves);
+    count_from(&question, &prepare(&question).0, moves, options)
+}
+
+fn count_from(
+    question: &Question,
+    front: &Front,
+    moves: RangeInclusive<usize>,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
+    let tasks = &front.prefixes;
+    let (next, report_every) = (AtomicUsize::new(0), tasks.len().div_ceil(1 << 16));
+    let work = |_| {
+        let (mut search, mut sums) = (search_for(question), Vec::new());
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(prefix) = tasks.get(index) else { return Ok(sums) };
+            if index % report_every == 0 {
+                let share = index as f64 / tasks.len() as f64;
+                let stop_all = |_: &_| next.store(tasks.len(), Ordering::Relaxed);
+                options.progress("searching", share).inspect_err(stop_all)?;
+            }
+            let counts = search.count(&prefix.path);
+            sums.resize(sums.len().max(counts.len()), BigInt::ZERO);
+            for (sum, count) in sums.iter_mut().zip(counts) {
+                *sum += count * &prefix.weight;
+            }
+        }
+    };
+    let workers = rayon::current_num_threads().min(tasks.len());
+    let sums: Vec<Vec<BigInt>> = (0..workers).into_par_iter().map(work).collect::<Result<_>>()?;
+    let paths = |moves: usize| match moves.checked_sub(front.shorter.len()) {
+        None => front.shorter[moves].clone(),
+        Some(further) => sums.iter().filter_map(|sums| sums.get(further)).sum(),
+    };
+    let walks = |moves: usize| match moves.checked_sub(usize::from(closed)) {
+        None => question.roots.into(),
+        Some(moves) => paths(moves),
+    };
+    Ok(moves.map(walks).collect())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,94 @@
+//! The first moves, made breadth first to find tasks for the threads and to merge those alike.
+
+use super::question::{Finish, Question};
+use super::shape::Shapes;
+use num_bigint::BigInt;
+use num_traits::One;
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+
+/// A path that stands for `weight` paths with the same ways on.
+pub(super) struct Prefix {
+    pub path: Vec<u32>,
+    pub weight: BigInt,
+}
+
+/// Prefixes of one length, which together stand for all paths of that length.
+pub(super) struct Front {
+    pub prefixes: Vec<Prefix>,
+    /// The count for each number of moves below theirs.
+    pub shorter: Vec<BigInt>,
+}
+
+impl Front {
+    pub fn at_starts(question: &Question) -> Self {
+        let start = |&vertex: &u32| Prefix { path: vec![vertex], weight: BigInt::one() };
+        Self { prefixes: question.starts.iter().map(start).collect(), shorter: Vec::new() }
+    }
+
+    /// Goes as deep as pays, for a search expected to take this long.
+    pub fn grow(&mut self, question: &Question, nanoseconds: f64) {
+        const MOST_MERGING: f64 = 4e8;
+        const TASK: f64 = 1e6;
+        const MOST_TASKS: f64 = 3e4;
+        const MOST_VERTICES_COPIED: usize = 1 << 23;
+        let mut shapes = Shapes::new(question, (nanoseconds / 16.0).min(MOST_MERGING));
+        let (tasks, mut copied) = ((nanoseconds / TASK).min(MOST_TASKS) as usize, 0);
+        loop {
+            let merged = self.merge(&mut shapes);
+            let moves = |prefix: &Prefix| question.matrix.span(prefix.head() as usize).len();
+            copied += self.prefixes.iter().map(moves).sum::<usize>() * (self.shorter.len() + 16);
+            let wanted = merged || self.prefixes.len() < tasks;
+            if !wanted || copied > MOST_VERTICES_COPIED || self.shorter.len() >= question.longest {
+                break;
+            }
+            self.advance(question);
+        }
+        // Neighbouring tasks are of like size, which would mislead the estimate of the time left.
+        if !question.closed {
+            fastrand::Rng::with_seed(0).shuffle(&mut self.prefixes);
+        }
+    }
+
+    /// Merges prefixes of one shape, and says whether there was time to look at them all.
+    fn merge(&mut self, shapes: &mut Shapes) -> bool {
+        let (mut places, mut complete) = (FxHashMap::<_, usize>::default(), true);
+        for prefix in std::mem::take(&mut self.prefixes) {
+            match shapes.of(&prefix.path).map(|shape| places.entry(shape)) {
+                Some(Entry::Occupied(place)) => {
+                    self.prefixes[*place.get()].weight += prefix.weight;
+                    continue;
+                }
+                Some(Entry::Vacant(place)) => drop(place.insert(self.prefixes.len())),
+                None => complete = false,
+            }
+            self.prefixes.push(prefix);
+        }
+        complete && !self.prefixes.is_empty()
+    }
+
+    fn advance(&mut self, question: &Question) {
+        let (matrix, mut count) = (&question.matrix, BigInt::ZERO);
+        for prefix in std::mem::take(&mut self.prefixes) {
+            match question.finish(prefix.path[0], prefix.head()) {
+                Finish::Never => {}
+                Finish::Here => count += &prefix.weight,
+                Finish::By(entry) => count += &prefix.weight * matrix.value(entry),
+            }
+            for (next, entry) in matrix.row(prefix.head() as usize) {
+                if !prefix.path.contains(&(next as u32)) {
+                    let path = [&prefix.path[..], &[next as u32]].concat();
+                    self.prefixes
+                        .push(Prefix { path, weight: &prefix.weight * matrix.value(entry) });
+                }
+            }
+        }
+        self.shorter.push(count);
+    }
+}
+
+impl Prefix {
+    fn head(&self) -> u32 {
+        self.path[self.path.len() - 1]
+    }
+}
