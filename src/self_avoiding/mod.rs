@@ -152,7 +152,7 @@ fn count_from(
         None => front.shorter[moves].clone(),
         Some(further) => sums.iter().filter_map(|sums| sums.get(further)).sum(),
     };
-    let walks = |moves: usize| match moves.checked_sub(usize::from(closed)) {
+    let walks = |moves: usize| match moves.checked_sub(question.closed.into()) {
         None => question.roots.into(),
         Some(moves) => paths(moves),
     };
