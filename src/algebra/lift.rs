@@ -1,0 +1,183 @@
+//! From monic polynomials modulo primes to one over the integers.
+//!
+//! Modulo a prime, a minimal polynomial is the true one's image or, for finitely many unlucky
+//! primes, a proper divisor of it. So images of the highest degree are joined by Chinese
+//! remaindering, and a candidate that annihilates over the integers is the true one. k primes and
+//! degree d cost k images and dk² word products.
+
+use super::{berlekamp_massey, residue_polynomial};
+use crate::word::{self, Modulus, PRIME_BITS};
+use crate::{Error, Result};
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+use rayon::prelude::*;
+use std::time::{Duration, Instant};
+
+/// A candidate is offered once it is this many bits short of the primes' product.
+const SETTLED_BITS: u64 = 16;
+/// Images that take longer are worth waking other threads for.
+const SLOW_IMAGE: Duration = Duration::from_micros(150);
+/// Checks of more word products than this are too.
+const LONG_CHECK: u64 = 300_000;
+
+/// The integer polynomial with these images that `accept` proves right.
+pub(crate) fn lift(
+    image: impl Fn(Modulus) -> Vec<u64> + Sync,
+    mut accept: impl FnMut(&[BigInt]) -> Result<bool>,
+) -> Result<Vec<BigInt>> {
+    lift_until(image, |joined| Ok(joined.is_settled() && accept(&joined.coefficients)?))
+}
+
+/// Joins images until `done` says so, or fails.
+pub(crate) fn lift_until(
+    image: impl Fn(Modulus) -> Vec<u64> + Sync,
+    mut done: impl FnMut(&Joined) -> Result<bool>,
+) -> Result<Vec<BigInt>> {
+    let mut joined = Joined { coefficients: vec![], product: BigInt::one() };
+    let (mut primes, mut batch) = (word::primes(), 1);
+    loop {
+        let began = Instant::now();
+        let primes: Vec<Modulus> = primes.by_ref().take(batch).collect();
+        let images: Vec<Vec<u64>> = match primes[..] {
+            [prime] => vec![image(prime)],
+            _ => primes.par_iter().map(|&prime| image(prime)).collect(),
+        };
+        batch = if began.elapsed() > SLOW_IMAGE { rayon::current_num_threads() } else { 1 };
+        for (prime, image) in primes.into_iter().zip(images) {
+            if joined.join(&image, prime) && done(&joined)? {
+                return Ok(joined.coefficients);
+            }
+        }
+    }
+}
+
+/// The smallest integers that agree with the images so far.
+pub(crate) struct Joined {
+    pub(crate) coefficients: Vec<BigInt>,
+    /// The product of those images' primes.
+    pub(crate) product: BigInt,
+}
+
+impl Joined {
+    /// Takes in an image, unless its degree shows that its prime is unlucky.
+    fn join(&mut self, image: &[u64], prime: Modulus) -> bool {
+        if image.len() < self.coefficients.len() {
+            return false;
+        }
+        if image.len() > self.coefficients.len() {
+            *self = Self { coefficients: vec![BigInt::ZERO; image.len()], product: BigInt::one() };
+        }
+        let inverse = prime.inverse(prime.of_big(&self.product)).expect("the primes differ");
+        for (coefficient, &residue) in self.coefficients.iter_mut().zip(image) {
+            let digit = prime.mul(prime.sub(residue, prime.of_big(coefficient)), inverse);
+            if digit != 0 {
+                *coefficient += &self.product * prime.balanced(digit);
+            }
+        }
+        self.product *= prime.get();
+        true
+    }
+
+    /// Whether the coefficients are too small to be an accident of too few primes.
+    pub(crate) fn is_settled(&self) -> bool {
+        most_bits(&self.coefficients) + SETTLED_BITS < self.product.bits()
+    }
+}
+
+pub(crate) fn most_bits(integers: &[BigInt]) -> u64 {
+    integers.iter().map(BigInt::bits).max().unwrap_or(0)
+}
+
+/// A b for which no determinant of `order` rows with entries of `bits` bits reaches 2^b.
+pub(crate) fn hadamard_bits(order: usize, bits: u64) -> u64 {
+    order as u64 * (bits + u64::from(order.max(1).ilog2()) / 2 + 1) + 1
+}
+
+/// The minimal polynomial of a sequence that obeys a monic integer recurrence of order at most
+/// `bound`, from its first `2 * bound` terms.
+///
+/// What m leaves of the sequence obeys that recurrence too, so `bound` zeros in a row prove m.
+pub(crate) fn shortest_recurrence(terms: &[BigInt], bound: usize) -> Result<Vec<BigInt>> {
+    let terms = &terms[..2 * bound];
+    let hopeless = hadamard_bits(bound, most_bits(terms)) + 2 * PRIME_BITS;
+    lift_until(
+        |prime| berlekamp_massey::shortest(&prime.of_each(terms), prime),
+        |joined| {
+            let m = &joined.coefficients;
+            if m.len() > bound + 1 || joined.product.bits() > hopeless {
+                return Err(Error::no_solution(format!("no recurrence of order {bound} fits")));
+            }
+            Ok(joined.is_settled() && annihilates(m, &terms[..bound + m.len() - 1]))
+        },
+    )
+}
+
+/// Whether Σ m\[i\] terms\[n + i\] = 0 over the integers, wherever the terms reach.
+pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
+    let (m_bits, term_bits) = (most_bits(m), most_bits(terms));
+    let primes = (m_bits + term_bits + u64::from(m.len().ilog2()) + 1).div_ceil(PRIME_BITS);
+    let products = (m.len() * (terms.len() + 1).saturating_sub(m.len())) as u64;
+    // Costs in word products. Those of num-bigint also pay for an allocation.
+    let (m_words, term_words) = (m_bits / 64 + 1, term_bits / 64 + 1);
+    let directly = products.saturating_mul(m_words * term_words / 2 + 40);
+    let by_primes = primes.saturating_mul(products + 3 * term_words * terms.len() as u64 + 5000);
+    let grain = if directly.min(by_primes) > LONG_CHECK { 1 } else { usize::MAX };
+    if directly <= by_primes {
+        return terms.par_windows(m.len()).with_min_len(grain).all(|window| {
+            let pairs = m.iter().zip(window).filter(|(coefficient, _)| !coefficient.is_zero());
+            pairs.map(|(coefficient, term)| coefficient * term).sum::<BigInt>().is_zero()
+        });
+    }
+    // A sum that is smaller than the primes' product, and a multiple of each, is zero.
+    let primes: Vec<Modulus> = word::primes().take(primes as usize).collect();
+    primes.par_iter().with_min_len(grain).all(|&prime| {
+        let reversed: Vec<u64> = m.iter().rev().map(|c| prime.of_big(c)).collect();
+        let (terms, full) = (prime.of_each(terms), m.len() - 1..terms.len());
+        residue_polynomial::product_part(&reversed, &terms, full, prime).iter().all(|&sum| sum == 0)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The terms of m's recurrence from 0, .., 0, 1, of which m is the minimal polynomial.
+    fn impulse(m: &[BigInt], length: usize) -> Vec<BigInt> {
+        let order = m.len() - 1;
+        let mut terms = vec![BigInt::ZERO; order];
+        terms[order - 1] = BigInt::one();
+        for n in 0..length - order {
+            terms.push(-m.iter().zip(&terms[n..]).map(|(c, term)| c * term).sum::<BigInt>());
+        }
+        terms
+    }
+
+    #[test]
+    fn recovers_recurrences_and_sees_one_wrong_term() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for (order, power) in [(1, 1), (2, 300), (10, 3), (64, 1), (150, 1)] {
+            let low = (0..order).map(|_| BigInt::from(rng.i32(-99..99)).pow(power));
+            let m: Vec<BigInt> = low.chain([BigInt::one()]).collect();
+            let mut terms = impulse(&m, 2 * order + 4);
+            assert_eq!(shortest_recurrence(&terms, order + 2).unwrap(), m);
+            terms[2 * order + 3] += word::primes().next().unwrap().get();
+            assert!(!annihilates(&m, &terms));
+        }
+        assert_eq!(shortest_recurrence(&[], 0).unwrap(), [BigInt::one()]);
+    }
+
+    #[test]
+    fn unlucky_primes_cost_only_time() {
+        let unlucky: BigInt = word::primes().take(5).map(Modulus::get).product();
+        // Modulo the first primes, 1 + (1 + unlucky)^n looks constant.
+        let root: BigInt = &unlucky + 1;
+        let terms: Vec<BigInt> = (0..4).map(|n| root.pow(n) + 1).collect();
+        assert_eq!(shortest_recurrence(&terms, 2).unwrap(), [root.clone(), -root - 1, 1.into()]);
+    }
+
+    #[test]
+    fn a_false_bound_is_an_error() {
+        assert!(shortest_recurrence(&[2, 1].map(BigInt::from), 1).is_err());
+        assert!(shortest_recurrence(&[0, 1].map(BigInt::from), 1).is_err());
+    }
+}
