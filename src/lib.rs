@@ -1,6 +1,7 @@
 //! Exact matrix powers and walk counts.
 #![allow(dead_code)]
 
+mod buffer;
 mod error;
 mod format;
 mod memory;
@@ -8,6 +9,8 @@ mod number;
 mod options;
 mod report;
 mod simd;
+mod threads;
+mod tuning;
 mod word;
 
 mod algebra;

@@ -1,46 +1,185 @@
-//! The one place where an instruction set is chosen.
+//! The one place where an instruction set is chosen: AVX2 with FMA, NEON, or one lane at a time.
 //!
-//! A kernel implements [`pulp::WithSimd`], or is a closure that the compiler vectorises. Either
-//! way it and all its helpers must be `#[inline(always)]`, and each recursion or rayon task must
-//! come back through here: code that falls outside is still right, but twenty times slower.
+//! Whatever runs under [`on_simd`] must be `#[inline(always)]`, helpers and closures too, and each
+//! recursion or rayon task must come back through it. Code that falls outside is still right, but
+//! twenty times slower.
 
 use pulp::{Simd, WithSimd};
+use std::ops::{Add, Mul, Sub};
 use std::sync::OnceLock;
 
 /// The most lanes any back end has. Buffers padded to a multiple of it suit them all.
 pub(crate) const MAX_LANES: usize = 4;
 
-/// Runs `kernel` on AVX2 with FMA, on NEON, or one lane at a time.
+/// Adding this and taking it away rounds a double under 2^51 to the nearest integer.
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Native(pulp::x86::V3),
+    #[cfg(target_arch = "aarch64")]
+    Native(pulp::aarch64::Neon),
+    Scalar,
+}
+
+/// The best back end, unless `MATWALK_SIMD=off` asks for the scalar one.
+#[inline]
+pub(crate) fn backend() -> Backend {
+    static CHOSEN: OnceLock<Backend> = OnceLock::new();
+    *CHOSEN.get_or_init(|| {
+        if std::env::var_os("MATWALK_SIMD").is_some_and(|value| value == "off") {
+            return Backend::Scalar;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = pulp::x86::V3::try_new() {
+            return Backend::Native(simd);
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(simd) = pulp::aarch64::Neon::try_new() {
+            return Backend::Native(simd);
+        }
+        Backend::Scalar
+    })
+}
+
+/// `on_simd!(|simd| body)` compiles `body` for each back end, and runs it on the chosen one.
+macro_rules! on_simd {
+    (|$simd:pat_param| $body:expr) => {
+        match $crate::simd::backend() {
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            $crate::simd::Backend::Native(native) => native.vectorize(
+                #[inline(always)]
+                || {
+                    let $simd = native;
+                    $body
+                },
+            ),
+            $crate::simd::Backend::Scalar => {
+                let $simd = pulp::Scalar;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use on_simd;
+
+/// Runs `kernel` on the chosen back end.
 #[inline]
 pub(crate) fn dispatch<K: WithSimd>(kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(simd) = pulp::x86::V3::try_new().filter(|_| !scalar_only()) {
-        return Simd::vectorize(simd, kernel);
-    }
-    #[cfg(target_arch = "aarch64")]
-    if let Some(simd) = pulp::aarch64::Neon::try_new().filter(|_| !scalar_only()) {
-        return Simd::vectorize(simd, kernel);
-    }
-    Simd::vectorize(pulp::Scalar, kernel)
+    on_simd!(|simd| kernel.with_simd(simd))
 }
 
 /// Runs an `#[inline(always)]` closure where the compiler may use the chosen instructions.
 #[inline]
 pub(crate) fn vectorize<T>(body: impl FnOnce() -> T) -> T {
-    struct Plain<F>(F);
-    impl<T, F: FnOnce() -> T> WithSimd for Plain<F> {
-        type Output = T;
-        #[inline(always)]
-        fn with_simd<S: Simd>(self, _: S) -> T {
-            self.0()
-        }
-    }
-    dispatch(Plain(body))
+    on_simd!(|_| body())
 }
 
-/// `MATWALK_SIMD=off` forces the scalar path, so that the two can be compared on one machine.
-#[inline]
-fn scalar_only() -> bool {
-    static OFF: OnceLock<bool> = OnceLock::new();
-    *OFF.get_or_init(|| std::env::var_os("MATWALK_SIMD").is_some_and(|value| value == "off"))
+/// One register of doubles, with operators.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes<S: Simd>(S, S::f64s);
+
+impl<S: Simd> Lanes<S> {
+    pub(crate) const COUNT: usize = S::F64_LANES;
+
+    #[inline(always)]
+    pub(crate) fn splat(simd: S, value: f64) -> Self {
+        Self(simd, simd.splat_f64s(value))
+    }
+
+    /// The first values of `source`.
+    #[inline(always)]
+    pub(crate) fn load(simd: S, source: &[f64]) -> Self {
+        Self(simd, bytemuck::pod_read_unaligned(bytemuck::cast_slice(&source[..Self::COUNT])))
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(self, target: &mut [f64]) {
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut target[..Self::COUNT]);
+        bytes.copy_from_slice(bytemuck::bytes_of(&self.1));
+    }
+
+    /// `self + a·b`, rounded once.
+    #[inline(always)]
+    pub(crate) fn plus_product(self, a: Self, b: Self) -> Self {
+        Self(self.0, self.0.mul_add_f64s(a.1, b.1, self.1))
+    }
+
+    /// `self − a·b`, rounded once.
+    #[inline(always)]
+    pub(crate) fn minus_product(self, a: Self, b: Self) -> Self {
+        Self(self.0, self.0.negate_mul_add_f64s(a.1, b.1, self.1))
+    }
+
+    /// `self·factor`, rounded to a multiple of the last place of `rounder`.
+    #[inline(always)]
+    pub(crate) fn rounded_product(self, factor: Self, rounder: Self) -> Self {
+        rounder.plus_product(self, factor) - rounder
+    }
+
+    #[inline(always)]
+    pub(crate) fn sum(self) -> f64 {
+        self.0.reduce_sum_f64s(self.1)
+    }
+
+    /// From consecutive groups of four values to a register for each place in a group.
+    #[inline(always)]
+    pub(crate) fn deinterleave([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [w, x, y, z] = a.0.deinterleave_shfl_f64s([a.1, b.1, c.1, d.1]);
+        [Self(a.0, w), Self(a.0, x), Self(a.0, y), Self(a.0, z)]
+    }
+
+    /// Undoes [`Self::deinterleave`].
+    #[inline(always)]
+    pub(crate) fn interleave([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [w, x, y, z] = a.0.interleave_shfl_f64s([a.1, b.1, c.1, d.1]);
+        [Self(a.0, w), Self(a.0, x), Self(a.0, y), Self(a.0, z)]
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident $lanewise:ident),*) => {$(
+        impl<S: Simd> $name for Lanes<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0, self.0.$lanewise(self.1, other.1))
+            }
+        }
+    )*};
+}
+operators!(Add add add_f64s, Sub sub sub_f64s, Mul mul mul_f64s);
+
+/// An exact sum of products of integers, held in two doubles.
+///
+/// The high part starts at an anchor so large that it rounds each product to a multiple of the
+/// anchor's last place, u. The low part collects what was rounded off, at most u/2 a product. It is
+/// exact while the partial sums stay under 2^51·u and the low part under 2^53.
+#[derive(Clone, Copy)]
+pub(crate) struct ExactSum<S: Simd> {
+    high: Lanes<S>,
+    low: Lanes<S>,
+}
+
+impl<S: Simd> ExactSum<S> {
+    /// `anchor` is [`ROUNDER`] times u.
+    #[inline(always)]
+    pub(crate) fn new(anchor: Lanes<S>) -> Self {
+        Self { high: anchor, low: Lanes::splat(anchor.0, 0.0) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_product(&mut self, a: Lanes<S>, b: Lanes<S>) {
+        let high = self.high.plus_product(a, b);
+        self.low = self.low + (self.high - high).plus_product(a, b);
+        self.high = high;
+    }
+
+    /// The high and the low part.
+    #[inline(always)]
+    pub(crate) fn parts(self, anchor: Lanes<S>) -> (Lanes<S>, Lanes<S>) {
+        (self.high - anchor, self.low)
+    }
 }

@@ -1,0 +1,74 @@
+//! Zeroed arrays that lie in huge pages when they are large.
+//!
+//! Touching fresh memory 4 kB at a time can cost as much as the arithmetic done in it.
+
+use crate::tuning::HUGE_PAGES_FROM_BYTES;
+use bytemuck::Pod;
+use memmap2::MmapMut;
+use std::ops::{Deref, DerefMut, Range};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+#[derive(Debug)]
+pub(crate) enum Buffer<T> {
+    Heap(Vec<T>),
+    Mapped(MmapMut, Range<usize>),
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn zeroed(len: usize) -> Self {
+        let bytes = len * size_of::<T>();
+        let mapped = (bytes >= HUGE_PAGES_FROM_BYTES).then(|| Self::mapped(bytes)).flatten();
+        mapped.unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
+    }
+
+    /// At least `len` values, and as many more as its last page holds.
+    pub(crate) fn whole_pages(len: usize) -> Self {
+        Self::zeroed(len.next_multiple_of(HUGE_PAGE / size_of::<T>()))
+    }
+
+    fn mapped(bytes: usize) -> Option<Self> {
+        let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
+        // Only a hint: small pages serve too.
+        #[cfg(target_os = "linux")]
+        map.advise(memmap2::Advice::HugePage).ok();
+        let start = map.as_ptr().align_offset(HUGE_PAGE);
+        Some(Self::Mapped(map, start..start + bytes))
+    }
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::Heap(Vec::new())
+    }
+}
+
+impl<T: Pod> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeroed(self.len());
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped(map, range) => bytemuck::cast_slice(&map[range.clone()]),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped(map, range) => bytemuck::cast_slice_mut(&mut map[range.clone()]),
+        }
+    }
+}

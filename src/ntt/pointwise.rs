@@ -1,0 +1,74 @@
+//! Sums of products, point by point, in place.
+//!
+//! Operands are reduced, so a product is under 2^98. Eight of them go into one exact sum whose
+//! unit is 2^50: its high part stays under 2^51·p, and its low part under 2^52.
+
+use super::Term;
+use super::field::Field;
+use crate::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
+use pulp::Simd;
+
+const PRODUCTS_PER_REDUCTION: usize = 8;
+const ANCHOR: f64 = ROUNDER * (1u64 << 50) as f64;
+
+/// The registers that one operand's tile fills.
+const REGISTERS: usize = 4;
+
+/// A few points of one operand, copied out so that all operands lie close together.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Tile([f64; REGISTERS * MAX_LANES]);
+
+/// A sum's terms, in runs of one weight that share a reduction.
+pub(super) fn runs(sum: &[Term]) -> Vec<&[Term]> {
+    let alike = sum.chunk_by(|a, b| a.weight == b.weight);
+    alike.flat_map(|terms| terms.chunks(PRODUCTS_PER_REDUCTION)).collect()
+}
+
+/// Reads one operand for each tile from `slots`, at `points`, and writes sum k to slot k.
+#[inline(always)]
+pub(super) fn multiply<S: Simd>(
+    field: Field<S>,
+    slots: &mut [&mut [f64]],
+    points: std::ops::Range<usize>,
+    tiles: &mut [Tile],
+    sums: &[Vec<&[Term]>],
+) {
+    let (lanes, anchor) = (Lanes::<S>::COUNT, field.splat(ANCHOR));
+    for start in points.step_by(REGISTERS * lanes) {
+        for (tile, slot) in tiles.iter_mut().zip(&*slots) {
+            let values = &slot[start..][..REGISTERS * lanes];
+            for at in 0..REGISTERS {
+                field.reduce(field.load(&values[at * lanes..])).store(&mut tile.0[at * lanes..]);
+            }
+        }
+        for (sum, slot) in sums.iter().zip(&mut *slots) {
+            let mut totals = [field.splat(0.0); REGISTERS];
+            for run in sum {
+                let mut exact = [ExactSum::new(anchor); REGISTERS];
+                for term in *run {
+                    let (a, b) = (&tiles[term.left as usize].0, &tiles[term.right as usize].0);
+                    for (at, exact) in exact.iter_mut().enumerate() {
+                        exact.add_product(
+                            field.load(&a[at * lanes..]),
+                            field.load(&b[at * lanes..]),
+                        );
+                    }
+                }
+                let weight = run[0].weight;
+                for (total, exact) in totals.iter_mut().zip(exact) {
+                    let (high, low) = exact.parts(anchor);
+                    let mut value = field.reduce(high) + low;
+                    if weight != 1 {
+                        value = field.mul(value, field.splat(weight.into()));
+                    }
+                    *total = field.reduce(*total + value);
+                }
+            }
+            let values = &mut slot[start..][..REGISTERS * lanes];
+            for (at, total) in totals.iter().enumerate() {
+                total.store(&mut values[at * lanes..]);
+            }
+        }
+    }
+}
