@@ -76,9 +76,12 @@ pub(super) fn search(board: Board, width: usize, max_moves: usize) -> Option<Vec
             if node.board == Board::SOLVED {
                 return Some(retrace(&trail, link, depth + 1));
             }
-            let [direct, mirrored] = patterns.bounds(node);
-            (children[fresh], scores[fresh]) = (Candidate { node, link }, direct + mirrored);
+            children[fresh] = Candidate { node, link };
             fresh += usize::from(seen.insert(node.board));
+        }
+        // In a loop of their own, the look-ups wait for memory side by side.
+        for (score, child) in scores.iter_mut().zip(&children[..fresh]) {
+            *score = patterns.bounds(child.node).iter().sum();
         }
         let (cutoff, mut ties) = cutoff(&scores[..fresh], width);
         kept = 0;

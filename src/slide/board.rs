@@ -93,7 +93,8 @@ pub(super) fn cell_at(row: usize, column: usize) -> u8 {
 /// The cell one move away, which must be on the grid.
 #[inline]
 pub(super) fn beside(cell: u8, step: Move) -> u8 {
-    cell.wrapping_add_signed([-4, 4, -1, 1][step as usize])
+    const STRIDES: [i8; 4] = [-4, 4, -1, 1];
+    cell.wrapping_add_signed(STRIDES[step as usize])
 }
 
 /// A set of moves.
@@ -104,6 +105,12 @@ impl Exits {
     #[inline]
     pub(super) fn contains(self, step: Move) -> bool {
         self.0 >> step as u8 & 1 == 1
+    }
+
+    /// Those that pass a test, which is made on all before any branch depends on it.
+    #[inline]
+    pub(super) fn passing(self, test: impl Fn(Move) -> bool) -> Self {
+        Self(self.fold(0, |kept, step| kept | u8::from(test(step)) << step as u8))
     }
 
     /// These moves, less the one that would undo `last`.

@@ -25,7 +25,8 @@ impl Move {
     /// assert_eq!(matwalk::slide::Move::Up.offset(), (-1, 0));
     /// ```
     pub const fn offset(self) -> (isize, isize) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+        const OFFSETS: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+        OFFSETS[self as usize]
     }
 
     pub(super) fn letter(self) -> u8 {
@@ -33,13 +34,25 @@ impl Move {
     }
 
     /// The move that undoes this one, which is also this one on a board turned half round.
+    #[inline]
     pub(super) fn reversed(self) -> Self {
-        Self::ALL[self as usize ^ 1]
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
     }
 
     /// This move on a board whose rows and columns are exchanged.
+    #[inline]
     pub(super) fn transposed(self) -> Self {
-        Self::ALL[self as usize ^ 2]
+        match self {
+            Self::Up => Self::Left,
+            Self::Down => Self::Right,
+            Self::Left => Self::Up,
+            Self::Right => Self::Down,
+        }
     }
 }
 

@@ -14,6 +14,9 @@ use super::board::{Board, cell_at};
 use super::position::Position;
 use super::stage::{Stage, WHOLE_CELLS};
 
+/// The most moves that the blank walks before they are handed out.
+const LONGEST_WALK: usize = 32;
+
 /// The eight cells round a tile, clockwise from the top left, each with the move to the next.
 const RING: [((isize, isize), Move); 8] = [
     ((-1, -1), Right),
@@ -38,11 +41,8 @@ impl Spot {
         Self { row: self.row + rows, column: self.column + columns }
     }
 
-    /// The moves toward `goal` along each axis on which it differs, the vertical one first.
-    fn headings(self, goal: Self) -> [Option<Move>; 2] {
-        let toward =
-            |from, to, less, more| (from != to).then_some(if to < from { less } else { more });
-        [toward(self.row, goal.row, Up, Down), toward(self.column, goal.column, Left, Right)]
+    fn after(self, step: Move) -> Self {
+        self.plus(step.offset())
     }
 
     /// Its place on the [`RING`] round `centre`.
@@ -77,20 +77,21 @@ impl Frame {
     }
 }
 
-/// A way round a tile, from a place on its [`RING`].
-#[derive(Clone, Copy)]
+/// A way round a tile, from a place on its [`RING`] to the side that it is heading for.
 struct Detour {
     start: usize,
     length: usize,
     clockwise: bool,
+    heading: Move,
 }
 
 impl Detour {
-    fn moves(self) -> impl Iterator<Item = Move> {
-        (0..self.length).map(move |done| match self.clockwise {
-            true => RING[(self.start + done) % 8].1,
-            false => RING[(self.start + 7 - done) % 8].1.reversed(),
-        })
+    fn step(&self, done: usize) -> Move {
+        if self.clockwise {
+            RING[(self.start + done) % 8].1
+        } else {
+            RING[(self.start + 7 - done) % 8].1.reversed()
+        }
     }
 }
 
@@ -127,8 +128,9 @@ impl Greedy {
         }
     }
 
-    /// Appends the next few moves: none only when the position is solved.
+    /// Sets `moves` to the next few: none only when the position is solved.
     pub(super) fn advance(&mut self, moves: &mut Vec<Move>) {
+        moves.clear();
         while let Some(rest) = self.frame.peeled() {
             let tile = self.spot_of(self.cell(self.goal));
             if tile != self.goal {
@@ -160,51 +162,65 @@ impl Greedy {
             let board = Board::placing(places.map(|(tile, spot)| (tile, on_grid(spot, top))));
             return self.follow(self.last_pair, board, moves);
         }
-        self.lead(tile, goal.plus(Up.offset()), blank, moves);
+        self.lead(tile, goal.after(Up), blank, moves);
     }
 
-    /// Takes the blank a step toward the tile or, once it is there, the tile a step toward `target`.
+    /// Takes the blank toward the tile or, once it is there, the tile a step toward `target`.
     fn lead(&mut self, tile: Spot, target: Spot, blank: Spot, moves: &mut Vec<Move>) {
+        let [vertical, horizontal] = self.headings(tile, target);
         // To start along the longer axis leaves the most turns.
-        let mut headings = tile.headings(target);
-        if tile.column.abs_diff(target.column) > tile.row.abs_diff(target.row) {
-            headings.reverse();
-        }
-        let mut headings = self.open_moves(tile, headings);
+        let wide = tile.column.abs_diff(target.column) > tile.row.abs_diff(target.row);
+        let (first, second) = if wide { (horizontal, vertical) } else { (vertical, horizontal) };
+        let heading = first.or(second).expect("locked cells are in nobody's way");
         let Some(start) = blank.on_ring(tile) else {
-            let front = headings.next().map_or(tile, |heading| tile.plus(heading.offset()));
-            let step = self.open_moves(blank, blank.headings(front)).next();
-            return self.play(step.expect("the locked cells hide nothing"), moves);
+            return self.approach(tile, heading, blank, moves);
         };
-        let detours = headings.filter_map(|way| Some((self.detour(tile, start, way)?, way)));
-        let (detour, heading) =
-            detours.min_by_key(|(detour, _)| detour.length).expect("the open ring is in one piece");
-        for step in detour.moves().chain([heading.reversed()]) {
+        let mut detour = self.detour(tile, start, heading);
+        if let Some(other) = first.and(second).map(|heading| self.detour(tile, start, heading))
+            && other.length < detour.length
+        {
+            detour = other;
+        }
+        for done in 0..detour.length {
+            self.play(detour.step(done), moves);
+        }
+        self.play(detour.heading.reversed(), moves);
+    }
+
+    /// Walks the blank toward the side that the tile will leave by, as far as the ring.
+    fn approach(&mut self, tile: Spot, heading: Move, mut blank: Spot, moves: &mut Vec<Move>) {
+        while blank.on_ring(tile).is_none() && moves.len() < LONGEST_WALK {
+            let [vertical, horizontal] = self.headings(blank, tile.after(heading));
+            let step = vertical.or(horizontal).expect("locked cells are in nobody's way");
             self.play(step, moves);
+            blank = blank.after(step);
         }
     }
 
-    /// The shorter open way round the tile to the cell that `heading` would take it to.
-    fn detour(&self, tile: Spot, start: usize, heading: Move) -> Option<Detour> {
-        let end = tile.plus(heading.offset()).on_ring(tile)?;
-        let clockwise = Detour { start, length: (8 + end - start) % 8, clockwise: true };
-        let counter = Detour { start, length: 8 - clockwise.length, clockwise: false };
-        let ways = if clockwise.length <= 4 { [clockwise, counter] } else { [counter, clockwise] };
-        ways.into_iter().find(|way| {
-            let first = if way.clockwise { start } else { end };
-            (first..first + way.length).all(|place| self.is_open(tile.plus(RING[place % 8].0)))
-        })
+    /// The vertical and the horizontal move toward `to`, where each is needed and open.
+    #[inline]
+    fn headings(&self, from: Spot, to: Spot) -> [Option<Move>; 2] {
+        let toward = |gap: isize, back, forth| {
+            let step = if gap < 0 { back } else { forth };
+            (gap != 0 && self.is_open(from.after(step))).then_some(step)
+        };
+        [toward(to.row - from.row, Up, Down), toward(to.column - from.column, Left, Right)]
     }
 
-    fn open_moves(
-        &self,
-        from: Spot,
-        moves: [Option<Move>; 2],
-    ) -> impl Iterator<Item = Move> + use<> {
-        let open = moves.map(|step| step.filter(|step| self.is_open(from.plus(step.offset()))));
-        open.into_iter().flatten()
+    /// The shorter open way round the tile. The ring's open cells are in one piece, so there is one.
+    #[inline]
+    fn detour(&self, tile: Spot, start: usize, heading: Move) -> Detour {
+        let end = tile.after(heading).on_ring(tile).expect("a neighbour is on the ring");
+        let length = (8 + end - start) % 8;
+        let is_open = |first: usize, length: usize| {
+            (first + 1..first + length).all(|place| self.is_open(tile.plus(RING[place % 8].0)))
+        };
+        let clockwise =
+            if length <= 4 { is_open(start, length) } else { !is_open(end, 8 - length) };
+        Detour { start, length: if clockwise { length } else { 8 - length }, clockwise, heading }
     }
 
+    #[inline]
     fn is_open(&self, Spot { row, column }: Spot) -> bool {
         let end = if row == self.goal.row { self.goal.column + 1 } else { self.frame.columns };
         (0..self.frame.rows).contains(&row) && (0..end).contains(&column)
@@ -219,7 +235,7 @@ impl Greedy {
     }
 
     /// Makes a move that is given as the frame sees it.
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, step: Move, moves: &mut Vec<Move>) {
         let step = if self.frame.transposed { step.transposed() } else { step };
         let ((rows, columns), from) = (step.offset(), self.cells[0]);

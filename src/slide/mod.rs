@@ -22,6 +22,7 @@ mod position;
 
 mod pattern;
 mod stage;
+mod sweep;
 
 mod beam;
 mod greedy;

@@ -104,14 +104,12 @@ impl Search {
         if budget == 0 {
             return Some(Vec::new());
         }
-        for step in exits {
+        for step in exits.passing(|step| self.bound(node.after(step)) < budget) {
             let child = node.after(step);
-            if self.bound(child) < budget {
-                let onward = self.area.exits(child.board.blank()).onward_from(step);
-                if let Some(mut moves) = self.descend(child, onward, budget - 1) {
-                    moves.push(step);
-                    return Some(moves);
-                }
+            let onward = self.area.exits(child.board.blank()).onward_from(step);
+            if let Some(mut moves) = self.descend(child, onward, budget - 1) {
+                moves.push(step);
+                return Some(moves);
             }
         }
         None

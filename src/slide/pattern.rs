@@ -3,17 +3,10 @@
 //! A table holds, for each placement of a group's five tiles, the fewest moves of those tiles that
 //! take them home. A move slides one tile, so the three groups' entries add up to a lower bound,
 //! which has the parity of the true distance. The transposed position gives a second one.
-//!
-//! The search that fills a table keeps a 16-bit set for each placement: the cells on which the
-//! blank has been. A round slides each tile into such a cell, and floods the set through the cells
-//! that the group leaves free. Sixteen placements share a vector, and a table takes about 25 rounds
-//! over 2 MB.
 
-use super::board::{Area, Board, GROUP_KEYS, GROUPS, beside};
-use super::{Move, lazy::get_or_build};
-use crate::simd::vectorize;
-use rayon::prelude::*;
-use std::{array, sync::OnceLock};
+use super::board::{Board, GROUP_KEYS, GROUPS};
+use super::{Move, lazy::get_or_build, sweep::Sweep};
+use std::sync::OnceLock;
 
 /// The tables of the three groups.
 pub(super) struct Patterns([Box<[u8; GROUP_KEYS]>; 3]);
@@ -40,9 +33,8 @@ impl Patterns {
     pub(super) fn shared() -> &'static Self {
         static PATTERNS: OnceLock<Patterns> = OnceLock::new();
         get_or_build(&PATTERNS, || {
-            // The groups take turns with the same sets: fresh pages cost as much as several rounds.
-            let mut sets = [(); 2].map(|()| vec![[0; LANES]; BLOCKS]);
-            Self(GROUPS.map(|group| build(group, &mut sets)))
+            let mut sweep = Sweep::new();
+            Self(GROUPS.map(|group| sweep.table(group)))
         })
     }
 
@@ -60,138 +52,10 @@ impl Patterns {
     }
 }
 
-/// A block is the placements that differ only in the cell of the group's first tile.
-const LANES: usize = 16;
-const BLOCKS: usize = GROUP_KEYS / LANES;
-const BLOCKS_A_TASK: usize = 1024;
-
-/// A set of cells for each placement of a block.
-type Sets = [u16; LANES];
-
-const NOT_LEFTMOST: u16 = 0xeeee;
-const NOT_RIGHTMOST: u16 = 0x7777;
-
-fn build(group: [u8; 5], [before, after]: &mut [Vec<Sets>; 2]) -> Box<[u8; GROUP_KEYS]> {
-    let goal = group.iter().rfold(0, |key, &home| key * LANES + usize::from(home));
-    let blank_home = array::from_fn(|lane| u16::from(lane == goal % LANES));
-    before.fill([0; LANES]);
-    before[goal / LANES] = flood(blank_home, free_cells(goal / LANES));
-
-    let mut table = vec![[0; LANES]; BLOCKS];
-    for round in 1.. {
-        let tasks = after.par_chunks_mut(BLOCKS_A_TASK).zip(table.par_chunks_mut(BLOCKS_A_TASK));
-        let grew = tasks.enumerate().map(|(task, (after, entries))| {
-            vectorize(
-                #[inline(always)]
-                || advance(before, task * BLOCKS_A_TASK, after, entries, round),
-            )
-        });
-        if !grew.reduce(|| false, |a, b| a | b) {
-            break;
-        }
-        std::mem::swap(before, after);
-    }
-    table.into_flattened().try_into().expect("the blocks hold every key")
-}
-
-/// One round for the blocks from `first`. It says whether any set grew.
-#[inline(always)]
-fn advance(
-    before: &[Sets],
-    first: usize,
-    after: &mut [Sets],
-    entries: &mut [[u8; LANES]],
-    round: u8,
-) -> bool {
-    let mut grew = false;
-    for ((block, after), entries) in (first..).zip(after).zip(entries) {
-        let (old, free) = (before[block], free_cells(block));
-        *after = old;
-        if same(old, free) {
-            continue;
-        }
-        let reached = lanewise(old, arrivals(before, block), |old, new| old | new);
-        if same(old, reached) {
-            continue;
-        }
-        grew = true;
-        *after = flood(reached, free);
-        for lane in 0..LANES {
-            entries[lane] |= if old[lane] == 0 && reached[lane] != 0 { round } else { 0 };
-        }
-    }
-    grew
-}
-
-/// The cells that a tile has just left, when it slid into the blank to make these placements.
-#[inline(always)]
-fn arrivals(before: &[Sets], block: usize) -> Sets {
-    // The first tile slides between the lanes of this block.
-    let mut met = [0; LANES + 8];
-    let cells: Sets = array::from_fn(|lane| 1 << lane);
-    met[4..LANES + 4].copy_from_slice(&before[block]);
-    let mut left: Sets = array::from_fn(|lane| {
-        let (cell, from) = (cells[lane], |offset: usize| met[lane + offset]);
-        let vertical = (from(0) & cell) >> 4 | (from(8) & cell) << 4;
-        vertical | (from(3) & cell & NOT_LEFTMOST) >> 1 | (from(5) & cell & NOT_RIGHTMOST) << 1
-    });
-    for shift in [0, 4, 8, 12] {
-        let cell = (block >> shift) as u8 & 15;
-        for step in Area::GRID.exits(cell) {
-            let origin = beside(cell, step);
-            let source = before[block ^ usize::from(cell ^ origin) << shift];
-            left = lanewise(left, source, |left, blanks| left | (blanks >> cell & 1) << origin);
-        }
-    }
-    left
-}
-
-/// The cells that each placement leaves free, or none where two of its tiles clash.
-#[inline(always)]
-fn free_cells(block: usize) -> Sets {
-    let taken = [0, 4, 8, 12].iter().fold(0u16, |taken, shift| taken | 1 << (block >> shift & 15));
-    if taken.count_ones() < 4 {
-        return [0; LANES];
-    }
-    let cells: Sets = array::from_fn(|lane| 1 << lane);
-    lanewise(
-        cells,
-        [taken; LANES],
-        |cell, taken| if cell & taken == 0 { !(cell | taken) } else { 0 },
-    )
-}
-
-#[inline(always)]
-fn flood(mut sets: Sets, free: Sets) -> Sets {
-    loop {
-        let wider = lanewise(sets, free, |set, free| {
-            let sideways = (set & NOT_LEFTMOST) >> 1 | (set & NOT_RIGHTMOST) << 1;
-            (set | set >> 4 | set << 4 | sideways) & free
-        });
-        if same(wider, sets) {
-            return sets;
-        }
-        sets = wider;
-    }
-}
-
-#[inline(always)]
-fn lanewise(mut a: Sets, b: Sets, combine: impl Fn(u16, u16) -> u16) -> Sets {
-    for lane in 0..LANES {
-        a[lane] = combine(a[lane], b[lane]);
-    }
-    a
-}
-
-/// Equality in a form that keeps both sides in vector registers.
-#[inline(always)]
-fn same(a: Sets, b: Sets) -> bool {
-    (0..LANES).fold(0, |differs, lane| differs | (a[lane] ^ b[lane])) == 0
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::slide::board::Area;
     use std::collections::VecDeque;
 
     /// A search over single positions, in which moves of other tiles are free.

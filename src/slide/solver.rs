@@ -152,9 +152,8 @@ impl Iterator for Moves {
     #[inline]
     fn next(&mut self) -> Option<Move> {
         if self.given == self.ready.len() {
-            self.ready.clear();
-            self.given = 0;
             self.rest.as_mut()?.advance(&mut self.ready);
+            self.given = 0;
         }
         let step = *self.ready.get(self.given)?;
         self.given += 1;
