@@ -1,8 +1,9 @@
 //! Short solutions of the 15-puzzle by beam search.
 //!
-//! At each depth, keep the few new positions whose two pattern bounds have the least sum. That
-//! costs the beam's width times the solution's length, and promises nothing. So when a narrow beam
-//! finds nothing short, the stage tables give a solution, and wider beams try to better it.
+//! At each depth, keep the few new positions with the least score: the lesser pattern bound plus
+//! twice the greater, which is at most 240. That costs the beam's width times the solution's
+//! length, and promises nothing. So when a narrow beam finds nothing short, the stage tables give a
+//! solution, and wider beams try to better it.
 
 use super::Move;
 use super::board::{Area, Board};
@@ -10,7 +11,7 @@ use super::pattern::{Mirrored, Patterns};
 use super::stage::solve_in_stages;
 
 /// The first beam. `cargo bench --bench slide` shows what a width buys and costs.
-const NARROW: usize = 24;
+const NARROW: usize = 22;
 const WIDER: [usize; 3] = [4 * NARROW, 16 * NARROW, 64 * NARROW];
 
 /// No position needs more moves than this (Brüngger, Marzetta, Fukuda and Nievergelt, 1999).
@@ -81,7 +82,8 @@ pub(super) fn search(board: Board, width: usize, max_moves: usize) -> Option<Vec
         }
         // In a loop of their own, the look-ups wait for memory side by side.
         for (score, child) in scores.iter_mut().zip(&children[..fresh]) {
-            *score = patterns.bounds(child.node).iter().sum();
+            let [direct, mirrored] = patterns.bounds(child.node);
+            *score = direct + mirrored + direct.max(mirrored);
         }
         let (cutoff, mut ties) = cutoff(&scores[..fresh], width);
         kept = 0;

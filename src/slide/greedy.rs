@@ -171,7 +171,8 @@ impl Greedy {
         // To start along the longer axis leaves the most turns.
         let wide = tile.column.abs_diff(target.column) > tile.row.abs_diff(target.row);
         let (first, second) = if wide { (horizontal, vertical) } else { (vertical, horizontal) };
-        let heading = first.or(second).expect("locked cells are in nobody's way");
+        // A line's last tile may be on its target already, and wait there for the blank.
+        let heading = first.or(second).unwrap_or(Up);
         let Some(start) = blank.on_ring(tile) else {
             return self.approach(tile, heading, blank, moves);
         };
