@@ -8,7 +8,8 @@
 #[path = "../tests/common/puzzle.rs"]
 mod puzzle;
 
-use matwalk::slide::{Blank, Move, Moves, Solver, parse_tiles};
+use matwalk::Result;
+use matwalk::slide::{Blank, Move, Moves, parse_tiles};
 use puzzle::Puzzle;
 use std::time::{Duration, Instant};
 use std::{env, fmt, fs};
@@ -33,9 +34,14 @@ struct Tally {
 
 impl Tally {
     /// Times one solution, replays it, and gives its length.
-    fn add(&mut self, puzzle: Puzzle, tiles: &[u32], solve: impl FnOnce() -> Moves) -> usize {
+    fn add(
+        &mut self,
+        puzzle: Puzzle,
+        tiles: &[u32],
+        solve: impl FnOnce() -> Result<Moves>,
+    ) -> usize {
         let began = Instant::now();
-        let moves: Vec<Move> = solve().collect();
+        let moves: Vec<Move> = solve().unwrap().collect();
         self.time += began.elapsed();
         let length = puzzle.replay(tiles, moves.iter().map(|step| step.offset()));
         self.positions += 1;
@@ -60,24 +66,28 @@ impl fmt::Display for Tally {
 fn fifteen() {
     let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::Last };
     let (solver, mut rng) = (puzzle.solver(), fastrand::Rng::with_seed(15));
-    let positions: Vec<Vec<u32>> = (0..1_000_000).map(|_| puzzle.shuffled(&mut rng)).collect();
-    let tally = |positions: &[Vec<u32>], solve: &dyn Fn(&[u32]) -> matwalk::Result<Moves>| {
-        let mut tally = Tally::default();
-        for tiles in positions {
-            tally.add(puzzle, tiles, || solve(tiles).unwrap());
+    #[cfg_attr(not(feature = "internals"), expect(unused_mut))]
+    let [mut first, mut default, mut stages] = <[Tally; 3]>::default();
+    // The methods take turns, so that a change in the machine's pace falls on both.
+    for turn in 0..50 {
+        let positions: Vec<Vec<u32>> = (0..20_000).map(|_| puzzle.shuffled(&mut rng)).collect();
+        if turn == 0 {
+            first.add(puzzle, &positions[0], || solver.solve(&positions[0]));
         }
-        tally
-    };
-    let first = tally(&positions[..1], &|tiles| solver.solve(tiles)).time;
-    let beam = tally(&positions, &|tiles| solver.solve(tiles));
-    let worth = first.div_duration_f64(beam.time / beam.positions);
-    println!("4x4, default: {beam}");
-    println!("4x4, first position with its tables: {first:.1?}, as long as {worth:.0} more");
-    #[cfg(feature = "internals")]
-    {
-        let stages = tally(&positions, &|tiles| solver.solve_in_stages(tiles.try_into().unwrap()));
-        println!("4x4, three stages: {stages}");
-        println!("4x4, default over three stages: {:.1}", beam.time.div_duration_f64(stages.time));
+        for tiles in &positions {
+            default.add(puzzle, tiles, || solver.solve(tiles));
+        }
+        #[cfg(feature = "internals")]
+        for tiles in &positions {
+            stages.add(puzzle, tiles, || solver.solve_in_stages(tiles));
+        }
+    }
+    let worth = first.time.div_duration_f64(default.time / default.positions);
+    println!("4x4, default: {default}");
+    println!("4x4, first position with its tables: {:.1?}, as long as {worth:.0} more", first.time);
+    if stages.positions > 0 {
+        let ratio = default.time.div_duration_f64(stages.time);
+        println!("4x4, three stages: {stages}; the default takes {ratio:.1} times as long");
     }
 }
 
@@ -88,7 +98,7 @@ fn greedy() {
         let mut tally = Tally::default();
         for _ in 0..count {
             let tiles = puzzle.shuffled(&mut rng);
-            tally.add(puzzle, &tiles, || puzzle.solver().solve(&tiles).unwrap());
+            tally.add(puzzle, &tiles, || puzzle.solver().solve(&tiles));
         }
         let cube = side.pow(3) as f64;
         let (mean, worst) = (tally.mean() / cube, tally.worst as f64 / cube);
@@ -104,13 +114,13 @@ fn optimal() {
         return println!("optimal: skipped, since SLIDE_POSITIONS names no file");
     };
     let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::First };
-    let (solver, mut tally): (Solver, _) = (puzzle.solver().optimal(true), Tally::default());
+    let (solver, mut tally) = (puzzle.solver().optimal(true), Tally::default());
     let text = fs::read_to_string(path).expect("SLIDE_POSITIONS names a readable file");
     for line in text.lines().filter(|line| !line.starts_with('#')) {
         let Some((name, numbers)) = line.trim().split_once(char::is_whitespace) else { continue };
         let numbers = parse_tiles(numbers).unwrap();
         let (&listed, tiles) = numbers.split_last().unwrap();
-        let length = tally.add(puzzle, tiles, || solver.solve(tiles).unwrap());
+        let length = tally.add(puzzle, tiles, || solver.solve(tiles));
         assert_eq!(length, listed as usize, "position {name}");
     }
     println!("4x4, optimal: {tally}; all as listed, in {:.2?}", tally.time);

@@ -165,8 +165,8 @@ fn checked_size(tiles: &[u32], size: Option<(usize, usize)>) -> Result<(usize, u
         _ if count == cells => format!("{faults}: {rule}"),
         Some(_) => format!("{faults}: {rule}, and the list has {count}"),
         None => format!(
-            "{faults}: {rule}, and the list has {count}; \
-             for a board that is not square, give --size RxC"
+            "a list of {count} fills no square board: give --size RxC for another shape; \
+             if it is meant for {rows}x{columns}, {faults}"
         ),
     }))
 }

@@ -91,7 +91,7 @@ impl Solver {
     /// Solves a 15-puzzle by the stage tables alone, as the benchmark's baseline.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
-    pub fn solve_in_stages(&self, tiles: &[u32; 16]) -> Result<Moves> {
+    pub fn solve_in_stages(&self, tiles: &[u32]) -> Result<Moves> {
         let board = Position::new(tiles, Some((SIDE, SIDE)), self.blank)?.board();
         Ok(self.moves(super::stage::solve_in_stages(board.expect("it fills the grid")), None))
     }
