@@ -246,6 +246,14 @@ pub(crate) fn primes() -> impl Iterator<Item = Modulus> {
     first.into_iter().chain(rest).map(Modulus::new)
 }
 
+/// Each of [`narrow_primes`] is over 2 to this power.
+pub(crate) const NARROW_PRIME_BITS: u64 = 29;
+
+/// The primes under 2^30, from the top down. With SIMD, they give the most bits for the time.
+pub(crate) fn narrow_primes() -> impl Iterator<Item = Modulus> {
+    (1 << NARROW_PRIME_BITS..1 << 30).rev().filter(|&next| is_prime(next)).map(Modulus::new)
+}
+
 /// A fresh prime of 61 bits, which is none of [`primes`].
 pub(crate) fn random_prime() -> Modulus {
     loop {

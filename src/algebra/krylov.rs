@@ -27,15 +27,8 @@ impl<'a> Basis<'a> {
         let (mut echelon, mut rng) = (Echelon::new(size, modulus), fastrand::Rng::with_seed(0));
         let (mut chains, mut characteristic) = (vec![], vec![1]);
         while echelon.steps.len() < size {
-            let mut chain = vec![];
-            let mut row: Vec<u64> = (0..size).map(|_| rng.u64(..modulus.get())).collect();
-            let relation = loop {
-                match echelon.insert(&row)? {
-                    Inserted::Independent => chain.push(row),
-                    Inserted::Dependent(factors) => break echelon.relation(factors, chain.len()),
-                }
-                row = matrix.times(&chain[chain.len() - 1], modulus);
-            };
+            let start = (0..size).map(|_| rng.u64(..modulus.get())).collect();
+            let (chain, relation) = echelon.follow(start, matrix)?;
             if !chain.is_empty() {
                 characteristic = residue_polynomial::product(&characteristic, &relation, modulus);
                 chains.push(chain);
@@ -56,14 +49,31 @@ impl<'a> Basis<'a> {
         self.echelon.solve(images.iter().flatten())
     }
 
+    /// v·r(A) for the start v of each chain. If these are zero, so is r(A).
+    pub(super) fn start_images(&self, r: &[u64]) -> impl Iterator<Item = Vec<u64>> {
+        self.chains.iter().map(|chain| self.start_image(chain, r))
+    }
+
     fn images(&self, chain: &[Vec<u64>], r: &[u64]) -> Vec<Vec<u64>> {
-        let next = |row: &Vec<u64>| Some(self.matrix.times(row, self.modulus));
+        self.orbit(self.start_image(chain, r)).take(chain.len()).collect()
+    }
+
+    fn orbit(&self, start: Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
+        std::iter::successors(Some(start), |row| Some(self.matrix.times(row, self.modulus)))
+    }
+
+    fn start_image(&self, chain: &[Vec<u64>], r: &[u64]) -> Vec<u64> {
         let (last, known) = chain.split_last().expect("no chain is empty");
         let mut first = vec![0; last.len()];
-        let rows = known.iter().cloned().chain(std::iter::successors(Some(last.clone()), next));
+        let rows = known.iter().cloned().chain(self.orbit(last.clone()));
         r.iter().zip(rows).for_each(|(&c, row)| self.modulus.add_multiple(&mut first, c, &row));
-        std::iter::successors(Some(first), next).take(chain.len()).collect()
+        first
     }
+}
+
+/// The monic m of least degree with row · m(A) = 0.
+pub(super) fn annihilator(row: Vec<u64>, matrix: &Strips, prime: Modulus) -> Vec<u64> {
+    Echelon::new(row.len(), prime).follow(row, matrix).expect("the modulus is prime").1
 }
 
 /// Rows in echelon form, with the steps that brought them there.
@@ -84,6 +94,19 @@ enum Inserted {
 impl Echelon {
     fn new(size: usize, modulus: Modulus) -> Self {
         Self { modulus, rows: Strips::zero(size, size), steps: vec![] }
+    }
+
+    /// Takes in the chain from `row`, and gives it with its relation.
+    fn follow(&mut self, mut row: Vec<u64>, matrix: &Strips) -> Option<(Vec<Vec<u64>>, Vec<u64>)> {
+        let mut chain = vec![];
+        loop {
+            if let Inserted::Dependent(factors) = self.insert(&row)? {
+                let relation = self.relation(factors, chain.len());
+                return Some((chain, relation));
+            }
+            let next = matrix.times(&row, self.modulus);
+            chain.push(std::mem::replace(&mut row, next));
+        }
     }
 
     /// Reduces a row and keeps what is left. It is `None` if that leads with no unit.

@@ -25,20 +25,26 @@ pub(crate) fn lift(
     image: impl Fn(Modulus) -> Vec<u64> + Sync,
     mut accept: impl FnMut(&[BigInt]) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
-    lift_until(image, |joined| Ok(joined.is_settled() && accept(&joined.coefficients)?))
+    lift_until(word::primes(), image, |joined| {
+        Ok(joined.is_settled() && accept(&joined.coefficients)?)
+    })
 }
 
 /// Joins images until `done` says so, or fails.
 pub(crate) fn lift_until(
+    mut primes: impl Iterator<Item = Modulus>,
     image: impl Fn(Modulus) -> Vec<u64> + Sync,
     mut done: impl FnMut(&Joined) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
     let mut joined = Joined { coefficients: vec![], product: BigInt::one() };
-    let (mut primes, mut batch) = (word::primes(), 1);
+    let mut batch = 1;
     loop {
         let began = Instant::now();
         let primes: Vec<Modulus> = primes.by_ref().take(batch).collect();
         let images: Vec<Vec<u64>> = match primes[..] {
+            [] => {
+                return Err(Error::limit("the coefficients are too long to be found from primes"));
+            }
             [prime] => vec![image(prime)],
             _ => primes.par_iter().map(|&prime| image(prime)).collect(),
         };
@@ -101,6 +107,7 @@ pub(crate) fn shortest_recurrence(terms: &[BigInt], bound: usize) -> Result<Vec<
     let terms = &terms[..2 * bound];
     let hopeless = hadamard_bits(bound, most_bits(terms)) + 2 * PRIME_BITS;
     lift_until(
+        word::primes(),
         |prime| berlekamp_massey::shortest(&prime.of_each(terms), prime),
         |joined| {
             let m = &joined.coefficients;

@@ -5,9 +5,16 @@
 
 pub(crate) mod berlekamp_massey;
 mod hessenberg;
+pub(crate) mod integer_polynomial;
 mod krylov;
 pub(crate) mod lift;
+pub(crate) mod low_factors;
+pub(crate) mod prime_polynomial;
 pub(crate) mod residue_matrix;
 pub(crate) mod residue_polynomial;
+mod residue_product;
+pub(crate) mod root_radius;
 pub(crate) mod sparse;
 mod strips;
+pub(crate) mod surd;
+pub(crate) mod wide_prime;

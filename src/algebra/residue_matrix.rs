@@ -6,8 +6,9 @@
 //! nalgebra stores columns and the kernel reads rows, so it sees every matrix transposed. That
 //! swaps the factors of a product and changes nothing else here.
 
+use super::krylov::{Basis, annihilator};
 use super::strips::{Strips, WIDTH, combine, grain};
-use super::{hessenberg, krylov::Basis};
+use super::{hessenberg, residue_polynomial};
 use crate::word::Modulus;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
@@ -47,9 +48,37 @@ pub(crate) fn characteristic(a: &DMatrix<u64>, modulus: Modulus) -> Vec<u64> {
     basis.map_or_else(|| without_inverses(a, modulus), |basis| basis.characteristic)
 }
 
-fn without_inverses(a: &DMatrix<u64>, modulus: Modulus) -> Vec<u64> {
+/// det(xI - A) by the slower route that needs no Krylov basis.
+pub(crate) fn without_inverses(a: &DMatrix<u64>, modulus: Modulus) -> Vec<u64> {
     let rows = a.as_slice().chunks(a.nrows().max(1)).map(<[u64]>::to_vec);
     hessenberg::characteristic(rows.collect(), modulus)
+}
+
+/// The monic m of least degree with m(A) = 0.
+///
+/// While some row w = v·m(A) is not zero, m lacks at least the annihilator of w.
+pub(crate) fn minimal(a: &DMatrix<u64>, prime: Modulus) -> Vec<u64> {
+    if a.is_empty() {
+        return vec![1];
+    }
+    let (size, strips) = (a.nrows(), strips_of(a));
+    let basis = Basis::new(&strips, prime).expect("the modulus is prime");
+    if basis.chains() == 1 {
+        return basis.characteristic;
+    }
+    let is_left = |row: &[u64]| row.iter().any(|&entry| entry != 0);
+    let mut m = vec![1];
+    while m.len() <= size {
+        let left = if basis.chains() * m.len().isqrt() <= 2 * size {
+            basis.start_images(&m).find(|row| is_left(row))
+        } else {
+            let value = paterson_stockmeyer(a, &m, prime);
+            value.as_slice().chunks(size).find(|row| is_left(row)).map(<[u64]>::to_vec)
+        };
+        let Some(left) = left else { break };
+        m = residue_polynomial::product(&m, &annihilator(left, &strips, prime), prime);
+    }
+    m
 }
 
 /// r(A), where `remainder` makes r from a monic m with m(A) = 0.

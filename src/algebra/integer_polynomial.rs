@@ -1,0 +1,137 @@
+//! Polynomials over the integers, by the schoolbook rules.
+
+use super::residue_polynomial::{reversed, series};
+use super::{berlekamp_massey, lift};
+use crate::Result;
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+
+/// The first `length` coefficients of a product.
+pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<BigInt> {
+    let mut product = vec![BigInt::ZERO; length];
+    for (power, a) in a.iter().enumerate().take(length).filter(|(_, a)| !a.is_zero()) {
+        for (sum, b) in product[power..].iter_mut().zip(b).filter(|(_, b)| !b.is_zero()) {
+            *sum += a * b;
+        }
+    }
+    product
+}
+
+pub(crate) fn product(a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
+    product_start(a, b, a.len() + b.len() - 1)
+}
+
+/// a / m, if the monic m divides a.
+pub(crate) fn divide(a: &[BigInt], m: &[BigInt]) -> Option<Vec<BigInt>> {
+    let (mut rest, degree) = (a.to_vec(), m.len() - 1);
+    for top in (degree..rest.len()).rev() {
+        let (below, above) = rest.split_at_mut(top);
+        if !above[0].is_zero() {
+            below[top - degree..].iter_mut().zip(m).for_each(|(rest, m)| *rest -= m * &above[0]);
+        }
+    }
+    let quotient = rest.split_off(degree.min(a.len()));
+    rest.iter().all(Zero::is_zero).then_some(quotient)
+}
+
+pub(crate) fn derivative(a: &[BigInt]) -> Vec<BigInt> {
+    a.iter().enumerate().skip(1).map(|(power, coefficient)| coefficient * power).collect()
+}
+
+/// a(x^stride).
+pub(crate) fn inflate(a: &[BigInt], stride: usize) -> Vec<BigInt> {
+    let mut inflated = vec![BigInt::ZERO; (a.len() - 1) * stride + 1];
+    inflated.iter_mut().step_by(stride).zip(a).for_each(|(place, a)| place.clone_from(a));
+    inflated
+}
+
+/// The h and the greatest stride with a(x) = h(x^stride).
+pub(crate) fn deflate(a: &[BigInt]) -> (Vec<BigInt>, usize) {
+    let powers = (0..a.len()).filter(|&power| !a[power].is_zero());
+    let stride = powers.fold(0, num_integer::gcd).max(1);
+    (a.iter().step_by(stride).cloned().collect(), stride)
+}
+
+/// Lengthens at least deg m terms of the recurrence of a monic m.
+pub(crate) fn extend_terms(m: &[BigInt], terms: &mut Vec<BigInt>, length: usize) {
+    let degree = m.len() - 1;
+    let used: Vec<usize> = (0..degree).filter(|&power| !m[power].is_zero()).collect();
+    while terms.len() < length {
+        let window = &terms[terms.len() - degree..];
+        terms.push(-used.iter().map(|&power| &m[power] * &window[power]).sum::<BigInt>());
+    }
+}
+
+/// The monic g whose roots are the distinct `exponent`th powers of the roots of a monic f.
+///
+/// f′/f generates the power sums of f's roots, and g is the minimal polynomial of every
+/// `exponent`th of them. It is right when it clears the poles of f′/f.
+pub(crate) fn distinct_powers(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+    let slope = derivative(f);
+    let image = |prime: crate::word::Modulus| {
+        let [slope, f] = [&slope[..], f].map(|a| reversed(&prime.of_each(a)));
+        let sums = series(&slope, &f, 2 * slope.len() * exponent, prime);
+        berlekamp_massey::shortest(&sums.into_iter().step_by(exponent).collect::<Vec<_>>(), prime)
+    };
+    if exponent == 1 && crate::word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
+        return Ok(f.to_vec());
+    }
+    lift::lift(image, |g| Ok(divide(&product(&inflate(g, exponent), &slope), f).is_some()))
+}
+
+/// Whether all roots of a monic f are roots of unity.
+///
+/// Squaring the roots takes the factors of 2 out of their orders, and after that only permutes
+/// them. No other roots but 0 are permuted by squaring.
+pub(crate) fn is_cyclotomic(f: &[BigInt]) -> bool {
+    let mut f = f.to_vec();
+    for _ in 0..f.len().ilog2() + 3 {
+        let mirrored = f.iter().zip(f.iter().rev()).all(|(a, b)| a.magnitude() == b.magnitude());
+        if !mirrored || lift::most_bits(&f) > f.len() as u64 {
+            return false;
+        }
+        let negated =
+            f.iter().enumerate().map(|(i, c)| if (f.len() - i) % 2 == 0 { -c } else { c.clone() });
+        let squared: Vec<BigInt> =
+            product(&f, &negated.collect::<Vec<_>>()).into_iter().step_by(2).collect();
+        debug_assert!(squared[squared.len() - 1].is_one());
+        if squared == f {
+            return true;
+        }
+        f = squared;
+    }
+    false
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    pub(crate) fn integers(values: &[i64]) -> Vec<BigInt> {
+        values.iter().map(|&value| value.into()).collect()
+    }
+
+    pub(crate) fn product_of(factors: &[&[i64]]) -> Vec<BigInt> {
+        factors.iter().fold(integers(&[1]), |all, factor| product(&all, &integers(factor)))
+    }
+
+    #[test]
+    fn powers_of_roots_are_counted_once() {
+        let f = product_of(&[&[-2, 1], &[-2, 1], &[2, 1], &[1, 0, 1]]);
+        assert_eq!(distinct_powers(&f, 1).unwrap(), product_of(&[&[-4, 0, 1], &[1, 0, 1]]));
+        assert_eq!(distinct_powers(&f, 2).unwrap(), product_of(&[&[-4, 1], &[1, 1]]));
+    }
+
+    #[test]
+    fn roots_of_unity_are_told_from_near_misses() {
+        for order in 1..70 {
+            for constant in [-1, 1] {
+                let f = product(&inflate(&integers(&[constant, 1]), order), &integers(&[1, 1, 1]));
+                assert!(is_cyclotomic(&f), "{f:?}");
+            }
+        }
+        // Lehmer's polynomial has eight of its ten roots on the unit circle.
+        assert!(!is_cyclotomic(&integers(&[1, 1, 0, -1, -1, -1, -1, -1, 0, 1, 1])));
+        assert!(!is_cyclotomic(&integers(&[0, 1])));
+    }
+}

@@ -1,0 +1,104 @@
+//! Splits an integer polynomial into linear and quadratic factors, where it has no others.
+//!
+//! Such a polynomial has only factors of degree 1 and 2 modulo a prime q. Newton's iteration
+//! refines their roots modulo powers of q until a true factor's coefficients would show. Each true
+//! factor is then one of these or a product of two linear ones, and exact division confirms it.
+
+use super::integer_polynomial::{derivative, divide, product};
+use super::prime_polynomial;
+use super::surd::{Field, Surd};
+use crate::word;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::One;
+
+/// The irreducible factors of a monic f with distinct non-zero roots, if none is of degree over 2.
+pub(crate) fn low_factors(f: &[BigInt]) -> Option<Vec<Vec<BigInt>>> {
+    let prime =
+        word::narrow_primes().find(|&q| prime_polynomial::has_distinct_units(&q.of_each(f), q))?;
+    let images = prime_polynomial::low_factors(&prime.of_each(f), prime)?;
+    // Fujiwara's bound: no root reaches 2 to this power.
+    let scaled = f.iter().rev().zip(0..).skip(1).map(|(c, k)| c.bits().div_ceil(k));
+    let root_bits = scaled.max().unwrap_or(0) + 1;
+    let mut moduli = vec![BigInt::from(prime.get())];
+    // The spare bits make a false factor unlikely to look small, which saves divisions.
+    while moduli[moduli.len() - 1].bits() < 2 * root_bits + 24 {
+        moduli.push(moduli[moduli.len() - 1].pow(2));
+    }
+    let modulus = &moduli[moduli.len() - 1];
+
+    let (mut rest, mut factors) = (f.to_vec(), vec![]);
+    let mut take = |candidate: &[BigInt]| {
+        let half: BigInt = modulus / 2;
+        let factor: Vec<BigInt> =
+            candidate.iter().map(|c| (c + &half).mod_floor(modulus) - &half).collect();
+        let small = factor.iter().all(|c| c.bits() <= 2 * root_bits + 1);
+        let quotient = small.then(|| divide(&rest, &factor)).flatten();
+        quotient.map(|quotient| (rest = quotient, factors.push(factor))).is_some()
+    };
+    let (slope, mut unpaired) = (derivative(f), Vec::<Vec<BigInt>>::new());
+    for image in images {
+        let factor = refine(&image, f, &slope, &moduli);
+        if take(&factor) {
+            continue;
+        }
+        if factor.len() > 2 {
+            return None;
+        }
+        match unpaired.iter().position(|other| take(&product(&factor, other))) {
+            Some(partner) => drop(unpaired.swap_remove(partner)),
+            None => unpaired.push(factor),
+        }
+    }
+    unpaired.is_empty().then_some(factors)
+}
+
+/// The factor of f modulo the last of `moduli` that is `image` modulo the first.
+fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> Vec<BigInt> {
+    let (field, mut root) = match *image {
+        [constant, linear, _] => {
+            let half: BigInt = BigInt::from(linear) * (&moduli[0] + 1) / 2;
+            (Field { radicand: half.pow(2) - constant }, Surd::new(-half, 1.into(), 1.into()))
+        }
+        _ => (Field { radicand: BigInt::ZERO }, Surd::integer(-BigInt::from(image[0]))),
+    };
+    for modulus in &moduli[1..] {
+        let reduced =
+            |a: Surd| Surd::new(a.rational % modulus, a.irrational % modulus, a.denominator);
+        let [value, slope] = [f, slope].map(|polynomial| {
+            polynomial.iter().rev().fold(Surd::integer(0), |sum, coefficient| {
+                reduced(field.mul(&sum, &root).plus(&Surd::integer(coefficient.clone())))
+            })
+        });
+        let scale = field.norm(&slope).modinv(modulus).expect("the root is simple");
+        root = reduced(root.minus(&field.mul(&value, &slope.conjugate()).times(&scale)));
+    }
+    match image.len() {
+        2 => vec![-root.rational, BigInt::one()],
+        _ => vec![field.norm(&root), root.rational * -2, BigInt::one()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::integer_polynomial::tests::{integers, product_of};
+
+    #[test]
+    fn finds_the_factors_it_was_made_from() {
+        let mut factors: Vec<Vec<BigInt>> = (1..12).map(|n| integers(&[n, 1])).collect();
+        factors.extend((1..12).map(|n| integers(&[n * n + 1, n, 1])));
+        factors.push(vec![-BigInt::from(10).pow(401), 0.into(), 1.into()]);
+        let f = factors.iter().fold(integers(&[1]), |f, factor| product(&f, factor));
+        let mut found = low_factors(&f).unwrap();
+        found.sort();
+        factors.sort();
+        assert_eq!(found, factors);
+    }
+
+    #[test]
+    fn is_not_fooled_by_what_splits_modulo_every_prime() {
+        assert_eq!(low_factors(&integers(&[1, 0, -10, 0, 1])), None);
+        assert_eq!(low_factors(&product_of(&[&[-1, 1], &[-2, 0, 0, 1]])), None);
+    }
+}

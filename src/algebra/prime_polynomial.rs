@@ -1,0 +1,70 @@
+//! Common divisors and low-degree factors modulo an odd prime q.
+//!
+//! The roots of x^(q^k) - x are the field of q^k elements, and half of that field's units are
+//! squares, so a power of a random x + c parts the factors (Cantor and Zassenhaus). Degree d
+//! costs O(d² log q) products.
+
+use super::residue_polynomial::QuotientRing;
+use crate::word::Modulus;
+use num_bigint::BigUint;
+
+/// Replaces `a` by its remainder on a monic `m`, and gives the quotient.
+fn divide(a: &mut Vec<u64>, m: &[u64], prime: Modulus) -> Vec<u64> {
+    let degree = m.len() - 1;
+    for top in (degree..a.len()).rev() {
+        let factor = prime.neg(a[top]);
+        prime.add_multiple(&mut a[top - degree..top], factor, m);
+    }
+    a.split_off(degree.min(a.len()))
+}
+
+/// The monic greatest common divisor of a monic `a` and any `b`.
+fn gcd(a: &[u64], mut b: Vec<u64>, prime: Modulus) -> Vec<u64> {
+    let mut a = a.to_vec();
+    while let Some(top) = b.iter().rposition(|&coefficient| coefficient != 0) {
+        let mut monic = vec![0; top + 1];
+        prime.add_multiple(&mut monic, prime.inverse(b[top]).expect("the modulus is prime"), &b);
+        divide(&mut a, &monic, prime);
+        (a, b) = (monic, a);
+    }
+    a
+}
+
+/// Whether a monic f has neither 0 nor any repeated root.
+pub(crate) fn has_distinct_units(f: &[u64], prime: Modulus) -> bool {
+    let slope = f.iter().zip(0..).skip(1).map(|(&c, power)| prime.mul(c, power)).collect();
+    f[0] != 0 && gcd(f, slope, prime).len() == 1
+}
+
+/// f's factor whose roots r have (r + shift)^exponent = 1, and its cofactor.
+fn part(f: &[u64], shift: u64, exponent: &BigUint, prime: Modulus) -> [Vec<u64>; 2] {
+    if f.len() == 1 {
+        return [vec![1], vec![1]];
+    }
+    let mut power = QuotientRing::new(f, prime).power(shift, exponent);
+    power[0] = prime.sub(power[0], 1);
+    let factor = gcd(f, power, prime);
+    let cofactor = divide(&mut f.to_vec(), &factor, prime);
+    [factor, cofactor]
+}
+
+/// The irreducible factors of an f that [`has_distinct_units`], if none is of degree over 2.
+pub(crate) fn low_factors(f: &[u64], prime: Modulus) -> Option<Vec<Vec<u64>>> {
+    let units = |degree: u32| BigUint::from(prime.get()).pow(degree) - 1u8;
+    let [linear, rest] = part(f, 0, &units(1), prime);
+    let [quadratic, rest] = part(&rest, 0, &units(2), prime);
+    if rest.len() > 1 {
+        return None;
+    }
+    let (mut pending, mut factors) = (vec![(linear, 1), (quadratic, 2)], vec![]);
+    let mut rng = fastrand::Rng::with_seed(0);
+    while let Some((product, degree)) = pending.pop() {
+        if product.len() > degree as usize + 1 {
+            let halves = part(&product, rng.u64(..prime.get()), &(units(degree) / 2u8), prime);
+            pending.extend(halves.map(|half| (half, degree)));
+        } else if product.len() > 1 {
+            factors.push(product);
+        }
+    }
+    Some(factors)
+}

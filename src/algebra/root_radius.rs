@@ -1,0 +1,131 @@
+//! The size ρ of an integer polynomial's largest root, with a proved error.
+//!
+//! For Q(x) = ∏(1 - rx) = Σ q\[k\] xᵏ of degree d, the coefficients pin ρ within a factor of 2d:
+//!
+//! ```text
+//! max (|q[k]| / C(d, k))^(1/k)  ≤  ρ  ≤  2 max |q[k]|^(1/k)
+//! ```
+//!
+//! Graeffe's step Q(x)Q(-x) squares every root, so each step gives one more bit of log ρ, whether
+//! the largest roots are real or complex, alone or many. Coefficients are rounded, and carry bounds
+//! on their errors; if those spoil the pinning, it starts again with twice the precision. Small
+//! roots soon drop out, so only the first few steps cost d²/4 long products.
+
+use crate::Result;
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+use rayon::prelude::*;
+
+/// Covers the rounding of the floats that hold logarithms, with room to spare.
+fn slack(log: f64) -> f64 {
+    1e-6 + log.abs().min(1e18) * 1e-14
+}
+
+/// At least log₂ Σ 2^log.
+fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
+    let top = logs.clone().fold(f64::NEG_INFINITY, f64::max);
+    let shares = logs.map(|log| if log - top > -40.0 { (log - top).exp2() } else { 1e-12 });
+    top + shares.sum::<f64>().log2() + slack(top)
+}
+
+/// A number within 2^error of mantissa · 2^exponent, and no larger than 2^size.
+struct Ball {
+    mantissa: BigInt,
+    exponent: i64,
+    error: f64,
+    size: f64,
+}
+
+impl Ball {
+    fn new(mantissa: BigInt, exponent: i64, error: f64) -> Self {
+        let mut ball = Self { mantissa, exponent, error, size: 0.0 };
+        ball.size = log_of_sum([ball.log_of_centre(), error].into_iter());
+        ball
+    }
+
+    fn log_of_centre(&self) -> f64 {
+        let dropped = self.mantissa.bits().saturating_sub(64);
+        let leading = (self.mantissa.magnitude() >> dropped).to_f64().expect("it fits a word");
+        leading.log2() + (dropped as i64 + self.exponent) as f64
+    }
+
+    fn halve(&mut self, times: i64) {
+        self.exponent -= times;
+        for log in [&mut self.error, &mut self.size] {
+            *log += slack(*log) - times as f64;
+        }
+    }
+}
+
+/// An integer within 1 of 2^bits · log₂ ρ, for a monic f with f(0) ≠ 0 and some root.
+///
+/// `watch` gets the share done and the precision in use, and may stop the work.
+pub(crate) fn log_radius(
+    f: &[BigInt],
+    bits: u64,
+    watch: impl Fn(f64, u64) -> Result<()>,
+) -> Result<BigInt> {
+    // The last step leaves log ρ in doubt by under 2^6 units.
+    const SPARE_STEPS: u64 = 8;
+    let (degree, steps) = (f.len() - 1, bits + SPARE_STEPS);
+    let mut log_binomials = vec![0.0];
+    for k in 1..=degree {
+        log_binomials.push(log_binomials[k - 1] + ((degree + 1 - k) as f64 / k as f64).log2());
+    }
+    let mut precision = steps + steps / 4 + degree as u64 + 64;
+    'attempt: loop {
+        let exact = f.iter().rev().map(|c| Ball::new(c.clone(), 0, f64::NEG_INFINITY));
+        let (mut q, mut log): (Vec<Ball>, _) = (exact.collect(), BigInt::ZERO);
+        for step in 0..=steps {
+            watch(step as f64 / steps as f64, precision)?;
+            let Some(floor) = pinned_log(&q, &log_binomials) else {
+                precision *= 2;
+                continue 'attempt;
+            };
+            log = log * 2 + floor;
+            q.iter_mut().zip(0..).for_each(|(ball, k)| ball.halve(k * floor));
+            let next = (0..q.len()).into_par_iter().with_min_len(64);
+            q = next.map(|k| squared_roots(&q, k, precision as f64)).collect();
+        }
+        return Ok((log + (1 << (SPARE_STEPS - 1))) >> SPARE_STEPS);
+    }
+}
+
+/// A whole lower bound on log₂ ρ, if the upper bound is about as near as exact numbers give.
+fn pinned_log(q: &[Ball], log_binomials: &[f64]) -> Option<i64> {
+    let (mut lower, mut upper) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
+    for (k, ball) in q.iter().enumerate().skip(1) {
+        upper = upper.max(ball.size / k as f64 + 1.0);
+        let centre = ball.log_of_centre();
+        if centre > ball.error + 2.0 {
+            lower = lower.max((centre - 1.0 - log_binomials[k]) / k as f64);
+        }
+    }
+    (upper - lower < (q.len() as f64).log2() + 6.0).then(|| lower.floor() as i64)
+}
+
+/// Coefficient k of Graeffe's step, on a Q whose largest root is at least 1.
+fn squared_roots(q: &[Ball], k: usize, precision: f64) -> Ball {
+    if k == 0 {
+        return Ball::new(1.into(), 0, f64::NEG_INFINITY);
+    }
+    let first = (2 * k).saturating_sub(q.len() - 1);
+    let window = &q[first..=2 * k - first];
+    let pairs = window.iter().zip(window.iter().rev());
+    let inherited = log_of_sum(pairs.clone().map(|(a, b)| a.size + b.error)) + 1.0;
+    let top = pairs.clone().map(|(a, b)| a.size + b.size).fold(0.0, f64::max);
+    let log_count = (window.len() as f64 + 1.0).log2();
+    // Each product is cut to a whole number of these units, or dropped if it is under one.
+    let unit = (top - precision).max(inherited - log_count - 8.0).floor();
+    let mut sum = BigInt::ZERO;
+    for ((a, b), i) in pairs.zip(first..=k) {
+        if a.size + b.size < unit || a.mantissa.is_zero() || b.mantissa.is_zero() {
+            continue;
+        }
+        let shift = a.exponent + b.exponent + i64::from(i < k) - unit as i64;
+        let product = &a.mantissa * &b.mantissa;
+        let product = if shift < 0 { product >> -shift } else { product << shift };
+        if i % 2 == 0 { sum += product } else { sum -= product }
+    }
+    Ball::new(sum, unit as i64, log_of_sum([inherited, unit + log_count].into_iter()))
+}

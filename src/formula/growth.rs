@@ -1,0 +1,166 @@
+//! How a sequence grows: lim sup |a(n)|^(1/n) is the size of its minimal polynomial's largest root.
+//!
+//! A monic integer polynomial with no root at 0 has a root outside the unit circle, or else only
+//! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
+
+use crate::algebra::integer_polynomial::{deflate, distinct_powers, is_cyclotomic};
+use crate::algebra::root_radius::log_radius;
+use crate::{Options, Plan, Result};
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive, Zero};
+use std::f64::consts::{LOG2_10, LOG10_2};
+use std::fmt;
+
+/// The bits worked out beyond the last digit.
+const GUARD_BITS: u64 = 48;
+
+/// How fast a sequence grows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Growth {
+    kind: GrowthKind,
+    rate: String,
+}
+
+/// The ways that a sequence with a recurrence can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GrowthKind {
+    /// It ends in zeros. The rate is 0.
+    Zero,
+    /// It ends by repeating itself, or as a constant. The rate is 1.
+    Periodic,
+    /// It grows like a power of n. The rate is 1.
+    Polynomial,
+    /// The rate is over 1.
+    Exponential,
+}
+
+impl fmt::Display for GrowthKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Zero => "zero",
+            Self::Periodic => "periodic",
+            Self::Polynomial => "polynomial",
+            Self::Exponential => "exponential",
+        })
+    }
+}
+
+impl Growth {
+    /// Which way the sequence goes on.
+    pub fn kind(&self) -> GrowthKind {
+        self.kind
+    }
+
+    /// lim sup |a(n)|^(1/n) in decimal, within one unit of its last digit.
+    ///
+    /// The digits are cut short, not rounded. A rate with more whole digits than were asked for
+    /// has an exponent, as in `1.2e400`.
+    pub fn rate(&self) -> &str {
+        &self.rate
+    }
+
+    /// The growth under a monic minimal polynomial with no factor of x.
+    pub(super) fn of(polynomial: &[BigInt], digits: usize, options: &Options) -> Result<Self> {
+        if polynomial.len() == 1 {
+            return Ok(Self { kind: GrowthKind::Zero, rate: "0".into() });
+        }
+        let (deflated, stride) = deflate(polynomial);
+        let simple = distinct_powers(&deflated, 1)?;
+        if is_cyclotomic(&simple) {
+            let repeated = simple.len() < deflated.len();
+            let kind = if repeated { GrowthKind::Polynomial } else { GrowthKind::Periodic };
+            return Ok(Self { kind, rate: "1".into() });
+        }
+        let bits = (digits as f64 * LOG2_10) as u64 + GUARD_BITS;
+        let log = log_radius(&simple, bits, |share, precision| {
+            if share == 0.0 {
+                let products = simple.len().pow(2) as f64 + 2.0 * bits as f64;
+                let seconds = products * (precision as f64 / 64.0).powf(1.6) * 3e-9;
+                let plan = Plan { digits: digits as f64, seconds, ..Plan::default() };
+                options.check(&plan, "ask for fewer digits of the growth rate")?;
+            }
+            options.progress("growth rate", share)
+        })?;
+        Ok(Self { kind: GrowthKind::Exponential, rate: decimal(&(log / stride), bits, digits) })
+    }
+}
+
+/// The first `digits` digits of 2 to the power `log / 2^bits`, where `log` may be 2 out.
+fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
+    // Erring upwards shows a rate such as 3 as 3.000, and never as 2.999.
+    let log: BigInt = log + 4;
+    let whole = (&log >> bits).to_u64().expect("a rate is at least 1, and fits in memory");
+    // The series cut at most bits² units of this scale from their sums.
+    let scale = bits + 64;
+    let ln_2: BigInt = (1..scale).map(|k| (BigInt::one() << (scale - k)) / k).sum();
+    let exponent = ((log - (BigInt::from(whole) << bits)) * ln_2) >> bits;
+    let (mut power, mut term) = (BigInt::ZERO, BigInt::one() << scale);
+    for k in 1u64.. {
+        if term.is_zero() {
+            break;
+        }
+        power += &term;
+        term = ((term * &exponent) >> scale) / k;
+    }
+    // Dropping this many digits leaves all that are wanted, and a few more.
+    let dropped = (whole as f64 * LOG10_2) as i64 - digits as i64 - 1;
+    let (power, ten_power) = (power << whole, BigInt::from(10).pow(dropped.unsigned_abs() as u32));
+    let kept = if dropped < 0 { power * ten_power } else { power / ten_power } >> scale;
+    let mut text = BigInt::to_string(&kept);
+    let whole_digits = (text.len() as i64 + dropped) as usize;
+    text.truncate(digits);
+    let point = if whole_digits > digits { 1 } else { whole_digits };
+    if point < digits {
+        text.insert(point, '.');
+    }
+    if whole_digits > digits { format!("{text}e{}", whole_digits - 1) } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::integer_polynomial::tests::{integers, product_of};
+    use crate::algebra::integer_polynomial::{inflate, product};
+
+    fn rate(polynomial: &[BigInt], digits: usize) -> String {
+        Growth::of(polynomial, digits, &Options::new()).unwrap().rate
+    }
+
+    #[test]
+    fn matches_published_constants() {
+        // Lehmer's number and the plastic number: OEIS A073011 and A060006.
+        let lehmer = integers(&[1, 1, 0, -1, -1, -1, -1, -1, 0, 1, 1]);
+        assert_eq!(rate(&lehmer, 30), "1.17628081825991750654407033847");
+        assert_eq!(rate(&integers(&[-1, -1, 0, 1]), 30), "1.32471795724474602596090885447");
+    }
+
+    #[test]
+    fn matches_integer_roots_however_the_largest_roots_lie() {
+        let expected = |radicand: u32, degree: u32| {
+            let digits =
+                (BigInt::from(10).pow(299 * degree) * radicand).nth_root(degree).to_string();
+            format!("{}.{}", &digits[..1], &digits[1..])
+        };
+        let complex = product_of(&[&[7, 1, 1], &[7, 1, 1], &[7, -3, 1], &[-2, 1]]);
+        assert_eq!(rate(&complex, 300), expected(7, 2));
+        for degree in [3, 16] {
+            let circle = inflate(&integers(&[-5, 1]), degree as usize);
+            assert_eq!(rate(&circle, 300), expected(5, degree));
+            assert_eq!(rate(&product(&circle, &integers(&[-1, 1])), 300), expected(5, degree));
+        }
+    }
+
+    #[test]
+    fn whole_rates_are_not_shown_as_nines() {
+        assert_eq!(rate(&integers(&[25, -6, 1]), 5), "5.0000");
+        assert_eq!(
+            [1, 3, 4].map(|digits| rate(&integers(&[100, 1]), digits)),
+            ["1e2", "100", "100.0"]
+        );
+        let huge = BigInt::from(10).pow(400);
+        let close = product(&[-&huge, 1.into()], &[1 - &huge, 1.into()]);
+        assert_eq!(rate(&close, 3), "1.00e400");
+        assert_eq!(rate(&close, 401), huge.to_string());
+    }
+}

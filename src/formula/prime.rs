@@ -1,0 +1,62 @@
+//! The prime modulus that a shortest recurrence needs.
+
+use crate::algebra::{berlekamp_massey, wide_prime};
+use crate::number::excerpt;
+use crate::word::{self, Modulus};
+use crate::{Error, Options, Result};
+use num_bigint::BigInt;
+
+/// Wider moduli take too long to test for primality.
+const MAX_BITS: u64 = 10_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Prime<'a> {
+    Word(Modulus),
+    Wide(&'a BigInt),
+}
+
+impl<'a> Prime<'a> {
+    /// The modulus in `options`, if there is one. `answer` names what needs it to be prime.
+    pub(super) fn of(options: &'a Options, answer: &str) -> Result<Option<Self>> {
+        let Some(modulus) = options.checked_modulus()? else { return Ok(None) };
+        match u64::try_from(modulus) {
+            Ok(word) if word::is_prime(word) => Ok(Some(Self::Word(Modulus::new(word)))),
+            Err(_) if modulus.bits() > MAX_BITS => Err(Error::limit(format!(
+                "{answer} takes a prime of up to {MAX_BITS} bits, and this modulus has {}",
+                modulus.bits()
+            ))),
+            Err(_) if wide_prime::is_probable_prime(modulus) => Ok(Some(Self::Wide(modulus))),
+            _ => Err(Error::input(format!(
+                "{answer} needs a prime modulus, and {} is not prime: \
+                 use a prime such as 998244353, or no modulus",
+                excerpt(&modulus.to_string())
+            ))),
+        }
+    }
+
+    /// The monic polynomial of the shortest recurrence that fits `terms`.
+    pub(super) fn shortest(self, terms: &[BigInt]) -> Vec<BigInt> {
+        match self {
+            Self::Word(prime) => integers(berlekamp_massey::shortest(&prime.of_each(terms), prime)),
+            Self::Wide(prime) => wide_prime::shortest(terms, prime),
+        }
+    }
+
+    /// About how long a product takes, added to a sum.
+    pub(super) fn product_seconds(self) -> f64 {
+        match self {
+            Self::Word(prime) => {
+                if prime.is_narrow() {
+                    1.5e-10
+                } else {
+                    6e-10
+                }
+            }
+            Self::Wide(prime) => 6e-8 + 1e-9 * (prime.bits() as f64 / 64.0).powi(2),
+        }
+    }
+}
+
+pub(super) fn integers(residues: Vec<u64>) -> Vec<BigInt> {
+    residues.into_iter().map(BigInt::from).collect()
+}
