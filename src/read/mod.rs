@@ -1,3 +1,34 @@
-//! The read layer.
+//! Graphs from files and literals, a file a format.
+//!
+//! A wrong count looks just like a right one, so no reader guesses in silence: where the input could
+//! mean two things, it warns or refuses, and names the flag that settles it.
 
-pub(crate) mod exports {}
+mod builtin;
+mod detect;
+mod dimacs;
+mod document;
+mod dot;
+mod dot_tokens;
+mod edge_list;
+mod entry;
+mod fields;
+mod format;
+mod graph6;
+mod graphml;
+mod grid;
+mod input;
+mod links;
+mod literal;
+mod matrix_market;
+mod names;
+mod reading;
+mod rows;
+mod source;
+
+pub(crate) use fields::looks_like_formula;
+
+pub(crate) mod exports {
+    pub use super::format::InputFormat;
+    pub use super::reading::Reading;
+    pub use super::source::{Readings, Source};
+}

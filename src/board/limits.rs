@@ -1,0 +1,31 @@
+//! How large a board, or any other graph, may be.
+
+use crate::report::{rough, size};
+use crate::{Error, Options, Result};
+
+pub(crate) const MAX_VERTICES: usize = 20_000_000;
+pub(crate) const MAX_ARCS: usize = 200_000_000;
+
+/// The peak while a graph is built.
+const BYTES_PER_VERTEX: f64 = 12.0;
+const BYTES_PER_ARC: f64 = 28.0;
+
+/// Refuses a graph that is past the limits, or that memory cannot hold, before it is built.
+pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {
+    for (count, limit, what) in [(vertices, MAX_VERTICES, "vertices"), (arcs, MAX_ARCS, "arcs")] {
+        if count > limit as f64 {
+            return Err(past(count, limit, what));
+        }
+    }
+    let (bytes, options) = (vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC, Options::new());
+    if options.fits_memory(bytes) {
+        return Ok(());
+    }
+    let (need, room) = (size(bytes), size(options.memory_limit() as f64));
+    Err(Error::limit(format!("this graph needs about {need} of memory, and only {room} is free")))
+}
+
+pub(crate) fn past(count: f64, limit: usize, what: &str) -> Error {
+    let count = rough(count.min(f64::MAX));
+    Error::limit(format!("{count} {what} are past the limit of {limit}; use a smaller graph"))
+}

@@ -1,0 +1,106 @@
+//! The keypad, boards and the usual graphs.
+
+use super::labels::Labels;
+use super::{Graph, require_vertices};
+use crate::algebra::sparse::Triplets;
+use crate::board::{Board, limits};
+use crate::number::excerpt;
+use crate::{Error, Piece, Result};
+use rustc_hash::FxHashSet;
+
+/// Where the keys 0 to 9 lie in four rows of three.
+const KEYPAD_CELLS: [u32; 10] = [10, 0, 1, 2, 3, 4, 5, 6, 7, 8];
+
+impl Graph {
+    /// A piece on the phone keypad: rows 123, 456 and 789, with 0 under 8. Key `k` is vertex `k`.
+    ///
+    /// ```
+    /// assert_eq!(matwalk::Graph::keypad(matwalk::Piece::KNIGHT).arc_count(), 20);
+    /// ```
+    pub fn keypad(piece: Piece) -> Self {
+        let cells = Some(KEYPAD_CELLS.to_vec());
+        let keys = (0..KEYPAD_CELLS.len()).map(|key| key.to_string()).collect();
+        Self::on_board(Board { sides: vec![4, 3], wraps: false, piece, cells }, Labels::Names(keys))
+            .expect("ten keys are within every limit")
+    }
+
+    /// A piece in a box of any number of dimensions. Labels count from 1, last dimension fastest.
+    pub fn board(sides: &[usize], piece: Piece) -> Result<Self> {
+        Self::on_board(Board::new(sides, false, piece)?, Labels::From(1))
+    }
+
+    /// A [board](Self::board) that wraps round. Moves that land on the same cell make one edge.
+    pub fn torus(sides: &[usize], piece: Piece) -> Result<Self> {
+        Self::on_board(Board::new(sides, true, piece)?, Labels::From(1))
+    }
+
+    /// A piece on a drawn pad: a row a line, keys apart by spaces, `.` for a gap.
+    ///
+    /// ```
+    /// let pad = matwalk::Graph::layout("a b c\n. d .", matwalk::Piece::KING)?;
+    /// assert_eq!((pad.vertex_count(), pad.arc_count()), (4, 10));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn layout(drawing: &str, piece: Piece) -> Result<Self> {
+        let rows = || (1..).zip(drawing.lines()).filter(|(_, row)| !row.trim().is_empty());
+        let width = rows().map(|(_, row)| row.split_whitespace().count()).max().unwrap_or(0);
+        require_vertices(width)?;
+        let board = Board::new(&[rows().count(), width], false, piece)?;
+        let (mut keys, mut cells, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        for (row, (line, drawn)) in rows().enumerate() {
+            for (column, key) in drawn.split_whitespace().enumerate().filter(|key| key.1 != ".") {
+                if !seen.insert(key) {
+                    let key = excerpt(key);
+                    return Err(Error::input(format!(
+                        "line {line}: the key {key:?} is drawn twice: give each key its own \
+                         name, and write . for a gap"
+                    )));
+                }
+                keys.push(key.to_owned());
+                cells.push((row * width + column) as u32);
+            }
+        }
+        require_vertices(keys.len())?;
+        Self::on_board(Board { cells: Some(cells), ..board }, Labels::Names(keys))
+    }
+
+    pub(super) fn on_board(board: Board, labels: Labels) -> Result<Self> {
+        Ok(Self { matrix: board.moves()?, labels, board: Some(board) })
+    }
+
+    /// `n` vertices in a line, with labels from 0.
+    pub fn path(n: usize) -> Result<Self> {
+        Self::generate(n, 2, |at| [at.wrapping_sub(1), at + 1].into_iter().filter(|&to| to < n))
+    }
+
+    /// `n` vertices in a ring, with labels from 0. One vertex has a loop, and two have one edge.
+    pub fn cycle(n: usize) -> Result<Self> {
+        let degree = if n > 2 { 2 } else { 1 };
+        Self::generate(n, degree, |at| [(at + n - 1) % n, (at + 1) % n].into_iter().take(degree))
+    }
+
+    /// `n` vertices, each joined to every other, with labels from 0.
+    pub fn complete(n: usize) -> Result<Self> {
+        Self::generate(n, n, |at| (0..n).filter(move |&to| to != at))
+    }
+
+    /// The numbers under `2^dimensions`, joined where they differ in one bit.
+    pub fn hypercube(dimensions: usize) -> Result<Self> {
+        limits::admit((dimensions as f64).exp2(), 0.0)?;
+        Self::generate(1 << dimensions, dimensions, |at| (0..dimensions).map(move |i| at ^ 1 << i))
+    }
+
+    fn generate<I: Iterator<Item = usize>>(
+        vertices: usize,
+        degree: usize,
+        neighbours: impl Fn(usize) -> I,
+    ) -> Result<Self> {
+        require_vertices(vertices)?;
+        limits::admit(vertices as f64, vertices as f64 * degree as f64)?;
+        let mut triplets = Triplets::default();
+        for from in 0..vertices {
+            neighbours(from).for_each(|to| triplets.push(from, to, 1));
+        }
+        Ok(Self::from_sparse(triplets.build(vertices, vertices)))
+    }
+}

@@ -1,0 +1,124 @@
+//! What every reader is given: the text, and the conventions to read it by.
+//!
+//! Readers count no lines. They point at the slice that is at fault, and its line is found then.
+
+use super::format::InputFormat;
+use crate::{Error, Result};
+use std::fmt::Display;
+
+/// How deep brackets, subgraphs and elements may nest.
+const MAX_NESTING: usize = 100;
+
+/// The choices that change counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Conventions {
+    pub(super) format: Option<InputFormat>,
+    pub(super) skip_lines: Option<usize>,
+    pub(super) directed: Option<bool>,
+    pub(super) multi: bool,
+    pub(super) weights: bool,
+    pub(super) loops_twice: bool,
+    pub(super) pattern: bool,
+    pub(super) expects_matrix: bool,
+}
+
+impl Conventions {
+    /// The flags that were given and that only a list of edges can follow.
+    pub(super) fn edge_flags(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let flags = [
+            (self.directed == Some(true), "--directed"),
+            (self.directed == Some(false), "--undirected"),
+            (self.multi, "--multi"),
+            (self.weights, "--weights"),
+            (self.loops_twice, "--loops-twice"),
+        ];
+        flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1)
+    }
+
+    /// A warning for each of those flags, for an input that settles such things itself.
+    pub(super) fn unheeded(&self, input: &str) -> Vec<String> {
+        self.edge_flags().map(|flag| format!("{flag} changes nothing in {input}")).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Document<'a> {
+    /// The whole input, from its first line.
+    pub(super) text: &'a str,
+    /// The part to read.
+    pub(super) body: &'a str,
+    pub(super) conventions: &'a Conventions,
+}
+
+impl<'a> Document<'a> {
+    /// The same document from `place` on.
+    pub(super) fn starting_at(self, place: &str) -> Self {
+        Self { body: &self.text[self.offset(place)..], ..self }
+    }
+
+    /// Where a slice of the text starts.
+    #[inline]
+    pub(super) fn offset(&self, place: &str) -> usize {
+        (place.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize)
+    }
+
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        let before = &self.text.as_bytes()[..offset.min(self.text.trim_end().len())];
+        1 + memchr::memchr_iter(b'\n', before).count()
+    }
+
+    pub(super) fn line(&self, place: &str) -> usize {
+        self.line_at(self.offset(place))
+    }
+
+    pub(super) fn locate(&self, place: &str, error: Error) -> Error {
+        error.at(format_args!("line {}", self.line(place)))
+    }
+
+    pub(super) fn error(&self, place: &str, message: impl Display) -> Error {
+        self.locate(place, Error::input(message.to_string()))
+    }
+
+    /// The empty slice after the last character.
+    pub(super) fn end(&self) -> &'a str {
+        &self.text[self.text.len()..]
+    }
+
+    /// Refuses to go deeper than the stack is sure to allow.
+    pub(super) fn nest(&self, place: &str, depth: usize) -> Result<usize> {
+        if depth == MAX_NESTING {
+            let error = Error::limit(format!("nesting is past the limit of {MAX_NESTING} levels"));
+            return Err(self.locate(place, error));
+        }
+        Ok(depth + 1)
+    }
+
+    /// The warning for a title that starts at `place` and was passed over.
+    pub(super) fn skipped_title(&self, place: &str) -> String {
+        let title = crate::number::excerpt(place.lines().next().unwrap_or("").trim());
+        format!("line {}: {title:?} was skipped as a title", self.line(place))
+    }
+}
+
+/// The first line and what follows it.
+#[inline]
+pub(super) fn split_line(text: &str) -> (&str, &str) {
+    match memchr::memchr(b'\n', text.as_bytes()) {
+        Some(end) => (&text[..end], &text[end + 1..]),
+        None => (text, &text[text.len()..]),
+    }
+}
+
+/// Whether `text` starts with `prefix` in any letter case.
+pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// `1 edge`, `2 edges`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}

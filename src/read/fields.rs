@@ -1,0 +1,235 @@
+//! Lines split into fields, for grids, CSV and edge lists.
+//!
+//! This is CSV's quoting and more: runs of blanks as a separator, comments, and the unquoted
+//! `(0, 1)` and `{'weight': 4}` of networkx, which a CSV parser would cut in pieces.
+
+use super::document::{Document, split_line, starts_with};
+use super::entry::is_number;
+use crate::Result;
+use std::borrow::Cow;
+
+/// How many lines are looked at to choose the separator.
+const SAMPLE: usize = 64;
+
+/// A bracket that does not close this soon is an ordinary character. The bound keeps reading linear.
+const LONGEST_BRACKETS: usize = 1 << 12;
+
+/// A field as it stands in the text, quotes and all.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a>(pub(super) &'a str);
+
+impl<'a> Field<'a> {
+    pub(super) fn is_empty(self) -> bool {
+        matches!(self.0, "" | "\"\"")
+    }
+
+    pub(super) fn is_number(self) -> bool {
+        is_number(self.0)
+    }
+
+    /// Without its quotes, or the apostrophe that keeps a label from being run as a formula.
+    #[inline]
+    pub(super) fn text(self) -> Cow<'a, str> {
+        if !self.0.starts_with(['"', '\'']) {
+            return self.0.into();
+        }
+        let quoted = self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let inner = quoted.unwrap_or(self.0);
+        let inner =
+            inner.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(inner);
+        if quoted.is_some() && inner.contains('"') {
+            return inner.replace("\"\"", "\"").into();
+        }
+        inner.into()
+    }
+}
+
+/// Whether a spreadsheet would run this label, were it not for apostrophes at its start.
+pub(crate) fn looks_like_formula(label: &str) -> bool {
+    let label = label.trim_start_matches('\'');
+    let is_number = label.parse::<f64>().is_ok() && label.ends_with(|c: char| c.is_ascii_digit());
+    label.starts_with(['\t', '\r']) || (label.starts_with(['=', '+', '-', '@']) && !is_number)
+}
+
+/// The records of a document, but for comments and blank lines.
+#[derive(Clone, Copy)]
+pub(super) struct Records<'a> {
+    document: Document<'a>,
+    pub(super) rest: &'a str,
+    /// `None` stands for runs of blanks.
+    pub(super) separator: Option<char>,
+    /// How many columns on the left are empty throughout.
+    pub(super) indent: usize,
+}
+
+impl<'a> Records<'a> {
+    /// Chooses the separator that most of the first lines use.
+    pub(super) fn of(document: Document<'a>) -> Self {
+        let blanks = Self { document, rest: document.body, separator: None, indent: 0 };
+        let (first, rest) = split_line(document.body);
+        if starts_with(first, "sep=") && first.len() == "sep=;".len() {
+            return Self { rest, separator: first.chars().last(), ..blanks };
+        }
+        let candidates = ['\t', ';', ','].map(|c| Self { separator: Some(c), ..blanks });
+        let mut chosen = blanks;
+        let mut best = blanks.support().0;
+        for candidate in candidates.into_iter().rev() {
+            let (support, indent) = candidate.support();
+            if support > 0 && support >= best {
+                (chosen, best) = (Self { indent, ..candidate }, support);
+            }
+        }
+        chosen
+    }
+
+    pub(super) fn unindented(self) -> Self {
+        Self { indent: 0, ..self }
+    }
+
+    /// How well this separator explains the first lines, and how far they are all indented.
+    fn support(mut self) -> (usize, usize) {
+        let (mut support, mut indent, mut fields) = (0, usize::MAX, Vec::new());
+        for _ in 0..SAMPLE {
+            let Ok(Some(_)) = self.next(&mut fields) else { break };
+            let filled = fields.iter().filter(|field| !field.is_empty()).count();
+            indent = indent.min(fields.iter().position(|f| !f.is_empty()).unwrap_or(usize::MAX));
+            // Splitting at the wrong separator leaves the right one inside the fields.
+            let clean = !fields.iter().any(|field| self.holds_others(field.0));
+            support += match (filled, fields.len()) {
+                _ if !clean => 0,
+                (2.., _) => 4,
+                (_, 2..) => 1,
+                _ => 0,
+            };
+        }
+        (support, if indent == usize::MAX { 0 } else { indent })
+    }
+
+    fn holds_others(&self, field: &str) -> bool {
+        if field.starts_with(['"', '(', '[', '{']) {
+            return false;
+        }
+        let mut words = field.split_whitespace();
+        let numbers = words.clone().nth(1).is_some() && words.all(is_number);
+        numbers || field.contains('\t') || (self.separator.is_none() && field.ends_with([',', ';']))
+    }
+
+    /// Fills `fields` with the next record, and gives the text from its start.
+    #[inline]
+    pub(super) fn next(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<&'a str>> {
+        while !self.rest.is_empty() {
+            let start = self.rest;
+            fields.clear();
+            self.split(fields)?;
+            if !matches!(fields[..], [] | [Field("")]) {
+                fields
+                    .drain(..fields.iter().take(self.indent).take_while(|f| f.is_empty()).count());
+                return Ok(Some(start));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn split(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
+        loop {
+            self.skip_blanks();
+            let length = match self.rest.as_bytes().first() {
+                None | Some(b'\n' | b'#' | b'%') => {
+                    self.end_record(fields);
+                    return Ok(());
+                }
+                Some(b'"') => self.quoted()?,
+                Some(b'(' | b'[' | b'{') => self.bare(bracketed(self.rest)),
+                Some(_) => self.bare(0),
+            };
+            let (field, rest) = self.rest.split_at(length);
+            self.rest = rest;
+            fields.push(Field(field));
+            if let Some(separator) = self.separator {
+                self.skip_blanks();
+                let Some(rest) = self.rest.strip_prefix(separator) else {
+                    self.rest = split_line(self.rest).1;
+                    return Ok(());
+                };
+                self.rest = rest;
+            }
+        }
+    }
+
+    fn end_record(&mut self, fields: &mut Vec<Field<'a>>) {
+        if self.separator.is_some() && !fields.is_empty() {
+            // `#N/A` and `#REF!` are a spreadsheet's errors, and must not pass for empty cells.
+            let (line, _) = split_line(self.rest);
+            let failed = line.starts_with('#') && line[1..].starts_with(char::is_uppercase);
+            fields.push(Field(if failed { line } else { &line[..0] }));
+        }
+        self.rest = split_line(self.rest).1;
+    }
+
+    #[inline]
+    fn is_blank(&self, c: char) -> bool {
+        c.is_whitespace() && c != '\n' && Some(c) != self.separator
+    }
+
+    #[inline]
+    fn skip_blanks(&mut self) {
+        self.rest = self.rest.trim_start_matches(|c| self.is_blank(c));
+    }
+
+    /// The length of an unquoted field, which is known to be at least `start`.
+    #[inline]
+    fn bare(&self, start: usize) -> usize {
+        let rest = &self.rest[start..];
+        let Some(separator) = self.separator else {
+            return start + rest.find(char::is_whitespace).unwrap_or(rest.len());
+        };
+        let mut after_blank = false;
+        let end = rest.find(|c| {
+            let comment = std::mem::replace(&mut after_blank, c == ' ') && c == '#';
+            c == separator || c == '\n' || comment
+        });
+        let end = end.unwrap_or(rest.len());
+        // Only after a number does a comment start in mid-field: `Gate #2` is a label.
+        if rest[end..].starts_with('#') && !is_number(rest[..end].trim_end()) {
+            return start + rest.split([separator, '\n']).next().unwrap_or(rest).trim_end().len();
+        }
+        start + rest[..end].trim_end().len()
+    }
+
+    /// The length of a field that starts with a quote. Two quotes stand for one.
+    fn quoted(&self) -> Result<usize> {
+        let mut end = 0;
+        while self.rest[end..].starts_with('"') {
+            let Some(inner) = self.rest[end + 1..].find('"') else {
+                return Err(self.document.error(self.rest, "a quote is opened and never closed"));
+            };
+            end += inner + 2;
+        }
+        let stray =
+            self.rest[end..].chars().find(|&c| self.separator.is_none() || !self.is_blank(c));
+        if stray.is_some_and(|c| !c.is_whitespace() && c != '#' && Some(c) != self.separator) {
+            let message = "text follows a closing quote: write a quote inside quotes as two";
+            return Err(self.document.error(self.rest, message));
+        }
+        Ok(end)
+    }
+}
+
+/// The length up to the bracket that closes the first on the same line, or 0 if none does.
+fn bracketed(text: &str) -> usize {
+    let (mut depth, mut quote) = (0, None);
+    for (at, byte) in text.bytes().take(LONGEST_BRACKETS).enumerate() {
+        match byte {
+            b'\n' => break,
+            _ if quote == Some(byte) => quote = None,
+            _ if quote.is_some() => {}
+            b'\'' | b'"' => quote = Some(byte),
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' if depth == 1 => return at + 1,
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    0
+}

@@ -1,0 +1,382 @@
+//! Grids of numbers, with or without labels: plain text, CSV and TSV.
+//!
+//! A first pass measures each row. The shape then tells where the labels are, or that the lines are
+//! no matrix at all but edges. A second pass reads the entries.
+
+use super::document::{Document, split_line};
+use super::edge_list;
+use super::entry::{self, Entries, is_elision};
+use super::fields::{Field, Records};
+use super::format::InputFormat;
+use super::reading::Reading;
+use super::rows::{at_entry, match_labels, misshapen};
+use crate::algebra::sparse::Triplets;
+use crate::number::excerpt;
+use crate::{Error, Graph, Result};
+use std::borrow::Cow;
+
+/// Past this many more rows than columns, lines are not measured further.
+const SPARE_ROWS: usize = 64;
+
+/// A line of an edge list has at most two ends and a weight.
+const EDGE_FIELDS: usize = 3;
+
+/// The measure of a record.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    place: &'a str,
+    first: Field<'a>,
+    width: usize,
+    /// The width without the empty cells at the end.
+    filled: usize,
+    /// Of the cells after the first: how many are numbers, and how many are neither that nor empty.
+    numbers: usize,
+    words: usize,
+    has_zero: bool,
+}
+
+impl Row<'_> {
+    fn spans(&self, width: usize) -> bool {
+        (self.filled..=self.width).contains(&width)
+    }
+
+    fn is_labelled(&self) -> bool {
+        !self.first.is_empty() && !self.first.is_number()
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.words == 0 && !self.is_labelled()
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.filled > usize::from(!self.first.is_empty()) + self.numbers + self.words
+    }
+}
+
+struct Grid<'a> {
+    document: Document<'a>,
+    records: Records<'a>,
+    rows: Vec<Row<'a>>,
+    /// Whether the lines cannot be edges, by a flag or because a matrix is wanted.
+    is_matrix: bool,
+}
+
+/// Where a grid's entries are, and what its rows and columns are called.
+struct Shape<'g, 'a> {
+    body: &'g [Row<'a>],
+    has_row_labels: bool,
+    labels: Option<Vec<String>>,
+    /// The vertex of each row, where their labels put them in another order than the columns.
+    order: Option<Vec<usize>>,
+    doubt: Option<String>,
+}
+
+/// Reads lines of fields as a matrix if they have the shape of one, and else as edges.
+pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Reading> {
+    let records = Records::of(document);
+    let is_forced = format == Some(InputFormat::Matrix);
+    let announces_edges = !is_forced && edge_list::is_announced(document, records);
+    let mut grid = Grid::measure(document, records, is_forced)?;
+    let has_empty_rows = grid.rows.iter().any(|row| row.filled == 0);
+    let never_writes_zero = !grid.rows.iter().any(|row| row.has_zero);
+    let has_gaps = records.indent > 0 || grid.rows.iter().any(Row::has_gaps);
+    grid.rows.retain(|row| row.filled > 0);
+
+    // Where empty cells stand for zeros, so may whole rows and columns of them.
+    let mut grids = vec![grid];
+    if never_writes_zero && (has_empty_rows || records.indent > 0) {
+        let whole = Grid::measure(document, records.unindented(), is_forced)?;
+        grids.insert(usize::from(!has_gaps), whole);
+    }
+    for grid in &grids {
+        if let Some((title, shape)) = grid.shape() {
+            let is_narrow = shape.body[0].filled <= EDGE_FIELDS;
+            if announces_edges && shape.order.is_none() && (is_narrow || shape.labels.is_some()) {
+                break;
+            }
+            let title = title.map(|title| document.skipped_title(title));
+            return Ok(grid.fill(shape)?.warning(title));
+        }
+    }
+    let grid = grids.iter().find(|grid| grid.rows.iter().all(|row| row.filled > 0));
+    match grid.filter(|_| !announces_edges).and_then(|grid| grid.fault(is_forced)) {
+        Some(fault) => Err(fault),
+        None => {
+            let doubt = "it is not square, and was read as an edge list; \
+                         --input-format edges says so";
+            let doubt =
+                (document.conventions.expects_matrix && !announces_edges).then(|| doubt.into());
+            Ok(edge_list::read(document, format)?.warning(doubt))
+        }
+    }
+}
+
+impl<'a> Grid<'a> {
+    fn measure(document: Document<'a>, records: Records<'a>, is_forced: bool) -> Result<Self> {
+        let (mut rows, mut fields, mut reader) = (Vec::new(), Vec::new(), records);
+        let (mut widest, mut filled_rows) = (0, 0);
+        while filled_rows <= widest + SPARE_ROWS
+            && let Some(place) = reader.next(&mut fields)?
+        {
+            let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
+            let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
+            let numbers = cells.clone().filter(|field| field.is_number()).count();
+            let has_zero = fields.iter().any(|field| entry::small_integer(field.0) == Some(0));
+            let (first, width) = (fields.first().copied().unwrap_or(Field("")), fields.len());
+            let words = cells.count() - numbers;
+            rows.push(Row { place, first, width, filled, numbers, words, has_zero });
+            (widest, filled_rows) = (widest.max(width), filled_rows + usize::from(filled > 0));
+        }
+        Ok(Self {
+            document,
+            records,
+            rows,
+            is_matrix: is_forced || document.conventions.expects_matrix,
+        })
+    }
+
+    fn cells(&self, row: &Row<'a>) -> Vec<Field<'a>> {
+        let (mut records, mut fields) = (self.records, Vec::new());
+        records.rest = row.place;
+        records.next(&mut fields).expect("the row was split once before");
+        fields.truncate(row.filled);
+        fields
+    }
+
+    /// The shape of the rows, and the title that had to be passed over to find it.
+    fn shape(&self) -> Option<(Option<&'a str>, Shape<'_, 'a>)> {
+        let titles = self
+            .rows
+            .iter()
+            .take(SPARE_ROWS)
+            .take_while(|row| !row.is_numeric() || row.filled == 0);
+        // A row with more numbers than words is data gone wrong, and no title.
+        let titles = titles.take_while(|row| row.numbers <= row.words + 1).count();
+        (0..=titles).find_map(|skipped| {
+            let title = self.rows[..skipped].iter().find(|row| row.filled > 0);
+            Some((title.map(|row| row.place), self.shape_of(&self.rows[skipped..])?))
+        })
+    }
+
+    fn shape_of<'g>(&self, rows: &'g [Row<'a>]) -> Option<Shape<'g, 'a>> {
+        let (first, body) = rows.split_first()?;
+        if body.iter().any(|row| row.words > 0) {
+            return None;
+        }
+        let span = |rows: &[Row], width: usize| rows.iter().all(|row| row.spans(width));
+        let numeric = |rows: &[Row]| rows.iter().all(Row::is_numeric);
+        let size = body.len();
+        if size > 0 && span(body, size + 1) {
+            match self.labelled_both_ways(first, body) {
+                Ok(None) => {}
+                Ok(shape) => return shape,
+                Err(_) => return None,
+            }
+        }
+        let plain =
+            Shape { body: rows, has_row_labels: false, labels: None, order: None, doubt: None };
+        if span(rows, size + 1) && numeric(rows) {
+            let is_small =
+                (2..=EDGE_FIELDS).contains(&rows.len()) && !rows.iter().any(Row::has_gaps);
+            return Some(Shape { doubt: self.doubt(is_small, rows.len()), ..plain });
+        }
+        if size > 0 && span(body, size) && numeric(body) && first.filled == size {
+            return self.labelled_above(first, Shape { body, ..plain });
+        }
+        let is_wide = self.is_matrix || size + 2 > EDGE_FIELDS + 1;
+        if is_wide && span(rows, size + 2) && first.words == 0 && rows.iter().all(Row::is_labelled)
+        {
+            let labels: Vec<_> = rows.iter().map(|row| row.first.text().into_owned()).collect();
+            match_labels(&labels, &labels).ok()?;
+            return Some(Shape { has_row_labels: true, labels: Some(labels), ..plain });
+        }
+        None
+    }
+
+    fn doubt(&self, could_be_edges: bool, size: usize) -> Option<String> {
+        (could_be_edges && !self.is_matrix).then(|| {
+            format!(
+                "it was read as a {size}x{size} matrix, but could be a list of edges; \
+                 --input-format matrix or --input-format edges settles it"
+            )
+        })
+    }
+
+    /// A header above rows that start with labels. It fails where that is surely meant, but wrong.
+    fn labelled_both_ways<'g>(
+        &self,
+        header: &Row<'a>,
+        body: &'g [Row<'a>],
+    ) -> Result<Option<Shape<'g, 'a>>> {
+        let size = body.len();
+        let has_corner = header.filled == size + 1;
+        let cells = self.cells(header);
+        let fits = if has_corner { !header.first.is_number() } else { header.filled == size };
+        let labels = &cells[usize::from(has_corner).min(cells.len())..];
+        let all_given =
+            !labels.iter().chain(body.iter().map(|row| &row.first)).any(|l| l.is_empty());
+        // `,1` above `1,` is an edge with its zeros left out.
+        let is_unlabelled = header.is_numeric() && body.iter().all(|row| row.filled == 1);
+        let is_lone_label =
+            size == 1 && !has_corner && !self.is_matrix && !header.place.starts_with(' ');
+        if !fits || !all_given || is_unlabelled || is_lone_label {
+            return Ok(None);
+        }
+        let columns: Vec<_> = labels.iter().map(|label| label.text().into_owned()).collect();
+        let rows: Vec<_> = body.iter().map(|row| row.first.text().into_owned()).collect();
+        let shape = |labels, order| Shape {
+            body,
+            has_row_labels: true,
+            labels: Some(labels),
+            order,
+            doubt: None,
+        };
+        let mismatch = match match_labels(&rows, &columns) {
+            Ok(order) => return Ok(Some(shape(columns, Some(order)))),
+            Err(mismatch) => mismatch,
+        };
+        // R and pandas number the side that was given no labels.
+        let is_plain_header =
+            header.first.is_empty() || header.place.trim_start().starts_with(['"', '[', 'V']);
+        if is_plain_header && !rows.iter().any(|row| columns.contains(row)) {
+            let named = [(&columns, &rows), (&rows, &columns)].into_iter();
+            let mut named = named.filter(|(numbered, _)| is_numbering(numbered)).map(|pair| pair.1);
+            if let Some(labels) = named.find(|labels| match_labels(labels, labels).is_ok()) {
+                let unbracketed =
+                    labels.iter().map(|label| label.trim_matches(['[', ',', ']']).into());
+                return Ok(Some(shape(unbracketed.collect(), None)));
+            }
+        }
+        let is_full = body.iter().all(|row| row.filled == size + 1 && !row.has_gaps());
+        let is_meant =
+            header.first.is_empty() && is_full && match_labels(&columns, &columns).is_ok();
+        if is_meant || body.iter().any(Row::is_labelled) { Err(mismatch) } else { Ok(None) }
+    }
+
+    /// A header above rows that have no labels.
+    fn labelled_above<'g>(&self, header: &Row<'a>, shape: Shape<'g, 'a>) -> Option<Shape<'g, 'a>> {
+        let labels: Vec<_> = self.cells(header).iter().map(|l| l.text().into_owned()).collect();
+        let (size, is_csv) = (labels.len(), self.records.separator.is_some());
+        match_labels(&labels, &labels).ok()?;
+        let could_be_edges = size <= EDGE_FIELDS;
+        let doubt = if header.is_numeric() {
+            // pandas numbers the columns from 0, and other numbers are more likely a row too many.
+            let is_usual = labels[0] == "0" || !could_be_edges;
+            (is_csv && is_usual && is_numbering(&labels)).then_some(())?;
+            let line = self.document.line(header.place);
+            let doubt = format!("line {line}: this row of numbers was read as the header");
+            self.doubt(could_be_edges, size).or((labels[0] != "0").then_some(doubt))
+        } else {
+            (is_csv || self.is_matrix || !could_be_edges).then_some(())?;
+            self.doubt(could_be_edges, size)
+        };
+        (!header.has_gaps()).then_some(Shape { labels: Some(labels), doubt, ..shape })
+    }
+
+    fn fill(&self, shape: Shape<'_, 'a>) -> Result<Reading> {
+        let (mut entries, mut triplets) = (Entries::of(self.document), Triplets::default());
+        for (at, row) in shape.body.iter().enumerate() {
+            let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
+            let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
+            for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
+                let entry = self.with_point(cell).and_then(|number| entries.read(&number));
+                let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
+                entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
+            }
+        }
+        let matrix = triplets.build(shape.body.len(), shape.body.len());
+        let reading = match shape.labels {
+            Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
+            None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),
+        };
+        Ok(reading.warning(shape.doubt).warning(self.document.conventions.unheeded("a matrix")))
+    }
+
+    /// A number with a point for its decimal comma, and no marks between thousands.
+    fn with_point(&self, cell: Field<'a>) -> Result<Cow<'a, str>> {
+        let text = cell.0.trim_matches('"');
+        let Some((before, after)) = text.split_once(',') else { return Ok(text.into()) };
+        let lead = before.trim_start_matches(['-', '+', '\u{2212}']);
+        let groups = after.split('.').next().unwrap_or(after);
+        let in_thousands = (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && groups.split(',').all(|group| group.len() == 3 && entry::natural(group).is_some());
+        if !in_thousands {
+            return Ok(format!("{}.{after}", before.replace('.', "")).into());
+        }
+        if self.records.separator == Some(',') || after.contains([',', '.']) {
+            return Ok(text.replace(',', "").into());
+        }
+        let text = excerpt(text);
+        Err(Error::input(format!(
+            "{text} could hold a decimal comma or thousands: write it without"
+        )))
+    }
+
+    /// Why rows with no shape are a matrix gone wrong, unless they may well be edges.
+    fn fault(&self, is_forced: bool) -> Option<Error> {
+        let document = self.document;
+        let is_title = |row: &&Row| !row.is_numeric() && row.numbers < row.words.max(1);
+        let titles = self.rows.iter().take_while(is_title).count();
+        let rows = &self.rows[titles.min(self.rows.len().saturating_sub(1))..];
+        let has_corner = self.rows.iter().take(titles + 1).any(|row| row.first.is_empty());
+        let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
+        let numbers: usize =
+            rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();
+        let words: usize = rows.iter().map(|row| row.words + usize::from(row.is_labelled())).sum();
+        let wants_matrix = self.is_matrix && document.conventions.edge_flags().next().is_none();
+        let looks_like_matrix = width > EDGE_FIELDS
+            || (width == rows.len() && titles == 0)
+            || (wants_matrix && words == 0 && rows.iter().any(|row| row.filled != 2));
+        if !(is_forced || has_corner || (looks_like_matrix && numbers >= 3 * words && numbers > 0))
+        {
+            return None;
+        }
+        let hint =
+            if is_forced || has_corner { "" } else { "; for edges, pass --input-format edges" };
+        Some(self.first_fault(titles, has_corner).map_or_else(
+            || Error::input("it holds no numbers"),
+            |(place, fault)| document.error(place, format_args!("{fault}{hint}")),
+        ))
+    }
+
+    fn first_fault(&self, titles: usize, has_corner: bool) -> Option<(&'a str, String)> {
+        let corner = self.rows.iter().position(|row| row.first.is_empty()).filter(|_| has_corner);
+        let start = corner.map_or(titles, |header| header + 1).min(self.rows.len().checked_sub(1)?);
+        let rows = &self.rows[start..];
+        let margin = usize::from(has_corner || rows.iter().all(Row::is_labelled));
+        for row in rows.iter().filter(|row| !row.is_numeric()) {
+            let mut cells = self.cells(row).into_iter().skip(margin.min(row.filled - 1));
+            if let Some(word) = cells.find(|cell| !cell.is_empty() && !cell.is_number()) {
+                let fault = format!("{:?} is not a number", excerpt(&word.text()));
+                return Some((
+                    word.0,
+                    if is_elision(word.0) { entry::elision().to_string() } else { fault },
+                ));
+            }
+        }
+        let widest = rows.iter().map(|row| row.filled).max().unwrap_or(0);
+        let lengths = rows.iter().map(|row| row.width.min(widest).saturating_sub(margin));
+        if let Some((row, fault)) = misshapen(lengths, "row") {
+            let is_cut = rows.len() > SPARE_ROWS + widest - titles.min(SPARE_ROWS) && row == 0;
+            let too_tall = "the matrix is not square: it has far more rows than columns";
+            return Some((rows[row].place, if is_cut { too_tall.into() } else { fault }));
+        }
+        let header = &self.rows[start.saturating_sub(1)];
+        let fault = match self.labelled_both_ways(header, rows) {
+            Err(mismatch) => mismatch.to_string(),
+            Ok(_) => {
+                format!("{:?} does not label each column once", excerpt(split_line(header.place).0))
+            }
+        };
+        Some((header.place, fault))
+    }
+}
+
+/// Whether labels only count the rows or columns: `0 1 2`, `V1 V2 V3` or `[,1] [,2] [,3]`.
+fn is_numbering(labels: &[String]) -> bool {
+    let number = |label: &String| entry::natural(label.trim_matches(['V', 'X', '[', ',', ']']));
+    let counts_from =
+        |first: usize| (first..).zip(labels).all(|(at, label)| number(label) == Some(at));
+    counts_from(0) || counts_from(1)
+}

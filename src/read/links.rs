@@ -1,0 +1,181 @@
+//! Listed edges on their way to a matrix. The four conventions are applied here and nowhere else:
+//! direction, repeats, weights and loops.
+
+use super::document::{Document, counted};
+use super::entry::{Entries, Entry};
+use super::reading::Reading;
+use crate::algebra::sparse::Triplets;
+use crate::board::limits;
+use crate::graph::{labels::Labels, require_vertices};
+use crate::{Error, Graph, Result};
+use rayon::slice::ParallelSliceMut;
+
+/// Memory is checked each time this many more edges are read.
+const CHECK_EVERY: usize = 1 << 20;
+
+/// What an edge that is listed again means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repeats {
+    /// The format does not say: one edge and a warning, or each with `--multi`.
+    Unstated,
+    Parallel,
+    /// One edge, with the last weight given.
+    Strict,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    from: u32,
+    to: u32,
+    offset: u32,
+    /// An index into `weights`.
+    weight: u32,
+}
+
+pub(super) struct Links<'a> {
+    document: Document<'a>,
+    entries: Entries,
+    edges: Vec<Link>,
+    arcs: Vec<Link>,
+    /// The first is the 1 of every edge that has no weight.
+    weights: Vec<Entry>,
+    first_weighted: Option<u32>,
+}
+
+impl<'a> Links<'a> {
+    pub(super) fn new(document: Document<'a>) -> Self {
+        let (entries, weights) = (Entries::of(document), vec![Entry::Narrow(1)]);
+        Self { document, entries, edges: vec![], arcs: vec![], weights, first_weighted: None }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.edges.len() + self.arcs.len()
+    }
+
+    /// Adds the edge that is written at `place`.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        (from, to): (usize, usize),
+        directed: bool,
+        weight: Option<&str>,
+        place: &str,
+    ) -> Result<()> {
+        let offset = self.document.offset(place) as u32;
+        let mut link = Link { from: from as u32, to: to as u32, offset, weight: 0 };
+        if let Some(weight) = weight {
+            self.first_weighted.get_or_insert(offset);
+            if self.document.conventions.weights {
+                let weight = self.entries.read(weight);
+                link.weight = self.weights.len() as u32;
+                self.weights.push(weight.map_err(|error| self.document.locate(place, error))?);
+            }
+        }
+        if directed { &mut self.arcs } else { &mut self.edges }.push(link);
+        if self.len().is_multiple_of(CHECK_EVERY) {
+            self.admit(0)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses the graph if it would be too large with `more` arcs.
+    pub(super) fn admit(&self, more: usize) -> Result<()> {
+        limits::admit(0.0, (2 * self.edges.len() + self.arcs.len()) as f64 + more as f64)
+    }
+
+    pub(super) fn renumber(&mut self, new: &[u32]) {
+        for link in self.edges.iter_mut().chain(&mut self.arcs) {
+            (link.from, link.to) = (new[link.from as usize], new[link.to as usize]);
+        }
+    }
+
+    pub(super) fn finish(
+        mut self,
+        (count, labels): (usize, Labels),
+        repeats: Repeats,
+        format: &str,
+    ) -> Result<Reading> {
+        require_vertices(count)?;
+        self.admit(0)?;
+        let conventions = self.document.conventions;
+        let mut warnings = Vec::from_iter(self.weight_warning());
+        let (mut edges, mut arcs) =
+            (std::mem::take(&mut self.edges), std::mem::take(&mut self.arcs));
+        for edge in &mut edges {
+            (edge.from, edge.to) = (edge.from.min(edge.to), edge.from.max(edge.to));
+        }
+        if repeats == Repeats::Strict || (repeats == Repeats::Unstated && !conventions.multi) {
+            warnings.extend(self.merge(
+                &mut edges,
+                repeats,
+                "--directed keeps u v apart from v u",
+            )?);
+            warnings.extend(self.merge(&mut arcs, repeats, "each has its direction")?);
+        }
+        let kind = match (edges.len(), arcs.len()) {
+            (_, 0) => counted(edges.len(), "undirected edge"),
+            (0, _) => counted(arcs.len(), "directed edge"),
+            (both, one) => format!("{both} undirected and {}", counted(one, "directed edge")),
+        };
+        let weights = if self.weights.len() > 1 { ", with weights as multiplicities" } else { "" };
+
+        let mut triplets = Triplets::default();
+        for (links, mirrored) in [(edges, true), (arcs, false)] {
+            for Link { from, to, weight, .. } in links {
+                let weight = &self.weights[weight as usize];
+                weight.add_to(&mut triplets, from as usize, to as usize);
+                if mirrored && (from != to || conventions.loops_twice) {
+                    weight.add_to(&mut triplets, to as usize, from as usize);
+                }
+            }
+        }
+        let graph = Graph::labelled(triplets.build(count, count), labels);
+        Ok(Reading::new(graph, format!("{format} of {kind}{weights}")).warning(warnings))
+    }
+
+    fn weight_warning(&self) -> Option<String> {
+        match (self.first_weighted, self.document.conventions.weights) {
+            (Some(offset), false) if !self.document.conventions.pattern => Some(format!(
+                "line {}: weights are ignored; --weights makes them multiplicities",
+                self.line(offset)
+            )),
+            (None, true) => Some("--weights changes nothing, as no edge has a weight".into()),
+            _ => None,
+        }
+    }
+
+    /// Keeps one of each run of equal links, and warns if that was a choice.
+    fn merge(&self, links: &mut Vec<Link>, repeats: Repeats, hint: &str) -> Result<Option<String>> {
+        links.par_sort_unstable_by_key(|link| u64::from(link.from) << 32 | u64::from(link.to));
+        let (listed, mut first_repeat) = (links.len(), u32::MAX);
+        let same_ends = |a: &Link, b: &Link| (a.from, a.to) == (b.from, b.to);
+        for same in links.chunk_by_mut(same_ends).filter(|same| same.len() > 1) {
+            same.sort_unstable_by_key(|link| link.offset);
+            first_repeat = first_repeat.min(same[1].offset);
+            let weight = |link: &Link| &self.weights[link.weight as usize];
+            if repeats == Repeats::Strict {
+                same[0].weight = same.iter().map(|link| link.weight).max().unwrap_or(0);
+            } else if let Some(other) = same.iter().find(|link| weight(link) != weight(&same[0])) {
+                return Err(Error::input(format!(
+                    "line {}: the edge of line {} is listed again with another weight; \
+                     --multi adds them up, and {hint}",
+                    self.line(other.offset),
+                    self.line(same[0].offset)
+                )));
+            }
+        }
+        links.dedup_by(|a, b| same_ends(a, b));
+        Ok((repeats == Repeats::Unstated && links.len() < listed).then(|| {
+            let (line, dropped) = (self.line(first_repeat), listed - links.len());
+            let dropped = counted(dropped, "repeat");
+            format!(
+                "line {line}: an edge is listed again and counts once ({dropped} in all); \
+                 --multi counts each, and {hint}"
+            )
+        }))
+    }
+
+    fn line(&self, offset: u32) -> usize {
+        self.document.line_at(offset as usize)
+    }
+}

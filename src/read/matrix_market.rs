@@ -1,0 +1,253 @@
+//! Matrix Market: `coordinate` entries in any order, or an `array` by columns.
+
+use super::document::{Document, counted, split_line, starts_with};
+use super::entry::{self, Entries, Entry};
+use super::reading::Reading;
+use crate::algebra::sparse::Triplets;
+use crate::graph::{labels::Labels, require_vertices};
+use crate::number::excerpt;
+use crate::{Error, Graph, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Symmetry {
+    General,
+    Symmetric,
+    Skew,
+}
+
+struct Banner {
+    is_array: bool,
+    has_values: bool,
+    symmetry: Symmetry,
+}
+
+/// The matrix so far.
+struct Filling {
+    size: usize,
+    symmetry: Symmetry,
+    /// Under `--pattern`, the mirror of an entry is 1 as well.
+    pattern: bool,
+    triplets: Triplets,
+    listed: usize,
+    /// Whether an entry was given below the diagonal, and above it.
+    sides: [bool; 2],
+}
+
+pub(super) fn is_banner(line: &str) -> bool {
+    line.starts_with('%') && starts_with(line.trim_start_matches(['%', ' ']), "MatrixMarket")
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.trim_end_matches([',', ';', ' ', '\t']).split_whitespace();
+    words.take_while(|word| !word.starts_with(['%', '#']))
+}
+
+pub(super) fn read(document: Document) -> Result<Reading> {
+    let (first, mut rest) = split_line(document.body.trim_start());
+    let banner = Banner::of(first).map_err(|error| document.locate(first, error))?;
+    let sizes = loop {
+        let line;
+        (line, rest) = split_line(rest);
+        if words(line).next().is_some() || rest.is_empty() {
+            break line;
+        }
+    };
+    let (size, promised) = banner.sizes(sizes).map_err(|error| document.locate(sizes, error))?;
+    let (symmetry, pattern) = (banner.symmetry, document.conventions.pattern);
+    let triplets = Triplets::default();
+    let mut filling = Filling { size, symmetry, pattern, triplets, listed: 0, sides: [false; 2] };
+    let mut entries = Entries::of(document);
+    let mut array_places = (0..size).flat_map(|column| {
+        let first_row = [0, column, column + 1][symmetry as usize];
+        (first_row..size).map(move |row| (row, column))
+    });
+    let is_plain = !banner.is_array && banner.has_values && symmetry == Symmetry::General;
+    while !rest.is_empty() {
+        if is_plain {
+            rest = &rest[filling.add_plain_lines(rest.as_bytes())..];
+        }
+        let line;
+        (line, rest) = split_line(rest);
+        let added = if banner.is_array {
+            words(line).try_for_each(|word| filling.add(array_places.next(), entries.read(word)?))
+        } else {
+            filling.add_coordinates(line, banner.has_values, &mut entries)
+        };
+        added.map_err(|error| document.locate(line, error))?;
+    }
+    if filling.listed != promised {
+        let (promised, held) = (counted(promised, "entry"), filling.listed);
+        return Err(document.error(sizes, format_args!("it promises {promised} but holds {held}")));
+    }
+    let mut warnings = Vec::new();
+    if filling.sides == [true; 2] {
+        let warning = "it has entries on both sides of the diagonal, and each was mirrored; \
+                       if it lists both triangles, its first line should say general";
+        warnings.push(warning.into());
+    }
+    let graph = Graph::labelled(filling.triplets.build(size, size), Labels::From(1));
+    let kind = words(first.trim_start_matches(['%', ' '])).skip(2).collect::<Vec<_>>().join(" ");
+    Ok(Reading::new(graph, format!("Matrix Market, {}", kind.to_lowercase())).warning(warnings))
+}
+
+impl Banner {
+    fn of(line: &str) -> Result<Self> {
+        let lowered = line.to_ascii_lowercase();
+        let mut words = words(lowered.trim_start_matches(['%', ' ']));
+        let [Some("matrixmarket"), Some("matrix"), Some(layout), Some(field), symmetry, None] =
+            std::array::from_fn(|_| words.next())
+        else {
+            return Err(Error::input(
+                "Matrix Market starts with a line like \
+                 \"%%MatrixMarket matrix coordinate integer general\"",
+            ));
+        };
+        let unknown = |word: &str, known: &str| {
+            Err(Error::input(format!("{:?} cannot be read: it must be {known}", excerpt(word))))
+        };
+        let is_array = match layout {
+            "array" => true,
+            "coordinate" => false,
+            _ => return unknown(layout, "coordinate or array"),
+        };
+        let has_values = match field {
+            "integer" | "unsigned-integer" | "real" | "double" => true,
+            "pattern" if !is_array => false,
+            _ => return unknown(field, "integer, real or, with coordinates, pattern"),
+        };
+        let symmetry = match symmetry.unwrap_or("general") {
+            "general" => Symmetry::General,
+            "symmetric" | "hermitian" => Symmetry::Symmetric,
+            "skew-symmetric" => Symmetry::Skew,
+            other => return unknown(other, "general, symmetric or skew-symmetric"),
+        };
+        Ok(Self { is_array, has_values, symmetry })
+    }
+
+    /// The side of the matrix, and how many entries follow.
+    fn sizes(&self, line: &str) -> Result<(usize, usize)> {
+        let numbers: Option<Vec<usize>> = words(line).map(entry::natural).collect();
+        let (height, width, listed) = match (numbers.as_deref(), self.is_array) {
+            (Some(&[height, width]), true) => (height, width, None),
+            (Some(&[height, width, listed]), false) => (height, width, Some(listed)),
+            (_, true) => return Err(Error::input("the size is missing: ROWS COLUMNS")),
+            (_, false) => return Err(Error::input("the size is missing: ROWS COLUMNS ENTRIES")),
+        };
+        if height != width {
+            return Err(Error::input(format!("a {height}x{width} matrix is not square")));
+        }
+        require_vertices(height)?;
+        let [all, triangle] = [height * height, height * (height + 1) / 2];
+        Ok((height, listed.unwrap_or([all, triangle, triangle - height][self.symmetry as usize])))
+    }
+}
+
+impl Filling {
+    /// Adds an entry at its place. One too many has none, and is only counted.
+    fn add(&mut self, place: Option<(usize, usize)>, value: Entry) -> Result<()> {
+        self.listed += 1;
+        let Some((row, column)) = place else { return Ok(()) };
+        value.add_to(&mut self.triplets, row, column);
+        match self.symmetry {
+            Symmetry::Skew if row == column && value != Entry::Narrow(0) => {
+                return Err(Error::input("a skew-symmetric matrix has no diagonal entries"));
+            }
+            _ if row == column => return Ok(()),
+            Symmetry::General => return Ok(()),
+            Symmetry::Skew if !self.pattern => {
+                value.negated().add_to(&mut self.triplets, column, row)
+            }
+            _ => value.add_to(&mut self.triplets, column, row),
+        }
+        self.sides[usize::from(row < column)] = true;
+        Ok(())
+    }
+
+    fn add_coordinates(
+        &mut self,
+        line: &str,
+        has_value: bool,
+        entries: &mut Entries,
+    ) -> Result<()> {
+        let mut words = words(line);
+        let (row, column, value) = match std::array::from_fn(|_| words.next()) {
+            [None, _, _, _] => return Ok(()),
+            [Some(row), Some(column), None, _] if !has_value => (row, column, Entry::Narrow(1)),
+            [Some(row), Some(column), Some(value), None] if has_value => {
+                (row, column, entries.read(value)?)
+            }
+            _ if has_value => return Err(Error::input("an entry is ROW COLUMN VALUE")),
+            _ => return Err(Error::input("an entry of a pattern is ROW COLUMN")),
+        };
+        self.add(Some((entry::vertex(row, self.size)?, entry::vertex(column, self.size)?)), value)
+    }
+
+    /// [`Self::add_coordinates`] for the usual lines: three short integers, a space apart. It stops
+    /// at the first other line, and gives the bytes it took.
+    fn add_plain_lines(&mut self, text: &[u8]) -> usize {
+        let mut taken = 0;
+        while let Some((row, column, value, length)) = plain_line(&text[taken..])
+            && row.max(column) < self.size
+        {
+            self.triplets.push(row, column, if self.pattern { (value != 0).into() } else { value });
+            self.listed += 1;
+            taken += length;
+        }
+        taken
+    }
+}
+
+/// A row and a column from 0, a value, and the length of their line.
+#[inline(always)]
+fn plain_line(text: &[u8]) -> Option<(usize, usize, i64, usize)> {
+    let (row, at) = digits_before(b' ', text, 0)?;
+    let (column, at) = digits_before(b' ', text, at)?;
+    let negative = *text.get(at)? == b'-';
+    let (size, at) = digits_before(b'\n', text, at + usize::from(negative))?;
+    let from_0 = |number: i64| (number as usize).wrapping_sub(1);
+    Some((from_0(row), from_0(column), if negative { -size } else { size }, at))
+}
+
+/// The number of 1 to 15 digits that stands between `start` and an `end`, and where that leaves off.
+#[inline(always)]
+fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
+    let window: &[u8; 16] = text.get(start..)?.first_chunk()?;
+    let (mut value, mut length) = leading_digits(*window.first_chunk()?);
+    if length == 8 {
+        let (low, more) = leading_digits(*window.last_chunk()?);
+        (value, length) = (value * 10u64.pow(more as u32) + low, 8 + more);
+    }
+    (length > 0 && *window.get(length)? == end).then_some((value as i64, start + length + 1))
+}
+
+/// The value and the number of the digits that eight bytes start with, found in one word.
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let digits = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
+    let over_nine = (digits | digits.wrapping_add(EACH * 0x06)) & (EACH * 0xf0);
+    let length = over_nine.trailing_zeros() / 8;
+    let digits = digits.unbounded_shl(64 - 8 * length);
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    ((fours * 10_000 + (fours >> 32)) & 0xffff_ffff, length as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_in_a_word_agree_with_parse() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..50_000 {
+            let mut text: Vec<u8> = (0..rng.usize(..18)).map(|_| rng.u8(b'0'..=b'9')).collect();
+            let (number, length) = (str::from_utf8(&text).unwrap().parse().ok(), text.len());
+            let end = if rng.bool() { b' ' } else { rng.u8(..) };
+            text.push(if end.is_ascii_digit() { b'.' } else { end });
+            text.extend((0..16).map(|_| rng.u8(..)));
+            let expected = number.filter(|_| end == b' ' && length < 16).zip(Some(length + 1));
+            assert_eq!(digits_before(b' ', &text, 0), expected, "{text:?}");
+        }
+    }
+}

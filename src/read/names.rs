@@ -1,0 +1,97 @@
+//! Labels, numbered as they first appear.
+
+use crate::graph::labels::{Labels, plain_number};
+use crate::number::parse_decimal;
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+
+const UNSEEN: u32 = u32::MAX;
+
+/// Sorting by value stops short of labels like `1e999999`, which would be slow to spell out.
+const LONGEST_EXPONENT: usize = "+00".len();
+
+pub(super) struct Names<'a> {
+    /// The vertex of each number under `table_limit`, which saves hashing in most large files.
+    table: Vec<u32>,
+    table_limit: u64,
+    numbers: FxHashMap<u64, u32>,
+    words: FxHashMap<Cow<'a, str>, u32>,
+    count: u32,
+}
+
+impl<'a> Names<'a> {
+    /// For an input of this many bytes.
+    pub(super) fn new(bytes: usize) -> Self {
+        let (numbers, words) = Default::default();
+        Self { table: Vec::new(), table_limit: bytes as u64 / 8, numbers, words, count: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.count as usize
+    }
+
+    #[inline]
+    pub(super) fn vertex(&mut self, label: Cow<'a, str>) -> usize {
+        let slot = match plain_number(&label) {
+            Some(number) if number < self.table_limit => {
+                if number as usize >= self.table.len() {
+                    self.table.resize(number as usize + 1, UNSEEN);
+                }
+                &mut self.table[number as usize]
+            }
+            Some(number) => self.numbers.entry(number).or_insert(UNSEEN),
+            None => self.words.entry(label).or_insert(UNSEEN),
+        };
+        if *slot == UNSEEN {
+            *slot = self.count;
+            self.count += 1;
+        }
+        *slot as usize
+    }
+
+    fn numbered(&self) -> impl Iterator<Item = (u64, u32)> {
+        let listed = (0..).zip(self.table.iter().copied()).filter(|pair| pair.1 != UNSEEN);
+        listed.chain(self.numbers.iter().map(|(&number, &vertex)| (number, vertex)))
+    }
+
+    /// The labels in the order of their first appearance.
+    pub(super) fn in_order(self) -> Vec<String> {
+        let mut names = vec![String::new(); self.len()];
+        self.numbered().for_each(|(number, vertex)| names[vertex as usize] = number.to_string());
+        self.words.into_iter().for_each(|(word, vertex)| names[vertex as usize] = word.into());
+        names
+    }
+
+    /// The labels, in order of value if all are integers, and the new number of each vertex.
+    pub(super) fn sorted(self) -> (Labels, Vec<u32>) {
+        let mut renumbered: Vec<u32> = (0..self.count).collect();
+        if self.words.is_empty() {
+            let mut pairs: Vec<_> = self.numbered().collect();
+            pairs.sort_unstable();
+            (0..).zip(&pairs).for_each(|(new, &(_, old))| renumbered[old as usize] = new);
+            return (Labels::Numbers(pairs.into_iter().map(|pair| pair.0).collect()), renumbered);
+        }
+        let names = self.in_order();
+        let keyed = (0..).zip(&names).map(|(old, name)| Some((integer(name)?, old)));
+        let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
+            return (Labels::Names(names), renumbered);
+        };
+        keyed.sort_unstable();
+        let mut labels = Vec::new();
+        for same in keyed.chunk_by(|a, b| a.0 == b.0) {
+            same.iter().for_each(|&(_, old)| renumbered[old] = labels.len() as u32);
+            labels.push(same[0].0.1.clone());
+        }
+        (Labels::Names(labels), renumbered)
+    }
+}
+
+/// A label's value and its usual spelling: `7.0` is the vertex `7`, but `007` is its own.
+fn integer(label: &str) -> Option<(BigInt, String)> {
+    let exponent = label.split_once(['e', 'E']).map_or("", |parts| parts.1);
+    let value = (exponent.len() <= LONGEST_EXPONENT).then(|| parse_decimal(label).ok())???;
+    let respelt = label.contains(['.', 'e', 'E', '\u{2212}']);
+    let spelling = if respelt { value.to_string() } else { label.to_owned() };
+    Some((value, spelling))
+}

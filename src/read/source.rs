@@ -1,0 +1,372 @@
+//! Opening a GRAPH argument, whatever it stands for.
+
+use super::builtin::{self, Builtin};
+use super::detect::{Detected, Syntax, detect};
+use super::document::{Conventions, Document, counted, split_line};
+use super::format::InputFormat;
+use super::reading::Reading;
+use super::{dimacs, dot, edge_list, graph6, graphml, grid, input, literal, matrix_market, rows};
+use crate::number::excerpt;
+use crate::{Error, Piece, Result};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs::File};
+
+/// Where graphs come from, and how to read them. Each setting is the flag of the same name.
+///
+/// ```
+/// use matwalk::{Piece, Source};
+///
+/// let board = Source::new("board:3x3").piece(Piece::KING).without(["b2"]).read()?.into_graph();
+/// assert_eq!((board.vertex_count(), board.arc_count()), (8, 24));
+///
+/// let reading = Source::text("a b 5\nb c 2").read()?;
+/// assert!(reading.warnings()[0].contains("--weights"));
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Source {
+    origin: Origin,
+    conventions: Conventions,
+    piece: Option<Piece>,
+    without: Vec<String>,
+    index: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    Argument(PathBuf),
+    File(PathBuf),
+    Text(String),
+}
+
+type Stream = Box<dyn Iterator<Item = Result<Reading>> + Send>;
+
+/// The graphs of a [`Source`], in order.
+pub struct Readings(Stream);
+
+impl Source {
+    /// What a GRAPH argument stands for: a name such as `keypad` or `board:8x8`, a literal, a file,
+    /// or `-` for standard input. For text that must not name a file, use [`Self::text`].
+    pub fn new(argument: impl AsRef<Path>) -> Self {
+        Self::of(Origin::Argument(argument.as_ref().into()))
+    }
+
+    /// A file, whatever it is called.
+    pub fn file(path: impl AsRef<Path>) -> Self {
+        Self::of(Origin::File(path.as_ref().into()))
+    }
+
+    /// The content of a file, or a literal.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::of(Origin::Text(text.into()))
+    }
+
+    fn of(origin: Origin) -> Self {
+        let conventions = Conventions::default();
+        Self { origin, conventions, piece: None, without: Vec::new(), index: None }
+    }
+
+    /// The piece on a keypad, board, torus or layout. It is the knight unless set.
+    pub fn piece(mut self, piece: Piece) -> Self {
+        self.piece = Some(piece);
+        self
+    }
+
+    /// Removes these vertices, as [`Graph::without`](crate::Graph::without) does.
+    pub fn without(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.without.extend(labels.into_iter().map(Into::into));
+        self
+    }
+
+    /// Reads this format, whatever the extension and the content suggest.
+    pub fn input_format(mut self, format: InputFormat) -> Self {
+        self.conventions.format = Some(format);
+        self
+    }
+
+    /// The direction of edges, where the format has none.
+    pub fn directed(mut self, directed: bool) -> Self {
+        self.conventions.directed = Some(directed);
+        self
+    }
+
+    /// Counts an edge each time it is listed.
+    pub fn multi(mut self, multi: bool) -> Self {
+        self.conventions.multi = multi;
+        self
+    }
+
+    /// Takes the weights of edges for multiplicities.
+    pub fn weights(mut self, weights: bool) -> Self {
+        self.conventions.weights = weights;
+        self
+    }
+
+    /// Puts 2 on the diagonal for an undirected loop.
+    pub fn loops_twice(mut self, twice: bool) -> Self {
+        self.conventions.loops_twice = twice;
+        self
+    }
+
+    /// Reads every non-zero entry as 1, fractions too.
+    pub fn pattern(mut self, pattern: bool) -> Self {
+        self.conventions.pattern = pattern;
+        self
+    }
+
+    /// Passes over the first lines. Zero says that the first line is data, however it looks.
+    pub fn skip_lines(mut self, lines: usize) -> Self {
+        self.conventions.skip_lines = Some(lines);
+        self
+    }
+
+    /// Takes only this graph of several, counted from 1.
+    pub fn index(mut self, index: usize) -> Self {
+        self.index = Some(index);
+        self
+    }
+
+    /// Says that a matrix is wanted, so that a small square grid raises no doubt about being edges.
+    pub fn expect_matrix(mut self, expect: bool) -> Self {
+        self.conventions.expects_matrix = expect;
+        self
+    }
+
+    /// The one graph. It is an error if there are several and no [index](Self::index).
+    pub fn read(&self) -> Result<Reading> {
+        let mut readings = self.readings()?;
+        let first = readings.next().expect("an input with no graph is an error")?;
+        match readings.next().transpose()? {
+            None => Ok(first),
+            Some(_) => Err(self.named(Error::input(
+                "it holds several graphs: pick one with --index K, counting from 1",
+            ))),
+        }
+    }
+
+    /// Every graph. A stream of graph6 lines is read as it is asked for.
+    ///
+    /// ```
+    /// let readings = matwalk::Source::text("Bw\nDQc\n").readings()?;
+    /// let sizes: Vec<_> = readings.flatten().map(|r| r.into_graph().vertex_count()).collect();
+    /// assert_eq!(sizes, [3, 5]);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn readings(&self) -> Result<Readings> {
+        let stream = self.open().and_then(|stream| self.pick(stream)).map_err(|e| self.named(e))?;
+        let (name, without, pattern) =
+            (self.name(), self.without.clone(), self.conventions.pattern);
+        Ok(Readings(Box::new(stream.map(move |reading| {
+            let mut reading = reading.map_err(|error| within(name.as_deref(), error))?;
+            if let Some(name) = &name {
+                reading
+                    .warnings
+                    .iter_mut()
+                    .for_each(|warning| *warning = format!("{name}: {warning}"));
+            }
+            if pattern {
+                reading.graph = reading.graph.into_pattern();
+            }
+            if !without.is_empty() {
+                reading.graph = reading.graph.without(&without).map_err(|e| e.at("--without"))?;
+            }
+            Ok(reading)
+        }))))
+    }
+
+    /// What messages call this source.
+    fn name(&self) -> Option<String> {
+        match &self.origin {
+            Origin::Text(_) => None,
+            Origin::Argument(path) if path == Path::new("-") => Some("standard input".into()),
+            Origin::Argument(path) if inline(path).is_some() => Some("the literal".into()),
+            Origin::Argument(path) | Origin::File(path) => {
+                Some(path.to_string_lossy().replace(char::is_control, "?"))
+            }
+        }
+    }
+
+    fn named(&self, error: Error) -> Error {
+        within(self.name().as_deref(), error)
+    }
+
+    fn pick(&self, stream: Stream) -> Result<Stream> {
+        let mut stream = stream.peekable();
+        if stream.peek().is_none() {
+            return Err(Error::input("it holds no graph"));
+        }
+        let Some(index) = self.index else { return Ok(Box::new(stream)) };
+        if index == 0 {
+            return Err(Error::input("--index counts from 1"));
+        }
+        let mut count = 0;
+        for reading in stream {
+            let reading = reading?;
+            count += 1;
+            if count == index {
+                return Ok(listed(vec![reading]));
+            }
+        }
+        Err(Error::input(format!("--index is {index}, but it holds {}", counted(count, "graph"))))
+    }
+
+    fn open(&self) -> Result<Stream> {
+        let builtin = match &self.origin {
+            Origin::Argument(argument) => argument.to_str().and_then(Builtin::of),
+            _ => None,
+        };
+        if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
+            return Err(Error::input("--piece needs keypad, board:, torus: or layout:"));
+        }
+        if let Some(builtin) = builtin {
+            let reading =
+                builtin.build(self.piece.unwrap_or_default(), |path| self.drawing(path))?;
+            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
+        }
+        match &self.origin {
+            Origin::Text(text) => self.parse(&input::tidy(text.clone()), self.conventions.format),
+            Origin::File(path) => self.load(path, open_file(path)?),
+            Origin::Argument(path) => match inline(path) {
+                Some(text) => self.parse(&input::tidy(text.into()), Some(InputFormat::Matrix)),
+                None => self.load(path, open_argument(path)?),
+            },
+        }
+    }
+
+    /// A layout's text, with the lines to skip left blank so that the others keep their numbers.
+    fn drawing(&self, path: &str) -> Result<String> {
+        let (mut reader, size) = open_argument(Path::new(path))?;
+        let (text, _) = input::text(input::head(&mut reader)?, &mut reader, size)?;
+        let body = self.after_skipped_lines(&text);
+        Ok("\n".repeat(text[..text.len() - body.len()].lines().count()) + body)
+    }
+
+    fn after_skipped_lines<'a>(&self, text: &'a str) -> &'a str {
+        let skipped = text.split_inclusive('\n').take(self.conventions.skip_lines.unwrap_or(0));
+        &text[skipped.map(str::len).sum()..]
+    }
+
+    fn load(&self, path: &Path, (mut reader, size): (Box<dyn Read + Send>, u64)) -> Result<Stream> {
+        let format = self.conventions.format.or_else(|| InputFormat::of_path(path));
+        let head = input::head(&mut reader)?;
+        if self.is_graph6_stream(&head, format) {
+            return Ok(self.graph6_lines(BufReader::new(Cursor::new(head).chain(reader)), 1));
+        }
+        let (text, warning) = input::text(head, &mut reader, size)?;
+        Ok(with_warning(self.parse(&text, format)?, warning))
+    }
+
+    /// Whether a long input is line after line of plain graph6, as `geng` writes without end.
+    fn is_graph6_stream(&self, head: &[u8], format: Option<InputFormat>) -> bool {
+        let is_graph6 = |head: &str| {
+            let (first, rest) = split_line(head);
+            let starts_well = graph6::has_header(first) || graph6::is_graph(first);
+            starts_well && graph6::is_graph(split_line(rest).0)
+        };
+        head.len() == input::HEAD_BYTES
+            && self.conventions.skip_lines.unwrap_or(0) == 0
+            && format.is_none_or(|format| format == InputFormat::Graph6)
+            && str::from_utf8(head).is_ok_and(is_graph6)
+    }
+
+    fn graph6_lines(&self, lines: impl BufRead + Send + 'static, first_line: usize) -> Stream {
+        let (conventions, mut failed) = (self.conventions, false);
+        let readings = (first_line..).zip(lines.lines()).filter_map(move |(number, line)| {
+            let reading =
+                line.map_err(input::unreadable).and_then(|l| graph6::read(&l, &conventions));
+            reading.map_err(|error| error.at(format_args!("line {number}"))).transpose()
+        });
+        Box::new(
+            readings.take_while(move |reading| !std::mem::replace(&mut failed, reading.is_err())),
+        )
+    }
+
+    fn parse(&self, text: &str, format: Option<InputFormat>) -> Result<Stream> {
+        let body = self.after_skipped_lines(text);
+        if body.trim_start().is_empty() {
+            return Err(Error::input("it is empty"));
+        }
+        let document = Document { text, body, conventions: &self.conventions };
+        let Detected { syntax, document, title } = detect(document, format);
+        let matrix =
+            |reading: Reading| vec![reading.warning(self.conventions.unheeded("a matrix"))];
+        let stream = match syntax {
+            Syntax::Named(InputFormat::Graph6) => self
+                .graph6_lines(Cursor::new(document.body.to_owned()), document.line(document.body)),
+            Syntax::Named(InputFormat::Dot) => listed(dot::read(document)?),
+            Syntax::Named(InputFormat::GraphMl) => listed(graphml::read(document)?),
+            Syntax::Named(InputFormat::Mtx) => listed(matrix(matrix_market::read(document)?)),
+            Syntax::Named(InputFormat::Dimacs) => listed(vec![dimacs::read(document)?]),
+            Syntax::Named(InputFormat::Contest) => listed(vec![edge_list::read_contest(document)?]),
+            Syntax::Named(InputFormat::Edges) => listed(vec![edge_list::read(document, format)?]),
+            Syntax::Named(InputFormat::Matrix | InputFormat::Csv) | Syntax::Fields => {
+                listed(vec![grid::read(document, format)?])
+            }
+            Syntax::Literal => listed(matrix(literal::read(document)?)),
+            Syntax::Json => listed(matrix(rows::read_json(document)?)),
+            Syntax::Latex => listed(matrix(rows::read_latex(document)?)),
+        };
+        Ok(with_warning(stream, title.map(|title| document.skipped_title(title))))
+    }
+}
+
+fn within(name: Option<&str>, error: Error) -> Error {
+    match name {
+        Some(name) => error.at(name),
+        None => error,
+    }
+}
+
+fn listed(readings: Vec<Reading>) -> Stream {
+    Box::new(readings.into_iter().map(Ok))
+}
+
+/// Gives the first graph a warning about the input as a whole.
+fn with_warning(stream: Stream, mut warning: Option<String>) -> Stream {
+    Box::new(stream.map(move |reading| Ok(reading?.warning(warning.take()))))
+}
+
+/// An argument that is a matrix written out, and not the name of a file.
+fn inline(argument: &Path) -> Option<&str> {
+    let text = argument.to_str()?;
+    let is_written_out = text.contains(['[', '{', '(', '<', ';', '\n']);
+    (is_written_out && InputFormat::of_path(argument).is_none() && !argument.exists())
+        .then_some(text)
+}
+
+/// A reader, and its size if that is known.
+fn open_argument(argument: &Path) -> Result<(Box<dyn Read + Send>, u64)> {
+    if argument == Path::new("-") {
+        return Ok((Box::new(io::stdin()), 0));
+    }
+    if argument.extension().is_none() && !argument.exists() {
+        let (name, forms) = (excerpt(&argument.to_string_lossy()), builtin::FORMS);
+        return Err(Error::input(format!(
+            "there is no such file as {name:?}, nor is it one of {forms} or a literal like \
+             '[[1,1],[1,0]]'"
+        )));
+    }
+    open_file(argument)
+}
+
+fn open_file(path: &Path) -> Result<(Box<dyn Read + Send>, u64)> {
+    let file = File::open(path).map_err(input::unreadable)?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    Ok((Box::new(file), size))
+}
+
+impl Iterator for Readings {
+    type Item = Result<Reading>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+impl fmt::Debug for Readings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Readings").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,59 @@
+//! Labels that stay text wherever they are written, whatever characters they hold.
+
+use crate::read::looks_like_formula;
+use std::borrow::Cow;
+
+/// One CSV field. An apostrophe keeps a spreadsheet from running it as a formula.
+pub(crate) fn csv(label: &str) -> Cow<'_, str> {
+    if looks_like_formula(label) {
+        return field(&format!("'{label}"), false).into_owned().into();
+    }
+    field(label, false)
+}
+
+/// One field of an edge list.
+pub(super) fn word(label: &str) -> Cow<'_, str> {
+    field(label, true)
+}
+
+fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
+    let special = |c: char| {
+        matches!(c, ',' | ';' | '"') || c.is_control() || (ends_at_space && c.is_whitespace())
+    };
+    let bare = !label.is_empty()
+        && label.trim() == label
+        && !label.starts_with(['#', '%', '(', '[', '{', '<'])
+        && !label.contains(special);
+    if bare { label.into() } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
+}
+
+/// A JSON string, with its quotes.
+pub(crate) fn json(label: &str) -> String {
+    serde_json::Value::from(label).to_string()
+}
+
+/// A JSON array of strings.
+pub(crate) fn json_list(labels: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut list = String::from("[");
+    for (at, label) in labels.into_iter().enumerate() {
+        list.extend([if at == 0 { "" } else { ", " }, &json(label.as_ref())]);
+    }
+    list + "]"
+}
+
+/// Text that cannot move a terminal's cursor, recolour it or reverse the digits after it.
+pub(crate) fn terminal(label: &str) -> Cow<'_, str> {
+    let acts = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !label.contains(acts) {
+        return label.into();
+    }
+    label.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// The content of an XML element.
+pub(super) fn xml(label: &str) -> String {
+    quick_xml::escape::escape(terminal(label)).into_owned()
+}

@@ -1,0 +1,158 @@
+//! Tables, written an entry at a time so that they need not fit in memory.
+
+use super::aligned::Aligned;
+use super::heat_map::HeatMap;
+use super::{label, summary};
+use crate::{Format, Result};
+use std::io::{self, Write};
+
+const FORMATS: [Format; 9] = {
+    use Format::*;
+    [Text, Plain, Csv, Json, Latex, Svg, Mtx, Gp, Mathematica]
+};
+
+/// The formats, first in [`FORMATS`], that a shortened number would not make unreadable.
+const SUMMARY_FORMATS: usize = 6;
+
+/// The most columns that amsmath's `pmatrix` takes.
+const PMATRIX_COLUMNS: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TableStyle {
+    /// Whether `text` and `svg` show labels. `csv` and `json` always do, and the others never.
+    pub(crate) labelled: bool,
+    /// Whether long numbers give way to their [`summary`].
+    pub(crate) summary: bool,
+    /// The same, but for `text` alone.
+    pub(crate) shorten: bool,
+}
+
+/// Takes a table's entries row by row. It writes nothing before the first.
+pub(crate) struct TableWriter<'a> {
+    out: &'a mut dyn Write,
+    layout: Layout,
+    rows: Vec<String>,
+    columns: Vec<String>,
+    summary: bool,
+    row: usize,
+    column: usize,
+}
+
+enum Layout {
+    Streamed(Format, Punctuation),
+    Aligned(Aligned),
+    HeatMap(HeatMap),
+}
+
+/// What stands round the entries of a format that needs no look ahead.
+struct Punctuation {
+    opening: String,
+    between_entries: &'static str,
+    between_rows: &'static str,
+    closing: &'static str,
+}
+
+impl<'a> TableWriter<'a> {
+    pub(crate) fn new(
+        format: Format,
+        rows: Vec<String>,
+        columns: Vec<String>,
+        style: TableStyle,
+        out: &'a mut dyn Write,
+    ) -> Result<Self> {
+        format.among(&FORMATS, "a table")?;
+        if style.summary {
+            format.among(&FORMATS[..SUMMARY_FORMATS], "a summary")?;
+        }
+        let layout = match format {
+            Format::Text => Layout::Aligned(Aligned::new(&rows, &columns, style.labelled)),
+            Format::Svg => Layout::HeatMap(HeatMap::new(rows.len(), columns.len(), style.labelled)),
+            _ => Layout::Streamed(format, Punctuation::of(format, &rows, &columns)),
+        };
+        let summary = style.summary || (style.shorten && format == Format::Text);
+        Ok(Self { out, layout, rows, columns, summary, row: 0, column: 0 })
+    }
+
+    /// The next entry, as ASCII decimal.
+    pub(crate) fn entry(&mut self, number: &[u8]) -> Result<()> {
+        let (row, column, out) = (self.row, self.column, &mut *self.out);
+        let shown = if self.summary { summary(number) } else { number.into() };
+        match &mut self.layout {
+            Layout::Aligned(text) => text.entry(column, &shown, out)?,
+            Layout::HeatMap(map) => map.entry(row, column, number),
+            Layout::Streamed(format, punctuation) => {
+                out.write_all(punctuation.before(row, column).as_bytes())?;
+                match format {
+                    Format::Csv if column == 0 => write!(out, "{},", label::csv(&self.rows[row]))?,
+                    Format::Mtx => write_coordinates(row, column, out)?,
+                    _ => {}
+                }
+                out.write_all(&shown)?;
+            }
+        }
+        let row_ends = column + 1 == self.columns.len();
+        (self.row, self.column) = if row_ends { (row + 1, 0) } else { (row, column + 1) };
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        debug_assert_eq!((self.row, self.column), (self.rows.len(), 0), "entries are missing");
+        match self.layout {
+            Layout::Streamed(_, punctuation) => {
+                self.out.write_all(punctuation.closing.as_bytes())?
+            }
+            Layout::Aligned(mut text) => text.flush(self.out)?,
+            Layout::HeatMap(map) => map.draw(&self.rows, &self.columns, self.out)?,
+        }
+        Ok(())
+    }
+}
+
+/// Matrix Market's `array` goes by columns, so a stream of rows must be `coordinate`.
+pub(super) fn matrix_market_header(height: usize, width: usize, entries: usize) -> String {
+    format!("%%MatrixMarket matrix coordinate integer general\n{height} {width} {entries}\n")
+}
+
+pub(super) fn write_coordinates(row: usize, column: usize, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "{} {} ", row + 1, column + 1)
+}
+
+impl Punctuation {
+    fn of(format: Format, rows: &[String], columns: &[String]) -> Self {
+        let (height, width) = (rows.len(), columns.len());
+        let (opening, between_entries, between_rows, closing) = match format {
+            Format::Csv => {
+                let header = columns.iter().map(|column| format!(",{}", label::csv(column)));
+                (header.collect::<String>() + "\n", ",", "\n", "\n")
+            }
+            Format::Json => {
+                let (rows, columns) = (label::json_list(rows), label::json_list(columns));
+                let head =
+                    format!("{{\"rows\": {rows}, \"columns\": {columns}, \"counts\": [\n[\"");
+                (head, "\", \"", "\"],\n[\"", "\"]\n]}\n")
+            }
+            Format::Mtx => (matrix_market_header(height, width, height * width), "\n", "\n", "\n"),
+            // Without a semicolon, gp would read a vector.
+            Format::Gp if height == 1 => ("Mat([".into(), ", ", "", "])\n"),
+            Format::Gp => ("[".into(), ", ", "; ", "]\n"),
+            Format::Mathematica => ("{{".into(), ", ", "},\n {", "}}\n"),
+            Format::Latex if width <= PMATRIX_COLUMNS => {
+                ("\\begin{pmatrix}\n".into(), " & ", " \\\\\n", "\n\\end{pmatrix}\n")
+            }
+            Format::Latex => {
+                let head = format!("\\left(\\begin{{array}}{{{}}}\n", "r".repeat(width));
+                (head, " & ", " \\\\\n", "\n\\end{array}\\right)\n")
+            }
+            _ => (String::new(), " ", "\n", "\n"),
+        };
+        Self { opening, between_entries, between_rows, closing }
+    }
+
+    fn before(&self, row: usize, column: usize) -> &str {
+        match (row, column) {
+            (0, 0) => &self.opening,
+            (_, 0) => self.between_rows,
+            _ => self.between_entries,
+        }
+    }
+}
