@@ -1,10 +1,158 @@
-//! The `tour` command.
+//! The `tour` commands.
 
-#[derive(clap::Args, Debug)]
-pub struct Command {}
+use crate::output::OutputArgs;
+use clap::{Args, Subcommand};
+use matwalk::num_bigint::BigInt;
+use matwalk::tour::{self, Generator};
+use matwalk::{Error, ErrorKind, Format, Result, parse_integer};
+use std::{fs::File, io, path::PathBuf};
+
+/// Make, count and check knight's tours
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk tour make 8x8
+  matwalk tour count 6x6
+  matwalk tour check grid.txt")]
+pub struct Command {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand, Debug)]
+enum Action {
+    Make(Make),
+    Check(Check),
+}
 
 impl Command {
-    pub fn run(self) -> matwalk::Result<()> {
-        todo!()
+    pub fn run(self) -> Result<()> {
+        match self.action {
+            Action::Make(make) => make.run(),
+            Action::Check(check) => check.run(),
+        }
     }
+}
+
+/// Make a tour, as a grid of visit numbers (text, plain, json) or a picture (svg)
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk tour make 8x8
+  matwalk tour make 5x5 --open --format plain
+  matwalk tour make 30x30 --generator braid --output braid.svg
+  matwalk tour make 50x50 --obfuscate --seed 7 --stats")]
+struct Make {
+    /// Rows and columns, such as 8x8
+    #[arg(value_name = "RxC")]
+    board: String,
+    /// Make a tour that does not return to its start
+    #[arg(long)]
+    open: bool,
+    /// auto, divide, braid, cover or warnsdorff
+    #[arg(long, default_value = "auto")]
+    generator: Generator,
+    /// Shuffle the tour until the generator's pattern is gone
+    #[arg(long)]
+    obfuscate: bool,
+    /// The same seed gives the same tour
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_seed)]
+    seed: u64,
+    /// Print the shares of the eight moves and turns in place of the tour
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Make {
+    fn run(self) -> Result<()> {
+        let [rows, columns] = sides(&self.board)?;
+        let tour = tour::make(side(rows)?, side(columns)?)
+            .open(self.open)
+            .generator(self.generator)
+            .obfuscate(self.obfuscate)
+            .seed(self.seed)
+            .build()?;
+        let format = self.output.format(Format::Text);
+        self.output.write(|out| {
+            if self.stats { tour.shares().write(format, out) } else { tour.write(format, out) }
+        })
+    }
+}
+
+/// Check a grid of visit numbers, and name its first bad step
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk tour check grid.txt
+  matwalk tour make 8x8 | matwalk tour check - --closed
+  matwalk tour check grid.txt --output picture.svg")]
+struct Check {
+    /// A row of numbers a line, or - for standard input
+    file: PathBuf,
+    /// Accept a tour whether or not it closes [default]
+    #[arg(long, conflicts_with = "closed")]
+    open: bool,
+    /// Accept only a tour whose last cell is a move from its first
+    #[arg(long)]
+    closed: bool,
+    /// Print the shares of the eight moves and turns in place of the verdict
+    #[arg(long)]
+    stats: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Check {
+    fn run(self) -> Result<()> {
+        let tour = if self.file.as_os_str() == "-" {
+            tour::check(io::stdin().lock())
+        } else {
+            File::open(&self.file)
+                .map_err(|cause| bad_input(format!("cannot read it: {cause}")))
+                .and_then(tour::check)
+                .map_err(|error| error.at(self.file.display()))
+        }?;
+        let (rows, columns) = (tour.rows(), tour.columns());
+        if self.closed && !tour.is_closed() {
+            let fault =
+                "not a closed tour: the step from the last cell to the first is no knight's move";
+            return Err(Error::new(ErrorKind::NoSolution, fault));
+        }
+        let kind = if tour.is_closed() { "a closed" } else { "an open" };
+        self.output.write(|out| match self.output.format(Format::Text) {
+            format if self.stats => tour.shares().write(format, out),
+            Format::Text => Ok(writeln!(out, "{kind} tour of {rows}x{columns}")?),
+            format => tour.write(format, out),
+        })
+    }
+}
+
+fn bad_input(message: String) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
+
+fn sides(board: &str) -> Result<[&str; 2]> {
+    let sides: Vec<&str> =
+        board.strip_prefix("board:").unwrap_or(board).split(['x', 'X', '×']).collect();
+    let sides = <[&str; 2]>::try_from(sides).ok().filter(|sides| !sides.contains(&""));
+    sides.ok_or_else(|| {
+        bad_input(format!("{board:?} is no board: write rows and columns, such as 8x8"))
+    })
+}
+
+fn length(text: &str) -> Result<BigInt> {
+    let length = parse_integer(text).map_err(|error| error.at("the board"))?;
+    if length < BigInt::from(1) {
+        return Err(bad_input(format!("a side of the board is {text}, and must be 1 or more")));
+    }
+    Ok(length)
+}
+
+fn side(text: &str) -> Result<usize> {
+    length(text)?.try_into().map_err(|_| {
+        Error::new(ErrorKind::Limit, format!("a side of {text} is too long to make a tour of"))
+    })
+}
+
+fn parse_seed(text: &str) -> Result<u64> {
+    parse_integer(text)?.try_into().map_err(|_| bad_input("a seed is from 0 to 2^64-1".into()))
 }
