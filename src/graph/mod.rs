@@ -103,6 +103,13 @@ impl Graph {
         self.matrix.len()
     }
 
+    /// How many vertices no arc touches.
+    pub fn isolated_count(&self) -> usize {
+        let mut touched = vec![false; self.vertex_count()];
+        self.matrix.entries().for_each(|(from, to, _)| (touched[from], touched[to]) = (true, true));
+        touched.into_iter().filter(|touched| !touched).count()
+    }
+
     /// Whether each arc has its like in the other direction.
     pub fn is_symmetric(&self) -> bool {
         self.matrix.entries().all(|(row, column, entry)| {

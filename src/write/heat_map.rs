@@ -104,7 +104,7 @@ impl HeatMap {
             let x = left + (at % self.width) as f64 * side;
             let y = top + (at / self.width) as f64 * side;
             let fill = cell.map_or(ZERO_COLOUR.into(), |cell| colour(legend.share(cell.log)));
-            square(x, y, inner, &fill, out)?;
+            svg::square(x, y, inner, &fill, out)?;
             if cell.is_some_and(|cell| cell.negative) {
                 minus(x, y, inner, out)?;
             }
@@ -179,7 +179,7 @@ impl Legend {
         for (line, (sample, negative, text)) in self.keys.iter().enumerate() {
             let y = top + BAR_HEIGHT + 14.0 + Self::KEY_PITCH * line as f64;
             if let Some(fill) = sample {
-                square(left, y, BAR_WIDTH, fill, out)?;
+                svg::square(left, y, BAR_WIDTH, fill, out)?;
             }
             if *negative {
                 minus(left, y, BAR_WIDTH, out)?;
@@ -214,10 +214,6 @@ fn colour(share: f64) -> String {
         (from + (to - from) * (along - stop as f64)).round() as u8
     });
     format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-fn square(x: f64, y: f64, side: f64, fill: &str, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "<rect x=\"{x}\" y=\"{y}\" width=\"{side}\" height=\"{side}\" fill=\"{fill}\"/>")
 }
 
 fn minus(x: f64, y: f64, side: f64, out: &mut dyn Write) -> io::Result<()> {

@@ -27,6 +27,11 @@ fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
     if bare { label.into() } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
 }
 
+/// A quoted DOT name. A backslash is doubled, or Graphviz would take `\n` and `\N` for commands.
+pub(super) fn dot(label: &str) -> String {
+    format!("\"{}\"", label.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 /// A JSON string, with its quotes.
 pub(crate) fn json(label: &str) -> String {
     serde_json::Value::from(label).to_string()

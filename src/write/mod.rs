@@ -1,6 +1,9 @@
 //! Tables and graphs, in every output format.
 
 mod aligned;
+mod drawing;
+mod graph;
+mod graph6;
 mod heat_map;
 pub(crate) mod label;
 mod svg;

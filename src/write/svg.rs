@@ -21,6 +21,10 @@ pub(super) fn open(width: f64, height: f64, out: &mut dyn Write) -> io::Result<(
     )
 }
 
+pub(super) fn square(x: f64, y: f64, side: f64, fill: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "<rect x=\"{x}\" y=\"{y}\" width=\"{side}\" height=\"{side}\" fill=\"{fill}\"/>")
+}
+
 /// About how wide a label is drawn, in a font of size 1.
 pub(super) fn text_width(label: &str) -> f64 {
     clipped(label).width() as f64 * CHARACTER_WIDTH

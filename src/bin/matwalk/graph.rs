@@ -1,10 +1,50 @@
 //! The `graph` command.
 
+use crate::output::OutputArgs;
+use crate::{console, source::GraphArgs};
+use matwalk::{Format, Result};
+
+/// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
-pub struct Command {}
+#[command(after_help = "\
+Examples:
+  matwalk graph board:8x8 --piece king
+  matwalk graph roads.csv --weights --format mtx
+  matwalk graph torus:5x5 --format edges --both-arcs
+  matwalk graph keypad --output keypad.svg")]
+pub struct Command {
+    /// With edges or dot: write each undirected edge as two arcs
+    #[arg(long)]
+    both_arcs: bool,
+    /// Say on stderr how the graph was read
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
 
 impl Command {
-    pub fn run(self) -> matwalk::Result<()> {
-        todo!()
+    pub fn run(self) -> Result<()> {
+        let (graph, description) = self.graph.described(self.explain)?;
+        let format = self.output.format(Format::Text);
+        if format == Format::Edges
+            && let lost @ 1.. = graph.isolated_count()
+        {
+            console::note(format_args!(
+                "matwalk: warning: an edge list leaves out isolated vertices, here {lost}; \
+                 dot and mtx keep them"
+            ));
+        }
+        self.output.write(|out| {
+            if self.both_arcs {
+                return graph.write_both_arcs(format, out);
+            }
+            if format == Format::Text {
+                writeln!(out, "read as    {description}")?;
+            }
+            graph.write(format, out)
+        })
     }
 }

@@ -63,7 +63,14 @@ impl GraphArgs {
         self.source().readings()?.try_for_each(|reading| visit(announce(reading?, explain)))
     }
 
-    pub fn read(&self, expect_matrix: bool) -> Result<Reading> {
+    /// The one graph, and how it was read.
+    pub fn described(&self, explain: bool) -> Result<(Graph, String)> {
+        let reading = self.read(false)?;
+        let description = reading.description().to_owned();
+        Ok((announce(reading, explain), description))
+    }
+
+    fn read(&self, expect_matrix: bool) -> Result<Reading> {
         self.source().expect_matrix(expect_matrix).read()
     }
 
@@ -85,7 +92,7 @@ impl GraphArgs {
 }
 
 /// Passes on the warnings and, if asked, how the graph was read.
-pub fn announce(reading: Reading, explain: bool) -> Graph {
+fn announce(reading: Reading, explain: bool) -> Graph {
     for warning in reading.warnings() {
         console::note(format_args!("matwalk: warning: {warning}"));
     }

@@ -1,0 +1,161 @@
+//! A graph as a picture: a board with its moves, and any other graph round a circle.
+
+use super::graph::Listing;
+use super::{summary, svg};
+use crate::board::Board;
+use crate::{Error, Graph, Result};
+use nalgebra::Vector2;
+use std::f64::consts::TAU;
+use std::io::{self, Write};
+
+/// More vertices and arcs than this make a file that no viewer opens.
+const MAX_SHAPES: usize = 1_000_000;
+
+const CELL: f64 = 72.0;
+const RADIUS: f64 = 17.0;
+const MARGIN: f64 = 12.0;
+const FONT: f64 = 16.0;
+
+const SQUARE_COLOURS: [&str; 2] = ["#f4efe6", "#e2d8c6"];
+const MOVE_COLOUR: &str = "#2f6fb0";
+
+type Point = Vector2<f64>;
+
+/// Where the vertices go.
+struct Plan {
+    size: Point,
+    centres: Vec<Point>,
+    /// On a board, the colour of the square under each vertex.
+    squares: Option<Vec<&'static str>>,
+}
+
+pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
+    let graph = listing.graph;
+    let shapes = graph.vertex_count() + graph.arc_count();
+    if shapes > MAX_SHAPES {
+        return Err(Error::limit(format!(
+            "{shapes} vertices and arcs are past a picture's limit of {MAX_SHAPES}: use dot or edges"
+        )));
+    }
+    let plan = graph.cells().map_or_else(|| Plan::circle(graph), |board| Plan::board(graph, board));
+    svg::open(plan.size.x, plan.size.y, out)?;
+    for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
+        svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
+    }
+    draw_moves(listing, &plan, out)?;
+    for (centre, label) in plan.centres.iter().zip(graph.labels()) {
+        let font = FONT.min(1.75 * RADIUS / svg::text_width(&label)).max(FONT / 2.0);
+        let half_width = RADIUS.max(font * svg::text_width(&label) / 2.0 + 2.0);
+        let (x, y, width) = (centre.x - half_width, centre.y - RADIUS, 2.0 * half_width);
+        writeln!(
+            out,
+            "<g font-size=\"{font:.1}\" text-anchor=\"middle\"><rect x=\"{x:.1}\" y=\"{y:.1}\" \
+             width=\"{width:.1}\" height=\"{}\" rx=\"{RADIUS}\" fill=\"#fff\" stroke=\"#333\"/>",
+            2.0 * RADIUS
+        )?;
+        svg::text(centre.x, centre.y, &label, out)?;
+        writeln!(out, "</g>")?;
+    }
+    Ok(writeln!(out, "</svg>")?)
+}
+
+fn draw_moves(listing: &Listing, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    let matrix = listing.graph.matrix();
+    let is_crowded = matrix.len() > 10 * matrix.height();
+    let (weight, opacity) = if is_crowded { (1.0, 0.5) } else { (2.0, 0.8) };
+    let mut arrows = "";
+    if !listing.symmetric {
+        arrows = " marker-end=\"url(#arrow)\"";
+        writeln!(
+            out,
+            "<marker id=\"arrow\" viewBox=\"0 0 10 10\" refX=\"9\" refY=\"5\" markerWidth=\"5\" \
+             markerHeight=\"5\" orient=\"auto\"><path d=\"M0 0L10 5L0 10z\" \
+             fill=\"{MOVE_COLOUR}\"/></marker>"
+        )?;
+    }
+    writeln!(
+        out,
+        "<g fill=\"none\" stroke=\"{MOVE_COLOUR}\" stroke-width=\"{weight}\" \
+         stroke-opacity=\"{opacity}\"{arrows}>"
+    )?;
+    let mut captions = Vec::new();
+    for (from, to, entry) in listing.links() {
+        let [a, b, c, d] = plan.curve(from, to, listing.symmetric);
+        let [start, pull, push, end] = [a, b, c, d].map(|p| format!("{:.1} {:.1}", p.x, p.y));
+        writeln!(out, "<path d=\"M{start}C{pull} {push} {end}\"/>")?;
+        if matrix.value(entry) != 1.into() {
+            captions.push(((a + 3.0 * (b + c) + d) / 8.0, matrix.value(entry).to_string()));
+        }
+    }
+    writeln!(out, "</g>\n<g text-anchor=\"middle\">")?;
+    for (middle, multiplicity) in captions {
+        let caption = summary(multiplicity.as_bytes());
+        svg::square(middle.x - 7.0, middle.y - 7.0, 14.0, "#fff", out)?;
+        svg::text(middle.x, middle.y, &String::from_utf8_lossy(&caption), out)?;
+    }
+    writeln!(out, "</g>")
+}
+
+impl Plan {
+    /// The last two dimensions are flat boards, which the others set out across and down in turn.
+    fn board(graph: &Graph, board: &Board) -> Self {
+        let (mut extent, mut pitches) = (Point::repeat(CELL), Vec::new());
+        for (from_last, &side) in board.sides.iter().rev().enumerate() {
+            let gap = if from_last < 2 { 0.0 } else { CELL / 2.0 };
+            let pitch = extent[from_last % 2] + gap;
+            extent[from_last % 2] = pitch * side as f64 - gap;
+            pitches.push(pitch);
+        }
+        let place = |vertex: usize| {
+            let (mut cell, mut centre, mut parity) = (board.cell(vertex), Point::zeros(), 0);
+            for (from_last, (&side, pitch)) in board.sides.iter().rev().zip(&pitches).enumerate() {
+                centre[from_last % 2] += (cell % side) as f64 * pitch;
+                (cell, parity) = (cell / side, parity ^ (cell % side % 2));
+            }
+            (centre.add_scalar(MARGIN + CELL / 2.0), SQUARE_COLOURS[parity])
+        };
+        let (centres, squares) = (0..graph.vertex_count()).map(place).unzip();
+        Self { size: extent.add_scalar(2.0 * MARGIN), centres, squares: Some(squares) }
+    }
+
+    fn circle(graph: &Graph) -> Self {
+        let count = graph.vertex_count() as f64;
+        let radius = if count > 1.0 { (count * CELL / TAU).max(CELL * 1.2) } else { 0.0 };
+        let widest = graph.labels().map(|label| svg::text_width(&label)).fold(0.0, f64::max);
+        let middle = MARGIN + radius + (3.0 * RADIUS).max(widest * FONT / 4.0);
+        let centre = |vertex: usize| {
+            let (sin, cos) = (TAU * vertex as f64 / count).sin_cos();
+            Point::new(middle + radius * sin, middle - radius * cos)
+        };
+        let centres = (0..graph.vertex_count()).map(centre).collect();
+        Self { size: Point::repeat(2.0 * middle), centres, squares: None }
+    }
+
+    /// The four points of a cubic curve from rim to rim.
+    fn curve(&self, from: usize, to: usize, symmetric: bool) -> [Point; 4] {
+        let (start, end) = (self.centres[from], self.centres[to]);
+        let across = |along: Point| Point::new(along.y, -along.x);
+        let (pull, push) = if from == to {
+            let outward =
+                (start - self.size / 2.0).try_normalize(1.0).filter(|_| self.squares.is_none());
+            let reach = 2.6 * RADIUS * outward.unwrap_or(Point::new(0.707, -0.707));
+            (start + reach + 0.6 * across(reach), start + reach - 0.6 * across(reach))
+        } else {
+            // A bow keeps a move clear of the cells in line with it, and an arc of its reverse.
+            let along = end - start;
+            let cells = along.map(|length| (length.abs() / CELL).round() as usize);
+            let passes_cells = self.squares.is_some() && num_integer::gcd(cells.x, cells.y) > 1;
+            let bow = if passes_cells {
+                2.2 * RADIUS
+            } else if symmetric {
+                0.0
+            } else {
+                RADIUS
+            };
+            let bow = bow * across(along.normalize());
+            (start + along / 3.0 + bow, end - along / 3.0 + bow)
+        };
+        let rim = |centre: Point, towards: Point| centre + RADIUS * (towards - centre).normalize();
+        [rim(start, pull), pull, push, rim(end, push)]
+    }
+}
