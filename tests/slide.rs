@@ -3,8 +3,8 @@
 #[path = "common/puzzle.rs"]
 mod puzzle;
 
-use matwalk::slide::{Blank, Move, Solver, parse_tiles};
-use matwalk::{ErrorKind, Event, Options};
+use matwalk::slide::{self, Blank, Move, Solver, parse_tiles};
+use matwalk::{ErrorKind, Event, Options, nalgebra::DMatrix, num_bigint::BigInt};
 use puzzle::{Puzzle, blank_cell};
 use std::collections::{HashMap, VecDeque};
 use std::ops::ControlFlow;
@@ -178,6 +178,37 @@ fn an_observer_can_cancel_an_optimal_search() {
     let turned: Vec<u32> = (0..16).rev().collect();
     let solver = Solver::new().blank(Blank::First).optimal(true).options(options);
     assert_eq!(solver.solve(&turned).unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn the_graph_has_an_arc_for_each_slide_and_no_other() {
+    for (rows, columns) in [(2, 2), (2, 3), (3, 2)] {
+        let (puzzle, graph) = (puzzle(rows, columns), slide::graph(rows, columns).unwrap());
+        let vertex = |tiles: &[u32]| {
+            let digits: String = tiles.iter().map(u32::to_string).collect();
+            graph.vertex(if tiles == puzzle.solved() { "solved" } else { &digits }).unwrap()
+        };
+        let positions = distances(puzzle, usize::MAX);
+        let mut slides = DMatrix::<BigInt>::zeros(positions.len(), positions.len());
+        for tiles in positions.keys() {
+            for next in neighbours(puzzle, tiles) {
+                slides[(vertex(tiles), vertex(&next))] += 1;
+            }
+        }
+        assert!(graph.to_matrix() == slides);
+    }
+}
+
+#[test]
+fn the_graph_of_the_eight_puzzle_is_built_and_larger_ones_are_refused() {
+    // Each of the board's 12 edges is crossed both ways by 8!/2 arrangements of the tiles.
+    let graph = slide::graph(3, 3).unwrap();
+    assert_eq!((graph.vertex_count(), graph.arc_count()), (181_440, 24 * 20_160));
+    assert!(graph.is_symmetric());
+    for (rows, columns) in [(3, 4), (2, 6), (4, 4), (4096, 4096), (usize::MAX, usize::MAX)] {
+        assert_eq!(slide::graph(rows, columns).unwrap_err().kind(), ErrorKind::Limit);
+    }
+    assert_eq!(slide::graph(1, 5).unwrap_err().kind(), ErrorKind::Input);
 }
 
 /// `SLIDE_FUZZ_ROUNDS` makes it run for longer.

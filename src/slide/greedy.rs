@@ -208,7 +208,7 @@ impl Greedy {
         [toward(to.row - from.row, Up, Down), toward(to.column - from.column, Left, Right)]
     }
 
-    /// The shorter open way round the tile. The ring's open cells are in one piece, so there is one.
+    /// The shorter open way round the tile. There is one: the ring's open cells are in one piece.
     #[inline]
     fn detour(&self, tile: Spot, start: usize, heading: Move) -> Detour {
         let end = tile.after(heading).on_ring(tile).expect("a neighbour is on the ring");

@@ -28,8 +28,10 @@ mod beam;
 mod greedy;
 mod optimal;
 
+mod graph;
 mod solver;
 
 pub use direction::Move;
+pub use graph::graph;
 pub use position::{Blank, parse_tiles};
 pub use solver::{Moves, Solver};

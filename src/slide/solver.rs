@@ -118,7 +118,8 @@ impl Moves {
     ///
     /// ```
     /// let mut line = Vec::new();
-    /// matwalk::slide::Solver::new().solve(&[0, 1, 3, 2])?.write(matwalk::Format::Text, &mut line)?;
+    /// let moves = matwalk::slide::Solver::new().solve(&[0, 1, 3, 2])?;
+    /// moves.write(matwalk::Format::Text, &mut line)?;
     /// assert_eq!(line, b"RD\n");
     /// # Ok::<(), matwalk::Error>(())
     /// ```

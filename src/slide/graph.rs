@@ -1,0 +1,84 @@
+//! The graph of a puzzle's positions.
+//!
+//! A breadth-first search from the solved position reaches half of all arrangements, and numbers
+//! them as it goes. It costs a hash look-up for each arc.
+
+use super::{Move, position::count_cells};
+use crate::algebra::sparse::Triplets;
+use crate::{Graph, Result, board::limits};
+use rustc_hash::FxHashMap;
+
+/// The positions that can be solved, with an edge for each slide.
+///
+/// The solved position, with the blank last, has the label `solved`. Any other's label is its tiles
+/// run together. Puzzles of more than ten cells fail with [`Limit`](crate::ErrorKind::Limit).
+///
+/// ```
+/// let graph = matwalk::slide::graph(2, 3)?;
+/// assert_eq!(graph.vertex_count(), 360);
+/// assert!(graph.vertex("solved").is_some() && graph.vertex("123405").is_some());
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+pub fn graph(rows: usize, columns: usize) -> Result<Graph> {
+    let cells = count_cells(rows, columns)?;
+    let vertices: f64 = (3..=cells).map(|factor| factor as f64).product();
+    let mean_degree = (4 * cells - 2 * (rows + columns)) as f64 / cells as f64;
+    limits::admit(vertices, vertices * mean_degree)?;
+
+    // A position is its tiles, four bits to a cell, beside the blank's cell.
+    let solved: u64 = (1..cells).map(|tile| (tile as u64) << (4 * (tile - 1))).sum();
+    let mut positions = vec![(solved, cells - 1)];
+    let mut numbers = FxHashMap::with_capacity_and_hasher(vertices as usize, Default::default());
+    numbers.insert(solved, 0);
+    let (mut arcs, mut from) = (Triplets::default(), 0);
+    while let Some(&(tiles, blank)) = positions.get(from) {
+        for cell in neighbours(blank, rows, columns) {
+            let tile = tile_on(tiles, cell);
+            let next = tiles ^ tile << (4 * cell) ^ tile << (4 * blank);
+            let to = *numbers.entry(next).or_insert_with(|| {
+                positions.push((next, cell));
+                positions.len() - 1
+            });
+            arcs.push(from, to, 1);
+        }
+        from += 1;
+    }
+    drop(numbers);
+
+    let label = |&(tiles, _): &(u64, usize)| {
+        (0..cells).map(|cell| char::from(b'0' + tile_on(tiles, cell) as u8)).collect()
+    };
+    let labels = std::iter::once("solved".into()).chain(positions[1..].iter().map(label));
+    Ok(Graph::with_labels(arcs.build(from, from), labels.collect()))
+}
+
+fn tile_on(tiles: u64, cell: usize) -> u64 {
+    tiles >> (4 * cell) & 15
+}
+
+fn neighbours(cell: usize, rows: usize, columns: usize) -> impl Iterator<Item = usize> {
+    Move::ALL.map(Move::offset).into_iter().filter_map(move |(down, right)| {
+        let row = (cell / columns).checked_add_signed(down).filter(|&row| row < rows)?;
+        let column =
+            (cell % columns).checked_add_signed(right).filter(|&column| column < columns)?;
+        Some(row * columns + column)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    /// The residue is from SciPy, on a matrix that was built apart from this one.
+    #[test]
+    fn a_plain_loop_counts_the_ways_back_to_the_solved_eight_puzzle() {
+        const PRIME: u64 = 1_000_000_007;
+        let graph = super::graph(3, 3).unwrap();
+        let (solved, mut counts) = (graph.vertex("solved").unwrap(), vec![0; graph.vertex_count()]);
+        counts[solved] = 1;
+        for _ in 0..1000 {
+            let arrivals =
+                |to| graph.matrix().columns(to).iter().map(|&from| counts[from as usize]);
+            counts = (0..counts.len()).map(|to| arrivals(to).sum::<u64>() % PRIME).collect();
+        }
+        assert_eq!(counts[solved], 429_485_347);
+    }
+}
