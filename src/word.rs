@@ -3,7 +3,7 @@
 //! Remainders come from a stored reciprocal (Möller and Granlund, "Improved division by invariant
 //! integers"). Arguments called residues must already lie in `0..M`.
 
-use crate::simd;
+use crate::simd::{self, ROUNDER};
 use num_bigint::{BigInt, Sign};
 
 /// Any modulus from 1 to 2^64 - 1.
@@ -196,6 +196,18 @@ impl Modulus {
 #[inline(always)]
 pub(crate) fn narrow_product(a: u64, b: u64) -> u64 {
     u64::from(a as u32) * u64::from(b as u32)
+}
+
+/// The residue of `high + low`, whole numbers under 2^99 and 2^50, for a narrow modulus.
+///
+/// Each fused product leaves a whole number under 2^51, so it is exact. The second quotient is
+/// within 3/4 of the true one, so less than a modulus is left.
+#[inline(always)]
+pub(crate) fn narrow_residue(high: f64, low: f64, modulus: f64) -> u64 {
+    let nearly = |value: f64| (value * modulus.recip()).round_ties_even().mul_add(-modulus, value);
+    let rest = nearly(nearly(high) + low);
+    let residue = if rest < 0.0 { rest + modulus } else { rest };
+    (residue + ROUNDER).to_bits() - ROUNDER.to_bits()
 }
 
 /// A sum of products of words, in three words.

@@ -5,14 +5,14 @@
 //! products stay within the transform's capacity.
 
 use crate::ntt::{self, Coefficients, Term, Workspace};
-use crate::simd::{self, MAX_LANES, ROUNDER, on_simd};
+use crate::simd::{self, MAX_LANES, on_simd};
 use crate::threads;
 use crate::tuning::TASK_POINTS;
-use crate::word::Modulus;
+use crate::word::{Modulus, narrow_residue};
 use std::ops::Range;
 
 /// Transforms win once both factors have this many coefficients.
-const TRANSFORM_FROM: usize = 320;
+const TRANSFORM_FROM: usize = 256;
 
 /// The coefficients read back at a time: few enough for the first cache.
 const STRETCH: usize = 256;
@@ -128,18 +128,6 @@ fn residues(places: &[Coefficients<'_>], wanted: &Range<usize>, modulus: Modulus
     }
     residues.drain(..wanted.start - first);
     residues
-}
-
-/// The residue of `high + low`, which are whole, under 2^99 and under 2^50.
-///
-/// Each fused product leaves a whole number under 2^51, so it is exact. The second quotient is
-/// within 3/4 of the true one, so less than a modulus is left.
-#[inline(always)]
-fn narrow_residue(high: f64, low: f64, modulus: f64) -> u64 {
-    let nearly = |value: f64| (value * modulus.recip()).round_ties_even().mul_add(-modulus, value);
-    let rest = nearly(nearly(high) + low);
-    let residue = if rest < 0.0 { rest + modulus } else { rest };
-    (residue + ROUNDER).to_bits() - ROUNDER.to_bits()
 }
 
 #[cfg(test)]

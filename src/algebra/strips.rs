@@ -3,8 +3,8 @@
 //! Products, Krylov steps and triangular solves are all sums of multiples of rows. Within a strip
 //! such a sum stays in registers and is reduced once, and the strip stays in the first cache.
 
-use crate::simd;
-use crate::word::{Modulus, WideSum, narrow_product};
+use crate::simd::{self, ROUNDER};
+use crate::word::{Modulus, WideSum, narrow_product, narrow_residue};
 
 /// The columns of a strip: four AVX2 registers of sums.
 pub(super) const WIDTH: usize = 16;
@@ -25,7 +25,7 @@ impl Piece {
 
 /// Σ factors\[i\] * pieces\[i\], as far as the shorter slice goes.
 pub(super) fn combine(factors: &[u64], pieces: &[Piece], modulus: Modulus) -> Piece {
-    if modulus.is_narrow() {
+    if modulus.is_narrow() && pieces.len() < 1 << 19 {
         return simd::vectorize(
             #[inline(always)]
             || combine_narrow(factors, pieces, modulus),
@@ -47,19 +47,29 @@ pub(super) fn combine(factors: &[u64], pieces: &[Piece], modulus: Modulus) -> Pi
 fn combine_narrow(factors: &[u64], pieces: &[Piece], modulus: Modulus) -> Piece {
     const LOW_HALF: u64 = u32::MAX as u64;
     // This many products can be added to half a word without overflow.
-    let batch = ((u64::MAX - LOW_HALF) / (modulus.get() - 1).pow(2).max(1)).min(1 << 20) as usize;
-    let (mut low, mut high) = ([0u64; WIDTH], [0u64; WIDTH]);
-    for (factors, pieces) in factors.chunks(batch).zip(pieces.chunks(batch)) {
-        for (&factor, piece) in factors.iter().zip(pieces) {
-            for (sum, &entry) in low.iter_mut().zip(&piece.0) {
-                *sum = sum.wrapping_add(narrow_product(factor, entry));
-            }
+    let batch = (u64::MAX - LOW_HALF) / (modulus.get() - 1).pow(2).max(1);
+    let (mut low, mut high, mut room) = ([0u64; WIDTH], [0u64; WIDTH], batch);
+    // Counting down in one loop makes the compiler put columns in its lanes, and not rows.
+    for (&factor, piece) in factors.iter().zip(pieces) {
+        for (sum, &entry) in low.iter_mut().zip(&piece.0) {
+            *sum = sum.wrapping_add(narrow_product(factor, entry));
         }
-        for (low, high) in low.iter_mut().zip(&mut high) {
-            (*low, *high) = (*low & LOW_HALF, high.wrapping_add(*low >> 32));
+        room -= 1;
+        if room == 0 {
+            for (low, high) in low.iter_mut().zip(&mut high) {
+                (*low, *high) = (*low & LOW_HALF, high.wrapping_add(*low >> 32));
+            }
+            room = batch;
         }
     }
-    Piece(std::array::from_fn(|i| modulus.reduce(u128::from(high[i]) << 32 | u128::from(low[i]))))
+    // Exact under 2^51, which the high halves of fewer than 2^19 rows cannot reach.
+    let float = |word: u64| f64::from_bits(ROUNDER.to_bits().wrapping_add(word)) - ROUNDER;
+    let mut combined = Piece::default();
+    for ((residue, low), high) in combined.0.iter_mut().zip(low).zip(high) {
+        let high = float(high.wrapping_add(low >> 32)) * (1u64 << 32) as f64;
+        *residue = narrow_residue(high, float(low & LOW_HALF), modulus.get() as f64);
+    }
+    combined
 }
 
 /// A matrix as its strips, from left to right.
