@@ -12,11 +12,13 @@ mod growth;
 mod guess;
 mod notation;
 mod period;
+mod polynomial;
 mod prime;
 mod write;
 
 pub use growth::{Growth, GrowthKind};
 pub use guess::guess;
+pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 
 use crate::algebra::integer_polynomial::product_start;
 use crate::algebra::residue_polynomial::reversed;
