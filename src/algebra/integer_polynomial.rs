@@ -1,10 +1,11 @@
 //! Polynomials over the integers, by the schoolbook rules.
 
 use super::residue_polynomial::{reversed, series};
-use super::{berlekamp_massey, lift};
+use super::{berlekamp_massey::shortest, lift};
 use crate::Result;
+use crate::word::{self, Modulus};
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
 /// The first `length` coefficients of a product.
 pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<BigInt> {
@@ -62,21 +63,47 @@ pub(crate) fn extend_terms(m: &[BigInt], terms: &mut Vec<BigInt>, length: usize)
     }
 }
 
-/// The monic g whose roots are the distinct `exponent`th powers of the roots of a monic f.
+/// The monic polynomial that has each root of a monic f once.
 ///
-/// f′/f generates the power sums of f's roots, and g is the minimal polynomial of every
-/// `exponent`th of them. It is right when it clears the poles of f′/f.
-pub(crate) fn distinct_powers(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+/// It is the minimal polynomial of the roots' power sums, which f′/f generates, and it is right
+/// when it clears the poles of f′/f.
+pub(crate) fn distinct_roots(f: &[BigInt]) -> Result<Vec<BigInt>> {
     let slope = derivative(f);
-    let image = |prime: crate::word::Modulus| {
+    let image = |prime: Modulus| {
         let [slope, f] = [&slope[..], f].map(|a| reversed(&prime.of_each(a)));
-        let sums = series(&slope, &f, 2 * slope.len() * exponent, prime);
-        berlekamp_massey::shortest(&sums.into_iter().step_by(exponent).collect::<Vec<_>>(), prime)
+        shortest(&series(&slope, &f, 2 * slope.len(), prime), prime)
     };
-    if exponent == 1 && crate::word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
+    if word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
         return Ok(f.to_vec());
     }
-    lift::lift(image, |g| Ok(divide(&product(&inflate(g, exponent), &slope), f).is_some()))
+    lift::lift(image, |g| Ok(divide(&product(g, &slope), f).is_some()))
+}
+
+/// The monic polynomial that has each `exponent`th power of a root once, for a monic f with
+/// distinct roots.
+pub(crate) fn distinct_powers(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+    if exponent == 1 {
+        return Ok(f.to_vec());
+    }
+    let image = |prime| distinct_powers_modulo(f, exponent, prime);
+    lift::lift(image, |g| Ok(divide(&inflate(g, exponent), f).is_some()))
+}
+
+/// Nearly always the image of [`distinct_powers`], and otherwise of lower degree: the minimal
+/// polynomial of every `exponent`th term of a random sequence that obeys f.
+pub(crate) fn distinct_powers_modulo(f: &[BigInt], exponent: usize, prime: Modulus) -> Vec<u64> {
+    let (f, mut rng) = (reversed(&prime.of_each(f)), fastrand::Rng::with_seed(prime.get()));
+    let numerator: Vec<u64> = (1..f.len()).map(|_| rng.u64(..prime.get())).collect();
+    // Many roots may share a power, so a few terms are tried first.
+    let mut bound = f.len().div_ceil(exponent);
+    loop {
+        let terms = series(&numerator, &f, 2 * bound * exponent, prime);
+        let found = shortest(&terms.into_iter().step_by(exponent).collect::<Vec<_>>(), prime);
+        if found.len() <= bound {
+            return found;
+        }
+        bound *= 2;
+    }
 }
 
 /// Whether all roots of a monic f are roots of unity.
@@ -94,7 +121,6 @@ pub(crate) fn is_cyclotomic(f: &[BigInt]) -> bool {
             f.iter().enumerate().map(|(i, c)| if (f.len() - i) % 2 == 0 { -c } else { c.clone() });
         let squared: Vec<BigInt> =
             product(&f, &negated.collect::<Vec<_>>()).into_iter().step_by(2).collect();
-        debug_assert!(squared[squared.len() - 1].is_one());
         if squared == f {
             return true;
         }
@@ -118,8 +144,9 @@ pub(crate) mod tests {
     #[test]
     fn powers_of_roots_are_counted_once() {
         let f = product_of(&[&[-2, 1], &[-2, 1], &[2, 1], &[1, 0, 1]]);
-        assert_eq!(distinct_powers(&f, 1).unwrap(), product_of(&[&[-4, 0, 1], &[1, 0, 1]]));
-        assert_eq!(distinct_powers(&f, 2).unwrap(), product_of(&[&[-4, 1], &[1, 1]]));
+        let simple = distinct_roots(&f).unwrap();
+        assert_eq!(simple, product_of(&[&[-4, 0, 1], &[1, 0, 1]]));
+        assert_eq!(distinct_powers(&simple, 2).unwrap(), product_of(&[&[-4, 1], &[1, 1]]));
     }
 
     #[test]

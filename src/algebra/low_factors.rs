@@ -62,6 +62,8 @@ fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> V
         }
         _ => (Field { radicand: BigInt::ZERO }, Surd::integer(-BigInt::from(image[0]))),
     };
+    // The inverse of the slope's norm doubles its digits along with the root.
+    let mut inverse: Option<BigInt> = None;
     for modulus in &moduli[1..] {
         let reduced =
             |a: Surd| Surd::new(a.rational % modulus, a.irrational % modulus, a.denominator);
@@ -70,8 +72,11 @@ fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> V
                 reduced(field.mul(&sum, &root).plus(&Surd::integer(coefficient.clone())))
             })
         });
-        let scale = field.norm(&slope).modinv(modulus).expect("the root is simple");
+        let norm = field.norm(&slope);
+        let known = inverse.or_else(|| norm.modinv(&moduli[0])).expect("the root is simple");
+        let scale = (2 - norm * &known) * known % modulus;
         root = reduced(root.minus(&field.mul(&value, &slope.conjugate()).times(&scale)));
+        inverse = Some(scale);
     }
     match image.len() {
         2 => vec![-root.rational, BigInt::one()],

@@ -118,8 +118,8 @@ impl Field {
     }
 
     pub(crate) fn pow(&self, a: &Surd, exponent: i64) -> Surd {
-        let base = if exponent < 0 { self.inverse(a) } else { a.clone() };
-        (0..exponent.abs()).fold(Surd::integer(1), |power, _| self.mul(&power, &base))
+        let power = (0..exponent.abs()).fold(Surd::integer(1), |power, _| self.mul(&power, a));
+        if exponent < 0 { self.inverse(&power) } else { power }
     }
 
     /// `first`, `first · ratio`, and so on.

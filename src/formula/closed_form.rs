@@ -7,7 +7,7 @@
 
 use super::{Formula, period};
 use crate::algebra::integer_polynomial::{
-    deflate, distinct_powers, divide, extend_terms, inflate, product,
+    deflate, distinct_powers, distinct_roots, divide, extend_terms, inflate, product,
 };
 use crate::algebra::surd::{Field, Surd, gcd};
 use crate::{Error, ErrorKind, Result};
@@ -46,7 +46,7 @@ impl ClosedForm {
             return Ok(None);
         }
         let (deflated, stride) = deflate(formula.lasting_part());
-        let simple = distinct_powers(&deflated, 1)?;
+        let simple = distinct_roots(&deflated)?;
         let Some(split) = period::split(&simple, &formula.options)? else { return Ok(None) };
         let period = stride * split.exponent;
         let annihilator = annihilator(&deflated, split.exponent)?;
@@ -78,7 +78,7 @@ impl ClosedForm {
 fn annihilator(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
     let (mut rest, mut annihilator) = (f.to_vec(), vec![BigInt::one()]);
     while rest.len() > 1 {
-        let layer = distinct_powers(&rest, 1)?;
+        let layer = distinct_roots(&rest)?;
         let powers = distinct_powers(&layer, exponent)?;
         while let Some(quotient) = divide(&rest, &layer) {
             (rest, annihilator) = (quotient, product(&annihilator, &powers));
@@ -126,47 +126,53 @@ impl Root {
     /// This root's term in a class with these values from `start` on, unless it is zero.
     fn term(&self, values: &[&BigInt], start: i64) -> Option<Term> {
         let field = &self.field;
-        let mut coefficients: Vec<Surd> = vec![];
-        // Horner's rule takes Σ weight[j] C(k - start, j) to powers of k.
-        for (j, weight) in self.binomial_weights(values).iter().enumerate().rev() {
-            let (node, divisor) = (BigInt::from(start + j as i64), BigInt::from(j + 1));
-            let divided: Vec<Surd> = coefficients.into_iter().map(|c| c.over(&divisor)).collect();
-            coefficients = [std::slice::from_ref(weight), &divided].concat();
-            for (coefficient, lower) in coefficients.iter_mut().zip(&divided) {
-                *coefficient = coefficient.minus(&lower.times(&node));
+        let (weights, scale) = self.binomial_weights(values);
+        // Horner's rule takes Σ weight[j] C(k - start, j) to powers of k, times a factorial.
+        let (mut coefficients, mut factorial) = (vec![], BigInt::one());
+        for (j, weight) in weights.iter().enumerate().rev() {
+            let node = BigInt::from(start + j as i64);
+            coefficients.insert(0, weight.times(&factorial));
+            for power in 1..coefficients.len() {
+                coefficients[power - 1] =
+                    coefficients[power - 1].minus(&coefficients[power].times(&node));
             }
+            factorial *= j.max(1);
         }
         coefficients.truncate(coefficients.iter().rposition(|c| !c.is_zero())? + 1);
-        let back = field.pow(&self.value, -start);
+        let back =
+            field.inverse(&field.mul(&scale, &field.pow(&self.value, start))).over(&factorial);
         coefficients.iter_mut().for_each(|c| *c = field.mul(c, &back));
         let denominator = common_multiple(coefficients.iter().map(|c| &c.denominator));
         let numerator = coefficients.iter().map(|c| c.times(&denominator)).collect();
         Some(Term { field: field.clone(), base: self.value.clone(), numerator, denominator })
     }
 
-    /// The weights with P(k) = Σ weight\[j\] C(k, j), counting k from the first value.
-    fn binomial_weights(&self, values: &[&BigInt]) -> Vec<Surd> {
+    /// The weights and scale with scale · P(k) = Σ weight\[j\] C(k, j), counting k from the first
+    /// value. The scale keeps them whole, since reducing fractions would take most of the time.
+    fn binomial_weights(&self, values: &[&BigInt]) -> (Vec<Surd>, Surd) {
         let (field, count) = (&self.field, self.expansion.len());
         let isolated = values.windows(self.cofactor.len()).take(count).map(|window| {
             let products = self.cofactor.iter().zip(window).map(|(w, value)| w.times(value));
             products.fold(Surd::integer(0), |sum, product| sum.plus(&product))
         });
-        let inverse = field.inverse(&self.value);
-        let unscaled = isolated.zip(field.powers(Surd::integer(1), &inverse));
-        let mut weights: Vec<Surd> =
-            unscaled.map(|(part, power)| field.mul(&part, &power)).collect();
+        let first = field.pow(&self.expansion[0], count as i64);
+        let scales: Vec<Surd> = field.powers(first, &self.value).take(count).collect();
+        let mut weights: Vec<Surd> = isolated
+            .zip(scales.iter().rev())
+            .map(|(part, scale)| field.mul(&part, scale))
+            .collect();
         for order in 1..count {
             for k in (order..count).rev() {
                 weights[k] = weights[k].minus(&weights[k - 1]);
             }
         }
-        let scale = field.inverse(&self.expansion[0]);
+        let inverse = field.inverse(&self.expansion[0]);
         for j in (0..count).rev() {
             let known = weights[j..].iter().zip(&self.expansion).skip(1);
             let rest = known.fold(weights[j].clone(), |rest, (a, b)| rest.minus(&field.mul(a, b)));
-            weights[j] = field.mul(&rest, &scale);
+            weights[j] = field.mul(&rest, &inverse);
         }
-        weights
+        (weights, scales[count - 1].clone())
     }
 }
 

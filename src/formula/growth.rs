@@ -3,9 +3,11 @@
 //! A monic integer polynomial with no root at 0 has a root outside the unit circle, or else only
 //! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
 
-use crate::algebra::integer_polynomial::{deflate, distinct_powers, is_cyclotomic};
+use crate::algebra::integer_polynomial::{
+    deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
+};
 use crate::algebra::root_radius::log_radius;
-use crate::{Options, Plan, Result};
+use crate::{Options, Plan, Result, word};
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 use std::f64::consts::{LOG2_10, LOG10_2};
@@ -13,6 +15,9 @@ use std::fmt;
 
 /// The bits worked out beyond the last digit.
 const GUARD_BITS: u64 = 48;
+
+/// Squaring is done exactly while it merges this many roots.
+const MEETING_ROOTS: usize = 4;
 
 /// How fast a sequence grows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,12 +70,17 @@ impl Growth {
         if polynomial.len() == 1 {
             return Ok(Self { kind: GrowthKind::Zero, rate: "0".into() });
         }
-        let (deflated, stride) = deflate(polynomial);
-        let simple = distinct_powers(&deflated, 1)?;
+        let (deflated, mut stride) = deflate(polynomial);
+        let mut simple = distinct_roots(&deflated)?;
         if is_cyclotomic(&simple) {
             let repeated = simple.len() < deflated.len();
             let kind = if repeated { GrowthKind::Polynomial } else { GrowthKind::Periodic };
             return Ok(Self { kind, rate: "1".into() });
+        }
+        // Roots that meet under squaring would become repeated ones, which eat precision.
+        let prime = word::primes().next().expect("there are primes");
+        while distinct_powers_modulo(&simple, 2, prime).len() + MEETING_ROOTS <= simple.len() {
+            (simple, stride) = (distinct_powers(&simple, 2)?, 2 * stride);
         }
         let bits = (digits as f64 * LOG2_10) as u64 + GUARD_BITS;
         let log = log_radius(&simple, bits, |share, precision| {
@@ -144,7 +154,7 @@ mod tests {
         };
         let complex = product_of(&[&[7, 1, 1], &[7, 1, 1], &[7, -3, 1], &[-2, 1]]);
         assert_eq!(rate(&complex, 300), expected(7, 2));
-        for degree in [3, 16] {
+        for degree in [3, 64] {
             let circle = inflate(&integers(&[-5, 1]), degree as usize);
             assert_eq!(rate(&circle, 300), expected(5, degree));
             assert_eq!(rate(&product(&circle, &integers(&[-1, 1])), 300), expected(5, degree));

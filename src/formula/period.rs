@@ -15,10 +15,10 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 /// The greatest t that is sought, unless the degree is greater.
-const MAX_EXPONENT: usize = 420;
+pub(super) const MAX_EXPONENT: usize = 420;
 
 /// A factor of t hides from at most about half of all primes.
-const PRIMES_ASKED: usize = 40;
+const PRIMES_ASKED: usize = 32;
 
 pub(super) struct Split {
     pub(super) exponent: usize,
@@ -30,22 +30,18 @@ pub(super) struct Split {
 pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
     let most = MAX_EXPONENT.max(f.len());
     let images = word::narrow_primes().map(|prime| (prime.of_each(f), prime));
-    let (mut known, mut tried) = (1, vec![]);
+    let mut known = 1;
     for (image, prime) in images.filter(|(f, q)| has_distinct_units(f, *q)).take(PRIMES_ASKED) {
-        let Some(order) = order(&image, prime, most) else { break };
-        known = order.lcm(&known);
-        if known > most {
-            break;
+        options.progress("closed form", 0.0)?;
+        match order(&image, prime, most).map(|order| order.lcm(&known)) {
+            Some(multiple) if multiple <= most => known = multiple,
+            _ => return Ok(None),
         }
-        for exponent in [1, 2, 3, 4, 6, 8, 12, 24].map(|hidden| hidden * known) {
-            if exponent > most || tried.contains(&exponent) {
-                continue;
-            }
-            options.progress("closed form", 0.0)?;
-            if let Some(factors) = low_factors(&distinct_powers(f, exponent)?) {
-                return Ok(Some(Split { exponent, factors }));
-            }
-            tried.push(exponent);
+    }
+    let exponents = [1, 2, 3, 4, 6, 8, 12, 24].map(|hidden| hidden * known);
+    for exponent in exponents.into_iter().filter(|&exponent| exponent <= most) {
+        if let Some(factors) = low_factors(&distinct_powers(f, exponent)?) {
+            return Ok(Some(Split { exponent, factors }));
         }
     }
     Ok(None)

@@ -176,7 +176,7 @@ fn admit(
     let joining = size * images * bits / 64.0 * 4e-9;
     let plan = Plan {
         dimension: matrix.height(),
-        notes: vec![format!("elimination on {size} dense rows, for up to {images} moduli")],
+        notes: vec![format!("dense elimination on {size} rows; passes: up to {images}")],
         digits: bits * LOG10_2,
         bytes: 48.0 * size * size * threads + size * bits / 4.0,
         seconds: 1.4 * size.powi(3) * product_seconds * images / threads + joining,

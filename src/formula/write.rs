@@ -2,6 +2,7 @@
 
 use super::closed_form::{Class, ClosedForm, Term};
 use super::notation::{Notation, Summand, joined, shifted, sum};
+use super::period::MAX_EXPONENT;
 use super::{Formula, Growth, GrowthKind};
 use crate::algebra::surd::Surd;
 use crate::{Format, Result};
@@ -71,7 +72,10 @@ impl Page<'_> {
             kind => writeln!(out, "growth: {kind}")?,
         }
         let Some(form) = &self.closed_form else {
-            return writeln!(out, "closed form: none in square roots");
+            return writeln!(
+                out,
+                "closed form: none in square roots, for any period up to {MAX_EXPONENT}"
+            );
         };
         writeln!(out, "closed form, for n >= {}:", form.from)?;
         equations(form, self.notation).iter().try_for_each(|line| writeln!(out, "  {line}"))
