@@ -54,7 +54,7 @@ pub(super) fn detect(document: Document<'_>, format: Option<InputFormat>) -> Det
         }
         if let Some(comment) = line.strip_prefix("/*") {
             let inside = document.starting_at(comment).body;
-            rest = inside.split_once("*/").map_or(rest, |(_, after)| after);
+            rest = inside.split_once("*/").map_or("", |(_, after)| after);
         } else if !(line.starts_with(['#', '%'])
             || line.starts_with("//")
             || dimacs::is_comment(line))

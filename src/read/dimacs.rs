@@ -1,7 +1,7 @@
 //! DIMACS: `p edge N M` with `e U V`, or `p sp N M` with directed `a U V W`.
 
+use super::contest::add_numbered;
 use super::document::{Document, counted};
-use super::edge_list::add_numbered;
 use super::entry::natural;
 use super::links::{Links, Repeats};
 use super::reading::Reading;

@@ -43,8 +43,9 @@ impl Conventions {
 
 #[derive(Clone, Copy)]
 pub(super) struct Document<'a> {
-    /// The whole input, from its first line.
+    /// The input from the line `first_line` on.
     pub(super) text: &'a str,
+    pub(super) first_line: usize,
     /// The part to read.
     pub(super) body: &'a str,
     pub(super) conventions: &'a Conventions,
@@ -56,6 +57,12 @@ impl<'a> Document<'a> {
         Self { body: &self.text[self.offset(place)..], ..self }
     }
 
+    /// The same, with all before `place` forgotten, so that each of many graphs finds its lines fast.
+    pub(super) fn cut_at(self, place: &str) -> Self {
+        let text = &self.text[self.offset(place)..];
+        Self { text, body: text, first_line: self.line(place), ..self }
+    }
+
     /// Where a slice of the text starts.
     #[inline]
     pub(super) fn offset(&self, place: &str) -> usize {
@@ -64,7 +71,7 @@ impl<'a> Document<'a> {
 
     pub(super) fn line_at(&self, offset: usize) -> usize {
         let before = &self.text.as_bytes()[..offset.min(self.text.trim_end().len())];
-        1 + memchr::memchr_iter(b'\n', before).count()
+        self.first_line + memchr::memchr_iter(b'\n', before).count()
     }
 
     pub(super) fn line(&self, place: &str) -> usize {

@@ -10,6 +10,9 @@ use crate::graph::labels::Labels;
 use rustc_hash::FxHashMap;
 use std::{borrow::Cow, collections::BTreeSet};
 
+/// How many lines `strict digraph NAME {` may be spread over.
+const OPENING_LINES: usize = 8;
+
 type Weight<'a> = Option<Cow<'a, str>>;
 
 /// `strict`, and whether the graph is directed, up to and with its `{`.
@@ -28,16 +31,16 @@ fn opening(tokens: &mut Tokens) -> Result<(bool, bool)> {
 
 pub(super) fn starts(document: Document) -> bool {
     // Only the opening is looked at, so that no line number is sought in a large file.
-    let head = document.body.lines().take(4).map(|line| line.len() + 1).sum::<usize>();
+    let head = document.body.lines().take(OPENING_LINES).map(|line| line.len() + 1).sum::<usize>();
     let head = &document.body[..head.min(document.body.len())];
     let head = Document { text: head, body: head, ..document };
     Tokens::new(head).and_then(|mut tokens| opening(&mut tokens)).is_ok()
 }
 
-pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
+pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
     let (mut tokens, mut readings) = (Tokens::new(document)?, Vec::new());
     while readings.is_empty() || tokens.next != Token::End {
-        let place = tokens.place;
+        document = document.cut_at(tokens.place);
         let (strict, directed) = opening(&mut tokens)?;
         let (names, links) = (Names::new(0), Links::new(document));
         let subgraphs = FxHashMap::default();
@@ -45,7 +48,7 @@ pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
             Parser { document, tokens: &mut tokens, directed, names, links, subgraphs };
         parser.block(None, 0, None)?;
         if parser.names.len() == 0 {
-            return Err(document.error(place, "the graph has no vertices"));
+            return Err(document.error(document.body, "the graph has no vertices"));
         }
         let vertices = (parser.names.len(), Labels::Names(parser.names.in_order()));
         let repeats = if strict { Repeats::Strict } else { Repeats::Parallel };

@@ -106,12 +106,14 @@ impl<'a> Records<'a> {
     }
 
     fn holds_others(&self, field: &str) -> bool {
-        if field.starts_with(['"', '(', '[', '{']) {
+        if self.separator.is_none() || field.starts_with('"') || bracketed(field) == field.len() {
             return false;
         }
         let mut words = field.split_whitespace();
         let numbers = words.clone().nth(1).is_some() && words.all(is_number);
-        numbers || field.contains('\t') || (self.separator.is_none() && field.ends_with([',', ';']))
+        let [opened, closed] =
+            [['(', '[', '{'], [')', ']', '}']].map(|set| field.matches(set).count());
+        numbers || field.contains('\t') || opened != closed
     }
 
     /// Fills `fields` with the next record, and gives the text from its start.
@@ -126,6 +128,22 @@ impl<'a> Records<'a> {
                     .drain(..fields.iter().take(self.indent).take_while(|f| f.is_empty()).count());
                 return Ok(Some(start));
             }
+        }
+        Ok(None)
+    }
+
+    /// The next record that is not all empty, less the empty fields at its end.
+    #[inline]
+    pub(super) fn next_filled(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<&'a str>> {
+        while let Some(place) = self.next(fields)? {
+            while fields.pop_if(|field| field.is_empty()).is_some() {}
+            let Some(first) = fields.first() else { continue };
+            if self.separator == Some('\t') && !first.is_empty() {
+                // These tabs only line the columns up.
+                let padding = fields[1..].iter().take_while(|field| field.is_empty()).count();
+                fields.drain(1..=padding);
+            }
+            return Ok(Some(place));
         }
         Ok(None)
     }
@@ -145,7 +163,11 @@ impl<'a> Records<'a> {
             };
             let (field, rest) = self.rest.split_at(length);
             self.rest = rest;
-            fields.push(Field(field));
+            // A separator of another kind may trail a field, as MATLAB's `;` ends a row.
+            let field = field.trim_end_matches([',', ';']);
+            if !field.is_empty() || self.separator.is_some() {
+                fields.push(Field(field));
+            }
             if let Some(separator) = self.separator {
                 self.skip_blanks();
                 let Some(rest) = self.rest.strip_prefix(separator) else {

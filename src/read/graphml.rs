@@ -23,6 +23,7 @@ struct Element<'a> {
 
 struct Parser<'a> {
     document: Document<'a>,
+    xml: &'a str,
     reader: Reader<&'a [u8]>,
     /// The ids of the keys that hold an edge's weight.
     weight_keys: Vec<String>,
@@ -41,7 +42,13 @@ struct Partial<'a> {
 pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
     let mut reader = Reader::from_str(document.body);
     reader.config_mut().expand_empty_elements = true;
-    let mut parser = Parser { document, reader, weight_keys: Vec::new(), default_weight: None };
+    let mut parser = Parser {
+        document,
+        xml: document.body,
+        reader,
+        weight_keys: Vec::new(),
+        default_weight: None,
+    };
     let root = parser.child(&mut String::new())?.filter(|root| root.is("graphml"));
     let root = root.ok_or_else(|| document.error(document.body, "<graphml> is missing"))?;
     let mut readings = Vec::new();
@@ -73,7 +80,7 @@ impl Element<'_> {
 
 impl<'a> Parser<'a> {
     fn place(&self) -> &'a str {
-        let rest = self.document.body.get(self.reader.buffer_position() as usize..);
+        let rest = self.xml.get(self.reader.buffer_position() as usize..);
         rest.unwrap_or(self.document.end())
     }
 
@@ -162,6 +169,7 @@ impl<'a> Parser<'a> {
     }
 
     fn whole_graph(&mut self, element: &Element) -> Result<Reading> {
+        self.document = self.document.cut_at(element.place);
         let (names, links) = (Names::new(0), Links::new(self.document));
         let mut graph =
             Partial { names, links, declared: FxHashSet::default(), overrules_flag: false };

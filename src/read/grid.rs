@@ -183,7 +183,7 @@ impl<'a> Grid<'a> {
         if size > 0 && span(body, size) && numeric(body) && first.filled == size {
             return self.labelled_above(first, Shape { body, ..plain });
         }
-        let is_wide = self.is_matrix || size + 2 > EDGE_FIELDS + 1;
+        let is_wide = self.is_matrix || size + 2 > EDGE_FIELDS;
         if is_wide && span(rows, size + 2) && first.words == 0 && rows.iter().all(Row::is_labelled)
         {
             let labels: Vec<_> = rows.iter().map(|row| row.first.text().into_owned()).collect();

@@ -61,7 +61,11 @@ fn opens(line: &str) -> bool {
         ("", b'(') => inner.trim_start().starts_with(['(', '[']) && !line.ends_with('}'),
         ("", _) => first
             .is_some_and(|word| word.is_empty() || word.starts_with(OPENERS) || is_number(word)),
-        (name, bracket) => matches!(bracket, b'(' | b'[') && is_constructor(name),
+        (name, b'(' | b'[') => {
+            let is_call = name.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+            is_constructor(name) || (is_call && inner.starts_with(OPENERS))
+        }
+        _ => false,
     }
 }
 

@@ -4,6 +4,7 @@
 //! mean two things, it warns or refuses, and names the flag that settles it.
 
 mod builtin;
+mod contest;
 mod detect;
 mod dimacs;
 mod document;
@@ -21,6 +22,7 @@ mod links;
 mod literal;
 mod matrix_market;
 mod names;
+mod parse;
 mod reading;
 mod rows;
 mod source;

@@ -63,19 +63,20 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// The labels, in order of value if all are integers, and the new number of each vertex.
-    pub(super) fn sorted(self) -> (Labels, Vec<u32>) {
+    /// The count and the labels, in order of value if all are integers, and each vertex's new number.
+    pub(super) fn sorted(self) -> ((usize, Labels), Vec<u32>) {
         let mut renumbered: Vec<u32> = (0..self.count).collect();
         if self.words.is_empty() {
             let mut pairs: Vec<_> = self.numbered().collect();
             pairs.sort_unstable();
             (0..).zip(&pairs).for_each(|(new, &(_, old))| renumbered[old as usize] = new);
-            return (Labels::Numbers(pairs.into_iter().map(|pair| pair.0).collect()), renumbered);
+            let numbers = pairs.into_iter().map(|pair| pair.0).collect();
+            return ((self.len(), Labels::Numbers(numbers)), renumbered);
         }
         let names = self.in_order();
         let keyed = (0..).zip(&names).map(|(old, name)| Some((integer(name)?, old)));
         let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
-            return (Labels::Names(names), renumbered);
+            return ((names.len(), Labels::Names(names)), renumbered);
         };
         keyed.sort_unstable();
         let mut labels = Vec::new();
@@ -83,7 +84,7 @@ impl<'a> Names<'a> {
             same.iter().for_each(|&(_, old)| renumbered[old] = labels.len() as u32);
             labels.push(same[0].0.1.clone());
         }
-        (Labels::Names(labels), renumbered)
+        ((labels.len(), Labels::Names(labels)), renumbered)
     }
 }
 
