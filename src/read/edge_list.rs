@@ -88,7 +88,7 @@ fn announced_direction(document: Document) -> Option<bool> {
 }
 
 /// `format` is what a flag or an extension says, which rules a contest file out.
-pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Reading> {
+pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> Result<Reading> {
     let records = Records::of(document);
     let (announced, header) = (announced_direction(document), header(records));
     if format.is_none() && announced.is_none() && contest::fits(records) {
@@ -111,12 +111,23 @@ pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Re
         if let Some(doubts) = &mut doubts {
             doubts.note(place, &fields, (from, to.unwrap_or(from)))?;
         }
+        let weight = columns.weight.and_then(field).and_then(weight_in);
         if let Some(to) = to {
             let kind = columns.direction.and_then(field).map(Field::text);
             let typed = kind.map(|kind| kind.eq_ignore_ascii_case("directed"));
             let directed = document.conventions.directed.or(typed).or(announced).unwrap_or(false);
-            let weight = columns.weight.and_then(field).and_then(weight_in);
-            links.add((from, to), directed, weight, place)?;
+            let counts = |weight: Field<'a>| {
+                if document.conventions.weights {
+                    records.number(weight)
+                } else {
+                    Ok(weight.0.into())
+                }
+            };
+            let weight =
+                weight.map(counts).transpose().map_err(|error| document.locate(place, error))?;
+            links.add((from, to), directed, weight.as_deref(), place)?;
+        } else if weight.is_some() {
+            return Err(document.error(place, "this edge has no target"));
         }
     }
     let (vertices, renumbered) = names.sorted();
@@ -210,13 +221,13 @@ impl<'a> Doubts<'a> {
 }
 
 /// A third field, or the weight in a Python dictionary.
-fn weight_in(field: Field<'_>) -> Option<&str> {
+fn weight_in(field: Field) -> Option<Field> {
     let text = field.0.trim_matches('"');
     if !text.starts_with('{') {
-        return Some(text);
+        return Some(field);
     }
     let (_, value) = text.split_once("'weight':").or_else(|| text.split_once("\"weight\":"))?;
-    value.split([',', '}']).next().map(str::trim)
+    value.split([',', '}']).next().map(|value| Field(value.trim()))
 }
 
 /// Refuses lines of words above lines that are all numbers, since a title looks just like an edge.

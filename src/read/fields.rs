@@ -4,8 +4,9 @@
 //! `(0, 1)` and `{'weight': 4}` of networkx, which a CSV parser would cut in pieces.
 
 use super::document::{Document, split_line, starts_with};
-use super::entry::is_number;
-use crate::Result;
+use super::entry::{is_number, natural};
+use crate::number::excerpt;
+use crate::{Error, Result};
 use std::borrow::Cow;
 
 /// How many lines are looked at to choose the separator.
@@ -13,6 +14,10 @@ const SAMPLE: usize = 64;
 
 /// A bracket that does not close this soon is an ordinary character. The bound keeps reading linear.
 const LONGEST_BRACKETS: usize = 1 << 12;
+
+/// These must not pass for comments.
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// A field as it stands in the text, quotes and all.
 #[derive(Clone, Copy)]
@@ -116,6 +121,27 @@ impl<'a> Records<'a> {
         numbers || field.contains('\t') || opened != closed
     }
 
+    /// A number with a point for its decimal comma, and no marks between thousands.
+    pub(super) fn number(&self, cell: Field<'a>) -> Result<Cow<'a, str>> {
+        let text = cell.0.trim_matches('"');
+        let Some((before, after)) = text.split_once(',') else { return Ok(text.into()) };
+        let lead = before.trim_start_matches(['-', '+', '\u{2212}']);
+        let groups = after.split('.').next().unwrap_or(after);
+        let in_thousands = (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && groups.split(',').all(|group| group.len() == 3 && natural(group).is_some());
+        if !in_thousands {
+            return Ok(format!("{}.{after}", before.replace('.', "")).into());
+        }
+        if self.separator == Some(',') || after.contains([',', '.']) {
+            return Ok(text.replace(',', "").into());
+        }
+        let text = excerpt(text);
+        Err(Error::input(format!(
+            "{text} could hold a decimal comma or thousands: write it without"
+        )))
+    }
+
     /// Fills `fields` with the next record, and gives the text from its start.
     #[inline]
     pub(super) fn next(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<&'a str>> {
@@ -153,10 +179,7 @@ impl<'a> Records<'a> {
         loop {
             self.skip_blanks();
             let length = match self.rest.as_bytes().first() {
-                None | Some(b'\n' | b'#' | b'%') => {
-                    self.end_record(fields);
-                    return Ok(());
-                }
+                None | Some(b'\n' | b'#' | b'%') => return self.end_record(fields),
                 Some(b'"') => self.quoted()?,
                 Some(b'(' | b'[' | b'{') => self.bare(bracketed(self.rest)),
                 Some(_) => self.bare(0),
@@ -164,29 +187,34 @@ impl<'a> Records<'a> {
             let (field, rest) = self.rest.split_at(length);
             self.rest = rest;
             // A separator of another kind may trail a field, as MATLAB's `;` ends a row.
-            let field = field.trim_end_matches([',', ';']);
-            if !field.is_empty() || self.separator.is_some() {
-                fields.push(Field(field));
-            }
-            if let Some(separator) = self.separator {
-                self.skip_blanks();
-                let Some(rest) = self.rest.strip_prefix(separator) else {
-                    self.rest = split_line(self.rest).1;
-                    return Ok(());
-                };
-                self.rest = rest;
-            }
+            let trimmed = Field(field.trim_end_matches([',', ';']));
+            let Some(separator) = self.separator else {
+                fields.extend(Some(trimmed).filter(|field| !field.0.is_empty()));
+                continue;
+            };
+            self.skip_blanks();
+            let Some(rest) = self.rest.strip_prefix(separator) else {
+                fields.push(trimmed);
+                self.rest = split_line(self.rest).1;
+                return Ok(());
+            };
+            fields.push(Field(field));
+            self.rest = rest;
         }
     }
 
-    fn end_record(&mut self, fields: &mut Vec<Field<'a>>) {
+    fn end_record(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
+        if let Some(failure) = SPREADSHEET_ERRORS.iter().find(|error| self.rest.starts_with(*error))
+        {
+            return Err(self
+                .document
+                .error(self.rest, format_args!("a cell holds the error {failure}")));
+        }
         if self.separator.is_some() && !fields.is_empty() {
-            // `#N/A` and `#REF!` are a spreadsheet's errors, and must not pass for empty cells.
-            let (line, _) = split_line(self.rest);
-            let failed = line.starts_with('#') && line[1..].starts_with(char::is_uppercase);
-            fields.push(Field(if failed { line } else { &line[..0] }));
+            fields.push(Field(&self.rest[..0]));
         }
         self.rest = split_line(self.rest).1;
+        Ok(())
     }
 
     #[inline]

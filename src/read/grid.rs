@@ -8,12 +8,12 @@ use super::edge_list;
 use super::entry::{self, Entries, is_elision};
 use super::fields::{Field, Records};
 use super::format::InputFormat;
+use super::names::respelt;
 use super::reading::Reading;
 use super::rows::{at_entry, match_labels, misshapen};
 use crate::algebra::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
-use std::borrow::Cow;
 
 /// Past this many more rows than columns, lines are not measured further.
 const SPARE_ROWS: usize = 64;
@@ -175,10 +175,19 @@ impl<'a> Grid<'a> {
         }
         let plain =
             Shape { body: rows, has_row_labels: false, labels: None, order: None, doubt: None };
-        if span(rows, size + 1) && numeric(rows) {
+        // Where zeros are written out, an empty last column is only a trailing separator.
+        let writes_zeros = rows.iter().any(|row| row.has_zero);
+        let reaches = !writes_zeros || rows.iter().any(|row| row.filled > size);
+        if span(rows, size + 1) && numeric(rows) && reaches {
             let is_small =
                 (2..=EDGE_FIELDS).contains(&rows.len()) && !rows.iter().any(Row::has_gaps);
-            return Some(Shape { doubt: self.doubt(is_small, rows.len()), ..plain });
+            let corner = (writes_zeros && first.first.is_empty()).then(|| {
+                let line = self.document.line(first.place);
+                format!(
+                    "line {line}: this row was read as entries, since it does not label the rows"
+                )
+            });
+            return Some(Shape { doubt: corner.or(self.doubt(is_small, rows.len())), ..plain });
         }
         if size > 0 && span(body, size) && numeric(body) && first.filled == size {
             return self.labelled_above(first, Shape { body, ..plain });
@@ -186,7 +195,7 @@ impl<'a> Grid<'a> {
         let is_wide = self.is_matrix || size + 2 > EDGE_FIELDS;
         if is_wide && span(rows, size + 2) && first.words == 0 && rows.iter().all(Row::is_labelled)
         {
-            let labels: Vec<_> = rows.iter().map(|row| row.first.text().into_owned()).collect();
+            let labels = texts(rows.iter().map(|row| row.first));
             match_labels(&labels, &labels).ok()?;
             return Some(Shape { has_row_labels: true, labels: Some(labels), ..plain });
         }
@@ -222,8 +231,8 @@ impl<'a> Grid<'a> {
         if !fits || !all_given || is_unlabelled || is_lone_label {
             return Ok(None);
         }
-        let columns: Vec<_> = labels.iter().map(|label| label.text().into_owned()).collect();
-        let rows: Vec<_> = body.iter().map(|row| row.first.text().into_owned()).collect();
+        let columns = texts(labels.iter().copied());
+        let rows = texts(body.iter().map(|row| row.first));
         let shape = |labels, order| Shape {
             body,
             has_row_labels: true,
@@ -255,7 +264,7 @@ impl<'a> Grid<'a> {
 
     /// A header above rows that have no labels.
     fn labelled_above<'g>(&self, header: &Row<'a>, shape: Shape<'g, 'a>) -> Option<Shape<'g, 'a>> {
-        let labels: Vec<_> = self.cells(header).iter().map(|l| l.text().into_owned()).collect();
+        let labels = texts(self.cells(header));
         let (size, is_csv) = (labels.len(), self.records.separator.is_some());
         match_labels(&labels, &labels).ok()?;
         let could_be_edges = size <= EDGE_FIELDS;
@@ -279,7 +288,7 @@ impl<'a> Grid<'a> {
             let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
             let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
             for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
-                let entry = self.with_point(cell).and_then(|number| entries.read(&number));
+                let entry = self.records.number(cell).and_then(|number| entries.read(&number));
                 let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
                 entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
             }
@@ -292,34 +301,14 @@ impl<'a> Grid<'a> {
         Ok(reading.warning(shape.doubt).warning(self.document.conventions.unheeded("a matrix")))
     }
 
-    /// A number with a point for its decimal comma, and no marks between thousands.
-    fn with_point(&self, cell: Field<'a>) -> Result<Cow<'a, str>> {
-        let text = cell.0.trim_matches('"');
-        let Some((before, after)) = text.split_once(',') else { return Ok(text.into()) };
-        let lead = before.trim_start_matches(['-', '+', '\u{2212}']);
-        let groups = after.split('.').next().unwrap_or(after);
-        let in_thousands = (1..=3).contains(&lead.len())
-            && !lead.starts_with('0')
-            && groups.split(',').all(|group| group.len() == 3 && entry::natural(group).is_some());
-        if !in_thousands {
-            return Ok(format!("{}.{after}", before.replace('.', "")).into());
-        }
-        if self.records.separator == Some(',') || after.contains([',', '.']) {
-            return Ok(text.replace(',', "").into());
-        }
-        let text = excerpt(text);
-        Err(Error::input(format!(
-            "{text} could hold a decimal comma or thousands: write it without"
-        )))
-    }
-
     /// Why rows with no shape are a matrix gone wrong, unless they may well be edges.
     fn fault(&self, is_forced: bool) -> Option<Error> {
         let document = self.document;
         let is_title = |row: &&Row| !row.is_numeric() && row.numbers < row.words.max(1);
         let titles = self.rows.iter().take_while(is_title).count();
         let rows = &self.rows[titles.min(self.rows.len().saturating_sub(1))..];
-        let has_corner = self.rows.iter().take(titles + 1).any(|row| row.first.is_empty());
+        let is_header = |row: &Row| row.first.is_empty() && row.filled >= EDGE_FIELDS;
+        let has_corner = self.rows.iter().take(titles + 1).any(is_header);
         let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
         let numbers: usize =
             rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();
@@ -371,6 +360,10 @@ impl<'a> Grid<'a> {
         };
         Some((header.place, fault))
     }
+}
+
+fn texts<'a>(labels: impl IntoIterator<Item = Field<'a>>) -> Vec<String> {
+    respelt(labels.into_iter().map(|label| label.text().into()).collect())
 }
 
 /// Whether labels only count the rows or columns: `0 1 2`, `V1 V2 V3` or `[,1] [,2] [,3]`.

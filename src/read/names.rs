@@ -88,6 +88,12 @@ impl<'a> Names<'a> {
     }
 }
 
+/// Labels that are all integers, in their usual spelling. Others stay as they are.
+pub(super) fn respelt(labels: Vec<String>) -> Vec<String> {
+    let usual: Option<_> = labels.iter().map(|label| Some(integer(label)?.1)).collect();
+    usual.unwrap_or(labels)
+}
+
 /// A label's value and its usual spelling: `7.0` is the vertex `7`, but `007` is its own.
 fn integer(label: &str) -> Option<(BigInt, String)> {
     let exponent = label.split_once(['e', 'E']).map_or("", |parts| parts.1);

@@ -67,7 +67,8 @@ impl Conventions {
     }
 
     pub(super) fn parse(&self, text: &str, format: Option<InputFormat>) -> Result<Stream> {
-        let body = self.after_skipped_lines(text);
+        let body = unfenced(self.after_skipped_lines(text));
+        let text = &text[..body.as_ptr().addr() - text.as_ptr().addr() + body.len()];
         if body.trim_start().is_empty() {
             return Err(Error::input("it is empty"));
         }
@@ -92,6 +93,15 @@ impl Conventions {
         };
         Ok(with_warning(stream, title.map(|title| document.skipped_title(title))))
     }
+}
+
+/// The inside of a Markdown code block, as text copied from a chat or a wiki comes.
+fn unfenced(text: &str) -> &str {
+    let inside = || {
+        let (_language, code) = text.trim().strip_prefix("```")?.split_once('\n')?;
+        code.strip_suffix("```")
+    };
+    inside().unwrap_or(text)
 }
 
 pub(super) fn listed(readings: Vec<Reading>) -> Stream {

@@ -1,0 +1,123 @@
+//! Limits, and seeded fuzzing. `MATWALK_FUZZ_ROUNDS=1000000 cargo test --test read` fuzzes longer.
+
+use super::*;
+use matwalk::{Format, InputFormat};
+
+#[test]
+fn past_a_limit() {
+    let nested_graphs = format!("<graphml>{}", "<graph><node id='a'>".repeat(50_000));
+    let side = |name: &str| (0..20_000).map(|at| format!("{name}{at} ")).collect::<String>();
+    for (input, clue) in [
+        ("%%MatrixMarket matrix coordinate real general\n9999999999 9999999999 0", "vertices"),
+        ("p edge 99999999999999999999999 0", "vertices"),
+        (":~~~~~~~~", "vertices"),
+        ("[[1e999999999]]", "digits"),
+        ("[[9^9^9]]", "digits"),
+        (&"[".repeat(100_000), "nesting"),
+        (&format!("array([[1]], {})", "dtype=".repeat(100_000)), "nesting"),
+        (&format!("graph {}", "{".repeat(100_000)), "nesting"),
+        (&nested_graphs, "nesting"),
+        (&format!("digraph {{ {{{}}} -> {{{}}} }}", side("a"), side("b")), "arcs"),
+    ] {
+        fails(ErrorKind::Limit, text(input), clue);
+    }
+    fails(ErrorKind::Limit, text(&format!("[{}]", "2^3000000,".repeat(30))), "digits");
+}
+
+const SPLICES: [&str; 40] = [
+    "\n",
+    " ",
+    "\t",
+    ",",
+    ";",
+    "|",
+    "\"",
+    "'",
+    "\\",
+    "#",
+    "%",
+    "[",
+    "]",
+    "{",
+    "}",
+    "(",
+    ")",
+    "<",
+    ">",
+    "=",
+    ":",
+    "&",
+    "~",
+    "?",
+    "-",
+    ".",
+    "0",
+    "1",
+    "9",
+    "e",
+    "é",
+    "\u{2212}",
+    "\u{a0}",
+    "->",
+    "/*",
+    "...",
+    "18446744073709551616",
+    "sep=",
+    "source",
+    "```",
+];
+
+fn mutated(rng: &mut fastrand::Rng) -> String {
+    let specimen = |rng: &mut fastrand::Rng| rng.choice(SPECIMENS).unwrap().1.chars().collect();
+    let mut chars: Vec<char> = specimen(rng);
+    for _ in 0..=rng.usize(..6) {
+        let at = rng.usize(..=chars.len());
+        let (span, insert) = match rng.u8(..8) {
+            0 => (at..chars.len(), Vec::new()),
+            1 => (0..at, Vec::new()),
+            2 => (at..at, specimen(rng).into_iter().skip(rng.usize(..30)).take(30).collect()),
+            3 => (at..chars.len().min(at + rng.usize(..9)), Vec::new()),
+            _ => (
+                at..chars.len().min(at + rng.usize(..2)),
+                rng.choice(SPLICES).unwrap().chars().collect(),
+            ),
+        };
+        chars.splice(span, insert);
+    }
+    chars.into_iter().collect()
+}
+
+/// Whatever the text, it is a printable error or a graph that can be written and read again.
+#[test]
+fn damaged_input_never_panics() {
+    let rounds = std::env::var("MATWALK_FUZZ_ROUNDS").map_or(30_000, |n| n.parse().unwrap());
+    let formats = "matrix csv edges contest mtx graph6 dimacs dot graphml".split(' ');
+    let formats: Vec<InputFormat> = formats.map(|name| name.parse().unwrap()).collect();
+    let mut rng = fastrand::Rng::with_seed(rounds);
+    for _ in 0..rounds {
+        let mut source = text(&mutated(&mut rng)).weights(rng.bool()).expect_matrix(rng.bool());
+        if rng.u8(..3) == 0 {
+            source = source.input_format(*rng.choice(&formats).unwrap()).pattern(rng.bool());
+        }
+        match std::panic::catch_unwind(|| source.read()).unwrap_or_else(|_| panic!("{source:?}")) {
+            Ok(reading) => survives_writing(&reading.into_graph(), &source),
+            Err(error) => {
+                assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit));
+                assert!(!error.to_string().contains(char::is_control), "{error:?} for {source:?}");
+            }
+        }
+    }
+}
+
+fn survives_writing(graph: &Graph, source: &Source) {
+    for format in [Format::Csv, Format::Dot].into_iter().filter(|_| graph.vertex_count() < 20) {
+        let mut written = Vec::new();
+        graph.write(format, &mut written).unwrap();
+        let written = String::from_utf8(written).unwrap();
+        let again = text(&written).weights(true).read();
+        let again =
+            again.unwrap_or_else(|error| panic!("{error}\n{written}\n{source:?}")).into_graph();
+        assert_eq!(rows(&again), rows(graph), "{written}\n{source:?}");
+        assert!(again.labels().eq(graph.labels()), "{written}\n{source:?}");
+    }
+}
