@@ -93,17 +93,27 @@ impl<'a> Records<'a> {
 
     /// How well this separator explains the first lines, and how far they are all indented.
     fn support(mut self) -> (usize, usize) {
+        const SPLITS: usize = 4;
+        const ONLY_TRAILS: usize = 1;
         let (mut support, mut indent, mut fields) = (0, usize::MAX, Vec::new());
         for _ in 0..SAMPLE {
-            let Ok(Some(_)) = self.next(&mut fields) else { break };
+            match self.next(&mut fields) {
+                Ok(Some(_)) => {}
+                Ok(None) => break,
+                // A fault after a separator is the line's, and will be reported as such.
+                Err(_) => {
+                    support += if fields.is_empty() { 0 } else { SPLITS };
+                    break;
+                }
+            }
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
             indent = indent.min(fields.iter().position(|f| !f.is_empty()).unwrap_or(usize::MAX));
             // Splitting at the wrong separator leaves the right one inside the fields.
             let clean = !fields.iter().any(|field| self.holds_others(field.0));
             support += match (filled, fields.len()) {
                 _ if !clean => 0,
-                (2.., _) => 4,
-                (_, 2..) => 1,
+                (2.., _) => SPLITS,
+                (_, 2..) => ONLY_TRAILS,
                 _ => 0,
             };
         }
@@ -116,9 +126,9 @@ impl<'a> Records<'a> {
         }
         let mut words = field.split_whitespace();
         let numbers = words.clone().nth(1).is_some() && words.all(is_number);
-        let [opened, closed] =
-            [['(', '[', '{'], [')', ']', '}']].map(|set| field.matches(set).count());
-        numbers || field.contains('\t') || opened != closed
+        let last_opened = [" (", " [", " {"].iter().filter_map(|opener| field.rfind(opener)).max();
+        let cuts_brackets = last_opened.is_some_and(|at| bracketed(&field[at + 1..]) == 0);
+        numbers || cuts_brackets || field.contains('\t')
     }
 
     /// A number with a point for its decimal comma, and no marks between thousands.

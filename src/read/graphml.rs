@@ -10,9 +10,12 @@ use crate::{Error, Result};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use rustc_hash::FxHashSet;
+use std::error::Error as _;
 
 pub(super) fn starts(line: &str) -> bool {
-    ["<?xml", "<graphml", "<!--", "<!DOCTYPE"].iter().any(|start| starts_with(line, start))
+    let tag = line.strip_prefix('<').and_then(|tag| tag.split([' ', '>']).next()).unwrap_or("");
+    let name = tag.split_once(':').map_or(tag, |prefixed| prefixed.1);
+    ["?xml", "graphml", "!--", "!DOCTYPE"].iter().any(|start| starts_with(name, start))
 }
 
 /// An element whose start tag has been read.
@@ -84,11 +87,16 @@ impl<'a> Parser<'a> {
         rest.unwrap_or(self.document.end())
     }
 
+    fn malformed(&self, place: &str, error: quick_xml::Error) -> Error {
+        let cause = error.source().map_or(String::new(), |cause| format!(": {cause}"));
+        self.document.error(place, format!("{error}{cause}").replace(char::is_control, " "))
+    }
+
     /// The next element inside the open one, or `None` at its end. Text on the way goes to `text`.
     fn child(&mut self, text: &mut String) -> Result<Option<Element<'a>>> {
         loop {
             let place = self.place();
-            match self.reader.read_event().map_err(|error| self.document.error(place, error))? {
+            match self.reader.read_event().map_err(|error| self.malformed(place, error))? {
                 Event::Start(tag) => return Ok(Some(Element { tag, place })),
                 Event::End(_) => return Ok(None),
                 Event::Eof => return Err(self.document.error(place, "the XML is cut short")),
@@ -105,7 +113,7 @@ impl<'a> Parser<'a> {
 
     fn skip(&mut self, element: &Element) -> Result<()> {
         let skipped = self.reader.read_to_end(element.tag.name());
-        skipped.map(drop).map_err(|error| self.document.error(element.place, error))
+        skipped.map(drop).map_err(|error| self.malformed(element.place, error))
     }
 
     fn text(&mut self) -> Result<String> {
@@ -117,12 +125,12 @@ impl<'a> Parser<'a> {
     }
 
     fn attribute(&self, element: &Element, name: &str) -> Result<Option<String>> {
-        let fault = |error: &dyn std::fmt::Display| self.document.error(element.place, error);
+        let fault = |error| self.malformed(element.place, error);
         for attribute in element.tag.attributes() {
-            let attribute = attribute.map_err(|error| fault(&error))?;
+            let attribute = attribute.map_err(|error| fault(error.into()))?;
             if attribute.key.as_ref().eq_ignore_ascii_case(name) {
                 let value = attribute.normalized_value(XmlVersion::Implicit1_0);
-                return Ok(Some(value.map_err(|error| fault(&error))?.into_owned()));
+                return Ok(Some(value.map_err(fault)?.into_owned()));
             }
         }
         Ok(None)

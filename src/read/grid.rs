@@ -48,6 +48,12 @@ impl Row<'_> {
         self.words == 0 && !self.is_labelled()
     }
 
+    /// A row with more numbers than words is data, even if gone wrong.
+    fn could_be_title(&self) -> bool {
+        self.numbers + usize::from(self.first.is_number())
+            <= self.words + usize::from(self.is_labelled())
+    }
+
     fn has_gaps(&self) -> bool {
         self.filled > usize::from(!self.first.is_empty()) + self.numbers + self.words
     }
@@ -145,16 +151,14 @@ impl<'a> Grid<'a> {
 
     /// The shape of the rows, and the title that had to be passed over to find it.
     fn shape(&self) -> Option<(Option<&'a str>, Shape<'_, 'a>)> {
-        let titles = self
-            .rows
-            .iter()
-            .take(SPARE_ROWS)
-            .take_while(|row| !row.is_numeric() || row.filled == 0);
-        // A row with more numbers than words is data gone wrong, and no title.
-        let titles = titles.take_while(|row| row.numbers <= row.words + 1).count();
+        let titles = self.rows.iter().take_while(|row| row.could_be_title()).count();
         (0..=titles).find_map(|skipped| {
-            let title = self.rows[..skipped].iter().find(|row| row.filled > 0);
-            Some((title.map(|row| row.place), self.shape_of(&self.rows[skipped..])?))
+            let (above, rows) = self.rows.split_at(skipped);
+            let mut titles = above.iter().filter(|row| row.filled > 0);
+            let shape = self.shape_of(rows)?;
+            // The last lines of a list of edges may be square by chance.
+            let by_chance = rows.len() <= EDGE_FIELDS && titles.clone().count() >= rows.len();
+            (self.is_matrix || !by_chance).then(|| (titles.next().map(|row| row.place), shape))
         })
     }
 

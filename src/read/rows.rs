@@ -79,7 +79,7 @@ pub(super) fn match_labels(rows: &[String], columns: &[String]) -> Result<Vec<us
 /// Where the rows of a LaTeX matrix start, if `text` opens one.
 pub(super) fn latex_body(text: &str) -> Option<&str> {
     let (before, rest) = text.split_once("\\begin{")?;
-    let (name, rest) = rest.split_once('}').filter(|_| !before.contains('\n'))?;
+    let (name, rest) = rest.split_once('}').filter(|_| !before.contains(['\n', '"']))?;
     match name {
         "array" => Some(rest.split_once('}').map_or(rest, |columns| columns.1)),
         _ => name.ends_with("matrix").then_some(rest),

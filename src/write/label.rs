@@ -5,9 +5,6 @@ use std::borrow::Cow;
 
 /// One CSV field. An apostrophe keeps a spreadsheet from running it as a formula.
 pub(crate) fn csv(label: &str) -> Cow<'_, str> {
-    if looks_like_formula(label) {
-        return field(&format!("'{label}"), false).into_owned().into();
-    }
     field(label, false)
 }
 
@@ -17,14 +14,16 @@ pub(super) fn word(label: &str) -> Cow<'_, str> {
 }
 
 fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
-    let special = |c: char| {
-        matches!(c, ',' | ';' | '"') || c.is_control() || (ends_at_space && c.is_whitespace())
-    };
+    // The reader takes one such apostrophe off in either format.
+    let guarded = looks_like_formula(label) && (!ends_at_space || label.starts_with('\''));
+    let label = if guarded { Cow::from(format!("'{label}")) } else { label.into() };
+    let special =
+        |c: char| ",;\"([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
     let bare = !label.is_empty()
         && label.trim() == label
-        && !label.starts_with(['#', '%', '(', '[', '{', '<'])
+        && !label.starts_with(['#', '%', '<'])
         && !label.contains(special);
-    if bare { label.into() } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
+    if bare { label } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
 }
 
 /// A quoted DOT name. A backslash is doubled, or Graphviz would take `\n` and `\N` for commands.

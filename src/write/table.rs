@@ -156,3 +156,69 @@ impl Punctuation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(names: &str) -> Vec<String> {
+        names.split(' ').map(String::from).collect()
+    }
+
+    fn written(format: Format, style: TableStyle, entries: &[&str]) -> String {
+        let (rows, columns, mut out) = (labels("a 東京"), labels("x long\n"), Vec::new());
+        let mut table = TableWriter::new(format, rows, columns, style, &mut out).unwrap();
+        entries.iter().for_each(|entry| table.entry(entry.as_bytes()).unwrap());
+        table.finish().unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn text_lines_up_by_display_width() {
+        let (entries, bare) = (["1", "20", "-300", "0"], TableStyle::default());
+        let labelled = written(Format::Text, TableStyle { labelled: true, ..bare }, &entries);
+        assert_eq!(labelled, "         x  long\\n\na        1      20\n東京  -300       0\n");
+        assert_eq!(written(Format::Text, bare, &entries), "   1  20\n-300   0\n");
+    }
+
+    #[test]
+    fn text_past_its_budget_loses_nothing() {
+        let long = "7".repeat(20 << 20);
+        let text = written(Format::Text, TableStyle::default(), &["1", &long, &long, "4"]);
+        assert!(text == format!("1  {long}\n{long}  4\n"));
+    }
+
+    #[test]
+    fn only_long_numbers_are_shortened() {
+        let (forty, long) = ("1234567890".repeat(4), format!("-9{}", "1234567890".repeat(4)));
+        let entries = [&*forty, &long, "0", "0"];
+        let short = "-91234567890123456789...12345678901234567890 (41 digits)";
+        let summary = TableStyle { summary: true, ..TableStyle::default() };
+        assert_eq!(written(Format::Plain, summary, &entries), format!("{forty} {short}\n0 0\n"));
+        let terminal = TableStyle { shorten: true, ..TableStyle::default() };
+        assert!(written(Format::Text, terminal, &entries).contains(short));
+        assert!(written(Format::Csv, terminal, &entries).contains(&long));
+    }
+
+    #[test]
+    fn nothing_is_written_before_the_first_entry() {
+        let mut out = Vec::new();
+        for format in FORMATS.into_iter().chain([Format::Dot]) {
+            let table =
+                TableWriter::new(format, labels("a"), labels("a"), TableStyle::default(), &mut out);
+            assert_eq!(table.is_ok(), format != Format::Dot);
+        }
+        assert!(out.is_empty());
+    }
+
+    #[test]
+    fn a_heat_map_is_on_a_log_scale() {
+        let power = |zeros: usize| format!("1{}", "0".repeat(zeros));
+        let map =
+            written(Format::Svg, TableStyle::default(), &["1", &power(300), &power(900), "0"]);
+        let fills: Vec<_> = map.split("fill=\"#").skip(2).take(4).map(|rest| &rest[..6]).collect();
+        // A third of the way from 1 to 10^900 is the second of the four colours.
+        assert_eq!(fills, ["fde792", "f08e48", "2c1660", "eceff1"]);
+        assert!(map.contains(">1.00e900<") && map.contains(">1.00e450<") && map.contains(">1<"));
+    }
+}

@@ -51,5 +51,6 @@ fn the_size_of_a_board() {
         size,
         serde_json::json!({"vertices": 8, "arcs": 24, "symmetric": true, "labels": labels})
     );
+    assert!(run("graph puzzle:2x2 --without solved -f json", "").1.contains("\"vertices\": 11"));
     assert_eq!(run("graph path:2 --format edges --both-arcs", "").1, "0 1\n1 0\n");
 }

@@ -10,6 +10,7 @@ fn edges(content: &str) -> Source {
 #[test]
 fn ids_are_labels() {
     reads_quietly(text("1 11"), "1|11: 0 1; 1 0");
+    reads_quietly(text("a b\nb a\n9").multi(true).skip_lines(0), "a|b|9: 0 2 0; 2 0 0; 0 0 0");
     reads_quietly(
         text("10 9\n-1\n9 18446744073709551616\n007\n7"),
         "-1|007|7|9|10|18446744073709551616: \

@@ -27,7 +27,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let (graph, description) = self.graph.described(self.explain)?;
+        let (graph, description) = self.graph.described(false, self.explain)?;
         let format = self.output.format(Format::Text);
         if format == Format::Edges
             && let lost @ 1.. = graph.isolated_count()

@@ -2,8 +2,10 @@
 
 use crate::console;
 use clap::Args;
-use matwalk::{Graph, InputFormat, Piece, Reading, Result, Source};
+use matwalk::{Error, ErrorKind, Graph, InputFormat, Piece, Reading, Result, Source};
 use std::path::PathBuf;
+
+const PUZZLE: &str = "the positions of a sliding puzzle, a slide apart";
 
 #[derive(Args, Debug)]
 pub struct GraphArgs {
@@ -50,28 +52,46 @@ pub struct GraphArgs {
 impl GraphArgs {
     /// The one graph. An input that holds several needs `--index`.
     pub fn one(&self, explain: bool) -> Result<Graph> {
-        Ok(announce(self.read(false)?, explain))
+        Ok(self.described(false, explain)?.0)
     }
 
     /// The same where a matrix is wanted, so that a small grid is not suspected of being edges.
     pub fn matrix(&self, explain: bool) -> Result<Graph> {
-        Ok(announce(self.read(true)?, explain))
+        Ok(self.described(true, explain)?.0)
     }
 
     /// Visits each graph as it is read.
     pub fn each(&self, explain: bool, mut visit: impl FnMut(Graph) -> Result<()>) -> Result<()> {
-        self.source().readings()?.try_for_each(|reading| visit(announce(reading?, explain)))
+        if self.puzzle_size().is_some() {
+            return visit(self.one(explain)?);
+        }
+        self.source().readings()?.try_for_each(|reading| visit(announce(reading?, explain).0))
     }
 
     /// The one graph, and how it was read.
-    pub fn described(&self, explain: bool) -> Result<(Graph, String)> {
-        let reading = self.read(false)?;
-        let description = reading.description().to_owned();
-        Ok((announce(reading, explain), description))
+    pub fn described(&self, expect_matrix: bool, explain: bool) -> Result<(Graph, String)> {
+        match self.puzzle_size() {
+            Some(size) => Ok((self.puzzle(size)?, describe(PUZZLE, explain))),
+            None => Ok(announce(self.source().expect_matrix(expect_matrix).read()?, explain)),
+        }
     }
 
-    fn read(&self, expect_matrix: bool) -> Result<Reading> {
-        self.source().expect_matrix(expect_matrix).read()
+    fn puzzle_size(&self) -> Option<&str> {
+        let (name, size) = self.graph.to_str()?.split_once(':')?;
+        name.eq_ignore_ascii_case("puzzle").then_some(size)
+    }
+
+    /// Puzzles are built in a layer above the readers, so [`Source`] does not know them.
+    fn puzzle(&self, size: &str) -> Result<Graph> {
+        let misuse = |message| Error::new(ErrorKind::Input, message).at(self.graph.display());
+        if self.piece.is_some() {
+            return Err(misuse("a puzzle takes no --piece"));
+        }
+        let sides =
+            size.split_once(['x', 'X']).and_then(|(r, c)| r.parse().ok().zip(c.parse().ok()));
+        let (rows, columns) = sides.ok_or_else(|| misuse("write rows and columns, such as 3x3"))?;
+        let graph = matwalk::slide::graph(rows, columns).map_err(|e| e.at(self.graph.display()))?;
+        if self.without.is_empty() { Ok(graph) } else { graph.without(&self.without) }
     }
 
     fn source(&self) -> Source {
@@ -92,12 +112,17 @@ impl GraphArgs {
 }
 
 /// Passes on the warnings and, if asked, how the graph was read.
-fn announce(reading: Reading, explain: bool) -> Graph {
+fn announce(reading: Reading, explain: bool) -> (Graph, String) {
     for warning in reading.warnings() {
         console::note(format_args!("matwalk: warning: {warning}"));
     }
+    let description = describe(reading.description(), explain);
+    (reading.into_graph(), description)
+}
+
+fn describe(description: &str, explain: bool) -> String {
     if explain {
-        console::note(format_args!("read as {}", reading.description()));
+        console::note(format_args!("read as {description}"));
     }
-    reading.into_graph()
+    description.into()
 }
