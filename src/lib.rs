@@ -15,6 +15,7 @@ mod word;
 
 mod algebra;
 mod ntt;
+mod ring;
 
 mod board;
 mod graph;

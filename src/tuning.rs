@@ -20,3 +20,24 @@ pub(crate) const SHARED_SCRATCH_FROM_POINTS: usize = 1 << 21;
 
 /// Each block of a transform past the first costs this share more (`kernel`).
 pub(crate) const EXTRA_BLOCK_COST: f64 = 0.07;
+
+/// A long dot product transforms about this many points at a time (`flint`: random-count).
+pub(crate) const DOT_GROUP_POINTS: usize = 1 << 17;
+
+/// From this many cycles of work, waking a thread pays (`flint`: keypad-table).
+pub(crate) const THREADS_FROM_CYCLES: f64 = 1e5;
+
+/// The same, in products of residues.
+pub(crate) const THREADS_FROM_TERMS: usize = 1 << 13;
+
+/// The cycles that a schoolbook product of so many limbs takes (`kernel`).
+#[inline]
+pub(crate) fn schoolbook_cycles(short: f64, long: f64) -> f64 {
+    0.3 * (short + 0.5) * (long + 24.0)
+}
+
+/// The cycles that `transforms` transforms and `products` pointwise products take (`kernel`).
+pub(crate) fn transform_cycles(points: f64, transforms: f64, products: f64) -> f64 {
+    let points = points.max(64.0) * 1.1;
+    5000.0 + points * (transforms * (4.0 + 0.9 * points.log2()) + 0.9 * products)
+}

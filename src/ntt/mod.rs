@@ -56,6 +56,11 @@ impl Term {
 pub(crate) struct Workspace(Buffer<f64>);
 
 impl Workspace {
+    /// Whether keeping it costs less than mapping it again would.
+    pub(crate) fn is_small(&self) -> bool {
+        self.0.len() < SHARED_SCRATCH_FROM_POINTS
+    }
+
     fn take(&mut self, len: usize) -> &mut [f64] {
         const LINE: usize = 8;
         if self.0.len() < len + LINE {

@@ -1,0 +1,206 @@
+//! The integers, in limbs of the answer's radix.
+
+use super::carry::carry;
+use super::long::{INLINE_LIMBS, Long, PADDING};
+use super::schoolbook::{MAX_LOAD, Product};
+use super::{Count, Notation, Packing, Radix, Ring, Term};
+use crate::ntt::{self, Workspace};
+use crate::threads;
+use crate::tuning::{THREADS_FROM_CYCLES, schoolbook_cycles, transform_cycles};
+use num_bigint::BigInt;
+use std::sync::{Mutex, PoisonError};
+
+/// Exact arithmetic on [`Long`]s of one radix.
+#[derive(Debug)]
+pub struct Integers {
+    radix: Radix,
+    idle: Mutex<Vec<Workspace>>,
+}
+
+impl Integers {
+    /// The ring, with no scratch space yet.
+    pub fn new(radix: Radix) -> Self {
+        Self { radix, idle: Mutex::default() }
+    }
+
+    pub(crate) fn radix(&self) -> Radix {
+        self.radix
+    }
+
+    fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut workspace = idle().pop().unwrap_or_default();
+        let outcome = work(&mut workspace);
+        idle().push(workspace);
+        outcome
+    }
+
+    /// One sum of products, each with a small weight.
+    fn by_schoolbook<'a>(&self, terms: impl Iterator<Item = (i32, &'a Long, &'a Long)>) -> Long {
+        let (mut products, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
+        for (weight, a, b) in terms {
+            let (short, long) = if a.len() <= b.len() { (a.limbs(), b) } else { (b.limbs(), a) };
+            match long.padded() {
+                _ if short.is_empty() => {}
+                Some(padded) => products.push(Product { weight: weight.into(), short, padded }),
+                None => {
+                    for (i, x) in short.iter().enumerate() {
+                        let x = i128::from(*x as i64 * i64::from(weight));
+                        for (sum, y) in small[i..].iter_mut().zip(long.limbs()) {
+                            *sum += x * i128::from(*y as i64);
+                        }
+                    }
+                }
+            }
+        }
+        let used = small.iter().rposition(|sum| *sum != 0).map_or(0, |top| top + 1);
+        let small = Long::from_coefficients(self.radix, &small[..used]);
+        if products.is_empty() {
+            return small;
+        }
+        let mut one = [0.0; 2 * PADDING + 1];
+        one[PADDING] = 1.0;
+        if small.len() > 0 {
+            products.push(Product { weight: 1.0, short: small.limbs(), padded: &one });
+        }
+        self.add_up(&products)
+    }
+
+    fn add_up(&self, products: &[Product<'_>]) -> Long {
+        let load: usize = products.iter().map(Product::load).sum();
+        if load > MAX_LOAD {
+            assert!(products.len() > 1, "one heavy product goes by transform");
+            let (left, right) = products.split_at(products.len() / 2);
+            let (left, right) = rayon::join(|| self.add_up(left), || self.add_up(right));
+            return self
+                .by_schoolbook([(1, &Long::ONE, &left), (1, &Long::ONE, &right)].into_iter());
+        }
+        let len = products.iter().map(Product::len).max().unwrap_or(0);
+        let parallel = schoolbook_cycles(load as f64, len as f64) >= THREADS_FROM_CYCLES;
+        carry(self.radix, len, &products, parallel)
+    }
+
+    fn by_transform(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
+        let limbs: Vec<&[f64]> = operands.iter().map(|operand| operand.limbs()).collect();
+        let length =
+            |term: &Term| limbs[term.left as usize].len() + limbs[term.right as usize].len();
+        let lengths: Vec<usize> =
+            sums.iter().map(|sum| sum.iter().map(length).max().unwrap_or(0)).collect();
+        let parallel = lengths.iter().sum::<usize>() >= crate::tuning::THREADS_FROM_POINTS;
+        let results = self.with_workspace(|workspace| {
+            let results = ntt::convolve(workspace, &limbs, sums)?;
+            Some(threads::map(parallel, sums.len(), |at| {
+                carry(self.radix, lengths[at], &results[at], parallel)
+            }))
+        });
+        results.unwrap_or_else(|| {
+            // The narrowest radix holds 2^34 products of limbs, and the planner admits fewer.
+            let narrower = self.radix.narrower().expect("the sum is within the planner's limit");
+            let regrouped: Vec<Long> =
+                operands.iter().map(|long| long.regrouped(self.radix, narrower)).collect();
+            let results =
+                Self::new(narrower).by_transform(&regrouped.iter().collect::<Vec<_>>(), sums);
+            results.iter().map(|long| long.regrouped(narrower, self.radix)).collect()
+        })
+    }
+}
+
+/// What the two ways to multiply would cost, gathered term by term.
+#[derive(Default)]
+struct Costs {
+    schoolbook: f64,
+    terms: usize,
+    longest: usize,
+    heaviest: usize,
+}
+
+impl Costs {
+    #[inline]
+    fn add(&mut self, weight: i32, a: &Long, b: &Long) {
+        let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
+        self.schoolbook += schoolbook_cycles(short as f64, long as f64);
+        self.terms += 1;
+        self.longest = self.longest.max(short + long);
+        self.heaviest = self.heaviest.max(weight.unsigned_abs() as usize * short);
+    }
+
+    fn favour_transform(&self, transforms: usize) -> bool {
+        let cycles = || transform_cycles(self.longest as f64, transforms as f64, self.terms as f64);
+        self.heaviest > MAX_LOAD || (self.heaviest > INLINE_LIMBS && cycles() < self.schoolbook)
+    }
+}
+
+impl Ring for Integers {
+    type Element = Long;
+
+    fn element(&self, value: &BigInt) -> Long {
+        Long::from_bigint(self.radix, value)
+    }
+
+    fn integer(&self, element: &Long) -> BigInt {
+        element.to_bigint(self.radix)
+    }
+
+    fn count(&self, element: &Long) -> Count {
+        match (element.to_small(self.radix), self.radix.notation) {
+            (Some(small), _) => Count::Small(small),
+            (None, Notation::Decimal) => Count::Digits(element.to_digits(self.radix)),
+            (None, Notation::Binary) => Count::Integer(self.integer(element)),
+        }
+    }
+
+    fn size(element: &Long) -> usize {
+        element.len()
+    }
+
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Long, &'a Long)> + Clone) -> Long {
+        let pairs = pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0);
+        let mut costs = Costs::default();
+        pairs.clone().for_each(|(a, b)| costs.add(1, a, b));
+        if !costs.favour_transform(2 * costs.terms + 1) {
+            return self.by_schoolbook(pairs.map(|(a, b)| (1, a, b)));
+        }
+        // No transform serves twice, so a few at a time cost the same and stay in cache.
+        let operands: Vec<&Long> = pairs.flat_map(|(a, b)| [a, b]).collect();
+        let group = (crate::tuning::DOT_GROUP_POINTS / costs.longest).max(2) * 2;
+        let groups: Vec<&[&Long]> = operands.chunks(group).collect();
+        let parallel = costs.longest * group <= 2 * crate::tuning::DOT_GROUP_POINTS;
+        let mut parts = threads::map(parallel, groups.len(), |at| {
+            let sum = (0..groups[at].len()).step_by(2).map(|left| Term::new(1, left, left + 1));
+            self.by_transform(groups[at], &[sum.collect()]).remove(0)
+        });
+        match parts.len() {
+            1 => parts.remove(0),
+            _ => self.by_schoolbook(parts.iter().map(|part| (1, &Long::ONE, part))),
+        }
+    }
+
+    fn sums_of_products(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
+        let factors = |term: &Term| {
+            (term.weight, operands[term.left as usize], operands[term.right as usize])
+        };
+        let mut costs = Costs::default();
+        sums.iter().flatten().map(factors).for_each(|(weight, a, b)| costs.add(weight, a, b));
+        if costs.favour_transform(operands.len() + sums.len()) {
+            return self.by_transform(operands, sums);
+        }
+        let parallel = costs.schoolbook >= THREADS_FROM_CYCLES;
+        threads::map(parallel, sums.len(), |at| self.by_schoolbook(sums[at].iter().map(factors)))
+    }
+
+    fn release_scratch(&self) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).retain(Workspace::is_small);
+    }
+
+    fn packing(&self) -> Option<Packing> {
+        Some(Packing { base: self.radix.base() as f64, carries: true })
+    }
+
+    fn unpack(&self, element: &Long, mut take: impl FnMut(usize, f64)) {
+        element.limbs().iter().enumerate().for_each(|(at, limb)| take(at, *limb));
+    }
+
+    fn pack(&self, coefficients: &[i128]) -> Long {
+        Long::from_coefficients(self.radix, coefficients)
+    }
+}

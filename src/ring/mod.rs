@@ -1,0 +1,142 @@
+//! The numbers that methods compute in: exact integers, and residues of any width.
+//!
+//! The one operation is a sum of products, since a whole sum can share its reductions, its carries
+//! and its transforms.
+
+mod carry;
+mod convert;
+mod integers;
+mod long;
+mod radix;
+mod residues;
+mod schoolbook;
+mod wide_residues;
+
+pub(crate) use crate::ntt::Term;
+pub use convert::Digits;
+pub use integers::Integers;
+pub use long::Long;
+pub use radix::{Notation, Radix};
+pub(crate) use wide_residues::WideResidues;
+
+use crate::threads;
+use num_bigint::BigInt;
+use std::{fmt::Debug, hash::Hash};
+
+/// The largest weight that a [`Term`] may have.
+pub(crate) const MAX_WEIGHT: i32 = 256;
+
+/// A commutative ring whose zero is `Element::default()`.
+pub(crate) trait Ring: Sync {
+    type Element: Clone + Debug + Default + Eq + Hash + Send + Sync + 'static;
+
+    fn element(&self, value: &BigInt) -> Self::Element;
+
+    fn integer(&self, element: &Self::Element) -> BigInt;
+
+    /// An element as an answer, in the notation that the ring was made for.
+    fn count(&self, element: &Self::Element) -> Count;
+
+    /// The words that an element fills: none for zero.
+    fn size(element: &Self::Element) -> usize;
+
+    fn is_zero(element: &Self::Element) -> bool {
+        Self::size(element) == 0
+    }
+
+    fn small(&self, value: i64) -> Self::Element {
+        self.element(&value.into())
+    }
+
+    fn elements(&self, values: &[BigInt]) -> Vec<Self::Element> {
+        values.iter().map(|value| self.element(value)).collect()
+    }
+
+    /// The sum of the products of `pairs`.
+    fn dot<'a>(
+        &self,
+        pairs: impl Iterator<Item = (&'a Self::Element, &'a Self::Element)> + Clone,
+    ) -> Self::Element;
+
+    /// The sum of `terms`, each times a word.
+    fn combination(&self, terms: &[(i64, &Self::Element)]) -> Self::Element {
+        let weights: Vec<_> = terms.iter().map(|term| self.small(term.0)).collect();
+        self.dot(weights.iter().zip(terms.iter().map(|term| term.1)))
+    }
+
+    /// Several sums of products of the same operands.
+    fn sums_of_products(
+        &self,
+        operands: &[&Self::Element],
+        sums: &[Vec<Term>],
+    ) -> Vec<Self::Element> {
+        let terms: usize = sums.iter().map(Vec::len).sum();
+        threads::map(terms >= crate::tuning::THREADS_FROM_TERMS, sums.len(), |at| {
+            let pair = |term: &Term| (operands[term.left as usize], operands[term.right as usize]);
+            let runs = sums[at].chunk_by(|a, b| a.weight == b.weight);
+            let parts: Vec<_> =
+                runs.map(|run| (run[0].weight, self.dot(run.iter().map(pair)))).collect();
+            self.combination(
+                &parts.iter().map(|(weight, part)| ((*weight).into(), part)).collect::<Vec<_>>(),
+            )
+        })
+    }
+
+    /// Frees large scratch space, before the answer's digits take its place.
+    fn release_scratch(&self) {}
+
+    /// How elements lie in doubles, if they can. Only then are `unpack` and `pack` called.
+    fn packing(&self) -> Option<Packing> {
+        None
+    }
+
+    /// Gives `take` the index and value of each balanced limb.
+    fn unpack(&self, _element: &Self::Element, _take: impl FnMut(usize, f64)) {
+        unreachable!("this ring has no packing")
+    }
+
+    /// Σ `coefficients[i]`·base^i.
+    fn pack(&self, _coefficients: &[i128]) -> Self::Element {
+        unreachable!("this ring has no packing")
+    }
+}
+
+/// Balanced limbs in doubles, whose multiples of the base are carried or dropped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Packing {
+    pub(crate) base: f64,
+    pub(crate) carries: bool,
+}
+
+/// One number of an answer.
+#[derive(Clone, Debug)]
+pub(crate) enum Count {
+    Small(i128),
+    Integer(BigInt),
+    Digits(Digits),
+}
+
+impl Count {
+    /// Gives `take` the count in ASCII.
+    pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
+        match self {
+            Self::Small(value) => match i64::try_from(*value) {
+                Ok(word) => take(itoa::Buffer::new().format(word).as_bytes()),
+                Err(_) => take(itoa::Buffer::new().format(*value).as_bytes()),
+            },
+            Self::Integer(value) => take(value.to_string().as_bytes()),
+            Self::Digits(digits) => take(digits.as_bytes()),
+        }
+    }
+
+    pub(crate) fn to_bigint(&self) -> BigInt {
+        match self {
+            Self::Small(value) => (*value).into(),
+            Self::Integer(value) => value.clone(),
+            Self::Digits(digits) => digits.to_bigint(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
