@@ -22,11 +22,6 @@ impl<T: Pod> Buffer<T> {
         mapped.unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
     }
 
-    /// At least `len` values, and as many more as its last page holds.
-    pub(crate) fn whole_pages(len: usize) -> Self {
-        Self::zeroed(len.next_multiple_of(HUGE_PAGE / size_of::<T>()))
-    }
-
     fn mapped(bytes: usize) -> Option<Self> {
         let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
         // Only a hint: small pages serve too.
@@ -70,5 +65,42 @@ impl<T: Pod> DerefMut for Buffer<T> {
             Self::Heap(values) => values,
             Self::Mapped(map, range) => bytemuck::cast_slice_mut(&mut map[range.clone()]),
         }
+    }
+}
+
+/// Doubles that start on a cache line, for use again and again.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch(Buffer<f64>);
+
+impl Scratch {
+    const LINE: usize = 8;
+
+    /// The most room that takes no more huge pages than `len` values do.
+    pub(crate) fn in_whole_pages(len: usize) -> usize {
+        (len + Self::LINE).next_multiple_of(HUGE_PAGE / size_of::<f64>()) - Self::LINE
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.0.len().saturating_sub(Self::LINE)
+    }
+
+    /// The first `len` values. If there are fewer, all is dropped and `room` zeros take its place.
+    pub(crate) fn reuse(&mut self, len: usize, room: usize) -> &mut [f64] {
+        if self.0.len() < len + Self::LINE {
+            self.0 = Buffer::default();
+            self.0 = Buffer::zeroed(room + Self::LINE);
+        }
+        let start = self.start();
+        &mut self.0[start..][..len]
+    }
+
+    #[inline]
+    pub(crate) fn values(&self) -> &[f64] {
+        &self.0[self.start()..]
+    }
+
+    #[inline]
+    fn start(&self) -> usize {
+        self.0.as_ptr().align_offset(Self::LINE * size_of::<f64>())
     }
 }

@@ -20,8 +20,19 @@ mod ring;
 mod board;
 mod graph;
 mod read;
+mod method;
+mod reduce;
 mod self_avoiding;
+
+mod engine;
+mod plan;
+mod walks;
 mod write;
+
+/// The knight on a phone keypad: the puzzle that matwalk began with.
+pub mod keypad {
+    pub use crate::method::keypad::{matrix, small_count};
+}
 
 pub mod formula;
 pub mod slide;
@@ -34,4 +45,5 @@ pub use options::Options;
 pub use report::{Event, Method, Plan};
 #[allow(unused_imports)]
 pub use {board::exports::*, graph::exports::*, read::exports::*, write::exports::*};
+pub use walks::{Per, Walks, power};
 pub use {nalgebra, num_bigint};

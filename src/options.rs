@@ -22,6 +22,7 @@ pub struct Options {
     pub(crate) modulus: Option<BigInt>,
     pub(crate) method: Method,
     pub(crate) verify: bool,
+    pub(crate) holds_answer: bool,
     max_memory: Option<u64>,
     max_time: Option<Duration>,
     observer: Option<Arc<Observer>>,
@@ -72,6 +73,21 @@ impl Options {
         self
     }
 
+    /// For work that serves a larger answer: it reports progress and can be cancelled, no more.
+    pub(crate) fn for_a_part(&self) -> Self {
+        let whole = self.clone();
+        let part = Self { verify: false, holds_answer: false, ..self.clone() };
+        part.observe(move |event| match event {
+            Event::Progress(..) if whole.tell(event).is_err() => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        })
+    }
+
+    /// For an answer that is returned whole, and so counts toward the memory limit.
+    pub(crate) fn holding_the_answer(&self) -> Self {
+        Self { holds_answer: true, ..self.clone() }
+    }
+
     /// The modulus, once it is known to be one.
     pub(crate) fn checked_modulus(&self) -> Result<Option<&BigInt>> {
         match &self.modulus {
@@ -82,11 +98,13 @@ impl Options {
         }
     }
 
+    pub(crate) fn cancelled() -> Error {
+        Error::new(ErrorKind::Cancelled, "cancelled")
+    }
+
     pub(crate) fn tell(&self, event: Event<'_>) -> Result<()> {
         match &self.observer {
-            Some(observer) if observer(event).is_break() => {
-                Err(Error::new(ErrorKind::Cancelled, "cancelled"))
-            }
+            Some(observer) if observer(event).is_break() => Err(Self::cancelled()),
             _ => Ok(()),
         }
     }

@@ -41,3 +41,32 @@ pub(crate) fn transform_cycles(points: f64, transforms: f64, products: f64) -> f
     let points = points.max(64.0) * 1.1;
     5000.0 + points * (transforms * (4.0 + 0.9 * points.log2()) + 0.9 * products)
 }
+
+/// From this many values added up in all, a sweep uses threads (`planner`).
+pub(crate) const THREADS_FROM_VALUES: usize = 1 << 13;
+
+/// One task of a sweep's step adds up this many values (`flint`: big-sparse).
+pub(crate) const STEP_TASK_VALUES: usize = 1 << 18;
+
+/// A batch of vectors is at most this many values, if it can be: half of L2 (`planner`).
+pub(crate) const BATCH_VALUES: usize = 1 << 14;
+
+/// A table computes about this many words before it writes them (`flint`: dense-power).
+pub(crate) const GROUP_VALUES: usize = 1 << 19;
+
+/// A table remembers at most this many words of entries that may come again (`flint`: board-table).
+pub(crate) const CACHED_VALUES: usize = 1 << 24;
+
+/// From this many words in its entries, a matrix product shares its transforms (`kernel`).
+pub(crate) const SHARED_TRANSFORMS_FROM_WORDS: usize = 16;
+
+/// Up to this degree a squaring's reduction is folded into its weights (`keypad`).
+pub(crate) const FOLD_UP_TO_DEGREE: usize = 3;
+
+/// Whether a table's entries cost less as combinations than by Horner's rule (`planner`).
+///
+/// A row has `yields` entries, coefficients have `short` words and the remainder's have `long`.
+pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: usize, long: usize) -> bool {
+    // Combinations get the benefit of the doubt, since equal entries make them cheaper still.
+    yields as f64 * (60.0 + 0.5 * schoolbook_cycles(0.7 * short as f64, long as f64)) < 0.3 * (arcs * long) as f64
+}

@@ -21,6 +21,23 @@ pub(crate) struct SparseMatrix {
 }
 
 impl SparseMatrix {
+    pub(crate) fn identity(size: usize) -> Self {
+        Self::picking(&Vec::from_iter(0..size), size)
+    }
+
+    /// A row for each of `columns`, with a one there.
+    pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
+        let (starts, values) = ((0..=columns.len()).collect(), Values::Narrow(vec![1; columns.len()]));
+        Self { width, starts, columns: columns.iter().map(|&column| column as u32).collect(), values }
+    }
+
+    /// One row, with a one at each of `columns`, which all differ.
+    pub(crate) fn marking(columns: &[usize], width: usize) -> Self {
+        let mut row = Self { starts: vec![0, columns.len()], ..Self::picking(columns, width) };
+        row.columns.sort_unstable();
+        row
+    }
+
     pub(crate) fn height(&self) -> usize {
         self.starts.len() - 1
     }
@@ -76,7 +93,44 @@ impl SparseMatrix {
     }
 
     pub(crate) fn transposed(&self) -> Self {
-        self.mapped(self.width, self.height(), |row, column| Some((column, row)))
+        let (mut columns, mut sources) = (vec![0; self.len()], vec![0; self.len()]);
+        let mut places = Places::new(self.width, self.columns.iter().copied());
+        for row in 0..self.height() {
+            for (column, entry) in self.row(row) {
+                let place = places.next_in(column);
+                (columns[place], sources[place]) = (row as u32, entry as i64);
+            }
+        }
+        let values = match &self.values {
+            Values::Narrow(values) => {
+                sources.iter_mut().for_each(|source| *source = values[*source as usize]);
+                Values::Narrow(sources)
+            }
+            Values::Wide(values) => {
+                Values::Wide(sources.iter().map(|&source| values[source as usize].clone()).collect())
+            }
+        };
+        Self { width: self.height(), starts: places.into_starts(), columns, values }
+    }
+
+    /// Whether two rows hold the same entries.
+    pub(crate) fn rows_match(&self, a: usize, b: usize) -> bool {
+        self.columns(a) == self.columns(b)
+            && match &self.values {
+                Values::Narrow(values) => values[self.span(a)] == values[self.span(b)],
+                Values::Wide(values) => values[self.span(a)] == values[self.span(b)],
+            }
+    }
+
+    /// The bits of the largest value.
+    pub(crate) fn bits(&self) -> u64 {
+        match &self.values {
+            Values::Narrow(values) => {
+                let all = values.iter().fold(0, |all, value| all | value.unsigned_abs());
+                (u64::BITS - all.leading_zeros()).into()
+            }
+            Values::Wide(values) => values.iter().map(BigInt::bits).max().unwrap_or(0),
+        }
     }
 
     /// Moves each entry to the place that `place` gives, or drops it. Entries that meet add up.
@@ -138,29 +192,54 @@ impl Triplets {
     }
 }
 
+/// Hands out the places of a counting sort.
+struct Places(Vec<usize>);
+
+impl Places {
+    fn new(height: usize, rows: impl Iterator<Item = u32>) -> Self {
+        let mut starts = vec![0; height + 2];
+        rows.for_each(|row| starts[row as usize + 2] += 1);
+        for row in 2..starts.len() {
+            starts[row] += starts[row - 1];
+        }
+        Self(starts)
+    }
+
+    #[inline]
+    fn next_in(&mut self, row: usize) -> usize {
+        self.0[row + 1] += 1;
+        self.0[row + 1] - 1
+    }
+
+    /// Where each row starts, once every place is handed out.
+    fn into_starts(mut self) -> Vec<usize> {
+        self.0.pop();
+        self.0
+    }
+}
+
 /// A counting sort by row, then a merge within each row. It is `None` if `add` overflows.
 fn compress<T: Clone + Zero>(
     triplets: &[(u32, u32, T)],
     height: usize,
     add: impl Fn(&T, &T) -> Option<T>,
 ) -> Option<(Vec<usize>, Vec<u32>, Vec<T>)> {
-    let mut starts = vec![0; height + 2];
-    for (row, ..) in triplets {
-        starts[*row as usize + 2] += 1;
-    }
-    for row in 2..starts.len() {
-        starts[row] += starts[row - 1];
-    }
+    let mut places = Places::new(height, triplets.iter().map(|triplet| triplet.0));
     let (mut columns, mut values) = (vec![0; triplets.len()], vec![T::zero(); triplets.len()]);
     for (row, column, value) in triplets {
-        let next = &mut starts[*row as usize + 1];
-        (columns[*next], values[*next]) = (*column, value.clone());
-        *next += 1;
+        let place = places.next_in(*row as usize);
+        (columns[place], values[place]) = (*column, value.clone());
     }
-    starts.pop();
+    let mut starts = places.into_starts();
 
     let (mut read, mut kept, mut entries) = (0, 0, Vec::new());
     for end in &mut starts[1..] {
+        let is_clean = columns[read..*end].is_sorted_by(|a, b| a < b)
+            && !values[read..*end].iter().any(T::is_zero);
+        if is_clean && kept == read {
+            (read, kept) = (*end, *end);
+            continue;
+        }
         entries.clear();
         entries.extend((read..*end).map(|entry| (columns[entry], values[entry].clone())));
         entries.sort_unstable_by_key(|entry| entry.0);

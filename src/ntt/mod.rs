@@ -20,7 +20,7 @@ mod tree;
 pub(crate) use blocks::points_for;
 pub(crate) use crt::{CAPACITY, Coefficients};
 
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, Scratch};
 use crate::simd::{Lanes, on_simd};
 use crate::threads;
 use crate::tuning::{SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS, THREADS_FROM_POINTS};
@@ -53,24 +53,18 @@ impl Term {
 
 /// Memory that one convolution leaves for the next.
 #[derive(Debug, Default)]
-pub(crate) struct Workspace(Buffer<f64>);
+pub(crate) struct Workspace(Scratch);
 
 impl Workspace {
     /// Whether keeping it costs less than mapping it again would.
     pub(crate) fn is_small(&self) -> bool {
-        self.0.len() < SHARED_SCRATCH_FROM_POINTS
+        self.0.capacity() < SHARED_SCRATCH_FROM_POINTS
     }
 
     fn take(&mut self, len: usize) -> &mut [f64] {
-        const LINE: usize = 8;
-        if self.0.len() < len + LINE {
-            self.0 = Buffer::default();
-            let allocate =
-                if len < THREADS_FROM_POINTS { Buffer::zeroed } else { Buffer::whole_pages };
-            self.0 = allocate(len + LINE);
-        }
-        let start = self.0.as_ptr().align_offset(LINE * size_of::<f64>());
-        &mut self.0[start..][..len]
+        // Work that has come this far mostly goes on doubling, so one huge page soon pays.
+        let room = if len < THREADS_FROM_POINTS { len } else { Scratch::in_whole_pages(len) };
+        self.0.reuse(len, room)
     }
 }
 

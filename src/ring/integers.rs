@@ -23,10 +23,6 @@ impl Integers {
         Self { radix, idle: Mutex::default() }
     }
 
-    pub(crate) fn radix(&self) -> Radix {
-        self.radix
-    }
-
     fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut workspace = idle().pop().unwrap_or_default();
@@ -78,6 +74,30 @@ impl Integers {
         let len = products.iter().map(Product::len).max().unwrap_or(0);
         let parallel = schoolbook_cycles(load as f64, len as f64) >= THREADS_FROM_CYCLES;
         carry(self.radix, len, &products, parallel)
+    }
+
+    /// Spends no transform on an operand that is zero, or on a sum with no terms.
+    fn by_transform_without_zeros(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
+        let (mut used, mut places) = (Vec::new(), vec![None; operands.len()]);
+        let mut place = |operand: u32| {
+            *places[operand as usize].get_or_insert_with(|| {
+                used.push(operands[operand as usize]);
+                used.len() - 1
+            })
+        };
+        let counts = |term: &&Term| {
+            term.weight != 0 && [term.left, term.right].iter().all(|at| operands[*at as usize].len() > 0)
+        };
+        let mut renamed = |term: &Term| Term::new(term.weight, place(term.left), place(term.right));
+        let (wanted, kept): (Vec<usize>, Vec<Vec<Term>>) = (0..sums.len())
+            .map(|at| (at, sums[at].iter().filter(counts).map(&mut renamed).collect::<Vec<_>>()))
+            .filter(|(_, sum)| !sum.is_empty())
+            .unzip();
+        let mut results = vec![Long::default(); sums.len()];
+        for (at, result) in wanted.into_iter().zip(self.by_transform(&used, &kept)) {
+            results[at] = result;
+        }
+        results
     }
 
     fn by_transform(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
@@ -132,6 +152,7 @@ impl Costs {
 
 impl Ring for Integers {
     type Element = Long;
+    const GROWS: bool = true;
 
     fn element(&self, value: &BigInt) -> Long {
         Long::from_bigint(self.radix, value)
@@ -182,10 +203,18 @@ impl Ring for Integers {
         let mut costs = Costs::default();
         sums.iter().flatten().map(factors).for_each(|(weight, a, b)| costs.add(weight, a, b));
         if costs.favour_transform(operands.len() + sums.len()) {
-            return self.by_transform(operands, sums);
+            return self.by_transform_without_zeros(operands, sums);
         }
         let parallel = costs.schoolbook >= THREADS_FROM_CYCLES;
         threads::map(parallel, sums.len(), |at| self.by_schoolbook(sums[at].iter().map(factors)))
+    }
+
+    fn small(&self, value: i64) -> Long {
+        self.pack(&[value.into()])
+    }
+
+    fn should_hold(&self, products: f64, size: usize) -> bool {
+        self.radix.should_hold(products, size as f64 * self.radix.bits())
     }
 
     fn release_scratch(&self) {

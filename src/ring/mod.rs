@@ -30,6 +30,9 @@ pub(crate) const MAX_WEIGHT: i32 = 256;
 pub(crate) trait Ring: Sync {
     type Element: Clone + Debug + Default + Eq + Hash + Send + Sync + 'static;
 
+    /// Whether elements can grow without end.
+    const GROWS: bool = false;
+
     fn element(&self, value: &BigInt) -> Self::Element;
 
     fn integer(&self, element: &Self::Element) -> BigInt;
@@ -80,6 +83,11 @@ pub(crate) trait Ring: Sync {
                 &parts.iter().map(|(weight, part)| ((*weight).into(), part)).collect::<Vec<_>>(),
             )
         })
+    }
+
+    /// Whether sums of `products` products of elements of this size should be at full speed.
+    fn should_hold(&self, _products: f64, _size: usize) -> bool {
+        true
     }
 
     /// Frees large scratch space, before the answer's digits take its place.

@@ -34,6 +34,12 @@ impl Radix {
         Self::all(notation).next().expect("there are three")
     }
 
+    /// The radix that stands at the same rank in `notation`.
+    pub(crate) fn in_notation(self, notation: Notation) -> Self {
+        let rank = Self::all(self.notation).take_while(|wider| *wider != self).count();
+        Self::all(notation).nth(rank).expect("both notations have three")
+    }
+
     pub(crate) fn narrower(self) -> Option<Self> {
         Self::all(self.notation).find(|other| other.places < self.places)
     }

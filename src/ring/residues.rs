@@ -1,7 +1,7 @@
 //! The integers modulo a machine word.
 
 use super::{Count, Packing, Ring};
-use crate::word::Modulus;
+use crate::word::{Modulus, WideSum};
 use num_bigint::BigInt;
 
 impl Ring for Modulus {
@@ -25,16 +25,13 @@ impl Ring for Modulus {
 
     #[inline]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)> + Clone) -> u64 {
-        let (mut sum, mut overflows) = (0u128, 0u64);
-        for (a, b) in pairs {
-            let (next, overflowed) = sum.overflowing_add(u128::from(*a) * u128::from(*b));
-            (sum, overflows) = (next, overflows + u64::from(overflowed));
-        }
-        if overflows > 0 {
-            let high = self.reduce(u128::from(overflows) << 64 | sum >> 64);
-            sum = u128::from(high) << 64 | u128::from(sum as u64);
-        }
-        self.reduce(sum)
+        let mut sum = WideSum::default();
+        pairs.for_each(|(a, b)| sum.add_product(*a, *b));
+        sum.residue(*self)
+    }
+
+    fn small(&self, value: i64) -> u64 {
+        self.of_i64(value)
     }
 
     fn packing(&self) -> Option<Packing> {
@@ -42,7 +39,7 @@ impl Ring for Modulus {
     }
 
     fn unpack(&self, element: &u64, mut take: impl FnMut(usize, f64)) {
-        take(0, *element as f64 - if *element > self.get() / 2 { self.get() as f64 } else { 0.0 });
+        take(0, self.balanced(*element) as f64);
     }
 
     fn pack(&self, coefficients: &[i128]) -> u64 {

@@ -44,10 +44,14 @@ impl EngineArgs {
     pub fn timed<T>(&self, phase: &str, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let outcome = work();
-        if self.time {
-            console::note_time(phase, began.elapsed());
-        }
+        self.note_time(phase, began.elapsed());
         outcome
+    }
+
+    pub fn note_time(&self, phase: &str, time: Duration) {
+        if self.time {
+            console::note_time(phase, time);
+        }
     }
 
     /// These flags for the library. A dry run cancels the work once it is planned.

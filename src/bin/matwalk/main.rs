@@ -2,14 +2,17 @@
 #![allow(dead_code)]
 
 mod console;
+mod counting;
 mod engine_args;
 mod formula;
 mod graph;
 mod output;
+mod selection;
 mod slide;
 mod source;
 mod tour;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 use matwalk::{Error, ErrorKind, Result};
 use std::{error::Error as _, io, process::ExitCode};
@@ -28,16 +31,36 @@ struct Cli {
 #[derive(Subcommand, Debug)]
 enum Command {
     #[command(flatten)]
+    Counting(counting::Command),
+    #[command(flatten)]
     Formula(formula::Command),
     Graph(graph::Command),
     Tour(tour::Command),
     Slide(slide::Command),
 }
 
+/// Reads the arguments. Help, and most mistakes, end the process inside clap.
+fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|refusal| {
+        let is_length = |value: &ContextValue| matches!(value, ContextValue::String(flag) if flag == "--length");
+        if refusal.get(ContextKind::InvalidArg).is_some_and(is_length) {
+            return selection::usage(
+                "people mean two things by length, so there is no --length: \
+                 use --moves N for N edges, or --vertices N for N-1 edges",
+            );
+        }
+        match refusal.source().and_then(|source| source.downcast_ref::<Error>()) {
+            Some(cause) if cause.kind() == ErrorKind::Limit => Error::new(ErrorKind::Limit, cause.to_string()),
+            _ => refusal.exit(),
+        }
+    })
+}
+
 fn run(cli: Cli) -> Result<()> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().ok();
     match cli.command {
+        Command::Counting(command) => command.run(),
         Command::Formula(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),
@@ -60,7 +83,7 @@ fn exit_status(error: &Error) -> u8 {
 }
 
 fn main() -> ExitCode {
-    let outcome = run(Cli::parse());
+    let outcome = parse().and_then(run);
     console::clear_progress();
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let status = exit_status(&error);

@@ -1,0 +1,223 @@
+//! The commands that count walks.
+
+use crate::engine_args::EngineArgs;
+use crate::output::OutputArgs;
+use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, usage};
+use crate::source::GraphArgs;
+use clap::{Args, Subcommand, ValueEnum};
+use matwalk::num_bigint::BigInt;
+use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Walks};
+use std::io::Write;
+
+#[derive(Subcommand, Debug)]
+pub enum Command {
+    /// Count the N-key numbers that a piece can dial on a phone keypad
+    #[command(after_help = "Examples:
+  matwalk keypad 10
+  matwalk keypad 1e6 --summary
+  matwalk keypad 1e18 --from all --piece king --mod 1e9+7")]
+    Keypad(Keypad),
+    /// Count the walks of a graph
+    #[command(after_help = "Examples:
+  matwalk count board:8x8 --from a1 --to h8 --moves 100
+  matwalk count keypad --moves 0..1e18 --mod 1e9
+  matwalk count cycle:5 --closed --moves 10 --per start")]
+    Count(Count),
+    /// Count the walks for every start and end
+    #[command(after_help = "Examples:
+  matwalk table keypad --moves 9
+  matwalk table board:8x8 --moves 1000 --from 1,2,3 --output rows.csv")]
+    Table(Table),
+    /// Raise a square integer matrix to a power
+    #[command(after_help = "Examples:
+  matwalk power '[[1,1],[1,0]]' 100
+  matwalk power '[[1,1],[1,0]]' 2^64 --mod 1e9+7")]
+    Power(Power),
+    /// List the count for each length in a range
+    #[command(after_help = "Examples:
+  matwalk series keypad --vertices 1..20
+  matwalk series hypercube:3 --from 0 --to 0 --moves 0..40 --step 2 --offset 0 --format list")]
+    Series(Series),
+}
+
+#[derive(Args, Debug)]
+pub struct Keypad {
+    /// The keys pressed, one more than the moves, or a range A..B to add up. Walks start at key 1
+    /// unless --from says otherwise
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    keys: Span,
+    /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B
+    #[arg(long, default_value = "knight")]
+    piece: Piece,
+    /// Remove these keys
+    #[arg(long, value_name = "V,..")]
+    without: Vec<String>,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
+    per: PerArgs,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Count {
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    length: LengthArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
+    per: PerArgs,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Table {
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    length: LengthArgs,
+    #[command(flatten)]
+    ends: EndArgs,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Power {
+    #[command(flatten)]
+    matrix: GraphArgs,
+    /// The exponent, or a range A..B of them to add up
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    exponent: Span,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct Series {
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    length: LengthArgs,
+    #[command(flatten)]
+    step: StepArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
+    common: CommonArgs,
+}
+
+#[derive(Args, Debug)]
+struct PerArgs {
+    /// Give a line for each start, or for each end
+    #[arg(long, value_name = "END", help_heading = "Walks")]
+    per: Option<End>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum End {
+    Start,
+    End,
+}
+
+impl PerArgs {
+    fn write(&self, walks: &Walks<'_>, format: Format, out: &mut dyn Write) -> Result<()> {
+        match self.per {
+            Some(End::Start) => walks.write_each(Per::Start, format, out),
+            Some(End::End) => walks.write_each(Per::End, format, out),
+            None => walks.write_count(format, out),
+        }
+    }
+}
+
+#[derive(Args, Debug)]
+struct CommonArgs {
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// In place of each long number, give its first and last 20 digits and their count
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
+}
+
+impl CommonArgs {
+    fn walks<'a>(&self, graph: &'a Graph) -> Walks<'a> {
+        graph.walks().options(self.engine.options()).summary(self.summary)
+    }
+
+    fn read(&self, read: impl FnOnce(bool) -> Result<Graph>) -> Result<Graph> {
+        self.engine.timed("read", || read(self.engine.explains()))
+    }
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Keypad(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Table(Table { graph, length, ends, common }) => {
+                let graph = common.read(|explain| graph.one(explain))?;
+                let walks = length.apply(ends.apply(common.walks(&graph)))?.shorten(common.output.is_terminal());
+                common.output.write(|out| walks.write_table(common.output.format(Format::Text), out))
+            }
+            Self::Power(Power { matrix, exponent, common }) => {
+                if exponent.first < BigInt::ZERO {
+                    return Err(usage(format!("the exponent is {}, and must be 0 or more", exponent.first)));
+                }
+                let graph = common.read(|explain| matrix.matrix(explain))?;
+                let walks = common.walks(&graph).moves_in(exponent.closed()?).shorten(common.output.is_terminal());
+                common.output.write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
+            }
+            Self::Series(Series { graph, length, step, selection, common }) => {
+                let graph = common.read(|explain| graph.one(explain))?;
+                let walks = length.apply(step.apply(selection.apply(common.walks(&graph))))?;
+                common.output.write(|out| walks.write_series(common.output.format(Format::Text), out))
+            }
+        }
+    }
+}
+
+impl Keypad {
+    fn run(self) -> Result<()> {
+        let Self { keys, piece, without, selection, per, common } = self;
+        if keys.first < BigInt::from(1) {
+            return Err(usage(format!("a number cannot have {} keys: the least is 1", keys.first)));
+        }
+        let mut graph = Graph::keypad(piece);
+        if !without.is_empty() {
+            graph = graph.without(without)?;
+        }
+        if common.engine.explains() {
+            crate::console::note(format_args!("read as the keypad: {} keys, {} arcs", graph.vertex_count(), graph.arc_count()));
+        }
+        let walks = selection.apply(common.walks(&graph)).vertices_in(keys.closed()?);
+        let walks = if selection.ends.from.is_empty() { walks.from("1") } else { walks };
+        common.output.write(|out| per.write(&walks, common.output.format(Format::Text), out))
+    }
+}
+
+impl Count {
+    fn run(self) -> Result<()> {
+        let Self { graph, length, selection, per, common } = self;
+        common.output.write(|out| {
+            let (mut began, mut dry_run) = (std::time::Instant::now(), Ok(()));
+            graph.each(common.engine.explains(), |graph| {
+                common.engine.note_time("read", began.elapsed());
+                let walks = length.apply(selection.apply(common.walks(&graph)))?;
+                match per.write(&walks, common.output.format(Format::Text), out) {
+                    // A dry run explains every graph of the input.
+                    Err(error) if error.kind() == ErrorKind::Cancelled => dry_run = Err(error),
+                    outcome => outcome?,
+                }
+                began = std::time::Instant::now();
+                Ok(())
+            })?;
+            dry_run
+        })
+    }
+}

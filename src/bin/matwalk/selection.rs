@@ -1,0 +1,126 @@
+//! The flags that say which walks are meant.
+
+use clap::Args;
+use matwalk::num_bigint::BigInt;
+use matwalk::{Error, ErrorKind, Result, Walks, parse_integer};
+use std::str::FromStr;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Walks")]
+pub struct EndArgs {
+    /// Where walks start: labels apart by commas, or all
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true)]
+    pub from: Vec<String>,
+    /// Where walks end: labels apart by commas, or all
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true)]
+    to: Vec<String>,
+}
+
+impl EndArgs {
+    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        self.to.iter().fold(self.from.iter().fold(walks, Walks::from), Walks::to)
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Walks")]
+pub struct SelectionArgs {
+    #[command(flatten)]
+    pub ends: EndArgs,
+    /// Keep walks that end where they began
+    #[arg(long)]
+    closed: bool,
+    /// Keep walks that repeat no vertex; this takes exponential time
+    #[arg(long)]
+    self_avoiding: bool,
+}
+
+impl SelectionArgs {
+    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        let walks = self.ends.apply(walks);
+        let walks = if self.closed { walks.closed() } else { walks };
+        if self.self_avoiding { walks.self_avoiding() } else { walks }
+    }
+}
+
+/// `N`, `A..B`, or `A..` with no end.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub first: BigInt,
+    pub last: Option<BigInt>,
+}
+
+impl FromStr for Span {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        let last = (!last.trim().is_empty()).then(|| parse_integer(last.trim_start_matches('=')));
+        Ok(Self { first: parse_integer(first)?, last: last.transpose()? })
+    }
+}
+
+impl Span {
+    pub fn closed(&self) -> Result<std::ops::RangeInclusive<BigInt>> {
+        let first = &self.first;
+        let last = self.last.clone().ok_or_else(|| usage(format!("the range {first}.. needs an end: write {first}..B")));
+        Ok(first.clone()..=last?)
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Walks")]
+pub struct LengthArgs {
+    /// The moves (edges) in a walk, or a range A..B of them, with both ends
+    #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
+    moves: Option<Span>,
+    /// The vertices in a walk, one more than its moves, or a range A..B
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    vertices: Option<Span>,
+}
+
+impl LengthArgs {
+    /// For an answer that needs a last length.
+    pub fn apply<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
+        Ok(match (&self.moves, &self.vertices) {
+            (Some(moves), _) => walks.moves_in(moves.closed()?),
+            (_, Some(vertices)) => walks.vertices_in(vertices.closed()?),
+            _ => walks,
+        })
+    }
+
+    /// For a formula, which has a first length and no last.
+    pub fn apply_start<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
+        let start = |span: &Span| match &span.last {
+            Some(last) if *last != span.first => Err(usage(format!("a formula has no last term: write {}..", span.first))),
+            _ => Ok(span.first.clone()),
+        };
+        Ok(match (&self.moves, &self.vertices) {
+            (Some(moves), _) => walks.moves(start(moves)?),
+            (_, Some(vertices)) => walks.vertices(start(vertices)?),
+            _ => walks,
+        })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Walks")]
+pub struct StepArgs {
+    /// Keep every K-th length, from the first
+    #[arg(long, value_name = "K", value_parser = parse_integer, allow_hyphen_values = true)]
+    step: Option<BigInt>,
+    /// Number the terms I, I+1, ...
+    #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
+    offset: Option<BigInt>,
+}
+
+impl StepArgs {
+    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        let walks = self.step.iter().cloned().fold(walks, Walks::step);
+        self.offset.iter().cloned().fold(walks, Walks::offset)
+    }
+}
+
+pub fn usage(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}

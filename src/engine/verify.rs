@@ -1,0 +1,95 @@
+//! Checking an answer, as it is written, against one computed another way.
+//!
+//! Each side's numbers are read modulo a fresh 61-bit prime and folded into one residue, as the
+//! value of a polynomial at a random point. Two answers with n numbers that differ agree there with
+//! a chance of about n/2^61, and no memory is needed to compare them.
+
+use crate::method::Sink;
+use crate::ring::Count;
+use crate::word::{self, Modulus};
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Checksum {
+    prime: Modulus,
+    point: u64,
+    value: u64,
+    numbers: u64,
+}
+
+impl Checksum {
+    pub(crate) fn new() -> Self {
+        let prime = word::random_prime();
+        Self { prime, point: fastrand::u64(1..prime.get()), value: 0, numbers: 0 }
+    }
+
+    pub(crate) fn prime(&self) -> Modulus {
+        self.prime
+    }
+
+    /// With all that `produce` gives added.
+    pub(crate) fn of(mut self, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Self> {
+        produce(&mut |count| {
+            self.add(count);
+            Ok(())
+        })?;
+        Ok(self)
+    }
+
+    fn add(&mut self, count: &Count) {
+        let residue = match count {
+            Count::Integer(integer) => self.prime.of_big(integer),
+            _ => count.spell(|text| self.residue(text)),
+        };
+        self.value = self.prime.add(self.prime.mul(self.value, self.point), residue);
+        self.numbers += 1;
+    }
+
+    fn residue(&self, text: &[u8]) -> u64 {
+        let digits = text.strip_prefix(b"-").unwrap_or(text);
+        let size = digits.chunks(18).fold(0, |residue, group| {
+            let value = group.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
+            self.prime.reduce(u128::from(residue) * 10u128.pow(group.len() as u32) + u128::from(value))
+        });
+        if digits.len() < text.len() { self.prime.neg(size) } else { size }
+    }
+
+    /// Passes what `produce` gives on to `sink`, but for the last number if the sums then differ.
+    pub(crate) fn guard(self, sink: &mut Sink<'_>, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<()> {
+        let mismatch = || Error::new(ErrorKind::Mismatch, "verification failed: two ways of counting disagree");
+        let mut found = Self { value: 0, numbers: 0, ..self };
+        produce(&mut |count| {
+            found.add(count);
+            if found.numbers == self.numbers && found.value != self.value { Err(mismatch()) } else { sink(count) }
+        })?;
+        if found.numbers == self.numbers { Ok(()) } else { Err(mismatch()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ring::{Integers, Notation, Radix, Ring};
+    use num_bigint::BigInt;
+
+    #[test]
+    fn any_corrupted_digit_is_caught_before_the_count_is_written() {
+        let (right, ring) = (-BigInt::from(7).pow(200), Integers::new(Radix::widest(Notation::Decimal)));
+        let mut expected = Checksum::new();
+        expected.add(&Count::Small(expected.prime().of_big(&right).into()));
+        let check = |value: &BigInt| {
+            let (mut written, count) = (0, ring.count(&ring.element(value)));
+            let mut sink = |_: &Count| {
+                written += 1;
+                Ok(())
+            };
+            let outcome = expected.guard(&mut sink, |sink| sink(&count));
+            (outcome.map_err(|error| error.kind()), written)
+        };
+        assert_eq!(check(&right), (Ok(()), 1));
+        assert_eq!(check(&-&right), (Err(ErrorKind::Mismatch), 0));
+        for place in 0..169 {
+            assert_eq!(check(&(&right + BigInt::from(10).pow(place))), (Err(ErrorKind::Mismatch), 0));
+        }
+    }
+}

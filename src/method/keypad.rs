@@ -1,0 +1,101 @@
+//! The knight on the keypad from key 1, as a 2x2 matrix.
+//!
+//! Keys 1, 3, 7 and 9 are alike, as are 4 and 6, and 2 and 8. Two moves act on the pair (walks at 4
+//! or 6, walks at 2 or 8) by M = \[\[4,2\],\[2,2\]\]. With a the top left entry of Mᵉ, 2e keys give
+//! a/2 walks and 2e − 1 keys give a/4.
+//!
+//! Half of any power of M is \[\[b + c, b\],\[b, c\]\], so a squaring takes two numbers to two. The last
+//! one is a sum of two squares. The cost is about that of three products of the answer's length.
+
+use super::Progress;
+use crate::Result;
+use crate::reduce::System;
+use crate::ring::{Ring, Term};
+use nalgebra::SMatrix;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// Where a knight can go from each key.
+const MOVES: [&[u32]; 10] =
+    [&[4, 6], &[6, 8], &[7, 9], &[4, 8], &[0, 3, 9], &[], &[0, 1, 7], &[2, 6], &[1, 3], &[2, 4]];
+
+/// The most keys whose count fits a `u128`.
+const MAX_SMALL_KEYS: usize = 108;
+
+/// The compiler steps the 2x2 matrix, so that a run-time call is one load.
+static SMALL_COUNTS: [u128; MAX_SMALL_KEYS] = {
+    let (mut counts, mut keys) = ([1; MAX_SMALL_KEYS], 2);
+    let (mut at_4_or_6, mut at_2_or_8) = (1, 1);
+    loop {
+        counts[keys - 1] = at_4_or_6 + at_2_or_8;
+        if keys == MAX_SMALL_KEYS {
+            break counts;
+        }
+        counts[keys] = 3 * at_4_or_6 + 2 * at_2_or_8;
+        (at_4_or_6, at_2_or_8) = (4 * at_4_or_6 + 2 * at_2_or_8, 2 * at_4_or_6 + 2 * at_2_or_8);
+        keys += 2;
+    }
+};
+
+/// The knight's walks that press `keys` keys from key 1, with no allocation.
+///
+/// It is `None` for no keys, and past 108 keys, where the count outgrows a `u128`.
+///
+/// ```
+/// const TEN: Option<u128> = matwalk::keypad::small_count(10);
+/// assert_eq!(TEN, Some(1424));
+/// ```
+#[inline]
+pub const fn small_count(keys: u64) -> Option<u128> {
+    if keys >= 1 && keys <= MAX_SMALL_KEYS as u64 { Some(SMALL_COUNTS[keys as usize - 1]) } else { None }
+}
+
+/// The knight's adjacency matrix on the keypad, with the keys in the order 0 to 9.
+///
+/// ```
+/// let power = matwalk::power(&matwalk::keypad::matrix(), 9)?;
+/// assert_eq!(power.row(1).sum(), 1424.into());
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+pub fn matrix() -> SMatrix<u8, 10, 10> {
+    SMatrix::from_fn(|from, to| MOVES[from].contains(&(to as u32)).into())
+}
+
+/// Whether a system asks for the knight's walks from key 1 to anywhere.
+pub(crate) fn is_asked_by(system: &System) -> bool {
+    let System { matrix, seeds, probes, .. } = system;
+    matrix.height() == MOVES.len()
+        && MOVES.iter().enumerate().all(|(key, moves)| matrix.columns(key) == *moves)
+        && (seeds.height(), seeds.len()) == (1, MOVES.len())
+        && (probes.height(), probes.columns(0)) == (1, &[1])
+        && [matrix, seeds, probes].iter().all(|part| part.is_all_ones())
+}
+
+pub(crate) fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R::Element> {
+    if let Some(count) = keys.to_u64().and_then(small_count) {
+        return Ok(ring.element(&count.into()));
+    }
+    let exponent: BigUint = (keys + 1u8) >> 1;
+    let (mut b, mut c) = (ring.small(1), ring.small(1));
+    let squaring = [vec![Term::new(2, 0, 0), Term::new(4, 0, 1)], vec![Term::new(2, 0, 0), Term::new(2, 1, 1)]];
+    let mixed = |b: &R::Element, c: &R::Element, rows: [[i64; 2]; 2]| {
+        rows.map(|[x, y]| ring.combination(&[(x, b), (y, c)])).into()
+    };
+    for bit in (1..exponent.bits() - 1).rev() {
+        progress.squaring(bit + 1, exponent.bits(), R::GROWS)?;
+        let mut squared = ring.sums_of_products(&[&b, &c], &squaring).into_iter();
+        (b, c) = squared.next().zip(squared.next()).expect("two sums were asked for");
+        if exponent.bit(bit) {
+            (b, c) = mixed(&b, &c, [[4, 2], [2, 2]]);
+        }
+    }
+    progress.squaring(1, exponent.bits(), R::GROWS)?;
+    // With a = b + c, the top left entry is 4(a² + b²) for an even e, and 8(a² + (a + b)²) for an odd.
+    let (weight, rows) = match (exponent.bit(0), keys.bit(0)) {
+        (false, odd) => (if odd { 1 } else { 2 }, [[1, 1], [1, 0]]),
+        (true, true) => (2, [[1, 1], [2, 1]]),
+        (true, false) => (1, [[2, 2], [4, 2]]),
+    };
+    (b, c) = mixed(&b, &c, rows);
+    Ok(ring.sums_of_products(&[&b, &c], &[vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)]]).remove(0))
+}

@@ -1,0 +1,187 @@
+//! Powers of x modulo a monic polynomial m, and terms of its recurrence.
+//!
+//! If x^h ≡ r, then term 2h is Σ r_i·r_j·t_(i+j). So the last squaring is a quadratic form, with one
+//! result instead of d. Each bit costs d² products for the square, in which each coefficient is
+//! transformed once, and d² short products for the reduction.
+
+use super::Law;
+use crate::algebra::residue_polynomial;
+use crate::method::Progress;
+use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
+use crate::tuning::{FOLD_UP_TO_DEGREE, THREADS_FROM_TERMS};
+use crate::word::Modulus;
+use crate::{Result, threads};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+/// A ring's fastest routes to the two results.
+pub(crate) trait Remainders: Ring + Sized {
+    fn power_of_x(&self, n: &BigUint, m: &[BigInt], progress: Progress<'_>) -> Result<Vec<Self::Element>> {
+        Divisor::new(self, m).power_of_x(n, progress)
+    }
+
+    fn term(&self, n: &BigUint, law: &Law, progress: Progress<'_>) -> Result<Self::Element> {
+        Divisor::new(self, &law.polynomial).term(n, &law.terms, progress)
+    }
+}
+
+impl Remainders for Integers {}
+impl Remainders for WideResidues {}
+impl Remainders for Modulus {
+    fn power_of_x(&self, n: &BigUint, m: &[BigInt], _: Progress<'_>) -> Result<Vec<u64>> {
+        Ok(residue_polynomial::power_of_x(n, &self.of_each(m), *self))
+    }
+
+    fn term(&self, n: &BigUint, law: &Law, _: Progress<'_>) -> Result<u64> {
+        Ok(residue_polynomial::term(n, &self.of_each(&law.polynomial), &self.of_each(&law.terms), *self))
+    }
+}
+
+/// Arithmetic modulo m, on exactly d coefficients with the constant first.
+pub(crate) struct Divisor<'a, R: Ring> {
+    ring: &'a R,
+    /// x^d modulo m.
+    tail: Vec<R::Element>,
+    one: R::Element,
+}
+
+impl<'a, R: Ring> Divisor<'a, R> {
+    pub(crate) fn new(ring: &'a R, m: &[BigInt]) -> Self {
+        let tail = m[..m.len() - 1].iter().map(|coefficient| ring.element(&-coefficient)).collect();
+        Self { ring, tail, one: ring.small(1) }
+    }
+
+    fn degree(&self) -> usize {
+        self.tail.len()
+    }
+
+    /// The quotient of `top`·x^d by m.
+    pub(super) fn quotient(&self, mut top: Vec<R::Element>) -> Vec<R::Element> {
+        for at in (0..top.len().saturating_sub(1)).rev() {
+            let later = top[at + 1..].iter().zip(self.tail.iter().rev());
+            top[at] = self.ring.dot(later.chain([(&top[at], &self.one)]));
+        }
+        top
+    }
+
+    pub(super) fn reduce(&self, mut polynomial: Vec<R::Element>) -> Vec<R::Element> {
+        let used = polynomial.iter().rposition(|top| !R::is_zero(top)).map_or(0, |top| top + 1);
+        polynomial.resize(used.max(self.degree()), R::Element::default());
+        let quotient = self.quotient(polynomial.split_off(self.degree()));
+        if quotient.is_empty() {
+            return polynomial;
+        }
+        threads::map(is_heavy::<R>(&quotient, self.degree()), self.degree(), |at| {
+            let terms = quotient.iter().zip(self.tail[..=at].iter().rev());
+            self.ring.dot(terms.chain([(&polynomial[at], &self.one)]))
+        })
+    }
+
+    /// The term after these d.
+    pub(super) fn next_term<'t>(&'t self, last: impl Iterator<Item = &'t R::Element> + Clone) -> R::Element {
+        self.ring.dot(last.zip(&self.tail))
+    }
+
+    /// The first `count` terms of the sequence that starts with `initial`.
+    pub(super) fn terms(&self, initial: &[BigInt], count: usize) -> Vec<R::Element> {
+        let mut terms = self.ring.elements(&initial[..initial.len().min(count)]);
+        while terms.len() < count {
+            terms.push(self.next_term(terms[terms.len() - self.degree()..].iter()));
+        }
+        terms
+    }
+
+    fn monomial(&self, exponent: usize) -> Vec<R::Element> {
+        let mut monomial = vec![R::Element::default(); exponent];
+        monomial.push(self.one.clone());
+        self.reduce(monomial)
+    }
+
+    pub(crate) fn power_of_x(&self, n: &BigUint, progress: Progress<'_>) -> Result<Vec<R::Element>> {
+        self.raise(n, |left, _| progress.squaring(left, n.bits(), R::GROWS).map(|()| true))
+    }
+
+    /// Squares from 1 toward xⁿ, as long as `goes_on` says so, given the bits left and the power so far.
+    pub(crate) fn raise(
+        &self,
+        n: &BigUint,
+        mut goes_on: impl FnMut(u64, &[R::Element]) -> Result<bool>,
+    ) -> Result<Vec<R::Element>> {
+        let mut power = self.monomial(0);
+        // For a tiny degree the reduction folds into the weights, which saves inverse transforms.
+        let monomials = (self.degree() <= FOLD_UP_TO_DEGREE).then(|| {
+            let weights = (0..2 * self.degree()).map(|exponent| self.weights(&self.monomial(exponent)));
+            weights.collect::<Option<Vec<_>>>()
+        });
+        let monomials = monomials.flatten();
+        for bit in (0..n.bits()).rev() {
+            if !goes_on(bit + 1, &power)? {
+                break;
+            }
+            let shift = usize::from(n.bit(bit));
+            let folded = |shift: usize| self.forms(&power, monomials.as_ref()?.get(shift..)?);
+            power = folded(shift).unwrap_or_else(|| {
+                let mut square = (shift > 0).then(|| folded(0)).flatten().unwrap_or_else(|| self.square(&power));
+                square.splice(..0, vec![R::Element::default(); shift]);
+                self.reduce(square)
+            });
+        }
+        Ok(power)
+    }
+
+    fn square(&self, polynomial: &[R::Element]) -> Vec<R::Element> {
+        let mut sums = vec![Vec::new(); (2 * self.degree()).saturating_sub(1)];
+        for term in square_terms::<R>(polynomial) {
+            sums[(term.left + term.right) as usize].push(term);
+        }
+        self.ring.sums_of_products(&Vec::from_iter(polynomial), &sums)
+    }
+
+    /// Elements as weights of terms, if they are small enough even when doubled.
+    fn weights(&self, elements: &[R::Element]) -> Option<Vec<i32>> {
+        let small = |element: &R::Element| (R::size(element) <= 1).then(|| self.ring.integer(element).to_i32())?;
+        elements.iter().map(|element| small(element).filter(|w| w.unsigned_abs() <= MAX_WEIGHT as u32 / 2)).collect()
+    }
+
+    /// Σ r_i·r_j·`weights[i + j][k]` for each k, if the transform should hold that.
+    fn forms(&self, r: &[R::Element], weights: &[Vec<i32>]) -> Option<Vec<R::Element>> {
+        let form = |k: usize| {
+            let weighted = |term: Term| Term { weight: term.weight * weights[(term.left + term.right) as usize][k], ..term };
+            square_terms::<R>(r).map(weighted).filter(|term| term.weight != 0).collect::<Vec<_>>()
+        };
+        let sums: Vec<_> = (0..weights.first()?.len()).map(form).collect();
+        let load = sums.iter().map(|sum| sum.iter().map(|term| f64::from(term.weight.abs())).sum()).fold(0.0, f64::max);
+        let holds = self.ring.should_hold(load, r.iter().map(R::size).max()?);
+        holds.then(|| self.ring.sums_of_products(&Vec::from_iter(r), &sums))
+    }
+
+    fn term(&self, n: &BigUint, initial: &[BigInt], progress: Progress<'_>) -> Result<R::Element> {
+        let (ring, degree) = (self.ring, self.degree());
+        let r = self.power_of_x(&(n >> 1), progress.part(0.0, 0.5))?;
+        progress.report(0.5)?;
+        let terms = self.terms(initial, 2 * degree + 1);
+        let terms = &terms[usize::from(n.bit(0))..][..(2 * degree).saturating_sub(1)];
+        let weights = self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));
+        if let Some(mut form) = weights.and_then(|weights| self.forms(&r, &weights)) {
+            return Ok(form.remove(0));
+        }
+        let doubled: Vec<_> = terms.iter().map(|term| ring.combination(&[(2, term)])).collect();
+        let rows = threads::map(is_heavy::<R>(&r, degree), degree, |i| match R::is_zero(&r[i]) {
+            true => R::Element::default(),
+            false => ring.dot(r[..i].iter().zip(&doubled[i..]).chain([(&r[i], &terms[2 * i])])),
+        });
+        Ok(ring.dot(r.iter().zip(&rows)))
+    }
+}
+
+/// The products that make up a square, with the doubled ones side by side.
+fn square_terms<R: Ring>(polynomial: &[R::Element]) -> impl Iterator<Item = Term> + '_ {
+    let live = || (0..polynomial.len()).filter(|&at| !R::is_zero(&polynomial[at]));
+    let pairs = live().flat_map(move |i| live().take_while(move |&j| j < i).map(move |j| Term::new(2, i, j)));
+    pairs.chain(live().map(|at| Term::new(1, at, at)))
+}
+
+/// Whether `rows` combinations of `elements` are worth threads.
+fn is_heavy<R: Ring>(elements: &[R::Element], rows: usize) -> bool {
+    rows * elements.iter().map(|element| 8 + R::size(element)).sum::<usize>() >= 16 * THREADS_FROM_TERMS
+}

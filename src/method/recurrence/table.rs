@@ -1,0 +1,184 @@
+//! Tables from one remainder: Mⁿ·v = r(M)·v for r = xⁿ mod m, once m(M)·v = 0.
+//!
+//! Horner's rule for m(M)·v is the proof, and is run for every seed. Its partial results H_k(M)·v
+//! stay about as small as m's coefficients, and r = Σ g_k·H_k where g is the quotient of r·x^d by m.
+//! So each entry is a combination of the same d long numbers g_k with short coefficients, and
+//! entries with the same coefficients are computed and spelt once.
+//!
+//! When r is short, or the matrix very sparse, a second pass of Horner's rule on r is cheaper.
+
+use super::divisor::{Divisor, Remainders};
+use super::search::Search;
+use crate::method::sweep::{Stepper, Sweep};
+use crate::method::{Moves, Progress, Run, Sink};
+use crate::ring::{Count, Ring};
+use crate::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
+use crate::{Error, ErrorKind, Result, threads};
+use num_bigint::{BigInt, BigUint};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// `m` is a likely annihilator from `search`. The system has one layer.
+pub(crate) fn answer<R: Remainders>(
+    run: &Run<'_, R>,
+    moves: &Moves,
+    search: Search,
+    mut m: Vec<BigInt>,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    let (stepper, mut done) = (run.stepper(), 0);
+    loop {
+        let r = remainder(run.ring, moves, &m, run.progress("squaring"))?;
+        run.ring.release_scratch();
+        let table = Table { run, stepper: &stepper, m: run.ring.elements(&m) };
+        let words = |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
+        let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
+        let outcome = match R::GROWS && tuning::combinations_pay(arcs, yields, words(&table.m), words(&r)) {
+            true => table.by_combinations(&Divisor::new(run.ring, &m).quotient(r), words(&table.m), &mut done, sink),
+            false => table.by_horner(&r, words(&r), &mut done, sink),
+        };
+        match outcome {
+            // The rows written so far have their own proofs.
+            Err(error) if error.kind() == ErrorKind::NoSolution => {
+                m = search.annihilator(run.system, Some(&m), run.options)?;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+/// The sum of xⁿ over `moves`, modulo m.
+///
+/// A range is (x^(b+1) − x^a)/(x − 1), and the division is exact modulo (x − 1)·m.
+pub(super) fn remainder<R: Remainders>(ring: &R, moves: &Moves, m: &[BigInt], progress: Progress<'_>) -> Result<Vec<R::Element>> {
+    if !moves.is_range() {
+        return ring.power_of_x(moves.first(), m, progress);
+    }
+    let power = |n: &BigUint| ring.power_of_x(n, &super::times_x_minus_one(m), progress);
+    let (before, after) = (power(moves.first())?, power(&(moves.last() + 1u8))?);
+    let mut sum = vec![R::Element::default(); m.len()];
+    for at in (1..m.len()).rev() {
+        sum[at - 1] = ring.combination(&[(1, &sum[at]), (1, &after[at]), (-1, &before[at])]);
+    }
+    sum.pop();
+    Ok(sum)
+}
+
+struct Table<'a, R: Ring> {
+    run: &'a Run<'a, R>,
+    stepper: &'a Stepper<'a, R>,
+    m: Vec<R::Element>,
+}
+
+impl<R: Ring> Table<'_, R> {
+    /// `polynomial`(M) on some seeds. `visit` sees each partial result, from the top coefficient on.
+    fn horner(
+        &self,
+        polynomial: &[R::Element],
+        seeds: Range<usize>,
+        progress: Progress<'_>,
+        mut visit: impl FnMut(usize, &Sweep<'_, R>),
+    ) -> Result<Sweep<'_, R>> {
+        let mut sweep = self.stepper.zero(seeds.len(), 0);
+        for (done, coefficient) in polynomial.iter().rev().enumerate() {
+            progress.step(done as u64, polynomial.len() as u64, false)?;
+            if done > 0 {
+                sweep.step();
+            }
+            sweep.add(&self.run.system.seeds, seeds.clone(), coefficient);
+            visit(done, &sweep);
+        }
+        Ok(sweep)
+    }
+
+    fn prove(&self, seeds: Range<usize>, progress: Progress<'_>, visit: impl FnMut(usize, &Sweep<'_, R>)) -> Result<()> {
+        let proved = self.horner(&self.m, seeds, progress, visit)?.is_zero();
+        proved.then_some(()).ok_or_else(|| Error::no_solution("the polynomial misses a seed"))
+    }
+
+    /// Writes the rows from `done` on, and counts them there.
+    fn by_horner(&self, r: &[R::Element], words: usize, done: &mut usize, sink: &mut Sink<'_>) -> Result<()> {
+        let Run { ring, system, .. } = *self.run;
+        let work = |seeds: Range<usize>, progress: Progress<'_>| {
+            self.prove(seeds.clone(), progress.part(0.0, 0.3), |_, _| ())?;
+            let sweep = self.horner(r, seeds.clone(), progress.part(0.3, 0.7), |_, _| ())?;
+            Ok((seeds.end, Vec::from_iter(sweep.read(system, seeds).map(|entry| ring.count(&entry)))))
+        };
+        let (seeds, sizes) = (*done..system.seeds.height(), (words, system.probes_of(0).len()));
+        self.run.in_batches(seeds, sizes, self.run.progress("tabulating"), work, |(end, counts)| {
+            *done = end;
+            counts.iter().try_for_each(&mut *sink)
+        })
+    }
+
+    fn by_combinations(&self, g: &[R::Element], words: usize, done: &mut usize, sink: &mut Sink<'_>) -> Result<()> {
+        let Run { ring, system, .. } = *self.run;
+        let live: Vec<&R::Element> = g.iter().filter(|g| !R::is_zero(g)).collect();
+        let yields = system.probes_of(0).len();
+        let work = |seeds: Range<usize>, progress: Progress<'_>| {
+            let mut entries = Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
+            self.prove(seeds.clone(), progress.part(0.0, 0.0), |k, sweep| {
+                if g.get(k).is_some_and(|g| !R::is_zero(g)) {
+                    entries.iter_mut().zip(sweep.read(system, seeds.clone())).for_each(|(entry, c)| entry.push(c));
+                }
+            })?;
+            Ok((seeds.end, entries))
+        };
+        let value = |coefficients: &[R::Element]| ring.count(&ring.dot(coefficients.iter().zip(live.iter().copied())));
+        let size = live.iter().map(|g| R::size(g)).max().unwrap_or(0) + words;
+        let (mut memo, rows, progress) = (Memo::new(size, live.len() * (words + 5)), system.seeds.height(), self.run.progress("tabulating"));
+        let sizes = (words, yields * live.len().max(1) * 5);
+        self.run.in_batches(*done..rows, sizes, progress, work, |(end, entries): (usize, Vec<Vec<_>>)| {
+            let part = progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
+            *done = end;
+            memo.emit(entries, &value, part, sink)
+        })
+    }
+}
+
+/// Remembers spelt entries by their coefficients, while that pays.
+struct Memo<E> {
+    known: FxHashMap<Vec<E>, usize>,
+    counts: Vec<Count>,
+    /// The words in an entry, and in its key.
+    words: (usize, usize),
+    hits: usize,
+}
+
+impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
+    fn new(entry_words: usize, key_words: usize) -> Self {
+        Self { known: FxHashMap::default(), counts: Vec::new(), words: (entry_words, key_words), hits: 0 }
+    }
+
+    fn emit(
+        &mut self,
+        entries: Vec<Vec<E>>,
+        value: &(impl Fn(&[E]) -> Count + Sync),
+        progress: Progress<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        let (total, mut entries) = (entries.len(), entries.into_iter());
+        let group = (GROUP_VALUES / 4 / self.words.0).max(1).next_multiple_of(rayon::current_num_threads());
+        while entries.len() > 0 {
+            progress.report(1.0 - entries.len() as f64 / total as f64)?;
+            // Holding entries that never come again costs fresh memory, which is slow to touch.
+            let held = self.counts.len() * (self.words.0 + self.words.1);
+            if held > CACHED_VALUES || (held > CACHED_VALUES / 64 && self.hits * 16 < self.counts.len()) {
+                *self = Self::new(self.words.0, self.words.1);
+            }
+            let (mut fresh, mut order) = (FxHashMap::default(), Vec::new());
+            while fresh.len() < group && let Some(entry) = entries.next() {
+                let next = self.counts.len() + fresh.len();
+                order.push(self.known.get(&entry).copied().unwrap_or_else(|| *fresh.entry(entry).or_insert(next)));
+            }
+            self.hits += order.len() - fresh.len();
+            let mut keys: Vec<_> = fresh.into_iter().collect();
+            keys.sort_unstable_by_key(|key| key.1);
+            let parallel = keys.len() * self.words.0 >= THREADS_FROM_TERMS / 4;
+            self.counts.extend(threads::map(parallel, keys.len(), |at| value(&keys[at].0)));
+            self.known.extend(keys);
+            order.into_iter().try_for_each(|at| sink(&self.counts[at]))?;
+        }
+        Ok(())
+    }
+}

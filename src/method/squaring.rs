@@ -1,0 +1,194 @@
+//! Repeated squaring of the matrix, from the exponent's top bit down.
+//!
+//! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few seeds and probes the last
+//! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
+
+use super::sweep::entry_of;
+use super::{Moves, Progress, Run, Sink, total};
+use crate::algebra::{residue_matrix, sparse::SparseMatrix};
+use crate::reduce::Pairing;
+use crate::ring::{Integers, Ring, Term, WideResidues};
+use crate::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
+use crate::word::Modulus;
+use crate::{Result, threads};
+use nalgebra::DMatrix;
+use num_bigint::BigUint;
+
+type Matrix<R> = DMatrix<<R as Ring>::Element>;
+
+/// A ring's fastest matrix product.
+pub(crate) trait Products: Ring + Sized {
+    /// `symmetric` promises that the product is.
+    fn product(&self, a: &Matrix<Self>, b: &Matrix<Self>, symmetric: bool) -> Matrix<Self> {
+        product(self, a, b, symmetric)
+    }
+}
+
+impl Products for Integers {}
+impl Products for WideResidues {}
+impl Products for Modulus {
+    fn product(&self, a: &DMatrix<u64>, b: &DMatrix<u64>, _: bool) -> DMatrix<u64> {
+        residue_matrix::product(a, b, *self)
+    }
+}
+
+/// Skips zeros, and half of a symmetric product. Long entries are transformed once each.
+fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> Matrix<R> {
+    let (height, width, is_square) = (a.nrows(), b.ncols(), std::ptr::eq(a, b));
+    let operands: Vec<_> = a.iter().chain(b.iter().filter(|_| !is_square)).collect();
+    // Where an entry is among the operands. Mirror images in a symmetric square are one operand.
+    let place = |(row, column): (usize, usize), rows: usize| match symmetric && is_square {
+        true => row.min(column) + row.max(column) * rows,
+        false => row + column * rows,
+    };
+    let offset = if is_square { 0 } else { a.len() };
+    let non_zero = |k: usize| Vec::from_iter((0..width).filter(|&j| !R::is_zero(&b[(k, j)])));
+    let rows_of_b: Vec<Vec<usize>> = (0..b.nrows()).map(non_zero).collect();
+    let first_column = |row: usize| if symmetric { row } else { 0 };
+    let sums_of_row = |i: usize| {
+        let mut sums = vec![Vec::new(); width - first_column(i)];
+        for k in (0..a.ncols()).filter(|&k| !R::is_zero(&a[(i, k)])) {
+            for &j in rows_of_b[k].iter().filter(|&&j| j >= first_column(i)) {
+                let term = Term::new(1, place((i, k), height), offset + place((k, j), b.nrows()));
+                sums[j - first_column(i)].push(term);
+            }
+        }
+        sums
+    };
+    let longest = |matrix: &Matrix<R>| matrix.iter().map(R::size).max().unwrap_or(0);
+    let (short, long) = (longest(a).min(longest(b)), longest(a).max(longest(b)));
+    let entries: Vec<R::Element> = if short >= SHARED_TRANSFORMS_FROM_WORDS {
+        ring.sums_of_products(&operands, &Vec::from_iter((0..height).flat_map(sums_of_row)))
+    } else {
+        let parallel = a.len() * width * long >= THREADS_FROM_TERMS;
+        let rows = threads::map(parallel, height, |row| ring.sums_of_products(&operands, &sums_of_row(row)));
+        rows.into_iter().flatten().collect()
+    };
+    let mut product = DMatrix::from_element(height, width, R::Element::default());
+    let places = (0..height).flat_map(|i| (first_column(i)..width).map(move |j| (i, j)));
+    for ((i, j), entry) in places.zip(entries) {
+        if symmetric && i != j {
+            product[(j, i)] = entry.clone();
+        }
+        product[(i, j)] = entry;
+    }
+    product
+}
+
+pub(crate) fn dense<R: Ring>(ring: &R, matrix: &SparseMatrix) -> Matrix<R> {
+    let mut dense = DMatrix::from_element(matrix.height(), matrix.width(), R::Element::default());
+    for (row, column, entry) in matrix.entries() {
+        dense[(row, column)] = entry_of(ring, matrix, entry);
+    }
+    dense
+}
+
+struct Powers<'a, R: Ring> {
+    ring: &'a R,
+    base: Matrix<R>,
+    symmetric: bool,
+}
+
+impl<R: Products> Powers<'_, R> {
+    fn identity(&self) -> Matrix<R> {
+        let size = self.base.nrows();
+        DMatrix::from_fn(size, size, |row, column| self.ring.small((row == column).into()))
+    }
+
+    fn power(&self, exponent: &BigUint, progress: Progress<'_>) -> Result<Matrix<R>> {
+        let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
+        let mut power = self.base.clone();
+        for bit in (0..top).rev() {
+            progress.squaring(bit + 1, top, R::GROWS)?;
+            power = self.ring.product(&power, &power, self.symmetric);
+            if exponent.bit(bit) {
+                power = self.ring.product(&power, &self.base, self.symmetric);
+            }
+        }
+        Ok(power)
+    }
+
+    /// The sum of Mᵏ·`vectors` for k under `count`, which is at least one.
+    fn sum_of_powers(&self, count: &BigUint, vectors: &Matrix<R>, progress: Progress<'_>) -> Result<Matrix<R>> {
+        let add = |a: &Matrix<R>, b: Matrix<R>| a.zip_map(&b, |a, b| self.ring.combination(&[(1, &a), (1, &b)]));
+        let (mut power, mut sum) = (self.base.clone(), vectors.clone());
+        for bit in (0..count.bits() - 1).rev() {
+            progress.squaring(bit + 1, count.bits(), R::GROWS)?;
+            sum = add(&sum, self.ring.product(&power, &sum, false));
+            if bit > 0 {
+                power = self.ring.product(&power, &power, self.symmetric);
+            }
+            if count.bit(bit) {
+                sum = add(vectors, self.ring.product(&self.base, &sum, false));
+                power = self.ring.product(&power, &self.base, self.symmetric);
+            }
+        }
+        Ok(sum)
+    }
+}
+
+pub(crate) fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+    let (ring, system, progress) = (run.ring, run.system, run.progress("squaring"));
+    let powers = Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
+    let times = |a: &Matrix<R>, b: &Matrix<R>| ring.product(a, b, false);
+    let (mut seeds, mut probes) = (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
+    let first = moves.first();
+    if moves.is_range() {
+        seeds = powers.sum_of_powers(&(moves.last() + 1u8 - first), &seeds, progress)?;
+    }
+    if matches!(moves, Moves::Sum { .. }) && skips_last_squaring(system) {
+        let half = powers.power(&(first >> 1), progress)?;
+        if first.bit(0) {
+            seeds = times(&powers.base, &seeds);
+        }
+        (seeds, probes) = (times(&half, &seeds), times(&probes, &half));
+    } else if is_identity(&system.seeds) && !moves.is_range() {
+        seeds = powers.power(first, progress)?;
+    } else {
+        seeds = times(&powers.power(first, progress)?, &seeds);
+    }
+
+    let mut read = |state: &Matrix<R>| {
+        let matched = |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
+        let (table, diagonal);
+        let entries = match system.pairing {
+            Pairing::Every if is_identity(&system.probes) && !skips_last_squaring(system) => state.as_slice(),
+            Pairing::Every => {
+                table = times(&probes, state);
+                table.as_slice()
+            }
+            Pairing::Matched | Pairing::Total => {
+                diagonal = Vec::from_iter((0..state.ncols()).map(matched));
+                &diagonal
+            }
+        };
+        ring.release_scratch();
+        if system.pairing == Pairing::Total {
+            return sink(&ring.count(&total(ring, entries)));
+        }
+        for entries in entries.chunks((GROUP_VALUES / run.words).max(1)) {
+            let parallel = entries.len() * run.words >= THREADS_FROM_TERMS;
+            threads::map(parallel, entries.len(), |at| ring.count(&entries[at])).iter().try_for_each(&mut *sink)?;
+        }
+        Ok(())
+    };
+    read(&seeds)?;
+    if let Moves::Series { step, count: count @ 2.., .. } = moves {
+        let leap = powers.power(step, progress)?;
+        for done in 1..*count {
+            progress.step(done, *count, false)?;
+            seeds = times(&leap, &seeds);
+            read(&seeds)?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn skips_last_squaring(system: &crate::reduce::System) -> bool {
+    2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
+}
+
+pub(crate) fn is_identity(matrix: &SparseMatrix) -> bool {
+    let on_diagonal = |row: usize| matrix.columns(row) == [row as u32];
+    matrix.height() == matrix.width() && (0..matrix.height()).all(on_diagonal) && matrix.is_all_ones()
+}

@@ -1,0 +1,396 @@
+//! The only place that chooses: whether to reduce, which method, and in what radix.
+//!
+//! Each route's cost is estimated, and the cheapest within the limits wins. A recurrence's order
+//! is only known after a search, so the choice is made again once one has run.
+
+mod cost;
+mod growth;
+
+use crate::algebra::lift::most_bits;
+use crate::algebra::sparse::SparseMatrix;
+use crate::method::recurrence::{Law, Search};
+use crate::method::{Moves, keypad, sweep};
+use crate::reduce::{Pairing, Reduced, System};
+use crate::ring::{Integers, Notation, Radix, Ring};
+use crate::word::{self, Modulus};
+use crate::{Error, Event, Method, Options, Plan, Result};
+use cost::{Cost, Model, Order};
+use growth::{Growth, real};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use std::borrow::Cow;
+
+/// A search this short runs before the plan is announced, or before work is refused.
+const QUICK_SEARCH_SECONDS: f64 = 2.0;
+
+/// Reducing must cost under this share of the work that it might save.
+const REDUCTION_SHARE: f64 = 0.2;
+
+/// The most digits in one count, and in all that one sum of products multiplies.
+const MAX_DIGITS: f64 = 1e10;
+const MAX_DIGITS_IN_A_SUM: f64 = 1e11;
+
+/// What is asked.
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub(crate) system: System,
+    pub(crate) moves: Moves,
+    /// The law of the totals, if it is known already.
+    pub(crate) law: Option<Law>,
+}
+
+/// The ring to compute in.
+#[derive(Clone, Debug)]
+pub(crate) enum Arithmetic {
+    Exact(Radix),
+    Word(Modulus),
+    Wide(BigInt),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Route {
+    Keypad,
+    Dp,
+    Squaring,
+    /// From the law of the totals that lie so many moves apart.
+    Sequence(Law, usize),
+    /// From a likely annihilator, and the search to go back to.
+    Table(Vec<BigInt>, Search),
+    DenseTable,
+}
+
+/// All that it takes to run, as plain data.
+pub(crate) struct Recipe<'a> {
+    pub(crate) plan: Plan,
+    pub(crate) system: Cow<'a, System>,
+    pub(crate) moves: Moves,
+    pub(crate) arithmetic: Arithmetic,
+    pub(crate) route: Route,
+    /// The estimated words in the longest number.
+    pub(crate) words: usize,
+}
+
+/// Plans `question`, checks the plan against the limits, and announces it.
+pub(crate) fn recipe<'a>(question: &'a Question, notation: Notation, options: &'a Options) -> Result<Recipe<'a>> {
+    let mut planner = Planner::new(question, notation, options)?;
+    let way_out = planner.way_out();
+    let mut choice = planner.best();
+    let mut is_announced = false;
+    if let Some((search, cost)) = planner.search_worth_running(&choice) {
+        if cost.seconds() > QUICK_SEARCH_SECONDS {
+            options.admit(&planner.plan(&choice), way_out)?;
+            is_announced = true;
+        }
+        planner.run_search(search, !planner.fits(choice.cost))?;
+        choice = planner.best();
+    }
+    let plan = planner.plan(&choice);
+    options.check(&plan, way_out)?;
+    let recipe = planner.into_recipe(&choice, plan)?;
+    if !is_announced {
+        options.tell(Event::Planned(&recipe.plan))?;
+    }
+    Ok(recipe)
+}
+
+/// The plan as it stands before any search, whatever the limits.
+pub(crate) fn forecast(question: &Question, options: &Options) -> Result<Plan> {
+    let planner = Planner::new(question, Notation::Binary, options)?;
+    Ok(planner.plan(&planner.best()))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Keypad,
+    Dp,
+    Squaring,
+    Recurrence,
+    DenseTable,
+}
+
+struct Choice {
+    way: Way,
+    cost: Cost,
+}
+
+struct Planner<'a> {
+    options: &'a Options,
+    reduced: Reduced<'a>,
+    moves: Moves,
+    arithmetic: Arithmetic,
+    /// How the matrix's powers grow, and how the answer does.
+    growth: Growth,
+    answer_growth: Growth,
+    /// The widest radix in which exact sweeps can use SIMD lanes, if there is one.
+    lanes_radix: Option<Radix>,
+    in_lanes: bool,
+    /// [`Route::Sequence`] or [`Route::Table`], once a search has run.
+    found: Option<Route>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(question: &'a Question, notation: Notation, options: &'a Options) -> Result<Self> {
+        let arithmetic = match options.checked_modulus()? {
+            None => Arithmetic::Exact(Radix::widest(notation)),
+            Some(modulus) => match modulus.to_u64() {
+                Some(word) => Arithmetic::Word(Modulus::new(word)),
+                None => Arithmetic::Wide(modulus.clone()),
+            },
+        };
+        let mut planner = Self {
+            options,
+            reduced: Reduced::as_given(&question.system),
+            moves: question.moves.clone(),
+            arithmetic,
+            growth: Growth::default(),
+            answer_growth: Growth::default(),
+            lanes_radix: None,
+            in_lanes: false,
+            found: question.law.clone().map(|law| Route::Sequence(law, 1)),
+        };
+        // A few moves tell enough to decide on reducing, which may leave less to look at.
+        planner.observe(notation, 0.0);
+        if planner.is_reduction_worthwhile() {
+            let wants_layers = question.system.pairing == Pairing::Total && !question.moves.is_range();
+            planner.reduced = Reduced::new(&question.system, wants_layers);
+            if let (Some(longest), Moves::Sum { first, last }) = (planner.reduced.longest_walk, &mut planner.moves) {
+                for end in [first, last] {
+                    *end = BigUint::from(longest + 1).min(end.clone());
+                }
+            }
+        }
+        planner.observe(notation, real(&planner.moves.last()));
+        Ok(planner)
+    }
+
+    fn system(&self) -> &System {
+        &self.reduced.system
+    }
+
+    /// Looks at how the matrix grows, with the care that so many moves deserve.
+    fn observe(&mut self, notation: Notation, moves: f64) {
+        let (system, is_exact) = (&*self.reduced.system, matches!(self.arithmetic, Arithmetic::Exact(_)));
+        let packing = |radix: Radix| Integers::new(radix).packing().expect("integers have limbs");
+        let row_sum = sweep::row_sum(&system.matrix, packing(Radix::widest(notation)));
+        self.lanes_radix = Radix::all(notation).find(|radix| sweep::has_room(packing(*radix), row_sum));
+        self.in_lanes = match &self.arithmetic {
+            Arithmetic::Exact(_) => self.lanes_radix.is_some(),
+            Arithmetic::Word(modulus) => modulus.packing().is_some_and(|p| sweep::has_room(p, sweep::row_sum(&system.matrix, p))),
+            Arithmetic::Wide(_) => false,
+        };
+        self.growth = Growth::observed(system, if is_exact { moves } else { 0.0 });
+        self.answer_growth = self.growth;
+    }
+
+    fn is_keypad(&self) -> bool {
+        self.options.method == Method::Auto
+            && matches!((&self.moves, &self.arithmetic), (Moves::Sum { first, last }, Arithmetic::Exact(_)) if first == last)
+            && keypad::is_asked_by(self.system())
+    }
+
+    fn is_reduction_worthwhile(&self) -> bool {
+        // A small matrix is reduced in no time, and its plan then reads as users expect.
+        const ALWAYS_UP_TO_ARCS: usize = 1000;
+        match self.options.method {
+            _ if self.found.is_some() || self.is_keypad() => false,
+            Method::Auto if self.system().matrix.len() > ALWAYS_UP_TO_ARCS => {
+                let cost = self.best().cost;
+                !self.fits(cost) || self.model().reduction().seconds() < REDUCTION_SHARE * cost.seconds()
+            }
+            method => matches!(method, Method::Auto | Method::Recurrence),
+        }
+    }
+
+    fn model(&self) -> Model<'_> {
+        let Self { moves, arithmetic, growth, in_lanes, .. } = self;
+        Model { system: self.system(), moves, arithmetic, growth: *growth, in_lanes: *in_lanes }
+    }
+
+    fn model_of(&self, way: Way) -> Model<'_> {
+        Model { growth: if way == Way::Recurrence { self.answer_growth } else { self.growth }, ..self.model() }
+    }
+
+    fn stride(&self) -> usize {
+        self.moves.stride(self.system().period())
+    }
+
+    fn fits(&self, cost: Cost) -> bool {
+        self.options.fits_memory(cost.bytes) && cost.seconds() <= self.options.seconds_limit()
+    }
+
+    /// The cheapest way to the polynomial.
+    fn search(&self) -> (Search, Cost) {
+        let (model, stride) = (self.model(), self.stride());
+        let radix = self.lanes_radix.unwrap_or(Radix::widest(Notation::Binary)).in_notation(Notation::Binary);
+        let exact = Model { arithmetic: &Arithmetic::Exact(radix), in_lanes: self.lanes_radix.is_some(), ..model };
+        let words = exact.words(2.0 * (self.system().order_bound(stride) * stride) as f64) as usize;
+        let mut searches = vec![(Search::Integers(radix, words), exact)];
+        if let Arithmetic::Word(modulus) = self.arithmetic {
+            searches.push((Search::Characteristic(modulus), model));
+            searches.extend(word::is_prime(modulus.get()).then_some((Search::Prime(modulus), model)));
+        }
+        let costs = searches.into_iter().map(|(search, model)| (search, model.search(search, stride)));
+        costs.min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds())).expect("one search always serves")
+    }
+
+    fn polynomial(&self) -> Option<&[BigInt]> {
+        match self.found.as_ref()? {
+            Route::Sequence(Law { polynomial, .. }, _) | Route::Table(polynomial, _) => Some(polynomial),
+            _ => None,
+        }
+    }
+
+    fn order(&self) -> Order {
+        let likely = self.model().likely_order(self.stride());
+        self.polynomial().map_or(likely, |m| {
+            let words = (most_bits(m) as f64 / 40.0).ceil().max(1.0);
+            let is_exact = matches!(self.arithmetic, Arithmetic::Exact(_));
+            Order { degree: (m.len() as f64 - 1.0).max(1.0), words: if is_exact { words } else { likely.words } }
+        })
+    }
+
+    fn cost(&self, way: Way) -> Option<Cost> {
+        let (model, system) = (self.model_of(way), self.system());
+        let is_one_each = |rows: &SparseMatrix| rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1);
+        let cost = match (way, &self.arithmetic) {
+            (Way::Keypad, _) => self.is_keypad().then(|| model.keypad())?,
+            (Way::Dp, _) => model.dp(),
+            (Way::Squaring, _) => model.squaring(),
+            (Way::Recurrence, _) => {
+                let search = if self.found.is_some() { Cost::default() } else { self.search().1 };
+                let is_total = system.pairing == Pairing::Total;
+                search + if is_total { model.sequence(self.order(), self.stride()) } else { model.table(self.order()) }
+            }
+            (Way::DenseTable, Arithmetic::Word(modulus))
+                if system.pairing != Pairing::Total && is_one_each(&system.seeds) && is_one_each(&system.probes) =>
+            {
+                model.dense_table(word::is_prime(modulus.get()))
+            }
+            (Way::DenseTable, _) => return None,
+        };
+        Some(model.with_output(cost, self.options.holds_answer))
+    }
+
+    /// The fastest way within the limits, or else the fastest.
+    fn best(&self) -> Choice {
+        let ways: &[Way] = match self.options.method {
+            Method::Dp => &[Way::Dp],
+            Method::Squaring => &[Way::Squaring],
+            Method::Recurrence => &[Way::Recurrence, Way::DenseTable],
+            Method::Auto if self.is_keypad() => &[Way::Keypad],
+            Method::Auto => &[Way::Dp, Way::Squaring, Way::Recurrence, Way::DenseTable],
+        };
+        let mut choices: Vec<_> = ways.iter().filter_map(|&way| Some(Choice { way, cost: self.cost(way)? })).collect();
+        choices.sort_by(|a, b| a.cost.seconds().total_cmp(&b.cost.seconds()));
+        let first_to_fit = choices.iter().position(|choice| self.fits(choice.cost));
+        choices.swap_remove(first_to_fit.unwrap_or(0))
+    }
+
+    /// A search runs if the choice needs it, or if it is cheap and might turn up a short recurrence
+    /// or slow growth.
+    fn search_worth_running(&self, choice: &Choice) -> Option<(Search, Cost)> {
+        if choice.way == Way::Keypad {
+            return None;
+        }
+        let (search, cost) = self.search();
+        let cost = if self.found.is_some() { Cost::default() } else { cost };
+        let is_worthwhile = choice.way == Way::Recurrence
+            || (!self.fits(choice.cost) && cost.seconds() <= QUICK_SEARCH_SECONDS && self.fits(cost))
+            || (self.options.method == Method::Auto && cost.seconds() < 0.1 * choice.cost.seconds() && self.fits(cost));
+        is_worthwhile.then_some((search, cost))
+    }
+
+    fn run_search(&mut self, search: Search, would_be_refused: bool) -> Result<()> {
+        let (system, stride, options) = (&*self.reduced.system, self.stride(), self.options);
+        let is_as_given = matches!(options.method, Method::Dp | Method::Squaring);
+        if is_as_given {
+            // These methods carry the whole matrix along, however little of it the answer shows.
+            let whole = System { seeds: SparseMatrix::identity(system.dimension()), ..system.clone() };
+            self.found = Some(Route::Table(search.annihilator(&whole, None, options)?, search));
+        } else if self.found.is_none() {
+            let phase = (self.moves.first() % stride).to_usize().expect("a remainder is under its divisor");
+            self.found = Some(match system.pairing {
+                Pairing::Total => Route::Sequence(search.law(system, phase, stride, options)?, stride),
+                _ => Route::Table(search.annihilator(system, None, options)?, search),
+            });
+        }
+
+        // Doubles judge slow growth badly, and the polynomial can do better.
+        let (order, index) = (self.order(), self.moves.last() / stride);
+        let is_doubtful = would_be_refused || self.growth.rate < 0.1;
+        let probe = Moves::exactly(BigUint::from(16.0f64.mul_add(order.degree, 1.0) as u64) * stride);
+        let is_affordable = Model { moves: &probe, ..self.model() }.sequence(order, stride).seconds() < QUICK_SEARCH_SECONDS;
+        if matches!(self.arithmetic, Arithmetic::Exact(_)) && is_doubtful && is_affordable && real(&index) > 64.0 * order.degree {
+            let terms = if let Some(Route::Sequence(law, _)) = &self.found { &law.terms[..] } else { &[] };
+            let growth = Growth::of_polynomial(self.polynomial().expect("it was just found"), terms, &index)?;
+            let adding_up = if self.moves.is_range() && growth.rate == 0.0 { index.bits() as f64 } else { 0.0 };
+            self.answer_growth = Growth { rate: growth.rate / stride as f64, offset: growth.offset + adding_up };
+            if is_as_given {
+                self.growth = self.answer_growth;
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&self, choice: &Choice) -> Plan {
+        let mut notes = self.reduced.notes.clone();
+        let mut dimension = self.system().order_bound(self.system().period());
+        if choice.way == Way::Keypad {
+            notes.push("symmetry: two moves act as the 2x2 matrix [[4,2],[2,2]]".into());
+            dimension = 2;
+        }
+        if let (Way::Recurrence, Some(m)) = (choice.way, self.polynomial()) {
+            notes.push(format!("recurrence: order {}", m.len() - 1));
+        }
+        let method = match choice.way {
+            Way::Dp => Method::Dp,
+            Way::Keypad | Way::Squaring => Method::Squaring,
+            Way::Recurrence | Way::DenseTable => Method::Recurrence,
+        };
+        let digits = self.model_of(choice.way).bits(real(&self.moves.last())) * std::f64::consts::LOG10_2;
+        Plan { method, dimension, notes, digits, bytes: choice.cost.bytes, seconds: choice.cost.seconds() }
+    }
+
+    fn way_out(&self) -> &'static str {
+        let (is_exact, is_table) = (matches!(self.arithmetic, Arithmetic::Exact(_)), self.system().pairing == Pairing::Every);
+        match (self.options.method, is_exact, is_table) {
+            (Method::Dp | Method::Squaring, ..) => "try --method auto, --mod M, or fewer moves",
+            (_, true, true) => "ask for the counts modulo a number (--mod M), fewer rows (--from), or fewer moves",
+            (_, true, false) => "ask for the count modulo a number (--mod M), or for fewer moves",
+            (_, false, true) => "ask for fewer rows (--from), fewer moves, or a smaller graph",
+            (_, false, false) => "ask for fewer moves, or a smaller graph",
+        }
+    }
+
+    fn into_recipe(self, choice: &Choice, plan: Plan) -> Result<Recipe<'a>> {
+        let (model, last) = (self.model_of(choice.way), real(&self.moves.last()));
+        let (words, bits) = (model.words(last) as usize, model.bits(last));
+        // How many products of half the answer's length the heaviest sum adds up.
+        let products = match choice.way {
+            Way::Keypad => 4.0,
+            Way::Recurrence => self.order().degree,
+            _ => self.system().dimension() as f64,
+        };
+        let multiplies = choice.way != Way::Dp;
+        if plan.digits > MAX_DIGITS || (multiplies && products * plan.digits > MAX_DIGITS_IN_A_SUM) {
+            let digits = crate::report::rough(plan.digits);
+            return Err(Error::limit(format!("counts of {digits} digits are past what the transform holds; {}", self.way_out())));
+        }
+        let mut arithmetic = self.arithmetic;
+        if let Arithmetic::Exact(radix) = &mut arithmetic {
+            let sweeps = choice.way == Way::Dp || matches!(self.found, Some(Route::Table(..)));
+            *radix = self.lanes_radix.filter(|_| sweeps).unwrap_or(*radix);
+            while let Some(narrower) = radix.narrower().filter(|_| multiplies && !radix.should_hold(products, bits / 2.0)) {
+                *radix = narrower;
+            }
+        }
+        let route = match choice.way {
+            Way::Keypad => Route::Keypad,
+            Way::Dp => Route::Dp,
+            Way::Squaring => Route::Squaring,
+            Way::DenseTable => Route::DenseTable,
+            Way::Recurrence => self.found.expect("a search runs before a recurrence is chosen"),
+        };
+        Ok(Recipe { plan, system: self.reduced.system, moves: self.moves, arithmetic, route, words })
+    }
+}

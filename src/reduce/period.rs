@@ -1,0 +1,23 @@
+//! Splitting off the period.
+//!
+//! Let d be the distance from the seeds, and g the gcd of d(u) + 1 − d(v) over the arcs u → v. Then
+//! after n moves only the vertices with d ≡ n (mod g) hold anything. The cost is linear.
+
+use super::{System, trim::distances};
+use num_integer::Integer;
+
+/// A trimmed system with its vertices sorted into g layers, if g is over one.
+pub(super) fn layered(system: &System) -> Option<System> {
+    let distances = distances(&system.matrix.transposed(), &system.seeds);
+    let distances: Vec<u32> = distances.into_iter().collect::<Option<_>>()?;
+    let period = system.matrix.entries().try_fold(0, |period: u32, (to, from, _)| {
+        Some(period.gcd(&(distances[from] + 1 - distances[to]))).filter(|period| *period != 1)
+    });
+    let period = period.filter(|period| *period > 1)?;
+    let mut order: Vec<usize> = (0..distances.len()).collect();
+    order.sort_by_key(|&vertex| distances[vertex] % period);
+    let mut places = vec![None; order.len()];
+    order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex] = Some(place));
+    let layers = (0..=period).map(|layer| order.partition_point(|&v| distances[v] % period < layer));
+    Some(System { layers: layers.collect(), ..system.renumbered(order.len(), &places) })
+}

@@ -1,0 +1,51 @@
+//! Trimming: a vertex on no route from a seed to a probe changes no count. The cost is linear.
+
+use super::System;
+use crate::algebra::sparse::SparseMatrix;
+
+/// The system without such vertices, if it has any. `successors` is its matrix, transposed.
+pub(super) fn trimmed(system: &System, successors: &SparseMatrix) -> Option<System> {
+    let reached = distances(successors, &system.seeds);
+    let useful = distances(&system.matrix, &system.probes);
+    let mut numbers = 0..;
+    let kept = reached.iter().zip(useful).map(|(reached, useful)| reached.and(useful));
+    let places: Vec<_> = kept.map(|kept| kept.and_then(|_| numbers.next())).collect();
+    let count = numbers.start as usize;
+    // One vertex stays even so, since no method wants an empty matrix.
+    (count < system.dimension()).then(|| system.renumbered(count.max(1), &places))
+}
+
+/// How many steps along rows each vertex lies from the nearest that `sources` mentions.
+pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Option<u32>> {
+    let (mut distances, mut queue) = (vec![None; matrix.height()], Vec::new());
+    let mut visit = |queue: &mut Vec<(u32, u32)>, vertex: u32, distance: u32| {
+        if distances[vertex as usize].is_none() {
+            distances[vertex as usize] = Some(distance);
+            queue.push((vertex, distance));
+        }
+    };
+    sources.entries().for_each(|(_, vertex, _)| visit(&mut queue, vertex as u32, 0));
+    let mut done = 0;
+    while let Some(&(vertex, distance)) = queue.get(done).filter(|_| queue.len() < matrix.height()) {
+        matrix.columns(vertex as usize).iter().for_each(|&next| visit(&mut queue, next, distance + 1));
+        done += 1;
+    }
+    distances
+}
+
+/// The moves of the longest walk, if there is no cycle. `successors` is `matrix`, transposed.
+pub(super) fn longest_walk(matrix: &SparseMatrix, successors: &SparseMatrix) -> Option<usize> {
+    let mut waiting: Vec<usize> = (0..matrix.height()).map(|vertex| matrix.span(vertex).len()).collect();
+    let mut ready: Vec<_> = (0..waiting.len()).filter(|&v| waiting[v] == 0).map(|v| (v, 0)).collect();
+    let mut done = 0;
+    while let Some(&(vertex, depth)) = ready.get(done) {
+        for (next, _) in successors.row(vertex) {
+            waiting[next] -= 1;
+            if waiting[next] == 0 {
+                ready.push((next, depth + 1));
+            }
+        }
+        done += 1;
+    }
+    (done == waiting.len()).then(|| ready.last().map_or(0, |last| last.1))
+}

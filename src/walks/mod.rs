@@ -1,0 +1,186 @@
+//! The public questions about walks.
+
+mod answers;
+pub(crate) mod list;
+mod question;
+mod writing;
+
+pub use answers::power;
+pub(crate) use question::Sequence;
+
+use crate::{Graph, Method, Options};
+use num_bigint::BigInt;
+use std::ops::RangeInclusive;
+
+/// A question about the walks of a [`Graph`]. Narrow it down, then call for an answer.
+///
+/// Mistakes in the question, such as an unknown label, are reported by that last call.
+///
+/// ```
+/// use matwalk::{Graph, Piece};
+///
+/// let keypad = Graph::keypad(Piece::KNIGHT);
+/// assert_eq!(keypad.walks().from("1").vertices(10).count()?, 1424.into());
+/// assert_eq!(keypad.walks().from("1").vertices(1_000_000).digits()?.len(), 359_503);
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Walks<'a> {
+    graph: &'a Graph,
+    from: Vec<String>,
+    to: Vec<String>,
+    closed: bool,
+    self_avoiding: bool,
+    lengths: Option<Lengths>,
+    step: BigInt,
+    offset: Option<BigInt>,
+    summary: bool,
+    shorten: bool,
+    options: Options,
+}
+
+#[derive(Clone, Debug)]
+struct Lengths {
+    range: RangeInclusive<BigInt>,
+    counts_vertices: bool,
+}
+
+/// Which end of their walks counts are listed by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Per {
+    /// A count for each first vertex.
+    Start,
+    /// A count for each last vertex.
+    End,
+}
+
+impl Graph {
+    /// The walks from any vertex to any, until they are narrowed down.
+    pub fn walks(&self) -> Walks<'_> {
+        Walks {
+            graph: self,
+            from: Vec::new(),
+            to: Vec::new(),
+            closed: false,
+            self_avoiding: false,
+            lengths: None,
+            step: 1.into(),
+            offset: None,
+            summary: false,
+            shorten: false,
+            options: Options::new(),
+        }
+    }
+}
+
+impl Walks<'_> {
+    /// Lets walks start here: a label, labels apart by commas, or `all`. Calls add up.
+    pub fn from(mut self, labels: impl Into<String>) -> Self {
+        self.from.push(labels.into());
+        self
+    }
+
+    /// Lets walks end here, as [`Self::from`] lets them start.
+    pub fn to(mut self, labels: impl Into<String>) -> Self {
+        self.to.push(labels.into());
+        self
+    }
+
+    /// Keeps the walks that end where they began.
+    pub fn closed(mut self) -> Self {
+        self.closed = true;
+        self
+    }
+
+    /// Keeps the walks that repeat no vertex, but for a closed walk's first. This takes exponential time.
+    pub fn self_avoiding(mut self) -> Self {
+        self.self_avoiding = true;
+        self
+    }
+
+    /// Walks with this many moves: the exponent.
+    pub fn moves(self, moves: impl Into<BigInt>) -> Self {
+        let moves = moves.into();
+        self.moves_in(moves.clone()..=moves)
+    }
+
+    /// Walks through this many vertices, which is one move fewer.
+    pub fn vertices(self, vertices: impl Into<BigInt>) -> Self {
+        let vertices = vertices.into();
+        self.vertices_in(vertices.clone()..=vertices)
+    }
+
+    /// Walks with any of these numbers of moves. A series lists them, and other answers add them up.
+    ///
+    /// ```
+    /// let doubling = matwalk::Graph::from_arcs(1, [(0, 0, 2)])?;
+    /// assert_eq!(doubling.walks().moves_in(1..=3).count()?, 14.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn moves_in<T: Into<BigInt>>(self, moves: RangeInclusive<T>) -> Self {
+        self.with_lengths(moves, false)
+    }
+
+    /// The same as [`Self::moves_in`], by vertices.
+    pub fn vertices_in<T: Into<BigInt>>(self, vertices: RangeInclusive<T>) -> Self {
+        self.with_lengths(vertices, true)
+    }
+
+    fn with_lengths<T: Into<BigInt>>(mut self, range: RangeInclusive<T>, counts_vertices: bool) -> Self {
+        let (first, last) = range.into_inner();
+        self.lengths = Some(Lengths { range: first.into()..=last.into(), counts_vertices });
+        self
+    }
+
+    /// Keeps every `step`-th length of a series or formula, from the first.
+    pub fn step(mut self, step: impl Into<BigInt>) -> Self {
+        self.step = step.into();
+        self
+    }
+
+    /// Numbers the terms of a series or formula from this index, one by one.
+    pub fn offset(mut self, offset: impl Into<BigInt>) -> Self {
+        self.offset = Some(offset.into());
+        self
+    }
+
+    /// Writes each number of over 40 digits as its first and last 20 and their count.
+    pub fn summary(mut self, summary: bool) -> Self {
+        self.summary = summary;
+        self
+    }
+
+    /// The same, but only in a table written as text, which is what suits a terminal.
+    pub fn shorten(mut self, shorten: bool) -> Self {
+        self.shorten = shorten;
+        self
+    }
+
+    /// Replaces all the options, the modulus and method among them.
+    pub fn options(mut self, options: Options) -> Self {
+        self.options = options;
+        self
+    }
+
+    /// Short for [`Options::modulo`].
+    pub fn modulo(mut self, modulus: impl Into<BigInt>) -> Self {
+        self.options = self.options.modulo(modulus);
+        self
+    }
+
+    /// Short for [`Options::method`].
+    pub fn method(mut self, method: Method) -> Self {
+        self.options = self.options.method(method);
+        self
+    }
+
+    pub(crate) fn settings(&self) -> &Options {
+        &self.options
+    }
+
+    pub(crate) fn first_index(&self) -> Option<&BigInt> {
+        self.offset.as_ref()
+    }
+}

@@ -1,0 +1,81 @@
+//! Answers written as they are computed, so that they need not fit in memory.
+
+use super::list::{ListWriter, write_count};
+use super::question::Shape;
+use super::{Per, Walks};
+use crate::ring::Notation;
+use crate::write::{TableStyle, TableWriter};
+use crate::{Format, Result};
+use num_bigint::BigInt;
+use std::io::Write;
+
+impl Walks<'_> {
+    /// Writes the count and a newline, or as JSON `{"count": ".."}`.
+    ///
+    /// ```
+    /// let (keypad, mut out) = (matwalk::Graph::keypad(matwalk::Piece::KNIGHT), Vec::new());
+    /// keypad.walks().from("1").vertices(10).write_count(matwalk::Format::Json, &mut out)?;
+    /// assert_eq!(out, b"{\"count\": \"1424\"}\n");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn write_count(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        let write = write_count(format, self.summary)?;
+        self.spell(Shape::Count, |number| write(number, out))
+    }
+
+    /// Writes the table, row by row. `out` should be buffered.
+    ///
+    /// ```
+    /// let (keypad, mut out) = (matwalk::Graph::keypad(matwalk::Piece::KNIGHT), Vec::new());
+    /// keypad.walks().from("4").to("4,6").moves(2).write_table(matwalk::Format::Csv, &mut out)?;
+    /// assert_eq!(out, b",4,6\n4,3,1\n");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn write_table(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        self.write_rows(format, true, out)
+    }
+
+    /// The same as [`Self::write_table`], but with no labels in text or in a picture.
+    pub fn write_matrix(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        self.write_rows(format, false, out)
+    }
+
+    /// Writes a line `label count` for each start, or for each end.
+    pub fn write_each(&self, per: Per, format: Format, out: &mut dyn Write) -> Result<()> {
+        let ends = self.ends(Shape::Each(per))?;
+        let labels = self.labels(if per == Per::Start { &ends.from } else { &ends.to });
+        let mut writer = ListWriter::by_label(format, labels.into_iter(), self.summary, out)?;
+        self.spell(Shape::Each(per), |number| writer.entry(number))?;
+        writer.finish()
+    }
+
+    /// Writes a line `n count` for each length in the range: a b-file.
+    ///
+    /// ```
+    /// let (keypad, mut out) = (matwalk::Graph::keypad(matwalk::Piece::KNIGHT), Vec::new());
+    /// keypad.walks().vertices_in(1..=3).write_series(matwalk::Format::Text, &mut out)?;
+    /// assert_eq!(out, b"1 10\n2 20\n3 46\n");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn write_series(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        let (first, step) = match (&self.offset, &self.lengths) {
+            (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
+            (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
+        };
+        let mut writer = ListWriter::by_index(format, first, step, self.summary, out)?;
+        self.spell(Shape::Series, |number| writer.entry(number))?;
+        writer.finish()
+    }
+
+    fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
+        let ends = self.ends(Shape::Table)?;
+        let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
+        let mut writer = TableWriter::new(format, self.labels(&ends.from), self.labels(&ends.to), style, out)?;
+        self.spell(Shape::Table, |number| writer.entry(number))?;
+        writer.finish()
+    }
+
+    fn spell(&self, shape: Shape, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.answer(&self.ends(shape)?, shape, Notation::Decimal, &mut |count| count.spell(&mut take))
+    }
+}
