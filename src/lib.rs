@@ -19,8 +19,8 @@ mod ring;
 
 mod board;
 mod graph;
-mod read;
 mod method;
+mod read;
 mod reduce;
 mod self_avoiding;
 
@@ -43,7 +43,7 @@ pub use format::Format;
 pub use number::parse_integer;
 pub use options::Options;
 pub use report::{Event, Method, Plan};
+pub use walks::{Per, Walks, power};
 #[allow(unused_imports)]
 pub use {board::exports::*, graph::exports::*, read::exports::*, write::exports::*};
-pub use walks::{Per, Walks, power};
 pub use {nalgebra, num_bigint};

@@ -27,8 +27,14 @@ impl SparseMatrix {
 
     /// A row for each of `columns`, with a one there.
     pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
-        let (starts, values) = ((0..=columns.len()).collect(), Values::Narrow(vec![1; columns.len()]));
-        Self { width, starts, columns: columns.iter().map(|&column| column as u32).collect(), values }
+        let (starts, values) =
+            ((0..=columns.len()).collect(), Values::Narrow(vec![1; columns.len()]));
+        Self {
+            width,
+            starts,
+            columns: columns.iter().map(|&column| column as u32).collect(),
+            values,
+        }
     }
 
     /// One row, with a one at each of `columns`, which all differ.
@@ -106,9 +112,9 @@ impl SparseMatrix {
                 sources.iter_mut().for_each(|source| *source = values[*source as usize]);
                 Values::Narrow(sources)
             }
-            Values::Wide(values) => {
-                Values::Wide(sources.iter().map(|&source| values[source as usize].clone()).collect())
-            }
+            Values::Wide(values) => Values::Wide(
+                sources.iter().map(|&source| values[source as usize].clone()).collect(),
+            ),
         };
         Self { width: self.height(), starts: places.into_starts(), columns, values }
     }

@@ -15,9 +15,16 @@ use crate::{Event, Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
 
 /// Gives `sink` each number of the answer, in order.
-pub(crate) fn answer(question: &Question, notation: Notation, options: &Options, sink: &mut Sink<'_>) -> Result<()> {
+pub(crate) fn answer(
+    question: &Question,
+    notation: Notation,
+    options: &Options,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let recipe = options.timed("plan", || plan::recipe(question, notation, options))?;
-    let compute = |sink: &mut Sink<'_>| options.timed("compute and write", || run(&recipe, options, false, sink));
+    let compute = |sink: &mut Sink<'_>| {
+        options.timed("compute and write", || run(&recipe, options, false, sink))
+    };
     if !options.verify {
         return compute(sink);
     }
@@ -27,7 +34,13 @@ pub(crate) fn answer(question: &Question, notation: Notation, options: &Options,
 }
 
 /// Gives `sink` term `index` of a sequence, from its law. Planning, limits and verification apply.
-pub(crate) fn term(law: Law, index: BigUint, notation: Notation, options: &Options, sink: &mut Sink<'_>) -> Result<()> {
+pub(crate) fn term(
+    law: Law,
+    index: BigUint,
+    notation: Notation,
+    options: &Options,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     // The companion matrix lets every method answer.
     let (mut matrix, mut seed, degree) = (Triplets::default(), Triplets::default(), law.degree());
     for at in 0..degree {
@@ -36,8 +49,18 @@ pub(crate) fn term(law: Law, index: BigUint, notation: Notation, options: &Optio
     }
     (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
     let size = degree.max(1);
-    let system = System::new(matrix.build(size, size), seed.build(1, size), SparseMatrix::picking(&[0], size), Pairing::Total);
-    answer(&Question { system, moves: Moves::exactly(index), law: Some(law) }, notation, options, sink)
+    let system = System::new(
+        matrix.build(size, size),
+        seed.build(1, size),
+        SparseMatrix::picking(&[0], size),
+        Pairing::Total,
+    );
+    answer(
+        &Question { system, moves: Moves::exactly(index), law: Some(law) },
+        notation,
+        options,
+        sink,
+    )
 }
 
 /// Every number of the answer, as integers.
@@ -57,22 +80,40 @@ pub(crate) fn collect(produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Resu
 fn run(recipe: &Recipe<'_>, options: &Options, plain: bool, sink: &mut Sink<'_>) -> Result<()> {
     let (system, words) = (&*recipe.system, recipe.words);
     match &recipe.arithmetic {
-        Arithmetic::Exact(radix) => run_in(&Run { ring: &Integers::new(*radix), system, options, words, plain }, recipe, sink),
-        Arithmetic::Wide(modulus) => {
-            run_in(&Run { ring: &WideResidues(modulus.clone()), system, options, words, plain }, recipe, sink)
+        Arithmetic::Exact(radix) => run_in(
+            &Run { ring: &Integers::new(*radix), system, options, words, plain },
+            recipe,
+            sink,
+        ),
+        Arithmetic::Wide(modulus) => run_in(
+            &Run { ring: &WideResidues(modulus.clone()), system, options, words, plain },
+            recipe,
+            sink,
+        ),
+        Arithmetic::Word(ring) => {
+            match (Run { ring, system, options, words, plain }, &recipe.route) {
+                (run, Route::DenseTable) if !plain => {
+                    recurrence::dense_table(&run, &recipe.moves, sink)
+                }
+                (run, _) => run_in(&run, recipe, sink),
+            }
         }
-        Arithmetic::Word(ring) => match (Run { ring, system, options, words, plain }, &recipe.route) {
-            (run, Route::DenseTable) if !plain => recurrence::dense_table(&run, &recipe.moves, sink),
-            (run, _) => run_in(&run, recipe, sink),
-        },
     }
 }
 
-fn run_in<R: Products + Remainders>(run: &Run<'_, R>, recipe: &Recipe<'_>, sink: &mut Sink<'_>) -> Result<()> {
+fn run_in<R: Products + Remainders>(
+    run: &Run<'_, R>,
+    recipe: &Recipe<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let moves = &recipe.moves;
     match &recipe.route {
         Route::Keypad => {
-            let count = keypad::count(run.ring, &(moves.first() + 1u8), Progress::of(run.options, "squaring"))?;
+            let count = keypad::count(
+                run.ring,
+                &(moves.first() + 1u8),
+                Progress::of(run.options, "squaring"),
+            )?;
             run.ring.release_scratch();
             sink(&run.ring.count(&count))
         }
@@ -85,7 +126,11 @@ fn run_in<R: Products + Remainders>(run: &Run<'_, R>, recipe: &Recipe<'_>, sink:
 
 /// The checksum of the answer by the cheapest other method, or by the plain twin of the same one
 /// where all others would take far longer. It comes with a description.
-fn recompute(question: &Question, first: &Recipe<'_>, options: &Options) -> Result<(Checksum, String)> {
+fn recompute(
+    question: &Question,
+    first: &Recipe<'_>,
+    options: &Options,
+) -> Result<(Checksum, String)> {
     let checksum = Checksum::new();
     let modulus = options.modulus.clone().unwrap_or_else(|| checksum.prime().get().into());
     let quiet = |method: Method| options.for_a_part().modulo(modulus.clone()).method(method);

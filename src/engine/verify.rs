@@ -49,18 +49,29 @@ impl Checksum {
         let digits = text.strip_prefix(b"-").unwrap_or(text);
         let size = digits.chunks(18).fold(0, |residue, group| {
             let value = group.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
-            self.prime.reduce(u128::from(residue) * 10u128.pow(group.len() as u32) + u128::from(value))
+            self.prime
+                .reduce(u128::from(residue) * 10u128.pow(group.len() as u32) + u128::from(value))
         });
         if digits.len() < text.len() { self.prime.neg(size) } else { size }
     }
 
     /// Passes what `produce` gives on to `sink`, but for the last number if the sums then differ.
-    pub(crate) fn guard(self, sink: &mut Sink<'_>, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<()> {
-        let mismatch = || Error::new(ErrorKind::Mismatch, "verification failed: two ways of counting disagree");
+    pub(crate) fn guard(
+        self,
+        sink: &mut Sink<'_>,
+        produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mismatch = || {
+            Error::new(ErrorKind::Mismatch, "verification failed: two ways of counting disagree")
+        };
         let mut found = Self { value: 0, numbers: 0, ..self };
         produce(&mut |count| {
             found.add(count);
-            if found.numbers == self.numbers && found.value != self.value { Err(mismatch()) } else { sink(count) }
+            if found.numbers == self.numbers && found.value != self.value {
+                Err(mismatch())
+            } else {
+                sink(count)
+            }
         })?;
         if found.numbers == self.numbers { Ok(()) } else { Err(mismatch()) }
     }
@@ -74,7 +85,8 @@ mod tests {
 
     #[test]
     fn any_corrupted_digit_is_caught_before_the_count_is_written() {
-        let (right, ring) = (-BigInt::from(7).pow(200), Integers::new(Radix::widest(Notation::Decimal)));
+        let (right, ring) =
+            (-BigInt::from(7).pow(200), Integers::new(Radix::widest(Notation::Decimal)));
         let mut expected = Checksum::new();
         expected.add(&Count::Small(expected.prime().of_big(&right).into()));
         let check = |value: &BigInt| {
@@ -89,7 +101,10 @@ mod tests {
         assert_eq!(check(&right), (Ok(()), 1));
         assert_eq!(check(&-&right), (Err(ErrorKind::Mismatch), 0));
         for place in 0..169 {
-            assert_eq!(check(&(&right + BigInt::from(10).pow(place))), (Err(ErrorKind::Mismatch), 0));
+            assert_eq!(
+                check(&(&right + BigInt::from(10).pow(place))),
+                (Err(ErrorKind::Mismatch), 0)
+            );
         }
     }
 }

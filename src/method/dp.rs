@@ -63,11 +63,13 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
     if back == 0 {
         return Ok(forward()?.probe(&system.probes, 0, 0));
     }
-    let values = |sweep: Sweep<'_, R>| Vec::from_iter(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
+    let values =
+        |sweep: Sweep<'_, R>| Vec::from_iter(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
     let backward = || -> Result<_> {
         let transposed = system.matrix.transposed();
         let stepper = Stepper::new(ring, &transposed, &system.layers, run.plain).backward();
-        let mut sweep = stepper.start(&system.probes, 0..1, (last % system.period() as u64) as usize);
+        let mut sweep =
+            stepper.start(&system.probes, 0..1, (last % system.period() as u64) as usize);
         for done in 0..back {
             progress.step(done, last - back, R::GROWS)?;
             sweep.step();
@@ -105,7 +107,9 @@ pub(crate) fn series<R: Ring>(
 ) -> Result<()> {
     let (ring, system, stepper) = (run.ring, run.system, run.stepper());
     let last = first + step * (count - 1);
-    let sweep = |seeds: Range<usize>, progress: Progress<'_>, take: &mut dyn FnMut(R::Element) -> Result<()>| {
+    let sweep = |seeds: Range<usize>,
+                 progress: Progress<'_>,
+                 take: &mut dyn FnMut(R::Element) -> Result<()>| {
         let (mut sweep, mut done) = (stepper.start(&system.seeds, seeds.clone(), 0), 0);
         for moves in (0..count).map(|index| first + step * index) {
             while done < moves {
@@ -122,7 +126,8 @@ pub(crate) fn series<R: Ring>(
     };
     let (seeds, progress) = (0..system.seeds.height(), run.progress("stepping"));
     // Sweeping every seed at once lets the series stream. That is worth more than the cache.
-    let fits = run.options.fits_memory(50.0 * (seeds.len() * system.dimension() * run.words) as f64);
+    let fits =
+        run.options.fits_memory(50.0 * (seeds.len() * system.dimension() * run.words) as f64);
     if seeds.len() == 1 || (count > 2 * system.dimension() as u64 && fits) {
         return sweep(seeds, progress, take);
     }
@@ -131,11 +136,17 @@ pub(crate) fn series<R: Ring>(
         let mut terms = Vec::new();
         sweep(seeds, progress, &mut |term| Ok(terms.push(term))).map(|()| terms)
     };
-    run.in_batches(seeds, (run.words, count as usize), progress, work, |terms: Vec<R::Element>| {
-        for (sum, term) in sums.iter_mut().zip(terms) {
-            *sum = ring.combination(&[(1, sum), (1, &term)]);
-        }
-        Ok(())
-    })?;
+    run.in_batches(
+        seeds,
+        (run.words, count as usize),
+        progress,
+        work,
+        |terms: Vec<R::Element>| {
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                *sum = ring.combination(&[(1, sum), (1, &term)]);
+            }
+            Ok(())
+        },
+    )?;
     sums.into_iter().try_for_each(take)
 }

@@ -47,7 +47,11 @@ static SMALL_COUNTS: [u128; MAX_SMALL_KEYS] = {
 /// ```
 #[inline]
 pub const fn small_count(keys: u64) -> Option<u128> {
-    if keys >= 1 && keys <= MAX_SMALL_KEYS as u64 { Some(SMALL_COUNTS[keys as usize - 1]) } else { None }
+    if keys >= 1 && keys <= MAX_SMALL_KEYS as u64 {
+        Some(SMALL_COUNTS[keys as usize - 1])
+    } else {
+        None
+    }
 }
 
 /// The knight's adjacency matrix on the keypad, with the keys in the order 0 to 9.
@@ -71,13 +75,20 @@ pub(crate) fn is_asked_by(system: &System) -> bool {
         && [matrix, seeds, probes].iter().all(|part| part.is_all_ones())
 }
 
-pub(crate) fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R::Element> {
+pub(crate) fn count<R: Ring>(
+    ring: &R,
+    keys: &BigUint,
+    progress: Progress<'_>,
+) -> Result<R::Element> {
     if let Some(count) = keys.to_u64().and_then(small_count) {
         return Ok(ring.element(&count.into()));
     }
     let exponent: BigUint = (keys + 1u8) >> 1;
     let (mut b, mut c) = (ring.small(1), ring.small(1));
-    let squaring = [vec![Term::new(2, 0, 0), Term::new(4, 0, 1)], vec![Term::new(2, 0, 0), Term::new(2, 1, 1)]];
+    let squaring = [
+        vec![Term::new(2, 0, 0), Term::new(4, 0, 1)],
+        vec![Term::new(2, 0, 0), Term::new(2, 1, 1)],
+    ];
     let mixed = |b: &R::Element, c: &R::Element, rows: [[i64; 2]; 2]| {
         rows.map(|[x, y]| ring.combination(&[(x, b), (y, c)])).into()
     };
@@ -97,5 +108,7 @@ pub(crate) fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -
         (true, false) => (1, [[2, 2], [4, 2]]),
     };
     (b, c) = mixed(&b, &c, rows);
-    Ok(ring.sums_of_products(&[&b, &c], &[vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)]]).remove(0))
+    Ok(ring
+        .sums_of_products(&[&b, &c], &[vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)]])
+        .remove(0))
 }

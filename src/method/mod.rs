@@ -86,16 +86,23 @@ impl<'a, R: Ring> Run<'a, R> {
     ) -> Result<()> {
         let (threads, total) = (rayon::current_num_threads(), seeds.len());
         let size = batch_size(self.system.dimension(), words, total);
-        let batches = (GROUP_VALUES / (size * words * yields).max(1)).max(1).next_multiple_of(threads);
-        let is_slight = self.system.matrix.len() * total * words < crate::tuning::THREADS_FROM_VALUES;
+        let batches =
+            (GROUP_VALUES / (size * words * yields).max(1)).max(1).next_multiple_of(threads);
+        let is_slight =
+            self.system.matrix.len() * total * words < crate::tuning::THREADS_FROM_VALUES;
         for start in seeds.clone().step_by(size * batches) {
             let end = (start + size * batches).min(seeds.end);
             let (count, done) = ((end - start).div_ceil(size), start - seeds.start);
-            let progress = progress.part(done as f64 / total as f64, (end - start) as f64 / total as f64);
+            let progress =
+                progress.part(done as f64 / total as f64, (end - start) as f64 / total as f64);
             let finished = std::sync::atomic::AtomicUsize::new(0);
             let results = threads::map(!is_slight, count, |batch| {
-                let before = finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed) / threads * threads;
-                let part = progress.part(before as f64 / count as f64, threads.min(count - before) as f64 / count as f64);
+                let before =
+                    finished.fetch_add(1, std::sync::atomic::Ordering::Relaxed) / threads * threads;
+                let part = progress.part(
+                    before as f64 / count as f64,
+                    threads.min(count - before) as f64 / count as f64,
+                );
                 work(start + batch * size..(start + (batch + 1) * size).min(end), part)
             });
             results.into_iter().try_for_each(|result| take(result?))?;

@@ -61,7 +61,9 @@ fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> 
         ring.sums_of_products(&operands, &Vec::from_iter((0..height).flat_map(sums_of_row)))
     } else {
         let parallel = a.len() * width * long >= THREADS_FROM_TERMS;
-        let rows = threads::map(parallel, height, |row| ring.sums_of_products(&operands, &sums_of_row(row)));
+        let rows = threads::map(parallel, height, |row| {
+            ring.sums_of_products(&operands, &sums_of_row(row))
+        });
         rows.into_iter().flatten().collect()
     };
     let mut product = DMatrix::from_element(height, width, R::Element::default());
@@ -109,8 +111,15 @@ impl<R: Products> Powers<'_, R> {
     }
 
     /// The sum of Mᵏ·`vectors` for k under `count`, which is at least one.
-    fn sum_of_powers(&self, count: &BigUint, vectors: &Matrix<R>, progress: Progress<'_>) -> Result<Matrix<R>> {
-        let add = |a: &Matrix<R>, b: Matrix<R>| a.zip_map(&b, |a, b| self.ring.combination(&[(1, &a), (1, &b)]));
+    fn sum_of_powers(
+        &self,
+        count: &BigUint,
+        vectors: &Matrix<R>,
+        progress: Progress<'_>,
+    ) -> Result<Matrix<R>> {
+        let add = |a: &Matrix<R>, b: Matrix<R>| {
+            a.zip_map(&b, |a, b| self.ring.combination(&[(1, &a), (1, &b)]))
+        };
         let (mut power, mut sum) = (self.base.clone(), vectors.clone());
         for bit in (0..count.bits() - 1).rev() {
             progress.squaring(bit + 1, count.bits(), R::GROWS)?;
@@ -127,11 +136,17 @@ impl<R: Products> Powers<'_, R> {
     }
 }
 
-pub(crate) fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+pub(crate) fn answer<R: Products>(
+    run: &Run<'_, R>,
+    moves: &Moves,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("squaring"));
-    let powers = Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
+    let powers =
+        Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
     let times = |a: &Matrix<R>, b: &Matrix<R>| ring.product(a, b, false);
-    let (mut seeds, mut probes) = (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
+    let (mut seeds, mut probes) =
+        (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
     let first = moves.first();
     if moves.is_range() {
         seeds = powers.sum_of_powers(&(moves.last() + 1u8 - first), &seeds, progress)?;
@@ -149,10 +164,13 @@ pub(crate) fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Si
     }
 
     let mut read = |state: &Matrix<R>| {
-        let matched = |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
+        let matched =
+            |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
         let (table, diagonal);
         let entries = match system.pairing {
-            Pairing::Every if is_identity(&system.probes) && !skips_last_squaring(system) => state.as_slice(),
+            Pairing::Every if is_identity(&system.probes) && !skips_last_squaring(system) => {
+                state.as_slice()
+            }
             Pairing::Every => {
                 table = times(&probes, state);
                 table.as_slice()
@@ -168,7 +186,9 @@ pub(crate) fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Si
         }
         for entries in entries.chunks((GROUP_VALUES / run.words).max(1)) {
             let parallel = entries.len() * run.words >= THREADS_FROM_TERMS;
-            threads::map(parallel, entries.len(), |at| ring.count(&entries[at])).iter().try_for_each(&mut *sink)?;
+            threads::map(parallel, entries.len(), |at| ring.count(&entries[at]))
+                .iter()
+                .try_for_each(&mut *sink)?;
         }
         Ok(())
     };
@@ -190,5 +210,7 @@ pub(crate) fn skips_last_squaring(system: &crate::reduce::System) -> bool {
 
 pub(crate) fn is_identity(matrix: &SparseMatrix) -> bool {
     let on_diagonal = |row: usize| matrix.columns(row) == [row as u32];
-    matrix.height() == matrix.width() && (0..matrix.height()).all(on_diagonal) && matrix.is_all_ones()
+    matrix.height() == matrix.width()
+        && (0..matrix.height()).all(on_diagonal)
+        && matrix.is_all_ones()
 }

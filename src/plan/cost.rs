@@ -7,7 +7,9 @@ use super::growth::{Growth, real};
 use crate::method::recurrence::{Search, leaps};
 use crate::method::{Moves, batch_size, squaring};
 use crate::reduce::{Pairing, System};
-use crate::tuning::{self, CACHED_VALUES, SHARED_TRANSFORMS_FROM_WORDS, schoolbook_cycles, transform_cycles};
+use crate::tuning::{
+    self, CACHED_VALUES, SHARED_TRANSFORMS_FROM_WORDS, schoolbook_cycles, transform_cycles,
+};
 use std::ops::Add;
 
 const CYCLES_PER_SECOND: f64 = 3.2e9;
@@ -99,8 +101,12 @@ impl Model<'_> {
     fn products(&self, sums: f64, terms: f64, operands: f64, (short, long): (f64, f64)) -> f64 {
         match self.arithmetic {
             Arithmetic::Word(_) => 25.0 * sums + 3.0 * terms,
-            Arithmetic::Wide(_) => sums * (250.0 + 2.0 * long * long) + terms * (90.0 + 0.6 * short * long),
-            Arithmetic::Exact(_) if long <= 4.0 => 130.0 * sums + terms * (30.0 + 4.0 * short * long),
+            Arithmetic::Wide(_) => {
+                sums * (250.0 + 2.0 * long * long) + terms * (90.0 + 0.6 * short * long)
+            }
+            Arithmetic::Exact(_) if long <= 4.0 => {
+                130.0 * sums + terms * (30.0 + 4.0 * short * long)
+            }
             Arithmetic::Exact(_) => {
                 let transform = transform_cycles(short + long, operands + sums, terms);
                 let schoolbook = terms * schoolbook_cycles(short.min(long), short.max(long));
@@ -121,8 +127,13 @@ impl Model<'_> {
     /// `work`, and then handing over the answer, which may be `held` whole.
     pub(super) fn with_output(&self, work: Cost, held: bool) -> Cost {
         let words = self.words(self.last());
-        let mean = if let Moves::Series { first, .. } = self.moves { (self.words(real(first)) + words) / 2.0 } else { words };
-        let Cost { cycles, bytes } = work + Cost::shared(self.entries() * (80.0 + 12.0 * mean), 20.0 * words);
+        let mean = if let Moves::Series { first, .. } = self.moves {
+            (self.words(real(first)) + words) / 2.0
+        } else {
+            words
+        };
+        let Cost { cycles, bytes } =
+            work + Cost::shared(self.entries() * (80.0 + 12.0 * mean), 20.0 * words);
         let answer = if held { self.entries() * (64.0 + 5.0 * mean) } else { 0.0 };
         Cost::serial(cycles, bytes + answer + 30.0 * self.system.matrix.len() as f64)
     }
@@ -131,7 +142,8 @@ impl Model<'_> {
     fn sweep(&self, steps: f64, mean: f64, words: f64) -> Cost {
         let system = self.system;
         let period = system.period() as f64;
-        let (arcs, rows) = (system.matrix.len() as f64 / period, system.dimension() as f64 / period);
+        let (arcs, rows) =
+            (system.matrix.len() as f64 / period, system.dimension() as f64 / period);
         let seeds = system.seeds.height();
         let batch = batch_size(system.dimension(), words as usize, seeds) as f64;
         let batches = seeds as f64 / batch;
@@ -139,14 +151,30 @@ impl Model<'_> {
         let (step, bytes) = if self.in_lanes {
             let width = batch * mean;
             let footprint = 16.0 * rows * width;
-            let per_value = if footprint < 5e5 { 0.17 } else if footprint < 16e6 { 0.3 } else { 0.9 };
+            let per_value = if footprint < 5e5 {
+                0.17
+            } else if footprint < 16e6 {
+                0.3
+            } else {
+                0.9
+            };
             let per_arc = if footprint < 16e6 { 2.5 } else { 12.0 };
-            let step = 150.0 + arcs * (per_arc + width * per_value) + rows * (14.0 + 2.0 * width * per_value);
+            let step = 150.0
+                + arcs * (per_arc + width * per_value)
+                + rows * (14.0 + 2.0 * width * per_value);
             (step, 24.0 * rows * held * words)
         } else {
-            let weight = if self.is_exact() { (system.matrix.bits() as f64 / BITS_PER_WORD).ceil() } else { mean };
+            let weight = if self.is_exact() {
+                (system.matrix.bits() as f64 / BITS_PER_WORD).ceil()
+            } else {
+                mean
+            };
             let step = 100.0 + batch * self.products(rows, arcs, 2.0 * arcs, (weight, mean));
-            (step, (2.0 * rows * held).mul_add(self.element_bytes(words), arcs * period * self.element_bytes(weight)))
+            (
+                step,
+                (2.0 * rows * held)
+                    .mul_add(self.element_bytes(words), arcs * period * self.element_bytes(weight)),
+            )
         };
         let cycles = steps * batches * step + 6.0 * system.matrix.len() as f64;
         let cost = if seeds > 1 || step > 1e5 { Cost::shared } else { Cost::serial };
@@ -156,11 +184,19 @@ impl Model<'_> {
     /// Reading every probe `times` times.
     fn reading(&self, times: f64, words: f64) -> Cost {
         let system = self.system;
-        let (meetings, spread) = (system.meetings() as f64, system.probes.len() as f64 / system.probes.height() as f64);
-        let each = if self.is_exact() { 60.0 + words * (25.0 + 3.0 * spread) } else { 30.0 + 5.0 * spread };
+        let (meetings, spread) =
+            (system.meetings() as f64, system.probes.len() as f64 / system.probes.height() as f64);
+        let each = if self.is_exact() {
+            60.0 + words * (25.0 + 3.0 * spread)
+        } else {
+            30.0 + 5.0 * spread
+        };
         let rows = (system.seeds.height() as f64).min(rayon::current_num_threads() as f64);
         let cost = if rows > 1.0 { Cost::shared } else { Cost::serial };
-        cost(times * meetings * each, rows * system.probes_of(0).len() as f64 * (50.0 + 12.0 * words))
+        cost(
+            times * meetings * each,
+            rows * system.probes_of(0).len() as f64 * (50.0 + 12.0 * words),
+        )
     }
 
     pub(super) fn dp(&self) -> Cost {
@@ -177,16 +213,20 @@ impl Model<'_> {
         let half = self.sweep(ahead, self.words(ahead / 2.0), self.words(ahead));
         let is_spread = half.cycles > 1e5 * ahead || rayon::current_num_threads() == 1;
         let (rows, words) = ((system.dimension() / system.period()) as f64, self.words(ahead));
-        let meeting = self.products(1.0, rows, 2.0 * rows, (words, words)) + rows * (100.0 + 30.0 * words);
+        let meeting =
+            self.products(1.0, rows, 2.0 * rows, (words, words)) + rows * (100.0 + 30.0 * words);
         let bytes = 2.0 * half.bytes + 2.0 * rows * self.element_bytes(words) + 80.0 * words;
-        Cost::serial(half.cycles * if is_spread { last / ahead } else { 1.0 }, bytes) + Cost::shared(meeting, 0.0) + adding
+        Cost::serial(half.cycles * if is_spread { last / ahead } else { 1.0 }, bytes)
+            + Cost::shared(meeting, 0.0)
+            + adding
     }
 
     /// The sum of `cost(k)` over the exponents k that powering to `n` squares.
     fn over_squarings(&self, n: &num_bigint::BigUint, cost: impl Fn(f64) -> f64) -> f64 {
         const EXAMINED: u64 = 24;
         let (bits, n) = (n.bits().saturating_sub(1), real(n));
-        let examined: f64 = (1..=bits.min(EXAMINED)).map(|halvings| cost(n / (1u64 << halvings) as f64)).sum();
+        let examined: f64 =
+            (1..=bits.min(EXAMINED)).map(|halvings| cost(n / (1u64 << halvings) as f64)).sum();
         examined + bits.saturating_sub(EXAMINED) as f64 * cost(n / (1u64 << EXAMINED) as f64)
     }
 
@@ -195,28 +235,49 @@ impl Model<'_> {
         let (size, arcs) = (system.dimension() as f64, system.matrix.len() as f64);
         let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
         let product = |columns: f64, terms: f64, factors: (f64, f64)| match self.arithmetic {
-            Arithmetic::Word(modulus) => size * (8.0 * size + columns * (20.0 + size * if modulus.is_narrow() { 0.3 } else { 1.6 })),
+            Arithmetic::Word(modulus) => {
+                size * (8.0 * size
+                    + columns * (20.0 + size * if modulus.is_narrow() { 0.3 } else { 1.6 }))
+            }
             _ => 60.0 * size * size + self.products(size * columns, terms, size * size, factors),
         };
         let shifts = last.count_ones() as f64 / last.bits().max(1) as f64;
-        let is_short_cut = matches!(self.moves, Moves::Sum { .. }) && squaring::skips_last_squaring(system);
+        let is_short_cut =
+            matches!(self.moves, Moves::Sum { .. }) && squaring::skips_last_squaring(system);
         let top = if is_short_cut { &last >> 1 } else { last.clone() };
         let mut cycles = self.over_squarings(&top, |k| {
             let (filled, words) = ((arcs / size).max(1.0).powf(k).min(size), self.words(k));
             let square = product(size, size * filled * filled, (words, words));
-            square + shifts * product(size, arcs * (filled * filled).min(size), (self.words(1.0), self.words(2.0 * k)))
+            square
+                + shifts
+                    * product(
+                        size,
+                        arcs * (filled * filled).min(size),
+                        (self.words(1.0), self.words(2.0 * k)),
+                    )
         });
         let (half, words) = (self.words(self.last() / 2.0), self.words(self.last()));
         let vectors = |count: f64, factors| product(count, size * size * count, factors);
         cycles += match self.moves {
-            Moves::Series { step, count, .. } => *count as f64 * vectors(seeds, (self.words(real(step)), words)),
+            Moves::Series { step, count, .. } => {
+                *count as f64 * vectors(seeds, (self.words(real(step)), words))
+            }
             _ if self.moves.is_range() => 2.0 * cycles + 3.0 * vectors(seeds, (half, half)),
-            _ if is_short_cut => product(seeds + probes, size * (system.seeds.len() + system.probes.len()) as f64, (1.0, half)),
+            _ if is_short_cut => product(
+                seeds + probes,
+                size * (system.seeds.len() + system.probes.len()) as f64,
+                (1.0, half),
+            ),
             _ => 0.0,
         };
         let held = self.words(real(&top));
-        let transforms = if self.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64 { 20.0 * held + 24.0 * size } else { 0.0 };
-        let bytes = size * size * (3.0 * self.element_bytes(0.7 * held) + transforms) + 40.0 * words;
+        let transforms = if self.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64 {
+            20.0 * held + 24.0 * size
+        } else {
+            0.0
+        };
+        let bytes =
+            size * size * (3.0 * self.element_bytes(0.7 * held) + transforms) + 40.0 * words;
         Cost::shared(cycles, bytes) + Cost::serial(40.0 * size * size + 5e3, 0.0)
     }
 
@@ -224,7 +285,10 @@ impl Model<'_> {
     pub(super) fn likely_order(&self, stride: usize) -> Order {
         let degree = self.system.order_bound(stride) as f64;
         let bits = degree * (0.5 * self.growth.rate * stride as f64).max(0.3);
-        Order { degree, words: if self.is_exact() { (bits / BITS_PER_WORD).max(1.0) } else { self.words(0.0) } }
+        Order {
+            degree,
+            words: if self.is_exact() { (bits / BITS_PER_WORD).max(1.0) } else { self.words(0.0) },
+        }
     }
 
     /// Finding the polynomial. This model's arithmetic is the one that `search` sweeps in.
@@ -235,22 +299,32 @@ impl Model<'_> {
         let projection = steps * (4.0 * system.matrix.len() as f64 + 50.0 * size) + massey;
         let primes = 1.5 + words * BITS_PER_WORD / 61.0;
         let (mean, longest) = (self.words(steps / 2.0), self.words(steps));
-        let terms = |share: f64| self.sweep(share * steps, mean, longest) + self.reading(2.0 * share * degree, mean);
+        let terms = |share: f64| {
+            self.sweep(share * steps, mean, longest) + self.reading(2.0 * share * degree, mean)
+        };
         let fixed = Cost::serial(4e4, 0.0);
-        fixed + match (search, system.pairing) {
-            (Search::Characteristic(modulus), pairing) => {
-                let each = if crate::word::is_prime(modulus.get()) { 0.7 } else { 3.0 } * if modulus.is_narrow() { 1.0 } else { 3.0 };
-                let cubic = Cost::serial(size * size * (60.0 + each * size), 40.0 * size * size);
-                if pairing == Pairing::Total { cubic + terms(0.5) } else { cubic }
+        fixed
+            + match (search, system.pairing) {
+                (Search::Characteristic(modulus), pairing) => {
+                    let each = if crate::word::is_prime(modulus.get()) { 0.7 } else { 3.0 }
+                        * if modulus.is_narrow() { 1.0 } else { 3.0 };
+                    let cubic =
+                        Cost::serial(size * size * (60.0 + each * size), 40.0 * size * size);
+                    if pairing == Pairing::Total { cubic + terms(0.5) } else { cubic }
+                }
+                (Search::Prime(_), Pairing::Total) => {
+                    terms(1.0) + Cost::serial(massey, 200.0 * degree)
+                }
+                (Search::Prime(_), _) => Cost::serial(projection, 200.0 * degree),
+                (Search::Integers(..), Pairing::Total) => {
+                    let lifting =
+                        primes * (massey + 8.0 * degree * mean) + degree * degree * longest;
+                    terms(1.0) + Cost::shared(lifting, degree * (100.0 + 16.0 * longest))
+                }
+                (Search::Integers(..), _) => {
+                    Cost::shared((primes + 0.5) * projection, 8.0 * degree * words)
+                }
             }
-            (Search::Prime(_), Pairing::Total) => terms(1.0) + Cost::serial(massey, 200.0 * degree),
-            (Search::Prime(_), _) => Cost::serial(projection, 200.0 * degree),
-            (Search::Integers(..), Pairing::Total) => {
-                let lifting = primes * (massey + 8.0 * degree * mean) + degree * degree * longest;
-                terms(1.0) + Cost::shared(lifting, degree * (100.0 + 16.0 * longest))
-            }
-            (Search::Integers(..), _) => Cost::shared((primes + 0.5) * projection, 8.0 * degree * words),
-        }
     }
 
     /// x to the power `n` modulo the polynomial, where one step stands for `stride` moves.
@@ -258,13 +332,22 @@ impl Model<'_> {
         let Order { degree, words: short } = order;
         if let Arithmetic::Word(modulus) = self.arithmetic {
             let (by_hand, pieces) = if modulus.is_narrow() { (0.8, 1.0) } else { (3.0, 2.5) };
-            let each = (by_hand * degree * degree + 150.0 * degree).min(pieces * transform_cycles(2.0 * degree, 3.0, 2.0) + 100.0 * degree);
-            return Cost::serial((n.bits() as f64 - degree.log2()).max(1.0) * (each + 500.0), 400.0 * degree);
+            let each = (by_hand * degree * degree + 150.0 * degree)
+                .min(pieces * transform_cycles(2.0 * degree, 3.0, 2.0) + 100.0 * degree);
+            return Cost::serial(
+                (n.bits() as f64 - degree.log2()).max(1.0) * (each + 500.0),
+                400.0 * degree,
+            );
         }
         let cycles = self.over_squarings(n, |k| {
             let words = self.words((k - degree / 2.0).max(0.0) * stride);
             let square = self.products(2.0 * degree, degree * degree / 2.0, degree, (words, words));
-            let reduction = self.products(2.0 * degree, degree * degree, 2.0 * degree * degree, (0.7 * short, 2.0 * words));
+            let reduction = self.products(
+                2.0 * degree,
+                degree * degree,
+                2.0 * degree * degree,
+                (0.7 * short, 2.0 * words),
+            );
             if 2.0 * k < degree { 100.0 * degree } else { square + reduction }
         });
         let words = self.words(real(n) * stride);
@@ -279,7 +362,8 @@ impl Model<'_> {
 
     /// One number, or a series, from a known law.
     pub(super) fn sequence(&self, order: Order, stride: usize) -> Cost {
-        let (index, degree, words) = (self.moves.last() / stride, order.degree, self.words(self.last()));
+        let (index, degree, words) =
+            (self.moves.last() / stride, order.degree, self.words(self.last()));
         if real(&index) < 2.0 * degree {
             return Cost::serial(200.0 * degree, 0.0);
         }
@@ -287,16 +371,36 @@ impl Model<'_> {
         if !matches!(self.arithmetic, Arithmetic::Word(_)) {
             let (terms, half) = (self.words(degree * stride as f64), self.words(self.last() / 2.0));
             let rows = self.products(degree, degree * degree / 2.0, degree * degree, (terms, half));
-            term = term + Cost::shared(rows + self.products(1.0, degree, 2.0 * degree, (half, half)), words * (8.0 * degree + 30.0));
+            term = term
+                + Cost::shared(
+                    rows + self.products(1.0, degree, 2.0 * degree, (half, half)),
+                    words * (8.0 * degree + 30.0),
+                );
         }
         let repeated = |times: f64| Cost::serial(times * term.cycles, term.bytes);
         match self.moves {
-            Moves::Series { step, count, .. } if leaps(real(step) / stride as f64, degree) => repeated(*count as f64),
+            Moves::Series { step, count, .. } if leaps(real(step) / stride as f64, degree) => {
+                repeated(*count as f64)
+            }
             Moves::Series { first, .. } => {
-                let (steps, mean) = ((self.last() - real(first)) / stride as f64, (self.words(real(first)) + words) / 2.0);
-                let window = self.products(degree, degree * degree, 2.0 * degree * degree, (self.words(degree * stride as f64), self.words(real(first))));
-                let stepping = self.products(steps, steps * degree, 2.0 * steps * degree, (0.7 * order.words, mean));
-                self.remainder(&(first / stride), order, stride as f64) + Cost::serial(window + stepping, 2.0 * degree * self.element_bytes(words))
+                let (steps, mean) = (
+                    (self.last() - real(first)) / stride as f64,
+                    (self.words(real(first)) + words) / 2.0,
+                );
+                let window = self.products(
+                    degree,
+                    degree * degree,
+                    2.0 * degree * degree,
+                    (self.words(degree * stride as f64), self.words(real(first))),
+                );
+                let stepping = self.products(
+                    steps,
+                    steps * degree,
+                    2.0 * steps * degree,
+                    (0.7 * order.words, mean),
+                );
+                self.remainder(&(first / stride), order, stride as f64)
+                    + Cost::serial(window + stepping, 2.0 * degree * self.element_bytes(words))
             }
             Moves::Sum { first, .. } if first.bits() > 0 && self.moves.is_range() => repeated(2.0),
             Moves::Sum { .. } => term,
@@ -309,27 +413,46 @@ impl Model<'_> {
         let (long, entries) = (self.words(self.last()), self.entries());
         let yields = system.probes_of(0).len();
         let adding = Cost::shared(120.0 * degree * system.seeds.len() as f64, 0.0);
-        let before = self.remainder(&self.moves.last(), order, 1.0) + self.sweep(degree, 0.7 * short + 0.3, short) + adding;
-        if !(self.is_exact() && tuning::combinations_pay(system.matrix.len(), yields, short as usize, long as usize)) {
+        let before = self.remainder(&self.moves.last(), order, 1.0)
+            + self.sweep(degree, 0.7 * short + 0.3, short)
+            + adding;
+        if !(self.is_exact()
+            && tuning::combinations_pay(system.matrix.len(), yields, short as usize, long as usize))
+        {
             return before + self.sweep(degree, long, long) + self.reading(1.0, long) + adding;
         }
-        let combining = self.products(entries, entries * degree, 2.0 * entries * degree, (0.7 * short, long));
-        let keys = rayon::current_num_threads() as f64 * yields as f64 * degree * self.element_bytes(short);
+        let combining =
+            self.products(entries, entries * degree, 2.0 * entries * degree, (0.7 * short, long));
+        let keys = rayon::current_num_threads() as f64
+            * yields as f64
+            * degree
+            * self.element_bytes(short);
         let spelt = 12.0 * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
-        before + self.reading(degree, short) + Cost::shared(combining, keys + spelt + 8.0 * degree * long)
+        before
+            + self.reading(degree, short)
+            + Cost::shared(combining, keys + spelt + 8.0 * degree * long)
     }
 
     /// A whole table modulo a word, by Krylov bases or, without inverses, Paterson and Stockmeyer.
     pub(super) fn dense_table(&self, is_prime: bool) -> Cost {
         let size = self.system.dimension() as f64;
-        let each = if matches!(self.arithmetic, Arithmetic::Word(modulus) if modulus.is_narrow()) { 0.35 } else { 1.6 };
-        let (products, held) = if is_prime { (4.0, 6.0) } else { (10.0 + 2.0 * size.sqrt(), 6.0 + size.sqrt()) };
+        let each = if matches!(self.arithmetic, Arithmetic::Word(modulus) if modulus.is_narrow()) {
+            0.35
+        } else {
+            1.6
+        };
+        let (products, held) =
+            if is_prime { (4.0, 6.0) } else { (10.0 + 2.0 * size.sqrt(), 6.0 + size.sqrt()) };
         let remainder = self.remainder(&self.moves.last(), Order { degree: size, words: 1.0 }, 1.0);
-        remainder + Cost::shared(size * size * (150.0 + products * each * size), 8.0 * held * size * size)
+        remainder
+            + Cost::shared(size * size * (150.0 + products * each * size), 8.0 * held * size * size)
     }
 
     /// What reducing the system would take.
     pub(super) fn reduction(&self) -> Cost {
-        Cost::serial(3e4 + 250.0 * self.system.matrix.len() as f64 + 500.0 * self.system.dimension() as f64, 0.0)
+        Cost::serial(
+            3e4 + 250.0 * self.system.matrix.len() as f64 + 500.0 * self.system.dimension() as f64,
+            0.0,
+        )
     }
 }

@@ -71,7 +71,11 @@ pub(crate) struct Recipe<'a> {
 }
 
 /// Plans `question`, checks the plan against the limits, and announces it.
-pub(crate) fn recipe<'a>(question: &'a Question, notation: Notation, options: &'a Options) -> Result<Recipe<'a>> {
+pub(crate) fn recipe<'a>(
+    question: &'a Question,
+    notation: Notation,
+    options: &'a Options,
+) -> Result<Recipe<'a>> {
     let mut planner = Planner::new(question, notation, options)?;
     let way_out = planner.way_out();
     let mut choice = planner.best();
@@ -151,9 +155,12 @@ impl<'a> Planner<'a> {
         // A few moves tell enough to decide on reducing, which may leave less to look at.
         planner.observe(notation, 0.0);
         if planner.is_reduction_worthwhile() {
-            let wants_layers = question.system.pairing == Pairing::Total && !question.moves.is_range();
+            let wants_layers =
+                question.system.pairing == Pairing::Total && !question.moves.is_range();
             planner.reduced = Reduced::new(&question.system, wants_layers);
-            if let (Some(longest), Moves::Sum { first, last }) = (planner.reduced.longest_walk, &mut planner.moves) {
+            if let (Some(longest), Moves::Sum { first, last }) =
+                (planner.reduced.longest_walk, &mut planner.moves)
+            {
                 for end in [first, last] {
                     *end = BigUint::from(longest + 1).min(end.clone());
                 }
@@ -169,13 +176,17 @@ impl<'a> Planner<'a> {
 
     /// Looks at how the matrix grows, with the care that so many moves deserve.
     fn observe(&mut self, notation: Notation, moves: f64) {
-        let (system, is_exact) = (&*self.reduced.system, matches!(self.arithmetic, Arithmetic::Exact(_)));
+        let (system, is_exact) =
+            (&*self.reduced.system, matches!(self.arithmetic, Arithmetic::Exact(_)));
         let packing = |radix: Radix| Integers::new(radix).packing().expect("integers have limbs");
         let row_sum = sweep::row_sum(&system.matrix, packing(Radix::widest(notation)));
-        self.lanes_radix = Radix::all(notation).find(|radix| sweep::has_room(packing(*radix), row_sum));
+        self.lanes_radix =
+            Radix::all(notation).find(|radix| sweep::has_room(packing(*radix), row_sum));
         self.in_lanes = match &self.arithmetic {
             Arithmetic::Exact(_) => self.lanes_radix.is_some(),
-            Arithmetic::Word(modulus) => modulus.packing().is_some_and(|p| sweep::has_room(p, sweep::row_sum(&system.matrix, p))),
+            Arithmetic::Word(modulus) => modulus
+                .packing()
+                .is_some_and(|p| sweep::has_room(p, sweep::row_sum(&system.matrix, p))),
             Arithmetic::Wide(_) => false,
         };
         self.growth = Growth::observed(system, if is_exact { moves } else { 0.0 });
@@ -195,7 +206,8 @@ impl<'a> Planner<'a> {
             _ if self.found.is_some() || self.is_keypad() => false,
             Method::Auto if self.system().matrix.len() > ALWAYS_UP_TO_ARCS => {
                 let cost = self.best().cost;
-                !self.fits(cost) || self.model().reduction().seconds() < REDUCTION_SHARE * cost.seconds()
+                !self.fits(cost)
+                    || self.model().reduction().seconds() < REDUCTION_SHARE * cost.seconds()
             }
             method => matches!(method, Method::Auto | Method::Recurrence),
         }
@@ -207,7 +219,10 @@ impl<'a> Planner<'a> {
     }
 
     fn model_of(&self, way: Way) -> Model<'_> {
-        Model { growth: if way == Way::Recurrence { self.answer_growth } else { self.growth }, ..self.model() }
+        Model {
+            growth: if way == Way::Recurrence { self.answer_growth } else { self.growth },
+            ..self.model()
+        }
     }
 
     fn stride(&self) -> usize {
@@ -221,21 +236,34 @@ impl<'a> Planner<'a> {
     /// The cheapest way to the polynomial.
     fn search(&self) -> (Search, Cost) {
         let (model, stride) = (self.model(), self.stride());
-        let radix = self.lanes_radix.unwrap_or(Radix::widest(Notation::Binary)).in_notation(Notation::Binary);
-        let exact = Model { arithmetic: &Arithmetic::Exact(radix), in_lanes: self.lanes_radix.is_some(), ..model };
+        let radix = self
+            .lanes_radix
+            .unwrap_or(Radix::widest(Notation::Binary))
+            .in_notation(Notation::Binary);
+        let exact = Model {
+            arithmetic: &Arithmetic::Exact(radix),
+            in_lanes: self.lanes_radix.is_some(),
+            ..model
+        };
         let words = exact.words(2.0 * (self.system().order_bound(stride) * stride) as f64) as usize;
         let mut searches = vec![(Search::Integers(radix, words), exact)];
         if let Arithmetic::Word(modulus) = self.arithmetic {
             searches.push((Search::Characteristic(modulus), model));
-            searches.extend(word::is_prime(modulus.get()).then_some((Search::Prime(modulus), model)));
+            searches
+                .extend(word::is_prime(modulus.get()).then_some((Search::Prime(modulus), model)));
         }
-        let costs = searches.into_iter().map(|(search, model)| (search, model.search(search, stride)));
-        costs.min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds())).expect("one search always serves")
+        let costs =
+            searches.into_iter().map(|(search, model)| (search, model.search(search, stride)));
+        costs
+            .min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds()))
+            .expect("one search always serves")
     }
 
     fn polynomial(&self) -> Option<&[BigInt]> {
         match self.found.as_ref()? {
-            Route::Sequence(Law { polynomial, .. }, _) | Route::Table(polynomial, _) => Some(polynomial),
+            Route::Sequence(Law { polynomial, .. }, _) | Route::Table(polynomial, _) => {
+                Some(polynomial)
+            }
             _ => None,
         }
     }
@@ -245,13 +273,18 @@ impl<'a> Planner<'a> {
         self.polynomial().map_or(likely, |m| {
             let words = (most_bits(m) as f64 / 40.0).ceil().max(1.0);
             let is_exact = matches!(self.arithmetic, Arithmetic::Exact(_));
-            Order { degree: (m.len() as f64 - 1.0).max(1.0), words: if is_exact { words } else { likely.words } }
+            Order {
+                degree: (m.len() as f64 - 1.0).max(1.0),
+                words: if is_exact { words } else { likely.words },
+            }
         })
     }
 
     fn cost(&self, way: Way) -> Option<Cost> {
         let (model, system) = (self.model_of(way), self.system());
-        let is_one_each = |rows: &SparseMatrix| rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1);
+        let is_one_each = |rows: &SparseMatrix| {
+            rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1)
+        };
         let cost = match (way, &self.arithmetic) {
             (Way::Keypad, _) => self.is_keypad().then(|| model.keypad())?,
             (Way::Dp, _) => model.dp(),
@@ -259,10 +292,17 @@ impl<'a> Planner<'a> {
             (Way::Recurrence, _) => {
                 let search = if self.found.is_some() { Cost::default() } else { self.search().1 };
                 let is_total = system.pairing == Pairing::Total;
-                search + if is_total { model.sequence(self.order(), self.stride()) } else { model.table(self.order()) }
+                search
+                    + if is_total {
+                        model.sequence(self.order(), self.stride())
+                    } else {
+                        model.table(self.order())
+                    }
             }
             (Way::DenseTable, Arithmetic::Word(modulus))
-                if system.pairing != Pairing::Total && is_one_each(&system.seeds) && is_one_each(&system.probes) =>
+                if system.pairing != Pairing::Total
+                    && is_one_each(&system.seeds)
+                    && is_one_each(&system.probes) =>
             {
                 model.dense_table(word::is_prime(modulus.get()))
             }
@@ -280,7 +320,8 @@ impl<'a> Planner<'a> {
             Method::Auto if self.is_keypad() => &[Way::Keypad],
             Method::Auto => &[Way::Dp, Way::Squaring, Way::Recurrence, Way::DenseTable],
         };
-        let mut choices: Vec<_> = ways.iter().filter_map(|&way| Some(Choice { way, cost: self.cost(way)? })).collect();
+        let mut choices: Vec<_> =
+            ways.iter().filter_map(|&way| Some(Choice { way, cost: self.cost(way)? })).collect();
         choices.sort_by(|a, b| a.cost.seconds().total_cmp(&b.cost.seconds()));
         let first_to_fit = choices.iter().position(|choice| self.fits(choice.cost));
         choices.swap_remove(first_to_fit.unwrap_or(0))
@@ -295,8 +336,12 @@ impl<'a> Planner<'a> {
         let (search, cost) = self.search();
         let cost = if self.found.is_some() { Cost::default() } else { cost };
         let is_worthwhile = choice.way == Way::Recurrence
-            || (!self.fits(choice.cost) && cost.seconds() <= QUICK_SEARCH_SECONDS && self.fits(cost))
-            || (self.options.method == Method::Auto && cost.seconds() < 0.1 * choice.cost.seconds() && self.fits(cost));
+            || (!self.fits(choice.cost)
+                && cost.seconds() <= QUICK_SEARCH_SECONDS
+                && self.fits(cost))
+            || (self.options.method == Method::Auto
+                && cost.seconds() < 0.1 * choice.cost.seconds()
+                && self.fits(cost));
         is_worthwhile.then_some((search, cost))
     }
 
@@ -305,12 +350,16 @@ impl<'a> Planner<'a> {
         let is_as_given = matches!(options.method, Method::Dp | Method::Squaring);
         if is_as_given {
             // These methods carry the whole matrix along, however little of it the answer shows.
-            let whole = System { seeds: SparseMatrix::identity(system.dimension()), ..system.clone() };
+            let whole =
+                System { seeds: SparseMatrix::identity(system.dimension()), ..system.clone() };
             self.found = Some(Route::Table(search.annihilator(&whole, None, options)?, search));
         } else if self.found.is_none() {
-            let phase = (self.moves.first() % stride).to_usize().expect("a remainder is under its divisor");
+            let phase =
+                (self.moves.first() % stride).to_usize().expect("a remainder is under its divisor");
             self.found = Some(match system.pairing {
-                Pairing::Total => Route::Sequence(search.law(system, phase, stride, options)?, stride),
+                Pairing::Total => {
+                    Route::Sequence(search.law(system, phase, stride, options)?, stride)
+                }
                 _ => Route::Table(search.annihilator(system, None, options)?, search),
             });
         }
@@ -318,13 +367,27 @@ impl<'a> Planner<'a> {
         // Doubles judge slow growth badly, and the polynomial can do better.
         let (order, index) = (self.order(), self.moves.last() / stride);
         let is_doubtful = would_be_refused || self.growth.rate < 0.1;
-        let probe = Moves::exactly(BigUint::from(16.0f64.mul_add(order.degree, 1.0) as u64) * stride);
-        let is_affordable = Model { moves: &probe, ..self.model() }.sequence(order, stride).seconds() < QUICK_SEARCH_SECONDS;
-        if matches!(self.arithmetic, Arithmetic::Exact(_)) && is_doubtful && is_affordable && real(&index) > 64.0 * order.degree {
-            let terms = if let Some(Route::Sequence(law, _)) = &self.found { &law.terms[..] } else { &[] };
-            let growth = Growth::of_polynomial(self.polynomial().expect("it was just found"), terms, &index)?;
-            let adding_up = if self.moves.is_range() && growth.rate == 0.0 { index.bits() as f64 } else { 0.0 };
-            self.answer_growth = Growth { rate: growth.rate / stride as f64, offset: growth.offset + adding_up };
+        let probe =
+            Moves::exactly(BigUint::from(16.0f64.mul_add(order.degree, 1.0) as u64) * stride);
+        let is_affordable =
+            Model { moves: &probe, ..self.model() }.sequence(order, stride).seconds()
+                < QUICK_SEARCH_SECONDS;
+        if matches!(self.arithmetic, Arithmetic::Exact(_))
+            && is_doubtful
+            && is_affordable
+            && real(&index) > 64.0 * order.degree
+        {
+            let terms =
+                if let Some(Route::Sequence(law, _)) = &self.found { &law.terms[..] } else { &[] };
+            let growth = Growth::of_polynomial(
+                self.polynomial().expect("it was just found"),
+                terms,
+                &index,
+            )?;
+            let adding_up =
+                if self.moves.is_range() && growth.rate == 0.0 { index.bits() as f64 } else { 0.0 };
+            self.answer_growth =
+                Growth { rate: growth.rate / stride as f64, offset: growth.offset + adding_up };
             if is_as_given {
                 self.growth = self.answer_growth;
             }
@@ -347,15 +410,28 @@ impl<'a> Planner<'a> {
             Way::Keypad | Way::Squaring => Method::Squaring,
             Way::Recurrence | Way::DenseTable => Method::Recurrence,
         };
-        let digits = self.model_of(choice.way).bits(real(&self.moves.last())) * std::f64::consts::LOG10_2;
-        Plan { method, dimension, notes, digits, bytes: choice.cost.bytes, seconds: choice.cost.seconds() }
+        let digits =
+            self.model_of(choice.way).bits(real(&self.moves.last())) * std::f64::consts::LOG10_2;
+        Plan {
+            method,
+            dimension,
+            notes,
+            digits,
+            bytes: choice.cost.bytes,
+            seconds: choice.cost.seconds(),
+        }
     }
 
     fn way_out(&self) -> &'static str {
-        let (is_exact, is_table) = (matches!(self.arithmetic, Arithmetic::Exact(_)), self.system().pairing == Pairing::Every);
+        let (is_exact, is_table) = (
+            matches!(self.arithmetic, Arithmetic::Exact(_)),
+            self.system().pairing == Pairing::Every,
+        );
         match (self.options.method, is_exact, is_table) {
             (Method::Dp | Method::Squaring, ..) => "try --method auto, --mod M, or fewer moves",
-            (_, true, true) => "ask for the counts modulo a number (--mod M), fewer rows (--from), or fewer moves",
+            (_, true, true) => {
+                "ask for the counts modulo a number (--mod M), fewer rows (--from), or fewer moves"
+            }
             (_, true, false) => "ask for the count modulo a number (--mod M), or for fewer moves",
             (_, false, true) => "ask for fewer rows (--from), fewer moves, or a smaller graph",
             (_, false, false) => "ask for fewer moves, or a smaller graph",
@@ -372,15 +448,21 @@ impl<'a> Planner<'a> {
             _ => self.system().dimension() as f64,
         };
         let multiplies = choice.way != Way::Dp;
-        if plan.digits > MAX_DIGITS || (multiplies && products * plan.digits > MAX_DIGITS_IN_A_SUM) {
+        if plan.digits > MAX_DIGITS || (multiplies && products * plan.digits > MAX_DIGITS_IN_A_SUM)
+        {
             let digits = crate::report::rough(plan.digits);
-            return Err(Error::limit(format!("counts of {digits} digits are past what the transform holds; {}", self.way_out())));
+            return Err(Error::limit(format!(
+                "counts of {digits} digits are past what the transform holds; {}",
+                self.way_out()
+            )));
         }
         let mut arithmetic = self.arithmetic;
         if let Arithmetic::Exact(radix) = &mut arithmetic {
             let sweeps = choice.way == Way::Dp || matches!(self.found, Some(Route::Table(..)));
             *radix = self.lanes_radix.filter(|_| sweeps).unwrap_or(*radix);
-            while let Some(narrower) = radix.narrower().filter(|_| multiplies && !radix.should_hold(products, bits / 2.0)) {
+            while let Some(narrower) =
+                radix.narrower().filter(|_| multiplies && !radix.should_hold(products, bits / 2.0))
+            {
                 *radix = narrower;
             }
         }
@@ -391,6 +473,13 @@ impl<'a> Planner<'a> {
             Way::DenseTable => Route::DenseTable,
             Way::Recurrence => self.found.expect("a search runs before a recurrence is chosen"),
         };
-        Ok(Recipe { plan, system: self.reduced.system, moves: self.moves, arithmetic, route, words })
+        Ok(Recipe {
+            plan,
+            system: self.reduced.system,
+            moves: self.moves,
+            arithmetic,
+            route,
+            words,
+        })
     }
 }

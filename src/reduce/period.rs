@@ -18,6 +18,7 @@ pub(super) fn layered(system: &System) -> Option<System> {
     order.sort_by_key(|&vertex| distances[vertex] % period);
     let mut places = vec![None; order.len()];
     order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex] = Some(place));
-    let layers = (0..=period).map(|layer| order.partition_point(|&v| distances[v] % period < layer));
+    let layers =
+        (0..=period).map(|layer| order.partition_point(|&v| distances[v] % period < layer));
     Some(System { layers: layers.collect(), ..system.renumbered(order.len(), &places) })
 }

@@ -28,7 +28,8 @@ pub(super) fn merged(system: &System, successors: &SparseMatrix) -> Option<Syste
             })
         })
         .collect();
-    let by_class = |rows: &SparseMatrix| rows.mapped(rows.height(), count, |row, v| Some((row, class[v])));
+    let by_class =
+        |rows: &SparseMatrix| rows.mapped(rows.height(), count, |row, v| Some((row, class[v])));
     let (sums, seeds) = (by_class(&system.matrix), system.seeds.transposed());
     let is_like_first = |vertex: usize| {
         let first = firsts[class[vertex]];
@@ -37,7 +38,8 @@ pub(super) fn merged(system: &System, successors: &SparseMatrix) -> Option<Syste
     (0..size).all(is_like_first).then(|| {
         let of_first = |vertex: usize| Some(class[vertex]).filter(|&class| firsts[class] == vertex);
         let matrix = sums.mapped(count, count, |vertex, column| Some((of_first(vertex)?, column)));
-        let seeds = seeds.mapped(seeds.width(), count, |vertex, seed| Some((seed, of_first(vertex)?)));
+        let seeds =
+            seeds.mapped(seeds.width(), count, |vertex, seed| Some((seed, of_first(vertex)?)));
         System::new(matrix, seeds, by_class(&system.probes), system.pairing)
     })
 }
@@ -75,7 +77,8 @@ impl Partition {
         if partition.classes.len() < size {
             (0..size).for_each(|vertex| partition.notify(successors, vertex, key(0)));
         }
-        while partition.classes.len() < size && !(moved.is_empty() && partition.pending.is_empty()) {
+        while partition.classes.len() < size && !(moved.is_empty() && partition.pending.is_empty())
+        {
             for (vertex, from) in moved {
                 let to = partition.class_of[vertex] as usize;
                 partition.notify(successors, vertex, key(to).wrapping_sub(key(from)));
@@ -92,8 +95,10 @@ impl Partition {
             if self.classes[class].len() == 1 {
                 continue;
             }
-            self.changes[vertex] = self.changes[vertex].wrapping_add(change.wrapping_mul(weight(matrix, entry)));
-            let (place, front) = (self.place_of[vertex] as usize, self.classes[class].start + self.touched[class]);
+            self.changes[vertex] =
+                self.changes[vertex].wrapping_add(change.wrapping_mul(weight(matrix, entry)));
+            let (place, front) =
+                (self.place_of[vertex] as usize, self.classes[class].start + self.touched[class]);
             if place >= front {
                 if self.touched[class] == 0 {
                     self.pending.push(class);
@@ -116,7 +121,9 @@ impl Partition {
             self.members[front.clone()].sort_unstable_by_key(|&vertex| !changes[vertex as usize]);
             parts.clear();
             let mut start = all.start;
-            for part in self.members[front.clone()].chunk_by(|&a, &b| changes[a as usize] == changes[b as usize]) {
+            for part in self.members[front.clone()]
+                .chunk_by(|&a, &b| changes[a as usize] == changes[b as usize])
+            {
                 if changes[part[0] as usize] != 0 {
                     parts.push(start..start + part.len());
                     start += part.len();
@@ -127,7 +134,8 @@ impl Partition {
                 let vertex = self.members[place] as usize;
                 (self.place_of[vertex], changes[vertex]) = (place as u32, 0);
             }
-            let largest = (0..parts.len()).max_by_key(|&at| parts[at].len()).expect("a class has members");
+            let largest =
+                (0..parts.len()).max_by_key(|&at| parts[at].len()).expect("a class has members");
             self.classes[class] = parts.swap_remove(largest);
             for part in parts.drain(..) {
                 for &vertex in &self.members[part.clone()] {

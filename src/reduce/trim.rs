@@ -26,8 +26,12 @@ pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Op
     };
     sources.entries().for_each(|(_, vertex, _)| visit(&mut queue, vertex as u32, 0));
     let mut done = 0;
-    while let Some(&(vertex, distance)) = queue.get(done).filter(|_| queue.len() < matrix.height()) {
-        matrix.columns(vertex as usize).iter().for_each(|&next| visit(&mut queue, next, distance + 1));
+    while let Some(&(vertex, distance)) = queue.get(done).filter(|_| queue.len() < matrix.height())
+    {
+        matrix
+            .columns(vertex as usize)
+            .iter()
+            .for_each(|&next| visit(&mut queue, next, distance + 1));
         done += 1;
     }
     distances
@@ -35,8 +39,10 @@ pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Op
 
 /// The moves of the longest walk, if there is no cycle. `successors` is `matrix`, transposed.
 pub(super) fn longest_walk(matrix: &SparseMatrix, successors: &SparseMatrix) -> Option<usize> {
-    let mut waiting: Vec<usize> = (0..matrix.height()).map(|vertex| matrix.span(vertex).len()).collect();
-    let mut ready: Vec<_> = (0..waiting.len()).filter(|&v| waiting[v] == 0).map(|v| (v, 0)).collect();
+    let mut waiting: Vec<usize> =
+        (0..matrix.height()).map(|vertex| matrix.span(vertex).len()).collect();
+    let mut ready: Vec<_> =
+        (0..waiting.len()).filter(|&v| waiting[v] == 0).map(|v| (v, 0)).collect();
     let mut done = 0;
     while let Some(&(vertex, depth)) = ready.get(done) {
         for (next, _) in successors.row(vertex) {

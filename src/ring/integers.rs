@@ -86,7 +86,8 @@ impl Integers {
             })
         };
         let counts = |term: &&Term| {
-            term.weight != 0 && [term.left, term.right].iter().all(|at| operands[*at as usize].len() > 0)
+            term.weight != 0
+                && [term.left, term.right].iter().all(|at| operands[*at as usize].len() > 0)
         };
         let mut renamed = |term: &Term| Term::new(term.weight, place(term.left), place(term.right));
         let (wanted, kept): (Vec<usize>, Vec<Vec<Term>>) = (0..sums.len())

@@ -18,7 +18,10 @@ use num_bigint::BigInt;
 /// assert_eq!(power[(0, 1)].to_string(), "354224848179261915075");
 /// # Ok::<(), matwalk::Error>(())
 /// ```
-pub fn power<T, R, C, S>(matrix: &Matrix<T, R, C, S>, exponent: impl Into<BigInt>) -> Result<DMatrix<BigInt>>
+pub fn power<T, R, C, S>(
+    matrix: &Matrix<T, R, C, S>,
+    exponent: impl Into<BigInt>,
+) -> Result<DMatrix<BigInt>>
 where
     T: Scalar + Into<BigInt>,
     R: Dim,

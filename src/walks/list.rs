@@ -6,9 +6,13 @@ use num_bigint::BigInt;
 use std::io::Write;
 
 /// Checks that a lone count can take `format`, and gives what writes one.
-pub(crate) fn write_count(format: Format, summarise: bool) -> Result<impl Fn(&[u8], &mut dyn Write) -> Result<()>> {
+pub(crate) fn write_count(
+    format: Format,
+    summarise: bool,
+) -> Result<impl Fn(&[u8], &mut dyn Write) -> Result<()>> {
     use Format::*;
-    let format = format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica, Latex], "a count")?;
+    let format =
+        format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica, Latex], "a count")?;
     let (opening, closing) = if format == Json { ("{\"count\": \"", "\"}\n") } else { ("", "\n") };
     Ok(move |number: &[u8], out: &mut dyn Write| {
         out.write_all(opening.as_bytes())?;
@@ -44,7 +48,13 @@ impl<'a> ListWriter<'a> {
         Self::new(format, labels, ("label", "labels"), summarise, out)
     }
 
-    pub(crate) fn by_index(format: Format, first: BigInt, step: BigInt, summarise: bool, out: &'a mut dyn Write) -> Result<Self> {
+    pub(crate) fn by_index(
+        format: Format,
+        first: BigInt,
+        step: BigInt,
+        summarise: bool,
+        out: &'a mut dyn Write,
+    ) -> Result<Self> {
         let indices = std::iter::successors(Some(first), move |index| Some(index + &step));
         Self::new(format, indices.map(|index| index.to_string()), ("n", "indices"), summarise, out)
     }
@@ -57,8 +67,17 @@ impl<'a> ListWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         use Format::*;
-        let format = format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica], "a list of counts")?;
-        Ok(Self { out, format, keys: Box::new(keys.clone()), again: Box::new(keys), names, summarise, written: 0 })
+        let format =
+            format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica], "a list of counts")?;
+        Ok(Self {
+            out,
+            format,
+            keys: Box::new(keys.clone()),
+            again: Box::new(keys),
+            names,
+            summarise,
+            written: 0,
+        })
     }
 
     fn opening(&self) -> String {
@@ -77,7 +96,9 @@ impl<'a> ListWriter<'a> {
         let comma = if self.written == 0 { "" } else { ", " };
         let mut key = || self.keys.next().expect("each count has a key");
         let after = match self.format {
-            Format::Text | Format::Plain => write!(self.out, "{} ", label::terminal(&key())).map(|()| "\n"),
+            Format::Text | Format::Plain => {
+                write!(self.out, "{} ", label::terminal(&key())).map(|()| "\n")
+            }
             Format::Csv => write!(self.out, "{before}{},", label::csv(&key())).map(|()| "\n"),
             Format::Json => write!(self.out, "{before}{comma}\"").map(|()| "\""),
             _ => write!(self.out, "{before}{comma}").map(|()| ""),

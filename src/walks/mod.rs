@@ -128,7 +128,11 @@ impl Walks<'_> {
         self.with_lengths(vertices, true)
     }
 
-    fn with_lengths<T: Into<BigInt>>(mut self, range: RangeInclusive<T>, counts_vertices: bool) -> Self {
+    fn with_lengths<T: Into<BigInt>>(
+        mut self,
+        range: RangeInclusive<T>,
+        counts_vertices: bool,
+    ) -> Self {
         let (first, last) = range.into_inner();
         self.lengths = Some(Lengths { range: first.into()..=last.into(), counts_vertices });
         self

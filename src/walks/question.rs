@@ -38,7 +38,9 @@ impl Walks<'_> {
         };
         let (mut from, mut to): (Vec<usize>, Vec<usize>) = (select(&self.from)?, select(&self.to)?);
         if self.closed && shape == Shape::Table {
-            return Err(Error::input("a table's closed walks are its diagonal: count them with --per start"));
+            return Err(Error::input(
+                "a table's closed walks are its diagonal: count them with --per start",
+            ));
         }
         if self.closed {
             to.sort_unstable();
@@ -51,22 +53,33 @@ impl Walks<'_> {
     /// The first and last numbers of moves.
     fn range(&self) -> Result<(BigUint, BigUint)> {
         let Some(Lengths { range, counts_vertices }) = &self.lengths else {
-            return Err(Error::input("say how long the walks are: --moves N, or --vertices N for N-1 moves"));
+            return Err(Error::input(
+                "say how long the walks are: --moves N, or --vertices N for N-1 moves",
+            ));
         };
         let (least, unit) = if *counts_vertices { (1, "vertices") } else { (0, "moves") };
         let (first, last) = (range.start() - least, range.end() - least);
         if BigInt::is_negative(&first) {
-            return Err(Error::input(format!("a walk cannot have {} {unit}: the least is {least}", range.start())));
+            return Err(Error::input(format!(
+                "a walk cannot have {} {unit}: the least is {least}",
+                range.start()
+            )));
         }
         if last < first {
-            return Err(Error::input(format!("the range {}..{} is empty: put the smaller end first", range.start(), range.end())));
+            return Err(Error::input(format!(
+                "the range {}..{} is empty: put the smaller end first",
+                range.start(),
+                range.end()
+            )));
         }
         Ok((first.into_parts().1, BigInt::into_parts(last).1))
     }
 
     fn checked_step(&self) -> Result<BigUint> {
         let step = self.step.to_biguint().filter(|step| step.bits() > 0);
-        step.ok_or_else(|| Error::input(format!("the step is {}, and must be 1 or more", self.step)))
+        step.ok_or_else(|| {
+            Error::input(format!("the step is {}, and must be 1 or more", self.step))
+        })
     }
 
     fn checked_moves(&self, shape: Shape) -> Result<Moves> {
@@ -76,7 +89,11 @@ impl Walks<'_> {
             return sum.ok_or_else(|| Error::input("only a series or a formula takes a step"));
         }
         let count = (last - &first) / &step + 1u8;
-        let count = count.to_u64().ok_or_else(|| Error::limit("a series may have at most 2^64 - 1 terms; ask for fewer, or a longer --step"))?;
+        let count = count.to_u64().ok_or_else(|| {
+            Error::limit(
+                "a series may have at most 2^64 - 1 terms; ask for fewer, or a longer --step",
+            )
+        })?;
         Ok(Moves::Series { first, step, count })
     }
 
@@ -85,14 +102,21 @@ impl Walks<'_> {
         // A table by columns is held until it is whole, so it must be small.
         const MAX_TURNED_COLUMNS: usize = 8;
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
-        let (each, any) = (|ends: &[usize]| SparseMatrix::picking(ends, size), |ends: &[usize]| SparseMatrix::marking(ends, size));
+        let (each, any) = (
+            |ends: &[usize]| SparseMatrix::picking(ends, size),
+            |ends: &[usize]| SparseMatrix::marking(ends, size),
+        );
         let backward = |seeds, probes, pairing| System::new(matrix.clone(), seeds, probes, pairing);
-        let forward = |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
+        let forward =
+            |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
         let Ends { from, to } = ends;
-        let is_turned = shape == Shape::Table && to.len() <= MAX_TURNED_COLUMNS && 4 * to.len() < from.len();
+        let is_turned =
+            shape == Shape::Table && to.len() <= MAX_TURNED_COLUMNS && 4 * to.len() < from.len();
         let mut system = match shape {
             Shape::Each(_) if self.closed => backward(each(to), each(from), Pairing::Matched),
-            Shape::Count | Shape::Series if self.closed && !from.is_empty() => backward(each(to), each(from), Pairing::Total),
+            Shape::Count | Shape::Series if self.closed && !from.is_empty() => {
+                backward(each(to), each(from), Pairing::Total)
+            }
             Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
             Shape::Each(Per::Start) => backward(any(to), each(from), Pairing::Every),
             Shape::Each(Per::End) => forward(any(from), each(to)),
@@ -106,7 +130,13 @@ impl Walks<'_> {
     }
 
     /// Gives `sink` each number of the answer.
-    pub(super) fn answer(&self, ends: &Ends, shape: Shape, notation: Notation, sink: &mut Sink<'_>) -> Result<()> {
+    pub(super) fn answer(
+        &self,
+        ends: &Ends,
+        shape: Shape,
+        notation: Notation,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
         let moves = self.checked_moves(shape)?;
         if self.self_avoiding {
             return self.answer_self_avoiding(ends, shape, &moves, sink);
@@ -128,45 +158,82 @@ impl Walks<'_> {
         (0..height).flat_map(|row| counts[row..].iter().step_by(height)).try_for_each(sink)
     }
 
-    fn answer_self_avoiding(&self, ends: &Ends, shape: Shape, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
-        let (matrix, options, modulus) = (self.graph.matrix(), &self.options, self.options.checked_modulus()?);
+    fn answer_self_avoiding(
+        &self,
+        ends: &Ends,
+        shape: Shape,
+        moves: &Moves,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        let (matrix, options, modulus) =
+            (self.graph.matrix(), &self.options, self.options.checked_modulus()?);
         if options.method != Method::Auto {
-            return Err(Error::input("self-avoiding walks are no power of a matrix: leave out --method"));
+            return Err(Error::input(
+                "self-avoiding walks are no power of a matrix: leave out --method",
+            ));
         }
         let parts: Vec<(&[usize], &[usize])> = match shape {
             Shape::Count | Shape::Series => vec![(&ends.from, &ends.to)],
-            Shape::Each(Per::Start) => ends.from.chunks(1).map(|from| (from, &ends.to[..])).collect(),
+            Shape::Each(Per::Start) => {
+                ends.from.chunks(1).map(|from| (from, &ends.to[..])).collect()
+            }
             Shape::Each(Per::End) => ends.to.chunks(1).map(|to| (&ends.from[..], to)).collect(),
-            Shape::Table => ends.from.chunks(1).flat_map(|from| ends.to.chunks(1).map(move |to| (from, to))).collect(),
+            Shape::Table => ends
+                .from
+                .chunks(1)
+                .flat_map(|from| ends.to.chunks(1).map(move |to| (from, to)))
+                .collect(),
         };
         // Past the number of vertices there are no such walks.
         let size = matrix.height();
         let within = |moves: &BigUint| moves.to_usize().filter(|moves| *moves <= size);
         let lengths = within(moves.first()).unwrap_or(size)..=within(&moves.last()).unwrap_or(size);
-        let mut plan = self_avoiding::plan(matrix, &ends.from, &ends.to, self.closed, lengths.clone());
+        let mut plan =
+            self_avoiding::plan(matrix, &ends.from, &ends.to, self.closed, lengths.clone());
         plan.seconds *= if shape == Shape::Table { ends.to.len() as f64 } else { 1.0 };
-        options.admit(&plan, "ask for fewer moves or a smaller graph, or leave out --self-avoiding")?;
+        options
+            .admit(&plan, "ask for fewer moves or a smaller graph, or leave out --self-avoiding")?;
 
         let produce = |plain: bool, sink: &mut Sink<'_>| {
-            let mut give = |count: BigInt| sink(&Count::Integer(modulus.map_or(count.clone(), |m| count.mod_floor(m))));
+            let mut give = |count: BigInt| {
+                sink(&Count::Integer(modulus.map_or(count.clone(), |m| count.mod_floor(m))))
+            };
             for (from, to) in &parts {
                 let counts = match plain {
-                    true => self_avoiding::count_plainly(matrix, from, to, self.closed, lengths.clone()),
-                    false => self_avoiding::count_by_length(matrix, from, to, self.closed, lengths.clone(), options)?,
+                    true => {
+                        self_avoiding::count_plainly(matrix, from, to, self.closed, lengths.clone())
+                    }
+                    false => self_avoiding::count_by_length(
+                        matrix,
+                        from,
+                        to,
+                        self.closed,
+                        lengths.clone(),
+                        options,
+                    )?,
                 };
-                let of = |moves: BigUint| within(&moves).map_or(BigInt::ZERO, |moves| counts[moves - lengths.start()].clone());
+                let of = |moves: BigUint| {
+                    within(&moves)
+                        .map_or(BigInt::ZERO, |moves| counts[moves - lengths.start()].clone())
+                };
                 match moves {
-                    Moves::Series { first, step, count } => (0..*count).try_for_each(|at| give(of(first + step * at)))?,
-                    Moves::Sum { first, .. } => give(within(first).map_or(BigInt::ZERO, |_| counts.iter().sum()))?,
+                    Moves::Series { first, step, count } => {
+                        (0..*count).try_for_each(|at| give(of(first + step * at)))?
+                    }
+                    Moves::Sum { first, .. } => {
+                        give(within(first).map_or(BigInt::ZERO, |_| counts.iter().sum()))?
+                    }
                 }
             }
             Ok(())
         };
-        let compute = |sink: &mut Sink<'_>| options.timed("search and write", || produce(false, sink));
+        let compute =
+            |sink: &mut Sink<'_>| options.timed("search and write", || produce(false, sink));
         if !options.verify {
             return compute(sink);
         }
-        let expected = options.timed("verify", || Checksum::new().of(|sink| produce(true, sink)))?;
+        let expected =
+            options.timed("verify", || Checksum::new().of(|sink| produce(true, sink)))?;
         expected.guard(sink, compute)?;
         options.tell(Event::Verified("the digits as written agree with a plain search"))
     }
@@ -176,21 +243,33 @@ impl Walks<'_> {
     /// A modulus must be a prime that fits a word.
     pub(crate) fn sequence(&self) -> Result<Sequence> {
         if self.self_avoiding {
-            return Err(Error::input("self-avoiding walks die out, and have no formula: ask for their series"));
+            return Err(Error::input(
+                "self-avoiding walks die out, and have no formula: ask for their series",
+            ));
         }
         let prime = self.options.checked_modulus()?.map(|modulus| {
-            let prime = modulus.to_u64().filter(|modulus| word::is_prime(*modulus)).map(Modulus::new);
-            prime.ok_or_else(|| Error::input(format!("a formula needs a prime under 2^64 for its modulus, and {modulus} is none")))
+            let prime =
+                modulus.to_u64().filter(|modulus| word::is_prime(*modulus)).map(Modulus::new);
+            prime.ok_or_else(|| {
+                Error::input(format!(
+                    "a formula needs a prime under 2^64 for its modulus, and {modulus} is none"
+                ))
+            })
         });
         let (prime, step) = (prime.transpose()?, self.checked_step()?);
         let first = if self.lengths.is_some() { self.range()?.0 } else { BigUint::ZERO };
         let (system, _) = self.system(&self.ends(Shape::Series)?, Shape::Series);
-        let series = |count: usize| Moves::Series { first: first.clone(), step: step.clone(), count: count as u64 };
+        let series = |count: usize| Moves::Series {
+            first: first.clone(),
+            step: step.clone(),
+            count: count as u64,
+        };
 
         // The law of the whole sequence bounds the order of any arithmetic subsequence.
         let mut question = Question { system, moves: series(2), law: None };
         let options = self.options.clone().method(Method::Recurrence);
-        let recipe = options.timed("search", || plan::recipe(&question, Notation::Binary, &options))?;
+        let recipe =
+            options.timed("search", || plan::recipe(&question, Notation::Binary, &options))?;
         let Route::Sequence(law, stride) = recipe.route else { unreachable!("totals have a law") };
         let is_whole = first < stride.into() && step == stride.into();
         let is_minimal = prime.is_none() && is_whole;
@@ -201,10 +280,15 @@ impl Walks<'_> {
         question.moves = series(2 * bound);
         let terms = match is_whole && !options.verify && law.terms.len() >= 2 * bound {
             true => law.terms,
-            false => engine::integers(&question, &self.options.for_a_part().verify(self.options.verify))?,
+            false => {
+                engine::integers(&question, &self.options.for_a_part().verify(self.options.verify))?
+            }
         };
         let polynomial = match prime {
-            Some(prime) => berlekamp_massey::shortest(&prime.of_each(&terms), prime).into_iter().map(BigInt::from).collect(),
+            Some(prime) => berlekamp_massey::shortest(&prime.of_each(&terms), prime)
+                .into_iter()
+                .map(BigInt::from)
+                .collect(),
             None => lift::shortest_recurrence(&terms, bound)?,
         };
         Ok(Sequence { polynomial, terms })

@@ -70,12 +70,15 @@ impl Walks<'_> {
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let ends = self.ends(Shape::Table)?;
         let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
-        let mut writer = TableWriter::new(format, self.labels(&ends.from), self.labels(&ends.to), style, out)?;
+        let mut writer =
+            TableWriter::new(format, self.labels(&ends.from), self.labels(&ends.to), style, out)?;
         self.spell(Shape::Table, |number| writer.entry(number))?;
         writer.finish()
     }
 
     fn spell(&self, shape: Shape, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.answer(&self.ends(shape)?, shape, Notation::Decimal, &mut |count| count.spell(&mut take))
+        self.answer(&self.ends(shape)?, shape, Notation::Decimal, &mut |count| {
+            count.spell(&mut take)
+        })
     }
 }

@@ -162,21 +162,35 @@ impl Command {
             Self::Count(command) => command.run(),
             Self::Table(Table { graph, length, ends, common }) => {
                 let graph = common.read(|explain| graph.one(explain))?;
-                let walks = length.apply(ends.apply(common.walks(&graph)))?.shorten(common.output.is_terminal());
-                common.output.write(|out| walks.write_table(common.output.format(Format::Text), out))
+                let walks = length
+                    .apply(ends.apply(common.walks(&graph)))?
+                    .shorten(common.output.is_terminal());
+                common
+                    .output
+                    .write(|out| walks.write_table(common.output.format(Format::Text), out))
             }
             Self::Power(Power { matrix, exponent, common }) => {
                 if exponent.first < BigInt::ZERO {
-                    return Err(usage(format!("the exponent is {}, and must be 0 or more", exponent.first)));
+                    return Err(usage(format!(
+                        "the exponent is {}, and must be 0 or more",
+                        exponent.first
+                    )));
                 }
                 let graph = common.read(|explain| matrix.matrix(explain))?;
-                let walks = common.walks(&graph).moves_in(exponent.closed()?).shorten(common.output.is_terminal());
-                common.output.write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
+                let walks = common
+                    .walks(&graph)
+                    .moves_in(exponent.closed()?)
+                    .shorten(common.output.is_terminal());
+                common
+                    .output
+                    .write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
             }
             Self::Series(Series { graph, length, step, selection, common }) => {
                 let graph = common.read(|explain| graph.one(explain))?;
                 let walks = length.apply(step.apply(selection.apply(common.walks(&graph))))?;
-                common.output.write(|out| walks.write_series(common.output.format(Format::Text), out))
+                common
+                    .output
+                    .write(|out| walks.write_series(common.output.format(Format::Text), out))
             }
         }
     }
@@ -193,7 +207,11 @@ impl Keypad {
             graph = graph.without(without)?;
         }
         if common.engine.explains() {
-            crate::console::note(format_args!("read as the keypad: {} keys, {} arcs", graph.vertex_count(), graph.arc_count()));
+            crate::console::note(format_args!(
+                "read as the keypad: {} keys, {} arcs",
+                graph.vertex_count(),
+                graph.arc_count()
+            ));
         }
         let walks = selection.apply(common.walks(&graph)).vertices_in(keys.closed()?);
         let walks = if selection.ends.from.is_empty() { walks.from("1") } else { walks };

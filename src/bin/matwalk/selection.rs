@@ -63,7 +63,10 @@ impl FromStr for Span {
 impl Span {
     pub fn closed(&self) -> Result<std::ops::RangeInclusive<BigInt>> {
         let first = &self.first;
-        let last = self.last.clone().ok_or_else(|| usage(format!("the range {first}.. needs an end: write {first}..B")));
+        let last = self
+            .last
+            .clone()
+            .ok_or_else(|| usage(format!("the range {first}.. needs an end: write {first}..B")));
         Ok(first.clone()..=last?)
     }
 }
@@ -92,7 +95,9 @@ impl LengthArgs {
     /// For a formula, which has a first length and no last.
     pub fn apply_start<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
         let start = |span: &Span| match &span.last {
-            Some(last) if *last != span.first => Err(usage(format!("a formula has no last term: write {}..", span.first))),
+            Some(last) if *last != span.first => {
+                Err(usage(format!("a formula has no last term: write {}..", span.first)))
+            }
             _ => Ok(span.first.clone()),
         };
         Ok(match (&self.moves, &self.vertices) {

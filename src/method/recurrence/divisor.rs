@@ -16,7 +16,12 @@ use num_traits::ToPrimitive;
 
 /// A ring's fastest routes to the two results.
 pub(crate) trait Remainders: Ring + Sized {
-    fn power_of_x(&self, n: &BigUint, m: &[BigInt], progress: Progress<'_>) -> Result<Vec<Self::Element>> {
+    fn power_of_x(
+        &self,
+        n: &BigUint,
+        m: &[BigInt],
+        progress: Progress<'_>,
+    ) -> Result<Vec<Self::Element>> {
         Divisor::new(self, m).power_of_x(n, progress)
     }
 
@@ -33,7 +38,12 @@ impl Remainders for Modulus {
     }
 
     fn term(&self, n: &BigUint, law: &Law, _: Progress<'_>) -> Result<u64> {
-        Ok(residue_polynomial::term(n, &self.of_each(&law.polynomial), &self.of_each(&law.terms), *self))
+        Ok(residue_polynomial::term(
+            n,
+            &self.of_each(&law.polynomial),
+            &self.of_each(&law.terms),
+            *self,
+        ))
     }
 }
 
@@ -78,7 +88,10 @@ impl<'a, R: Ring> Divisor<'a, R> {
     }
 
     /// The term after these d.
-    pub(super) fn next_term<'t>(&'t self, last: impl Iterator<Item = &'t R::Element> + Clone) -> R::Element {
+    pub(super) fn next_term<'t>(
+        &'t self,
+        last: impl Iterator<Item = &'t R::Element> + Clone,
+    ) -> R::Element {
         self.ring.dot(last.zip(&self.tail))
     }
 
@@ -97,7 +110,11 @@ impl<'a, R: Ring> Divisor<'a, R> {
         self.reduce(monomial)
     }
 
-    pub(crate) fn power_of_x(&self, n: &BigUint, progress: Progress<'_>) -> Result<Vec<R::Element>> {
+    pub(crate) fn power_of_x(
+        &self,
+        n: &BigUint,
+        progress: Progress<'_>,
+    ) -> Result<Vec<R::Element>> {
         self.raise(n, |left, _| progress.squaring(left, n.bits(), R::GROWS).map(|()| true))
     }
 
@@ -110,7 +127,8 @@ impl<'a, R: Ring> Divisor<'a, R> {
         let mut power = self.monomial(0);
         // For a tiny degree the reduction folds into the weights, which saves inverse transforms.
         let monomials = (self.degree() <= FOLD_UP_TO_DEGREE).then(|| {
-            let weights = (0..2 * self.degree()).map(|exponent| self.weights(&self.monomial(exponent)));
+            let weights =
+                (0..2 * self.degree()).map(|exponent| self.weights(&self.monomial(exponent)));
             weights.collect::<Option<Vec<_>>>()
         });
         let monomials = monomials.flatten();
@@ -121,7 +139,8 @@ impl<'a, R: Ring> Divisor<'a, R> {
             let shift = usize::from(n.bit(bit));
             let folded = |shift: usize| self.forms(&power, monomials.as_ref()?.get(shift..)?);
             power = folded(shift).unwrap_or_else(|| {
-                let mut square = (shift > 0).then(|| folded(0)).flatten().unwrap_or_else(|| self.square(&power));
+                let mut square =
+                    (shift > 0).then(|| folded(0)).flatten().unwrap_or_else(|| self.square(&power));
                 square.splice(..0, vec![R::Element::default(); shift]);
                 self.reduce(square)
             });
@@ -139,18 +158,29 @@ impl<'a, R: Ring> Divisor<'a, R> {
 
     /// Elements as weights of terms, if they are small enough even when doubled.
     fn weights(&self, elements: &[R::Element]) -> Option<Vec<i32>> {
-        let small = |element: &R::Element| (R::size(element) <= 1).then(|| self.ring.integer(element).to_i32())?;
-        elements.iter().map(|element| small(element).filter(|w| w.unsigned_abs() <= MAX_WEIGHT as u32 / 2)).collect()
+        let small = |element: &R::Element| {
+            (R::size(element) <= 1).then(|| self.ring.integer(element).to_i32())?
+        };
+        elements
+            .iter()
+            .map(|element| small(element).filter(|w| w.unsigned_abs() <= MAX_WEIGHT as u32 / 2))
+            .collect()
     }
 
     /// Σ r_i·r_j·`weights[i + j][k]` for each k, if the transform should hold that.
     fn forms(&self, r: &[R::Element], weights: &[Vec<i32>]) -> Option<Vec<R::Element>> {
         let form = |k: usize| {
-            let weighted = |term: Term| Term { weight: term.weight * weights[(term.left + term.right) as usize][k], ..term };
+            let weighted = |term: Term| Term {
+                weight: term.weight * weights[(term.left + term.right) as usize][k],
+                ..term
+            };
             square_terms::<R>(r).map(weighted).filter(|term| term.weight != 0).collect::<Vec<_>>()
         };
         let sums: Vec<_> = (0..weights.first()?.len()).map(form).collect();
-        let load = sums.iter().map(|sum| sum.iter().map(|term| f64::from(term.weight.abs())).sum()).fold(0.0, f64::max);
+        let load = sums
+            .iter()
+            .map(|sum| sum.iter().map(|term| f64::from(term.weight.abs())).sum())
+            .fold(0.0, f64::max);
         let holds = self.ring.should_hold(load, r.iter().map(R::size).max()?);
         holds.then(|| self.ring.sums_of_products(&Vec::from_iter(r), &sums))
     }
@@ -161,7 +191,8 @@ impl<'a, R: Ring> Divisor<'a, R> {
         progress.report(0.5)?;
         let terms = self.terms(initial, 2 * degree + 1);
         let terms = &terms[usize::from(n.bit(0))..][..(2 * degree).saturating_sub(1)];
-        let weights = self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));
+        let weights =
+            self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));
         if let Some(mut form) = weights.and_then(|weights| self.forms(&r, &weights)) {
             return Ok(form.remove(0));
         }
@@ -177,11 +208,13 @@ impl<'a, R: Ring> Divisor<'a, R> {
 /// The products that make up a square, with the doubled ones side by side.
 fn square_terms<R: Ring>(polynomial: &[R::Element]) -> impl Iterator<Item = Term> + '_ {
     let live = || (0..polynomial.len()).filter(|&at| !R::is_zero(&polynomial[at]));
-    let pairs = live().flat_map(move |i| live().take_while(move |&j| j < i).map(move |j| Term::new(2, i, j)));
+    let pairs = live()
+        .flat_map(move |i| live().take_while(move |&j| j < i).map(move |j| Term::new(2, i, j)));
     pairs.chain(live().map(|at| Term::new(1, at, at)))
 }
 
 /// Whether `rows` combinations of `elements` are worth threads.
 fn is_heavy<R: Ring>(elements: &[R::Element], rows: usize) -> bool {
-    rows * elements.iter().map(|element| 8 + R::size(element)).sum::<usize>() >= 16 * THREADS_FROM_TERMS
+    rows * elements.iter().map(|element| 8 + R::size(element)).sum::<usize>()
+        >= 16 * THREADS_FROM_TERMS
 }

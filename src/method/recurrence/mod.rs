@@ -42,11 +42,24 @@ impl Law {
 
     /// The same sequence from where its recurrence starts, and the terms before that.
     fn without_delay(&self) -> (Self, usize) {
-        let delay = self.polynomial.iter().take_while(|c| **c == BigInt::ZERO).count().min(self.degree());
-        (Self { polynomial: self.polynomial[delay..].to_vec(), terms: self.terms[delay..].to_vec() }, delay)
+        let delay =
+            self.polynomial.iter().take_while(|c| **c == BigInt::ZERO).count().min(self.degree());
+        (
+            Self {
+                polynomial: self.polynomial[delay..].to_vec(),
+                terms: self.terms[delay..].to_vec(),
+            },
+            delay,
+        )
     }
 
-    fn term<R: Remainders>(&self, ring: &R, n: &BigUint, plain: bool, progress: Progress<'_>) -> Result<R::Element> {
+    fn term<R: Remainders>(
+        &self,
+        ring: &R,
+        n: &BigUint,
+        plain: bool,
+        progress: Progress<'_>,
+    ) -> Result<R::Element> {
         if let Some(term) = n.to_usize().and_then(|n| self.terms.get(n)) {
             return Ok(ring.element(term));
         }
@@ -64,7 +77,11 @@ impl Law {
 
 fn times_x_minus_one(polynomial: &[BigInt]) -> Vec<BigInt> {
     let zero = [BigInt::ZERO];
-    zero.iter().chain(polynomial).zip(polynomial.iter().chain(&zero)).map(|(lower, own)| lower - own).collect()
+    zero.iter()
+        .chain(polynomial)
+        .zip(polynomial.iter().chain(&zero))
+        .map(|(lower, own)| lower - own)
+        .collect()
 }
 
 /// Answers from the law of every `stride`-th total, counted from the first length's phase.
@@ -78,7 +95,9 @@ pub(crate) fn answer<R: Remainders>(
     let (ring, first, progress) = (run.ring, moves.first() / stride, run.progress("squaring"));
     let count = match moves {
         Moves::Series { step, count, .. } => {
-            return series(run, law, first, &(step / stride), *count, &mut |term| sink(&ring.count(term)));
+            return series(run, law, first, &(step / stride), *count, &mut |term| {
+                sink(&ring.count(term))
+            });
         }
         Moves::Sum { last, .. } if moves.is_range() => {
             let sums = law.of_partial_sums();
@@ -116,7 +135,8 @@ fn series<R: Remainders>(
     let r = ring.power_of_x(&first, &law.polynomial, run.progress("squaring"))?;
     let terms = divisor.terms(&law.terms, 2 * degree);
     let needed = (steps(step).saturating_mul(count - 1).min(degree as u64 - 1) + 1) as usize;
-    let mut window: VecDeque<_> = (0..needed).map(|at| ring.dot(r.iter().zip(&terms[at..]))).collect();
+    let mut window: VecDeque<_> =
+        (0..needed).map(|at| ring.dot(r.iter().zip(&terms[at..]))).collect();
     for done in 0..count {
         progress.step(done, count, R::GROWS && first.bits() == 0)?;
         take(&window[0])?;
@@ -131,13 +151,19 @@ fn series<R: Remainders>(
 }
 
 /// A whole table modulo a word, in cubic time. Every seed and probe must be a single vertex.
-pub(crate) fn dense_table(run: &Run<'_, Modulus>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+pub(crate) fn dense_table(
+    run: &Run<'_, Modulus>,
+    moves: &Moves,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let (modulus, system, unobserved) = (run.ring, run.system, Options::new());
     let remainder = |m: &[u64]| {
         let m: Vec<BigInt> = m.iter().map(|&coefficient| coefficient.into()).collect();
-        table::remainder(modulus, moves, &m, Progress::of(&unobserved, "squaring")).expect("nobody can cancel")
+        table::remainder(modulus, moves, &m, Progress::of(&unobserved, "squaring"))
+            .expect("nobody can cancel")
     };
-    let power = residue_matrix::power_sum(&squaring::dense(modulus, &system.matrix), remainder, *modulus);
+    let power =
+        residue_matrix::power_sum(&squaring::dense(modulus, &system.matrix), remainder, *modulus);
     for seed in 0..system.seeds.height() {
         let column = power.column(system.seeds.columns(seed)[0] as usize);
         for probe in system.probes_of(seed) {

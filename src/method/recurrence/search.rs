@@ -27,10 +27,21 @@ pub(crate) enum Search {
 
 impl Search {
     /// The law of the totals after `phase`, `phase + stride`, … moves. `stride` is 1 or the period.
-    pub(crate) fn law(self, system: &System, phase: usize, stride: usize, options: &Options) -> Result<Law> {
+    pub(crate) fn law(
+        self,
+        system: &System,
+        phase: usize,
+        stride: usize,
+        options: &Options,
+    ) -> Result<Law> {
         let bound = system.order_bound(stride);
         let terms_modulo = |modulus: Modulus, count: usize| {
-            terms(&Run { ring: &modulus, system, options, words: 1, plain: false }, phase, stride, count)
+            terms(
+                &Run { ring: &modulus, system, options, words: 1, plain: false },
+                phase,
+                stride,
+                count,
+            )
         };
         let (polynomial, mut terms) = match self {
             Self::Integers(radix, words) => {
@@ -45,7 +56,10 @@ impl Search {
             Self::Characteristic(modulus) => {
                 // With period g it is a power of x times a polynomial in x^g.
                 let mut polynomial = characteristic(system, modulus);
-                polynomial.splice(..0, vec![0; system.dimension().next_multiple_of(stride) - system.dimension()]);
+                polynomial.splice(
+                    ..0,
+                    vec![0; system.dimension().next_multiple_of(stride) - system.dimension()],
+                );
                 let polynomial = integers(polynomial.into_iter().step_by(stride).collect());
                 let terms = terms_modulo(modulus, polynomial.len() - 1)?;
                 (polynomial, terms)
@@ -56,7 +70,12 @@ impl Search {
     }
 
     /// A polynomial m that should have m(M)·seed = 0 for every seed. `failed` is one that did not.
-    pub(crate) fn annihilator(self, system: &System, failed: Option<&[BigInt]>, options: &Options) -> Result<Vec<BigInt>> {
+    pub(crate) fn annihilator(
+        self,
+        system: &System,
+        failed: Option<&[BigInt]>,
+        options: &Options,
+    ) -> Result<Vec<BigInt>> {
         let count = 2 * system.dimension();
         match self {
             Self::Characteristic(modulus) => Ok(integers(characteristic(system, modulus))),
@@ -64,7 +83,8 @@ impl Search {
             Self::Prime(prime) => {
                 let known = failed.map_or(vec![1], |failed| prime.of_each(failed));
                 let terms = projection(system, prime, count, options)?;
-                let rest: Vec<u64> = terms.windows(known.len()).map(|window| prime.dot(&known, window)).collect();
+                let rest: Vec<u64> =
+                    terms.windows(known.len()).map(|window| prime.dot(&known, window)).collect();
                 let factor = berlekamp_massey::shortest(&rest, prime);
                 Ok(integers(residue_polynomial::product(&known, &factor, prime)))
             }
@@ -88,9 +108,16 @@ impl Search {
     }
 }
 
-fn terms<R: Ring>(run: &Run<'_, R>, phase: usize, stride: usize, count: usize) -> Result<Vec<BigInt>> {
+fn terms<R: Ring>(
+    run: &Run<'_, R>,
+    phase: usize,
+    stride: usize,
+    count: usize,
+) -> Result<Vec<BigInt>> {
     let mut terms = Vec::with_capacity(count);
-    dp::series(run, phase as u64, stride as u64, count as u64, &mut |term| Ok(terms.push(run.ring.integer(&term))))?;
+    dp::series(run, phase as u64, stride as u64, count as u64, &mut |term| {
+        Ok(terms.push(run.ring.integer(&term)))
+    })?;
     Ok(terms)
 }
 
@@ -99,18 +126,27 @@ fn characteristic(system: &System, modulus: Modulus) -> Vec<u64> {
 }
 
 /// The first terms of u·Mⁿ·v, for a random u and a random combination v of the seeds.
-fn projection(system: &System, prime: Modulus, count: usize, options: &Options) -> Result<Vec<u64>> {
+fn projection(
+    system: &System,
+    prime: Modulus,
+    count: usize,
+    options: &Options,
+) -> Result<Vec<u64>> {
     let (size, random) = (system.dimension(), || fastrand::u64(..prime.get()));
     let mut mixed = vec![0; size];
     for seed in 0..system.seeds.height() {
         let factor = random();
         for (vertex, entry) in system.seeds.row(seed) {
-            mixed[vertex] = prime.add(mixed[vertex], prime.mul(factor, prime.of_big(&system.seeds.value(entry))));
+            mixed[vertex] = prime
+                .add(mixed[vertex], prime.mul(factor, prime.of_big(&system.seeds.value(entry))));
         }
     }
     let row = |values: Vec<u64>| -> SparseMatrix {
         let mut triplets = Triplets::default();
-        values.iter().enumerate().for_each(|(vertex, value)| triplets.push(0, vertex, prime.balanced(*value)));
+        values
+            .iter()
+            .enumerate()
+            .for_each(|(vertex, value)| triplets.push(0, vertex, prime.balanced(*value)));
         triplets.build(1, size)
     };
     let run = Run { ring: &prime, system, options, words: 1, plain: false };

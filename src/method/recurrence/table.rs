@@ -31,12 +31,19 @@ pub(crate) fn answer<R: Remainders>(
         let r = remainder(run.ring, moves, &m, run.progress("squaring"))?;
         run.ring.release_scratch();
         let table = Table { run, stepper: &stepper, m: run.ring.elements(&m) };
-        let words = |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
+        let words =
+            |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
-        let outcome = match R::GROWS && tuning::combinations_pay(arcs, yields, words(&table.m), words(&r)) {
-            true => table.by_combinations(&Divisor::new(run.ring, &m).quotient(r), words(&table.m), &mut done, sink),
-            false => table.by_horner(&r, words(&r), &mut done, sink),
-        };
+        let outcome =
+            match R::GROWS && tuning::combinations_pay(arcs, yields, words(&table.m), words(&r)) {
+                true => table.by_combinations(
+                    &Divisor::new(run.ring, &m).quotient(r),
+                    words(&table.m),
+                    &mut done,
+                    sink,
+                ),
+                false => table.by_horner(&r, words(&r), &mut done, sink),
+            };
         match outcome {
             // The rows written so far have their own proofs.
             Err(error) if error.kind() == ErrorKind::NoSolution => {
@@ -50,7 +57,12 @@ pub(crate) fn answer<R: Remainders>(
 /// The sum of xⁿ over `moves`, modulo m.
 ///
 /// A range is (x^(b+1) − x^a)/(x − 1), and the division is exact modulo (x − 1)·m.
-pub(super) fn remainder<R: Remainders>(ring: &R, moves: &Moves, m: &[BigInt], progress: Progress<'_>) -> Result<Vec<R::Element>> {
+pub(super) fn remainder<R: Remainders>(
+    ring: &R,
+    moves: &Moves,
+    m: &[BigInt],
+    progress: Progress<'_>,
+) -> Result<Vec<R::Element>> {
     if !moves.is_range() {
         return ring.power_of_x(moves.first(), m, progress);
     }
@@ -91,18 +103,32 @@ impl<R: Ring> Table<'_, R> {
         Ok(sweep)
     }
 
-    fn prove(&self, seeds: Range<usize>, progress: Progress<'_>, visit: impl FnMut(usize, &Sweep<'_, R>)) -> Result<()> {
+    fn prove(
+        &self,
+        seeds: Range<usize>,
+        progress: Progress<'_>,
+        visit: impl FnMut(usize, &Sweep<'_, R>),
+    ) -> Result<()> {
         let proved = self.horner(&self.m, seeds, progress, visit)?.is_zero();
         proved.then_some(()).ok_or_else(|| Error::no_solution("the polynomial misses a seed"))
     }
 
     /// Writes the rows from `done` on, and counts them there.
-    fn by_horner(&self, r: &[R::Element], words: usize, done: &mut usize, sink: &mut Sink<'_>) -> Result<()> {
+    fn by_horner(
+        &self,
+        r: &[R::Element],
+        words: usize,
+        done: &mut usize,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
         let Run { ring, system, .. } = *self.run;
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
             self.prove(seeds.clone(), progress.part(0.0, 0.3), |_, _| ())?;
             let sweep = self.horner(r, seeds.clone(), progress.part(0.3, 0.7), |_, _| ())?;
-            Ok((seeds.end, Vec::from_iter(sweep.read(system, seeds).map(|entry| ring.count(&entry)))))
+            Ok((
+                seeds.end,
+                Vec::from_iter(sweep.read(system, seeds).map(|entry| ring.count(&entry))),
+            ))
         };
         let (seeds, sizes) = (*done..system.seeds.height(), (words, system.probes_of(0).len()));
         self.run.in_batches(seeds, sizes, self.run.progress("tabulating"), work, |(end, counts)| {
@@ -111,28 +137,51 @@ impl<R: Ring> Table<'_, R> {
         })
     }
 
-    fn by_combinations(&self, g: &[R::Element], words: usize, done: &mut usize, sink: &mut Sink<'_>) -> Result<()> {
+    fn by_combinations(
+        &self,
+        g: &[R::Element],
+        words: usize,
+        done: &mut usize,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
         let Run { ring, system, .. } = *self.run;
         let live: Vec<&R::Element> = g.iter().filter(|g| !R::is_zero(g)).collect();
         let yields = system.probes_of(0).len();
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
-            let mut entries = Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
+            let mut entries =
+                Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
             self.prove(seeds.clone(), progress.part(0.0, 0.0), |k, sweep| {
                 if g.get(k).is_some_and(|g| !R::is_zero(g)) {
-                    entries.iter_mut().zip(sweep.read(system, seeds.clone())).for_each(|(entry, c)| entry.push(c));
+                    entries
+                        .iter_mut()
+                        .zip(sweep.read(system, seeds.clone()))
+                        .for_each(|(entry, c)| entry.push(c));
                 }
             })?;
             Ok((seeds.end, entries))
         };
-        let value = |coefficients: &[R::Element]| ring.count(&ring.dot(coefficients.iter().zip(live.iter().copied())));
+        let value = |coefficients: &[R::Element]| {
+            ring.count(&ring.dot(coefficients.iter().zip(live.iter().copied())))
+        };
         let size = live.iter().map(|g| R::size(g)).max().unwrap_or(0) + words;
-        let (mut memo, rows, progress) = (Memo::new(size, live.len() * (words + 5)), system.seeds.height(), self.run.progress("tabulating"));
+        let (mut memo, rows, progress) = (
+            Memo::new(size, live.len() * (words + 5)),
+            system.seeds.height(),
+            self.run.progress("tabulating"),
+        );
         let sizes = (words, yields * live.len().max(1) * 5);
-        self.run.in_batches(*done..rows, sizes, progress, work, |(end, entries): (usize, Vec<Vec<_>>)| {
-            let part = progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
-            *done = end;
-            memo.emit(entries, &value, part, sink)
-        })
+        self.run.in_batches(
+            *done..rows,
+            sizes,
+            progress,
+            work,
+            |(end, entries): (usize, Vec<Vec<_>>)| {
+                let part =
+                    progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
+                *done = end;
+                memo.emit(entries, &value, part, sink)
+            },
+        )
     }
 }
 
@@ -147,7 +196,12 @@ struct Memo<E> {
 
 impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
     fn new(entry_words: usize, key_words: usize) -> Self {
-        Self { known: FxHashMap::default(), counts: Vec::new(), words: (entry_words, key_words), hits: 0 }
+        Self {
+            known: FxHashMap::default(),
+            counts: Vec::new(),
+            words: (entry_words, key_words),
+            hits: 0,
+        }
     }
 
     fn emit(
@@ -158,18 +212,28 @@ impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
         sink: &mut Sink<'_>,
     ) -> Result<()> {
         let (total, mut entries) = (entries.len(), entries.into_iter());
-        let group = (GROUP_VALUES / 4 / self.words.0).max(1).next_multiple_of(rayon::current_num_threads());
+        let group =
+            (GROUP_VALUES / 4 / self.words.0).max(1).next_multiple_of(rayon::current_num_threads());
         while entries.len() > 0 {
             progress.report(1.0 - entries.len() as f64 / total as f64)?;
             // Holding entries that never come again costs fresh memory, which is slow to touch.
             let held = self.counts.len() * (self.words.0 + self.words.1);
-            if held > CACHED_VALUES || (held > CACHED_VALUES / 64 && self.hits * 16 < self.counts.len()) {
+            if held > CACHED_VALUES
+                || (held > CACHED_VALUES / 64 && self.hits * 16 < self.counts.len())
+            {
                 *self = Self::new(self.words.0, self.words.1);
             }
             let (mut fresh, mut order) = (FxHashMap::default(), Vec::new());
-            while fresh.len() < group && let Some(entry) = entries.next() {
+            while fresh.len() < group
+                && let Some(entry) = entries.next()
+            {
                 let next = self.counts.len() + fresh.len();
-                order.push(self.known.get(&entry).copied().unwrap_or_else(|| *fresh.entry(entry).or_insert(next)));
+                order.push(
+                    self.known
+                        .get(&entry)
+                        .copied()
+                        .unwrap_or_else(|| *fresh.entry(entry).or_insert(next)),
+                );
             }
             self.hits += order.len() - fresh.len();
             let mut keys: Vec<_> = fresh.into_iter().collect();

@@ -82,20 +82,37 @@ impl Block {
     }
 
     /// Replaces the block by `rows` of `matrix` times it. Its first vertex is column `offset`.
-    pub(super) fn step(&mut self, matrix: &SparseMatrix, weights: &[f64], growth: f64, rows: Range<usize>, offset: usize) {
+    pub(super) fn step(
+        &mut self,
+        matrix: &SparseMatrix,
+        weights: &[f64],
+        growth: f64,
+        rows: Range<usize>,
+        offset: usize,
+    ) {
         if self.bound * growth >= limit(self.packing) {
             self.carry();
         }
         self.bound *= growth;
         let stride = self.stride;
-        let step = Step { matrix, weights, offset, stride, source: &self.values.values()[..self.vertices * stride] };
+        let step = Step {
+            matrix,
+            weights,
+            offset,
+            stride,
+            source: &self.values.values()[..self.vertices * stride],
+        };
         let arcs = matrix.span(rows.end - 1).end - matrix.span(rows.start).start;
         let tasks = (arcs * stride.max(MAX_LANES) / STEP_TASK_VALUES).clamp(1, 64);
         let each = rows.len().div_ceil(tasks);
         let target = room(&mut self.spare, rows.len() * stride);
-        threads::for_each(tasks > 1, target.chunks_mut(each * stride).enumerate(), |(task, target)| {
-            on_simd!(|simd| step.fill(simd, rows.start + task * each, target));
-        });
+        threads::for_each(
+            tasks > 1,
+            target.chunks_mut(each * stride).enumerate(),
+            |(task, target)| {
+                on_simd!(|simd| step.fill(simd, rows.start + task * each, target));
+            },
+        );
         self.vertices = rows.len();
         std::mem::swap(&mut self.values, &mut self.spare);
     }
@@ -137,7 +154,8 @@ impl Block {
                 for (target, value) in lowest.iter_mut().zip(source) {
                     *target = quotient(*value, reciprocal).mul_add(-base, *value);
                 }
-                for ((target, value), below) in higher.iter_mut().zip(&source[shift..]).zip(source) {
+                for ((target, value), below) in higher.iter_mut().zip(&source[shift..]).zip(source)
+                {
                     let kept = quotient(*value, reciprocal).mul_add(-base, *value);
                     *target = kept + quotient(*below, reciprocal);
                 }
@@ -209,7 +227,8 @@ impl Step<'_> {
         let (lanes, width) = (Lanes::<S>::COUNT, REGISTERS * Lanes::<S>::COUNT);
         let mut sums = [Lanes::splat(simd, 0.0); REGISTERS];
         for (column, weight) in columns.iter().zip(weights) {
-            let values = &self.source[(*column as usize - self.offset) * self.stride + start..][..width];
+            let values =
+                &self.source[(*column as usize - self.offset) * self.stride + start..][..width];
             let weight = Lanes::splat(simd, *weight);
             for (at, sum) in sums.iter_mut().enumerate() {
                 *sum = sum.plus_product(weight, Lanes::load(simd, &values[at * lanes..]));

@@ -33,14 +33,24 @@ enum Weights<E> {
 
 impl<'a, R: Ring> Stepper<'a, R> {
     /// `plain` forgoes the fast path.
-    pub(crate) fn new(ring: &'a R, matrix: &'a SparseMatrix, layers: &'a [usize], plain: bool) -> Self {
+    pub(crate) fn new(
+        ring: &'a R,
+        matrix: &'a SparseMatrix,
+        layers: &'a [usize],
+        plain: bool,
+    ) -> Self {
         let fast = ring.packing().filter(|_| !plain).and_then(|packing| {
-            let (Values::Narrow(values), growth) = (matrix.values(), row_sum(matrix, packing)) else { return None };
+            let (Values::Narrow(values), growth) = (matrix.values(), row_sum(matrix, packing))
+            else {
+                return None;
+            };
             let doubles = || values.iter().map(|value| balanced(*value, packing)).collect();
             has_room(packing, growth).then(|| Weights::Doubles(packing, doubles(), growth))
         });
         let weights = fast.unwrap_or_else(|| {
-            Weights::Elements((0..matrix.len()).map(|entry| entry_of(ring, matrix, entry)).collect())
+            Weights::Elements(
+                (0..matrix.len()).map(|entry| entry_of(ring, matrix, entry)).collect(),
+            )
         });
         Self { ring, matrix, layers, advance: 1, weights }
     }
@@ -55,13 +65,20 @@ impl<'a, R: Ring> Stepper<'a, R> {
         let vertices = self.layers[layer + 1] - self.layers[layer];
         let state = match self.weights {
             Weights::Doubles(packing, ..) => State::Lanes(Block::zero(packing, vertices, vectors)),
-            Weights::Elements(_) => State::Elements(vec![R::Element::default(); vertices * vectors]),
+            Weights::Elements(_) => {
+                State::Elements(vec![R::Element::default(); vertices * vectors])
+            }
         };
         Sweep { stepper: self, layer, vectors, state }
     }
 
     /// Starts from `rows` of `seeds`, as far as they lie on one layer.
-    pub(crate) fn start(&self, seeds: &SparseMatrix, rows: Range<usize>, layer: usize) -> Sweep<'_, R> {
+    pub(crate) fn start(
+        &self,
+        seeds: &SparseMatrix,
+        rows: Range<usize>,
+        layer: usize,
+    ) -> Sweep<'_, R> {
         let mut sweep = self.zero(rows.len(), layer);
         sweep.add(seeds, rows, &self.ring.small(1));
         if let State::Lanes(block) = &mut sweep.state {
@@ -84,8 +101,12 @@ fn balanced(value: i64, packing: Packing) -> f64 {
 
 /// The largest sum of absolute values in a row, and infinity where lanes are out of the question.
 pub(crate) fn row_sum(matrix: &SparseMatrix, packing: Packing) -> f64 {
-    let (Values::Narrow(values), true) = (matrix.values(), has_room(packing, 1.0)) else { return f64::INFINITY };
-    let sum = |row: usize| values[matrix.span(row)].iter().map(|value| balanced(*value, packing).abs()).sum();
+    let (Values::Narrow(values), true) = (matrix.values(), has_room(packing, 1.0)) else {
+        return f64::INFINITY;
+    };
+    let sum = |row: usize| {
+        values[matrix.span(row)].iter().map(|value| balanced(*value, packing).abs()).sum()
+    };
     (0..matrix.height()).map(sum).fold(1.0, f64::max)
 }
 
@@ -132,15 +153,24 @@ impl<R: Ring> Sweep<'_, R> {
                 let work = matrix.len() / (layers.len() - 1) * vectors * R::size(&state[0]).max(1);
                 let mut next = vec![R::Element::default(); rows.len() * vectors];
                 let (parallel, each) = (work >= 4 * THREADS_FROM_TERMS, rows.len().div_ceil(16));
-                threads::for_each(parallel, next.chunks_mut(each * vectors).enumerate(), |(task, next)| {
-                    for (row, next) in (rows.start + task * each..).zip(next.chunks_mut(vectors)) {
-                        let arcs = matrix.columns(row).iter().zip(&weights[matrix.span(row)]);
-                        for (vector, next) in next.iter_mut().enumerate() {
-                            let at = |column: &u32| &state[(*column as usize - offset) * vectors + vector];
-                            *next = ring.dot(arcs.clone().map(|(column, weight)| (weight, at(column))));
+                threads::for_each(
+                    parallel,
+                    next.chunks_mut(each * vectors).enumerate(),
+                    |(task, next)| {
+                        for (row, next) in
+                            (rows.start + task * each..).zip(next.chunks_mut(vectors))
+                        {
+                            let arcs = matrix.columns(row).iter().zip(&weights[matrix.span(row)]);
+                            for (vector, next) in next.iter_mut().enumerate() {
+                                let at = |column: &u32| {
+                                    &state[(*column as usize - offset) * vectors + vector]
+                                };
+                                *next = ring
+                                    .dot(arcs.clone().map(|(column, weight)| (weight, at(column))));
+                            }
                         }
-                    }
-                });
+                    },
+                );
                 *state = next;
             }
             _ => unreachable!("a state is made to match its weights"),
@@ -162,7 +192,8 @@ impl<R: Ring> Sweep<'_, R> {
                 let (vertex, weight) = (vertex - live.start, entry_of(ring, seeds, entry));
                 match &mut self.state {
                     State::Lanes(block) => {
-                        let scaled = (weight != one).then(|| ring.dot([(&weight, factor)].into_iter()));
+                        let scaled =
+                            (weight != one).then(|| ring.dot([(&weight, factor)].into_iter()));
                         let value = scaled.as_ref().unwrap_or(factor);
                         block.widen(R::size(value));
                         ring.unpack(value, |limb, value| block.add(vertex, vector, limb, value));
@@ -195,19 +226,29 @@ impl<R: Ring> Sweep<'_, R> {
             let terms = met.map(|(vertex, entry)| (vertex - live.start, weights[entry]));
             return self.weighted_sum(block, terms, vector);
         }
-        let pairs: Vec<_> = met.map(|(v, entry)| (entry_of(ring, probes, entry), self.get(v, vector))).collect();
+        let pairs: Vec<_> =
+            met.map(|(v, entry)| (entry_of(ring, probes, entry), self.get(v, vector))).collect();
         ring.dot(pairs.iter().map(|(weight, value)| (weight, value)))
     }
 
     /// What each probe reads off each of the `seeds` that it meets, row by row.
-    pub(crate) fn read<'s>(&'s self, system: &'s System, seeds: Range<usize>) -> impl Iterator<Item = R::Element> + 's {
+    pub(crate) fn read<'s>(
+        &'s self,
+        system: &'s System,
+        seeds: Range<usize>,
+    ) -> impl Iterator<Item = R::Element> + 's {
         seeds.enumerate().flat_map(move |(vector, seed)| {
             system.probes_of(seed).map(move |probe| self.probe(&system.probes, probe, vector))
         })
     }
 
     #[inline]
-    fn weighted_sum(&self, block: &Block, terms: impl Iterator<Item = (usize, i64)>, vector: usize) -> R::Element {
+    fn weighted_sum(
+        &self,
+        block: &Block,
+        terms: impl Iterator<Item = (usize, i64)>,
+        vector: usize,
+    ) -> R::Element {
         let (mut short, mut long) = ([0i128; 8], Vec::new());
         let sums = short.get_mut(..block.limbs()).unwrap_or_else(|| {
             long.resize(block.limbs(), 0);
