@@ -117,8 +117,10 @@ pub(crate) fn is_cyclotomic(f: &[BigInt]) -> bool {
         if !mirrored || lift::most_bits(&f) > f.len() as u64 {
             return false;
         }
-        let negated =
-            f.iter().enumerate().map(|(i, c)| if (f.len() - i) % 2 == 0 { -c } else { c.clone() });
+        let negated = f
+            .iter()
+            .enumerate()
+            .map(|(i, c)| if (f.len() - i).is_multiple_of(2) { -c } else { c.clone() });
         let squared: Vec<BigInt> =
             product(&f, &negated.collect::<Vec<_>>()).into_iter().step_by(2).collect();
         if squared == f {

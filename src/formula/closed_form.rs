@@ -218,7 +218,7 @@ mod tests {
 
     #[test]
     fn the_check_sees_a_wrong_coefficient() {
-        let fibonacci = Formula::new(integers(&[-1, -1, 1]), integers(&[0, 1]), &Options::new());
+        let fibonacci = Formula::new(integers(&[-1, -1, 1]), &integers(&[0, 1]), &Options::new());
         let mut class = ClosedForm::of(&fibonacci).unwrap().unwrap().classes.remove(0);
         let terms = integers(&[5, 8, 13]);
         let terms: Vec<&BigInt> = terms.iter().collect();

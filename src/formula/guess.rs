@@ -4,7 +4,7 @@
 //! sequence of integers that obeys any recurrence for ever obeys its shortest one with integer
 //! coefficients (Fatou's lemma), so a fit with fractions is no law of the list.
 
-use super::{Formula, prime::Prime};
+use super::{Formula, prime::Prime, reduced};
 use crate::algebra::{berlekamp_massey, lift};
 use crate::word::{self, PRIME_BITS};
 use crate::{Error, ErrorKind, Event, Options, Plan, Result};
@@ -43,10 +43,7 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
         None => over_the_integers(terms, options),
     })?;
     let spare = Some(spare(terms.len(), polynomial.len() - 1)?);
-    let mut formula = Formula { spare, ..Formula::new(polynomial, vec![], options) };
-    formula.initial = (terms.iter().take(formula.polynomial.len() - 1))
-        .map(|term| formula.reduced(term.clone()))
-        .collect();
+    let formula = Formula { spare, ..Formula::new(polynomial, terms, options) };
     if options.verify {
         formula.require_fit(terms, "every term given")?;
     }
@@ -101,7 +98,7 @@ impl Formula {
             let expected = self.initial.get(n).cloned().unwrap_or_else(|| {
                 signature.iter().zip(terms[..n].iter().rev()).map(|(c, term)| c * term).sum()
             });
-            !self.reduced(expected - &terms[n]).is_zero()
+            !reduced(expected - &terms[n], &self.options).is_zero()
         });
         match wrong {
             Some(n) => Err(Error::new(ErrorKind::Mismatch, format!("the formula misses term {n}"))),

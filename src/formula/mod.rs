@@ -14,11 +14,14 @@ mod notation;
 mod period;
 mod polynomial;
 mod prime;
+mod proved;
+mod recurrence;
 mod write;
 
 pub use growth::{Growth, GrowthKind};
 pub use guess::guess;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
+pub use recurrence::Recurrence;
 
 use crate::algebra::integer_polynomial::product_start;
 use crate::algebra::residue_polynomial::reversed;
@@ -55,11 +58,11 @@ pub struct Formula {
 }
 
 impl Formula {
-    /// Under a modulus, `polynomial` and `terms` hold residues.
-    fn new(polynomial: Vec<BigInt>, mut terms: Vec<BigInt>, options: &Options) -> Self {
-        terms.truncate(polynomial.len() - 1);
-        let options = options.clone();
-        Self { polynomial, initial: terms, spare: None, offset: 0, digits: 20, options }
+    /// Under a modulus, `polynomial` holds residues.
+    fn new(polynomial: Vec<BigInt>, terms: &[BigInt], options: &Options) -> Self {
+        let initial = terms[..polynomial.len() - 1].iter();
+        let initial = initial.map(|term| reduced(term.clone(), options)).collect();
+        Self { polynomial, initial, spare: None, offset: 0, digits: 20, options: options.clone() }
     }
 
     /// Gives the first term this index, from -1,000,000 to 1,000,000, in place of 0.
@@ -87,7 +90,7 @@ impl Formula {
     ///
     /// It is empty for a sequence that ends in zeros.
     pub fn signature(&self) -> Vec<BigInt> {
-        self.lasting_part().iter().rev().skip(1).map(|c| self.reduced(-c)).collect()
+        self.lasting_part().iter().rev().skip(1).map(|c| reduced(-c, &self.options)).collect()
     }
 
     /// The least index from which the recurrence always holds, with every term it names in range.
@@ -106,7 +109,7 @@ impl Formula {
     pub fn numerator(&self) -> Vec<BigInt> {
         let product = product_start(&self.initial, &self.denominator(), self.initial.len());
         let mut numerator = vec![BigInt::ZERO; self.offset.max(0) as usize];
-        numerator.extend(product.into_iter().map(|c| self.reduced(c)));
+        numerator.extend(product.into_iter().map(|c| reduced(c, &self.options)));
         let length = numerator.iter().rposition(|c| !c.is_zero()).map_or(1, |top| top + 1);
         numerator.resize(length, BigInt::ZERO);
         numerator
@@ -149,11 +152,12 @@ impl Formula {
     fn lasting_part(&self) -> &[BigInt] {
         &self.polynomial[self.delay()..]
     }
+}
 
-    fn reduced(&self, value: BigInt) -> BigInt {
-        match &self.options.modulus {
-            Some(modulus) => value.mod_floor(modulus),
-            None => value,
-        }
+/// A value under the modulus, if there is one.
+fn reduced(value: BigInt, options: &Options) -> BigInt {
+    match &options.modulus {
+        Some(modulus) => value.mod_floor(modulus),
+        None => value,
     }
 }

@@ -7,6 +7,7 @@
 
 use super::notation::{Notation, joined, sum};
 use super::prime::{Prime, integers};
+use super::reduced;
 use crate::algebra::sparse::{SparseMatrix, Values};
 use crate::algebra::{lift, residue_matrix, wide_prime};
 use crate::word::{self, Modulus, NARROW_PRIME_BITS};
@@ -14,7 +15,6 @@ use crate::write::label::json_list;
 use crate::{Error, ErrorKind, Event, Format, Graph, Options, Plan, Result};
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use std::{f64::consts::LOG10_2, fmt, io::Write};
 
@@ -89,8 +89,7 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
     let exact = lift_to(|_| bits, image, options)?;
     let prime = word::random_prime();
     verify(|| twin(prime) == prime.of_each(&exact), CHECKED, options)?;
-    let reduced = |c: BigInt| modulus.map_or_else(|| c.clone(), |modulus| c.mod_floor(modulus));
-    Ok(Polynomial(exact.into_iter().map(reduced).collect()))
+    Ok(Polynomial(exact.into_iter().map(|c| reduced(c, options)).collect()))
 }
 
 /// The monic m of least degree with m(A) = 0, over the integers or modulo a prime.

@@ -1,7 +1,8 @@
 //! Lists of integers: typed, pasted, or in a file.
 
+use crate::selection::usage;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Result, parse_integer};
+use matwalk::{Result, parse_integer};
 use std::{fs, io, path::Path};
 
 /// The text of a list, and the name that messages give it.
@@ -15,10 +16,6 @@ pub struct List {
 pub struct Terms {
     pub values: Vec<BigInt>,
     pub first_index: Option<BigInt>,
-}
-
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Input, message)
 }
 
 impl List {
@@ -45,7 +42,7 @@ impl List {
             "-" => io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| bytes),
             _ => fs::read(path),
         };
-        let bytes = read.map_err(|cause| bad(format!("cannot read {name}: {cause}")))?;
+        let bytes = read.map_err(|cause| usage(format!("cannot read {name}: {cause}")))?;
         Ok(Self { name: name.into(), text: decode(&bytes), in_file: true })
     }
 
@@ -58,7 +55,7 @@ impl List {
             }
         }
         if values.is_empty() {
-            return Err(bad("the list is empty: give integers such as 1,2,3").at(&self.name));
+            return Err(usage("the list is empty: give integers such as 1,2,3").at(&self.name));
         }
         Ok(values)
     }
@@ -90,7 +87,7 @@ impl List {
             let expected = &indices[0] + &steps[0] * at;
             if fields.len() != 2 || indices[at] != expected {
                 let message = format!("this b-file needs the index {expected} and one term here");
-                return Err(bad(message).at(format_args!("{}, line {line}", self.name)));
+                return Err(usage(message).at(format_args!("{}, line {line}", self.name)));
             }
         }
         Ok(Terms { values, first_index: indices.into_iter().next() })
@@ -110,7 +107,7 @@ impl List {
 
     fn integer(&self, field: &str, line: usize, position: usize) -> Result<BigInt> {
         let value = match field.trim_matches(['"', '\'']) {
-            "" => Err(bad("it is empty: write a zero as 0")),
+            "" => Err(usage("it is empty: write a zero as 0")),
             field => field.parse::<i64>().map(BigInt::from).or_else(|_| parse_integer(field)),
         };
         value.map_err(|error| {

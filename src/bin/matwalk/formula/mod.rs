@@ -2,17 +2,22 @@
 
 mod lists;
 
+use crate::selection::{LengthArgs, SelectionArgs, StepArgs, usage};
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
 use lists::List;
-use matwalk::formula::{self, Formula, Polynomial};
+use matwalk::formula::{self, Formula, Polynomial, Recurrence};
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Format, Result, parse_integer};
+use matwalk::{Format, Result, parse_integer};
 
 #[derive(Subcommand, Debug)]
 pub enum Command {
+    /// Prove the recurrence of a graph's walks, with its generating function and closed form
+    Formula(Box<FormulaArgs>),
     /// Give a matrix's characteristic or minimal polynomial
     Polynomial(PolynomialArgs),
+    /// Give one term of a linear recurrence
+    Term(TermArgs),
     /// Find the shortest recurrence that fits a list of terms
     Guess(GuessArgs),
 }
@@ -20,9 +25,80 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Formula(args) => args.run(),
             Self::Polynomial(args) => args.run(),
+            Self::Term(args) => args.run(),
             Self::Guess(args) => args.run(),
         }
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk formula keypad --from 1
+  matwalk formula keypad --vertices 1.. --offset 1 --format json
+  matwalk formula hypercube:3 --from 0 --to 0 --step 2 --format gp")]
+#[command(mut_arg("moves", |arg| arg.value_name("A..").help("Start at A moves [default: 0..]")))]
+#[command(mut_arg("vertices", |arg| arg.value_name("A..").help("Start at A vertices, or A-1 moves")))]
+#[command(mut_arg("self_avoiding", |arg| arg.hide(true)))]
+pub struct FormulaArgs {
+    #[command(flatten)]
+    graph: GraphArgs,
+    #[command(flatten)]
+    length: LengthArgs,
+    #[command(flatten)]
+    step: StepArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    page: PageArgs,
+}
+
+impl FormulaArgs {
+    fn run(self) -> Result<()> {
+        self.page.write(|| {
+            let graph = self.engine.timed("read", || self.graph.one(self.engine.explains()))?;
+            let walks = self.step.apply(self.selection.apply(graph.walks()));
+            self.length.apply_start(walks)?.options(self.engine.options()).formula()
+        })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk term 100 --signature 1,1 --initial 0,1
+  matwalk term 1e6 --signature 0,6,0,-4 --initial 10,20,46,104,240 --summary
+  matwalk term 1e18 --signature @signature.txt --initial @initial.txt --mod 998244353")]
+pub struct TermArgs {
+    /// The index, counted from 0
+    #[arg(value_name = "N", value_parser = parse_integer, allow_negative_numbers = true)]
+    index: BigInt,
+    /// a(n) = C1 a(n-1) + C2 a(n-2) + ...; @FILE reads the list from a file
+    #[arg(long, value_name = "C1,C2,..", allow_hyphen_values = true)]
+    signature: String,
+    /// The first terms, or @FILE. The recurrence starts after all of them
+    #[arg(long, value_name = "A0,A1,..", allow_hyphen_values = true)]
+    initial: String,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// In place of a long term, give its first and last 20 digits and their count
+    #[arg(long)]
+    summary: bool,
+}
+
+impl TermArgs {
+    fn run(self) -> Result<()> {
+        let recurrence = self.engine.timed("read", || {
+            let signature = List::of(&self.signature, "--signature")?.values()?;
+            Recurrence::new(signature, List::of(&self.initial, "--initial")?.values()?)
+        })?;
+        let recurrence = recurrence.options(self.engine.options()).summary(self.summary);
+        let format = self.output.format(Format::Text);
+        self.output.write(|out| recurrence.write_term(self.index, format, out))
     }
 }
 
@@ -69,51 +145,52 @@ pub struct GuessArgs {
     terms: String,
     #[arg(hide = true, allow_negative_numbers = true)]
     more_terms: Vec<String>,
-    #[command(flatten)]
-    page: PageArgs,
+    /// Give the first term the index I [default: 0]
+    #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
+    offset: Option<BigInt>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    page: PageArgs,
 }
 
 impl GuessArgs {
     fn run(self) -> Result<()> {
-        let format = self.output.format(Format::Text);
-        Formula::check_output(format)?;
         let argument = [&[self.terms][..], &self.more_terms].concat().join(" ");
-        let terms =
-            self.engine.timed("read", || List::of_either(&argument, "the terms")?.terms())?;
-        if let Some(first) =
-            terms.first_index.filter(|first| *first != BigInt::ZERO && self.page.offset.is_none())
-        {
-            console::note(format_args!(
-                "matwalk: note: terms are counted from 0; --offset {first} counts from the file's first index"
-            ));
-        }
-        let formula = self.page.apply(formula::guess(&terms.values, &self.engine.options())?)?;
-        self.output.write(|out| formula.write(format, out))
+        self.page.write(|| {
+            let terms = self.engine.timed("read", || List::of_either(&argument, "the terms")?.terms())?;
+            let formula = formula::guess(&terms.values, &self.engine.options())?;
+            if let (Some(first), None) = (terms.first_index, &self.offset)
+                && first != BigInt::ZERO
+            {
+                console::note(format_args!(
+                    "matwalk: note: terms are counted from 0; add --offset {first} to count from the file's first index"
+                ));
+            }
+            formula.offset(self.offset.unwrap_or_default())
+        })
     }
 }
 
 /// How a formula is shown.
 #[derive(Args, Debug)]
 struct PageArgs {
-    /// Give the first term the index I [default: 0]
-    #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
-    offset: Option<BigInt>,
+    #[command(flatten)]
+    output: OutputArgs,
     /// Give D significant digits of the growth rate, up to 10000
     #[arg(long, value_name = "D", default_value = "20", value_parser = parse_digits)]
     digits: usize,
 }
 
 impl PageArgs {
-    fn apply(&self, formula: Formula) -> Result<Formula> {
-        formula.offset(self.offset.clone().unwrap_or_default())?.digits(self.digits)
+    fn write(&self, find: impl FnOnce() -> Result<Formula>) -> Result<()> {
+        let format = self.output.format(Format::Text);
+        Formula::check_output(format)?;
+        let formula = find()?.digits(self.digits)?;
+        self.output.write(|out| formula.write(format, out))
     }
 }
 
 fn parse_digits(text: &str) -> Result<usize> {
-    let digits = parse_integer(text)?.try_into();
-    digits.map_err(|_| Error::new(ErrorKind::Input, "write a count of digits, such as 50"))
+    parse_integer(text)?.try_into().map_err(|_| usage("write a count of digits, such as 50"))
 }
