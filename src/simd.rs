@@ -48,13 +48,13 @@ macro_rules! on_simd {
     (|$simd:pat_param| $body:expr) => {
         match $crate::simd::backend() {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            $crate::simd::Backend::Native(native) => native.vectorize(
+            $crate::simd::Backend::Native(native) => native.vectorize($crate::simd::once(
                 #[inline(always)]
                 || {
                     let $simd = native;
                     $body
                 },
-            ),
+            )),
             $crate::simd::Backend::Scalar => {
                 let $simd = pulp::Scalar;
                 $body
@@ -63,6 +63,12 @@ macro_rules! on_simd {
     };
 }
 pub(crate) use on_simd;
+
+/// Makes a closure `FnOnce` by birth. Any other is called through a shim that may not be inlined.
+#[inline(always)]
+pub(crate) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
+    closure
+}
 
 /// Runs `kernel` on the chosen back end.
 #[inline]

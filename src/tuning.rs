@@ -33,7 +33,7 @@ pub(crate) const THREADS_FROM_TERMS: usize = 1 << 13;
 /// The cycles that a schoolbook product of so many limbs takes (`kernel`).
 #[inline]
 pub(crate) fn schoolbook_cycles(short: f64, long: f64) -> f64 {
-    0.3 * (short + 0.5) * (long + 24.0)
+    0.4 * short * (long + 0.3 * short + 20.0)
 }
 
 /// The cycles that `transforms` transforms and `products` pointwise products take (`kernel`).

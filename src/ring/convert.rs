@@ -3,6 +3,7 @@
 use super::long::Long;
 use super::radix::{Notation, Radix};
 use crate::buffer::Buffer;
+use crate::simd::on_simd;
 use crate::threads;
 use crate::tuning::TASK_POINTS;
 use num_bigint::{BigInt, BigUint, Sign};
@@ -121,11 +122,11 @@ impl Long {
         threads::for_each(self.len() > TASK_POINTS, tasks, |(task, text)| {
             let first = task * TASK_POINTS;
             let limbs = self.unsigned_limbs(radix, first..first + text.len() / radix.places);
-            match radix.places {
+            on_simd!(|_| match radix.places {
                 12 => spell::<12>(text, limbs),
                 11 => spell::<11>(text, limbs),
                 _ => spell::<10>(text, limbs),
-            }
+            });
         });
         let mut start = text.iter().position(|digit| *digit != b'0').unwrap_or(0);
         if self.is_negative() {
@@ -136,28 +137,41 @@ impl Long {
     }
 }
 
-/// Writes limbs from the end of `text` backward.
+/// Writes limbs from the end of `text` backward: first as groups of four digits, then in ASCII.
 #[inline(always)]
-fn spell<const PLACES: usize>(text: &mut [u8], limbs: impl Iterator<Item = u64>) {
-    static THREE_DIGITS: [[u8; 3]; 1000] = {
-        let (mut table, mut value) = ([[0; 3]; 1000], 0);
-        while value < 1000 {
-            table[value] = [
-                b'0' + (value / 100) as u8,
-                b'0' + (value / 10 % 10) as u8,
-                b'0' + (value % 10) as u8,
-            ];
-            value += 1;
+fn spell<const PLACES: usize>(text: &mut [u8], mut limbs: impl Iterator<Item = u64>) {
+    const AT_A_TIME: usize = 128;
+    let mut groups = [[0u32; 3]; AT_A_TIME];
+    for text in text.as_chunks_mut::<PLACES>().0.rchunks_mut(AT_A_TIME) {
+        let groups = &mut groups[..text.len()];
+        for (groups, limb) in groups.iter_mut().rev().zip(&mut limbs) {
+            let (high, low) = ((limb / 100_000_000) as u32, (limb % 100_000_000) as u32);
+            *groups = [high, low / 10_000, low % 10_000];
         }
-        table
-    };
-    for (text, limb) in text.as_chunks_mut::<PLACES>().0.iter_mut().rev().zip(limbs) {
-        let (high, low) = ((limb / 1_000_000) as u32, (limb % 1_000_000) as u32);
-        let group = |value: u32| THREE_DIGITS[value as usize];
-        let (top, rest) = text.split_at_mut(PLACES - 9);
-        top.copy_from_slice(&group(high / 1000)[12 - PLACES..]);
-        rest[..3].copy_from_slice(&group(high % 1000));
-        rest[3..6].copy_from_slice(&group(low / 1000));
-        rest[6..].copy_from_slice(&group(low % 1000));
+        for group in groups.as_flattened_mut() {
+            *group = ascii(*group).to_le();
+        }
+        for (text, groups) in text.iter_mut().zip(&*groups) {
+            text.copy_from_slice(&bytemuck::bytes_of(groups)[12 - PLACES..]);
+        }
+    }
+}
+
+/// Four digits, the first in the lowest byte. The multiplications divide by 100 and by 10.
+#[inline(always)]
+fn ascii(group: u32) -> u32 {
+    let hundreds = (group * 5243) >> 19;
+    let pairs = hundreds | (group - 100 * hundreds) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f;
+    tens | (pairs - 10 * tens) << 8 | u32::from_le_bytes(*b"0000")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_group_is_spelt_right() {
+        for group in 0..10_000 {
+            assert_eq!(super::ascii(group).to_le_bytes(), format!("{group:04}").as_bytes());
+        }
     }
 }

@@ -2,11 +2,13 @@
 
 use super::carry::carry;
 use super::long::{INLINE_LIMBS, Long, PADDING};
-use super::schoolbook::{MAX_LOAD, Product};
+use super::schoolbook::{MAX_LOAD, Row};
 use super::{Count, Notation, Packing, Radix, Ring, Term};
 use crate::ntt::{self, Workspace};
 use crate::threads;
-use crate::tuning::{THREADS_FROM_CYCLES, schoolbook_cycles, transform_cycles};
+use crate::tuning::{
+    SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_CYCLES, schoolbook_cycles, transform_cycles,
+};
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
 
@@ -33,12 +35,12 @@ impl Integers {
 
     /// One sum of products, each with a small weight.
     fn by_schoolbook<'a>(&self, terms: impl Iterator<Item = (i32, &'a Long, &'a Long)>) -> Long {
-        let (mut products, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
+        let (mut rows, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
         for (weight, a, b) in terms {
             let (short, long) = if a.len() <= b.len() { (a.limbs(), b) } else { (b.limbs(), a) };
             match long.padded() {
                 _ if short.is_empty() => {}
-                Some(padded) => products.push(Product { weight: weight.into(), short, padded }),
+                Some(padded) => rows.extend(Row::of(weight, short, padded)),
                 None => {
                     for (i, x) in short.iter().enumerate() {
                         let x = i128::from(*x as i64 * i64::from(weight));
@@ -51,29 +53,27 @@ impl Integers {
         }
         let used = small.iter().rposition(|sum| *sum != 0).map_or(0, |top| top + 1);
         let small = Long::from_coefficients(self.radix, &small[..used]);
-        if products.is_empty() {
+        if rows.is_empty() {
             return small;
         }
         let mut one = [0.0; 2 * PADDING + 1];
         one[PADDING] = 1.0;
-        if small.len() > 0 {
-            products.push(Product { weight: 1.0, short: small.limbs(), padded: &one });
-        }
-        self.add_up(&products)
+        rows.extend(Row::of(1, small.limbs(), &one));
+        self.add_up(&rows)
     }
 
-    fn add_up(&self, products: &[Product<'_>]) -> Long {
-        let load: usize = products.iter().map(Product::load).sum();
+    fn add_up(&self, rows: &[Row<'_>]) -> Long {
+        let load: usize = rows.iter().map(Row::load).sum();
         if load > MAX_LOAD {
-            assert!(products.len() > 1, "one heavy product goes by transform");
-            let (left, right) = products.split_at(products.len() / 2);
+            let (left, right) = rows.split_at(rows.len() / 2);
             let (left, right) = rayon::join(|| self.add_up(left), || self.add_up(right));
             return self
                 .by_schoolbook([(1, &Long::ONE, &left), (1, &Long::ONE, &right)].into_iter());
         }
-        let len = products.iter().map(Product::len).max().unwrap_or(0);
-        let parallel = schoolbook_cycles(load as f64, len as f64) >= THREADS_FROM_CYCLES;
-        carry(self.radix, len, &products, parallel)
+        let len = rows.iter().map(Row::len).max().unwrap_or(0);
+        let parallel =
+            schoolbook_cycles(rows.len() as f64 + 8.0, len as f64) >= THREADS_FROM_CYCLES;
+        carry(self.radix, len, &rows, parallel)
     }
 
     /// Spends no transform on an operand that is zero, or on a sum with no terms.
@@ -132,22 +132,20 @@ struct Costs {
     schoolbook: f64,
     terms: usize,
     longest: usize,
-    heaviest: usize,
 }
 
 impl Costs {
     #[inline]
-    fn add(&mut self, weight: i32, a: &Long, b: &Long) {
+    fn add(&mut self, a: &Long, b: &Long) {
         let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
         self.schoolbook += schoolbook_cycles(short as f64, long as f64);
         self.terms += 1;
         self.longest = self.longest.max(short + long);
-        self.heaviest = self.heaviest.max(weight.unsigned_abs() as usize * short);
     }
 
     fn favour_transform(&self, transforms: usize) -> bool {
         let cycles = || transform_cycles(self.longest as f64, transforms as f64, self.terms as f64);
-        self.heaviest > MAX_LOAD || (self.heaviest > INLINE_LIMBS && cycles() < self.schoolbook)
+        self.longest >= 2 * SHARED_TRANSFORMS_FROM_WORDS && cycles() < self.schoolbook
     }
 }
 
@@ -178,7 +176,7 @@ impl Ring for Integers {
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Long, &'a Long)> + Clone) -> Long {
         let pairs = pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0);
         let mut costs = Costs::default();
-        pairs.clone().for_each(|(a, b)| costs.add(1, a, b));
+        pairs.clone().for_each(|(a, b)| costs.add(a, b));
         if !costs.favour_transform(2 * costs.terms + 1) {
             return self.by_schoolbook(pairs.map(|(a, b)| (1, a, b)));
         }
@@ -202,7 +200,7 @@ impl Ring for Integers {
             (term.weight, operands[term.left as usize], operands[term.right as usize])
         };
         let mut costs = Costs::default();
-        sums.iter().flatten().map(factors).for_each(|(weight, a, b)| costs.add(weight, a, b));
+        sums.iter().flatten().map(factors).for_each(|(_, a, b)| costs.add(a, b));
         if costs.favour_transform(operands.len() + sums.len()) {
             return self.by_transform_without_zeros(operands, sums);
         }

@@ -8,7 +8,7 @@ use crate::buffer::Buffer;
 use std::hash::{Hash, Hasher};
 
 /// The zeros kept on each side of stored limbs, so that a sliding window needs no edge cases.
-pub(super) const PADDING: usize = 24;
+pub(super) const PADDING: usize = 16;
 
 /// The most limbs held with no allocation.
 pub(super) const INLINE_LIMBS: usize = 4;

@@ -10,35 +10,55 @@ use super::long::PADDING;
 use crate::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
 use pulp::Simd;
 
-/// The most that the short factors' lengths, each times its weight, may add up to.
+/// The most rows that one sum may have, each counted as often as its weight says.
 pub(super) const MAX_LOAD: usize = 4096;
 
 const ANCHOR: f64 = ROUNDER * (1u64 << 40) as f64;
 
-/// As many sums as leave room in AVX2's sixteen registers.
+/// As many sums as stay in AVX2's sixteen registers.
 const REGISTERS: usize = PADDING / MAX_LANES;
 const _: () = assert!(STRETCH.is_multiple_of(PADDING));
 
+/// One limb of a short factor, times all of a long one.
 #[derive(Clone, Copy)]
-pub(super) struct Product<'a> {
-    pub(super) weight: f64,
-    pub(super) short: &'a [f64],
-    /// The longer factor, with its padding.
-    pub(super) padded: &'a [f64],
+pub(super) struct Row<'a> {
+    /// The limb, times the term's weight.
+    factor: f64,
+    padded: &'a [f64],
+    /// The limb's index.
+    shift: u32,
+    load: u32,
 }
 
-impl Product<'_> {
+impl<'a> Row<'a> {
+    /// The rows of `weight` times `short` times a long factor with its padding.
+    #[inline]
+    pub(super) fn of(
+        weight: i32,
+        short: &'a [f64],
+        padded: &'a [f64],
+    ) -> impl Iterator<Item = Self> {
+        let load = weight.unsigned_abs();
+        let row = move |(shift, limb): (usize, &f64)| Self {
+            factor: limb * f64::from(weight),
+            padded,
+            shift: shift as u32,
+            load,
+        };
+        short.iter().enumerate().map(row)
+    }
+
     pub(super) fn load(&self) -> usize {
-        self.weight.abs() as usize * self.short.len()
+        self.load as usize
     }
 
-    /// How many coefficients it has.
+    /// The coefficients up to its last.
     pub(super) fn len(&self) -> usize {
-        self.short.len() + self.padded.len() - 2 * PADDING - 1
+        self.shift as usize + self.padded.len() - 2 * PADDING
     }
 }
 
-impl Source for &[Product<'_>] {
+impl Source for &[Row<'_>] {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, start: usize, high: &mut [f64], low: &mut [f64]) {
         let (lanes, anchor) = (Lanes::<S>::COUNT, Lanes::splat(simd, ANCHOR));
@@ -46,16 +66,14 @@ impl Source for &[Product<'_>] {
         for (tile, (high, low)) in high.chunks_mut(width).zip(low.chunks_mut(width)).enumerate() {
             let origin = start + tile * width + PADDING;
             let mut sums = [ExactSum::new(anchor); REGISTERS];
-            for product in *self {
-                // Short limb j meets the window at `origin − j`, if that lies in the padded limbs.
-                let mut j = origin.saturating_sub(product.padded.len() - width);
-                while j < product.short.len() && j <= origin {
-                    let factor = Lanes::splat(simd, product.short[j] * product.weight);
-                    let window = &product.padded[origin - j..][..width];
+            for row in *self {
+                // A window that reaches past the padding holds only zeros.
+                let window = row.padded.get(origin.wrapping_sub(row.shift as usize)..);
+                if let Some(window) = window.and_then(|rest| rest.get(..width)) {
+                    let factor = Lanes::splat(simd, row.factor);
                     for (at, sum) in sums.iter_mut().enumerate() {
                         sum.add_product(factor, Lanes::load(simd, &window[at * lanes..]));
                     }
-                    j += 1;
                 }
             }
             for (at, sum) in sums.iter().enumerate() {

@@ -10,6 +10,7 @@ use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Walks};
 use std::io::Write;
 
 #[derive(Subcommand, Debug)]
+#[command(defer = true)]
 pub enum Command {
     /// Count the N-key numbers that a piece can dial on a phone keypad
     #[command(after_help = "Examples:

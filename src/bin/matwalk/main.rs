@@ -6,6 +6,7 @@ mod counting;
 mod engine_args;
 mod formula;
 mod graph;
+mod heap;
 mod output;
 mod selection;
 mod slide;
@@ -29,6 +30,7 @@ struct Cli {
 }
 
 #[derive(Subcommand, Debug)]
+#[command(defer = true)]
 enum Command {
     #[command(flatten)]
     Counting(counting::Command),
@@ -57,8 +59,13 @@ fn parse() -> Result<Cli> {
 }
 
 fn run(cli: Cli) -> Result<()> {
+    // This thread is one of the pool's. Unlike the global pool, it starts without waiting for the
+    // others, and it stays until the process ends.
+    let pool =
+        rayon::ThreadPoolBuilder::new().use_current_thread().start_handler(|_| heap::prepare());
     let threads = cli.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global().ok();
+    heap::prepare();
+    std::mem::forget(pool.num_threads(threads).build());
     match cli.command {
         Command::Counting(command) => command.run(),
         Command::Formula(command) => command.run(),
