@@ -5,6 +5,8 @@
 
 use super::residue_product::sums_of_products;
 use crate::ntt::{Term, Workspace};
+use crate::threads;
+use crate::tuning::TASK_POINTS;
 use crate::word::Modulus;
 use num_bigint::BigUint;
 use std::ops::Range;
@@ -111,8 +113,8 @@ pub(crate) fn term(n: &BigUint, m: &[u64], initial: &[u64], modulus: Modulus) ->
     let mut numerator = product_part(&initial[..degree], &denominator, 0..degree, modulus);
     let mut workspace = Workspace::default();
     for bit in 0..n.bits() {
-        let part = |a: &[u64], first| a.iter().skip(first).step_by(2).copied().collect::<Vec<_>>();
-        let (p, q) = ([0, 1].map(|i| part(&numerator, i)), [0, 1].map(|i| part(&denominator, i)));
+        let (p, q) =
+            threads::join(degree > TASK_POINTS, || halves(&numerator), || halves(&denominator));
         let raised = [&[0], &q[1][..]].concat();
         // With P = p0(x²) + x p1(x²), and Q likewise:
         let [p0, p1, q0, q1, x_q1] = [0, 1, 2, 3, 4];
@@ -129,6 +131,13 @@ pub(crate) fn term(n: &BigUint, m: &[u64], initial: &[u64], modulus: Modulus) ->
         numerator.truncate(degree);
     }
     numerator.first().copied().unwrap_or(0)
+}
+
+/// The even and the odd coefficients.
+fn halves(a: &[u64]) -> [Vec<u64>; 2] {
+    let (pairs, last) = a.as_chunks::<2>();
+    let even = pairs.iter().map(|pair| pair[0]).chain(last.iter().copied());
+    [even.collect(), pairs.iter().map(|pair| pair[1]).collect()]
 }
 
 #[cfg(test)]

@@ -48,7 +48,10 @@ impl List {
 
     /// The integers, apart by commas or white space.
     pub fn values(&self) -> Result<Vec<BigInt>> {
-        let mut values = vec![];
+        let mut values = self.bare_words().unwrap_or_default();
+        if !values.is_empty() {
+            return Ok(values);
+        }
         for (line, text) in self.lines() {
             for field in fields(text) {
                 values.push(self.integer(field, line, values.len() + 1)?);
@@ -60,7 +63,22 @@ impl List {
         Ok(values)
     }
 
-    /// The same, unless each line is an index and a term, as in a b-file or the CSV of a series.
+    /// The list, if it is nothing but machine words. Long lists are, and this is far quicker.
+    fn bare_words(&self) -> Option<Vec<BigInt>> {
+        let mut values = vec![];
+        for part in self.text.split(',') {
+            let before = values.len();
+            for word in part.split_ascii_whitespace() {
+                values.push(word.parse::<i64>().ok()?.into());
+            }
+            if values.len() == before {
+                return None;
+            }
+        }
+        Some(values)
+    }
+
+    /// The same as [`Self::values`], unless each line is an index and a term, as in a b-file or CSV.
     pub fn terms(&self) -> Result<Terms> {
         let mut rows: Vec<_> = self.lines().map(|(line, text)| (line, fields(text))).collect();
         let plain = || Ok(Terms { values: self.values()?, first_index: None });
