@@ -4,6 +4,7 @@
 //! Σ m\[i\] a(n + i) = 0, so its factors of x delay where that recurrence starts.
 
 pub(crate) mod berlekamp_massey;
+mod fourier_term;
 mod hessenberg;
 pub(crate) mod integer_polynomial;
 mod krylov;
@@ -14,6 +15,7 @@ pub(crate) mod residue_matrix;
 pub(crate) mod residue_polynomial;
 mod residue_product;
 pub(crate) mod root_radius;
+mod small_transform;
 pub(crate) mod sparse;
 mod strips;
 pub(crate) mod surd;

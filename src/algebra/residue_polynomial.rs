@@ -3,7 +3,7 @@
 //! A quotient is a product with the reversed divisor's inverse series, so each bit of n in
 //! xⁿ mod m costs three products. One term of a recurrence costs two (Bostan and Mori).
 
-use super::residue_product::sums_of_products;
+use super::{fourier_term, residue_product::sums_of_products};
 use crate::ntt::{Term, Workspace};
 use crate::threads;
 use crate::tuning::TASK_POINTS;
@@ -111,6 +111,9 @@ pub(crate) fn term(n: &BigUint, m: &[u64], initial: &[u64], modulus: Modulus) ->
     let degree = m.len() - 1;
     let mut denominator = reversed(m);
     let mut numerator = product_part(&initial[..degree], &denominator, 0..degree, modulus);
+    if let Some(term) = fourier_term::term(n, &numerator, &denominator, modulus) {
+        return term;
+    }
     let mut workspace = Workspace::default();
     for bit in 0..n.bits() {
         let (p, q) =
