@@ -24,13 +24,14 @@ pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
 
 use crate::algebra::integer_polynomial::product_start;
-use crate::algebra::residue_polynomial::reversed;
+use crate::algebra::residue_polynomial::{product_part, reversed};
+use crate::word::Modulus;
 use crate::{Error, Options, Result};
 use closed_form::ClosedForm;
 use notation::Notation;
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 /// The shortest linear recurrence of a sequence a(n), and what follows from it.
 ///
@@ -107,7 +108,15 @@ impl Formula {
     ///
     /// It starts with the constant term or, under a negative offset, with that power of x.
     pub fn numerator(&self) -> Vec<BigInt> {
-        let product = product_start(&self.initial, &self.denominator(), self.initial.len());
+        let (denominator, length) = (self.denominator(), self.initial.len());
+        let product = match self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new)
+        {
+            Some(word) => {
+                let [a, b] = [&self.initial, &denominator].map(|factor| word.of_each(factor));
+                prime::integers(product_part(&a, &b, 0..length, word))
+            }
+            None => product_start(&self.initial, &denominator, length),
+        };
         let mut numerator = vec![BigInt::ZERO; self.offset.max(0) as usize];
         numerator.extend(product.into_iter().map(|c| reduced(c, &self.options)));
         let length = numerator.iter().rposition(|c| !c.is_zero()).map_or(1, |top| top + 1);
