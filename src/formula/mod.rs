@@ -3,7 +3,7 @@
 //! | To get | Call |
 //! |---|---|
 //! | the proved [`Formula`] of a graph's walks | [`Walks::formula`](crate::Walks::formula) |
-//! | a [`Formula`] that fits a list of terms | [`guess`] |
+//! | a [`Formula`] that fits a list of terms | [`guess()`] |
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
 //! | one far term of a recurrence | [`Recurrence`] |
 
