@@ -58,8 +58,20 @@ where
                     Finish::Here => counts[stack.len()] += &weight,
                     Finish::By(entry) => counts[stack.len()] += &(&weight * &self.entries[entry]),
                 }
-                if first + stack.len() < question.longest {
-                    self.on_path[vertex as usize] = true;
+                let left = question.longest - first - stack.len();
+                self.on_path[vertex as usize] = left > 0;
+                if left == 1 && !question.closed {
+                    // Every open move finishes, so the last one is added up and never made.
+                    let mut last_moves = T::zero();
+                    for (next, entry) in question.matrix.row(vertex as usize) {
+                        if self.is_open(next as u32, question.longest) {
+                            last_moves += &self.entries[entry];
+                        }
+                    }
+                    counts.resize(stack.len() + 2, T::zero());
+                    counts[stack.len() + 1] += &(&weight * &last_moves);
+                    self.on_path[vertex as usize] = false;
+                } else if left > 0 {
                     stack.push((vertex, weight, question.matrix.row(vertex as usize)));
                 }
             }
@@ -84,14 +96,16 @@ where
         self.goal.aim(path[0]);
         self.mark(path, true);
         let visit =
-            10.0 + if size_of::<T>() > 16 { 40.0 + question.weight_bits() / 32.0 } else { 0.0 };
+            15.0 + if size_of::<T>() > 16 { 40.0 + question.weight_bits() / 32.0 } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
         let (mut estimate, mut width) = (Estimate { steps: 1, ..Estimate::default() }, 1.0);
         while path.len() <= question.longest {
             let successors = question.matrix.columns(path[path.len() - 1] as usize);
             choices.clear();
             choices.extend(successors.iter().filter(|&&next| self.is_open(next, path.len())));
-            let cost = visit * choices.len() as f64 + 2.0 * successors.len() as f64;
+            let is_added_up = path.len() == question.longest && !question.closed;
+            let visits = if is_added_up { 0 } else { choices.len() };
+            let cost = visit * visits as f64 + 2.0 * successors.len() as f64;
             estimate.nanoseconds += width * (1.0 + cost);
             estimate.steps += successors.len();
             let Some(&next) = rng.choice(&choices) else { break };
