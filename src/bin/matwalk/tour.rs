@@ -1,5 +1,6 @@
 //! The `tour` commands.
 
+use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use clap::{Args, Subcommand};
 use matwalk::num_bigint::BigInt;
@@ -21,6 +22,7 @@ pub struct Command {
 #[derive(Subcommand, Debug)]
 enum Action {
     Make(Make),
+    Count(Count),
     Check(Check),
 }
 
@@ -28,6 +30,7 @@ impl Command {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Make(make) => make.run(),
+            Action::Count(count) => count.run(),
             Action::Check(check) => check.run(),
         }
     }
@@ -76,6 +79,49 @@ impl Make {
         self.output.write(|out| {
             if self.stats { tour.shares().write(format, out) } else { tour.write(format, out) }
         })
+    }
+}
+
+/// Count the tours of a board with a side of at most 8, each once for its two directions
+#[derive(Args, Debug)]
+#[command(after_help = "Examples:
+  matwalk tour count 6x6
+  matwalk tour count 5x5 --open
+  matwalk tour count 3x1..40
+  matwalk tour count 3x1e18 --mod 1000000007")]
+struct Count {
+    /// Rows and columns, such as 6x6. One may be a range, such as 3x1..40
+    #[arg(value_name = "RxC")]
+    board: String,
+    /// Count every path through all the cells, in place of the cycles
+    #[arg(long)]
+    open: bool,
+    /// In place of a long count, give its number of digits and its first and last 20
+    #[arg(long)]
+    summary: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Count {
+    fn run(self) -> Result<()> {
+        let (fixed, ranging) = match sides(&self.board)? {
+            [rows, columns] if !rows.contains("..") => (rows, columns),
+            [rows, columns] if !columns.contains("..") => (columns, rows),
+            _ => return Err(bad_input("only one side of the board can be a range".into())),
+        };
+        let (first, last) = ranging.split_once("..").unzip();
+        let tours = tour::on(length(fixed)?, length(first.unwrap_or(ranging))?)
+            .open(self.open)
+            .summary(self.summary)
+            .options(self.engine.options());
+        let format = self.output.format(Format::Text);
+        match last.map(length).transpose()? {
+            Some(last) => self.output.write(|out| tours.write_series_to(last, format, out)),
+            None => self.output.write(|out| tours.write_count(format, out)),
+        }
     }
 }
 

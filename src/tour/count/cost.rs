@@ -1,0 +1,101 @@
+//! What counting on a strip should cost. A poor estimate is slow or refuses, but is never wrong.
+
+use super::Strip;
+use super::frontier::WIDEST;
+use crate::report::rough;
+use crate::tour::existence::obstacle;
+use crate::{Method, Plan};
+use num_traits::ToPrimitive;
+
+/// The most states at one cell of a long strip, closed and open, by width from 1. Up to 6 they are
+/// measured, 7 is scaled from 7x8, and 8 from Knuth's count of unpruned states.
+const PEAK_STATES: [[f64; 2]; WIDEST] = [
+    [1.0, 2.0],
+    [1.0, 20.0],
+    [100.0, 700.0],
+    [900.0, 8e3],
+    [4e4, 3.5e5],
+    [9.4e5, 1e7],
+    [2.5e7, 2.5e8],
+    [6e8, 6e9],
+];
+/// The share of that peak on a board of each length from 1, until it is all.
+const SHARES: [f64; 9] = [0.0, 0.0, 0.0, 0.001, 0.01, 0.08, 0.45, 0.75, 0.9];
+/// A cell's states on average, as a share of the peak.
+const MEAN: f64 = 0.6;
+
+const SWEEP_SECONDS_A_STATE: f64 = 1.5e-7;
+const PLAIN_SECONDS_A_STATE: f64 = 1.5e-6;
+/// Finding a vertex of the transfer matrix, and the engine's reductions of it.
+const MATRIX_SECONDS_A_VERTEX: f64 = 5e-6;
+const MATRIX_BYTES_A_VERTEX: f64 = 330.0;
+/// Any method holds many long numbers at once: at least this many bytes a digit for each vertex.
+const MATRIX_BYTES_A_DIGIT: f64 = 0.008;
+/// The most digits for which a sweep tries machine words.
+pub(super) const WORD_DIGITS: f64 = 19.0;
+
+impl Strip {
+    fn peak_states(&self) -> f64 {
+        PEAK_STATES[self.width - 1][usize::from(self.open)]
+    }
+
+    fn length(&self) -> f64 {
+        self.lengths.end().to_f64().unwrap_or(f64::MAX).min(1e300)
+    }
+
+    /// The digits of the longest count, fitted to the published ones.
+    pub fn digits(&self) -> f64 {
+        const LONG: usize = 100;
+        let has_tours = obstacle(self.width, LONG, self.open).is_none();
+        let a_column = if has_tours { 0.45 * self.width as f64 - 0.88 } else { 0.0 };
+        (a_column * (self.length() - 3.2) + if self.open { 3.5 } else { 0.0 }).max(1.0)
+    }
+
+    /// The states that a sweep visits.
+    fn visits(&self) -> f64 {
+        let columns = self.length();
+        let slow_start: f64 = SHARES.iter().take(columns as usize).map(|share| 1.0 - share).sum();
+        MEAN * self.peak_states() * self.width as f64 * (columns - slow_start)
+    }
+
+    /// Odd strips have two sets of states, which take turns.
+    pub fn vertices(&self) -> f64 {
+        MEAN * self.peak_states() * (self.width * (1 + self.width % 2)) as f64
+    }
+
+    /// The least that the engine needs for counts of so many digits: the matrix, and its reduction.
+    pub fn matrix_plan(&self, digits: f64) -> Plan {
+        let bytes = self.vertices() * (MATRIX_BYTES_A_VERTEX + MATRIX_BYTES_A_DIGIT * digits);
+        let seconds = self.vertices() * MATRIX_SECONDS_A_VERTEX;
+        Plan { digits, bytes, seconds, ..Plan::default() }
+    }
+
+    /// Sweeping with counts of so many digits, and again by the plain twin if `verify`.
+    pub fn sweep_plan(&self, digits: f64, verify: bool) -> Plan {
+        let share = SHARES.get(self.length() as usize - 1).unwrap_or(&1.0);
+        let (states, visits) = (share * self.peak_states(), self.visits());
+        let slowdown = if digits > WORD_DIGITS { 2.0 + digits / 500.0 } else { 1.0 };
+        let mut plan = Plan {
+            method: Method::Dp,
+            dimension: states as usize,
+            notes: vec![format!(
+                "sweep of a strip {} wide, with about {} states at once",
+                self.width,
+                rough(states.ceil())
+            )],
+            digits,
+            bytes: states * bytes_a_state(digits),
+            seconds: visits * SWEEP_SECONDS_A_STATE * slowdown
+                / rayon::current_num_threads() as f64,
+        };
+        if verify {
+            plan.bytes = states * (400.0 + 2.0 * self.digits());
+            plan.seconds += visits * PLAIN_SECONDS_A_STATE * (1.0 + self.digits() / 2000.0);
+        }
+        plan
+    }
+}
+
+pub(super) fn bytes_a_state(digits: f64) -> f64 {
+    if digits > WORD_DIGITS { 96.0 + 0.6 * digits } else { 30.0 }
+}

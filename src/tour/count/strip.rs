@@ -1,0 +1,126 @@
+//! Counting on a strip of one width: by the engine, or by a sweep where its matrix would not pay.
+
+use super::cost::{WORD_DIGITS, bytes_a_state};
+use super::{Strip, plain, sweep, transfer};
+use crate::report::size;
+use crate::{Error, ErrorKind, Event, Graph, Method, Options, Result, Walks};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+use std::ops::RangeInclusive;
+
+const WAY_OUT: &str = "take a narrower or shorter board, or the count modulo a number (--mod M)";
+
+impl Strip {
+    /// Whether to hand the transfer matrix to the engine.
+    pub fn suits_the_engine(&self, options: &Options) -> bool {
+        // Where both are instant, the engine has more to tell.
+        const INSTANT: f64 = 0.1;
+        const MOST_VERTICES: f64 = 1e8;
+        let digits = self.digits_kept(options);
+        let (matrix, sweep) = (self.matrix_plan(digits), self.sweep_plan(digits, options.verify));
+        let fits = self.vertices() <= MOST_VERTICES && options.fits_memory(matrix.bytes);
+        match options.method {
+            Method::Auto if matrix.seconds < INSTANT => true,
+            Method::Auto => fits && matrix.seconds <= sweep.seconds,
+            Method::Dp => fits,
+            _ => true,
+        }
+    }
+
+    /// Builds the transfer matrix, and gives `answer` the walks in it that stand for the tours.
+    pub fn by_engine<T>(
+        &self,
+        options: &Options,
+        answer: impl FnOnce(Walks<'_>) -> Result<T>,
+    ) -> Result<T> {
+        options.check(&self.matrix_plan(self.digits_kept(options)), WAY_OUT)?;
+        let watch = |done| options.progress("finding states", done as f64 / self.vertices());
+        let transfer =
+            options.timed("transfer matrix", || transfer::build(self.width, self.open, watch))?;
+        let (first, last) = (self.lengths.start(), self.lengths.end());
+        let graph = Graph::from_sparse(transfer.matrix);
+        let walks = graph.walks().from(transfer.start.to_string()).to(transfer.finish.to_string());
+        answer(walks.moves_in(first * self.width..=last * self.width).options(options.clone()))
+    }
+
+    /// The count for each length, with no matrix.
+    pub fn by_sweep(&self, options: &Options) -> Result<Vec<BigInt>> {
+        options.admit(&self.sweep_plan(self.digits_kept(options), options.verify), WAY_OUT)?;
+        let [Some(first), Some(last)] =
+            [self.lengths.start(), self.lengths.end()].map(BigInt::to_u32)
+        else {
+            return Err(Error::limit(format!(
+                "a sweep takes at most {} columns; {WAY_OUT}",
+                u32::MAX
+            )));
+        };
+        let (first, last) = (first as usize, last as usize);
+        let counts = options.timed("sweep", || self.sweep_exactly(first..=last, options))?;
+        if options.verify {
+            let plain = options
+                .timed("verify", || Ok(plain::count_plainly(self.width, last, self.open)))?;
+            let reduced = |count: &BigInt| {
+                options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m))
+            };
+            if plain[first - 1..].iter().map(reduced).ne(counts.iter().cloned()) {
+                return Err(Error::new(ErrorKind::Mismatch, "a plain sweep gives another count"));
+            }
+            options.tell(Event::Verified("the counts agree with a plain sweep"))?;
+        }
+        Ok(counts)
+    }
+
+    fn digits_kept(&self, options: &Options) -> f64 {
+        let of_modulus = |modulus: &BigInt| modulus.bits() as f64 * std::f64::consts::LOG10_2;
+        options.modulus.as_ref().map_or(f64::MAX, of_modulus).min(self.digits())
+    }
+
+    /// Sweeps in machine words, and again in long integers if they prove too short.
+    fn sweep_exactly(
+        &self,
+        lengths: RangeInclusive<usize>,
+        options: &Options,
+    ) -> Result<Vec<BigInt>> {
+        let (cells, digits) = ((self.width * lengths.end()) as f64, self.digits_kept(options));
+        let limit = options.memory_limit() as f64;
+        let watch = |cell: usize, states: usize| {
+            if states as f64 * bytes_a_state(digits) > limit {
+                let limit = size(limit);
+                return Err(Error::limit(format!(
+                    "the states have outgrown {limit} (--max-memory); {WAY_OUT}"
+                )));
+            }
+            // The first columns and the last have few states.
+            let (before, after) = (
+                cell as f64 / self.width as f64 - 3.0,
+                (cells - cell as f64) / self.width as f64 - 2.0,
+            );
+            options.progress(
+                "sweeping",
+                before.max(0.0) / (before.max(0.0) + after.max(0.0)).max(1e-9),
+            )
+        };
+        let (width, open, modulus) = (self.width, self.open, options.modulus.as_ref());
+        let reduced = |count: BigInt| modulus.map_or(count.clone(), |modulus| count % modulus);
+        if digits <= WORD_DIGITS {
+            // A sum that saturates stays saturated, unless a modulus keeps all sums from that.
+            let wrap = modulus.and_then(BigInt::to_i64).map(|modulus| modulus as u64);
+            let add = |sum: &mut u64, count: &u64| {
+                *sum = sum.saturating_add(*count);
+                *sum -= wrap.filter(|wrap| *sum >= *wrap).unwrap_or(0);
+            };
+            let counts = sweep::count(width, lengths.clone(), open, add, watch)?;
+            if !counts.contains(&u64::MAX) {
+                return Ok(counts.into_iter().map(|count| reduced(count.into())).collect());
+            }
+        }
+        let add = |sum: &mut BigInt, count: &BigInt| {
+            *sum += count;
+            if let Some(modulus) = modulus.filter(|modulus| *sum >= **modulus) {
+                *sum -= modulus;
+            }
+        };
+        sweep::count(width, lengths, open, add, watch)
+    }
+}
