@@ -216,7 +216,8 @@ impl Step {
         }
         let touched = (128 - (state.0 & CELLS).leading_zeros() as usize).div_ceil(BITS);
         let tour = State::TOUR.0 | ONES & ((1 << (BITS * touched)) - 1);
-        (state.0 | CLOSED == tour && (self.row + touched) % self.width == 0).then_some(State(tour))
+        (state.0 | CLOSED == tour && (self.row + touched).is_multiple_of(self.width))
+            .then_some(State(tour))
     }
 
     /// Whether the cells ahead lack more moves than their neighbours and the outside can give.

@@ -71,7 +71,8 @@ impl Block {
     }
 
     fn may_start(self, (x, y): Cell) -> bool {
-        let commoner_colour = self.width * self.height % 2 == 0 || (x + y) % 2 == 0;
+        let commoner_colour =
+            (self.width * self.height).is_multiple_of(2) || (x + y).is_multiple_of(2);
         commoner_colour && (self.height != 4 || y % 3 == 0)
     }
 
