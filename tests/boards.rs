@@ -96,9 +96,10 @@ fn moves_plainly(sides: &[usize], wraps: bool, piece: &str, gaps: &[usize]) -> S
 #[test]
 fn every_piece_on_boxes_and_tori_with_gaps() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for _ in 0..80 {
+    for _ in 0..300 {
         let dimensions = rng.usize(1..=4);
-        let sides: Vec<_> = (0..dimensions).map(|_| rng.usize(1..=7 - dimensions)).collect();
+        let sides: Vec<_> =
+            (0..dimensions).map(|_| rng.usize(1..=[9, 8, 5, 3][dimensions - 1])).collect();
         let cells: usize = sides.iter().product();
         let gaps: Vec<_> = (0..rng.usize(..cells.min(4))).map(|_| rng.usize(..cells)).collect();
         let wraps = rng.bool();

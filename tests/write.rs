@@ -100,6 +100,7 @@ fn random_graphs_read_back() {
             arcs.insert((from, to), value);
         }
         let graph = Graph::from_arcs(size, arcs.into_iter().map(|((i, j), v)| (i, j, v))).unwrap();
+        assert_eq!(graph.is_symmetric(), graph.to_matrix() == graph.to_matrix().transpose());
         let mut formats = vec![Format::Plain, Format::Csv, Format::Mtx, Format::Gp, Format::Dot];
         formats.extend([Format::Mathematica, Format::Latex]);
         formats.extend((kind == 0 || (kind == 1 && symmetric)).then_some(Format::Graph6));

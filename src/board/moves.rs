@@ -46,18 +46,28 @@ impl Board {
             None => Some(cell as u32),
         };
 
+        // Far from every side, a leap only adds a constant to the cell's number.
+        let mut offsets: Vec<isize> = steps.iter().map(|step| space.offset(step)).collect();
+        offsets.dedup();
+        let reach = steps.iter().flatten().map(|shift| shift.by.abs()).max().unwrap_or(0).max(1);
+
         let mut triplets = Triplets::default();
         let (mut place, mut targets) = (vec![0; space.sides.len()], Vec::new());
         for vertex in 0..count {
             let start = self.cell(vertex) as isize;
             space.locate(start, &mut place);
+            if !self.piece.slides && space.is_inside(&place, reach) {
+                let targets = offsets.iter().filter_map(|offset| vertex_at(start + offset));
+                targets.for_each(|target| triplets.push(vertex, target as usize, 1));
+                continue;
+            }
             targets.clear();
             for step in &steps {
-                let reach = |times| space.travel(start, &place, step, times);
-                let Some(first) = reach(1).and_then(vertex_at) else { continue };
+                let after = |times| space.travel(start, &place, step, times);
+                let Some(first) = after(1).and_then(vertex_at) else { continue };
                 targets.push(first);
                 if self.piece.slides {
-                    let onward = (2..).map_while(|times| reach(times).filter(|&at| at != start));
+                    let onward = (2..).map_while(|times| after(times).filter(|&at| at != start));
                     targets.extend(onward.map_while(vertex_at));
                 }
             }
@@ -115,10 +125,17 @@ impl Space {
                 steps.swap_remove(0);
             }
         }
-        let offset = |step: &[Shift]| step.iter().map(|s| s.by * self.strides[s.axis]).sum();
-        steps.sort_by(|a, b| isize::cmp(&offset(a), &offset(b)).then(a.cmp(b)));
+        steps.sort_by(|a, b| self.offset(a).cmp(&self.offset(b)).then(a.cmp(b)));
         steps.dedup();
         Ok(steps)
+    }
+
+    fn offset(&self, step: &[Shift]) -> isize {
+        step.iter().map(|shift| shift.by * self.strides[shift.axis]).sum()
+    }
+
+    fn is_inside(&self, place: &[isize], margin: isize) -> bool {
+        place.iter().zip(&self.sides).all(|(at, side)| (margin..side - margin).contains(at))
     }
 
     /// About how many arcs a step makes on a board with no gaps.

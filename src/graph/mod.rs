@@ -112,17 +112,24 @@ impl Graph {
 
     /// Whether each arc has its like in the other direction.
     pub fn is_symmetric(&self) -> bool {
-        self.matrix.entries().all(|(row, column, entry)| {
-            let mirror = self.matrix.columns(column).binary_search(&(row as u32));
-            mirror.is_ok_and(|at| self.same_value(entry, self.matrix.span(column).start + at))
-        })
+        match self.matrix.values() {
+            _ if self.matrix.is_all_ones() => self.is_mirrored(|_, _| true),
+            Values::Narrow(values) => self.is_mirrored(|a, b| values[a] == values[b]),
+            Values::Wide(values) => self.is_mirrored(|a, b| values[a] == values[b]),
+        }
     }
 
-    fn same_value(&self, a: usize, b: usize) -> bool {
-        match self.matrix.values() {
-            Values::Narrow(values) => values[a] == values[b],
-            Values::Wide(values) => values[a] == values[b],
-        }
+    /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
+    fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
+        let mut matched = vec![0u32; self.vertex_count()];
+        (0..self.vertex_count()).all(|row| {
+            self.matrix.row(row).skip(matched[row] as usize).all(|(column, entry)| {
+                let next = matched[column] as usize;
+                matched[column] += 1;
+                self.matrix.columns(column).get(next) == Some(&(row as u32))
+                    && same_value(entry, self.matrix.span(column).start + next)
+            })
+        })
     }
 
     /// The label of a row of the matrix.

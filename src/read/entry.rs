@@ -124,10 +124,15 @@ fn unwrapped(text: &str) -> &str {
     inner.trim_matches(['"', '\''])
 }
 
+/// The `array` of `np.array`.
+pub(super) fn unqualified(name: &str) -> &str {
+    let is_module = |module: &str| module.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
+    name.rsplit_once('.').filter(|(module, _)| is_module(module)).map_or(name, |parts| parts.1)
+}
+
 pub(super) fn is_scalar_type(name: &str) -> bool {
     const TYPES: [&str; 8] = ["int", "uint", "float", "bool", "integer", "big", "bigint", "mpz"];
-    let name = name.rsplit('.').next().unwrap_or(name);
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let name = unqualified(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 

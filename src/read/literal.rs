@@ -3,7 +3,7 @@
 //! The text is parsed into nested groups first, and the rows are then found in those.
 
 use super::document::{Document, split_line};
-use super::entry::{elision, is_elision, is_number, is_scalar_type};
+use super::entry::{elision, is_elision, is_number, is_scalar_type, unqualified};
 use super::reading::Reading;
 use super::rows;
 use crate::number::excerpt;
@@ -39,8 +39,7 @@ struct Group<'a> {
 }
 
 fn is_constructor(name: &str) -> bool {
-    let name = name.rsplit('.').next().unwrap_or(name);
-    CONSTRUCTORS.iter().any(|known| known.eq_ignore_ascii_case(name))
+    CONSTRUCTORS.iter().any(|known| known.eq_ignore_ascii_case(unqualified(name)))
 }
 
 /// Where a literal starts on this line, past any `A =`, `%1 =` or `Out[1]:`.

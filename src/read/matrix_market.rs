@@ -208,46 +208,16 @@ fn plain_line(text: &[u8]) -> Option<(usize, usize, i64, usize)> {
     Some((from_0(row), from_0(column), if negative { -size } else { size }, at))
 }
 
-/// The number of 1 to 15 digits that stands between `start` and an `end`, and where that leaves off.
+/// The number of 1 to 18 digits between `start` and an `end`, and the place after that.
 #[inline(always)]
 fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
-    let window: &[u8; 16] = text.get(start..)?.first_chunk()?;
-    let (mut value, mut length) = leading_digits(*window.first_chunk()?);
-    if length == 8 {
-        let (low, more) = leading_digits(*window.last_chunk()?);
-        (value, length) = (value * 10u64.pow(more as u32) + low, 8 + more);
-    }
-    (length > 0 && *window.get(length)? == end).then_some((value as i64, start + length + 1))
-}
-
-/// The value and the number of the digits that eight bytes start with, found in one word.
-#[inline(always)]
-fn leading_digits(bytes: [u8; 8]) -> (u64, usize) {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    let digits = u64::from_le_bytes(bytes) ^ (EACH * 0x30);
-    let over_nine = (digits | digits.wrapping_add(EACH * 0x06)) & (EACH * 0xf0);
-    let length = over_nine.trailing_zeros() / 8;
-    let digits = digits.unbounded_shl(64 - 8 * length);
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    ((fours * 10_000 + (fours >> 32)) & 0xffff_ffff, length as usize)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn digits_in_a_word_agree_with_parse() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..50_000 {
-            let mut text: Vec<u8> = (0..rng.usize(..18)).map(|_| rng.u8(b'0'..=b'9')).collect();
-            let (number, length) = (str::from_utf8(&text).unwrap().parse().ok(), text.len());
-            let end = if rng.bool() { b' ' } else { rng.u8(..) };
-            text.push(if end.is_ascii_digit() { b'.' } else { end });
-            text.extend((0..16).map(|_| rng.u8(..)));
-            let expected = number.filter(|_| end == b' ' && length < 16).zip(Some(length + 1));
-            assert_eq!(digits_before(b' ', &text, 0), expected, "{text:?}");
+    let window: &[u8; 19] = text.get(start..)?.first_chunk()?;
+    let mut value = 0i64;
+    for (length, &byte) in window.iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            return (length > 0 && byte == end).then_some((value, start + length + 1));
         }
+        value = value.wrapping_mul(10).wrapping_add((byte - b'0').into());
     }
+    None
 }

@@ -21,7 +21,7 @@ fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
         |c: char| ",;\"([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
     let bare = !label.is_empty()
         && label.trim() == label
-        && !label.starts_with(['#', '%', '<'])
+        && !label.starts_with(['#', '%', '<', '>'])
         && !label.contains(special);
     if bare { label } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
 }

@@ -35,6 +35,8 @@ fn literals_as_each_tool_prints_them() {
     }
     reads_quietly(Source::new("[[1,2],[3,4]]"), "1 2; 3 4");
     reads_quietly(text("Mat(-5)"), "-5");
+    let row = "[np.int64(1), np.int64(2), np.int64(3)]";
+    reads_quietly(text(&format!("[{row}, {row}, {row}]")), "1 2 3; 1 2 3; 1 2 3");
 }
 
 #[test]
