@@ -173,3 +173,65 @@ fn what_cannot_be_built() {
     assert!(Graph::layout("a b\nb", Piece::KING).unwrap_err().to_string().contains("line 2"));
     assert!("pawn".parse::<Piece>().is_err() && Graph::from_arcs(2, [(0, 2, 1)]).is_err());
 }
+
+/// The rim, the spokes and the star.
+fn petersen() -> Graph {
+    let edges = (0..5).flat_map(|i| [(i, (i + 1) % 5), (i, i + 5), (i + 5, (i + 2) % 5 + 5)]);
+    Graph::from_arcs(10, edges.flat_map(|(a, b)| [(a, b, 1), (b, a, 1)])).unwrap()
+}
+
+/// Two rings of five, each under a pole, with a zigzag between them.
+fn icosahedron() -> Graph {
+    let edges = (0..10).flat_map(|i| [(i, (i + 1) % 10), (i, (i + 2) % 10), (i, 10 + i % 2)]);
+    Graph::from_arcs(12, edges.flat_map(|(a, b)| [(a, b, 1), (b, a, 1)])).unwrap()
+}
+
+#[test]
+fn walk_counts_in_the_oeis() {
+    for (id, graph, from, to, step) in [
+        ("A327692", named("keypad"), "all", "all", 1),
+        ("A025599", named("board:8x8"), "a1", "all", 1),
+        ("A025600", named("board:8x8"), "a1", "a1", 1),
+        ("A025595", open("board:8x8", "king"), "a1", "all", 1),
+        ("A025597", open("board:8x8", "king"), "a1", "h8", 1),
+        ("A025603", open("board:8x8", "queen"), "a1", "all", 1),
+        ("A025607", open("board:8x8", "rook"), "a1", "a1", 1),
+        ("A086349", open("board:3x3", "king"), "all", "all", 1),
+        ("A091000", petersen(), "0", "0", 1),
+        ("A091001", petersen(), "0", "1", 1),
+        ("A054879", named("hypercube:3"), "0", "0", 2),
+        ("A054884", icosahedron(), "0", "0", 1),
+        // 32 moves cannot get round this torus, so it stands for the plane.
+        ("A254129", named("torus:65x65"), "1", "1", 2),
+    ] {
+        // A086349 starts with the walk that visits no square.
+        let terms = terms(id).into_iter().skip((id == "A086349").into());
+        for (moves, term) in (0..).step_by(step).zip(terms) {
+            let count = graph.walks().from(from).to(to).moves(moves).count().unwrap();
+            assert_eq!(count, term, "{id} at {moves} moves");
+        }
+    }
+}
+
+/// From the discussion of "Knights On A Keypad" (Programming Praxis, 2012), which calls the wazir a
+/// pawn. Its count for the queen lacks the moves 1-9 and 3-7; this one has them.
+#[test]
+fn other_pieces_on_the_keypad() {
+    for (piece, count) in [("wazir", 8942), ("queen", 25_793_740)] {
+        let dialled = open("keypad", piece).walks().from("1").vertices(10).count();
+        assert_eq!(dialled.unwrap(), count.into());
+    }
+}
+
+#[test]
+fn a_value_that_is_a_label_is_never_split() {
+    let graph = Graph::layout("a b a,b all", Piece::WAZIR).unwrap();
+    let starts = |values: &[&str]| {
+        let walks = values.iter().fold(graph.walks(), |walks, value| walks.from(*value));
+        let each = walks.moves(0).each(matwalk::Per::Start)?;
+        Ok::<_, matwalk::Error>(each.into_iter().map(|start| start.0).collect::<Vec<_>>())
+    };
+    assert_eq!(starts(&["a,b", "all"]).unwrap(), ["a,b", "all"]);
+    assert_eq!(starts(&["b, a", "b"]).unwrap(), ["b", "a"]);
+    assert!(starts(&["a,c"]).unwrap_err().to_string().contains("\"c\""));
+}

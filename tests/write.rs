@@ -199,3 +199,38 @@ fn the_readmes_picture_is_current() {
         include_str!("../docs/keypad.svg")
     );
 }
+
+#[test]
+fn tables_read_back() {
+    let graph = literal(",p,q r\np,1,-2\nq r,0,3");
+    let expected = literal("[[1, 1-3^100], [0, 3^100]]").to_matrix();
+    let labelled = [Format::Csv, Format::Json];
+    let bare = [Format::Plain, Format::Mtx, Format::Gp, Format::Mathematica, Format::Latex];
+    let again = |graph: &Graph, format| {
+        let mut table = Vec::new();
+        graph.walks().moves(100).write_table(format, &mut table).unwrap();
+        literal(str::from_utf8(&table).unwrap())
+    };
+    for format in labelled.into_iter().chain(bare) {
+        let again = again(&graph, format);
+        assert_eq!(again.to_matrix(), expected, "{format}");
+        assert_eq!(again.label(1) == "q r", labelled.contains(&format), "{format}");
+    }
+    let keypad = Graph::keypad(Piece::KNIGHT);
+    assert_eq!(
+        again(&keypad, Format::Text).to_matrix(),
+        keypad.walks().moves(100).table().unwrap()
+    );
+}
+
+#[test]
+fn a_heat_map_keeps_labels_as_text_and_its_size_in_bounds() {
+    let map = |graph: Graph| {
+        let mut picture = Vec::new();
+        graph.walks().moves(2).write_table(Format::Svg, &mut picture).unwrap();
+        elements(str::from_utf8(&picture).unwrap())
+    };
+    let ring = map(awkward_ring());
+    assert!(ring.iter().filter(|name| *name == "text").count() > 40 && !ring.contains(&"b".into()));
+    assert!(map(Graph::cycle(600).unwrap()).len() < 70_000);
+}

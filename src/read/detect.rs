@@ -100,11 +100,12 @@ fn signatures<'a>(
     named.chain(json).chain(latex).chain(literal)
 }
 
-/// Whether a line is a row of a grid, the header that R prints above one, or an edge of numbers.
+/// Whether a line starts with two numbers, or is the header of a table.
 fn is_data(line: &str) -> bool {
     let mut words = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-    line.starts_with("[,1]")
-        || words.next().is_some_and(is_number) && words.next().is_some_and(is_number)
+    let Some(first) = words.next() else { return false };
+    let is_header = line.starts_with([',', ';']) || line.starts_with("[,1]");
+    is_header || (is_number(first) && words.next().is_some_and(is_number))
 }
 
 /// A short word can be graph6 by chance, as the lone label `Bo` is, so it needs company.

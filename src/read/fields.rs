@@ -72,7 +72,8 @@ impl<'a> Records<'a> {
     pub(super) fn of(document: Document<'a>) -> Self {
         let blanks = Self { document, rest: document.body, separator: None, indent: 0 };
         let (first, rest) = split_line(document.body);
-        if starts_with(first, "sep=") && first.len() == "sep=;".len() {
+        // Excel's way to name the separator.
+        if starts_with(first, "sep=") && matches!(&first["sep=".len()..], "," | ";" | "\t" | "|") {
             return Self { rest, separator: first.chars().last(), ..blanks };
         }
         let candidates = ['\t', ';', ','].map(|c| Self { separator: Some(c), ..blanks });
@@ -80,6 +81,9 @@ impl<'a> Records<'a> {
         let mut best = blanks.support().0;
         for candidate in candidates.into_iter().rev() {
             let (support, indent) = candidate.support();
+            // Only a table's header starts with a comma.
+            let is_sure = candidate.separator == Some(',') && first.starts_with(',');
+            let support = if is_sure { usize::MAX } else { support };
             if support > 0 && support >= best {
                 (chosen, best) = (Self { indent, ..candidate }, support);
             }

@@ -235,8 +235,11 @@ impl<'a> Grid<'a> {
         if !fits || !all_given || is_unlabelled || is_lone_label {
             return Ok(None);
         }
-        let columns = texts(labels.iter().copied());
-        let rows = texts(body.iter().map(|row| row.first));
+        let mut columns = texts(labels.iter().copied());
+        let mut rows = texts(body.iter().map(|row| row.first));
+        if match_labels(&rows, &columns).is_err() {
+            (rows, columns) = (respelt(rows), respelt(columns));
+        }
         let shape = |labels, order| Shape {
             body,
             has_row_labels: true,
@@ -268,7 +271,7 @@ impl<'a> Grid<'a> {
 
     /// A header above rows that have no labels.
     fn labelled_above<'g>(&self, header: &Row<'a>, shape: Shape<'g, 'a>) -> Option<Shape<'g, 'a>> {
-        let labels = texts(self.cells(header));
+        let labels = respelt(texts(self.cells(header)));
         let (size, is_csv) = (labels.len(), self.records.separator.is_some());
         match_labels(&labels, &labels).ok()?;
         let could_be_edges = size <= EDGE_FIELDS;
@@ -367,7 +370,7 @@ impl<'a> Grid<'a> {
 }
 
 fn texts<'a>(labels: impl IntoIterator<Item = Field<'a>>) -> Vec<String> {
-    respelt(labels.into_iter().map(|label| label.text().into()).collect())
+    labels.into_iter().map(|label| label.text().into()).collect()
 }
 
 /// Whether labels only count the rows or columns: `0 1 2`, `V1 V2 V3` or `[,1] [,2] [,3]`.

@@ -46,8 +46,10 @@ fn is_constructor(name: &str) -> bool {
 pub(super) fn start(line: &str) -> Option<&str> {
     let in_name = |c: char| c.is_alphanumeric() || "_%[]/ ".contains(c);
     let assigned = || {
-        let value = line.trim_start_matches(in_name).strip_prefix([':', '='])?;
-        Some(value.strip_prefix('=').unwrap_or(value).trim_start())
+        let (name, value) = line.split_once([':', '='])?;
+        let assigns =
+            name.ends_with(']') || line[name.len()..].starts_with('=') || value.starts_with('=');
+        (assigns && name.chars().all(in_name)).then(|| value.trim_start_matches(['=', ' ', '\t']))
     };
     Some(line).filter(|line| opens(line)).or_else(|| assigned().filter(|value| opens(value)))
 }

@@ -18,10 +18,10 @@ fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
     let guarded = looks_like_formula(label) && (!ends_at_space || label.starts_with('\''));
     let label = if guarded { Cow::from(format!("'{label}")) } else { label.into() };
     let special =
-        |c: char| ",;\"([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
+        |c: char| ",;\"#([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
     let bare = !label.is_empty()
         && label.trim() == label
-        && !label.starts_with(['#', '%', '<', '>'])
+        && !label.starts_with(['%', '<', '>'])
         && !label.contains(special);
     if bare { label } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
 }

@@ -54,3 +54,20 @@ fn the_size_of_a_board() {
     assert!(run("graph puzzle:2x2 --without solved -f json", "").1.contains("\"vertices\": 11"));
     assert_eq!(run("graph path:2 --format edges --both-arcs", "").1, "0 1\n1 0\n");
 }
+
+/// The four graphs on three vertices, as `geng 3` prints them. Their walks of two moves are the
+/// sums of their squared degrees.
+#[test]
+fn count_answers_a_line_a_graph() {
+    assert_eq!(
+        run("count - --moves 2", "B?\nBO\nBW\nBw\n"),
+        (0, "0\n2\n6\n12\n".into(), String::new())
+    );
+    assert!(run("table - --moves 2", "B?\nBO\n").2.contains("--index"));
+}
+
+#[test]
+fn only_a_command_on_graphs_doubts_a_small_grid() {
+    assert_eq!(run("power - 2", "1 1\n1 0"), (0, "2 1\n1 1\n".into(), String::new()));
+    assert!(run("count - --moves 2", "1 1\n1 0").2.contains("--input-format"));
+}

@@ -110,7 +110,11 @@ fn damaged_input_never_panics() {
 }
 
 fn survives_writing(graph: &Graph, source: &Source) {
-    for format in [Format::Csv, Format::Dot].into_iter().filter(|_| graph.vertex_count() < 20) {
+    // CSV cannot tell an empty label from a missing one.
+    if graph.vertex_count() > 20 || graph.vertex("").is_some() {
+        return;
+    }
+    for format in [Format::Csv, Format::Dot] {
         let mut written = Vec::new();
         graph.write(format, &mut written).unwrap();
         let written = String::from_utf8(written).unwrap();
