@@ -6,9 +6,9 @@ use crate::{Error, Options, Result};
 pub(crate) const MAX_VERTICES: usize = 20_000_000;
 pub(crate) const MAX_ARCS: usize = 200_000_000;
 
-/// The peak while a graph is built.
+/// The peak while a graph is built, counting the room that growing vectors reserve.
 const BYTES_PER_VERTEX: f64 = 12.0;
-const BYTES_PER_ARC: f64 = 28.0;
+const BYTES_PER_ARC: f64 = 44.0;
 
 /// Refuses a graph that is past the limits, or that memory cannot hold, before it is built.
 pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {

@@ -103,11 +103,11 @@ impl<'a> Parser<'_, 'a> {
         if first.is_some() && self.tokens.eat("=")? {
             return self.name("a value").map(|_| joints);
         }
-        joints.push(self.joint(first, weight, depth)?);
+        joints.push(self.joint(first, false, weight, depth)?);
         let [own, other] = if self.directed { ["->", "--"] } else { ["--", "->"] };
         while self.tokens.eat(own)? {
             let first = self.tokens.name()?;
-            joints.push(self.joint(first, weight, depth)?);
+            joints.push(self.joint(first, true, weight, depth)?);
         }
         if self.tokens.next == Token::Fixed(other) {
             let kind = if self.directed { "digraph" } else { "graph" };
@@ -130,10 +130,11 @@ impl<'a> Parser<'_, 'a> {
     fn joint(
         &mut self,
         first: Option<Cow<'a, str>>,
+        is_target: bool,
         weight: &Weight<'a>,
         depth: usize,
     ) -> Result<Vec<usize>> {
-        let Some(mut name) = first else { return self.subgraph(weight, depth) };
+        let Some(mut name) = first else { return self.subgraph(is_target, weight, depth) };
         let mut vertices = Vec::new();
         loop {
             vertices.push(self.names.vertex(name));
@@ -147,7 +148,13 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
-    fn subgraph(&mut self, weight: &Weight<'a>, depth: usize) -> Result<Vec<usize>> {
+    /// All its vertices if it is the end of an edge, and else only those just named.
+    fn subgraph(
+        &mut self,
+        is_target: bool,
+        weight: &Weight<'a>,
+        depth: usize,
+    ) -> Result<Vec<usize>> {
         let name = if self.tokens.eat("subgraph")? {
             self.tokens.name()?
         } else if self.tokens.next == Token::Fixed("{") {
@@ -155,12 +162,13 @@ impl<'a> Parser<'_, 'a> {
         } else {
             return self.tokens.expected("a vertex, a subgraph or '}'");
         };
-        let earlier = name.as_ref().and_then(|name| self.subgraphs.remove(name));
-        let mut members = earlier.unwrap_or_default();
-        self.block(weight.clone(), depth, Some(&mut members))?;
-        let vertices = members.iter().copied().collect();
-        self.subgraphs.extend(name.map(|name| (name, members)));
-        Ok(vertices)
+        let mut named_here = BTreeSet::new();
+        self.block(weight.clone(), depth, Some(&mut named_here))?;
+        let Some(name) = name else { return Ok(Vec::from_iter(named_here)) };
+        let members = self.subgraphs.entry(name).or_default();
+        members.extend(&named_here);
+        let is_end = is_target || matches!(self.tokens.next, Token::Fixed("--" | "->"));
+        Ok(if is_end { &*members } else { &named_here }.iter().copied().collect())
     }
 
     /// Any number of `[key=value, ...]`, and the weight among them.

@@ -22,7 +22,7 @@ const CONSTRUCTORS: [&str; 9] = [
     "mutabledensematrix",
 ];
 
-const OPENERS: [char; 4] = ['[', '{', '(', '<'];
+pub(super) const OPENERS: [char; 4] = ['[', '{', '(', '<'];
 const CLOSERS: [char; 4] = [']', '}', ')', '>'];
 
 enum Item<'a> {

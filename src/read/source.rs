@@ -3,9 +3,9 @@
 use super::builtin::{self, Builtin};
 use super::document::{Conventions, counted};
 use super::format::InputFormat;
-use super::input;
 use super::parse::{Stream, listed};
 use super::reading::Reading;
+use super::{input, literal};
 use crate::number::excerpt;
 use crate::{Error, Piece, Result};
 use std::io::{self, Read};
@@ -231,9 +231,10 @@ impl Source {
             }
             Origin::File(path) => self.conventions.load(path, open_file(path)?),
             Origin::Argument(path) => match inline(path) {
-                Some(text) => {
-                    self.conventions.parse(&input::tidy(text.into()), Some(InputFormat::Matrix))
-                }
+                Some(text) => self.conventions.parse(
+                    &input::tidy(text.into()),
+                    self.conventions.format.or(Some(InputFormat::Matrix)),
+                ),
                 None => self.conventions.load(path, open_argument(path)?),
             },
         }
@@ -250,9 +251,10 @@ fn within(name: Option<&str>, error: Error) -> Error {
 /// An argument that is a matrix written out, and not the name of a file.
 fn inline(argument: &Path) -> Option<&str> {
     let text = argument.to_str()?;
-    let is_written_out = text.contains(['[', '{', '(', '<', ';', '\n']);
-    (is_written_out && InputFormat::of_path(argument).is_none() && !argument.exists())
-        .then_some(text)
+    let is_written_out = text.starts_with(literal::OPENERS)
+        || literal::start(text.trim_start()).is_some()
+        || text.contains([';', '\n']);
+    (is_written_out && !argument.exists()).then_some(text)
 }
 
 /// A reader, and its size if that is known.

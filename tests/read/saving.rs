@@ -79,6 +79,7 @@ fn what_is_not_text_is_named() {
     refuses(Source::new(folder.path()), "cannot read");
     refuses(Source::new(folder.path().join("none.csv")), "none.csv|cannot read");
     refuses(Source::new("keypod"), "keypad");
+    refuses(Source::new("roads (1).txt"), "roads (1).txt|cannot read");
 }
 
 #[test]
