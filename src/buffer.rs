@@ -75,11 +75,6 @@ pub(crate) struct Scratch(Buffer<f64>);
 impl Scratch {
     const LINE: usize = 8;
 
-    /// The most room that takes no more huge pages than `len` values do.
-    pub(crate) fn in_whole_pages(len: usize) -> usize {
-        (len + Self::LINE).next_multiple_of(HUGE_PAGE / size_of::<f64>()) - Self::LINE
-    }
-
     pub(crate) fn capacity(&self) -> usize {
         self.0.len().saturating_sub(Self::LINE)
     }

@@ -34,6 +34,10 @@ pub mod keypad {
     pub use crate::method::keypad::{matrix, small_count};
 }
 
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
 pub mod formula;
 pub mod slide;
 pub mod tour;

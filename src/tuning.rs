@@ -18,11 +18,15 @@ pub(crate) const SEGMENT_POINTS: usize = 1 << 16;
 /// keeps peak memory under four times the answer (`flint`: keypad-1e8).
 pub(crate) const SHARED_SCRATCH_FROM_POINTS: usize = 1 << 21;
 
+/// A workspace reserves this many points at once, and is freed early only if it is larger
+/// (`flint`: board-count).
+pub(crate) const KEPT_SCRATCH_POINTS: usize = 1 << 22;
+
 /// Each block of a transform past the first costs this share more (`kernel`).
 pub(crate) const EXTRA_BLOCK_COST: f64 = 0.07;
 
 /// A long dot product transforms about this many points at a time (`flint`: random-count).
-pub(crate) const DOT_GROUP_POINTS: usize = 1 << 17;
+pub(crate) const DOT_GROUP_POINTS: usize = 1 << 18;
 
 /// From this many cycles of work, waking a thread pays (`flint`: keypad-table).
 pub(crate) const THREADS_FROM_CYCLES: f64 = 1e5;

@@ -23,7 +23,9 @@ pub(crate) use crt::{CAPACITY, Coefficients};
 use crate::buffer::{Buffer, Scratch};
 use crate::simd::{Lanes, on_simd};
 use crate::threads;
-use crate::tuning::{SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS, THREADS_FROM_POINTS};
+use crate::tuning::{
+    KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS, THREADS_FROM_POINTS,
+};
 use blocks::Block;
 use butterfly::{FORWARD, INVERSE};
 use field::Field;
@@ -58,12 +60,12 @@ pub(crate) struct Workspace(Scratch);
 impl Workspace {
     /// Whether keeping it costs less than mapping it again would.
     pub(crate) fn is_small(&self) -> bool {
-        self.0.capacity() < SHARED_SCRATCH_FROM_POINTS
+        self.0.capacity() <= KEPT_SCRATCH_POINTS
     }
 
     fn take(&mut self, len: usize) -> &mut [f64] {
-        // Work that has come this far mostly goes on doubling, so one huge page soon pays.
-        let room = if len < THREADS_FROM_POINTS { len } else { Scratch::in_whole_pages(len) };
+        // Work that has come this far mostly goes on doubling, and pages not touched cost nothing.
+        let room = if len < THREADS_FROM_POINTS { len } else { len.max(KEPT_SCRATCH_POINTS) };
         self.0.reuse(len, room)
     }
 }

@@ -11,14 +11,14 @@ use num_traits::{Signed, ToPrimitive};
 
 /// An integer in ASCII.
 #[derive(Clone, Debug)]
-pub struct Digits {
+pub(crate) struct Digits {
     text: Buffer<u8>,
     start: usize,
 }
 
 impl Digits {
     /// The digits, after a minus sign if there is one.
-    pub fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.text[self.start..]
     }
 

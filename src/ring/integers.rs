@@ -14,14 +14,14 @@ use std::sync::{Mutex, PoisonError};
 
 /// Exact arithmetic on [`Long`]s of one radix.
 #[derive(Debug)]
-pub struct Integers {
+pub(crate) struct Integers {
     radix: Radix,
     idle: Mutex<Vec<Workspace>>,
 }
 
 impl Integers {
     /// The ring, with no scratch space yet.
-    pub fn new(radix: Radix) -> Self {
+    pub(crate) fn new(radix: Radix) -> Self {
         Self { radix, idle: Mutex::default() }
     }
 

@@ -15,7 +15,7 @@ pub(super) const INLINE_LIMBS: usize = 4;
 
 /// An integer in some [`Radix`], which its ring remembers.
 #[derive(Clone, Debug)]
-pub struct Long(Storage);
+pub(crate) struct Long(Storage);
 
 #[derive(Clone, Debug)]
 enum Storage {

@@ -13,10 +13,10 @@ mod schoolbook;
 mod wide_residues;
 
 pub(crate) use crate::ntt::Term;
-pub use convert::Digits;
-pub use integers::Integers;
-pub use long::Long;
-pub use radix::{Notation, Radix};
+pub(crate) use convert::Digits;
+pub(crate) use integers::Integers;
+pub(crate) use long::Long;
+pub(crate) use radix::{Notation, Radix};
 pub(crate) use wide_residues::WideResidues;
 
 use crate::threads;

@@ -4,7 +4,7 @@ use crate::ntt::CAPACITY;
 
 /// How a count is handed over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notation {
+pub(crate) enum Notation {
     /// As digits.
     Decimal,
     /// As a `BigInt`.
@@ -13,7 +13,7 @@ pub enum Notation {
 
 /// A power of ten or of two, from 2^33 to 2^40. The bounds in `carry` and `schoolbook` rest on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Radix {
+pub(crate) struct Radix {
     pub(super) notation: Notation,
     /// The digits or bits in a limb.
     pub(super) places: usize,
@@ -30,7 +30,7 @@ impl Radix {
     }
 
     /// The widest radix.
-    pub fn widest(notation: Notation) -> Self {
+    pub(crate) fn widest(notation: Notation) -> Self {
         Self::all(notation).next().expect("there are three")
     }
 
