@@ -1,35 +1,30 @@
 //! Loops that use rayon only when the work repays waking a thread.
+//!
+//! They all pass through one function that is not generic, so rayon is compiled once.
 
 use rayon::prelude::*;
+use std::sync::Mutex;
 
-pub(crate) fn join<A: Send, B: Send>(
-    parallel: bool,
-    a: impl FnOnce() -> A + Send,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if parallel { rayon::join(a, b) } else { (a(), b()) }
+fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
+    // Tasks may be uneven, so they are cut finer than rayon would by itself.
+    let most = count / (16 * rayon::current_num_threads());
+    (0..count).into_par_iter().with_max_len(most.max(1)).for_each(task);
 }
 
-/// Calls `visit` on each item. The dynamic call keeps one copy of rayon's machinery for each type.
+/// Calls `visit` on each item.
 pub(crate) fn for_each<T: Send>(
     parallel: bool,
     items: impl IntoIterator<Item = T>,
     visit: impl Fn(T) + Sync,
 ) {
-    if parallel {
-        spread(&mut items.into_iter().map(Some).collect::<Vec<_>>(), &visit);
-    } else {
-        items.into_iter().for_each(visit);
+    if !parallel {
+        return items.into_iter().for_each(visit);
     }
-}
-
-fn spread<T: Send>(items: &mut [Option<T>], visit: &(dyn Fn(T) + Sync)) {
-    if items.len() > 1 {
-        let (left, right) = items.split_at_mut(items.len() / 2);
-        rayon::join(|| spread(left, visit), || spread(right, visit));
-    } else if let Some(item) = items.first_mut().and_then(Option::take) {
-        visit(item);
-    }
+    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    spread(items.len(), &|at| {
+        let item = items[at].lock().ok().and_then(|mut item| item.take());
+        visit(item.expect("each item is taken once"));
+    });
 }
 
 /// `make(0)`, `make(1)` and so on, `count` times.
@@ -39,9 +34,10 @@ pub(crate) fn map<T: Send>(
     make: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
     let make: &(dyn Fn(usize) -> T + Sync) = &make;
-    if parallel && count > 1 {
-        (0..count).into_par_iter().map(make).collect()
-    } else {
-        (0..count).map(make).collect()
+    if !parallel || count < 2 {
+        return (0..count).map(make).collect();
     }
+    let mut made: Vec<Option<T>> = (0..count).map(|_| None).collect();
+    for_each(true, made.iter_mut().enumerate(), |(at, place)| *place = Some(make(at)));
+    made.into_iter().flatten().collect()
 }

@@ -102,11 +102,8 @@ pub(crate) fn convolve<'a>(
         job.run(&PRIMES[1], second, &mut spares);
     } else {
         let (one, other) = spares.split_at_mut(spare);
-        threads::join(
-            parallel,
-            || job.run(&PRIMES[0], first, one),
-            || job.run(&PRIMES[1], second, other),
-        );
+        let turns = PRIMES.iter().zip([(&mut *first, one), (&mut *second, other)]);
+        threads::for_each(parallel, turns, |(prime, (kept, spare))| job.run(prime, kept, spare));
     }
     let results = first.chunks(stride).zip(second.chunks(stride));
     Some(results.map(|(a, b)| Coefficients::new([&a[..points], &b[..points]])).collect())

@@ -1,6 +1,7 @@
 //! What each route should cost. A poor estimate here makes an answer slow, never wrong.
 //!
-//! The constants are cycles of one Zen 3 core, fitted with the `planner` benchmark.
+//! The constants count the cycles of inner loops on a Zen 3. What lies around those loops, and the
+//! wait for memory, come in through three factors fitted with the `planner` benchmark.
 
 use super::Arithmetic;
 use super::growth::{Growth, real};
@@ -12,7 +13,11 @@ use crate::tuning::{
 };
 use std::ops::Add;
 
-const CYCLES_PER_SECOND: f64 = 3.2e9;
+const CYCLES_PER_SECOND: f64 = 1.5e9;
+/// Products of long numbers suffer more than sweeps do.
+const PRODUCTS_FACTOR: f64 = 1.6;
+/// What each thread past the first adds.
+const THREAD_GAIN: f64 = 0.85;
 const BITS_PER_WORD: f64 = 39.8;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +30,7 @@ pub(super) struct Cost {
 impl Cost {
     /// Work that threads can share, once there is enough of it.
     fn shared(cycles: f64, bytes: f64) -> Self {
-        let threads = 1.0 + 0.85 * (rayon::current_num_threads() - 1) as f64;
+        let threads = 1.0 + THREAD_GAIN * (rayon::current_num_threads() - 1) as f64;
         Self::serial((cycles / threads).max(cycles.min(1e5)), bytes)
     }
 
@@ -99,20 +104,21 @@ impl Model<'_> {
 
     /// `sums` sums with `terms` products in all, of `operands` numbers with so many words.
     fn products(&self, sums: f64, terms: f64, operands: f64, (short, long): (f64, f64)) -> f64 {
-        match self.arithmetic {
-            Arithmetic::Word(_) => 25.0 * sums + 3.0 * terms,
-            Arithmetic::Wide(_) => {
-                sums * (250.0 + 2.0 * long * long) + terms * (90.0 + 0.6 * short * long)
+        PRODUCTS_FACTOR
+            * match self.arithmetic {
+                Arithmetic::Word(_) => 25.0 * sums + 3.0 * terms,
+                Arithmetic::Wide(_) => {
+                    sums * (250.0 + 2.0 * long * long) + terms * (90.0 + 0.6 * short * long)
+                }
+                Arithmetic::Exact(_) if long <= 4.0 => {
+                    130.0 * sums + terms * (30.0 + 4.0 * short * long)
+                }
+                Arithmetic::Exact(_) => {
+                    let transform = transform_cycles(short + long, operands + sums, terms);
+                    let schoolbook = terms * schoolbook_cycles(short.min(long), short.max(long));
+                    sums * (500.0 + 3.0 * (short + long)) + 40.0 * terms + schoolbook.min(transform)
+                }
             }
-            Arithmetic::Exact(_) if long <= 4.0 => {
-                130.0 * sums + terms * (30.0 + 4.0 * short * long)
-            }
-            Arithmetic::Exact(_) => {
-                let transform = transform_cycles(short + long, operands + sums, terms);
-                let schoolbook = terms * schoolbook_cycles(short.min(long), short.max(long));
-                sums * (500.0 + 3.0 * (short + long)) + 40.0 * terms + schoolbook.min(transform)
-            }
-        }
     }
 
     /// How many numbers the answer has.

@@ -153,11 +153,13 @@ impl<'a> Planner<'a> {
             found: question.law.clone().map(|law| Route::Sequence(law, 1)),
         };
         // A few moves tell enough to decide on reducing, which may leave less to look at.
-        planner.observe(notation, 0.0);
+        planner.check_lanes(notation);
+        planner.observe(0.0);
         if planner.is_reduction_worthwhile() {
             let wants_layers =
                 question.system.pairing == Pairing::Total && !question.moves.is_range();
             planner.reduced = Reduced::new(&question.system, wants_layers);
+            planner.check_lanes(notation);
             if let (Some(longest), Moves::Sum { first, last }) =
                 (planner.reduced.longest_walk, &mut planner.moves)
             {
@@ -166,7 +168,7 @@ impl<'a> Planner<'a> {
                 }
             }
         }
-        planner.observe(notation, real(&planner.moves.last()));
+        planner.observe(real(&planner.moves.last()));
         Ok(planner)
     }
 
@@ -175,9 +177,14 @@ impl<'a> Planner<'a> {
     }
 
     /// Looks at how the matrix grows, with the care that so many moves deserve.
-    fn observe(&mut self, notation: Notation, moves: f64) {
-        let (system, is_exact) =
-            (&*self.reduced.system, matches!(self.arithmetic, Arithmetic::Exact(_)));
+    fn observe(&mut self, moves: f64) {
+        let is_exact = matches!(self.arithmetic, Arithmetic::Exact(_));
+        self.growth = Growth::observed(self.system(), if is_exact { moves } else { 0.0 });
+        self.answer_growth = self.growth;
+    }
+
+    fn check_lanes(&mut self, notation: Notation) {
+        let system = &*self.reduced.system;
         let packing = |radix: Radix| Integers::new(radix).packing().expect("integers have limbs");
         let row_sum = sweep::row_sum(&system.matrix, packing(Radix::widest(notation)));
         self.lanes_radix =
@@ -189,8 +196,6 @@ impl<'a> Planner<'a> {
                 .is_some_and(|p| sweep::has_room(p, sweep::row_sum(&system.matrix, p))),
             Arithmetic::Wide(_) => false,
         };
-        self.growth = Growth::observed(system, if is_exact { moves } else { 0.0 });
-        self.answer_growth = self.growth;
     }
 
     fn is_keypad(&self) -> bool {

@@ -7,10 +7,14 @@ use super::{Count, Notation, Packing, Radix, Ring, Term};
 use crate::ntt::{self, Workspace};
 use crate::threads;
 use crate::tuning::{
-    SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_CYCLES, schoolbook_cycles, transform_cycles,
+    DOT_GROUP_POINTS, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_CYCLES, THREADS_FROM_POINTS,
+    schoolbook_cycles, transform_cycles,
 };
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
+
+/// A small weight and the two numbers that it multiplies.
+type Factors<'a> = (i32, &'a Long, &'a Long);
 
 /// Exact arithmetic on [`Long`]s of one radix.
 #[derive(Debug)]
@@ -33,10 +37,31 @@ impl Integers {
         outcome
     }
 
-    /// One sum of products, each with a small weight.
-    fn by_schoolbook<'a>(&self, terms: impl Iterator<Item = (i32, &'a Long, &'a Long)>) -> Long {
+    /// One sum whose weights are all one.
+    fn one_sum(&self, terms: &[Factors<'_>]) -> Long {
+        let mut costs = Costs::default();
+        terms.iter().for_each(|(_, a, b)| costs.add(a, b));
+        if !costs.favour_transform(2 * costs.terms + 1) {
+            return self.by_schoolbook(terms);
+        }
+        // No transform serves twice, so a few at a time cost the same and stay in cache.
+        let groups: Vec<_> = terms.chunks((DOT_GROUP_POINTS / costs.longest).max(2)).collect();
+        let mut parts = threads::map(2 * costs.longest <= DOT_GROUP_POINTS, groups.len(), |at| {
+            let operands: Vec<&Long> = groups[at].iter().flat_map(|&(_, a, b)| [a, b]).collect();
+            let sum = (0..operands.len()).step_by(2).map(|left| Term::new(1, left, left + 1));
+            self.by_transform(&operands, &[sum.collect()]).remove(0)
+        });
+        if parts.len() == 1 { parts.remove(0) } else { self.total(&parts) }
+    }
+
+    fn total(&self, parts: &[Long]) -> Long {
+        let one = self.small(1);
+        self.by_schoolbook(&Vec::from_iter(parts.iter().map(|part| (1, &one, part))))
+    }
+
+    fn by_schoolbook(&self, terms: &[Factors<'_>]) -> Long {
         let (mut rows, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
-        for (weight, a, b) in terms {
+        for &(weight, a, b) in terms {
             let (short, long) = if a.len() <= b.len() { (a.limbs(), b) } else { (b.limbs(), a) };
             match long.padded() {
                 _ if short.is_empty() => {}
@@ -65,10 +90,9 @@ impl Integers {
     fn add_up(&self, rows: &[Row<'_>]) -> Long {
         let load: usize = rows.iter().map(Row::load).sum();
         if load > MAX_LOAD {
-            let (left, right) = rows.split_at(rows.len() / 2);
-            let (left, right) = rayon::join(|| self.add_up(left), || self.add_up(right));
-            return self
-                .by_schoolbook([(1, &Long::ONE, &left), (1, &Long::ONE, &right)].into_iter());
+            let pieces: Vec<_> =
+                rows.chunks(rows.len().div_ceil(load.div_ceil(MAX_LOAD))).collect();
+            return self.total(&threads::map(true, pieces.len(), |at| self.add_up(pieces[at])));
         }
         let len = rows.iter().map(Row::len).max().unwrap_or(0);
         let parallel =
@@ -107,7 +131,7 @@ impl Integers {
             |term: &Term| limbs[term.left as usize].len() + limbs[term.right as usize].len();
         let lengths: Vec<usize> =
             sums.iter().map(|sum| sum.iter().map(length).max().unwrap_or(0)).collect();
-        let parallel = lengths.iter().sum::<usize>() >= crate::tuning::THREADS_FROM_POINTS;
+        let parallel = lengths.iter().sum::<usize>() >= THREADS_FROM_POINTS;
         let results = self.with_workspace(|workspace| {
             let results = ntt::convolve(workspace, &limbs, sums)?;
             Some(threads::map(parallel, sums.len(), |at| {
@@ -174,25 +198,8 @@ impl Ring for Integers {
     }
 
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Long, &'a Long)> + Clone) -> Long {
-        let pairs = pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0);
-        let mut costs = Costs::default();
-        pairs.clone().for_each(|(a, b)| costs.add(a, b));
-        if !costs.favour_transform(2 * costs.terms + 1) {
-            return self.by_schoolbook(pairs.map(|(a, b)| (1, a, b)));
-        }
-        // No transform serves twice, so a few at a time cost the same and stay in cache.
-        let operands: Vec<&Long> = pairs.flat_map(|(a, b)| [a, b]).collect();
-        let group = (crate::tuning::DOT_GROUP_POINTS / costs.longest).max(2) * 2;
-        let groups: Vec<&[&Long]> = operands.chunks(group).collect();
-        let parallel = costs.longest * group <= 2 * crate::tuning::DOT_GROUP_POINTS;
-        let mut parts = threads::map(parallel, groups.len(), |at| {
-            let sum = (0..groups[at].len()).step_by(2).map(|left| Term::new(1, left, left + 1));
-            self.by_transform(groups[at], &[sum.collect()]).remove(0)
-        });
-        match parts.len() {
-            1 => parts.remove(0),
-            _ => self.by_schoolbook(parts.iter().map(|part| (1, &Long::ONE, part))),
-        }
+        let terms = pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0).map(|(a, b)| (1, a, b));
+        self.one_sum(&Vec::from_iter(terms))
     }
 
     fn sums_of_products(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
@@ -205,7 +212,9 @@ impl Ring for Integers {
             return self.by_transform_without_zeros(operands, sums);
         }
         let parallel = costs.schoolbook >= THREADS_FROM_CYCLES;
-        threads::map(parallel, sums.len(), |at| self.by_schoolbook(sums[at].iter().map(factors)))
+        threads::map(parallel, sums.len(), |at| {
+            self.by_schoolbook(&Vec::from_iter(sums[at].iter().map(factors)))
+        })
     }
 
     fn small(&self, value: i64) -> Long {

@@ -24,8 +24,6 @@ enum Storage {
 }
 
 impl Long {
-    pub(super) const ONE: Self = Self(Storage::Inline([1.0, 0.0, 0.0, 0.0], 1));
-
     /// The number whose `len` limbs `fill` writes.
     #[inline]
     pub(super) fn build(len: usize, fill: impl FnOnce(&mut [f64])) -> Self {

@@ -8,13 +8,14 @@ mod formula;
 mod graph;
 mod heap;
 mod output;
+mod reference;
 mod selection;
 mod slide;
 mod source;
 mod tour;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use matwalk::{Error, ErrorKind, Result};
 use std::{error::Error as _, io, process::ExitCode};
 
@@ -30,7 +31,6 @@ struct Cli {
 }
 
 #[derive(Subcommand, Debug)]
-#[command(defer = true)]
 enum Command {
     #[command(flatten)]
     Counting(counting::Command),
@@ -39,6 +39,8 @@ enum Command {
     Graph(graph::Command),
     Tour(tour::Command),
     Slide(slide::Command),
+    #[command(flatten)]
+    Reference(reference::Command),
 }
 
 /// Reads the arguments. Help, and most mistakes, end the process inside clap.
@@ -72,6 +74,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),
         Command::Slide(command) => command.run(),
+        Command::Reference(command) => command.run(Cli::command()),
     }
 }
 

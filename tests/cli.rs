@@ -1,0 +1,238 @@
+//! The counting commands, as a shell sees them.
+#![cfg(all(feature = "cli", unix))]
+
+use assert_cmd::Command;
+use std::path::Path;
+
+/// Runs a line of shell in `folder`, with `matwalk` on the path. Gives status, stdout and stderr.
+fn shell_in(folder: &Path, line: &str) -> (i32, String, String) {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_matwalk")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let output = Command::new("sh")
+        .args(["-c", line])
+        .env("PATH", path)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap_or(-1), text(output.stdout), text(output.stderr))
+}
+
+fn shell(line: &str) -> (i32, String, String) {
+    shell_in(tempfile::tempdir().unwrap().path(), line)
+}
+
+fn answer(arguments: &str) -> String {
+    let (status, stdout, stderr) = shell(&format!("matwalk {arguments}"));
+    assert_eq!((status, &*stderr), (0, ""), "{arguments}");
+    stdout
+}
+
+#[test]
+fn answers_have_their_promised_shapes() {
+    let cases = [
+        ("keypad 10", "1424\n"),
+        ("keypad 5 --from all", "240\n"),
+        ("keypad 1..4", "18\n"),
+        ("keypad 10 --format json", "{\"count\": \"1424\"}\n"),
+        (
+            "keypad 1,000,000 --summary",
+            "15723695026665044254...35479381031741554688 (359503 digits)\n",
+        ),
+        ("count keypad --from 1 --vertices 10 --threads 1", "1424\n"),
+        ("count keypad --moves 2 --closed", "20\n"),
+        ("count keypad --moves 1 --from 4,5 --from 0 --per start", "4 3\n5 0\n0 2\n"),
+        ("count keypad --moves 1 --to 4 --per end --format csv", "label,count\n4,3\n"),
+        (
+            "count keypad --moves 1 --to 4 --per end --format json",
+            "{\"counts\": [\"3\"], \"labels\": [\"4\"]}\n",
+        ),
+        ("table keypad --moves 1 --from 1,4 --to 6,9 --format plain", "1 0\n0 1\n"),
+        ("power '[[1,-2],[3,4]]' 2", "-5 -10\n15 10\n"),
+        ("power '[[1,-2],[3,4]]' 2 --mod 7", "2 4\n1 3\n"),
+        ("series keypad --vertices 1..3", "1 10\n2 20\n3 46\n"),
+        ("series keypad --moves 0..5 --step 2 --format csv", "n,count\n0,10\n2,46\n4,240\n"),
+        ("series keypad --moves 2..4 --step 2 --offset -1", "-1 46\n0 240\n"),
+        ("series keypad --moves 0..4 --mod 100 --format list", "10, 20, 46, 4, 40\n"),
+        (
+            "series keypad --moves 1..2 --format json",
+            "{\"counts\": [\"20\", \"46\"], \"indices\": [\"1\", \"2\"]}\n",
+        ),
+        (
+            "series '[[1,1],[0,1]]' --moves 1e18..1e18+1",
+            "1000000000000000000 1000000000000000002\n1000000000000000001 1000000000000000003\n",
+        ),
+        // SciPy gives the same, on a matrix built apart.
+        ("count puzzle:3x3 --from solved --to solved --moves 20", "18928024\n"),
+    ];
+    for (arguments, expected) in cases {
+        assert_eq!(answer(arguments), expected, "{arguments}");
+    }
+}
+
+#[test]
+fn bad_input_gets_its_cause_and_status_2() {
+    let cases = [
+        ("power '[[1,2],[3]]' 2", "row"),
+        ("power '[[1,2,3],[4,5,6]]' 2", "square"),
+        ("power '[[1]]' -1", "0 or more"),
+        ("keypad 10 --from x", "\"x\""),
+        ("keypad 0", "0 keys"),
+        ("keypad -3", "-3 keys"),
+        ("keypad 2.5", "whole number"),
+        ("keypad 10 --mod 0", "modulus"),
+        ("keypad 10 --mod -5", "modulus"),
+        ("keypad 10 --method fast", "recurrence"),
+        ("keypad 10 --format svg", "json"),
+        ("keypad 10 --threads 0", "--threads"),
+        ("keypad 10 --max-memory lots", "500M"),
+        ("keypad 10 --max-time soon", "90s"),
+        ("count keypad", "--moves"),
+        ("count keypad --length 5", "--vertices N"),
+        ("count keypad --length=5", "--moves N"),
+        ("count keypad --moves -1", "-1 moves"),
+        ("count keypad --vertices 0", "0 vertices"),
+        ("count keypad --moves 5..2", "empty"),
+        ("count keypad --moves 5..", "needs an end"),
+        ("count keypad --moves 2 --vertices 3", "--vertices"),
+        ("series keypad --moves 0..5 --step 0", "step"),
+    ];
+    for (arguments, cause) in cases {
+        let (status, stdout, stderr) = shell(&format!("matwalk {arguments}"));
+        assert_eq!((status, &*stdout), (2, ""), "{arguments}: {stderr}");
+        assert!(stderr.contains(cause), "{arguments}: {stderr}");
+    }
+}
+
+#[test]
+fn work_past_a_limit_is_refused_with_a_way_out() {
+    let cases = [
+        ("matwalk keypad 1e15", "--mod"),
+        ("matwalk keypad 1e400 --from 4", "--mod"),
+        ("matwalk keypad 9^9^9", "digits"),
+        ("matwalk keypad 1e9 --max-memory 100M", "--max-memory"),
+        ("matwalk keypad 1e7 --method dp --max-time 1s", "--method auto"),
+        ("matwalk table board:8x8 --moves 1e12", "--from"),
+        ("matwalk series keypad --moves 0..1e18 --mod 7", "--max-time"),
+        ("matwalk count board:300x300 --moves 1e18", "--mod"),
+    ];
+    let on_linux = [("ulimit -v 500000; matwalk keypad 1e9 --threads 2", "memory")];
+    for (line, way_out) in
+        cases.into_iter().chain(on_linux.into_iter().filter(|_| cfg!(target_os = "linux")))
+    {
+        let (status, stdout, stderr) = shell(line);
+        assert_eq!((status, &*stdout), (3, ""), "{line}: {stderr}");
+        assert!(stderr.contains(way_out), "{line}: {stderr}");
+    }
+}
+
+#[test]
+fn notes_go_to_stderr_and_a_dry_run_writes_nothing() {
+    let (status, stdout, stderr) = shell("matwalk keypad 10 --from 3 --explain --time --verify");
+    assert_eq!((status, &*stdout), (0, "1424\n"));
+    for note in ["symmetry: ", "method: ", "estimate: ", "plan: ", "verified: "] {
+        assert!(stderr.contains(note), "{stderr}");
+    }
+    let (status, stdout, stderr) =
+        shell("matwalk table board:8x8 --moves 1e6 --dry-run --output t.csv && ls -A");
+    assert_eq!((status, &*stdout), (0, ""));
+    assert!(stderr.contains("method: recurrence"), "{stderr}");
+}
+
+#[test]
+fn the_scalar_path_gives_the_same_digits() {
+    for arguments in [
+        "keypad 300001",
+        "table keypad --moves 30000 --method squaring",
+        "count board:9x9 --from 1 --moves 2000 --method dp",
+        "table board:5x5 --moves 3000",
+        "table board:5x5 --moves 1e18 --mod 998244353",
+    ] {
+        assert_eq!(
+            shell(&format!("MATWALK_SIMD=off matwalk {arguments}")),
+            (0, answer(arguments), String::new())
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let line = "{ matwalk series keypad --moves 0..100000; echo $? >&2; } | head -n 1";
+    assert_eq!(shell(line), (0, "0 10\n".into(), "0\n".into()));
+}
+
+#[test]
+fn a_file_appears_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| shell_in(folder.path(), line);
+    assert_eq!(
+        run("matwalk table keypad --from 1 --to 6 --moves 1 --output out.csv && cat out.csv").1,
+        ",6\n1,1\n"
+    );
+    // A limit on file size stands in for a full disk.
+    assert_eq!(run("trap '' XFSZ; ulimit -f 8; matwalk keypad 1e6 --output out.csv").0, 5);
+    assert_eq!(run("matwalk keypad 10 --output missing/out.csv").0, 5);
+    assert_eq!(run("matwalk keypad 1e15 --output out.csv").0, 3);
+    let interrupted = "matwalk keypad 1e7 --method dp --threads 1 --output out.csv &
+        until ls -A | grep -q matwalk; do sleep 0.05; done; kill $!; wait $!";
+    assert_eq!(run(interrupted).0, 130);
+    assert_eq!(run("ls -A; cat out.csv").1, "out.csv\n,6\n1,1\n");
+    if Path::new("/dev/full").exists() {
+        assert_eq!(run("matwalk keypad 10 > /dev/full").0, 5);
+    }
+}
+
+#[test]
+fn every_command_has_examples_a_manual_and_completions() {
+    let commands = [
+        "keypad",
+        "count",
+        "table",
+        "power",
+        "series",
+        "formula",
+        "polynomial",
+        "term",
+        "guess",
+        "graph",
+        "slide",
+    ];
+    let (manual, completions) = (answer("manual"), answer("completions bash"));
+    for command in commands.into_iter().chain(["tour make", "tour count", "tour check"]) {
+        let help = answer(&format!("{command} --help"));
+        let examples = help.split_once("Examples:").unwrap_or_else(|| panic!("{help}")).1;
+        assert!(examples.contains(&format!("matwalk {command}")), "{help}");
+        assert!(manual.contains(&format!("matwalk {command}")), "{command}");
+    }
+    assert!(completions.contains("--self-avoiding") && manual.contains("self\\-avoiding"));
+}
+
+/// Every `$` line in a `console` block must print the lines that follow it.
+#[test]
+fn the_manual_shows_what_its_commands_print() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for page in pages
+        .chain([root.join("README.md")])
+        .filter(|page| page.extension().is_some_and(|kind| kind == "md"))
+    {
+        let (text, folder) =
+            (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
+        for block in text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0)
+        {
+            for example in block.split("\n$ ").skip(1) {
+                let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
+                let (_, stdout, stderr) = shell_in(folder.path(), line);
+                assert_eq!(
+                    stdout.trim_end(),
+                    expected.trim_end(),
+                    "{}: {line}\n{stderr}",
+                    page.display()
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 20);
+}
