@@ -87,7 +87,7 @@ impl<'a, R: Ring> Run<'a, R> {
         let (threads, total) = (rayon::current_num_threads(), seeds.len());
         let size = batch_size(self.system.dimension(), words, total);
         let batches =
-            (GROUP_VALUES / (size * words * yields).max(1)).max(1).next_multiple_of(threads);
+            (GROUP_VALUES / size / words / yields.max(1)).max(1).next_multiple_of(threads);
         let is_slight =
             self.system.matrix.len() * total * words < crate::tuning::THREADS_FROM_VALUES;
         for start in seeds.clone().step_by(size * batches) {
@@ -117,7 +117,7 @@ impl<'a, R: Ring> Run<'a, R> {
 
 /// How many of `seeds` vectors to sweep together: enough to fill registers, few enough for L2.
 pub(crate) fn batch_size(vertices: usize, words: usize, seeds: usize) -> usize {
-    let size = (BATCH_VALUES / (vertices * words)).max(32 / words).max(1);
+    let size = (BATCH_VALUES / vertices / words).max(32 / words).max(1);
     let size = if size > 4 { size / 4 * 4 } else { size };
     size.min(seeds.div_ceil(rayon::current_num_threads())).max(1)
 }

@@ -370,11 +370,15 @@ impl Model<'_> {
     pub(super) fn sequence(&self, order: Order, stride: usize) -> Cost {
         let (index, degree, words) =
             (self.moves.last() / stride, order.degree, self.words(self.last()));
-        if real(&index) < 2.0 * degree {
-            return Cost::serial(200.0 * degree, 0.0);
+        let is_word = matches!(self.arithmetic, Arithmetic::Word(_));
+        if real(&index) < if is_word { 1.0 } else { tuning::STEP_UP_TO_ORDERS as f64 } * degree {
+            let steps = (real(&index) - degree).max(1.0);
+            let stepping =
+                self.products(steps, steps * degree, 2.0 * steps * degree, (order.words, words));
+            return Cost::serial(stepping, real(&index) * self.element_bytes(words));
         }
         let mut term = self.remainder(&(&index >> 1), order, stride as f64);
-        if !matches!(self.arithmetic, Arithmetic::Word(_)) {
+        if !is_word {
             let (terms, half) = (self.words(degree * stride as f64), self.words(self.last() / 2.0));
             let rows = self.products(degree, degree * degree / 2.0, degree * degree, (terms, half));
             term = term

@@ -77,7 +77,10 @@ pub(crate) fn recipe<'a>(
     options: &'a Options,
 ) -> Result<Recipe<'a>> {
     let mut planner = Planner::new(question, notation, options)?;
-    let way_out = planner.way_out();
+    let way_out = match question.law {
+        Some(_) => "ask for an earlier term, or for one modulo a number under 2^64 (--mod M)",
+        None => planner.way_out(),
+    };
     let mut choice = planner.best();
     let mut is_announced = false;
     if let Some((search, cost)) = planner.search_worth_running(&choice) {

@@ -42,7 +42,8 @@ impl<'a> Reduced<'a> {
             }
         }
         reduced.longest_walk = trim::longest_walk(&reduced.system.matrix, &successors);
-        if let Some(layered) = layers.then(|| period::layered(&reduced.system)).flatten() {
+        if let Some(layered) = layers.then(|| period::layered_either_way(&reduced.system)).flatten()
+        {
             let (period, rows) = (layered.period(), layered.order_bound(layered.period()));
             reduced.notes.push(format!("period: {period} moves act as one {rows}x{rows} matrix"));
             reduced.system = Cow::Owned(layered);

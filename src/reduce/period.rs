@@ -4,11 +4,18 @@
 //! after n moves only the vertices with d ≡ n (mod g) hold anything. The cost is linear.
 
 use super::{System, trim::distances};
+use crate::algebra::sparse::SparseMatrix;
 use num_integer::Integer;
 
-/// A trimmed system with its vertices sorted into g layers, if g is over one.
-pub(super) fn layered(system: &System) -> Option<System> {
-    let distances = distances(&system.matrix.transposed(), &system.seeds);
+/// A trimmed system of totals in layers, counted from its seeds or else from its probes.
+pub(super) fn layered_either_way(system: &System) -> Option<System> {
+    let mirror = system.transposed();
+    layered(system, &mirror.matrix).or_else(|| layered(&mirror, &system.matrix))
+}
+
+/// Sorts the vertices into g layers, if g is over one. `successors` is the matrix, transposed.
+fn layered(system: &System, successors: &SparseMatrix) -> Option<System> {
+    let distances = distances(successors, &system.seeds);
     let distances: Vec<u32> = distances.into_iter().collect::<Option<_>>()?;
     let period = system.matrix.entries().try_fold(0, |period: u32, (to, from, _)| {
         Some(period.gcd(&(distances[from] + 1 - distances[to]))).filter(|period| *period != 1)

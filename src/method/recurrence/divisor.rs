@@ -8,7 +8,7 @@ use super::Law;
 use crate::algebra::residue_polynomial;
 use crate::method::Progress;
 use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
-use crate::tuning::{FOLD_UP_TO_DEGREE, THREADS_FROM_TERMS};
+use crate::tuning::{FOLD_UP_TO_DEGREE, STEP_UP_TO_ORDERS, THREADS_FROM_TERMS};
 use crate::word::Modulus;
 use crate::{Result, threads};
 use num_bigint::{BigInt, BigUint};
@@ -187,6 +187,9 @@ impl<'a, R: Ring> Divisor<'a, R> {
 
     fn term(&self, n: &BigUint, initial: &[BigInt], progress: Progress<'_>) -> Result<R::Element> {
         let (ring, degree) = (self.ring, self.degree());
+        if let Some(n) = n.to_usize().filter(|n| *n < STEP_UP_TO_ORDERS * degree) {
+            return Ok(self.terms(initial, n + 1).swap_remove(n));
+        }
         let r = self.power_of_x(&(n >> 1), progress.part(0.0, 0.5))?;
         progress.report(0.5)?;
         let terms = self.terms(initial, 2 * degree + 1);
