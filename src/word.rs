@@ -247,6 +247,10 @@ pub(crate) fn is_prime(candidate: u64) -> bool {
     })
 }
 
+pub(crate) fn integers(residues: Vec<u64>) -> Vec<BigInt> {
+    residues.into_iter().map(BigInt::from).collect()
+}
+
 /// Each of [`primes`] is over 2 to this power.
 pub(crate) const PRIME_BITS: u64 = 61;
 

@@ -115,6 +115,7 @@ fn work_past_a_limit_is_refused_with_a_way_out() {
         ("matwalk table board:8x8 --moves 1e12", "--from"),
         ("matwalk series keypad --moves 0..1e18 --mod 7", "--max-time"),
         ("matwalk count board:300x300 --moves 1e18", "--mod"),
+        ("matwalk count board:1000x1000 --moves 1e18 --mod 7", "--method recurrence"),
     ];
     let on_linux = [("ulimit -v 500000; matwalk keypad 1e9 --threads 2", "memory")];
     for (line, way_out) in

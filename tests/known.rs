@@ -140,7 +140,7 @@ fn reduction_finds_the_keypads_2x2_by_itself() {
 #[test]
 fn reduction_keeps_one_vertex_for_each_orbit() {
     let dimension =
-        |graph: Graph, from: &str| plan_of(graph.walks().from(from).moves(2000)).dimension();
+        |graph: Graph, from: &str| plan_of(graph.walks().from(from).moves(30_000)).dimension();
     assert_eq!(dimension(Graph::board(&[8, 8], Piece::KNIGHT).unwrap(), "a1"), 10);
     assert_eq!(dimension(Graph::hypercube(10).unwrap(), "0"), 1);
     assert_eq!(dimension(Graph::path(20_000).unwrap(), "0"), 10_000);
@@ -250,4 +250,25 @@ fn a_table_that_is_returned_whole_counts_toward_the_memory_limit() {
     let walks = board.walks().moves(200_000).options(Options::new().max_memory(250_000_000));
     assert_eq!(walks.table().unwrap_err().kind(), ErrorKind::Limit);
     walks.write_table(matwalk::Format::Plain, &mut std::io::sink()).unwrap();
+}
+
+#[test]
+fn a_few_moves_need_only_the_vertices_in_reach() {
+    let line = Graph::path(100_000).unwrap();
+    let back = || line.walks().from("50000").to("50000").moves(200);
+    assert!(plan_of(back()).dimension() <= 201);
+    assert_eq!(back().count().unwrap(), num_integer::binomial(BigInt::from(200), 100.into()));
+}
+
+/// The complete graph has the eigenvalue n − 1 once, and −1 for the rest.
+#[test]
+fn few_eigenvalues_make_a_large_graph_quick() {
+    let (complete, expected) =
+        (Graph::complete(400).unwrap(), BigInt::from(399).pow(100_001) - 399);
+    let closed = || complete.walks().closed().moves(100_001);
+    assert!(plan_of(closed()).seconds() < 10.0);
+    assert_eq!(closed().count().unwrap(), expected);
+    for modulus in [2, 3, 1_000_000, 1_000_003] {
+        assert_eq!(closed().modulo(modulus).count().unwrap(), &expected % modulus);
+    }
 }

@@ -56,7 +56,7 @@ pub(crate) fn term(
         Pairing::Total,
     );
     answer(
-        &Question { system, moves: Moves::exactly(index), law: Some(law) },
+        &Question { law: Some(law), ..Question::new(system, Moves::exactly(index)) },
         notation,
         options,
         sink,

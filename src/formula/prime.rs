@@ -56,7 +56,3 @@ impl<'a> Prime<'a> {
         }
     }
 }
-
-pub(super) fn integers(residues: Vec<u64>) -> Vec<BigInt> {
-    residues.into_iter().map(BigInt::from).collect()
-}

@@ -24,7 +24,16 @@ pub(crate) fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'
         }
         Moves::Sum { .. } if system.pairing == Pairing::Total => {
             let mut parts = Vec::new();
-            table(run, first, last, |element| element, |part| Ok(parts.extend(part)))?;
+            table(
+                run,
+                first,
+                last,
+                |element| element,
+                |part| {
+                    parts.extend(part);
+                    Ok(())
+                },
+            )?;
             sink(&ring.count(&total(ring, &parts)))
         }
         Moves::Sum { .. } => {
@@ -92,7 +101,7 @@ fn table<R: Ring, T: Send>(
     first: u64,
     last: u64,
     finish: impl Fn(R::Element) -> T + Sync,
-    take: impl FnMut(Vec<T>) -> Result<()>,
+    mut take: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<()> {
     let (system, stepper) = (run.system, run.stepper());
     let work = |seeds: Range<usize>, progress: Progress<'_>| {
@@ -100,7 +109,7 @@ fn table<R: Ring, T: Send>(
         Ok(sweep.read(system, seeds).map(&finish).collect())
     };
     let sizes = (run.words, system.probes_of(0).len());
-    run.in_batches(0..system.seeds.height(), sizes, run.progress("stepping"), work, take)
+    run.in_batches(0..system.seeds.height(), sizes, run.progress("stepping"), &work, &mut take)
 }
 
 /// The totals after `first`, `first + step`, … moves, `count` of them.
@@ -140,19 +149,19 @@ pub(crate) fn series<R: Ring>(
     let mut sums = vec![R::Element::default(); count as usize];
     let work = |seeds: Range<usize>, progress: Progress<'_>| {
         let mut terms = Vec::new();
-        sweep(seeds, progress, &mut |term| Ok(terms.push(term))).map(|()| terms)
-    };
-    run.in_batches(
-        seeds,
-        (run.words, count as usize),
-        progress,
-        work,
-        |terms: Vec<R::Element>| {
-            for (sum, term) in sums.iter_mut().zip(terms) {
-                *sum = ring.combination(&[(1, sum), (1, &term)]);
-            }
+        sweep(seeds, progress, &mut |term| {
+            terms.push(term);
             Ok(())
-        },
-    )?;
+        })?;
+        Ok(terms)
+    };
+    run.in_batches(seeds, (run.words, count as usize), progress, &work, &mut |terms: Vec<
+        R::Element,
+    >| {
+        for (sum, term) in sums.iter_mut().zip(terms) {
+            *sum = ring.combination(&[(1, sum), (1, &term)]);
+        }
+        Ok(())
+    })?;
     sums.into_iter().try_for_each(take)
 }

@@ -81,8 +81,8 @@ impl<'a, R: Ring> Run<'a, R> {
         seeds: Range<usize>,
         (words, yields): (usize, usize),
         progress: Progress<'_>,
-        work: impl Fn(Range<usize>, Progress<'_>) -> Result<T> + Sync,
-        mut take: impl FnMut(T) -> Result<()>,
+        work: &(dyn Fn(Range<usize>, Progress<'_>) -> Result<T> + Sync),
+        take: &mut dyn FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let (threads, total) = (rayon::current_num_threads(), seeds.len());
         let size = batch_size(self.system.dimension(), words, total);

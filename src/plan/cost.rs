@@ -68,6 +68,8 @@ pub(super) struct Model<'a> {
     pub(super) growth: Growth,
     /// Whether sweeps can use SIMD lanes.
     pub(super) in_lanes: bool,
+    /// The degree that a glance at the system suggests, if that is well under its rows.
+    pub(super) short_degree: Option<usize>,
 }
 
 impl Model<'_> {
@@ -289,7 +291,7 @@ impl Model<'_> {
 
     /// The order to expect before a search has found it.
     pub(super) fn likely_order(&self, stride: usize) -> Order {
-        let degree = self.system.order_bound(stride) as f64;
+        let degree = self.short_degree.unwrap_or(self.system.order_bound(stride)).max(1) as f64;
         let bits = degree * (0.5 * self.growth.rate * stride as f64).max(0.3);
         Order {
             degree,
@@ -302,7 +304,7 @@ impl Model<'_> {
         let (system, Order { degree, words }) = (self.system, self.likely_order(stride));
         let (size, steps) = (system.dimension() as f64, 2.0 * degree * stride as f64);
         let massey = 5.0 * degree * degree + 400.0 * degree;
-        let projection = steps * (4.0 * system.matrix.len() as f64 + 50.0 * size) + massey;
+        let projection = self.projection(steps).cycles + massey;
         let primes = 1.5 + words * BITS_PER_WORD / 61.0;
         let (mean, longest) = (self.words(steps / 2.0), self.words(steps));
         let terms = |share: f64| {
@@ -458,11 +460,14 @@ impl Model<'_> {
             + Cost::shared(size * size * (150.0 + products * each * size), 8.0 * held * size * size)
     }
 
-    /// What reducing the system would take.
-    pub(super) fn reduction(&self) -> Cost {
-        Cost::serial(
-            3e4 + 250.0 * self.system.matrix.len() as f64 + 500.0 * self.system.dimension() as f64,
-            0.0,
-        )
+    /// So many terms of a random projection.
+    pub(super) fn projection(&self, terms: f64) -> Cost {
+        let (arcs, size) = (self.system.matrix.len() as f64, self.system.dimension() as f64);
+        Cost::serial(terms * (3.0 * arcs + 40.0 * size), 0.0)
+    }
+
+    /// What reducing the system would take, at so many cycles an arc.
+    pub(super) fn reduction(&self, cycles: f64) -> Cost {
+        Cost::serial(cycles * (self.system.matrix.len() + 2 * self.system.dimension()) as f64, 0.0)
     }
 }

@@ -5,8 +5,8 @@
 
 mod cost;
 mod growth;
+mod searching;
 
-use crate::algebra::lift::most_bits;
 use crate::algebra::sparse::SparseMatrix;
 use crate::method::recurrence::{Law, Search};
 use crate::method::{Moves, keypad, sweep};
@@ -14,7 +14,7 @@ use crate::reduce::{Pairing, Reduced, System};
 use crate::ring::{Integers, Notation, Radix, Ring};
 use crate::word::{self, Modulus};
 use crate::{Error, Event, Method, Options, Plan, Result};
-use cost::{Cost, Model, Order};
+use cost::{Cost, Model};
 use growth::{Growth, real};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -23,8 +23,12 @@ use std::borrow::Cow;
 /// A search this short runs before the plan is announced, or before work is refused.
 const QUICK_SEARCH_SECONDS: f64 = 2.0;
 
-/// Reducing must cost under this share of the work that it might save.
-const REDUCTION_SHARE: f64 = 0.2;
+/// A reduction or a search that may not pay must cost under this share of the work.
+const PREPARATION_SHARE: f64 = 0.12;
+
+/// What the two stages of reduction cost for each arc.
+const TRIMMING_CYCLES: f64 = 30.0;
+const MERGING_CYCLES: f64 = 120.0;
 
 /// The most digits in one count, and in all that one sum of products multiplies.
 const MAX_DIGITS: f64 = 1e10;
@@ -37,6 +41,14 @@ pub(crate) struct Question {
     pub(crate) moves: Moves,
     /// The law of the totals, if it is known already.
     pub(crate) law: Option<Law>,
+    /// Whether a law must hold past the last of `moves` too.
+    pub(crate) is_endless: bool,
+}
+
+impl Question {
+    pub(crate) fn new(system: System, moves: Moves) -> Self {
+        Self { system, moves, law: None, is_endless: false }
+    }
 }
 
 /// The ring to compute in.
@@ -131,6 +143,7 @@ struct Planner<'a> {
     /// The widest radix in which exact sweeps can use SIMD lanes, if there is one.
     lanes_radix: Option<Radix>,
     in_lanes: bool,
+    short_degree: Option<usize>,
     /// [`Route::Sequence`] or [`Route::Table`], once a search has run.
     found: Option<Route>,
 }
@@ -153,26 +166,33 @@ impl<'a> Planner<'a> {
             answer_growth: Growth::default(),
             lanes_radix: None,
             in_lanes: false,
+            short_degree: None,
             found: question.law.clone().map(|law| Route::Sequence(law, 1)),
         };
-        // A few moves tell enough to decide on reducing, which may leave less to look at.
-        planner.check_lanes(notation);
-        planner.observe(0.0);
-        if planner.is_reduction_worthwhile() {
-            let wants_layers =
-                question.system.pairing == Pairing::Total && !question.moves.is_range();
-            planner.reduced = Reduced::new(&question.system, wants_layers);
-            planner.check_lanes(notation);
-            if let (Some(longest), Moves::Sum { first, last }) =
-                (planner.reduced.longest_walk, &mut planner.moves)
-            {
-                for end in [first, last] {
-                    *end = BigUint::from(longest + 1).min(end.clone());
-                }
+        planner.reduce(question.is_endless, notation);
+        planner.observe(real(&planner.moves.last()));
+        planner.glance()?;
+        Ok(planner)
+    }
+
+    /// Takes each stage of reduction if it costs little beside the work that it might save.
+    fn reduce(&mut self, is_endless: bool, notation: Notation) {
+        self.check_lanes(notation);
+        if !self.is_reduction_worthwhile(TRIMMING_CYCLES) {
+            return;
+        }
+        self.reduced.trim(self.moves.last().to_u64().filter(|_| !is_endless).unwrap_or(u64::MAX));
+        if let (Some(longest), Moves::Sum { first, last }) =
+            (self.reduced.longest_walk, &mut self.moves)
+        {
+            for end in [first, last] {
+                *end = BigUint::from(longest + 1).min(end.clone());
             }
         }
-        planner.observe(real(&planner.moves.last()));
-        Ok(planner)
+        if self.is_reduction_worthwhile(MERGING_CYCLES) {
+            self.reduced.merge(self.system().meetings() == 1 && !self.moves.is_range());
+            self.check_lanes(notation);
+        }
     }
 
     fn system(&self) -> &System {
@@ -207,15 +227,16 @@ impl<'a> Planner<'a> {
             && keypad::is_asked_by(self.system())
     }
 
-    fn is_reduction_worthwhile(&self) -> bool {
+    fn is_reduction_worthwhile(&mut self, cycles_an_arc: f64) -> bool {
         // A small matrix is reduced in no time, and its plan then reads as users expect.
         const ALWAYS_UP_TO_ARCS: usize = 1000;
         match self.options.method {
             _ if self.found.is_some() || self.is_keypad() => false,
             Method::Auto if self.system().matrix.len() > ALWAYS_UP_TO_ARCS => {
-                let cost = self.best().cost;
-                !self.fits(cost)
-                    || self.model().reduction().seconds() < REDUCTION_SHARE * cost.seconds()
+                // A rough growth will do for this choice.
+                self.observe(0.0);
+                let (work, reduction) = (self.best().cost, self.model().reduction(cycles_an_arc));
+                !self.fits(work) || reduction.seconds() < PREPARATION_SHARE * work.seconds()
             }
             method => matches!(method, Method::Auto | Method::Recurrence),
         }
@@ -223,7 +244,14 @@ impl<'a> Planner<'a> {
 
     fn model(&self) -> Model<'_> {
         let Self { moves, arithmetic, growth, in_lanes, .. } = self;
-        Model { system: self.system(), moves, arithmetic, growth: *growth, in_lanes: *in_lanes }
+        Model {
+            system: self.system(),
+            moves,
+            arithmetic,
+            growth: *growth,
+            in_lanes: *in_lanes,
+            short_degree: self.short_degree,
+        }
     }
 
     fn model_of(&self, way: Way) -> Model<'_> {
@@ -241,53 +269,6 @@ impl<'a> Planner<'a> {
         self.options.fits_memory(cost.bytes) && cost.seconds() <= self.options.seconds_limit()
     }
 
-    /// The cheapest way to the polynomial.
-    fn search(&self) -> (Search, Cost) {
-        let (model, stride) = (self.model(), self.stride());
-        let radix = self
-            .lanes_radix
-            .unwrap_or(Radix::widest(Notation::Binary))
-            .in_notation(Notation::Binary);
-        let exact = Model {
-            arithmetic: &Arithmetic::Exact(radix),
-            in_lanes: self.lanes_radix.is_some(),
-            ..model
-        };
-        let words = exact.words(2.0 * (self.system().order_bound(stride) * stride) as f64) as usize;
-        let mut searches = vec![(Search::Integers(radix, words), exact)];
-        if let Arithmetic::Word(modulus) = self.arithmetic {
-            searches.push((Search::Characteristic(modulus), model));
-            searches
-                .extend(word::is_prime(modulus.get()).then_some((Search::Prime(modulus), model)));
-        }
-        let costs =
-            searches.into_iter().map(|(search, model)| (search, model.search(search, stride)));
-        costs
-            .min_by(|a, b| a.1.seconds().total_cmp(&b.1.seconds()))
-            .expect("one search always serves")
-    }
-
-    fn polynomial(&self) -> Option<&[BigInt]> {
-        match self.found.as_ref()? {
-            Route::Sequence(Law { polynomial, .. }, _) | Route::Table(polynomial, _) => {
-                Some(polynomial)
-            }
-            _ => None,
-        }
-    }
-
-    fn order(&self) -> Order {
-        let likely = self.model().likely_order(self.stride());
-        self.polynomial().map_or(likely, |m| {
-            let words = (most_bits(m) as f64 / 40.0).ceil().max(1.0);
-            let is_exact = matches!(self.arithmetic, Arithmetic::Exact(_));
-            Order {
-                degree: (m.len() as f64 - 1.0).max(1.0),
-                words: if is_exact { words } else { likely.words },
-            }
-        })
-    }
-
     fn cost(&self, way: Way) -> Option<Cost> {
         let (model, system) = (self.model_of(way), self.system());
         let is_one_each = |rows: &SparseMatrix| {
@@ -297,6 +278,7 @@ impl<'a> Planner<'a> {
             (Way::Keypad, _) => self.is_keypad().then(|| model.keypad())?,
             (Way::Dp, _) => model.dp(),
             (Way::Squaring, _) => model.squaring(),
+            (Way::Recurrence, _) if self.needs_asking() => return None,
             (Way::Recurrence, _) => {
                 let search = if self.found.is_some() { Cost::default() } else { self.search().1 };
                 let is_total = system.pairing == Pairing::Total;
@@ -335,74 +317,6 @@ impl<'a> Planner<'a> {
         choices.swap_remove(first_to_fit.unwrap_or(0))
     }
 
-    /// A search runs if the choice needs it, or if it is cheap and might turn up a short recurrence
-    /// or slow growth.
-    fn search_worth_running(&self, choice: &Choice) -> Option<(Search, Cost)> {
-        if choice.way == Way::Keypad {
-            return None;
-        }
-        let (search, cost) = self.search();
-        let cost = if self.found.is_some() { Cost::default() } else { cost };
-        let is_worthwhile = choice.way == Way::Recurrence
-            || (!self.fits(choice.cost)
-                && cost.seconds() <= QUICK_SEARCH_SECONDS
-                && self.fits(cost))
-            || (self.options.method == Method::Auto
-                && cost.seconds() < 0.1 * choice.cost.seconds()
-                && self.fits(cost));
-        is_worthwhile.then_some((search, cost))
-    }
-
-    fn run_search(&mut self, search: Search, would_be_refused: bool) -> Result<()> {
-        let (system, stride, options) = (&*self.reduced.system, self.stride(), self.options);
-        let is_as_given = matches!(options.method, Method::Dp | Method::Squaring);
-        if is_as_given {
-            // These methods carry the whole matrix along, however little of it the answer shows.
-            let whole =
-                System { seeds: SparseMatrix::identity(system.dimension()), ..system.clone() };
-            self.found = Some(Route::Table(search.annihilator(&whole, None, options)?, search));
-        } else if self.found.is_none() {
-            let phase =
-                (self.moves.first() % stride).to_usize().expect("a remainder is under its divisor");
-            self.found = Some(match system.pairing {
-                Pairing::Total => {
-                    Route::Sequence(search.law(system, phase, stride, options)?, stride)
-                }
-                _ => Route::Table(search.annihilator(system, None, options)?, search),
-            });
-        }
-
-        // Doubles judge slow growth badly, and the polynomial can do better.
-        let (order, index) = (self.order(), self.moves.last() / stride);
-        let is_doubtful = would_be_refused || self.growth.rate < 0.1;
-        let probe =
-            Moves::exactly(BigUint::from(16.0f64.mul_add(order.degree, 1.0) as u64) * stride);
-        let is_affordable =
-            Model { moves: &probe, ..self.model() }.sequence(order, stride).seconds()
-                < QUICK_SEARCH_SECONDS;
-        if matches!(self.arithmetic, Arithmetic::Exact(_))
-            && is_doubtful
-            && is_affordable
-            && real(&index) > 64.0 * order.degree
-        {
-            let terms =
-                if let Some(Route::Sequence(law, _)) = &self.found { &law.terms[..] } else { &[] };
-            let growth = Growth::of_polynomial(
-                self.polynomial().expect("it was just found"),
-                terms,
-                &index,
-            )?;
-            let adding_up =
-                if self.moves.is_range() && growth.rate == 0.0 { index.bits() as f64 } else { 0.0 };
-            self.answer_growth =
-                Growth { rate: growth.rate / stride as f64, offset: growth.offset + adding_up };
-            if is_as_given {
-                self.growth = self.answer_growth;
-            }
-        }
-        Ok(())
-    }
-
     fn plan(&self, choice: &Choice) -> Plan {
         let mut notes = self.reduced.notes.clone();
         let mut dimension = self.system().order_bound(self.system().period());
@@ -436,6 +350,10 @@ impl<'a> Planner<'a> {
             self.system().pairing == Pairing::Every,
         );
         match (self.options.method, is_exact, is_table) {
+            (_, false, _) if self.needs_asking() => {
+                "ask for fewer moves or a smaller graph, or try --method recurrence, \
+                which is never tried unasked on over 100000 rows"
+            }
             (Method::Dp | Method::Squaring, ..) => "try --method auto, --mod M, or fewer moves",
             (_, true, true) => {
                 "ask for the counts modulo a number (--mod M), fewer rows (--from), or fewer moves"

@@ -23,32 +23,36 @@ impl<'a> Reduced<'a> {
         Self { system: Cow::Borrowed(system), longest_walk: None, notes: Vec::new() }
     }
 
-    /// Trims, merges by symmetry both ways, and splits off the period if `layers` are welcome.
-    pub(crate) fn new(system: &'a System, layers: bool) -> Self {
-        let mut reduced = Self::as_given(system);
-        let mut successors = system.matrix.transposed();
-        reduced.apply("trimming", &mut successors, trim::trimmed);
+    /// Drops the vertices that no walk of up to `horizon` moves needs.
+    pub(crate) fn trim(&mut self, horizon: u64) {
+        let mut successors = self.system.matrix.transposed();
+        self.apply("trimming", &mut successors, |system, successors| {
+            trim::trimmed(system, successors, horizon)
+        });
+        self.longest_walk = trim::longest_walk(&self.system.matrix, &successors);
+    }
+
+    /// Merges a trimmed system by symmetry, both ways, and splits off its period if `layers` are welcome.
+    pub(crate) fn merge(&mut self, layers: bool) {
+        let mut successors = self.system.matrix.transposed();
         // Each merge can open the way for the other, but the gains soon dwindle.
         loop {
-            reduced.apply("symmetry", &mut successors, symmetry::merged);
-            let before = reduced.system.dimension();
-            reduced.apply("symmetry", &mut successors, |system, successors| {
+            self.apply("symmetry", &mut successors, symmetry::merged);
+            let before = self.system.dimension();
+            self.apply("symmetry", &mut successors, |system, successors| {
                 let (seeds, probes) = (system.probes.clone(), system.seeds.clone());
                 let mirror = System::new(successors.clone(), seeds, probes, system.pairing);
                 Some(symmetry::merged(&mirror, &system.matrix)?.transposed())
             });
-            if reduced.system.dimension() * 10 >= before * 9 {
+            if self.system.dimension() * 10 >= before * 9 {
                 break;
             }
         }
-        reduced.longest_walk = trim::longest_walk(&reduced.system.matrix, &successors);
-        if let Some(layered) = layers.then(|| period::layered_either_way(&reduced.system)).flatten()
-        {
+        if let Some(layered) = layers.then(|| period::layered_either_way(&self.system)).flatten() {
             let (period, rows) = (layered.period(), layered.order_bound(layered.period()));
-            reduced.notes.push(format!("period: {period} moves act as one {rows}x{rows} matrix"));
-            reduced.system = Cow::Owned(layered);
+            self.notes.push(format!("period: {period} moves act as one {rows}x{rows} matrix"));
+            self.system = Cow::Owned(layered);
         }
-        reduced
     }
 
     fn apply(

@@ -1,14 +1,16 @@
-//! Trimming: a vertex on no route from a seed to a probe changes no count. The cost is linear.
+//! Trimming: a vertex changes no count unless it lies on a route from a seed to a probe, within
+//! the most moves that are asked about. The cost is linear.
 
 use super::System;
 use crate::algebra::sparse::SparseMatrix;
 
 /// The system without such vertices, if it has any. `successors` is its matrix, transposed.
-pub(super) fn trimmed(system: &System, successors: &SparseMatrix) -> Option<System> {
+pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) -> Option<System> {
     let reached = distances(successors, &system.seeds);
     let useful = distances(&system.matrix, &system.probes);
     let mut numbers = 0..;
-    let kept = reached.iter().zip(useful).map(|(reached, useful)| reached.and(useful));
+    let kept = reached.iter().zip(useful).map(|(reached, useful)| reached.zip(useful));
+    let kept = kept.map(|route| route.filter(|(there, on)| u64::from(there + on) <= horizon));
     let places: Vec<_> = kept.map(|kept| kept.and_then(|_| numbers.next())).collect();
     let count = numbers.start as usize;
     // One vertex stays even so, since no method wants an empty matrix.

@@ -145,7 +145,7 @@ impl Walks<'_> {
             return self.options.checked_modulus().map(drop);
         }
         let (system, is_turned) = self.system(ends, shape);
-        let question = Question { system, moves, law: None };
+        let question = Question::new(system, moves);
         if !is_turned {
             return engine::answer(&question, notation, &self.options, sink);
         }
@@ -266,7 +266,7 @@ impl Walks<'_> {
         };
 
         // The law of the whole sequence bounds the order of any arithmetic subsequence.
-        let mut question = Question { system, moves: series(2), law: None };
+        let mut question = Question { is_endless: true, ..Question::new(system, series(2)) };
         let options = self.options.clone().method(Method::Recurrence);
         let recipe =
             options.timed("search", || plan::recipe(&question, Notation::Binary, &options))?;

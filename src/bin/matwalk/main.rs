@@ -31,13 +31,17 @@ struct Cli {
 }
 
 #[derive(Subcommand, Debug)]
+#[command(defer = true)]
 enum Command {
     #[command(flatten)]
     Counting(counting::Command),
     #[command(flatten)]
     Formula(formula::Command),
+    /// Say how a graph was read, convert it, or draw it
     Graph(graph::Command),
+    /// Make, count and check knight's tours
     Tour(tour::Command),
+    /// Solve a sliding puzzle: the blank's moves as one line of U, D, L and R
     Slide(slide::Command),
     #[command(flatten)]
     Reference(reference::Command),

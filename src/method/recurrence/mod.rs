@@ -4,11 +4,14 @@
 //! only delays where the recurrence starts.
 
 mod divisor;
+mod horner;
+mod projection;
 mod search;
 pub(crate) mod table;
 
 pub(crate) use divisor::{Divisor, Remainders};
-pub(crate) use search::Search;
+pub(crate) use projection::likely_degree;
+pub(crate) use search::{Search, Wanted};
 
 use super::{Moves, Progress, Run, Sink, squaring, steps};
 use crate::algebra::residue_matrix;

@@ -8,12 +8,12 @@
 //! When r is short, or the matrix very sparse, a second pass of Horner's rule on r is cheaper.
 
 use super::divisor::{Divisor, Remainders};
+use super::horner::Horner;
 use super::search::Search;
-use crate::method::sweep::{Stepper, Sweep};
 use crate::method::{Moves, Progress, Run, Sink};
 use crate::ring::{Count, Ring};
 use crate::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
-use crate::{Error, ErrorKind, Result, threads};
+use crate::{ErrorKind, Result, threads};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -26,11 +26,11 @@ pub(crate) fn answer<R: Remainders>(
     mut m: Vec<BigInt>,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    let (stepper, mut done) = (run.stepper(), 0);
+    let (horner, mut done) = (Horner::new(run), 0);
     loop {
         let r = remainder(run.ring, moves, &m, run.progress("squaring"))?;
         run.ring.release_scratch();
-        let table = Table { run, stepper: &stepper, m: run.ring.elements(&m) };
+        let table = Table { run, horner: &horner, m: run.ring.elements(&m) };
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
@@ -78,41 +78,11 @@ pub(super) fn remainder<R: Remainders>(
 
 struct Table<'a, R: Ring> {
     run: &'a Run<'a, R>,
-    stepper: &'a Stepper<'a, R>,
+    horner: &'a Horner<'a, R>,
     m: Vec<R::Element>,
 }
 
 impl<R: Ring> Table<'_, R> {
-    /// `polynomial`(M) on some seeds. `visit` sees each partial result, from the top coefficient on.
-    fn horner(
-        &self,
-        polynomial: &[R::Element],
-        seeds: Range<usize>,
-        progress: Progress<'_>,
-        mut visit: impl FnMut(usize, &Sweep<'_, R>),
-    ) -> Result<Sweep<'_, R>> {
-        let mut sweep = self.stepper.zero(seeds.len(), 0);
-        for (done, coefficient) in polynomial.iter().rev().enumerate() {
-            progress.step(done as u64, polynomial.len() as u64, false)?;
-            if done > 0 {
-                sweep.step();
-            }
-            sweep.add(&self.run.system.seeds, seeds.clone(), coefficient);
-            visit(done, &sweep);
-        }
-        Ok(sweep)
-    }
-
-    fn prove(
-        &self,
-        seeds: Range<usize>,
-        progress: Progress<'_>,
-        visit: impl FnMut(usize, &Sweep<'_, R>),
-    ) -> Result<()> {
-        let proved = self.horner(&self.m, seeds, progress, visit)?.is_zero();
-        proved.then_some(()).ok_or_else(|| Error::no_solution("the polynomial misses a seed"))
-    }
-
     /// Writes the rows from `done` on, and counts them there.
     fn by_horner(
         &self,
@@ -123,15 +93,19 @@ impl<R: Ring> Table<'_, R> {
     ) -> Result<()> {
         let Run { ring, system, .. } = *self.run;
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
-            self.prove(seeds.clone(), progress.part(0.0, 0.3), |_, _| ())?;
-            let sweep = self.horner(r, seeds.clone(), progress.part(0.3, 0.7), |_, _| ())?;
+            self.horner.prove(&self.m, seeds.clone(), progress.part(0.0, 0.3), &mut |_, _| ())?;
+            let sweep =
+                self.horner.apply(r, seeds.clone(), progress.part(0.3, 0.7), &mut |_, _| ())?;
             Ok((
                 seeds.end,
                 Vec::from_iter(sweep.read(system, seeds).map(|entry| ring.count(&entry))),
             ))
         };
         let (seeds, sizes) = (*done..system.seeds.height(), (words, system.probes_of(0).len()));
-        self.run.in_batches(seeds, sizes, self.run.progress("tabulating"), work, |(end, counts)| {
+        self.run.in_batches(seeds, sizes, self.run.progress("tabulating"), &work, &mut |(
+            end,
+            counts,
+        )| {
             *done = end;
             counts.iter().try_for_each(&mut *sink)
         })
@@ -150,14 +124,19 @@ impl<R: Ring> Table<'_, R> {
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
             let mut entries =
                 Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
-            self.prove(seeds.clone(), progress.part(0.0, 0.0), |k, sweep| {
-                if g.get(k).is_some_and(|g| !R::is_zero(g)) {
-                    entries
-                        .iter_mut()
-                        .zip(sweep.read(system, seeds.clone()))
-                        .for_each(|(entry, c)| entry.push(c));
-                }
-            })?;
+            self.horner.prove(
+                &self.m,
+                seeds.clone(),
+                progress.part(0.0, 0.0),
+                &mut |k, sweep| {
+                    if g.get(k).is_some_and(|g| !R::is_zero(g)) {
+                        entries
+                            .iter_mut()
+                            .zip(sweep.read(system, seeds.clone()))
+                            .for_each(|(entry, c)| entry.push(c));
+                    }
+                },
+            )?;
             Ok((seeds.end, entries))
         };
         let value = |coefficients: &[R::Element]| {
@@ -170,18 +149,15 @@ impl<R: Ring> Table<'_, R> {
             self.run.progress("tabulating"),
         );
         let sizes = (words, yields * live.len().max(1) * 5);
-        self.run.in_batches(
-            *done..rows,
-            sizes,
-            progress,
-            work,
-            |(end, entries): (usize, Vec<Vec<_>>)| {
-                let part =
-                    progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
-                *done = end;
-                memo.emit(entries, &value, part, sink)
-            },
-        )
+        self.run.in_batches(*done..rows, sizes, progress, &work, &mut |(end, entries): (
+            usize,
+            Vec<Vec<_>>,
+        )| {
+            let part =
+                progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
+            *done = end;
+            memo.emit(entries, &value, part, sink)
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use matwalk::num_bigint::BigInt;
 use matwalk::{Format, Result, parse_integer};
 
 #[derive(Subcommand, Debug)]
+#[command(defer = true)]
 pub enum Command {
     /// Prove the recurrence of a graph's walks, with its generating function and closed form
     Formula(Box<FormulaArgs>),
