@@ -1,5 +1,31 @@
-//! Exact matrix powers and walk counts.
-#![allow(dead_code)]
+//! Exact matrix powers and walk counts: every digit, fast.
+//!
+//! ```
+//! use matwalk::{Graph, Piece, nalgebra::Matrix2};
+//!
+//! // How many numbers can a chess knight dial on a phone keypad, starting from 1?
+//! let keypad = Graph::keypad(Piece::KNIGHT);
+//! let walks = keypad.walks().from("1");
+//! assert_eq!(walks.clone().vertices(10).count()?, 1424.into());
+//! assert!(walks.vertices(1_000_000).digits()?.ends_with("741554688"));
+//!
+//! let fibonacci = matwalk::power(&Matrix2::new(1, 1, 1, 0), 90)?;
+//! assert_eq!(fibonacci[(0, 1)], 2_880_067_194_370_816_120u64.into());
+//! # Ok::<(), matwalk::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | build a graph, or read one from a file | [`Graph`], [`Source`] |
+//! | count walks, or make a table or series of them | [`Graph::walks`], [`Walks`] |
+//! | raise a nalgebra matrix to a power | [`power`] |
+//! | set a modulus, a method or limits; watch or cancel | [`Options`] |
+//! | prove or guess a recurrence, or take a far term | [`formula`] |
+//! | make, check or count knight's tours | [`tour`] |
+//! | solve a sliding puzzle | [`slide`] |
+//!
+//! The library never prints, and runs in the caller's rayon pool. Turn off the default `cli`
+//! feature to leave out the command line's dependencies.
 
 mod buffer;
 mod error;
@@ -13,19 +39,22 @@ mod threads;
 mod tuning;
 mod word;
 
-mod algebra;
 mod ntt;
+
+mod algebra;
 mod ring;
 
 mod board;
 mod graph;
-mod method;
 mod read;
+
+mod method;
 mod reduce;
 mod self_avoiding;
 
 mod engine;
 mod plan;
+
 mod walks;
 mod write;
 
@@ -42,12 +71,13 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
+pub use board::Piece;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
+pub use graph::Graph;
 pub use number::parse_integer;
 pub use options::Options;
+pub use read::{InputFormat, Reading, Readings, Source};
 pub use report::{Event, Method, Plan};
 pub use walks::{Per, Walks, power};
-#[allow(unused_imports)]
-pub use {board::exports::*, graph::exports::*, read::exports::*, write::exports::*};
 pub use {nalgebra, num_bigint};

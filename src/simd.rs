@@ -4,7 +4,7 @@
 //! recursion or rayon task must come back through it. Code that falls outside is still right, but
 //! twenty times slower.
 
-use pulp::{Simd, WithSimd};
+use pulp::Simd;
 use std::ops::{Add, Mul, Sub};
 use std::sync::OnceLock;
 
@@ -68,12 +68,6 @@ pub(crate) use on_simd;
 #[inline(always)]
 pub(crate) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
     closure
-}
-
-/// Runs `kernel` on the chosen back end.
-#[inline]
-pub(crate) fn dispatch<K: WithSimd>(kernel: K) -> K::Output {
-    on_simd!(|simd| kernel.with_simd(simd))
 }
 
 /// Runs an `#[inline(always)]` closure where the compiler may use the chosen instructions.

@@ -1,6 +1,6 @@
 //! Loops that use rayon only when the work repays waking a thread.
 //!
-//! They all pass through one function that is not generic, so rayon is compiled once.
+//! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
 use rayon::prelude::*;
 use std::sync::Mutex;
@@ -9,6 +9,15 @@ fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
     // Tasks may be uneven, so they are cut finer than rayon would by itself.
     let most = count / (16 * rayon::current_num_threads());
     (0..count).into_par_iter().with_max_len(most.max(1)).for_each(task);
+}
+
+/// Both results.
+pub(crate) fn join<A: Send, B: Send>(
+    parallel: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if parallel { rayon::join(a, b) } else { (a(), b()) }
 }
 
 /// Calls `visit` on each item.

@@ -94,8 +94,26 @@ impl SparseMatrix {
         matches!(&self.values, Values::Narrow(values) if values.iter().all(|&value| value == 1))
     }
 
+    /// For a square matrix.
     pub(crate) fn is_symmetric(&self) -> bool {
-        *self == self.transposed()
+        match self.values() {
+            _ if self.is_all_ones() => self.is_mirrored(|_, _| true),
+            Values::Narrow(values) => self.is_mirrored(|a, b| values[a] == values[b]),
+            Values::Wide(values) => self.is_mirrored(|a, b| values[a] == values[b]),
+        }
+    }
+
+    /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
+    fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
+        let mut matched = vec![0u32; self.height()];
+        (0..self.height()).all(|row| {
+            self.row(row).skip(matched[row] as usize).all(|(column, entry)| {
+                let next = matched[column] as usize;
+                matched[column] += 1;
+                self.columns(column).get(next) == Some(&(row as u32))
+                    && same_value(entry, self.span(column).start + next)
+            })
+        })
     }
 
     pub(crate) fn transposed(&self) -> Self {

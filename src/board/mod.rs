@@ -5,11 +5,8 @@ mod moves;
 mod piece;
 
 use crate::{Error, Result};
-use piece::Piece;
 
-pub(crate) mod exports {
-    pub use super::piece::Piece;
-}
+pub use piece::Piece;
 
 /// A box of cells, numbered from 0 with the last dimension fastest, and the piece that walks it.
 #[derive(Clone, Debug)]

@@ -113,7 +113,7 @@ impl Formula {
         {
             Some(word) => {
                 let [a, b] = [&self.initial, &denominator].map(|factor| word.of_each(factor));
-                prime::integers(product_part(&a, &b, 0..length, word))
+                crate::word::integers(product_part(&a, &b, 0..length, word))
             }
             None => product_start(&self.initial, &denominator, length),
         };

@@ -6,10 +6,11 @@
 //! and no entry of m(A) exceeds Σ |m\[i\]| ‖A‖ⁱ.
 
 use super::notation::{Notation, joined, sum};
-use super::prime::{Prime, integers};
+use super::prime::Prime;
 use super::reduced;
 use crate::algebra::sparse::{SparseMatrix, Values};
 use crate::algebra::{lift, residue_matrix, wide_prime};
+use crate::word::integers;
 use crate::word::{self, Modulus, NARROW_PRIME_BITS};
 use crate::write::label::json_list;
 use crate::{Error, ErrorKind, Event, Format, Graph, Options, Plan, Result};

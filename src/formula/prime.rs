@@ -2,7 +2,7 @@
 
 use crate::algebra::{berlekamp_massey, wide_prime};
 use crate::number::excerpt;
-use crate::word::{self, Modulus};
+use crate::word::{self, Modulus, integers};
 use crate::{Error, Options, Result};
 use num_bigint::BigInt;
 

@@ -2,7 +2,7 @@
 
 use super::{Formula, prime::Prime};
 use crate::algebra::integer_polynomial::extend_terms;
-use crate::walks::Sequence;
+use crate::method::recurrence::Law;
 use crate::{Result, Walks};
 
 impl Walks<'_> {
@@ -21,14 +21,14 @@ impl Walks<'_> {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         let options = self.settings();
-        let Sequence { polynomial, terms } = match Prime::of(options, "a formula")? {
+        let Law { polynomial, terms } = match Prime::of(options, "a formula")? {
             // The exact recurrence bounds the order, so twice that many terms fix the shortest.
             Some(prime @ Prime::Wide(_)) => {
                 let mut exact = options.clone();
                 exact.modulus = None;
-                let Sequence { polynomial, mut terms } = self.clone().options(exact).sequence()?;
+                let Law { polynomial, mut terms } = self.clone().options(exact).sequence()?;
                 extend_terms(&polynomial, &mut terms, 2 * polynomial.len());
-                Sequence { polynomial: prime.shortest(&terms), terms }
+                Law { polynomial: prime.shortest(&terms), terms }
             }
             _ => self.sequence()?,
         };

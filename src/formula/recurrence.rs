@@ -1,8 +1,9 @@
 //! One term of a recurrence, by the engine that counts walks.
 
 use crate::method::Sink;
+use crate::method::recurrence::Law;
 use crate::ring::Notation;
-use crate::walks::{Sequence, list::write_count};
+use crate::write::list::write_count;
 use crate::{Error, Format, Options, Result, engine};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -98,7 +99,7 @@ impl Recurrence {
     }
 }
 
-fn law(signature: &[BigInt], initial: &[BigInt]) -> Sequence {
+fn law(signature: &[BigInt], initial: &[BigInt]) -> Law {
     let polynomial = signature.iter().rev().map(|c| -c).chain([1.into()]).collect();
-    Sequence { polynomial, terms: initial.to_vec() }
+    Law { polynomial, terms: initial.to_vec() }
 }

@@ -4,17 +4,13 @@ pub(crate) mod labels;
 mod named;
 mod select;
 
-use crate::algebra::sparse::{SparseMatrix, Triplets, Values};
+use crate::algebra::sparse::{SparseMatrix, Triplets};
 use crate::board::{Board, limits};
 use crate::{Error, Result};
 use labels::Labels;
 use nalgebra::{DMatrix, Scalar};
 use num_bigint::BigInt;
 use std::borrow::Cow;
-
-pub(crate) mod exports {
-    pub use super::Graph;
-}
 
 /// A square integer matrix with a label for each vertex. Entry (i, j) counts the arcs from i to j.
 ///
@@ -112,24 +108,7 @@ impl Graph {
 
     /// Whether each arc has its like in the other direction.
     pub fn is_symmetric(&self) -> bool {
-        match self.matrix.values() {
-            _ if self.matrix.is_all_ones() => self.is_mirrored(|_, _| true),
-            Values::Narrow(values) => self.is_mirrored(|a, b| values[a] == values[b]),
-            Values::Wide(values) => self.is_mirrored(|a, b| values[a] == values[b]),
-        }
-    }
-
-    /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
-    fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
-        let mut matched = vec![0u32; self.vertex_count()];
-        (0..self.vertex_count()).all(|row| {
-            self.matrix.row(row).skip(matched[row] as usize).all(|(column, entry)| {
-                let next = matched[column] as usize;
-                matched[column] += 1;
-                self.matrix.columns(column).get(next) == Some(&(row as u32))
-                    && same_value(entry, self.matrix.span(column).start + next)
-            })
-        })
+        self.matrix.is_symmetric()
     }
 
     /// The label of a row of the matrix.

@@ -86,14 +86,8 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
         Ok(values(sweep))
     };
     let parallel = (system.matrix.len() as u64).saturating_mul(back) >= THREADS_FROM_VALUES as u64;
-    let mut halves =
-        threads::map(
-            parallel,
-            2,
-            |half| if half == 0 { forward().map(values) } else { backward() },
-        );
-    let (behind, ahead) = (halves.remove(1)?, halves.remove(0)?);
-    Ok(ring.dot(ahead.iter().zip(&behind)))
+    let (ahead, behind) = threads::join(parallel, || forward().map(values), backward);
+    Ok(ring.dot(ahead?.iter().zip(&behind?)))
 }
 
 fn table<R: Ring, T: Send>(

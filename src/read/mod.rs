@@ -29,8 +29,6 @@ mod source;
 
 pub(crate) use fields::looks_like_formula;
 
-pub(crate) mod exports {
-    pub use super::format::InputFormat;
-    pub use super::reading::Reading;
-    pub use super::source::{Readings, Source};
-}
+pub use format::InputFormat;
+pub use reading::Reading;
+pub use source::{Readings, Source};

@@ -134,7 +134,8 @@ impl Integers {
         let parallel = lengths.iter().sum::<usize>() >= THREADS_FROM_POINTS;
         let results = self.with_workspace(|workspace| {
             let results = ntt::convolve(workspace, &limbs, sums)?;
-            Some(threads::map(parallel, sums.len(), |at| {
+            // A few results are each shared out in pieces, so that one thread's heap holds them all.
+            Some(threads::map(parallel && sums.len() > 2, sums.len(), |at| {
                 carry(self.radix, lengths[at], &results[at], parallel)
             }))
         });

@@ -1,12 +1,10 @@
 //! The public questions about walks.
 
 mod answers;
-pub(crate) mod list;
 mod question;
 mod writing;
 
 pub use answers::power;
-pub(crate) use question::Sequence;
 
 use crate::{Graph, Method, Options};
 use num_bigint::BigInt;

@@ -13,7 +13,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
-pub(crate) use crate::method::recurrence::Law as Sequence;
+use crate::method::recurrence::Law;
 
 /// What an answer is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -241,7 +241,7 @@ impl Walks<'_> {
     /// The proved minimal polynomial of the series that starts at the first length, and its first terms.
     ///
     /// A modulus must be a prime that fits a word.
-    pub(crate) fn sequence(&self) -> Result<Sequence> {
+    pub(crate) fn sequence(&self) -> Result<Law> {
         if self.self_avoiding {
             return Err(Error::input(
                 "self-avoiding walks die out, and have no formula: ask for their series",
@@ -291,6 +291,6 @@ impl Walks<'_> {
                 .collect(),
             None => lift::shortest_recurrence(&terms, bound)?,
         };
-        Ok(Sequence { polynomial, terms })
+        Ok(Law { polynomial, terms })
     }
 }

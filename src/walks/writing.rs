@@ -1,9 +1,9 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
-use super::list::{ListWriter, write_count};
 use super::question::Shape;
 use super::{Per, Walks};
 use crate::ring::Notation;
+use crate::write::list::{ListWriter, write_count};
 use crate::write::{TableStyle, TableWriter};
 use crate::{Format, Result};
 use num_bigint::BigInt;

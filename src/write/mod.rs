@@ -6,13 +6,12 @@ mod graph;
 mod graph6;
 mod heat_map;
 pub(crate) mod label;
+pub(crate) mod list;
 mod svg;
 mod table;
 
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter};
-
-pub(crate) mod exports {}
 
 /// How many digits a summary keeps at each end.
 const SUMMARY_DIGITS: usize = 20;

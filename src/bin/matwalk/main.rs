@@ -1,5 +1,4 @@
 //! The matwalk command line: arguments, progress and exit status, on the public API alone.
-#![allow(dead_code)]
 
 mod console;
 mod counting;
@@ -32,6 +31,7 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
+#[allow(clippy::large_enum_variant, reason = "there is one, for the life of the process")]
 enum Command {
     #[command(flatten)]
     Counting(counting::Command),

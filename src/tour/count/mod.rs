@@ -11,7 +11,7 @@ mod transfer;
 #[cfg(feature = "internals")]
 pub use plain::count_plainly;
 
-use crate::walks::list::{ListWriter, write_count};
+use crate::write::list::{ListWriter, write_count};
 use crate::{Error, Format, Options, Plan, Result, Walks};
 use frontier::WIDEST;
 use num_bigint::BigInt;

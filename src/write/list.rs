@@ -1,6 +1,6 @@
 //! One count, and lists of counts by label or by index.
 
-use crate::write::{label, summary};
+use super::{label, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
