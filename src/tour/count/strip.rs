@@ -9,8 +9,6 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::ops::RangeInclusive;
 
-const WAY_OUT: &str = "take a narrower or shorter board, or the count modulo a number (--mod M)";
-
 impl Strip {
     /// Whether to hand the transfer matrix to the engine.
     pub fn suits_the_engine(&self, options: &Options) -> bool {
@@ -34,7 +32,7 @@ impl Strip {
         options: &Options,
         answer: impl FnOnce(Walks<'_>) -> Result<T>,
     ) -> Result<T> {
-        options.check(&self.matrix_plan(self.digits_kept(options)), WAY_OUT)?;
+        options.check(&self.matrix_plan(self.digits_kept(options)), self.way_out(options))?;
         let watch = |done| options.progress("finding states", done as f64 / self.vertices());
         let transfer =
             options.timed("transfer matrix", || transfer::build(self.width, self.open, watch))?;
@@ -46,12 +44,13 @@ impl Strip {
 
     /// The count for each length, with no matrix.
     pub fn by_sweep(&self, options: &Options) -> Result<Vec<BigInt>> {
-        options.admit(&self.sweep_plan(self.digits_kept(options), options.verify), WAY_OUT)?;
+        let way_out = self.way_out(options);
+        options.admit(&self.sweep_plan(self.digits_kept(options), options.verify), way_out)?;
         let [Some(first), Some(last)] =
             [self.lengths.start(), self.lengths.end()].map(BigInt::to_u32)
         else {
             return Err(Error::limit(format!(
-                "a sweep takes at most {} columns; {WAY_OUT}",
+                "a sweep takes at most {} columns; {way_out}",
                 u32::MAX
             )));
         };
@@ -71,6 +70,14 @@ impl Strip {
         Ok(counts)
     }
 
+    fn way_out(&self, options: &Options) -> &'static str {
+        if options.modulus.is_none() && self.digits() > WORD_DIGITS {
+            "take a smaller board, or the count modulo a number (--mod M)"
+        } else {
+            "take a smaller board"
+        }
+    }
+
     fn digits_kept(&self, options: &Options) -> f64 {
         let of_modulus = |modulus: &BigInt| modulus.bits() as f64 * std::f64::consts::LOG10_2;
         options.modulus.as_ref().map_or(f64::MAX, of_modulus).min(self.digits())
@@ -86,9 +93,9 @@ impl Strip {
         let limit = options.memory_limit() as f64;
         let watch = |cell: usize, states: usize| {
             if states as f64 * bytes_a_state(digits) > limit {
-                let limit = size(limit);
+                let (limit, way_out) = (size(limit), self.way_out(options));
                 return Err(Error::limit(format!(
-                    "the states have outgrown {limit} (--max-memory); {WAY_OUT}"
+                    "the states have outgrown {limit} (--max-memory); {way_out}"
                 )));
             }
             // The first columns and the last have few states.
