@@ -82,7 +82,7 @@ fn far_counts_follow_the_published_recurrence() {
 fn boards_with_no_tour_count_zero_at_any_size() {
     let huge = BigInt::from(10).pow(18);
     for width in [1, 2, 4] {
-        assert_eq!(tour::on(width, 1_000_000_000).count().unwrap(), 0.into());
+        assert_eq!(tour::on(width, huge.clone()).count().unwrap(), 0.into());
     }
     assert_eq!(tour::on(&huge + 1, &huge + 1).count().unwrap(), 0.into());
 }
