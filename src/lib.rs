@@ -63,6 +63,10 @@ pub mod keypad {
     pub use crate::method::keypad::{matrix, small_count};
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod manual {}
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;

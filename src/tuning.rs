@@ -73,8 +73,7 @@ pub(crate) const FOLD_UP_TO_DEGREE: usize = 3;
 /// Whether a table's entries cost less as combinations than by Horner's rule (`planner`).
 ///
 /// A row has `yields` entries, coefficients have `short` words and the remainder's have `long`.
-pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: usize, long: usize) -> bool {
+pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: f64, long: f64) -> bool {
     // Combinations get the benefit of the doubt, since equal entries make them cheaper still.
-    yields as f64 * (60.0 + 0.5 * schoolbook_cycles(0.7 * short as f64, long as f64))
-        < 0.3 * (arcs * long) as f64
+    yields as f64 * (60.0 + 0.5 * schoolbook_cycles(0.7 * short, long)) < 0.3 * arcs as f64 * long
 }

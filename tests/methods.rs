@@ -2,11 +2,11 @@
 
 use matwalk::nalgebra::DMatrix;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Format, Graph, Method, Options, Per, Walks};
+use matwalk::{ErrorKind, Event, Format, Graph, Method, Options, Per, Walks};
 use num_integer::Integer;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use std::sync::LazyLock;
+use std::{ops::ControlFlow, sync::LazyLock};
 
 type Matrix = DMatrix<BigInt>;
 
@@ -245,6 +245,28 @@ proptest! {
         let power = (0..70).fold(reduced(case.matrix.clone()), |power, _| reduced(&power * &power)) * case.power(5);
         for method in [Method::Auto, Method::Squaring, Method::Recurrence] {
             case.check_sums(&case.walks(method, false).moves((1u128 << 70) + 5), &power);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// Estimates for such lengths overflow every integer type, and some overflow a double.
+    #[test]
+    fn absurd_lengths_are_planned_or_refused(
+        seed: u64, kind in 0..13usize, size in 1..10usize, ring in 0..26usize, method in 0..4usize,
+        digits in prop_oneof![15..25u32, 280..320u32], is_range: bool,
+    ) {
+        let (case, last) = (Case::new(seed, kind, size, ring), BigInt::from(10).pow(digits));
+        let options = Options::new().method(METHODS[method]).observe(|event| match event {
+            Event::Planned(_) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+        let options = case.modulus.iter().cloned().fold(options, Options::modulo);
+        let walks = case.walks(Method::Auto, false).options(options).moves_in(if is_range { 1.into() } else { last.clone() }..=last);
+        for error in [walks.count().err(), walks.table().err(), walks.series().err(), walks.closed().count().err()] {
+            prop_assert!(matches!(error.map(|error| error.kind()), Some(ErrorKind::Cancelled | ErrorKind::Limit)));
         }
     }
 }

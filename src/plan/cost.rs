@@ -428,8 +428,7 @@ impl Model<'_> {
         let before = self.remainder(&self.moves.last(), order, 1.0)
             + self.sweep(degree, 0.7 * short + 0.3, short)
             + adding;
-        if !(self.is_exact()
-            && tuning::combinations_pay(system.matrix.len(), yields, short as usize, long as usize))
+        if !(self.is_exact() && tuning::combinations_pay(system.matrix.len(), yields, short, long))
         {
             return before + self.sweep(degree, long, long) + self.reading(1.0, long) + adding;
         }

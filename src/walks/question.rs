@@ -150,7 +150,7 @@ impl Walks<'_> {
             return engine::answer(&question, notation, &self.options, sink);
         }
         let mut counts = Vec::new();
-        engine::answer(&question, notation, &self.options, &mut |count| {
+        engine::answer(&question, notation, &self.options.holding_the_answer(), &mut |count| {
             counts.push(count.clone());
             Ok(())
         })?;
@@ -187,7 +187,8 @@ impl Walks<'_> {
         // Past the number of vertices there are no such walks.
         let size = matrix.height();
         let within = |moves: &BigUint| moves.to_usize().filter(|moves| *moves <= size);
-        let lengths = within(moves.first()).unwrap_or(size)..=within(&moves.last()).unwrap_or(size);
+        let lengths = within(moves.first())
+            .map_or(0..=0, |first| first..=within(&moves.last()).unwrap_or(size));
         let mut plan =
             self_avoiding::plan(matrix, &ends.from, &ends.to, self.closed, lengths.clone());
         plan.seconds *= if shape == Shape::Table { ends.to.len() as f64 } else { 1.0 };

@@ -34,16 +34,17 @@ pub(crate) fn answer<R: Remainders>(
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
-        let outcome =
-            match R::GROWS && tuning::combinations_pay(arcs, yields, words(&table.m), words(&r)) {
-                true => table.by_combinations(
-                    &Divisor::new(run.ring, &m).quotient(r),
-                    words(&table.m),
-                    &mut done,
-                    sink,
-                ),
-                false => table.by_horner(&r, words(&r), &mut done, sink),
-            };
+        let outcome = match R::GROWS
+            && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
+        {
+            true => table.by_combinations(
+                &Divisor::new(run.ring, &m).quotient(r),
+                words(&table.m),
+                &mut done,
+                sink,
+            ),
+            false => table.by_horner(&r, words(&r), &mut done, sink),
+        };
         match outcome {
             // The rows written so far have their own proofs.
             Err(error) if error.kind() == ErrorKind::NoSolution => {
