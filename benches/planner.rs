@@ -62,10 +62,12 @@ fn race(graph: &Graph, moves: u64, is_table: bool, limit: f64) -> [Option<Outcom
     for round in 0..5 {
         for (at, method) in [Method::Auto].into_iter().chain(FORCED).enumerate() {
             let fastest =
-                best.iter().flatten().map(|outcome| outcome.seconds).fold(limit, f64::min);
+                best.iter().flatten().map(|outcome| outcome.seconds).fold(f64::INFINITY, f64::min);
             let is_close = best[at].is_some_and(|outcome| outcome.seconds < 2.0 * fastest);
-            if round == 0 || is_close {
-                let outcome = run(graph, moves, is_table, method, limit.min(1.5 * fastest + 0.01));
+            if round == 0 || is_close || method == Method::Auto {
+                // A case at the edge of the limit must not count against `auto` for being cut off.
+                let limit = if method == Method::Auto { 1.5 * limit } else { limit };
+                let outcome = run(graph, moves, is_table, method, limit.min(2.0 * fastest + 0.01));
                 best[at] = best[at]
                     .into_iter()
                     .chain(outcome)

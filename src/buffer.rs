@@ -17,17 +17,28 @@ pub(crate) enum Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Self {
-        let bytes = len * size_of::<T>();
-        let mapped = (bytes >= HUGE_PAGES_FROM_BYTES).then(|| Self::mapped(bytes)).flatten();
-        mapped.unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
+        Self::try_zeroed(len).unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
+    }
+
+    /// It is `None` if a large array cannot be mapped.
+    fn try_zeroed(len: usize) -> Option<Self> {
+        match len * size_of::<T>() {
+            ..HUGE_PAGES_FROM_BYTES => Some(Self::Heap(vec![T::zeroed(); len])),
+            bytes => Self::mapped(bytes),
+        }
     }
 
     fn mapped(bytes: usize) -> Option<Self> {
         let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
-        // Only a hint: small pages serve too.
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
         let start = map.as_ptr().align_offset(HUGE_PAGE);
+        // Only a hint: small pages serve too, and they do for a tail of under half a huge page.
+        #[cfg(target_os = "linux")]
+        map.advise_range(
+            memmap2::Advice::HugePage,
+            start,
+            (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE,
+        )
+        .ok();
         Some(Self::Mapped(map, start..start + bytes))
     }
 }
@@ -83,7 +94,9 @@ impl Scratch {
     pub(crate) fn reuse(&mut self, len: usize, room: usize) -> &mut [f64] {
         if self.0.len() < len + Self::LINE {
             self.0 = Buffer::default();
-            self.0 = Buffer::zeroed(room + Self::LINE);
+            // Under a tight address-space limit, room to spare is done without.
+            self.0 = Buffer::try_zeroed(room + Self::LINE)
+                .unwrap_or_else(|| Buffer::zeroed(len + Self::LINE));
         }
         let start = self.start();
         &mut self.0[start..][..len]

@@ -1,12 +1,24 @@
 //! How much memory this process may really use.
 
-use std::fs::read_to_string;
+use std::time::{Duration, Instant};
+use std::{cell::Cell, fs::read_to_string};
 
 /// What is assumed where the system does not say.
 const FALLBACK: u64 = 8 << 30;
 
-/// Nine tenths of the least of free memory, the cgroup's room and the address space left.
+/// How long one reading serves. A planner asks many times in a row.
+const FRESH_FOR: Duration = Duration::from_millis(20);
+
+/// Nine tenths of the least of free memory, the cgroup's limit and the address space left.
 pub(crate) fn available() -> u64 {
+    thread_local!(static LAST: Cell<Option<(Instant, u64)>> = const { Cell::new(None) });
+    let fresh = LAST.get().filter(|(taken, _)| taken.elapsed() < FRESH_FOR);
+    let reading = fresh.unwrap_or_else(|| (Instant::now(), ask_the_system()));
+    LAST.set(Some(reading));
+    reading.1
+}
+
+fn ask_the_system() -> u64 {
     let free = field("/proc/meminfo", "MemAvailable:").map(|kib| kib << 10);
     let least = [free, cgroup_limit(), room_under("Max address space", "VmSize:")]
         .into_iter()

@@ -1,6 +1,6 @@
 //! The settings that every counting call shares.
 
-use crate::report::{size, span};
+use crate::report::{rough, size, span};
 use crate::{Error, ErrorKind, Event, Method, Plan, Result, memory};
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -128,7 +128,7 @@ impl Options {
 
     pub(crate) fn fits_memory(&self, bytes: f64) -> bool {
         // Asking the system costs a small question a tenth of its time.
-        const ALWAYS_FREE: f64 = 8e6;
+        const ALWAYS_FREE: f64 = 2e7;
         (self.max_memory.is_none() && bytes <= ALWAYS_FREE) || bytes <= self.memory_limit() as f64
     }
 
@@ -146,10 +146,12 @@ impl Options {
         } else {
             return Ok(());
         };
-        let digits = crate::report::rough(plan.digits.ceil());
+        let counts = match plan.digits {
+            ..100.0 => String::new(),
+            digits => format!(", for counts of about {} digits", rough(digits.ceil())),
+        };
         Err(Error::limit(format!(
-            "this would take about {need}, for counts of about {digits} digits, \
-             and the limit is {limit} ({flag}); {way_out}"
+            "this would take about {need}{counts}, and the limit is {limit} ({flag}); {way_out}"
         )))
     }
 

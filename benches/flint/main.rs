@@ -3,6 +3,7 @@
 //! `FLINT_PREFIX=DIR cargo bench --features internals --bench flint -- [WORKLOAD ...]`, where DIR
 //! holds `include` and `lib` of FLINT 3.5 or newer. `SEED` picks the random graphs, and `WITH_CALL=1`
 //! adds FLINT's single library call to its hand-written routes. It needs a C compiler.
+//! `MATWALK=FILE` names the binary to race, since benchmarks are built without link-time optimisation.
 
 #[path = "../support/graphs.rs"]
 mod graphs;
@@ -96,7 +97,8 @@ fn race((name, graph, ours, routes): Workload, peer: &Path, folder: &Path) {
         routes.len() == 1 || !route.contains("pow ") || env::var_os("WITH_CALL").is_some()
     };
     let routes: Vec<&str> = routes.iter().copied().filter(is_wanted).collect();
-    let mut commands = vec![command(env!("CARGO_BIN_EXE_matwalk").as_ref(), ours)];
+    let binary = env::var_os("MATWALK").unwrap_or(env!("CARGO_BIN_EXE_matwalk").into());
+    let mut commands = vec![command(binary.as_ref(), ours)];
     commands.extend(routes.iter().map(|route| command(peer, route)));
     let answers: Vec<_> =
         commands.iter_mut().map(|command| command.output().unwrap().stdout).collect();

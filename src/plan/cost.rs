@@ -359,7 +359,7 @@ impl Model<'_> {
             if 2.0 * k < degree { 100.0 * degree } else { square + reduction }
         });
         let words = self.words(real(n) * stride);
-        let slots = if degree <= tuning::FOLD_UP_TO_DEGREE as f64 { 30.0 } else { 56.0 };
+        let slots = if degree <= tuning::FOLD_UP_TO_DEGREE as f64 { 32.0 } else { 68.0 };
         Cost::shared(cycles, degree * (slots * words + 1000.0 + 14.0 * degree))
     }
 

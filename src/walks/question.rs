@@ -7,7 +7,7 @@ use crate::method::{Moves, Sink};
 use crate::plan::{self, Question, Route};
 use crate::reduce::{Pairing, System};
 use crate::ring::{Count, Notation};
-use crate::word::{self, Modulus};
+use crate::word::{self, Modulus, integers};
 use crate::{Error, Event, Method, Result, self_avoiding};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -285,13 +285,14 @@ impl Walks<'_> {
                 engine::integers(&question, &self.options.for_a_part().verify(self.options.verify))?
             }
         };
-        let polynomial = match prime {
-            Some(prime) => berlekamp_massey::shortest(&prime.of_each(&terms), prime)
-                .into_iter()
-                .map(BigInt::from)
-                .collect(),
-            None => lift::shortest_recurrence(&terms, bound)?,
+        let Some(prime) = prime else {
+            return Ok(Law { polynomial: lift::shortest_recurrence(&terms, bound)?, terms });
         };
-        Ok(Law { polynomial, terms })
+        // The search may have run over the integers.
+        let terms = prime.of_each(&terms);
+        Ok(Law {
+            polynomial: integers(berlekamp_massey::shortest(&terms, prime)),
+            terms: integers(terms),
+        })
     }
 }

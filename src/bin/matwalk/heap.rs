@@ -14,6 +14,16 @@ pub fn prepare() {
     /// Small questions never get this far into the heap, and so never pay for a huge page.
     const SMALL_PAGES: usize = 64 << 10;
 
+    let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    // SAFETY: `getrlimit` writes one `rlimit`, and any number of arenas is valid.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
+        if address_space.rlim_cur != libc::RLIM_INFINITY {
+            // Under `ulimit -v` nothing can be spared for reserves, or for a heap for each thread.
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+            return;
+        }
+    }
     // SAFETY: these two parameters are thresholds, for which any value is valid.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, (RESERVE + HUGE_PAGE) as i32 - 4096);

@@ -65,13 +65,10 @@ fn parse() -> Result<Cli> {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    // This thread is one of the pool's. Unlike the global pool, it starts without waiting for the
-    // others, and it stays until the process ends.
-    let pool =
-        rayon::ThreadPoolBuilder::new().use_current_thread().start_handler(|_| heap::prepare());
-    let threads = cli.threads.map_or(0, usize::from);
+    // This thread is one of the pool's. If the others cannot start, it does all the work.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
     heap::prepare();
-    std::mem::forget(pool.num_threads(threads).build());
+    pool.use_current_thread().start_handler(|_| heap::prepare()).build_global().ok();
     match cli.command {
         Command::Counting(command) => command.run(),
         Command::Formula(command) => command.run(),

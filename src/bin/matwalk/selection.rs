@@ -126,6 +126,13 @@ impl StepArgs {
     }
 }
 
+/// `RxC`.
+pub fn rows_and_columns(text: &str) -> Result<(usize, usize)> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
+    let size = rows.trim().parse().ok().zip(columns.trim().parse().ok());
+    size.ok_or_else(|| usage("write rows and columns, such as 3x5"))
+}
+
 pub fn usage(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Input, message)
 }

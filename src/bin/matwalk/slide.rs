@@ -29,7 +29,7 @@ pub struct Command {
     #[arg(long)]
     optimal: bool,
     /// The board's rows and columns [default: a square]
-    #[arg(long, value_name = "RxC", value_parser = parse_size)]
+    #[arg(long, value_name = "RxC", value_parser = crate::selection::rows_and_columns)]
     size: Option<(usize, usize)>,
     /// The blank's home: last or first
     #[arg(long, value_name = "HOME", default_value = "last")]
@@ -122,10 +122,4 @@ impl<R: Read> Lines<R> {
             Ok(_) => Ok(String::from_utf8_lossy(&line).into_owned()),
         }
     }
-}
-
-fn parse_size(text: &str) -> Result<(usize, usize)> {
-    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
-    let size = rows.trim().parse().ok().zip(columns.trim().parse().ok());
-    size.ok_or_else(|| Error::new(ErrorKind::Input, "write rows and columns, such as 3x5"))
 }

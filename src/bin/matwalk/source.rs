@@ -1,6 +1,6 @@
 //! The GRAPH argument and its flags.
 
-use crate::console;
+use crate::{console, selection::rows_and_columns};
 use clap::Args;
 use matwalk::{Error, ErrorKind, Graph, InputFormat, Piece, Reading, Result, Source};
 use std::path::PathBuf;
@@ -87,9 +87,7 @@ impl GraphArgs {
         if self.piece.is_some() {
             return Err(misuse("a puzzle takes no --piece"));
         }
-        let sides =
-            size.split_once(['x', 'X']).and_then(|(r, c)| r.parse().ok().zip(c.parse().ok()));
-        let (rows, columns) = sides.ok_or_else(|| misuse("write rows and columns, such as 3x3"))?;
+        let (rows, columns) = rows_and_columns(size).map_err(|e| e.at(self.graph.display()))?;
         let graph = matwalk::slide::graph(rows, columns).map_err(|e| e.at(self.graph.display()))?;
         if self.without.is_empty() { Ok(graph) } else { graph.without(&self.without) }
     }

@@ -192,6 +192,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
         }
         let r = self.power_of_x(&(n >> 1), progress.part(0.0, 0.5))?;
         progress.report(0.5)?;
+        ring.release_scratch();
         let terms = self.terms(initial, 2 * degree + 1);
         let terms = &terms[usize::from(n.bit(0))..][..(2 * degree).saturating_sub(1)];
         let weights =
