@@ -11,7 +11,7 @@ use super::Progress;
 use crate::Result;
 use crate::reduce::System;
 use crate::ring::{Ring, Term};
-use nalgebra::SMatrix;
+use nalgebra::{Matrix2, SMatrix};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -89,25 +89,28 @@ pub(crate) fn count<R: Ring>(
         vec![Term::new(2, 0, 0), Term::new(4, 0, 1)],
         vec![Term::new(2, 0, 0), Term::new(2, 1, 1)],
     ];
-    let mixed = |b: &R::Element, c: &R::Element, rows: [[i64; 2]; 2]| {
-        rows.map(|[x, y]| ring.combination(&[(x, b), (y, c)])).into()
+    let mixed = |b: &R::Element, c: &R::Element, rows: Matrix2<i64>| {
+        [0, 1].map(|row| ring.combination(&[(rows[(row, 0)], b), (rows[(row, 1)], c)])).into()
     };
+    // The step that an odd bit calls for waits, so that the last can merge with the mixing below.
+    let mut waiting = None;
     for bit in (1..exponent.bits() - 1).rev() {
         progress.squaring(bit + 1, exponent.bits(), R::GROWS)?;
+        if let Some(step) = waiting {
+            (b, c) = mixed(&b, &c, step);
+        }
         let mut squared = ring.sums_of_products(&[&b, &c], &squaring).into_iter();
         (b, c) = squared.next().zip(squared.next()).expect("two sums were asked for");
-        if exponent.bit(bit) {
-            (b, c) = mixed(&b, &c, [[4, 2], [2, 2]]);
-        }
+        waiting = exponent.bit(bit).then(|| Matrix2::new(4, 2, 2, 2));
     }
     progress.squaring(1, exponent.bits(), R::GROWS)?;
     // With a = b + c, the top left entry is 4(a² + b²) for an even e, and 8(a² + (a + b)²) for an odd.
     let (weight, rows) = match (exponent.bit(0), keys.bit(0)) {
-        (false, odd) => (if odd { 1 } else { 2 }, [[1, 1], [1, 0]]),
-        (true, true) => (2, [[1, 1], [2, 1]]),
-        (true, false) => (1, [[2, 2], [4, 2]]),
+        (false, odd) => (if odd { 1 } else { 2 }, Matrix2::new(1, 1, 1, 0)),
+        (true, true) => (2, Matrix2::new(1, 1, 2, 1)),
+        (true, false) => (1, Matrix2::new(2, 2, 4, 2)),
     };
-    (b, c) = mixed(&b, &c, rows);
+    (b, c) = mixed(&b, &c, waiting.map_or(rows, |step| rows * step));
     Ok(ring
         .sums_of_products(&[&b, &c], &[vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)]])
         .remove(0))

@@ -5,12 +5,13 @@ mod counting;
 mod engine_args;
 mod formula;
 mod graph;
-mod heap;
 mod output;
 mod reference;
 mod selection;
 mod slide;
 mod source;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod startup;
 mod tour;
 
 use clap::error::{ContextKind, ContextValue};
@@ -67,8 +68,12 @@ fn parse() -> Result<Cli> {
 fn run(cli: Cli) -> Result<()> {
     // This thread is one of the pool's. If the others cannot start, it does all the work.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
-    heap::prepare();
-    pool.use_current_thread().start_handler(|_| heap::prepare()).build_global().ok();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let pool = {
+        startup::prepare_heap();
+        pool.start_handler(|_| startup::prepare_heap())
+    };
+    pool.use_current_thread().build_global().ok();
     match cli.command {
         Command::Counting(command) => command.run(),
         Command::Formula(command) => command.run(),

@@ -1,13 +1,54 @@
-//! Tells glibc's allocator to keep its memory, and to keep it in huge pages.
+//! What makes a short run short on Linux with glibc. Elsewhere this file is left out.
 //!
-//! This is the project's only `unsafe`, and a measurement demands it. Left alone, glibc hands each
-//! long number back to the kernel and takes the next a page at a time. On a virtual machine a page
-//! then costs 3 µs, and that was a fifth of `keypad 1000000` and of `table board:8x8`.
+//! It holds the project's only `unsafe`, and measurements demand it. `keypad 1000000` is under 5 ms,
+//! and half of that goes to the kernel: on a virtual machine a fresh page costs 3 µs, and a shared
+//! library 0.3 ms to load.
 #![allow(unsafe_code)]
 
-/// Prepares the calling thread's heap. It only gives hints, and ignores refusals.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-pub fn prepare() {
+// The unwinder is linked in, so that libgcc_s need not be loaded.
+#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+unsafe extern "C" {}
+
+/// Rust's own versions of the few C functions that estimates and pictures call, so that libm need
+/// not be loaded. No count depends on them.
+mod without_libm {
+    // SAFETY: each has the name, signature and meaning that C gives it.
+    #[unsafe(no_mangle)]
+    extern "C" fn exp2(x: f64) -> f64 {
+        libm::exp2(x)
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn log2(x: f64) -> f64 {
+        libm::log2(x)
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn log10(x: f64) -> f64 {
+        libm::log10(x)
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn pow(x: f64, y: f64) -> f64 {
+        libm::pow(x, y)
+    }
+
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn sincos(x: f64, sin: *mut f64, cos: *mut f64) {
+        let values = libm::sincos(x);
+        // SAFETY: the caller gives two places to write to.
+        unsafe {
+            sin.write(values.0);
+            cos.write(values.1);
+        }
+    }
+}
+
+/// Tells the allocator to keep the calling thread's memory, and to keep it in huge pages.
+///
+/// Left alone, it hands each long number back to the kernel and takes the next a page at a time,
+/// which is a fifth of `table board:8x8`. These are only hints, and refusals are ignored.
+pub fn prepare_heap() {
     const HUGE_PAGE: usize = 2 << 20;
     /// Just under the most that glibc will serve from a heap.
     const RESERVE: usize = 30 << 20;
@@ -46,6 +87,3 @@ pub fn prepare() {
         libc::madvise(start.cast(), RESERVE - skipped, libc::MADV_HUGEPAGE);
     }
 }
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn prepare() {}
