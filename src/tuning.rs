@@ -3,7 +3,7 @@
 //! They were set on an AMD Zen 3 (32 kB of L1 and 512 kB of L2 a core), with the benchmark named.
 
 /// From this size an array gets huge pages (`flint`: keypad-1e6, keypad-1e8).
-pub(crate) const HUGE_PAGES_FROM_BYTES: usize = 1 << 20;
+pub(crate) const HUGE_PAGES_FROM_BYTES: usize = 9 << 17;
 
 /// From this many points in all its transforms, a convolution uses threads (`flint`: keypad-1e6).
 pub(crate) const THREADS_FROM_POINTS: usize = 1 << 13;
@@ -18,7 +18,11 @@ pub(crate) const SEGMENT_POINTS: usize = 1 << 16;
 /// keeps peak memory under four times the answer (`flint`: keypad-1e8).
 pub(crate) const SHARED_SCRATCH_FROM_POINTS: usize = 1 << 21;
 
-/// A workspace reserves this many points at once, and is freed early only if it is larger
+/// A workspace of up to this many points, about a megabyte, shares the heap's pages instead of
+/// clearing a huge page of its own (`flint`: keypad-1e6).
+pub(crate) const HEAP_SCRATCH_POINTS: usize = 33 << 12;
+
+/// A larger workspace reserves this many points at once, and is freed early only if it is larger
 /// (`flint`: board-count).
 pub(crate) const KEPT_SCRATCH_POINTS: usize = 1 << 22;
 

@@ -24,7 +24,8 @@ use crate::buffer::{Buffer, Scratch};
 use crate::simd::{Lanes, on_simd};
 use crate::threads;
 use crate::tuning::{
-    KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS, THREADS_FROM_POINTS,
+    HEAP_SCRATCH_POINTS, KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS,
+    THREADS_FROM_POINTS,
 };
 use blocks::Block;
 use butterfly::{FORWARD, INVERSE};
@@ -64,8 +65,12 @@ impl Workspace {
     }
 
     fn take(&mut self, len: usize) -> &mut [f64] {
-        // Work that has come this far mostly goes on doubling, and pages not touched cost nothing.
-        let room = if len < THREADS_FROM_POINTS { len } else { len.max(KEPT_SCRATCH_POINTS) };
+        // Work that has come this far mostly goes on doubling, so room is taken in a few long strides.
+        let room = match len {
+            ..THREADS_FROM_POINTS => len,
+            _ if len <= HEAP_SCRATCH_POINTS => HEAP_SCRATCH_POINTS,
+            _ => len.max(KEPT_SCRATCH_POINTS),
+        };
         self.0.reuse(len, room)
     }
 }
