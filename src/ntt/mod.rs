@@ -59,9 +59,9 @@ impl Term {
 pub(crate) struct Workspace(Scratch);
 
 impl Workspace {
-    /// Whether keeping it costs less than mapping it again would.
-    pub(crate) fn is_small(&self) -> bool {
-        self.0.capacity() <= KEPT_SCRATCH_POINTS
+    /// Whether it would be dear to map again, and is not so large as to raise the peak.
+    pub(crate) fn is_worth_keeping(&self) -> bool {
+        self.0.capacity() == KEPT_SCRATCH_POINTS
     }
 
     fn take(&mut self, len: usize) -> &mut [f64] {

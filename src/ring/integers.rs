@@ -227,7 +227,10 @@ impl Ring for Integers {
     }
 
     fn release_scratch(&self) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).retain(Workspace::is_small);
+        self.idle
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(Workspace::is_worth_keeping);
     }
 
     fn packing(&self) -> Option<Packing> {

@@ -90,7 +90,7 @@ pub(crate) trait Ring: Sync {
         true
     }
 
-    /// Frees large scratch space, before the answer's digits take its place.
+    /// Frees scratch space, before the answer's digits take its place.
     fn release_scratch(&self) {}
 
     /// How elements lie in doubles, if they can. Only then are `unpack` and `pack` called.
