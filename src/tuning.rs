@@ -1,6 +1,7 @@
 //! Every crossover and block size of the engine. None of them bears on exactness.
 //!
-//! They were set on an AMD Zen 3 (32 kB of L1 and 512 kB of L2 a core), with the benchmark named.
+//! They suit an AMD Zen 3 (32 kB of L1 and 512 kB of L2 a core). Each names the benchmark to watch
+//! when changing it.
 
 /// From this size an array gets huge pages (`flint`: keypad-1e6, keypad-1e8).
 pub(crate) const HUGE_PAGES_FROM_BYTES: usize = 9 << 17;

@@ -1,6 +1,6 @@
 //! Everything that goes to stderr: notes, timings and the progress bar.
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -9,10 +9,18 @@ use std::time::{Duration, Instant};
 const QUIET_SPELL: Duration = Duration::from_secs(1);
 const BAR_STEPS: f64 = 1e6;
 
-static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static SHOWN: Mutex<Option<Stage>> = Mutex::new(None);
 
-fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+/// The stage that has a bar.
+struct Stage {
+    bar: ProgressBar,
+    /// When it was first seen, and how far it had come then.
+    first: (Instant, f64),
+    furthest: f64,
+}
+
+fn shown() -> MutexGuard<'static, Option<Stage>> {
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Writes a line to stderr. A closed stderr is no reason to lose the answer.
@@ -32,20 +40,40 @@ pub fn progress(stage: &str, share: f64) {
     if began.is_none_or(|began| began.elapsed() < QUIET_SPELL) {
         return;
     }
-    let mut shown = bar();
-    let bar = shown.get_or_insert_with(|| {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
-        ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"))
+    let mut shown = shown();
+    // A name can come again for the next answer, and threads report a little out of order.
+    shown.take_if(|shown| shown.bar.prefix() != stage || share < shown.furthest - 0.5);
+    let Stage { bar, first, furthest } = shown.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%{msg}");
+        let bar = ProgressBar::new(BAR_STEPS as u64).with_prefix(stage.to_owned());
+        let bar = bar.with_style(style.expect("the template is valid"));
+        Stage { bar, first: (Instant::now(), share), furthest: 0.0 }
     });
-    bar.set_position((share * BAR_STEPS) as u64);
-    if bar.message() != stage {
-        bar.set_message(stage.to_owned());
-        bar.reset_eta();
+    *furthest = furthest.max(share);
+    bar.set_position((*furthest * BAR_STEPS) as u64);
+    if let Some(left) = time_left(first.0.elapsed(), first.1, *furthest) {
+        bar.set_message(format!(", {} left", HumanDuration(left)));
     }
 }
 
+/// At the pace that took a stage from one share to another in `elapsed`.
+fn time_left(elapsed: Duration, from: f64, to: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - to) / (to - from)).ok()
+}
+
+/// Dropping an unfinished bar wipes it.
 pub fn clear_progress() {
-    if let Some(bar) = bar().take() {
-        bar.finish_and_clear();
+    shown().take();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_left_counts_only_the_work_that_was_watched() {
+        let seconds = Duration::from_secs;
+        assert_eq!(time_left(seconds(2), 0.25, 0.5), Some(seconds(4)));
+        assert_eq!(time_left(seconds(2), 0.25, 0.25), None);
     }
 }
