@@ -37,7 +37,7 @@ impl Polynomial {
 
     /// Writes a line: the coefficients as plain, list or json, or the polynomial as text, gp,
     /// mathematica or latex.
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
         let line = match format {
             Format::Plain => joined(&self.0, " "),

@@ -73,10 +73,10 @@ impl Recurrence {
         &self,
         n: impl Into<BigInt>,
         format: Format,
-        out: &mut dyn Write,
+        mut out: impl Write,
     ) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(n.into(), |text| write(text, out))
+        self.spell(n.into(), |text| write(text, &mut out))
     }
 
     fn spell(&self, n: BigInt, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {

@@ -28,17 +28,17 @@ impl Formula {
     /// assert!(String::from_utf8_lossy(&out).contains("gf = 1/(1 - 3*x);"));
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
         let growth = self.options.timed("growth rate", || self.growth())?;
         let closed_form = self.options.timed("closed form", || ClosedForm::of(self))?;
         let page = Page { formula: self, growth, closed_form, notation: Notation::of(format) };
         Ok(match format {
-            Format::Json => page.json(out),
-            Format::Gp => page.gp(out),
-            Format::Mathematica => page.mathematica(out),
-            Format::Latex => page.latex(out),
-            _ => page.text(out),
+            Format::Json => page.json(&mut out),
+            Format::Gp => page.gp(&mut out),
+            Format::Mathematica => page.mathematica(&mut out),
+            Format::Latex => page.latex(&mut out),
+            _ => page.text(&mut out),
         }?)
     }
 }

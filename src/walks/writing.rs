@@ -18,9 +18,9 @@ impl Walks<'_> {
     /// assert_eq!(out, b"{\"count\": \"1424\"}\n");
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn write_count(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(Shape::Count, |number| write(number, out))
+        self.spell(Shape::Count, |number| write(number, &mut out))
     }
 
     /// Writes the table, row by row. `out` should be buffered.
@@ -31,20 +31,20 @@ impl Walks<'_> {
     /// assert_eq!(out, b",4,6\n4,3,1\n");
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn write_table(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        self.write_rows(format, true, out)
+    pub fn write_table(&self, format: Format, mut out: impl Write) -> Result<()> {
+        self.write_rows(format, true, &mut out)
     }
 
     /// The same as [`Self::write_table`], but with no labels in text or in a picture.
-    pub fn write_matrix(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        self.write_rows(format, false, out)
+    pub fn write_matrix(&self, format: Format, mut out: impl Write) -> Result<()> {
+        self.write_rows(format, false, &mut out)
     }
 
     /// Writes a line `label count` for each start, or for each end.
-    pub fn write_each(&self, per: Per, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
         let ends = self.ends(Shape::Each(per))?;
         let labels = self.labels(if per == Per::Start { &ends.from } else { &ends.to });
-        let mut writer = ListWriter::by_label(format, labels.into_iter(), self.summary, out)?;
+        let mut writer = ListWriter::by_label(format, labels.into_iter(), self.summary, &mut out)?;
         self.spell(Shape::Each(per), |number| writer.entry(number))?;
         writer.finish()
     }
@@ -57,12 +57,12 @@ impl Walks<'_> {
     /// assert_eq!(out, b"1 10\n2 20\n3 46\n");
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn write_series(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
         let (first, step) = match (&self.offset, &self.lengths) {
             (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
             (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
         };
-        let mut writer = ListWriter::by_index(format, first, step, self.summary, out)?;
+        let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
         self.spell(Shape::Series, |number| writer.entry(number))?;
         writer.finish()
     }

@@ -91,8 +91,8 @@ impl Tours {
     }
 
     /// Writes the count as [`Walks::write_count`] does.
-    pub fn write_count(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        write_count(format, self.summary)?(self.digits()?.as_bytes(), out)
+    pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
+        write_count(format, self.summary)?(self.digits()?.as_bytes(), &mut out)
     }
 
     /// The counts of this board and of each longer one, up to `columns` columns, from one sweep.
@@ -118,7 +118,7 @@ impl Tours {
         &self,
         columns: impl Into<BigInt>,
         format: Format,
-        out: &mut dyn Write,
+        mut out: impl Write,
     ) -> Result<()> {
         let (first, last) = (self.columns.clone(), columns.into());
         if let Some(strip) =
@@ -132,7 +132,7 @@ impl Tours {
                     .write_series(format, out)
             });
         }
-        let mut writer = ListWriter::by_index(format, first, BigInt::one(), self.summary, out)?;
+        let mut writer = ListWriter::by_index(format, first, BigInt::one(), self.summary, &mut out)?;
         self.series_to(last)?
             .iter()
             .try_for_each(|count| writer.entry(count.to_string().as_bytes()))?;
