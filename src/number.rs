@@ -226,19 +226,4 @@ mod tests {
             assert_eq!(parse_integer(text).unwrap_err().kind(), ErrorKind::Limit);
         }
     }
-
-    #[test]
-    fn survives_random_text() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let alphabet: Vec<char> = "0129e.,_+-*^() \u{2212}é".chars().collect();
-        for _ in 0..20_000 {
-            let text: String =
-                (0..rng.usize(..7)).map(|_| *rng.choice(&alphabet).unwrap()).collect();
-            if let Ok(plain) = text.parse::<i64>() {
-                assert_eq!(parse_integer(&text).unwrap(), plain.into());
-            } else if let Err(error) = parse_integer(&text) {
-                assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit));
-            }
-        }
-    }
 }

@@ -211,10 +211,10 @@ fn the_graph_of_the_eight_puzzle_is_built_and_larger_ones_are_refused() {
     assert_eq!(slide::graph(1, 5).unwrap_err().kind(), ErrorKind::Input);
 }
 
-/// `SLIDE_FUZZ_ROUNDS` makes it run for longer.
+/// `MATWALK_FUZZ_ROUNDS` makes it run for longer.
 #[test]
 fn damaged_positions_are_solved_or_refused() {
-    let rounds = std::env::var("SLIDE_FUZZ_ROUNDS").map_or(20_000, |text| text.parse().unwrap());
+    let rounds = std::env::var("MATWALK_FUZZ_ROUNDS").map_or(20_000, |text| text.parse().unwrap());
     let scraps = "0|1|7|16|00|+|-|,| |\t|\r\n|.|e9|x|[|\0|\u{a0}|\u{feff}|٣|4294967295|4294967296";
     let scraps: Vec<&str> = scraps.split('|').collect();
     let sides = [0, 1, 2, 3, 4, 5, 6, 4097, 1 << 31, usize::MAX];
