@@ -56,7 +56,8 @@ fn make() {
 
 fn count() {
     let (count, ours) = timed(|| tour::on(6, 14).count().expect("it is in reach"));
-    let (counts, plain) = timed(|| tour::count_plainly(6, 14, false));
+    let (counts, plain) =
+        timed(|| tour::count_plainly(6, 14, false, &matwalk::Options::new()).unwrap());
     assert_eq!(count, counts[13]);
     println!(
         "6x14 has {count} tours: {ours:.2} s, plain sweep {plain:.2} s: {:.1} times",

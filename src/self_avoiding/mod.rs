@@ -7,11 +7,13 @@
 mod bitset;
 mod front;
 mod lists;
+mod neighbourhood;
 mod plain;
 mod question;
 mod shape;
 
-pub(crate) use plain::count_plainly;
+pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use plain::{count_plainly, plain_seconds};
 
 use crate::algebra::sparse::SparseMatrix;
 use crate::{Options, Plan, Result};
@@ -57,10 +59,17 @@ fn search_for(question: &Question) -> Box<dyn Search + '_> {
 /// The search from all of a front, on one thread.
 fn estimate(question: &Question, front: &Front) -> Estimate {
     const PROBES: usize = 1000;
+    const LEAST_PROBES: usize = 16;
+    const NANOSECONDS_A_STEP: f64 = 50.0;
     const STEPS: usize = 1 << 20;
     let (mut search, mut rng) = (search_for(question), Rng::with_seed(0));
     let (mut sum, mut probes) = (Estimate::default(), 0);
-    while probes < PROBES && sum.steps < STEPS {
+    // A search that is quicker than its probes needs no better estimate.
+    let is_trifling = |sum: &Estimate, probes: usize| {
+        let whole = sum.nanoseconds * front.prefixes.len() as f64 / probes as f64;
+        probes >= LEAST_PROBES && whole < NANOSECONDS_A_STEP * sum.steps as f64
+    };
+    while probes < PROBES && sum.steps < STEPS && !is_trifling(&sum, probes) {
         let Some(prefix) = rng.choice(&front.prefixes) else { return sum };
         let probe = search.probe(&prefix.path, &mut rng);
         sum.paths += probe.paths;

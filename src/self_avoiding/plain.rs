@@ -1,9 +1,14 @@
 //! The plain twin of the search: every path, one at a time.
 
 use crate::algebra::sparse::SparseMatrix;
+use crate::{Options, Result};
+use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::One;
 use std::ops::RangeInclusive;
+
+const SECONDS_AN_ARC: f64 = 4e-8;
+const ARCS_A_REPORT: u64 = 1 << 16;
 
 /// The same counts as [`count_by_length`](super::count_by_length), with no pruning or symmetry.
 pub(crate) fn count_plainly(
@@ -12,7 +17,8 @@ pub(crate) fn count_plainly(
     to: &[usize],
     closed: bool,
     moves: RangeInclusive<usize>,
-) -> Vec<BigInt> {
+    options: &Options,
+) -> Result<Vec<BigInt>> {
     let members = |vertices: &[usize]| {
         let mut is_member = vec![false; matrix.height()];
         vertices.iter().for_each(|&vertex| is_member[vertex] = true);
@@ -20,6 +26,7 @@ pub(crate) fn count_plainly(
     };
     let (is_start, is_end, mut on_path) = (members(from), members(to), members(&[]));
     let mut counts = vec![BigInt::ZERO; moves.end() + 1];
+    let mut arcs = 0u64;
     for root in (0..matrix.height()).filter(|&root| is_start[root]) {
         counts[0] += u8::from(is_end[root]);
         on_path[root] = true;
@@ -31,6 +38,10 @@ pub(crate) fn count_plainly(
                 path.pop();
                 continue;
             };
+            if arcs.is_multiple_of(ARCS_A_REPORT) {
+                options.progress("verifying", root as f64 / matrix.height() as f64)?;
+            }
+            arcs += 1;
             let weight = &*weight * matrix.value(entry);
             if is_end[next] && if closed { next == root } else { !on_path[next] } {
                 counts[last + 1] += &weight;
@@ -41,5 +52,29 @@ pub(crate) fn count_plainly(
             }
         }
     }
-    moves.map(|moves| std::mem::take(&mut counts[moves])).collect()
+    Ok(moves.map(|moves| std::mem::take(&mut counts[moves])).collect())
+}
+
+/// What [`count_plainly`] should take, by Knuth's estimate from random paths.
+pub(crate) fn plain_seconds(matrix: &SparseMatrix, from: &[usize], longest: usize) -> f64 {
+    const PROBES: usize = 1000;
+    const ARCS_PROBED: usize = 1 << 22;
+    let (mut rng, mut visited_by) = (Rng::with_seed(0), vec![0; matrix.height()]);
+    let (mut probes, mut probed, mut arcs) = (0, 0, 0.0);
+    while probes < PROBES && probed < ARCS_PROBED {
+        probes += 1;
+        let (mut next, mut paths) = (rng.choice(from).copied(), from.len() as f64);
+        for _ in 0..longest {
+            let Some(vertex) = next else { break };
+            visited_by[vertex] = probes;
+            let neighbours = matrix.columns(vertex).iter().map(|&to| to as usize);
+            probed += neighbours.len();
+            arcs += paths * neighbours.len() as f64;
+            let free: Vec<usize> = neighbours.filter(|&to| visited_by[to] != probes).collect();
+            // Past this a search is hopeless anyway, and infinity would turn into NaN.
+            paths = (paths * free.len() as f64).min(1e280);
+            next = rng.choice(free);
+        }
+    }
+    arcs / probes as f64 * SECONDS_AN_ARC
 }

@@ -23,7 +23,8 @@ fn assert_agrees(matrix: &SparseMatrix, rng: &mut Rng, longest: usize) {
     };
     let (from, to) = (some(), some());
     let (closed, moves) = (rng.bool(), rng.usize(..=longest)..=longest);
-    let expected = count_plainly(matrix, &from, &to, closed, moves.clone());
+    let expected =
+        count_plainly(matrix, &from, &to, closed, moves.clone(), &Options::new()).unwrap();
     let found = count_by_length(matrix, &from, &to, closed, moves.clone(), &Options::new());
     assert_eq!(found.unwrap(), expected, "{matrix:?} {from:?} {to:?} {closed} {moves:?}");
 

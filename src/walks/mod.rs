@@ -2,6 +2,7 @@
 
 mod answers;
 mod question;
+mod searching;
 mod writing;
 
 pub use answers::power;

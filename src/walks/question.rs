@@ -1,19 +1,15 @@
-//! From labels and lengths to a question for the engine, or for the self-avoiding search.
+//! From labels and lengths to a question for the engine.
 
 use super::{Lengths, Per, Walks};
 use crate::algebra::{berlekamp_massey, lift, sparse::SparseMatrix};
-use crate::engine::{self, Checksum};
-use crate::method::{Moves, Sink};
+use crate::method::{Moves, Sink, recurrence::Law};
 use crate::plan::{self, Question, Route};
 use crate::reduce::{Pairing, System};
-use crate::ring::{Count, Notation};
+use crate::ring::Notation;
 use crate::word::{self, Modulus, integers};
-use crate::{Error, Event, Method, Result, self_avoiding};
+use crate::{Error, Method, Result, engine};
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
-
-use crate::method::recurrence::Law;
 
 /// What an answer is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,87 +152,6 @@ impl Walks<'_> {
         })?;
         let height = ends.from.len();
         (0..height).flat_map(|row| counts[row..].iter().step_by(height)).try_for_each(sink)
-    }
-
-    fn answer_self_avoiding(
-        &self,
-        ends: &Ends,
-        shape: Shape,
-        moves: &Moves,
-        sink: &mut Sink<'_>,
-    ) -> Result<()> {
-        let (matrix, options, modulus) =
-            (self.graph.matrix(), &self.options, self.options.checked_modulus()?);
-        if options.method != Method::Auto {
-            return Err(Error::input(
-                "self-avoiding walks are no power of a matrix: leave out --method",
-            ));
-        }
-        let parts: Vec<(&[usize], &[usize])> = match shape {
-            Shape::Count | Shape::Series => vec![(&ends.from, &ends.to)],
-            Shape::Each(Per::Start) => {
-                ends.from.chunks(1).map(|from| (from, &ends.to[..])).collect()
-            }
-            Shape::Each(Per::End) => ends.to.chunks(1).map(|to| (&ends.from[..], to)).collect(),
-            Shape::Table => ends
-                .from
-                .chunks(1)
-                .flat_map(|from| ends.to.chunks(1).map(move |to| (from, to)))
-                .collect(),
-        };
-        // Past the number of vertices there are no such walks.
-        let size = matrix.height();
-        let within = |moves: &BigUint| moves.to_usize().filter(|moves| *moves <= size);
-        let lengths = within(moves.first())
-            .map_or(0..=0, |first| first..=within(&moves.last()).unwrap_or(size));
-        let mut plan =
-            self_avoiding::plan(matrix, &ends.from, &ends.to, self.closed, lengths.clone());
-        plan.seconds *= if shape == Shape::Table { ends.to.len() as f64 } else { 1.0 };
-        options
-            .admit(&plan, "ask for fewer moves or a smaller graph, or leave out --self-avoiding")?;
-
-        let produce = |plain: bool, sink: &mut Sink<'_>| {
-            let mut give = |count: BigInt| {
-                sink(&Count::Integer(modulus.map_or(count.clone(), |m| count.mod_floor(m))))
-            };
-            for (from, to) in &parts {
-                let counts = match plain {
-                    true => {
-                        self_avoiding::count_plainly(matrix, from, to, self.closed, lengths.clone())
-                    }
-                    false => self_avoiding::count_by_length(
-                        matrix,
-                        from,
-                        to,
-                        self.closed,
-                        lengths.clone(),
-                        options,
-                    )?,
-                };
-                let of = |moves: BigUint| {
-                    within(&moves)
-                        .map_or(BigInt::ZERO, |moves| counts[moves - lengths.start()].clone())
-                };
-                match moves {
-                    Moves::Series { first, step, count } => {
-                        (0..*count).try_for_each(|at| give(of(first + step * at)))?
-                    }
-                    Moves::Sum { first, .. } => {
-                        give(within(first).map_or(BigInt::ZERO, |_| counts.iter().sum()))?
-                    }
-                }
-            }
-            Ok(())
-        };
-        let compute =
-            |sink: &mut Sink<'_>| options.timed("search and write", || produce(false, sink));
-        if !options.verify {
-            return compute(sink);
-        }
-        let expected =
-            options.timed("verify", || Checksum::new().of(|sink| produce(true, sink)))?;
-        expected.guard(sink, compute)?;
-        options.tell(Event::Verified("the digits as written agree with a plain search"))
     }
 
     /// The proved minimal polynomial of the series that starts at the first length, and its first terms.

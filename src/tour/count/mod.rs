@@ -132,7 +132,8 @@ impl Tours {
                     .write_series(format, out)
             });
         }
-        let mut writer = ListWriter::by_index(format, first, BigInt::one(), self.summary, &mut out)?;
+        let mut writer =
+            ListWriter::by_index(format, first, BigInt::one(), self.summary, &mut out)?;
         self.series_to(last)?
             .iter()
             .try_for_each(|count| writer.entry(count.to_string().as_bytes()))?;

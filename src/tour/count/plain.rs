@@ -1,5 +1,6 @@
 //! The plain twin of the sweeps: one hash map a cell, with no pruning, symmetry or packing.
 
+use crate::{Options, Result};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
@@ -13,12 +14,18 @@ const OUTSIDE: usize = 23;
 type Window = [u8; OUTSIDE + 1];
 
 /// The tours of a strip up to 10 wide, for each length from 1 to `longest`.
-pub fn count_plainly(width: usize, longest: usize, open: bool) -> Vec<BigInt> {
+pub fn count_plainly(
+    width: usize,
+    longest: usize,
+    open: bool,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
     let mut start = [UNTOUCHED; OUTSIDE + 1];
     start[OUTSIDE] = if open { UNTOUCHED } else { FINISHED };
     let mut counts = FxHashMap::from_iter([(start, BigInt::from(1))]);
     let mut tours = vec![BigInt::ZERO; longest];
     for cell in 0..width * longest {
+        options.progress("verifying", cell as f64 / (width * longest) as f64)?;
         let (column, row) = (cell / width, cell % width);
         let ahead = [(1, -2), (1, 2), (2, -1), (2, 1)].into_iter().filter_map(|(right, down)| {
             let to = row.checked_add_signed(down).filter(|&to| to < width)?;
@@ -51,7 +58,7 @@ pub fn count_plainly(width: usize, longest: usize, open: bool) -> Vec<BigInt> {
         }
         counts = next;
     }
-    tours
+    Ok(tours)
 }
 
 fn lacking(value: u8) -> usize {

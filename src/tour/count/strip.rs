@@ -58,7 +58,7 @@ impl Strip {
         let counts = options.timed("sweep", || self.sweep_exactly(first..=last, options))?;
         if options.verify {
             let plain = options
-                .timed("verify", || Ok(plain::count_plainly(self.width, last, self.open)))?;
+                .timed("verify", || plain::count_plainly(self.width, last, self.open, options))?;
             let reduced = |count: &BigInt| {
                 options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m))
             };

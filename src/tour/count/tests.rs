@@ -10,7 +10,8 @@ fn strip(width: usize, lengths: RangeInclusive<usize>, open: bool) -> Strip {
 fn the_matrix_and_the_sweep_agree_with_the_plain_twin() {
     for (width, longest) in [(1, 4), (2, 6), (3, 14), (4, 10), (5, 6)] {
         for open in [false, true] {
-            let (expected, options) = (count_plainly(width, longest, open), Options::new());
+            let (expected, options) =
+                (count_plainly(width, longest, open, &Options::new()).unwrap(), Options::new());
             for first in 1..=longest {
                 let found = strip(width, first..=longest, open).by_sweep(&options).unwrap();
                 assert_eq!(found, expected[first - 1..], "{width}x{first}..{longest} {open}");
@@ -38,7 +39,7 @@ fn the_widest_states_give_the_published_counts() {
 #[test]
 fn sweeps_are_exact_on_both_sides_of_a_word() {
     for open in [false, true] {
-        let expected = count_plainly(3, 60, open);
+        let expected = count_plainly(3, 60, open, &Options::new()).unwrap();
         for length in (30..=48).step_by(2).chain([60]) {
             let (strip, exact) = (strip(3, length..=length, open), &expected[length - 1]);
             assert_eq!(strip.by_sweep(&Options::new()).unwrap()[0], *exact);
