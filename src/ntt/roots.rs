@@ -120,7 +120,7 @@ pub(super) const fn power(mut base: u64, mut exponent: u64, prime: u64) -> u64 {
 mod tests {
     use super::*;
 
-    /// No test can run the longest transforms, so this checks the tree that they walk.
+    /// The longest transforms are too large for a quick test, so this checks the tree that they walk.
     #[test]
     fn each_root_squares_to_its_parent_down_to_the_last_node() {
         let mut rng = fastrand::Rng::with_seed(1);

@@ -69,3 +69,39 @@ fn is_exact_up_to_its_capacity_and_declines_past_it() {
         }
     }
 }
+
+/// Both primes at once would take twice the memory, so their residues are checked in turn.
+#[test]
+#[ignore = "needs 18 GB: cargo test --lib -- --ignored"]
+fn the_longest_transform_is_exact_at_its_capacity() {
+    const PAIRS: usize = 200;
+    let (mut rng, len) = (fastrand::Rng::with_seed(3), MAX_POINTS / 2);
+    // The middle of a palindrome's square meets the bound. Its zeros take no memory.
+    let size = (0.9999 * CAPACITY / (2 * PAIRS) as f64).sqrt().floor();
+    let (mut operand, mut places) = (vec![0.0; len], Vec::new());
+    for place in (1..PAIRS).map(|_| rng.usize(1..len / 2)).chain([0]).collect::<Vec<_>>() {
+        let value = if rng.bool() { size } else { -size };
+        (operand[place], operand[len - 1 - place]) = (value, value);
+        places.extend([place, len - 1 - place]);
+    }
+    let mut square = std::collections::BTreeMap::<usize, i128>::new();
+    for (&i, &j) in places.iter().flat_map(|i| places.iter().map(move |j| (i, j))) {
+        *square.entry(i + j).or_default() += operand[i] as i128 * operand[j] as i128;
+    }
+    let (operands, sums) = ([&operand[..]], [vec![Term::new(1, 0, 0)]]);
+    assert!(square[&(len - 1)] as f64 > 0.999 * CAPACITY);
+    assert!(is_within_capacity(&operands, &sums, false));
+
+    let sums = vec![pointwise::runs(&sums[0])];
+    let job = Job { operands: &operands, sums, points: MAX_POINTS, parallel: true };
+    let mut scaled = Buffer::zeroed(MAX_POINTS);
+    for prime in &PRIMES {
+        job.run(prime, &mut scaled, &mut []);
+        let residue = |value: i128| value.rem_euclid(prime.value.into());
+        let found =
+            scaled.iter().map(|&value| (value as i64).rem_euclid(prime.value as i64).into());
+        let found = found.enumerate().filter(|(_, residue)| *residue != 0);
+        let scale = |(&at, &value)| (at, residue(residue(value) * MAX_POINTS as i128));
+        assert!(found.eq(square.iter().map(scale).filter(|(_, residue)| *residue != 0)));
+    }
+}
