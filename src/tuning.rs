@@ -33,6 +33,14 @@ pub(crate) const EXTRA_BLOCK_COST: f64 = 0.07;
 /// A long dot product transforms about this many points at a time (`flint`: random-count).
 pub(crate) const DOT_GROUP_POINTS: usize = 1 << 18;
 
+/// Sums with common factors of this many words are worked side by side, so many at a time
+/// (`flint`: random-count).
+pub(crate) const SIDE_BY_SIDE_FROM_WORDS: usize = 1 << 10;
+pub(crate) const DOTS_SIDE_BY_SIDE: usize = 64;
+
+/// A quotient with long coefficients is found this many at a time (`flint`: random-count).
+pub(crate) const QUOTIENT_BLOCK: usize = 8;
+
 /// From this many cycles of work, waking a thread pays (`flint`: keypad-table).
 pub(crate) const THREADS_FROM_CYCLES: f64 = 1e5;
 

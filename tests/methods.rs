@@ -1,5 +1,8 @@
 //! Every method, radix, ring and thread count against nalgebra's power over num-bigint.
 
+#[path = "common/textbook.rs"]
+mod textbook;
+
 use matwalk::nalgebra::DMatrix;
 use matwalk::num_bigint::BigInt;
 use matwalk::{ErrorKind, Event, Format, Graph, Method, Options, Per, Walks};
@@ -296,4 +299,18 @@ fn the_exponent_loop_is_right_at_every_small_exponent_and_power_of_two() {
             assert_eq!(walks.count().unwrap(), matrix.pow(exponent).sum());
         }
     }
+}
+
+/// The order is over two blocks of a quotient, and no multiple of one.
+#[test]
+fn a_long_count_of_high_order_agrees_with_the_textbook() {
+    let (mut rng, size, moves) = (fastrand::Rng::with_seed(1), 21, 9003);
+    let matrix = Matrix::from_fn(size, size, |i, j| {
+        if j == (i + 1) % size || j == i { rng.i64(-999_999..999_999) } else { 0 }.into()
+    });
+    let expected: BigInt = textbook::walks_from(&matrix, 0, moves).iter().sum();
+    let graph = Graph::from_matrix(&matrix).unwrap();
+    let walks = graph.walks().from("0").moves(moves).method(Method::Recurrence);
+    assert_eq!(walks.count().unwrap(), expected);
+    assert_eq!(walks.digits().unwrap(), expected.to_string());
 }

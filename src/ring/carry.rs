@@ -8,7 +8,7 @@
 //!
 //! A limb depends on four coefficients only, so stretches are independent of each other.
 
-use super::long::Long;
+use super::long::{Draft, Long};
 use super::radix::Radix;
 use crate::simd::{Lanes, MAX_LANES, ROUNDER, on_simd};
 use crate::threads;
@@ -18,6 +18,8 @@ use pulp::Simd;
 pub(super) const STRETCH: usize = 240;
 const OVERLAP: usize = MAX_LANES;
 const TASK_LIMBS: usize = 16 * (STRETCH - OVERLAP);
+/// So many limbs of some sixty operands stay in L2.
+const SHARED_TASK_LIMBS: usize = 2 * (STRETCH - OVERLAP);
 
 /// Something that has wide coefficients.
 pub(super) trait Source: Sync {
@@ -39,6 +41,23 @@ pub(super) fn carry(radix: Radix, len: usize, source: &impl Source, parallel: bo
             on_simd!(|simd| fill(simd, radix, source, task * TASK_LIMBS, limbs));
         });
     })
+}
+
+/// The same for sources that read the same operands. They go side by side, while those are in cache.
+pub(super) fn carry_each(radix: Radix, sources: &[(usize, impl Source)]) -> Vec<Long> {
+    let mut drafts = threads::map(true, sources.len(), |at| Draft::zeroed(sources[at].0 + 3));
+    let mut tasks: Vec<Vec<_>> = Vec::new();
+    for (draft, (_, source)) in drafts.iter_mut().zip(sources) {
+        let pieces = draft.limbs().chunks_mut(SHARED_TASK_LIMBS);
+        tasks.resize_with(tasks.len().max(pieces.len()), Vec::new);
+        tasks.iter_mut().zip(pieces).for_each(|(task, limbs)| task.push((source, limbs)));
+    }
+    threads::for_each(true, tasks.into_iter().enumerate(), |(task, pieces)| {
+        for (source, limbs) in pieces {
+            on_simd!(|simd| fill(simd, radix, source, task * SHARED_TASK_LIMBS, limbs));
+        }
+    });
+    drafts.into_iter().map(Draft::finish).collect()
 }
 
 #[repr(align(64))]

@@ -1,14 +1,14 @@
 //! The integers, in limbs of the answer's radix.
 
-use super::carry::carry;
+use super::carry::{carry, carry_each};
 use super::long::{INLINE_LIMBS, Long, PADDING};
 use super::schoolbook::{MAX_LOAD, Row};
 use super::{Count, Notation, Packing, Radix, Ring, Term};
 use crate::ntt::{self, Workspace};
 use crate::threads;
 use crate::tuning::{
-    DOT_GROUP_POINTS, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_CYCLES, THREADS_FROM_POINTS,
-    schoolbook_cycles, transform_cycles,
+    DOT_GROUP_POINTS, DOTS_SIDE_BY_SIDE, SHARED_TRANSFORMS_FROM_WORDS, SIDE_BY_SIDE_FROM_WORDS,
+    THREADS_FROM_CYCLES, THREADS_FROM_POINTS, schoolbook_cycles, transform_cycles,
 };
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
@@ -39,9 +39,8 @@ impl Integers {
 
     /// One sum whose weights are all one.
     fn one_sum(&self, terms: &[Factors<'_>]) -> Long {
-        let mut costs = Costs::default();
-        terms.iter().for_each(|(_, a, b)| costs.add(a, b));
-        if !costs.favour_transform(2 * costs.terms + 1) {
+        let costs = Costs::of(terms.iter().copied());
+        if !costs.favour_lone_transforms() {
             return self.by_schoolbook(terms);
         }
         // No transform serves twice, so a few at a time cost the same and stay in cache.
@@ -62,7 +61,8 @@ impl Integers {
     fn by_schoolbook(&self, terms: &[Factors<'_>]) -> Long {
         let (mut rows, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
         for &(weight, a, b) in terms {
-            let (short, long) = if a.len() <= b.len() { (a.limbs(), b) } else { (b.limbs(), a) };
+            let (short, long) = by_length(a, b);
+            let short = short.limbs();
             match long.padded() {
                 _ if short.is_empty() => {}
                 Some(padded) => rows.extend(Row::of(weight, short, padded)),
@@ -94,10 +94,26 @@ impl Integers {
                 rows.chunks(rows.len().div_ceil(load.div_ceil(MAX_LOAD))).collect();
             return self.total(&threads::map(true, pieces.len(), |at| self.add_up(pieces[at])));
         }
-        let len = rows.iter().map(Row::len).max().unwrap_or(0);
+        let len = Row::span(rows);
         let parallel =
             schoolbook_cycles(rows.len() as f64 + 8.0, len as f64) >= THREADS_FROM_CYCLES;
         carry(self.radix, len, &rows, parallel)
+    }
+
+    /// Schoolbook sums in one pass over their long factors, if they allow it. Weights are all one.
+    fn side_by_side<'a>(&self, sums: &[Vec<Factors<'a>>]) -> Option<Vec<Long>> {
+        let rows_of = |terms: &Vec<Factors<'a>>| {
+            let mut rows = Vec::new();
+            for &(weight, a, b) in terms {
+                let (short, long) = by_length(a, b);
+                (rows.len() + short.len() <= MAX_LOAD).then_some(())?;
+                rows.extend(Row::of(weight, short.limbs(), long.padded()?));
+            }
+            (!Costs::of(terms.iter().copied()).favour_lone_transforms()).then_some(rows)
+        };
+        let rows: Vec<_> = sums.iter().map(rows_of).collect::<Option<_>>()?;
+        let sources: Vec<_> = rows.iter().map(|rows| (Row::span(rows), &rows[..])).collect();
+        Some(carry_each(self.radix, &sources))
     }
 
     /// Spends no transform on an operand that is zero, or on a sum with no terms.
@@ -151,6 +167,15 @@ impl Integers {
     }
 }
 
+#[inline]
+fn by_length<'a>(a: &'a Long, b: &'a Long) -> (&'a Long, &'a Long) {
+    if a.len() <= b.len() { (a, b) } else { (b, a) }
+}
+
+fn without_zeros<'a>(pairs: impl Iterator<Item = (&'a Long, &'a Long)>) -> Vec<Factors<'a>> {
+    pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0).map(|(a, b)| (1, a, b)).collect()
+}
+
 /// What the two ways to multiply would cost, gathered term by term.
 #[derive(Default)]
 struct Costs {
@@ -161,11 +186,20 @@ struct Costs {
 
 impl Costs {
     #[inline]
-    fn add(&mut self, a: &Long, b: &Long) {
-        let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
-        self.schoolbook += schoolbook_cycles(short as f64, long as f64);
-        self.terms += 1;
-        self.longest = self.longest.max(short + long);
+    fn of<'a>(terms: impl Iterator<Item = Factors<'a>>) -> Self {
+        terms.fold(Self::default(), |costs, (_, a, b)| {
+            let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
+            Self {
+                schoolbook: costs.schoolbook + schoolbook_cycles(short as f64, long as f64),
+                terms: costs.terms + 1,
+                longest: costs.longest.max(short + long),
+            }
+        })
+    }
+
+    /// For one sum, in which no transform serves twice.
+    fn favour_lone_transforms(&self) -> bool {
+        self.favour_transform(2 * self.terms + 1)
     }
 
     fn favour_transform(&self, transforms: usize) -> bool {
@@ -199,16 +233,35 @@ impl Ring for Integers {
     }
 
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Long, &'a Long)> + Clone) -> Long {
-        let terms = pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0).map(|(a, b)| (1, a, b));
-        self.one_sum(&Vec::from_iter(terms))
+        self.one_sum(&without_zeros(pairs))
+    }
+
+    fn dots<'a, Pairs>(
+        &self,
+        parallel: bool,
+        count: usize,
+        pairs: impl Fn(usize) -> Pairs + Sync,
+    ) -> Vec<Long>
+    where
+        Pairs: Iterator<Item = (&'a Long, &'a Long)> + Clone,
+    {
+        let batch = |first: usize| {
+            let batch = first..count.min(first + DOTS_SIDE_BY_SIDE);
+            let sums: Vec<_> = batch.map(|at| without_zeros(pairs(at))).collect();
+            let is_long = |(_, a, b): &Factors<'_>| a.len().max(b.len()) >= SIDE_BY_SIDE_FROM_WORDS;
+            let shared = parallel && sums.iter().filter_map(|sum| sum.first()).any(is_long);
+            let results = shared.then(|| self.side_by_side(&sums)).flatten();
+            results
+                .unwrap_or_else(|| threads::map(parallel, sums.len(), |at| self.one_sum(&sums[at])))
+        };
+        (0..count).step_by(DOTS_SIDE_BY_SIDE).flat_map(batch).collect()
     }
 
     fn sums_of_products(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
         let factors = |term: &Term| {
             (term.weight, operands[term.left as usize], operands[term.right as usize])
         };
-        let mut costs = Costs::default();
-        sums.iter().flatten().map(factors).for_each(|(_, a, b)| costs.add(a, b));
+        let costs = Costs::of(sums.iter().flatten().map(factors));
         if costs.favour_transform(operands.len() + sums.len()) {
             return self.by_transform_without_zeros(operands, sums);
         }

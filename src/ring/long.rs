@@ -23,6 +23,30 @@ enum Storage {
     Padded(Box<Buffer<f64>>, usize),
 }
 
+/// The limbs of a number, while they are being written.
+pub(super) struct Draft(Buffer<f64>);
+
+impl Draft {
+    pub(super) fn zeroed(len: usize) -> Self {
+        Self(Buffer::zeroed(len + 2 * PADDING))
+    }
+
+    pub(super) fn limbs(&mut self) -> &mut [f64] {
+        let end = self.0.len() - PADDING;
+        &mut self.0[PADDING..end]
+    }
+
+    pub(super) fn finish(mut self) -> Long {
+        match significant(self.limbs()) {
+            limbs if limbs.len() <= INLINE_LIMBS => Long::from_limbs(limbs),
+            limbs => {
+                let len = limbs.len();
+                Long(Storage::Padded(Box::new(self.0), len))
+            }
+        }
+    }
+}
+
 impl Long {
     /// The number whose `len` limbs `fill` writes.
     #[inline]
@@ -33,15 +57,9 @@ impl Long {
             fill(limbs);
             return Self::from_limbs(limbs);
         }
-        let mut padded = Buffer::zeroed(len + 2 * PADDING);
-        fill(&mut padded[PADDING..][..len]);
-        match significant(&padded[PADDING..][..len]) {
-            limbs if limbs.len() <= INLINE_LIMBS => Self::from_limbs(limbs),
-            limbs => {
-                let len = limbs.len();
-                Self(Storage::Padded(Box::new(padded), len))
-            }
-        }
+        let mut draft = Draft::zeroed(len);
+        fill(draft.limbs());
+        draft.finish()
     }
 
     #[inline]

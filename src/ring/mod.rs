@@ -61,6 +61,19 @@ pub(crate) trait Ring: Sync {
         pairs: impl Iterator<Item = (&'a Self::Element, &'a Self::Element)> + Clone,
     ) -> Self::Element;
 
+    /// The [`Self::dot`] of `pairs(0)`, `pairs(1)` and so on, which have their long factors in common.
+    fn dots<'a, Pairs>(
+        &self,
+        parallel: bool,
+        count: usize,
+        pairs: impl Fn(usize) -> Pairs + Sync,
+    ) -> Vec<Self::Element>
+    where
+        Pairs: Iterator<Item = (&'a Self::Element, &'a Self::Element)> + Clone,
+    {
+        threads::map(parallel, count, |at| self.dot(pairs(at)))
+    }
+
     /// The sum of `terms`, each times a word.
     fn combination(&self, terms: &[(i64, &Self::Element)]) -> Self::Element {
         let weights: Vec<_> = terms.iter().map(|term| self.small(term.0)).collect();

@@ -52,9 +52,10 @@ impl<'a> Row<'a> {
         self.load as usize
     }
 
-    /// The coefficients up to its last.
-    pub(super) fn len(&self) -> usize {
-        self.shift as usize + self.padded.len() - 2 * PADDING
+    /// The coefficients of the sum of `rows`.
+    pub(super) fn span(rows: &[Self]) -> usize {
+        let end = |row: &Self| row.shift as usize + row.padded.len() - 2 * PADDING;
+        rows.iter().map(end).max().unwrap_or(0)
     }
 }
 

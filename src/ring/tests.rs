@@ -90,3 +90,23 @@ fn a_long_dot_product_adds_its_groups() {
     let pair = (&ring.element(&a), &ring.element(&b));
     assert_eq!(ring.integer(&ring.dot(std::iter::repeat_n(pair, 99))), a * b * 99);
 }
+
+#[test]
+fn dots_side_by_side_match_one_by_one() {
+    let (mut rng, words) = (fastrand::Rng::with_seed(5), crate::tuning::SIDE_BY_SIDE_FROM_WORDS);
+    // An inline factor, and factors that call for a transform, each send a batch the other way.
+    for (radix, (short, least)) in radixes().zip([(1, 9), (3, 9), (6, words), (2, 2), (900, words)])
+    {
+        let mut some =
+            |lengths: [usize; 3]| lengths.map(|len| operands(&mut rng, radix, len)).concat();
+        let (shorts, longs) = (some([0, 1, short]), some([least, words + 1, 2 * words]));
+        let ring = Integers::new(radix);
+        let (left, right) = (ring.elements(&shorts), ring.elements(&longs));
+        let count = crate::tuning::DOTS_SIDE_BY_SIDE + 3;
+        let picks = |at: usize| (0..at % 7).map(move |k| ((at + k) % 12, (at / 3 + 5 * k) % 12));
+        let found = ring.dots(true, count, |at| picks(at).map(|(i, j)| (&left[i], &right[j])));
+        let expected = (0..count).map(|at| picks(at).map(|(i, j)| &shorts[i] * &longs[j]).sum());
+        assert_eq!(found.len(), count);
+        assert!(found.iter().zip(expected).all(|(sum, expected)| ring.integer(sum) == expected));
+    }
+}

@@ -5,14 +5,18 @@
 //! transformed once, and d² short products for the reduction.
 
 use super::Law;
+use crate::Result;
 use crate::algebra::residue_polynomial;
 use crate::method::Progress;
 use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
-use crate::tuning::{FOLD_UP_TO_DEGREE, STEP_UP_TO_ORDERS, THREADS_FROM_TERMS};
+use crate::tuning::{
+    FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, STEP_UP_TO_ORDERS,
+    THREADS_FROM_TERMS,
+};
 use crate::word::Modulus;
-use crate::{Result, threads};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
+use std::ops::Range;
 
 /// A ring's fastest routes to the two results.
 pub(crate) trait Remainders: Ring + Sized {
@@ -67,11 +71,33 @@ impl<'a, R: Ring> Divisor<'a, R> {
 
     /// The quotient of `top`·x^d by m.
     pub(super) fn quotient(&self, mut top: Vec<R::Element>) -> Vec<R::Element> {
-        for at in (0..top.len().saturating_sub(1)).rev() {
-            let later = top[at + 1..].iter().zip(self.tail.iter().rev());
-            top[at] = self.ring.dot(later.chain([(&top[at], &self.one)]));
+        // Long coefficients that are known already are read once for a whole block.
+        let is_long = top.len() > 2 * QUOTIENT_BLOCK
+            && top.iter().any(|coefficient| R::size(coefficient) >= SIDE_BY_SIDE_FROM_WORDS);
+        let (len, block) = (top.len(), if is_long { QUOTIENT_BLOCK } else { usize::MAX });
+        for end in (1..=len).rev().step_by(block) {
+            let start = end.saturating_sub(block);
+            if end < len {
+                let sums =
+                    self.ring.dots(true, end - start, |at| self.fed(&top, start + at, end..len));
+                top.splice(start..end, sums);
+            }
+            for at in (start..end - 1).rev() {
+                top[at] = self.ring.dot(self.fed(&top, at, at + 1..end));
+            }
         }
         top
+    }
+
+    /// The products for coefficient `at` of a quotient, with what some `later` ones feed into it.
+    fn fed<'t>(
+        &'t self,
+        top: &'t [R::Element],
+        at: usize,
+        later: Range<usize>,
+    ) -> impl Iterator<Item = (&'t R::Element, &'t R::Element)> + Clone {
+        let weights = self.tail.iter().rev().skip(later.start - at - 1);
+        top[later].iter().zip(weights).chain([(&top[at], &self.one)])
     }
 
     pub(super) fn reduce(&self, mut polynomial: Vec<R::Element>) -> Vec<R::Element> {
@@ -81,9 +107,9 @@ impl<'a, R: Ring> Divisor<'a, R> {
         if quotient.is_empty() {
             return polynomial;
         }
-        threads::map(is_heavy::<R>(&quotient, self.degree()), self.degree(), |at| {
+        self.ring.dots(is_heavy::<R>(&quotient, self.degree()), self.degree(), |at| {
             let terms = quotient.iter().zip(self.tail[..=at].iter().rev());
-            self.ring.dot(terms.chain([(&polynomial[at], &self.one)]))
+            terms.chain([(&polynomial[at], &self.one)])
         })
     }
 
@@ -201,9 +227,9 @@ impl<'a, R: Ring> Divisor<'a, R> {
             return Ok(form.remove(0));
         }
         let doubled: Vec<_> = terms.iter().map(|term| ring.combination(&[(2, term)])).collect();
-        let rows = threads::map(is_heavy::<R>(&r, degree), degree, |i| match R::is_zero(&r[i]) {
-            true => R::Element::default(),
-            false => ring.dot(r[..i].iter().zip(&doubled[i..]).chain([(&r[i], &terms[2 * i])])),
+        let rows = ring.dots(is_heavy::<R>(&r, degree), degree, |i| {
+            let before = if R::is_zero(&r[i]) { &[] } else { &r[..i] };
+            before.iter().zip(&doubled[i..]).chain([(&r[i], &terms[2 * i])])
         });
         Ok(ring.dot(r.iter().zip(&rows)))
     }
