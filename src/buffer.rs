@@ -17,15 +17,9 @@ pub(crate) enum Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Self {
-        Self::try_zeroed(len).unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
-    }
-
-    /// It is `None` if a large array cannot be mapped.
-    fn try_zeroed(len: usize) -> Option<Self> {
-        match len * size_of::<T>() {
-            ..HUGE_PAGES_FROM_BYTES => Some(Self::Heap(vec![T::zeroed(); len])),
-            bytes => Self::mapped(bytes),
-        }
+        let bytes = len * size_of::<T>();
+        let mapped = (bytes >= HUGE_PAGES_FROM_BYTES).then(|| Self::mapped(bytes)).flatten();
+        mapped.unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
     }
 
     fn mapped(bytes: usize) -> Option<Self> {
@@ -94,9 +88,8 @@ impl Scratch {
     pub(crate) fn reuse(&mut self, len: usize, room: usize) -> &mut [f64] {
         if self.0.len() < len + Self::LINE {
             self.0 = Buffer::default();
-            // Under a tight address-space limit, room to spare is done without.
-            self.0 = Buffer::try_zeroed(room + Self::LINE)
-                .unwrap_or_else(|| Buffer::zeroed(len + Self::LINE));
+            let is_spared = room > len && can_spare(room * size_of::<f64>());
+            self.0 = Buffer::zeroed(if is_spared { room } else { len } + Self::LINE);
         }
         let start = self.start();
         &mut self.0[start..][..len]
@@ -111,4 +104,10 @@ impl Scratch {
     fn start(&self) -> usize {
         self.0.as_ptr().align_offset(Self::LINE * size_of::<f64>())
     }
+}
+
+/// Whether a reserve would leave plenty of address space. No estimate counts reserves.
+fn can_spare(bytes: usize) -> bool {
+    const PLENTY: usize = 256 << 20;
+    bytes < HUGE_PAGES_FROM_BYTES || MmapMut::map_anon(bytes + PLENTY).is_ok()
 }

@@ -128,7 +128,7 @@ impl Options {
 
     pub(crate) fn fits_memory(&self, bytes: f64) -> bool {
         // Asking the system costs a small question a tenth of its time.
-        const ALWAYS_FREE: f64 = 2e7;
+        const ALWAYS_FREE: f64 = 2e6;
         (self.max_memory.is_none() && bytes <= ALWAYS_FREE) || bytes <= self.memory_limit() as f64
     }
 

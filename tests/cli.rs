@@ -128,6 +128,18 @@ fn work_past_a_limit_is_refused_with_a_way_out() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_tight_address_space_gives_an_answer_or_a_refusal() {
+    for kilobytes in [24_000, 32_000, 50_000] {
+        for question in ["keypad 1e7", "table board:8x8 --moves 4000"] {
+            let line = format!("ulimit -v {kilobytes}; matwalk {question} --threads 2 > /dev/null");
+            let (status, _, stderr) = shell(&line);
+            assert!(status == 0 || (status == 3 && stderr.contains("memory")), "{line}: {stderr}");
+        }
+    }
+}
+
+#[test]
 fn notes_go_to_stderr_and_a_dry_run_writes_nothing() {
     let (status, stdout, stderr) = shell("matwalk keypad 10 --from 3 --explain --time --verify");
     assert_eq!((status, &*stdout), (0, "1424\n"));

@@ -4,7 +4,8 @@ use super::label;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
-const HELD_BYTES: usize = 32 << 20;
+/// More than anyone reads, and little enough to leave out of the estimate of memory.
+const HELD_BYTES: usize = 2 << 20;
 
 /// Lining up with an entry wider than any screen would only bury the others in spaces.
 const WIDEST_ALIGNED: usize = 400;

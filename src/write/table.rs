@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn text_past_its_budget_loses_nothing() {
-        let long = "7".repeat(20 << 20);
+        let long = "7".repeat(3 << 19);
         let text = written(Format::Text, TableStyle::default(), &["1", &long, &long, "4"]);
         assert!(text == format!("1  {long}\n{long}  4\n"));
     }
