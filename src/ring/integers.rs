@@ -245,14 +245,15 @@ impl Ring for Integers {
     where
         Pairs: Iterator<Item = (&'a Long, &'a Long)> + Clone,
     {
+        let is_long = |(a, b): (&Long, &Long)| a.len().max(b.len()) >= SIDE_BY_SIDE_FROM_WORDS;
+        if !(parallel && (0..count).filter_map(|at| pairs(at).next()).any(is_long)) {
+            return threads::map(parallel, count, |at| self.dot(pairs(at)));
+        }
         let batch = |first: usize| {
             let batch = first..count.min(first + DOTS_SIDE_BY_SIDE);
             let sums: Vec<_> = batch.map(|at| without_zeros(pairs(at))).collect();
-            let is_long = |(_, a, b): &Factors<'_>| a.len().max(b.len()) >= SIDE_BY_SIDE_FROM_WORDS;
-            let shared = parallel && sums.iter().filter_map(|sum| sum.first()).any(is_long);
-            let results = shared.then(|| self.side_by_side(&sums)).flatten();
-            results
-                .unwrap_or_else(|| threads::map(parallel, sums.len(), |at| self.one_sum(&sums[at])))
+            let one_by_one = || threads::map(true, sums.len(), |at| self.one_sum(&sums[at]));
+            self.side_by_side(&sums).unwrap_or_else(one_by_one)
         };
         (0..count).step_by(DOTS_SIDE_BY_SIDE).flat_map(batch).collect()
     }
