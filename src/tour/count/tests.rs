@@ -10,8 +10,8 @@ fn strip(width: usize, lengths: RangeInclusive<usize>, open: bool) -> Strip {
 fn the_matrix_and_the_sweep_agree_with_the_plain_twin() {
     for (width, longest) in [(1, 4), (2, 6), (3, 14), (4, 10), (5, 6)] {
         for open in [false, true] {
-            let (expected, options) =
-                (count_plainly(width, longest, open, &Options::new()).unwrap(), Options::new());
+            let options = Options::new();
+            let expected = count_plainly(width, longest, open, &options).unwrap();
             for first in 1..=longest {
                 let found = strip(width, first..=longest, open).by_sweep(&options).unwrap();
                 assert_eq!(found, expected[first - 1..], "{width}x{first}..{longest} {open}");
