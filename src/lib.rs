@@ -27,24 +27,19 @@
 //! The library never prints, and runs in the caller's rayon pool. Turn off the default `cli`
 //! feature to leave out the command line's dependencies.
 
-mod buffer;
 mod error;
 mod format;
-mod memory;
+mod machine;
 mod number;
 mod options;
 mod report;
-mod simd;
-mod threads;
-mod tuning;
-mod word;
 
 mod ntt;
-
-mod algebra;
 mod ring;
 
-mod board;
+mod matrix;
+mod polynomial;
+
 mod graph;
 mod read;
 
@@ -75,10 +70,10 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
-pub use board::Piece;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
+pub use graph::board::Piece;
 pub use number::parse_integer;
 pub use options::Options;
 pub use read::{InputFormat, Reading, Readings, Source};

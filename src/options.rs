@@ -1,7 +1,8 @@
 //! The settings that every counting call shares.
 
+use crate::machine::memory;
 use crate::report::{rough, size, span};
-use crate::{Error, ErrorKind, Event, Method, Plan, Result, memory};
+use crate::{Error, ErrorKind, Event, Method, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::Signed;
 use std::time::{Duration, Instant};

@@ -4,12 +4,12 @@ mod verify;
 
 pub(crate) use verify::Checksum;
 
-use crate::algebra::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
+use crate::matrix::system::{Pairing, System};
 use crate::method::recurrence::{self, Law, Remainders};
 use crate::method::squaring::{self, Products};
 use crate::method::{Moves, Progress, Run, Sink, dp, keypad};
 use crate::plan::{self, Arithmetic, Question, Recipe, Route};
-use crate::reduce::{Pairing, System};
 use crate::ring::{Count, Integers, Notation, WideResidues};
 use crate::{Event, Method, Options, Result};
 use num_bigint::{BigInt, BigUint};

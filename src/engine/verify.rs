@@ -6,7 +6,7 @@
 
 use crate::method::Sink;
 use crate::ring::Count;
-use crate::word::{self, Modulus};
+use crate::ring::word::{self, Modulus};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy)]

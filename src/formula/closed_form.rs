@@ -6,10 +6,10 @@
 //! many terms proves them equal.
 
 use super::{Formula, period};
-use crate::algebra::integer_polynomial::{
+use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_roots, divide, extend_terms, inflate, product,
 };
-use crate::algebra::surd::{Field, Surd, gcd};
+use crate::ring::surd::{Field, Surd, gcd};
 use crate::{Error, ErrorKind, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -214,7 +214,7 @@ impl Term {
 mod tests {
     use super::*;
     use crate::Options;
-    use crate::algebra::integer_polynomial::tests::integers;
+    use crate::polynomial::integer_polynomial::tests::integers;
 
     #[test]
     fn the_check_sees_a_wrong_coefficient() {

@@ -3,11 +3,12 @@
 //! A monic integer polynomial with no root at 0 has a root outside the unit circle, or else only
 //! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
 
-use crate::algebra::integer_polynomial::{
+use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
 };
-use crate::algebra::root_radius::log_radius;
-use crate::{Options, Plan, Result, word};
+use crate::polynomial::root_radius::log_radius;
+use crate::ring::word;
+use crate::{Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 use std::f64::consts::{LOG2_10, LOG10_2};
@@ -130,8 +131,8 @@ fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::integer_polynomial::tests::{integers, product_of};
-    use crate::algebra::integer_polynomial::{inflate, product};
+    use crate::polynomial::integer_polynomial::tests::{integers, product_of};
+    use crate::polynomial::integer_polynomial::{inflate, product};
 
     fn rate(polynomial: &[BigInt], digits: usize) -> String {
         Growth::of(polynomial, digits, &Options::new()).unwrap().rate

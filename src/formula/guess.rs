@@ -5,8 +5,8 @@
 //! coefficients (Fatou's lemma), so a fit with fractions is no law of the list.
 
 use super::{Formula, prime::Prime, reduced};
-use crate::algebra::{berlekamp_massey, lift};
-use crate::word::{self, PRIME_BITS};
+use crate::polynomial::{berlekamp_massey, lift};
+use crate::ring::word::{self, PRIME_BITS};
 use crate::{Error, ErrorKind, Event, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::Zero;

@@ -23,9 +23,9 @@ pub use guess::guess;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
 
-use crate::algebra::integer_polynomial::product_start;
-use crate::algebra::residue_polynomial::{product_part, reversed};
-use crate::word::Modulus;
+use crate::polynomial::integer_polynomial::product_start;
+use crate::polynomial::residue_polynomial::{product_part, reversed};
+use crate::ring::word::Modulus;
 use crate::{Error, Options, Result};
 use closed_form::ClosedForm;
 use notation::Notation;
@@ -113,7 +113,7 @@ impl Formula {
         {
             Some(word) => {
                 let [a, b] = [&self.initial, &denominator].map(|factor| word.of_each(factor));
-                crate::word::integers(product_part(&a, &b, 0..length, word))
+                crate::ring::word::integers(product_part(&a, &b, 0..length, word))
             }
             None => product_start(&self.initial, &denominator, length),
         };

@@ -5,10 +5,11 @@
 //! for every prime, the powers lie in a field made of square roots, whose roots of unity all have
 //! orders dividing 24: only such a factor can still be missing from t.
 
-use crate::algebra::integer_polynomial::distinct_powers;
-use crate::algebra::residue_polynomial::QuotientRing;
-use crate::algebra::{low_factors::low_factors, prime_polynomial::has_distinct_units};
-use crate::word::{self, Modulus};
+use crate::polynomial::integer_polynomial::distinct_powers;
+use crate::polynomial::low_factors::low_factors;
+use crate::polynomial::prime_polynomial::has_distinct_units;
+use crate::polynomial::residue_polynomial::QuotientRing;
+use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;

@@ -8,10 +8,11 @@
 use super::notation::{Notation, joined, sum};
 use super::prime::Prime;
 use super::reduced;
-use crate::algebra::sparse::{SparseMatrix, Values};
-use crate::algebra::{lift, residue_matrix, wide_prime};
-use crate::word::integers;
-use crate::word::{self, Modulus, NARROW_PRIME_BITS};
+use crate::matrix::residue_matrix;
+use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::polynomial::{lift, wide_prime};
+use crate::ring::word::integers;
+use crate::ring::word::{self, Modulus, NARROW_PRIME_BITS};
 use crate::write::label::json_list;
 use crate::{Error, ErrorKind, Event, Format, Graph, Options, Plan, Result};
 use nalgebra::DMatrix;

@@ -1,8 +1,8 @@
 //! The prime modulus that a shortest recurrence needs.
 
-use crate::algebra::{berlekamp_massey, wide_prime};
 use crate::number::excerpt;
-use crate::word::{self, Modulus, integers};
+use crate::polynomial::{berlekamp_massey, wide_prime};
+use crate::ring::word::{self, Modulus, integers};
 use crate::{Error, Options, Result};
 use num_bigint::BigInt;
 

@@ -1,8 +1,8 @@
 //! The formula of a graph's walks, from the engine's proved recurrence.
 
 use super::{Formula, prime::Prime};
-use crate::algebra::integer_polynomial::extend_terms;
 use crate::method::recurrence::Law;
+use crate::polynomial::integer_polynomial::extend_terms;
 use crate::{Result, Walks};
 
 impl Walks<'_> {

@@ -4,7 +4,7 @@ use super::closed_form::{Class, ClosedForm, Term};
 use super::notation::{Notation, Summand, joined, shifted, sum};
 use super::period::MAX_EXPONENT;
 use super::{Formula, Growth, GrowthKind};
-use crate::algebra::surd::Surd;
+use crate::ring::surd::Surd;
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use serde_json::Value;

@@ -1,11 +1,12 @@
 //! The labelled sparse graph.
 
+pub(crate) mod board;
 pub(crate) mod labels;
 mod named;
 mod select;
 
-use crate::algebra::sparse::{SparseMatrix, Triplets};
-use crate::board::{Board, limits};
+use crate::graph::board::{Board, limits};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::{Error, Result};
 use labels::Labels;
 use nalgebra::{DMatrix, Scalar};

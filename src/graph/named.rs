@@ -2,8 +2,8 @@
 
 use super::labels::Labels;
 use super::{Graph, require_vertices};
-use crate::algebra::sparse::Triplets;
-use crate::board::{Board, limits};
+use crate::graph::board::{Board, limits};
+use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Piece, Result};
 use rustc_hash::FxHashSet;

@@ -4,12 +4,13 @@
 //! and meet in a dot product. A range is added up by Horner's rule. The cost is the moves times the
 //! arcs times the length of the numbers, for each seed.
 
-use super::sweep::{Stepper, Sweep};
 use super::{Moves, Progress, Run, Sink, steps, total};
-use crate::reduce::Pairing;
+use crate::Result;
+use crate::machine::threads;
+use crate::machine::tuning::THREADS_FROM_VALUES;
+use crate::matrix::sweep::{Stepper, Sweep};
+use crate::matrix::system::Pairing;
 use crate::ring::{Count, Ring};
-use crate::tuning::THREADS_FROM_VALUES;
-use crate::{Result, threads};
 use std::ops::Range;
 
 pub(crate) fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {

@@ -9,7 +9,7 @@
 
 use super::Progress;
 use crate::Result;
-use crate::reduce::System;
+use crate::matrix::system::System;
 use crate::ring::{Ring, Term};
 use nalgebra::{Matrix2, SMatrix};
 use num_bigint::BigUint;

@@ -4,16 +4,16 @@ pub(crate) mod dp;
 pub(crate) mod keypad;
 pub(crate) mod recurrence;
 pub(crate) mod squaring;
-pub(crate) mod sweep;
 
-use crate::reduce::System;
+use crate::machine::threads;
+use crate::machine::tuning::{BATCH_VALUES, GROUP_VALUES};
+use crate::matrix::sweep::Stepper;
+use crate::matrix::system::System;
 use crate::ring::{Count, Ring};
-use crate::tuning::{BATCH_VALUES, GROUP_VALUES};
-use crate::{Options, Result, threads};
+use crate::{Options, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::ops::Range;
-use sweep::Stepper;
 
 /// Takes an answer's numbers, in order.
 pub(crate) type Sink<'a> = dyn FnMut(&Count) -> Result<()> + 'a;
@@ -89,7 +89,7 @@ impl<'a, R: Ring> Run<'a, R> {
         let batches =
             (GROUP_VALUES / size / words / yields.max(1)).max(1).next_multiple_of(threads);
         let is_slight =
-            self.system.matrix.len() * total * words < crate::tuning::THREADS_FROM_VALUES;
+            self.system.matrix.len() * total * words < crate::machine::tuning::THREADS_FROM_VALUES;
         for start in seeds.clone().step_by(size * batches) {
             let end = (start + size * batches).min(seeds.end);
             let (count, done) = ((end - start).div_ceil(size), start - seeds.start);

@@ -3,14 +3,16 @@
 //! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few seeds and probes the last
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
-use super::sweep::entry_of;
 use super::{Moves, Progress, Run, Sink, total};
-use crate::algebra::{residue_matrix, sparse::SparseMatrix};
-use crate::reduce::Pairing;
+use crate::Result;
+use crate::machine::threads;
+use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
+use crate::matrix::residue_matrix;
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sweep::entry_of;
+use crate::matrix::system::Pairing;
+use crate::ring::word::Modulus;
 use crate::ring::{Integers, Ring, Term, WideResidues};
-use crate::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
-use crate::word::Modulus;
-use crate::{Result, threads};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 
@@ -204,7 +206,7 @@ pub(crate) fn answer<R: Products>(
     Ok(())
 }
 
-pub(crate) fn skips_last_squaring(system: &crate::reduce::System) -> bool {
+pub(crate) fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
     2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
 }
 

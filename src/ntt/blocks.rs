@@ -9,9 +9,9 @@ use super::field::Field;
 use super::leaf::MIN_LEAF;
 use super::roots::{Prime, Roots};
 use super::tree::walk;
-use crate::simd::{Lanes, on_simd};
-use crate::threads;
-use crate::tuning::{EXTRA_BLOCK_COST, TASK_POINTS};
+use crate::machine::simd::{Lanes, on_simd};
+use crate::machine::threads;
+use crate::machine::tuning::{EXTRA_BLOCK_COST, TASK_POINTS};
 use pulp::Simd;
 
 const MAX_BLOCKS: usize = 3;

@@ -6,7 +6,7 @@
 //! most 1, and the two sums are reduced.
 
 use super::field::Field;
-use crate::simd::Lanes;
+use crate::machine::simd::Lanes;
 use pulp::Simd;
 
 /// Which way a pass goes. A constant, so that each way is compiled by itself.

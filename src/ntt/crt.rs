@@ -5,7 +5,7 @@
 
 use super::field::Field;
 use super::roots::{PRIMES, balanced, power};
-use crate::simd::Lanes;
+use crate::machine::simd::Lanes;
 use pulp::Simd;
 
 /// No coefficient may reach this.

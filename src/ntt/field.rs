@@ -7,7 +7,7 @@
 //! - `reduce` gives at most 1/2 (and under 2^-40 more, which the room left by p < 2^50 absorbs);
 //! - `mul` of a value up to α ≤ 4 by a reduced one gives at most 1/2 + α/8.
 
-use crate::simd::{Lanes, ROUNDER};
+use crate::machine::simd::{Lanes, ROUNDER};
 use pulp::Simd;
 
 /// A prime in registers.

@@ -6,7 +6,7 @@
 use super::butterfly::{FORWARD, Twiddles, pass_4, quarters, radix_4};
 use super::field::Field;
 use super::roots::{Roots, TABLE_LEN};
-use crate::simd::{Lanes, MAX_LANES};
+use crate::machine::simd::{Lanes, MAX_LANES};
 use pulp::Simd;
 
 /// Leaves are powers of four, from the first of these sizes to the second.
@@ -154,6 +154,6 @@ mod tests {
     fn every_lane_count_evaluates_and_interpolates() {
         round_trip(pulp::Scalar);
         round_trip(pulp::Scalar128b);
-        crate::simd::on_simd!(|simd| round_trip(simd));
+        crate::machine::simd::on_simd!(|simd| round_trip(simd));
     }
 }

@@ -20,10 +20,10 @@ mod tree;
 pub(crate) use blocks::points_for;
 pub(crate) use crt::{CAPACITY, Coefficients};
 
-use crate::buffer::{Buffer, Scratch};
-use crate::simd::{Lanes, on_simd};
-use crate::threads;
-use crate::tuning::{
+use crate::machine::buffer::{Buffer, Scratch};
+use crate::machine::simd::{Lanes, on_simd};
+use crate::machine::threads;
+use crate::machine::tuning::{
     HEAP_SCRATCH_POINTS, KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS,
     THREADS_FROM_POINTS,
 };

@@ -5,7 +5,7 @@
 
 use super::Term;
 use super::field::Field;
-use crate::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
+use crate::machine::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
 use pulp::Simd;
 
 const PRODUCTS_PER_REDUCTION: usize = 8;

@@ -3,9 +3,9 @@
 use super::butterfly::{FORWARD, INVERSE, pass_4, quarters};
 use super::field::Field;
 use super::roots::Roots;
-use crate::simd::on_simd;
-use crate::threads;
-use crate::tuning::TASK_POINTS;
+use crate::machine::simd::on_simd;
+use crate::machine::threads;
+use crate::machine::tuning::TASK_POINTS;
 
 /// Splits `node` into its descendants of `stop` points, or joins them into it.
 pub(super) fn walk<const WAY: bool>(

@@ -5,12 +5,12 @@
 
 use super::Arithmetic;
 use super::growth::{Growth, real};
-use crate::method::recurrence::{Search, leaps};
-use crate::method::{Moves, batch_size, squaring};
-use crate::reduce::{Pairing, System};
-use crate::tuning::{
+use crate::machine::tuning::{
     self, CACHED_VALUES, SHARED_TRANSFORMS_FROM_WORDS, schoolbook_cycles, transform_cycles,
 };
+use crate::matrix::system::{Pairing, System};
+use crate::method::recurrence::{Search, leaps};
+use crate::method::{Moves, batch_size, squaring};
 use std::ops::Add;
 
 const CYCLES_PER_SECOND: f64 = 1.5e9;
@@ -314,7 +314,7 @@ impl Model<'_> {
         fixed
             + match (search, system.pairing) {
                 (Search::Characteristic(modulus), pairing) => {
-                    let each = if crate::word::is_prime(modulus.get()) { 0.7 } else { 3.0 }
+                    let each = if crate::ring::word::is_prime(modulus.get()) { 0.7 } else { 3.0 }
                         * if modulus.is_narrow() { 1.0 } else { 3.0 };
                     let cubic =
                         Cost::serial(size * size * (60.0 + each * size), 40.0 * size * size);

@@ -1,10 +1,10 @@
 //! How long the counts will be. It sizes the work and never bears on an answer.
 
 use crate::Result;
-use crate::algebra::lift::most_bits;
-use crate::algebra::sparse::{SparseMatrix, Values};
+use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::matrix::system::System;
 use crate::method::recurrence::Divisor;
-use crate::reduce::System;
+use crate::polynomial::lift::most_bits;
 use crate::ring::{Integers, Long, Notation, Radix, Ring};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;

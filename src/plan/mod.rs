@@ -7,12 +7,14 @@ mod cost;
 mod growth;
 mod searching;
 
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sweep;
+use crate::matrix::system::{Pairing, System};
 use crate::method::recurrence::{Law, Search};
-use crate::method::{Moves, keypad, sweep};
-use crate::reduce::{Pairing, Reduced, System};
+use crate::method::{Moves, keypad};
+use crate::reduce::Reduced;
+use crate::ring::word::{self, Modulus};
 use crate::ring::{Integers, Notation, Radix, Ring};
-use crate::word::{self, Modulus};
 use crate::{Error, Event, Method, Options, Plan, Result};
 use cost::{Cost, Model};
 use growth::{Growth, real};

@@ -3,12 +3,14 @@
 use super::cost::{Cost, Model, Order};
 use super::growth::{Growth, real};
 use super::{Arithmetic, Choice, PREPARATION_SHARE, Planner, QUICK_SEARCH_SECONDS, Route, Way};
-use crate::algebra::{lift::most_bits, sparse::SparseMatrix};
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::{Pairing, System};
 use crate::method::Moves;
 use crate::method::recurrence::{Law, Search, Wanted, likely_degree};
-use crate::reduce::{Pairing, System};
+use crate::polynomial::lift::most_bits;
+use crate::ring::word;
 use crate::ring::{Notation, Radix};
-use crate::{Method, Result, word};
+use crate::{Method, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 

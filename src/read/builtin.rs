@@ -1,7 +1,7 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
 use super::reading::Reading;
-use crate::board::limits;
+use crate::graph::board::limits;
 use crate::number::excerpt;
 use crate::{Error, Graph, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};

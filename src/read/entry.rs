@@ -1,7 +1,7 @@
 //! One matrix entry or weight, in every spelling, read exactly.
 
 use super::document::Document;
-use crate::algebra::sparse::Triplets;
+use crate::matrix::sparse::Triplets;
 use crate::number::{excerpt, parse_decimal};
 use crate::{Error, Result, parse_integer};
 use num_bigint::BigInt;

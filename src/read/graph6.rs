@@ -3,9 +3,9 @@
 
 use super::document::{Conventions, counted, starts_with};
 use super::reading::Reading;
-use crate::algebra::sparse::Triplets;
-use crate::board::limits;
+use crate::graph::board::limits;
 use crate::graph::require_vertices;
+use crate::matrix::sparse::Triplets;
 use crate::{Error, Graph, Result};
 
 /// Each character is its six bits plus this.

@@ -11,7 +11,7 @@ use super::format::InputFormat;
 use super::names::respelt;
 use super::reading::Reading;
 use super::rows::{at_entry, match_labels, misshapen};
-use crate::algebra::sparse::Triplets;
+use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 

@@ -4,9 +4,9 @@
 use super::document::{Document, counted};
 use super::entry::{Entries, Entry};
 use super::reading::Reading;
-use crate::algebra::sparse::Triplets;
-use crate::board::limits;
+use crate::graph::board::limits;
 use crate::graph::{labels::Labels, require_vertices};
+use crate::matrix::sparse::Triplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;
 

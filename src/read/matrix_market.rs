@@ -3,8 +3,8 @@
 use super::document::{Document, counted, split_line, starts_with};
 use super::entry::{self, Entries, Entry};
 use super::reading::Reading;
-use crate::algebra::sparse::Triplets;
 use crate::graph::{labels::Labels, require_vertices};
+use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 

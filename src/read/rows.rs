@@ -4,7 +4,7 @@
 use super::document::{Document, counted};
 use super::entry::Entries;
 use super::reading::Reading;
-use crate::algebra::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 use rustc_hash::FxHashMap;

@@ -2,12 +2,10 @@
 
 mod period;
 mod symmetry;
-mod system;
 mod trim;
 
-pub(crate) use system::{Pairing, System};
-
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::System;
 use std::borrow::Cow;
 
 /// A system after reduction, and what was learnt on the way.

@@ -4,7 +4,7 @@
 //! after n moves only the vertices with d ≡ n (mod g) hold anything. The cost is linear.
 
 use super::{System, trim::distances};
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use num_integer::Integer;
 
 /// A trimmed system of totals in layers, counted from its seeds or else from its probes.

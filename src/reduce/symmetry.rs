@@ -8,7 +8,7 @@
 //! checked exactly: a hash collision can cost the reduction, never the answer.
 
 use super::System;
-use crate::algebra::sparse::{SparseMatrix, Values};
+use crate::matrix::sparse::{SparseMatrix, Values};
 use std::ops::Range;
 
 /// The system on classes, if any has two vertices. `successors` is its matrix, transposed.

@@ -2,7 +2,7 @@
 //! the most moves that are asked about. The cost is linear.
 
 use super::System;
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
 
 /// The system without such vertices, if it has any. `successors` is its matrix, transposed.
 pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) -> Option<System> {

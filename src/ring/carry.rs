@@ -10,8 +10,8 @@
 
 use super::long::{Draft, Long};
 use super::radix::Radix;
-use crate::simd::{Lanes, MAX_LANES, ROUNDER, on_simd};
-use crate::threads;
+use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd};
+use crate::machine::threads;
 use pulp::Simd;
 
 /// The coefficients read at a time. The first [`OVERLAP`] were the last of the stretch before.

@@ -2,10 +2,10 @@
 
 use super::long::Long;
 use super::radix::{Notation, Radix};
-use crate::buffer::Buffer;
-use crate::simd::on_simd;
-use crate::threads;
-use crate::tuning::TASK_POINTS;
+use crate::machine::buffer::Buffer;
+use crate::machine::simd::on_simd;
+use crate::machine::threads;
+use crate::machine::tuning::TASK_POINTS;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{Signed, ToPrimitive};
 

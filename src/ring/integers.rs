@@ -4,12 +4,12 @@ use super::carry::{carry, carry_each};
 use super::long::{INLINE_LIMBS, Long, PADDING};
 use super::schoolbook::{MAX_LOAD, Row};
 use super::{Count, Notation, Packing, Radix, Ring, Term};
-use crate::ntt::{self, Workspace};
-use crate::threads;
-use crate::tuning::{
+use crate::machine::threads;
+use crate::machine::tuning::{
     DOT_GROUP_POINTS, DOTS_SIDE_BY_SIDE, SHARED_TRANSFORMS_FROM_WORDS, SIDE_BY_SIDE_FROM_WORDS,
     THREADS_FROM_CYCLES, THREADS_FROM_POINTS, schoolbook_cycles, transform_cycles,
 };
+use crate::ntt::{self, Workspace};
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
 

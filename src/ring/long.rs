@@ -4,7 +4,7 @@
 //! in SIMD lanes. The top limb is never zero, and it outweighs the rest, so it gives the sign.
 
 use super::radix::Radix;
-use crate::buffer::Buffer;
+use crate::machine::buffer::Buffer;
 use std::hash::{Hash, Hasher};
 
 /// The zeros kept on each side of stored limbs, so that a sliding window needs no edge cases.
@@ -144,7 +144,7 @@ impl Long {
 /// `value as i64` for an integer under 2^51, without the checks that saturation needs.
 #[inline(always)]
 fn to_integer(value: f64) -> i64 {
-    use crate::simd::ROUNDER;
+    use crate::machine::simd::ROUNDER;
     (value + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
 }
 

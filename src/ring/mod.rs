@@ -10,7 +10,9 @@ mod long;
 mod radix;
 mod residues;
 mod schoolbook;
+pub(crate) mod surd;
 mod wide_residues;
+pub(crate) mod word;
 
 pub(crate) use crate::ntt::Term;
 pub(crate) use convert::Digits;
@@ -19,7 +21,7 @@ pub(crate) use long::Long;
 pub(crate) use radix::{Notation, Radix};
 pub(crate) use wide_residues::WideResidues;
 
-use crate::threads;
+use crate::machine::threads;
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
 
@@ -87,7 +89,7 @@ pub(crate) trait Ring: Sync {
         sums: &[Vec<Term>],
     ) -> Vec<Self::Element> {
         let terms: usize = sums.iter().map(Vec::len).sum();
-        threads::map(terms >= crate::tuning::THREADS_FROM_TERMS, sums.len(), |at| {
+        threads::map(terms >= crate::machine::tuning::THREADS_FROM_TERMS, sums.len(), |at| {
             let pair = |term: &Term| (operands[term.left as usize], operands[term.right as usize]);
             let runs = sums[at].chunk_by(|a, b| a.weight == b.weight);
             let parts: Vec<_> =

@@ -1,7 +1,7 @@
 //! The integers modulo a machine word.
 
 use super::{Count, Packing, Ring};
-use crate::word::{Modulus, WideSum};
+use crate::ring::word::{Modulus, WideSum};
 use num_bigint::BigInt;
 
 impl Ring for Modulus {

@@ -7,7 +7,7 @@
 
 use super::carry::{STRETCH, Source};
 use super::long::PADDING;
-use crate::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
+use crate::machine::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
 use pulp::Simd;
 
 /// The most rows that one sum may have, each counted as often as its weight says.

@@ -34,7 +34,8 @@ fn conversions_keep_the_value() {
 
 #[test]
 fn a_borrow_crosses_from_one_task_of_digits_to_the_next() {
-    let (radix, digits) = (Radix::widest(Notation::Decimal), 12 * 3 * crate::tuning::TASK_POINTS);
+    let (radix, digits) =
+        (Radix::widest(Notation::Decimal), 12 * 3 * crate::machine::tuning::TASK_POINTS);
     let mut coefficients = vec![0; digits / 12 + 1];
     (coefficients[0], coefficients[digits / 12]) = (-1, 1);
     let nines = Long::from_coefficients(radix, &coefficients);
@@ -93,7 +94,8 @@ fn a_long_dot_product_adds_its_groups() {
 
 #[test]
 fn dots_side_by_side_match_one_by_one() {
-    let (mut rng, words) = (fastrand::Rng::with_seed(5), crate::tuning::SIDE_BY_SIDE_FROM_WORDS);
+    let (mut rng, words) =
+        (fastrand::Rng::with_seed(5), crate::machine::tuning::SIDE_BY_SIDE_FROM_WORDS);
     // An inline factor, and factors that call for a transform, each send a batch the other way.
     for (radix, (short, least)) in radixes().zip([(1, 9), (3, 9), (6, words), (2, 2), (900, words)])
     {
@@ -102,7 +104,7 @@ fn dots_side_by_side_match_one_by_one() {
         let (shorts, longs) = (some([0, 1, short]), some([least, words + 1, 2 * words]));
         let ring = Integers::new(radix);
         let (left, right) = (ring.elements(&shorts), ring.elements(&longs));
-        let count = crate::tuning::DOTS_SIDE_BY_SIDE + 3;
+        let count = crate::machine::tuning::DOTS_SIDE_BY_SIDE + 3;
         let picks = |at: usize| (0..at % 7).map(move |k| ((at + k) % 12, (at / 3 + 5 * k) % 12));
         let found = ring.dots(true, count, |at| picks(at).map(|(i, j)| (&left[i], &right[j])));
         let expected = (0..count).map(|at| picks(at).map(|(i, j)| &shorts[i] * &longs[j]).sum());

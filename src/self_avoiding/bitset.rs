@@ -174,7 +174,7 @@ impl<const W: usize> Search for BitSearch<'_, W> {
         let (head, free, made) = self.enter(path);
         let mut counts = vec![0; self.question.longest + 2];
         counts[made] = u64::from(self.goal.distance(head as u32) == 0);
-        crate::simd::vectorize(
+        crate::machine::simd::vectorize(
             #[inline(always)]
             || self.descend(head, free, made, &mut counts),
         );

@@ -15,7 +15,7 @@ mod shape;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plain::{count_plainly, plain_seconds};
 
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use crate::{Options, Plan, Result};
 use bitset::BitSearch;
 use fastrand::Rng;

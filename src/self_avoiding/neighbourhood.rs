@@ -1,6 +1,6 @@
 //! The part of a graph within reach of one start, found in time that does not grow with the rest.
 
-use crate::algebra::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use rustc_hash::FxHashMap;
 
 /// The vertices within so many moves of a start, which becomes vertex 0, and the arcs to them.

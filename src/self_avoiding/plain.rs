@@ -1,6 +1,6 @@
 //! The plain twin of the search: every path, one at a time.
 
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use crate::{Options, Result};
 use fastrand::Rng;
 use num_bigint::BigInt;

@@ -2,7 +2,7 @@
 //!
 //! A cycle of k moves is a path of k - 1 moves to a predecessor of its root.
 
-use crate::algebra::sparse::{SparseMatrix, Values};
+use crate::matrix::sparse::{SparseMatrix, Values};
 use num_bigint::BigInt;
 use std::ops::RangeInclusive;
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::algebra::sparse::Triplets;
+use crate::matrix::sparse::Triplets;
 
 fn matrix_of(size: usize, mut entry: impl FnMut(usize, usize) -> BigInt) -> SparseMatrix {
     let mut triplets = Triplets::default();

@@ -4,8 +4,9 @@
 //! them as it goes. It costs a hash look-up for each arc.
 
 use super::{Move, position::count_cells};
-use crate::algebra::sparse::Triplets;
-use crate::{Graph, Result, board::limits};
+use crate::graph::board::limits;
+use crate::matrix::sparse::Triplets;
+use crate::{Graph, Result};
 use rustc_hash::FxHashMap;
 
 /// The positions that can be solved, with an edge for each slide.

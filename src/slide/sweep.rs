@@ -8,7 +8,7 @@
 //! A table takes under 30 rounds over 2 MB.
 
 use super::board::{Area, GROUP_KEYS, beside};
-use crate::simd::vectorize;
+use crate::machine::simd::vectorize;
 use rayon::prelude::*;
 
 /// A sheet is the placements that differ only in the cells of the group's first two tiles.

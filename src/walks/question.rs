@@ -1,12 +1,13 @@
 //! From labels and lengths to a question for the engine.
 
 use super::{Lengths, Per, Walks};
-use crate::algebra::{berlekamp_massey, lift, sparse::SparseMatrix};
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::{Pairing, System};
 use crate::method::{Moves, Sink, recurrence::Law};
 use crate::plan::{self, Question, Route};
-use crate::reduce::{Pairing, System};
+use crate::polynomial::{berlekamp_massey, lift};
 use crate::ring::Notation;
-use crate::word::{self, Modulus, integers};
+use crate::ring::word::{self, Modulus, integers};
 use crate::{Error, Method, Result, engine};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive};

@@ -2,8 +2,8 @@
 
 use super::question::{Ends, Shape};
 use super::{Per, Walks};
-use crate::algebra::sparse::SparseMatrix;
 use crate::engine::Checksum;
+use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Moves, Sink};
 use crate::ring::Count;
 use crate::self_avoiding::{self, Neighbourhood, count_by_length, count_plainly};

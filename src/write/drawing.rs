@@ -2,7 +2,7 @@
 
 use super::graph::Listing;
 use super::{summary, svg};
-use crate::board::Board;
+use crate::graph::board::Board;
 use crate::{Error, Graph, Result};
 use nalgebra::Vector2;
 use std::f64::consts::TAU;

@@ -2,7 +2,7 @@
 
 use super::table::{matrix_market_header, write_coordinates};
 use super::{TableStyle, TableWriter, drawing, graph6, label};
-use crate::algebra::sparse::Values;
+use crate::matrix::sparse::Values;
 use crate::{Error, Format, Graph, Result};
 use std::borrow::Cow;
 use std::io::{self, Write};

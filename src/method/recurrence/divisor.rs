@@ -6,14 +6,14 @@
 
 use super::Law;
 use crate::Result;
-use crate::algebra::residue_polynomial;
-use crate::method::Progress;
-use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
-use crate::tuning::{
+use crate::machine::tuning::{
     FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, STEP_UP_TO_ORDERS,
     THREADS_FROM_TERMS,
 };
-use crate::word::Modulus;
+use crate::method::Progress;
+use crate::polynomial::residue_polynomial;
+use crate::ring::word::Modulus;
+use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::ops::Range;

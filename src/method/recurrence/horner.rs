@@ -1,6 +1,6 @@
 //! A polynomial in the matrix, applied to seeds by Horner's rule: one sweep for each coefficient.
 
-use crate::method::sweep::{Stepper, Sweep};
+use crate::matrix::sweep::{Stepper, Sweep};
 use crate::method::{Progress, Run};
 use crate::ring::Ring;
 use crate::{Error, Result};

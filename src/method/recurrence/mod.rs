@@ -14,9 +14,9 @@ pub(crate) use projection::likely_degree;
 pub(crate) use search::{Search, Wanted};
 
 use super::{Moves, Progress, Run, Sink, squaring, steps};
-use crate::algebra::residue_matrix;
+use crate::matrix::residue_matrix;
 use crate::ring::Ring;
-use crate::word::Modulus;
+use crate::ring::word::Modulus;
 use crate::{Options, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;

@@ -3,11 +3,11 @@
 //! The sequence u·Mⁿ·v, for a random u and a random combination v of the seeds, almost always has
 //! the seeds' own minimal polynomial. That proves nothing, so callers prove what they use.
 
-use crate::algebra::sparse::Triplets;
-use crate::algebra::{berlekamp_massey, residue_polynomial};
+use crate::matrix::sparse::Triplets;
+use crate::matrix::system::System;
 use crate::method::Run;
-use crate::reduce::System;
-use crate::word::{self, Modulus};
+use crate::polynomial::{berlekamp_massey, residue_polynomial};
+use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
 
 /// A recurrence that this many spare terms confirm is taken as found.

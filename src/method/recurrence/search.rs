@@ -7,11 +7,12 @@
 
 use super::horner::Horner;
 use super::{Law, projection};
-use crate::algebra::{berlekamp_massey, lift, residue_matrix};
+use crate::matrix::residue_matrix;
+use crate::matrix::system::System;
 use crate::method::{Run, dp, squaring::dense};
-use crate::reduce::System;
+use crate::polynomial::{berlekamp_massey, lift};
+use crate::ring::word::{self, Modulus, integers};
 use crate::ring::{Integers, Radix, Ring};
-use crate::word::{self, Modulus, integers};
 use crate::{ErrorKind, Options, Result};
 use num_bigint::BigInt;
 

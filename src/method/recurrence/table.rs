@@ -10,10 +10,11 @@
 use super::divisor::{Divisor, Remainders};
 use super::horner::Horner;
 use super::search::Search;
+use crate::machine::threads;
+use crate::machine::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
 use crate::method::{Moves, Progress, Run, Sink};
 use crate::ring::{Count, Ring};
-use crate::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
-use crate::{ErrorKind, Result, threads};
+use crate::{ErrorKind, Result};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 use std::ops::Range;

@@ -5,7 +5,7 @@
 use super::frontier::{Batch, State, Step};
 use super::table::StateTable;
 use crate::Result;
-use crate::algebra::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const STATES_A_BATCH: usize = 1 << 10;
 

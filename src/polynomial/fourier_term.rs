@@ -5,9 +5,9 @@
 //! transforms of N points give the other N. Primes such as 998244353 thus need 4 transforms of
 //! half-words for each bit of the index, where other moduli need 14 of doubles.
 
-use super::small_transform::{FORWARD, INVERSE, Transform};
-use crate::word::Modulus;
-use crate::{simd, threads};
+use crate::machine::{simd, threads};
+use crate::polynomial::small_transform::{FORWARD, INVERSE, Transform};
+use crate::ring::word::Modulus;
 use num_bigint::BigUint;
 
 /// Below this order, the tables cost more than they save.
@@ -70,8 +70,8 @@ fn fill(values: &mut [u32], first: impl Iterator<Item = u32>, scale: u32, transf
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::residue_polynomial::series;
-    use crate::word::tests::residues;
+    use crate::polynomial::residue_polynomial::series;
+    use crate::ring::word::tests::residues;
 
     #[test]
     fn agrees_with_dividing_series_up_to_the_last_root_of_unity() {

@@ -47,8 +47,8 @@ pub(crate) fn shortest(terms: &[BigInt], prime: &BigInt) -> Vec<BigInt> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::berlekamp_massey;
-    use crate::word::Modulus;
+    use crate::polynomial::berlekamp_massey;
+    use crate::ring::word::Modulus;
 
     #[test]
     fn agrees_with_the_word_version_wherever_the_answer_is_unique() {

@@ -3,8 +3,8 @@
 //! Products, Krylov steps and triangular solves are all sums of multiples of rows. Within a strip
 //! such a sum stays in registers and is reduced once, and the strip stays in the first cache.
 
-use crate::simd::{self, ROUNDER};
-use crate::word::{Modulus, WideSum, narrow_product, narrow_residue};
+use crate::machine::simd::{self, ROUNDER};
+use crate::ring::word::{Modulus, WideSum, narrow_product, narrow_residue};
 
 /// The columns of a strip: four AVX2 registers of sums.
 pub(super) const WIDTH: usize = 16;

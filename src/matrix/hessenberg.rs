@@ -4,7 +4,7 @@
 //! that is zero below its subdiagonal. The polynomials of that matrix's leading blocks obey a
 //! recurrence. A pivot only ever shrinks, so n rows cost O(n³ + n² log M) products.
 
-use crate::word::Modulus;
+use crate::ring::word::Modulus;
 
 /// The characteristic polynomial of the matrix with these rows.
 pub(super) fn characteristic(mut rows: Vec<Vec<u64>>, modulus: Modulus) -> Vec<u64> {

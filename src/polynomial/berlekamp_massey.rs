@@ -4,7 +4,7 @@
 //! lengthened cancels the miss. The answer is unique if there are at least twice as many terms as
 //! its degree. N terms and degree d cost about 2Nd products.
 
-use crate::word::Modulus;
+use crate::ring::word::Modulus;
 
 /// The monic m of least degree with Σ m\[i\] terms\[n + i\] = 0 wherever the terms reach.
 pub(crate) fn shortest(terms: &[u64], prime: Modulus) -> Vec<u64> {

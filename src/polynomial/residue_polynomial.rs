@@ -3,11 +3,12 @@
 //! A quotient is a product with the reversed divisor's inverse series, so each bit of n in
 //! xⁿ mod m costs three products. One term of a recurrence costs two (Bostan and Mori).
 
-use super::{fourier_term, residue_product::sums_of_products};
+use crate::machine::threads;
+use crate::machine::tuning::TASK_POINTS;
 use crate::ntt::{Term, Workspace};
-use crate::threads;
-use crate::tuning::TASK_POINTS;
-use crate::word::Modulus;
+use crate::polynomial::fourier_term;
+use crate::polynomial::residue_product::sums_of_products;
+use crate::ring::word::Modulus;
 use num_bigint::BigUint;
 use std::ops::Range;
 
@@ -146,7 +147,7 @@ fn halves(a: &[u64]) -> [Vec<u64>; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::tests::{moduli, residues};
+    use crate::ring::word::tests::{moduli, residues};
 
     #[test]
     fn powers_and_terms_agree_with_stepping() {

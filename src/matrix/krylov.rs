@@ -5,9 +5,9 @@
 //! from v·r(A). The basis costs 4n³/3 products, and r(A) 2n³ more, plus n³ for each further chain.
 //! Elimination needs units to divide by: modulo a composite there may be no such basis to find.
 
-use super::residue_polynomial;
-use super::strips::{Piece, Strips, WIDTH, combine, grain};
-use crate::word::Modulus;
+use crate::matrix::strips::{Piece, Strips, WIDTH, combine, grain};
+use crate::polynomial::residue_polynomial;
+use crate::ring::word::Modulus;
 use rayon::prelude::*;
 
 pub(super) struct Basis<'a> {

@@ -4,10 +4,10 @@
 //! refines their roots modulo powers of q until a true factor's coefficients would show. Each true
 //! factor is then one of these or a product of two linear ones, and exact division confirms it.
 
-use super::integer_polynomial::{derivative, divide, product};
-use super::prime_polynomial;
-use super::surd::{Field, Surd};
-use crate::word;
+use crate::polynomial::integer_polynomial::{derivative, divide, product};
+use crate::polynomial::prime_polynomial;
+use crate::ring::surd::{Field, Surd};
+use crate::ring::word;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
@@ -87,7 +87,7 @@ fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::integer_polynomial::tests::{integers, product_of};
+    use crate::polynomial::integer_polynomial::tests::{integers, product_of};
 
     #[test]
     fn finds_the_factors_it_was_made_from() {

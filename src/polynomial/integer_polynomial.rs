@@ -1,9 +1,10 @@
 //! Polynomials over the integers, by the schoolbook rules.
 
-use super::residue_polynomial::{reversed, series};
-use super::{berlekamp_massey::shortest, lift};
 use crate::Result;
-use crate::word::{self, Modulus};
+use crate::polynomial::berlekamp_massey::shortest;
+use crate::polynomial::lift;
+use crate::polynomial::residue_polynomial::{reversed, series};
+use crate::ring::word::{self, Modulus};
 use num_bigint::BigInt;
 use num_traits::Zero;
 

@@ -4,8 +4,8 @@
 //! squares, so a power of a random x + c parts the factors (Cantor and Zassenhaus). Degree d
 //! costs O(d² log q) products.
 
-use super::residue_polynomial::QuotientRing;
-use crate::word::Modulus;
+use crate::polynomial::residue_polynomial::QuotientRing;
+use crate::ring::word::Modulus;
 use num_bigint::BigUint;
 
 /// Replaces `a` by its remainder on a monic `m`, and gives the quotient.

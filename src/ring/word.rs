@@ -3,7 +3,7 @@
 //! Remainders come from a stored reciprocal (Möller and Granlund, "Improved division by invariant
 //! integers"). Arguments called residues must already lie in `0..M`.
 
-use crate::simd::{self, ROUNDER};
+use crate::machine::simd::{self, ROUNDER};
 use num_bigint::{BigInt, Sign};
 
 /// Any modulus from 1 to 2^64 - 1.

@@ -2,7 +2,7 @@
 //!
 //! Touching fresh memory 4 kB at a time can cost as much as the arithmetic done in it.
 
-use crate::tuning::HUGE_PAGES_FROM_BYTES;
+use crate::machine::tuning::HUGE_PAGES_FROM_BYTES;
 use bytemuck::Pod;
 use memmap2::MmapMut;
 use std::ops::{Deref, DerefMut, Range};

@@ -5,8 +5,8 @@
 //! remaindering, and a candidate that annihilates over the integers is the true one. k primes and
 //! degree d cost k images and dk² word products.
 
-use super::{berlekamp_massey, residue_polynomial};
-use crate::word::{self, Modulus, PRIME_BITS};
+use crate::polynomial::{berlekamp_massey, residue_polynomial};
+use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};

@@ -46,16 +46,18 @@ pub(crate) fn backend() -> Backend {
 /// `on_simd!(|simd| body)` compiles `body` for each back end, and runs it on the chosen one.
 macro_rules! on_simd {
     (|$simd:pat_param| $body:expr) => {
-        match $crate::simd::backend() {
+        match $crate::machine::simd::backend() {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            $crate::simd::Backend::Native(native) => native.vectorize($crate::simd::once(
-                #[inline(always)]
-                || {
-                    let $simd = native;
-                    $body
-                },
-            )),
-            $crate::simd::Backend::Scalar => {
+            $crate::machine::simd::Backend::Native(native) => {
+                native.vectorize($crate::machine::simd::once(
+                    #[inline(always)]
+                    || {
+                        let $simd = native;
+                        $body
+                    },
+                ))
+            }
+            $crate::machine::simd::Backend::Scalar => {
                 let $simd = pulp::Scalar;
                 $body
             }

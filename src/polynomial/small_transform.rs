@@ -4,8 +4,8 @@
 //! `roots[i]` and the children 2i and 2i + 1, so values 2i and 2i + 1 are those at ±`roots[i]`.
 //! Every number is a residue times 2^32. N points cost N log₂(N) / 2 products.
 
-use crate::simd::{MAX_LANES, on_simd};
-use crate::word::{self, Modulus};
+use crate::machine::simd::{MAX_LANES, on_simd};
+use crate::ring::word::{self, Modulus};
 use pulp::{Scalar, Simd};
 
 pub(super) const FORWARD: bool = true;

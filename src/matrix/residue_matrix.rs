@@ -6,10 +6,11 @@
 //! nalgebra stores columns and the kernel reads rows, so it sees every matrix transposed. That
 //! swaps the factors of a product and changes nothing else here.
 
-use super::krylov::{Basis, annihilator};
-use super::strips::{Strips, WIDTH, combine, grain};
-use super::{hessenberg, residue_polynomial};
-use crate::word::Modulus;
+use crate::matrix::hessenberg;
+use crate::matrix::krylov::{Basis, annihilator};
+use crate::matrix::strips::{Strips, WIDTH, combine, grain};
+use crate::polynomial::residue_polynomial;
+use crate::ring::word::Modulus;
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
@@ -125,8 +126,8 @@ fn paterson_stockmeyer(a: &DMatrix<u64>, r: &[u64], modulus: Modulus) -> DMatrix
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::residue_polynomial::power_of_x;
-    use crate::word::tests::{moduli, residues};
+    use crate::polynomial::residue_polynomial::power_of_x;
+    use crate::ring::word::tests::{moduli, residues};
 
     fn textbook(a: &DMatrix<u64>, b: &DMatrix<u64>, modulus: Modulus) -> DMatrix<u64> {
         DMatrix::from_fn(a.nrows(), b.ncols(), |i, j| {

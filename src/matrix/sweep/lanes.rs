@@ -4,12 +4,12 @@
 //! 2^53, which leaves 13 bits or more above a limb. `bound` follows the worst case through each
 //! step, and a carry comes only when the next step could pass the limit.
 
-use crate::algebra::sparse::SparseMatrix;
-use crate::buffer::Scratch;
+use crate::machine::buffer::Scratch;
+use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd, vectorize};
+use crate::machine::threads;
+use crate::machine::tuning::STEP_TASK_VALUES;
+use crate::matrix::sparse::SparseMatrix;
 use crate::ring::Packing;
-use crate::simd::{Lanes, MAX_LANES, ROUNDER, on_simd, vectorize};
-use crate::threads;
-use crate::tuning::STEP_TASK_VALUES;
 use pulp::Simd;
 use std::ops::Range;
 

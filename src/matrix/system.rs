@@ -1,6 +1,6 @@
 //! A question as linear algebra: probe · Mⁿ · seed.
 
-use crate::algebra::sparse::SparseMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use std::ops::Range;
 
 /// Which probes meet which seeds.
@@ -80,7 +80,7 @@ impl System {
     }
 
     /// Renumbers the vertices, dropping those with no place.
-    pub(super) fn renumbered(&self, count: usize, places: &[Option<u32>]) -> Self {
+    pub(crate) fn renumbered(&self, count: usize, places: &[Option<u32>]) -> Self {
         let place = |vertex: usize| places[vertex].map(|place| place as usize);
         let vectors = |rows: &SparseMatrix| {
             rows.mapped(rows.height(), count, |row, vertex| Some((row, place(vertex)?)))

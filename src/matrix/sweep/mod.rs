@@ -7,11 +7,11 @@ mod lanes;
 
 pub(crate) use lanes::has_room;
 
-use crate::algebra::sparse::{SparseMatrix, Values};
-use crate::reduce::System;
+use crate::machine::threads;
+use crate::machine::tuning::THREADS_FROM_TERMS;
+use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::matrix::system::System;
 use crate::ring::{Packing, Ring};
-use crate::threads;
-use crate::tuning::THREADS_FROM_TERMS;
 use lanes::Block;
 use std::ops::Range;
 

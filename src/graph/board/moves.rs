@@ -6,7 +6,7 @@
 use super::piece::Step;
 use super::{Board, limits};
 use crate::Result;
-use crate::algebra::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const GAP: u32 = u32::MAX;
 

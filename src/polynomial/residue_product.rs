@@ -4,11 +4,11 @@
 //! half a word goes in as two halves, so every operand is at most 2^31, and sums of up to 2^36
 //! products stay within the transform's capacity.
 
+use crate::machine::simd::{self, MAX_LANES, on_simd};
+use crate::machine::threads;
+use crate::machine::tuning::TASK_POINTS;
 use crate::ntt::{self, Coefficients, Term, Workspace};
-use crate::simd::{self, MAX_LANES, on_simd};
-use crate::threads;
-use crate::tuning::TASK_POINTS;
-use crate::word::{Modulus, narrow_residue};
+use crate::ring::word::{Modulus, narrow_residue};
 use std::ops::Range;
 
 /// Transforms win once both factors have this many coefficients.
@@ -133,7 +133,7 @@ fn residues(places: &[Coefficients<'_>], wanted: &Range<usize>, modulus: Modulus
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::word::tests::{moduli, residues};
+    use crate::ring::word::tests::{moduli, residues};
 
     #[test]
     fn transforms_agree_with_the_schoolbook() {

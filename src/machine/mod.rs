@@ -1,0 +1,7 @@
+//! The computer that the work runs on: its SIMD path, its threads and its memory.
+
+pub(crate) mod buffer;
+pub(crate) mod memory;
+pub(crate) mod simd;
+pub(crate) mod threads;
+pub(crate) mod tuning;
