@@ -1,16 +1,21 @@
 //! The one error type.
 
+use crate::Plan;
 use std::{fmt, io};
 
 /// The result of every fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call gave no answer. Its text names the cause and, where there is one, the mend.
+/// Why a call gave no answer. Its text names the cause, and what to do about it where that is known.
+///
+/// The text names a setting in backticks, as in `Options::max_time`. A program that has its own
+/// names for the settings can put those in with [`Self::mentioning`].
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
     source: Option<io::Error>,
+    plan: Option<Box<Plan>>,
 }
 
 /// The broad class of an [`Error`].
@@ -34,7 +39,7 @@ pub enum ErrorKind {
 impl Error {
     /// An error of this kind, for callers that add checks of their own.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None }
+        Self { kind, message: message.into(), source: None, plan: None }
     }
 
     /// The broad class of this error.
@@ -47,6 +52,45 @@ impl Error {
     pub fn at(mut self, place: impl fmt::Display) -> Self {
         self.message = format!("{place}: {}", self.message);
         self
+    }
+
+    /// For work that was refused as too large, its estimated digits, memory and time.
+    ///
+    /// ```
+    /// let doubling = matwalk::Graph::from_arcs(1, [(0, 0, 2)])?;
+    /// let refusal = doubling.walks().moves(10u64.pow(15)).count().unwrap_err();
+    /// assert!(refusal.plan().unwrap().digits() > 1e14);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn plan(&self) -> Option<&Plan> {
+        self.plan.as_deref()
+    }
+
+    /// Replaces each setting that the message names with what `name` gives for it, if anything.
+    ///
+    /// ```
+    /// use matwalk::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Limit, "raise `Options::max_time`");
+    /// let error = error.mentioning(|setting| setting.strip_prefix("Options::").map(Into::into));
+    /// assert_eq!(error.to_string(), "raise max_time");
+    /// ```
+    #[must_use]
+    pub fn mentioning(mut self, name: impl Fn(&str) -> Option<String>) -> Self {
+        let mut pieces = self.message.split('`').peekable();
+        let mut message = pieces.next().unwrap_or_default().to_owned();
+        while let Some(piece) = pieces.next() {
+            match pieces.peek().and_then(|_| name(piece)) {
+                Some(name) => message.extend([&*name, pieces.next().unwrap_or_default()]),
+                None => message.extend(["`", piece]),
+            }
+        }
+        self.message = message;
+        self
+    }
+
+    pub(crate) fn with_plan(self, plan: &Plan) -> Self {
+        Self { plan: Some(Box::new(plan.clone())), ..self }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -66,7 +110,7 @@ impl Error {
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
         let message = format!("cannot write the answer: {source}");
-        Self { kind: ErrorKind::Output, message, source: Some(source) }
+        Self { kind: ErrorKind::Output, message, source: Some(source), plan: None }
     }
 }
 

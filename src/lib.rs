@@ -32,6 +32,7 @@ mod format;
 mod machine;
 mod number;
 mod options;
+mod progress;
 mod report;
 
 mod ntt;

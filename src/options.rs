@@ -1,8 +1,9 @@
 //! The settings that every counting call shares.
 
 use crate::machine::memory;
+use crate::progress::Interrupted;
 use crate::report::{rough, size, span};
-use crate::{Error, ErrorKind, Event, Method, Plan, Result};
+use crate::{Error, Event, Method, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::Signed;
 use std::time::{Duration, Instant};
@@ -47,7 +48,7 @@ impl Options {
         self
     }
 
-    /// Recomputes the answer another way, and fails with [`ErrorKind::Mismatch`] if it differs.
+    /// Recomputes the answer another way, and fails with [`Mismatch`](crate::ErrorKind::Mismatch) if it differs.
     pub fn verify(mut self, verify: bool) -> Self {
         self.verify = verify;
         self
@@ -100,14 +101,19 @@ impl Options {
     }
 
     pub(crate) fn cancelled() -> Error {
-        Error::new(ErrorKind::Cancelled, "cancelled")
+        Interrupted.into()
+    }
+
+    /// Passes an event to the observer, who may interrupt the work.
+    pub(crate) fn hear(&self, event: Event<'_>) -> Result<(), Interrupted> {
+        match &self.observer {
+            Some(observer) if observer(event).is_break() => Err(Interrupted),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) -> Result<()> {
-        match &self.observer {
-            Some(observer) if observer(event).is_break() => Err(Self::cancelled()),
-            _ => Ok(()),
-        }
+        Ok(self.hear(event)?)
     }
 
     pub(crate) fn progress(&self, stage: &str, share: f64) -> Result<()> {
@@ -139,11 +145,11 @@ impl Options {
 
     /// Refuses a plan past the limits, naming `way_out`.
     pub(crate) fn check(&self, plan: &Plan, way_out: &str) -> Result<()> {
-        let (need, limit, flag) = if !self.fits_memory(plan.bytes) {
+        let (need, limit, setting) = if !self.fits_memory(plan.bytes) {
             let need = format!("{} of memory", size(plan.bytes));
-            (need, size(self.memory_limit() as f64), "--max-memory")
+            (need, size(self.memory_limit() as f64), "`Options::max_memory`")
         } else if plan.seconds > self.seconds_limit() {
-            (span(plan.seconds), span(self.seconds_limit()), "--max-time")
+            (span(plan.seconds), span(self.seconds_limit()), "`Options::max_time`")
         } else {
             return Ok(());
         };
@@ -152,8 +158,9 @@ impl Options {
             digits => format!(", for counts of about {} digits", rough(digits.ceil())),
         };
         Err(Error::limit(format!(
-            "this would take about {need}{counts}, and the limit is {limit} ({flag}); {way_out}"
-        )))
+            "this would take about {need}{counts}, and the limit is {limit} ({setting}); {way_out}"
+        ))
+        .with_plan(plan))
     }
 
     /// Checks a plan against the limits and announces it.

@@ -3,7 +3,14 @@
 //! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
 use rayon::prelude::*;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
+
+/// How many threads can really work at once: those of the pool, as far as the machine has cores.
+pub(crate) fn usable() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    rayon::current_num_threads().min(*CORES.get_or_init(cores))
+}
 
 fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
     // Tasks may be uneven, so they are cut finer than rayon would by itself.

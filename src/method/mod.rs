@@ -9,6 +9,7 @@ use crate::machine::threads;
 use crate::machine::tuning::{BATCH_VALUES, GROUP_VALUES};
 use crate::matrix::sweep::Stepper;
 use crate::matrix::system::System;
+pub(crate) use crate::progress::Progress;
 use crate::ring::{Count, Ring};
 use crate::{Options, Result};
 use num_bigint::BigUint;
@@ -120,43 +121,6 @@ pub(crate) fn batch_size(vertices: usize, words: usize, seeds: usize) -> usize {
     let size = (BATCH_VALUES / vertices / words).max(32 / words).max(1);
     let size = if size > 4 { size / 4 * 4 } else { size };
     size.min(seeds.div_ceil(rayon::current_num_threads())).max(1)
-}
-
-/// A part of a stage's work, for reporting how far it has come.
-#[derive(Clone, Copy)]
-pub(crate) struct Progress<'a> {
-    options: &'a Options,
-    stage: &'static str,
-    start: f64,
-    share: f64,
-}
-
-impl<'a> Progress<'a> {
-    pub(crate) fn of(options: &'a Options, stage: &'static str) -> Self {
-        Self { options, stage, start: 0.0, share: 1.0 }
-    }
-
-    fn part(self, start: f64, share: f64) -> Self {
-        Self { start: self.start + start * self.share, share: share * self.share, ..self }
-    }
-
-    fn report(self, done: f64) -> Result<()> {
-        self.options.progress(self.stage, self.start + done * self.share)
-    }
-
-    /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.
-    #[inline]
-    fn step(self, done: u64, steps: u64, grow: bool) -> Result<()> {
-        if !done.is_multiple_of((steps >> 16).clamp(1, 1 << 10).max(4.min(steps >> 8))) {
-            return Ok(());
-        }
-        self.report((done as f64 / steps as f64).powi(1 + i32::from(grow)))
-    }
-
-    /// Reports that `left` of `bits` squarings remain, each twice the last if numbers `grow`.
-    fn squaring(self, left: u64, bits: u64, grow: bool) -> Result<()> {
-        self.report(if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 })
-    }
 }
 
 /// A number of steps that the planner has admitted.

@@ -3,6 +3,7 @@
 mod console;
 mod counting;
 mod engine_args;
+mod flags;
 mod formula;
 mod graph;
 mod output;
@@ -104,7 +105,7 @@ fn main() -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     let status = exit_status(&error);
     if status != 0 {
-        console::note(format_args!("matwalk: {error}"));
+        console::note(format_args!("matwalk: {}", error.mentioning(flags::flag_for)));
     }
     status.into()
 }

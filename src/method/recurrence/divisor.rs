@@ -141,7 +141,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
         n: &BigUint,
         progress: Progress<'_>,
     ) -> Result<Vec<R::Element>> {
-        self.raise(n, |left, _| progress.squaring(left, n.bits(), R::GROWS).map(|()| true))
+        self.raise(n, |left, _| Ok(progress.squaring(left, n.bits(), R::GROWS).map(|()| true)?))
     }
 
     /// Squares from 1 toward xⁿ, as long as `goes_on` says so, given the bits left and the power so far.

@@ -14,10 +14,10 @@ pub(crate) use projection::likely_degree;
 pub(crate) use search::{Search, Wanted};
 
 use super::{Moves, Progress, Run, Sink, squaring, steps};
+use crate::Result;
 use crate::matrix::residue_matrix;
 use crate::ring::Ring;
 use crate::ring::word::Modulus;
-use crate::{Options, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::VecDeque;
@@ -159,11 +159,10 @@ pub(crate) fn dense_table(
     moves: &Moves,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    let (modulus, system, unobserved) = (run.ring, run.system, Options::new());
+    let (modulus, system) = (run.ring, run.system);
     let remainder = |m: &[u64]| {
         let m: Vec<BigInt> = m.iter().map(|&coefficient| coefficient.into()).collect();
-        table::remainder(modulus, moves, &m, Progress::of(&unobserved, "squaring"))
-            .expect("nobody can cancel")
+        table::remainder(modulus, moves, &m, Progress::none()).expect("nobody can cancel")
     };
     let power =
         residue_matrix::power_sum(&squaring::dense(modulus, &system.matrix), remainder, *modulus);

@@ -1,0 +1,61 @@
+//! How long work says how far it has come, and learns that it should stop.
+
+use crate::{Error, ErrorKind, Event, Options};
+
+/// The work must stop: the observer has cancelled it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interrupted;
+
+impl From<Interrupted> for Error {
+    fn from(_: Interrupted) -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled")
+    }
+}
+
+/// A part of a stage's work. A long loop reports through it at least every tenth of a second.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress<'a> {
+    options: Option<&'a Options>,
+    stage: &'static str,
+    start: f64,
+    share: f64,
+}
+
+impl<'a> Progress<'a> {
+    /// The whole of the named stage.
+    pub(crate) fn of(options: &'a Options, stage: &'static str) -> Self {
+        Self { options: Some(options), stage, start: 0.0, share: 1.0 }
+    }
+
+    /// For work that is too short to watch. It is never interrupted.
+    pub(crate) fn none() -> Self {
+        Self { options: None, stage: "", start: 0.0, share: 1.0 }
+    }
+
+    /// The `share` of this part that begins at `start`. Both are fractions of it.
+    pub(crate) fn part(self, start: f64, share: f64) -> Self {
+        Self { start: self.start + start * self.share, share: share * self.share, ..self }
+    }
+
+    /// Reports that this fraction of the part is done.
+    pub(crate) fn report(self, done: f64) -> Result<(), Interrupted> {
+        let Some(options) = self.options else { return Ok(()) };
+        let share = (self.start + done * self.share).clamp(0.0, 1.0);
+        options.hear(Event::Progress(self.stage, share))
+    }
+
+    /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.
+    #[inline]
+    pub(crate) fn step(self, done: u64, steps: u64, grow: bool) -> Result<(), Interrupted> {
+        // Work of a whole day still reports ten times a second.
+        if !done.is_multiple_of((steps >> 20).clamp(1, 1 << 10)) {
+            return Ok(());
+        }
+        self.report((done as f64 / steps as f64).powi(1 + i32::from(grow)))
+    }
+
+    /// Reports that `left` of `bits` squarings remain, each twice the last if numbers `grow`.
+    pub(crate) fn squaring(self, left: u64, bits: u64, grow: bool) -> Result<(), Interrupted> {
+        self.report(if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 })
+    }
+}
