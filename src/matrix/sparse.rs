@@ -5,14 +5,22 @@ use num_traits::{ToPrimitive, Zero};
 use std::ops::Range;
 
 /// The values of a matrix's stored entries: machine words until one does not fit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Values {
     Narrow(Vec<i64>),
     Wide(Vec<BigInt>),
 }
 
+impl Values {
+    /// Narrow if all fit, since equal matrices must be stored alike however they were built.
+    fn of(values: Vec<BigInt>) -> Self {
+        let narrowed: Option<Vec<i64>> = values.iter().map(BigInt::to_i64).collect();
+        narrowed.map_or(Self::Wide(values), Self::Narrow)
+    }
+}
+
 /// A matrix whose rows hold their non-zero entries, each column once and in order.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SparseMatrix {
     width: usize,
     starts: Vec<usize>,
@@ -157,6 +165,30 @@ impl SparseMatrix {
         }
     }
 
+    /// The given rows, with the columns that have a `place`. Places must rise with the columns.
+    pub(crate) fn selected(
+        &self,
+        rows: &[u32],
+        width: usize,
+        place: impl Fn(usize) -> Option<usize>,
+    ) -> Self {
+        let (mut starts, mut columns, mut kept) = (vec![0], Vec::new(), Vec::new());
+        for &row in rows {
+            for (column, entry) in self.row(row as usize) {
+                if let Some(place) = place(column) {
+                    columns.push(place as u32);
+                    kept.push(entry);
+                }
+            }
+            starts.push(columns.len());
+        }
+        let values = match &self.values {
+            Values::Narrow(values) => Values::Narrow(kept.iter().map(|&at| values[at]).collect()),
+            Values::Wide(values) => Values::of(kept.iter().map(|&at| values[at].clone()).collect()),
+        };
+        Self { width, starts, columns, values }
+    }
+
     /// Moves each entry to the place that `place` gives, or drops it. Entries that meet add up.
     pub(crate) fn mapped(
         &self,
@@ -209,10 +241,7 @@ impl Triplets {
         wide.extend(narrow.into_iter().map(|(row, column, value)| (row, column, value.into())));
         let (starts, columns, values) =
             compress(&wide, height, |a, b| Some(a + b)).expect("wide sums cannot overflow");
-        // Equal matrices must be stored alike, however they were built.
-        let narrowed: Option<Vec<i64>> = values.iter().map(BigInt::to_i64).collect();
-        let values = narrowed.map_or(Values::Wide(values), Values::Narrow);
-        SparseMatrix { width, starts, columns, values }
+        SparseMatrix { width, starts, columns, values: Values::of(values) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Making a system smaller without changing any of its counts.
 
+pub(crate) mod components;
 mod period;
 mod symmetry;
 mod trim;
