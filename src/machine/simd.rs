@@ -102,6 +102,24 @@ impl<S: Simd> Lanes<S> {
         bytes.copy_from_slice(bytemuck::bytes_of(&self.1));
     }
 
+    /// As many values as `source` has, up to a register, and then zeros.
+    #[inline(always)]
+    pub(crate) fn load_some(simd: S, source: &[f64]) -> Self {
+        Self(simd, simd.partial_load_f64s(source))
+    }
+
+    /// Stores as many lanes as `target` has room for.
+    #[inline(always)]
+    pub(crate) fn store_some(self, target: &mut [f64]) {
+        self.0.partial_store_f64s(target, self.1);
+    }
+
+    /// `self + a·b`, rounded once or twice, whichever is quicker.
+    #[inline(always)]
+    pub(crate) fn plus_quick_product(self, a: Self, b: Self) -> Self {
+        Self(self.0, self.0.mul_add_e_f64s(a.1, b.1, self.1))
+    }
+
     /// `self + a·b`, rounded once.
     #[inline(always)]
     pub(crate) fn plus_product(self, a: Self, b: Self) -> Self {

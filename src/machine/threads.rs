@@ -2,7 +2,9 @@
 //!
 //! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
+use crate::progress::{Interrupted, Progress};
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 /// How many threads can really work at once: those of the pool, as far as the machine has cores.
@@ -41,6 +43,23 @@ pub(crate) fn for_each<T: Send>(
         let item = items[at].lock().ok().and_then(|mut item| item.take());
         visit(item.expect("each item is taken once"));
     });
+}
+
+/// Calls `visit` on each item, and reports each to `progress`, until either is interrupted.
+pub(crate) fn try_for_each<T: Send>(
+    parallel: bool,
+    items: impl ExactSizeIterator<Item = T>,
+    progress: Progress<'_>,
+    visit: impl Fn(T) -> Result<(), Interrupted> + Sync,
+) -> Result<(), Interrupted> {
+    let (count, begun, stopped) = (items.len(), AtomicUsize::new(0), AtomicBool::new(false));
+    for_each(parallel, items, |item| {
+        let done = begun.fetch_add(1, Relaxed) as f64 / count as f64;
+        if stopped.load(Relaxed) || progress.report(done).and_then(|()| visit(item)).is_err() {
+            stopped.store(true, Relaxed);
+        }
+    });
+    if stopped.into_inner() { Err(Interrupted) } else { Ok(()) }
 }
 
 /// `make(0)`, `make(1)` and so on, `count` times.

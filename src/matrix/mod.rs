@@ -1,5 +1,7 @@
 //! Sparse and dense matrices, their products and their Krylov bases. Nothing here knows of labels.
 
+#[allow(dead_code, reason = "the methods are moving to it")]
+pub(crate) mod float_product;
 mod hessenberg;
 mod krylov;
 pub(crate) mod residue_matrix;
