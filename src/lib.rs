@@ -33,6 +33,7 @@ mod machine;
 mod number;
 mod options;
 mod progress;
+mod rational;
 mod report;
 
 mod ntt;
@@ -49,6 +50,7 @@ mod reduce;
 mod self_avoiding;
 
 mod engine;
+mod fraction;
 mod plan;
 
 mod walks;
@@ -75,9 +77,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
 pub use graph::board::Piece;
-pub use number::parse_integer;
+pub use number::{parse_integer, parse_rational};
 pub use options::Options;
+pub use rational::{Number, Rational};
 pub use read::{InputFormat, Reading, Readings, Source};
 pub use report::{Event, Method, Plan};
-pub use walks::{Per, Walks, power};
-pub use {nalgebra, num_bigint};
+pub use walks::{Per, Shape, Walks, power};
+pub use {nalgebra, num_bigint, num_rational};

@@ -1,6 +1,7 @@
-//! Integer expressions as people type them, read exactly.
+//! Numbers and expressions as people type them, read exactly.
 
-use crate::{Error, Result};
+use crate::rational::lowest_terms;
+use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -9,6 +10,12 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 const MAX_DIGITS: u64 = 1_000_000;
 const MAX_BITS: u64 = MAX_DIGITS * 3322 / 1000 + 4;
 const MAX_NESTING: usize = 64;
+
+/// The most bits that all the parts of one expression may come to, which bounds its time.
+const MAX_BITS_IN_ALL: u64 = 12 * MAX_BITS;
+
+/// Cancelling takes time quadratic in the shorter of a fraction's terms, so that has a lower limit.
+const MAX_CANCELLED_DIGITS: u64 = 100_000;
 
 /// Reads an integer expression: numbers such as `1_000`, `1,000` and `2.5e6`, with `+`, `-`, `*`,
 /// `^` or `**`, and brackets. It may come to a million digits.
@@ -19,13 +26,92 @@ const MAX_NESTING: usize = 64;
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_integer(text: &str) -> Result<BigInt> {
-    let plain = text.replace('\u{2212}', "-");
-    let mut parser = Parser { rest: &plain, depth: 0 };
-    let value = parser.sum().and_then(|value| match parser.rest.trim_start().chars().next() {
-        Some(stray) => Err(Error::input(format!("{stray:?} does not belong there"))),
-        None => Ok(value),
-    });
+    let value = Parser::whole(text, false).map(|value| value.above);
     value.map_err(|error| error.at(format_args!("{:?} as an integer", excerpt(text))))
+}
+
+/// Reads a fraction exactly as it is typed, and never through a float.
+///
+/// It takes `7/10`, `0.7`, `7e-1`, `\frac{7}{10}` and `Fraction(7, 10)`, and the expressions of
+/// [`parse_integer`] with `/` and negative powers too.
+///
+/// ```
+/// assert_eq!(matwalk::parse_rational("0.70")?.to_string(), "7/10");
+/// assert_eq!(matwalk::parse_rational("1 - 2^-3")?.to_string(), "7/8");
+/// assert!(matwalk::parse_rational("1/0").is_err());
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+pub fn parse_rational(text: &str) -> Result<Rational> {
+    let value = Parser::whole(text, true).and_then(Quotient::reduced);
+    value.map_err(|error| error.at(format_args!("{:?} as a number", excerpt(text))))
+}
+
+/// A fraction that need not be in lowest terms. What is below the line is positive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Quotient {
+    pub(crate) above: BigInt,
+    pub(crate) below: BigInt,
+}
+
+impl Quotient {
+    fn whole(above: BigInt) -> Self {
+        Self { above, below: BigInt::one() }
+    }
+
+    pub(crate) fn bits(&self) -> u64 {
+        self.above.bits().max(self.below.bits())
+    }
+
+    pub(crate) fn reduced(self) -> Result<Rational> {
+        if self.above.bits().min(self.below.bits()) > MAX_CANCELLED_DIGITS * 10 / 3 {
+            return Err(Error::limit(format!(
+                "a typed fraction may not have over {MAX_CANCELLED_DIGITS} digits both above and \
+                 below the line"
+            )));
+        }
+        Ok(lowest_terms(self.above, self.below))
+    }
+
+    fn negated(self) -> Self {
+        Self { above: -self.above, ..self }
+    }
+
+    fn reciprocal(self) -> Result<Self> {
+        if self.above.is_zero() {
+            return Err(Error::input("it divides by zero"));
+        }
+        Ok(Self { above: self.below * self.above.signum(), below: self.above.abs() })
+    }
+
+    fn plus(self, other: Self) -> Result<Self> {
+        if self.below == other.below {
+            return Ok(Self { above: self.above + other.above, ..self });
+        }
+        let above = product(&self.above, &other.below)? + product(&other.above, &self.below)?;
+        Ok(Self { above, below: product(&self.below, &other.below)? })
+    }
+
+    fn times(self, other: Self) -> Result<Self> {
+        let above = product(&self.above, &other.above)?;
+        Ok(Self { above, below: product(&self.below, &other.below)? })
+    }
+}
+
+fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
+    if a.bits() + b.bits() > MAX_BITS { Err(too_large()) } else { Ok(a * b) }
+}
+
+/// The exponent is not negative.
+fn power(base: BigInt, exponent: &BigInt) -> Result<BigInt> {
+    if exponent.is_zero() || (base.abs().is_one() && exponent.is_even()) {
+        return Ok(BigInt::one());
+    }
+    if base.bits() <= 1 {
+        return Ok(base);
+    }
+    let bits_each = base.abs().to_f64().map_or(0.0, f64::log2).min(base.bits() as f64);
+    let fits = |exponent: &u32| bits_each * f64::from(*exponent) <= MAX_BITS as f64;
+    Ok(base.pow(exponent.to_u32().filter(fits).ok_or_else(too_large)?))
 }
 
 /// The start of a text that may be too long to quote.
@@ -40,6 +126,27 @@ pub(crate) fn excerpt(text: &str) -> String {
 ///
 /// It is `None` for a true fraction.
 pub(crate) fn parse_decimal(text: &str) -> Result<Option<BigInt>> {
+    let (significant, zeros) = significand_and_zeros(text)?;
+    (zeros >= 0).then(|| Ok(significant * power_of_ten(zeros)?)).transpose()
+}
+
+/// The same as [`parse_decimal`], for any value. An integer has 1 below the line.
+pub(crate) fn parse_decimal_fraction(text: &str) -> Result<Quotient> {
+    let (above, zeros) = significand_and_zeros(text)?;
+    let scale = power_of_ten(zeros.abs())?;
+    Ok(if zeros < 0 { Quotient { above, below: scale } } else { Quotient::whole(above * scale) })
+}
+
+fn power_of_ten(zeros: i128) -> Result<BigInt> {
+    if zeros > MAX_DIGITS.into() {
+        Err(too_large())
+    } else {
+        Ok(BigInt::from(10).pow(zeros as u32))
+    }
+}
+
+/// A decimal as s·10ᶻ, where s ends in no zero.
+fn significand_and_zeros(text: &str) -> Result<(BigInt, i128)> {
     let malformed = || Error::input(format!("{:?} is not a number", excerpt(text)));
     let all_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let (negative, unsigned) = split_sign(text);
@@ -54,18 +161,15 @@ pub(crate) fn parse_decimal(text: &str) -> Result<Option<BigInt>> {
     let trailing_zeros = digits.len() - significant.len();
     let significant = significant.trim_start_matches('0');
     if significant.is_empty() {
-        return Ok(Some(BigInt::zero()));
+        return Ok((BigInt::zero(), 0));
     }
     let exponent = i128::from(exponent.parse().unwrap_or(u64::MAX)) * if shrinks { -1 } else { 1 };
     let zeros = exponent + trailing_zeros as i128 - fraction.len() as i128;
-    if zeros < 0 {
-        return Ok(None);
-    }
-    if zeros + significant.len() as i128 > i128::from(MAX_DIGITS) + 1 {
+    if zeros.max(0) + significant.len() as i128 > i128::from(MAX_DIGITS) + 1 {
         return Err(too_large());
     }
     let value = significant.parse::<BigInt>().map_err(|_| malformed())?;
-    Ok(Some(if negative { -value } else { value } * BigInt::from(10).pow(zeros as u32)))
+    Ok((if negative { -value } else { value }, zeros))
 }
 
 fn split_sign(text: &str) -> (bool, &str) {
@@ -82,46 +186,83 @@ fn too_large() -> Error {
 struct Parser<'a> {
     rest: &'a str,
     depth: usize,
+    takes_fractions: bool,
+    /// Within `Fraction(7,100)`, a comma cannot mark thousands.
+    in_arguments: bool,
+    bits_left: u64,
 }
 
 impl Parser<'_> {
+    fn whole(text: &str, takes_fractions: bool) -> Result<Quotient> {
+        let rest = &text.replace('\u{2212}', "-");
+        let mut parser = Parser {
+            rest,
+            depth: 0,
+            takes_fractions,
+            in_arguments: false,
+            bits_left: MAX_BITS_IN_ALL,
+        };
+        let value = parser.sum()?;
+        match parser.rest.trim_start().chars().next() {
+            Some(stray) => Err(Error::input(format!("{stray:?} does not belong there"))),
+            None => Ok(value),
+        }
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
-    fn sum(&mut self) -> Result<BigInt> {
-        let mut value = self.product()?;
-        loop {
-            if self.eat("+") {
-                value += self.product()?;
-            } else if self.eat("-") {
-                value -= self.product()?;
-            } else {
-                return Ok(value);
-            }
-        }
+    fn expect(&mut self, token: &str) -> Result<()> {
+        self.eat(token).then_some(()).ok_or_else(|| Error::input(format!("a '{token}' is missing")))
     }
 
-    fn product(&mut self) -> Result<BigInt> {
-        let mut value = self.signed()?;
-        while self.eat("*") {
-            let factor = self.signed()?;
-            if value.bits() + factor.bits() > MAX_BITS {
-                return Err(too_large());
-            }
-            value *= factor;
-        }
+    /// Counts the work of making a value.
+    fn charged(&mut self, value: Quotient) -> Result<Quotient> {
+        let left = self.bits_left.checked_sub(value.bits());
+        self.bits_left = left.ok_or_else(|| Error::limit("it has too many long numbers in it"))?;
         Ok(value)
     }
 
+    fn sum(&mut self) -> Result<Quotient> {
+        let mut value = self.product()?;
+        loop {
+            let term = if self.eat("+") {
+                self.product()?
+            } else if self.eat("-") {
+                self.product()?.negated()
+            } else {
+                return Ok(value);
+            };
+            value = self.charged(value.plus(term)?)?;
+        }
+    }
+
+    fn product(&mut self) -> Result<Quotient> {
+        let (mut value, mut has_divided) = (self.signed()?, false);
+        loop {
+            let factor = if self.eat("*") {
+                self.signed()?
+            } else if self.takes_fractions && (self.eat("//") || self.eat("/")) {
+                if std::mem::replace(&mut has_divided, true) {
+                    return Err(Error::input("it looks like a date: divide once, or use brackets"));
+                }
+                self.signed()?.reciprocal()?
+            } else {
+                return Ok(value);
+            };
+            value = self.charged(value.times(factor)?)?;
+        }
+    }
+
     /// Every recursion passes through here, so this is where depth is bounded.
-    fn signed(&mut self) -> Result<BigInt> {
+    fn signed(&mut self) -> Result<Quotient> {
         if self.depth == MAX_NESTING {
             return Err(Error::limit(format!("it is nested over {MAX_NESTING} deep")));
         }
         self.depth += 1;
         let value = if self.eat("-") {
-            -self.signed()?
+            self.signed()?.negated()
         } else if self.eat("+") {
             self.signed()?
         } else {
@@ -131,33 +272,73 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn power(&mut self) -> Result<BigInt> {
-        let base = self.atom()?;
+    fn power(&mut self) -> Result<Quotient> {
+        let mut base = self.atom()?;
         if !(self.eat("^") || self.eat("**")) {
             return Ok(base);
         }
-        let exponent = self.signed()?;
-        if exponent.is_zero() || (base.abs().is_one() && exponent.is_even()) {
-            return Ok(BigInt::one());
+        let exponent = self.signed()?.reduced()?;
+        if !exponent.is_integer() {
+            return Err(Error::input("an exponent must be a whole number"));
         }
-        if exponent.is_negative() && !base.abs().is_one() {
-            return Err(Error::input("a negative power is a fraction"));
+        if exponent.numer().is_negative() {
+            if !self.takes_fractions && !base.above.abs().is_one() {
+                return Err(Error::input("a negative power is a fraction"));
+            }
+            base = base.reciprocal()?;
         }
-        if base.bits() <= 1 {
-            return Ok(base);
-        }
-        let bits_each = base.abs().to_f64().map_or(0.0, f64::log2).min(base.bits() as f64);
-        let fits = |exponent: &u32| bits_each * f64::from(*exponent) <= MAX_BITS as f64;
-        Ok(base.pow(exponent.to_u32().filter(fits).ok_or_else(too_large)?))
+        let times = exponent.numer().abs();
+        self.charged(Quotient {
+            above: power(base.above, &times)?,
+            below: power(base.below, &times)?,
+        })
     }
 
-    fn atom(&mut self) -> Result<BigInt> {
+    fn atom(&mut self) -> Result<Quotient> {
         if self.eat("(") {
-            let value = self.sum()?;
-            return self.eat(")").then_some(value).ok_or_else(|| Error::input("a ')' is missing"));
+            return self.closed_by(")");
         }
+        if self.takes_fractions {
+            if ["\\frac", "\\dfrac", "\\tfrac"].iter().any(|name| self.eat(name)) {
+                let (above, below) = (self.latex_argument()?, self.latex_argument()?);
+                return above.times(below.reciprocal()?);
+            }
+            if ["Fraction(", "Rational(", "Rational["].iter().any(|name| self.eat(name)) {
+                return self.arguments();
+            }
+        }
+        let literal = self.literal()?;
+        self.charged(literal)
+    }
+
+    fn closed_by(&mut self, bracket: &str) -> Result<Quotient> {
+        let value = self.sum()?;
+        self.expect(bracket).map(|()| value)
+    }
+
+    /// `{12}`, or one digit with no braces.
+    fn latex_argument(&mut self) -> Result<Quotient> {
+        match (0..10).find(|digit| self.eat(&digit.to_string())) {
+            Some(digit) => Ok(Quotient::whole(digit.into())),
+            None => self.expect("{").and_then(|()| self.closed_by("}")),
+        }
+    }
+
+    /// What follows `Fraction(`.
+    fn arguments(&mut self) -> Result<Quotient> {
+        let outer = std::mem::replace(&mut self.in_arguments, true);
+        let mut value = self.sum()?;
+        if self.eat(",") {
+            value = value.times(self.sum()?.reciprocal()?)?;
+        }
+        self.in_arguments = outer;
+        if self.eat("]") { Ok(value) } else { self.expect(")").map(|()| value) }
+    }
+
+    fn literal(&mut self) -> Result<Quotient> {
         let text = self.rest.trim_start();
-        let in_mantissa = |c: char| c.is_ascii_digit() || matches!(c, '.' | '_' | ',');
+        let takes_commas = !self.in_arguments;
+        let in_mantissa = |c| matches!(c, '0'..='9' | '.' | '_') || (c == ',' && takes_commas);
         let mut rest = text.trim_start_matches(in_mantissa);
         if rest.len() == text.len() {
             return Err(Error::input("a number is missing"));
@@ -170,16 +351,22 @@ impl Parser<'_> {
         if !commas_mark_thousands(literal) {
             return Err(Error::input("commas must stand between groups of three digits"));
         }
-        parse_decimal(&literal.replace(['_', ','], ""))?
-            .ok_or_else(|| Error::input(format!("{} is not a whole number", excerpt(literal))))
+        let plain = literal.replace(['_', ','], "");
+        if self.takes_fractions {
+            return parse_decimal_fraction(&plain);
+        }
+        let whole = parse_decimal(&plain)?.map(Quotient::whole);
+        whole.ok_or_else(|| Error::input(format!("{} is not a whole number", excerpt(literal))))
     }
 }
 
-/// `1,5` may be a decimal comma or a list, and is certainly not fifteen.
+/// `1,5` may be a decimal comma or a list, and is certainly not fifteen. Nor is `0,500` five hundred.
 fn commas_mark_thousands(literal: &str) -> bool {
     let (whole, rest) = literal.split_once(['.', 'e', 'E']).unwrap_or((literal, ""));
     let grouped = whole.split_once(',').is_none_or(|(first, others)| {
-        (1..=3).contains(&first.len()) && others.split(',').all(|group| group.len() == 3)
+        (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && others.split(',').all(|group| group.len() == 3)
     });
     grouped && !rest.contains(',')
 }
@@ -209,6 +396,35 @@ mod tests {
         ];
         for (text, value) in cases {
             assert_eq!(parse_integer(text).unwrap(), value.into(), "{text}");
+        }
+    }
+
+    #[test]
+    fn reads_fractions_as_typed() {
+        let cases = [
+            ("7/10", "7/10"),
+            ("0.70", "7/10"),
+            ("-7e-1", "-7/10"),
+            ("-\\frac{7}{10}", "-7/10"),
+            ("\\tfrac12", "1/2"),
+            ("Fraction(7,100)", "7/100"),
+            ("Rational(-14, -4)", "7/2"),
+            ("7//10", "7/10"),
+            ("6/-3", "-2"),
+            ("1/2 + 1/3", "5/6"),
+            ("(-2/3)^-3", "-27/8"),
+            ("1/2^3", "1/8"),
+        ];
+        for (text, value) in cases {
+            assert_eq!(parse_rational(text).unwrap().to_string(), value, "{text}");
+        }
+        for text in
+            ["1/0", "0^-1", "4^0.5", "0,700", "0,7", "70%", "1/2/2020", "1 1/2", "\\frac{1}"]
+        {
+            assert_eq!(parse_rational(text).unwrap_err().kind(), ErrorKind::Input, "{text}");
+        }
+        for text in ["1e-999999999", "2^-4e6", &["2^3e6"; 99].join("+")] {
+            assert_eq!(parse_rational(text).unwrap_err().kind(), ErrorKind::Limit);
         }
     }
 

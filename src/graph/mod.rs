@@ -1,19 +1,29 @@
 //! The labelled sparse graph.
 
 pub(crate) mod board;
+mod build;
 pub(crate) mod labels;
 mod named;
 mod select;
+pub(crate) mod vector;
 
 use crate::graph::board::{Board, limits};
+use crate::matrix::rational::{RationalMatrix, common_denominator, map_values};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
-use crate::{Error, Result};
+use crate::number::excerpt;
+use crate::rational::lowest_terms;
+use crate::{Error, Rational, Result};
 use labels::Labels;
-use nalgebra::{DMatrix, Scalar};
+use nalgebra::DMatrix;
 use num_bigint::BigInt;
+use num_traits::{One, Signed, Zero};
+use rustc_hash::FxHashSet;
 use std::borrow::Cow;
+use vector::Vector;
 
-/// A square integer matrix with a label for each vertex. Entry (i, j) counts the arcs from i to j.
+/// A square matrix with a label for each vertex. Entry (i, j) counts the arcs from i to j.
+///
+/// An entry may also be negative, or a fraction. A walk then counts as the product of its entries.
 ///
 /// To read one from a file or a literal, see [`Source`](crate::Source).
 ///
@@ -27,67 +37,29 @@ use std::borrow::Cow;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Graph {
+    /// The entries, times `denominator`.
     matrix: SparseMatrix,
+    denominator: BigInt,
     labels: Labels,
     board: Option<Board>,
+    /// Where walks start and end, unless a question says otherwise.
+    starts: Option<Vector>,
+    ends: Option<Vector>,
 }
 
 impl Graph {
-    /// The graph of a square matrix, with labels from 0.
-    ///
-    /// ```
-    /// use matwalk::{Graph, nalgebra::DMatrix};
-    ///
-    /// let graph = Graph::from_matrix(&DMatrix::from_row_slice(2, 2, &[1, 1, 1, 0]))?;
-    /// assert_eq!(graph.arc_count(), 3);
-    /// # Ok::<(), matwalk::Error>(())
-    /// ```
-    pub fn from_matrix<T: Scalar + Into<BigInt>>(matrix: &DMatrix<T>) -> Result<Self> {
-        let (height, width) = matrix.shape();
-        if height != width {
-            return Err(Error::input(format!("a {height}x{width} matrix is not square")));
-        }
-        let places = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
-        Self::from_arcs(height, places.map(|(i, j)| (i, j, matrix[(i, j)].clone())))
-    }
-
-    /// The graph on vertices `0..vertices` with these `(from, to, multiplicity)`. Repeats add up.
-    ///
-    /// ```
-    /// let graph = matwalk::Graph::from_arcs(3, [(0, 1, 1), (1, 2, 5), (0, 1, 1)])?;
-    /// assert_eq!(graph.to_matrix()[(0, 1)], 2.into());
-    /// # Ok::<(), matwalk::Error>(())
-    /// ```
-    pub fn from_arcs<T: Into<BigInt>>(
-        vertices: usize,
-        arcs: impl IntoIterator<Item = (usize, usize, T)>,
-    ) -> Result<Self> {
-        require_vertices(vertices)?;
-        let mut triplets = Triplets::default();
-        for (from, to, multiplicity) in arcs {
-            if from.max(to) >= vertices {
-                let last = vertices - 1;
-                return Err(Error::input(format!("arc ({from}, {to}) is not within 0..={last}")));
-            }
-            let multiplicity: BigInt = multiplicity.into();
-            if multiplicity != BigInt::ZERO {
-                triplets.push_wide(from, to, multiplicity);
-            }
-        }
-        Ok(Self::from_sparse(triplets.build(vertices, vertices)))
-    }
-
     /// Labels from 0.
-    pub(crate) fn from_sparse(matrix: SparseMatrix) -> Self {
+    pub(crate) fn from_sparse(matrix: impl Into<RationalMatrix>) -> Self {
         Self::labelled(matrix, Labels::From(0))
     }
 
-    pub(crate) fn with_labels(matrix: SparseMatrix, labels: Vec<String>) -> Self {
+    pub(crate) fn with_labels(matrix: impl Into<RationalMatrix>, labels: Vec<String>) -> Self {
         Self::labelled(matrix, Labels::Names(labels))
     }
 
-    pub(crate) fn labelled(matrix: SparseMatrix, labels: Labels) -> Self {
-        Self { matrix, labels, board: None }
+    pub(crate) fn labelled(matrix: impl Into<RationalMatrix>, labels: Labels) -> Self {
+        let RationalMatrix { numerators: matrix, denominator } = matrix.into();
+        Self { matrix, denominator, labels, board: None, starts: None, ends: None }
     }
 
     /// How many vertices there are.
@@ -126,7 +98,60 @@ impl Graph {
         (0..self.vertex_count()).map(|vertex| self.labels.get(vertex))
     }
 
-    /// The adjacency matrix, dense.
+    /// Each entry that is not zero, as `(from, to, weight)`, row by row.
+    ///
+    /// ```
+    /// let path = matwalk::Graph::path(3)?;
+    /// let arcs: Vec<_> = path.arcs().map(|(from, to, _)| (from, to)).collect();
+    /// assert_eq!(arcs, [(0, 1), (1, 0), (1, 2), (2, 1)]);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn arcs(&self) -> impl Iterator<Item = (usize, usize, Rational)> {
+        self.matrix.entries().map(|(from, to, entry)| (from, to, self.weight(entry)))
+    }
+
+    /// The least common denominator of the entries. It is 1 for a matrix of integers.
+    pub fn denominator(&self) -> &BigInt {
+        &self.denominator
+    }
+
+    /// Whether the graph brings its own starts or ends. See [`Self::with_starts`].
+    pub fn has_own_ends(&self) -> bool {
+        self.starts.is_some() || self.ends.is_some()
+    }
+
+    /// The same graph with each row divided by its sum, so that counts become probabilities.
+    ///
+    /// A row of zeros stays zero. A negative entry is an error, since it can be no probability.
+    ///
+    /// ```
+    /// let walker = matwalk::Graph::complete(4)?.random_walk()?;
+    /// let returns = walker.walks().from("0").to("0").moves(3).rational_count()?;
+    /// assert_eq!(returns.to_string(), "2/9");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn random_walk(self) -> Result<Self> {
+        let mut sums = vec![BigInt::ZERO; self.vertex_count()];
+        for (from, to, entry) in self.matrix.entries() {
+            let value = self.matrix.value(entry);
+            if value.is_negative() {
+                let [from, to] = [from, to].map(|vertex| excerpt(&self.label(vertex)));
+                return Err(Error::input(format!(
+                    "the entry from {from} to {to} is negative, so `Graph::random_walk` cannot \
+                     make a probability of it"
+                )));
+            }
+            sums[from] += value;
+        }
+        let distinct: FxHashSet<&BigInt> = sums.iter().filter(|sum| !sum.is_zero()).collect();
+        let common = common_denominator(distinct, self.arc_count())?;
+        let scaled = map_values(&self.matrix, |row, value| value * (&common / &sums[row]));
+        let RationalMatrix { numerators, denominator } = RationalMatrix::new(scaled, common);
+        Ok(Self { matrix: numerators, denominator, ..self })
+    }
+
+    /// The adjacency matrix, dense. If it has fractions, these are the numerators over
+    /// [`Self::denominator`].
     pub fn to_matrix(&self) -> DMatrix<BigInt> {
         let mut dense = DMatrix::zeros(self.vertex_count(), self.vertex_count());
         for (row, column, entry) in self.matrix.entries() {
@@ -137,16 +162,36 @@ impl Graph {
 
     /// The same graph with 1 for every entry that is not zero.
     pub(crate) fn into_pattern(self) -> Self {
-        if self.matrix.is_all_ones() {
+        if self.is_unweighted() {
             return self;
         }
         let mut ones = Triplets::default();
         self.matrix.entries().for_each(|(row, column, _)| ones.push(row, column, 1));
-        Self { matrix: ones.build(self.vertex_count(), self.vertex_count()), ..self }
+        let matrix = ones.build(self.vertex_count(), self.vertex_count());
+        Self { matrix, denominator: BigInt::one(), ..self }
     }
 
+    /// Whether every entry is 0 or 1.
+    pub(crate) fn is_unweighted(&self) -> bool {
+        self.denominator.is_one() && self.matrix.is_all_ones()
+    }
+
+    /// The numerators of the entries, over [`Self::denominator`].
     pub(crate) fn matrix(&self) -> &SparseMatrix {
         &self.matrix
+    }
+
+    /// The true value of the entry that [`Self::matrix`] stores at this index.
+    pub(crate) fn weight(&self, entry: usize) -> Rational {
+        lowest_terms(self.matrix.value(entry), self.denominator.clone())
+    }
+
+    pub(crate) fn own_starts(&self) -> Option<&Vector> {
+        self.starts.as_ref()
+    }
+
+    pub(crate) fn own_ends(&self) -> Option<&Vector> {
+        self.ends.as_ref()
     }
 
     /// The cells that the vertices lie on, if they do.

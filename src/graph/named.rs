@@ -65,7 +65,8 @@ impl Graph {
     }
 
     pub(super) fn on_board(board: Board, labels: Labels) -> Result<Self> {
-        Ok(Self { matrix: board.moves()?, labels, board: Some(board) })
+        let moves = board.moves()?;
+        Ok(Self { board: Some(board), ..Self::labelled(moves, labels) })
     }
 
     /// `n` vertices in a line, with labels from 0.

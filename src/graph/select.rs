@@ -1,23 +1,27 @@
 //! Picking vertices by label, and removing them.
 
 use super::labels::Labels;
+use super::vector::Vector;
 use super::{Graph, require_vertices};
+use crate::matrix::rational::RationalMatrix;
 use crate::number::excerpt;
 use crate::{Error, Result};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// How many labels an error quotes.
 const LABELS_SHOWN: usize = 10;
 
+/// Making an index of the names costs about as much as so many searches through them.
+const SEARCHES_BEFORE_INDEX: usize = 16;
+
 impl Graph {
     /// The row of the matrix that has this label or, on a flat board, this chess name.
     pub fn vertex(&self, label: &str) -> Option<usize> {
-        let find = |label: &str| self.labels.find(label, self.vertex_count());
-        find(label).or_else(|| {
-            let numbered = !matches!(self.labels, Labels::Names(_));
-            let cell = self.board.as_ref().filter(|_| numbered)?.square(label)?;
-            find(&(cell + 1).to_string())
-        })
+        self.finder().find(label)
+    }
+
+    pub(crate) fn finder(&self) -> Finder<'_> {
+        Finder { graph: self, searches: 0, index: None }
     }
 
     /// The graph that is left when these vertices go. On a board they become gaps.
@@ -30,58 +34,87 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn without(&self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let mut new_index = vec![Some(0); self.vertex_count()];
+        let (mut new_index, mut finder) = (vec![Some(0); self.vertex_count()], self.finder());
         for value in labels {
-            self.resolve(value.as_ref(), false, &mut |vertex| new_index[vertex] = None)?;
+            finder.resolve(value.as_ref(), false, &mut |vertex| new_index[vertex] = None)?;
         }
         let kept: Vec<usize> = (0..new_index.len()).filter(|&at| new_index[at].is_some()).collect();
         require_vertices(kept.len())?;
-        let labels = self.labels.keeping(&kept);
-        if let Some(board) = &self.board {
-            return Self::on_board(board.keeping(&kept), labels);
-        }
         kept.iter().enumerate().for_each(|(new, &old)| new_index[old] = Some(new));
-        let place = |row: usize, column: usize| new_index[row].zip(new_index[column]);
-        Ok(Self::labelled(self.matrix.mapped(kept.len(), kept.len(), place), labels))
+        let labels = self.labels.keeping(&kept);
+        let board = self.board.as_ref().map(|board| board.keeping(&kept));
+        let graph = match board {
+            // A gap stops a piece that slides, so its moves are found afresh.
+            Some(board) if self.is_unweighted() => Self::on_board(board, labels)?,
+            board => {
+                let place = |row: usize, column: usize| new_index[row].zip(new_index[column]);
+                let numerators = self.matrix.mapped(kept.len(), kept.len(), place);
+                let matrix = RationalMatrix::new(numerators, self.denominator.clone());
+                Self { board, ..Self::labelled(matrix, labels) }
+            }
+        };
+        let rest = |vector: &Vector| vector.renumbered(|vertex| new_index[vertex]);
+        Ok(Self { starts: self.own_starts().map(rest), ends: self.own_ends().map(rest), ..graph })
     }
+}
 
-    /// The vertices that labels, lists of labels and `all` stand for: in that order, each once.
-    pub(crate) fn select(&self, values: &[String]) -> Result<Vec<usize>> {
-        let (mut chosen, mut seen) = (Vec::new(), FxHashSet::default());
-        for value in values {
-            self.resolve(value, true, &mut |vertex| {
-                if seen.insert(vertex) {
-                    chosen.push(vertex);
-                }
-            })?;
+/// Looks up labels. Once it has been asked for many, it makes an index of the names.
+pub(crate) struct Finder<'a> {
+    graph: &'a Graph,
+    searches: usize,
+    index: Option<FxHashMap<&'a str, usize>>,
+}
+
+impl Finder<'_> {
+    pub(crate) fn find(&mut self, label: &str) -> Option<usize> {
+        let Graph { labels, board, .. } = self.graph;
+        let find = |label: &str| labels.find(label, self.graph.vertex_count());
+        let Labels::Names(names) = labels else {
+            return find(label).or_else(|| find(&(board.as_ref()?.square(label)? + 1).to_string()));
+        };
+        self.searches += 1;
+        if self.searches <= SEARCHES_BEFORE_INDEX {
+            return find(label);
         }
-        Ok(chosen)
+        let index = || names.iter().map(String::as_str).zip(0..).collect();
+        self.index.get_or_insert_with(index).get(label).copied()
     }
 
-    fn resolve(&self, value: &str, takes_all: bool, visit: &mut dyn FnMut(usize)) -> Result<()> {
-        if let Some(vertex) = self.vertex(value) {
+    /// The vertex with this label, which may have spaces around it.
+    pub(crate) fn require(&mut self, label: &str) -> Result<usize> {
+        let vertex = self.find(label).or_else(|| self.find(label.trim()));
+        vertex.ok_or_else(|| self.unknown(label))
+    }
+
+    /// Visits the vertices that a label, a list of labels or `all` stands for.
+    pub(crate) fn resolve(
+        &mut self,
+        value: &str,
+        takes_all: bool,
+        visit: &mut dyn FnMut(usize),
+    ) -> Result<()> {
+        if let Some(vertex) = self.find(value) {
             visit(vertex);
             return Ok(());
         }
         for label in value.split(',') {
-            match self.vertex(label).or_else(|| self.vertex(label.trim())) {
-                Some(vertex) => visit(vertex),
-                None if takes_all && label.trim().eq_ignore_ascii_case("all") => {
-                    (0..self.vertex_count()).for_each(&mut *visit);
+            match self.require(label) {
+                Err(_) if takes_all && label.trim().eq_ignore_ascii_case("all") => {
+                    (0..self.graph.vertex_count()).for_each(&mut *visit);
                 }
-                None => return Err(self.unknown(label)),
+                vertex => visit(vertex?),
             }
         }
         Ok(())
     }
 
     fn unknown(&self, label: &str) -> Error {
-        let last = self.vertex_count() - 1;
-        let known = if let Labels::From(first) = self.labels {
+        let last = self.graph.vertex_count() - 1;
+        let known = if let Labels::From(first) = self.graph.labels {
             format!("{first} to {}", first + last as u64)
         } else {
             let quote = |label: &str| excerpt(label).escape_debug().to_string();
-            let shown: Vec<_> = self.labels().take(LABELS_SHOWN).map(|l| quote(&l)).collect();
+            let shown: Vec<_> = self.graph.labels().take(LABELS_SHOWN).map(|l| quote(&l)).collect();
             shown.join(", ") + if last < LABELS_SHOWN { "" } else { ", ..." }
         };
         Error::input(format!("no vertex is called {:?}: the labels are {known}", excerpt(label)))

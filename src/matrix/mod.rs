@@ -4,6 +4,7 @@
 pub(crate) mod float_product;
 mod hessenberg;
 mod krylov;
+pub(crate) mod rational;
 pub(crate) mod residue_matrix;
 pub(crate) mod sparse;
 mod strips;

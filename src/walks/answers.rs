@@ -1,15 +1,15 @@
 //! Answers as Rust values.
 
-use super::question::Shape;
-use super::{Per, Walks};
+use super::{Per, Shape, Walks};
+use crate::fraction::Fraction;
 use crate::ring::Notation;
-use crate::{Graph, Result, engine};
+use crate::{Error, Graph, Rational, Result};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
 use num_bigint::BigInt;
 
 /// A square integer matrix to any power, exactly.
 ///
-/// For a modulus or other options, ask [`Graph::from_matrix`] for [`Walks::table`].
+/// For fractions, vectors, a modulus or other options, see [`Graph::power`].
 ///
 /// ```
 /// use matwalk::nalgebra::Matrix2;
@@ -29,23 +29,14 @@ where
     S: RawStorage<T, R, C>,
 {
     let matrix = DMatrix::from_iterator(matrix.nrows(), matrix.ncols(), matrix.iter().cloned());
-    Graph::from_matrix(&matrix)?.walks().moves(exponent).table()
+    Graph::from_matrix(&matrix)?.power(exponent).table()
 }
 
+/// Answers in integers. Each is an error if a number in it turns out to be a fraction.
 impl Walks<'_> {
     /// How many walks there are. The work is done in binary, so nothing is converted.
     pub fn count(&self) -> Result<BigInt> {
-        Ok(self.integers(Shape::Count)?.remove(0))
-    }
-
-    /// How many walks there are, in decimal. The work is done in decimal, so nothing is converted.
-    pub fn digits(&self) -> Result<String> {
-        let mut digits = String::new();
-        self.answer(&self.ends(Shape::Count)?, Shape::Count, Notation::Decimal, &mut |count| {
-            count.spell(|text| digits.push_str(str::from_utf8(text).expect("digits are ASCII")));
-            Ok(())
-        })?;
-        Ok(digits)
+        Ok(self.collect(Shape::Count, integer)?.remove(0))
     }
 
     /// The count for each start (a row) and end (a column).
@@ -57,8 +48,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn table(&self) -> Result<DMatrix<BigInt>> {
-        let ends = self.ends(Shape::Table)?;
-        Ok(DMatrix::from_row_iterator(ends.from.len(), ends.to.len(), self.integers(Shape::Table)?))
+        self.table_of(integer)
     }
 
     /// The label and count of each start, or of each end.
@@ -70,9 +60,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn each(&self, per: Per) -> Result<Vec<(String, BigInt)>> {
-        let ends = self.ends(Shape::Each(per))?;
-        let labels = self.labels(if per == Per::Start { &ends.from } else { &ends.to });
-        Ok(labels.into_iter().zip(self.integers(Shape::Each(per))?).collect())
+        self.each_of(per, integer)
     }
 
     /// The count for each length in the range.
@@ -84,15 +72,109 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn series(&self) -> Result<Vec<BigInt>> {
-        self.integers(Shape::Series)
+        self.collect(Shape::Series, integer)
+    }
+}
+
+/// Answers that may be fractions. They are in lowest terms.
+impl Walks<'_> {
+    /// The count in decimal, as `p` or `p/q`. The work is done in decimal, so nothing is converted.
+    pub fn digits(&self) -> Result<String> {
+        let mut digits = String::new();
+        self.answer(&self.ends(Shape::Count)?, Shape::Count, Notation::Decimal, &mut |count| {
+            count.spell(|text| digits.push_str(str::from_utf8(text).expect("digits are ASCII")));
+            Ok(())
+        })?;
+        Ok(digits)
     }
 
-    pub(super) fn labels(&self, vertices: &[usize]) -> Vec<String> {
-        vertices.iter().map(|&vertex| self.graph.label(vertex).into_owned()).collect()
+    /// The same as [`Self::count`], as a fraction.
+    pub fn rational_count(&self) -> Result<Rational> {
+        Ok(self.collect(Shape::Count, rational)?.remove(0))
     }
 
-    fn integers(&self, shape: Shape) -> Result<Vec<BigInt>> {
+    /// The same as [`Self::table`], in fractions.
+    ///
+    /// ```
+    /// let chain = matwalk::Graph::from_rows([[7, 3], [4, 6]])?.random_walk()?;
+    /// assert_eq!(chain.power(5).rational_table()?[(0, 0)].to_string(), "57247/100000");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn rational_table(&self) -> Result<DMatrix<Rational>> {
+        self.table_of(rational)
+    }
+
+    /// The same as [`Self::each`], in fractions.
+    pub fn rational_each(&self, per: Per) -> Result<Vec<(String, Rational)>> {
+        self.each_of(per, rational)
+    }
+
+    /// The same as [`Self::series`], in fractions.
+    pub fn rational_series(&self) -> Result<Vec<Rational>> {
+        self.collect(Shape::Series, rational)
+    }
+
+    /// Gives `take` the numbers of an answer one at a time, as they are computed.
+    ///
+    /// The whole answer then need not fit in memory. If `take` fails, the work stops with its error.
+    ///
+    /// ```
+    /// use matwalk::{Graph, Piece, Shape};
+    ///
+    /// let mut longest = 0;
+    /// Graph::keypad(Piece::KNIGHT).walks().moves_in(0..=99).for_each(Shape::Series, |count| {
+    ///     longest = count.numer().bits().max(longest);
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(longest, 122);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn for_each(
+        &self,
+        shape: Shape,
+        mut take: impl FnMut(Rational) -> Result<()>,
+    ) -> Result<()> {
+        let ends = self.ends(shape)?;
+        self.answer(&ends, shape, Notation::Binary, &mut |number| take(number.to_rational()))
+    }
+}
+
+type Convert<T> = fn(Fraction<'_>) -> Result<T>;
+
+impl Walks<'_> {
+    fn table_of<T: Scalar>(&self, convert: Convert<T>) -> Result<DMatrix<T>> {
+        let ends = self.ends(Shape::Table)?;
+        let entries = self.collect(Shape::Table, convert)?;
+        Ok(DMatrix::from_row_iterator(ends.from.len(), ends.to.len(), entries))
+    }
+
+    fn each_of<T>(&self, per: Per, convert: Convert<T>) -> Result<Vec<(String, T)>> {
+        let (ends, counts) =
+            (self.ends(Shape::Each(per))?, self.collect(Shape::Each(per), convert)?);
+        Ok(ends.side(per).labels(self.graph).zip(counts).collect())
+    }
+
+    fn collect<T>(&self, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {
         let walks = Self { options: self.options.holding_the_answer(), ..self.clone() };
-        engine::collect(|sink| walks.answer(&self.ends(shape)?, shape, Notation::Binary, sink))
+        let mut numbers = Vec::new();
+        walks.answer(&self.ends(shape)?, shape, Notation::Binary, &mut |number| {
+            numbers.push(convert(number)?);
+            Ok(())
+        })?;
+        Ok(numbers)
     }
+}
+
+fn integer(number: Fraction<'_>) -> Result<BigInt> {
+    match number.denominator {
+        None => Ok(number.numerator.to_bigint()),
+        Some(_) => Err(Error::input(
+            "the answer has a fraction in it: ask for it with a method such as \
+             `Walks::rational_count` or `Walks::rational_table`",
+        )),
+    }
+}
+
+fn rational(number: Fraction<'_>) -> Result<Rational> {
+    Ok(number.to_rational())
 }

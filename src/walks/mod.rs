@@ -1,6 +1,7 @@
 //! The public questions about walks.
 
 mod answers;
+mod ends;
 mod question;
 mod searching;
 mod writing;
@@ -8,6 +9,7 @@ mod writing;
 pub use answers::power;
 
 use crate::{Graph, Method, Options};
+use ends::Selection;
 use num_bigint::BigInt;
 use std::ops::RangeInclusive;
 
@@ -27,8 +29,10 @@ use std::ops::RangeInclusive;
 #[must_use]
 pub struct Walks<'a> {
     graph: &'a Graph,
-    from: Vec<String>,
-    to: Vec<String>,
+    from: Selection,
+    to: Selection,
+    /// Whether the lengths are exponents, which may be negative.
+    is_power: bool,
     closed: bool,
     self_avoiding: bool,
     lengths: Option<Lengths>,
@@ -55,13 +59,41 @@ pub enum Per {
     End,
 }
 
+/// What an answer is made of, for [`Walks::for_each`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// One number, as from [`Walks::count`].
+    Count,
+    /// A number for each length, as from [`Walks::series`].
+    Series,
+    /// A number for each start or end, as from [`Walks::each`].
+    Each(Per),
+    /// A number for each start and end, row by row, as from [`Walks::table`].
+    Table,
+}
+
 impl Graph {
+    /// The matrix to this power, as a question that takes vectors and options like any other.
+    ///
+    /// ```
+    /// let matrix = matwalk::Graph::from_rows([[2, 1], [5, 3]])?;
+    /// assert_eq!(matrix.power(3).modulo(100).table()?[(1, 0)], 20.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn power(&self, exponent: impl Into<BigInt>) -> Walks<'_> {
+        Walks { is_power: true, ..self.walks() }.moves(exponent)
+    }
+
     /// The walks from any vertex to any, until they are narrowed down.
+    ///
+    /// A graph that has [starts](Self::with_starts) or ends of its own uses those by default.
     pub fn walks(&self) -> Walks<'_> {
         Walks {
             graph: self,
-            from: Vec::new(),
-            to: Vec::new(),
+            from: Selection::default(),
+            to: Selection::default(),
+            is_power: false,
             closed: false,
             self_avoiding: false,
             lengths: None,
@@ -75,18 +107,6 @@ impl Graph {
 }
 
 impl Walks<'_> {
-    /// Lets walks start here: a label, labels apart by commas, or `all`. Calls add up.
-    pub fn from(mut self, labels: impl Into<String>) -> Self {
-        self.from.push(labels.into());
-        self
-    }
-
-    /// Lets walks end here, as [`Self::from`] lets them start.
-    pub fn to(mut self, labels: impl Into<String>) -> Self {
-        self.to.push(labels.into());
-        self
-    }
-
     /// Keeps the walks that end where they began.
     pub fn closed(mut self) -> Self {
         self.closed = true;
@@ -161,7 +181,20 @@ impl Walks<'_> {
         self
     }
 
-    /// Replaces all the options, the modulus and method among them.
+    /// Changes some options, and keeps the rest.
+    ///
+    /// ```
+    /// let doubling = matwalk::Graph::from_rows([[2]])?;
+    /// let walks = doubling.walks().modulo(1000).configure(|options| options.verify(true));
+    /// assert_eq!(walks.moves(10).count()?, 24.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn configure(mut self, change: impl FnOnce(Options) -> Options) -> Self {
+        self.options = change(self.options);
+        self
+    }
+
+    /// Replaces all the options, the modulus and method among them. [`Self::configure`] keeps them.
     pub fn options(mut self, options: Options) -> Self {
         self.options = options;
         self

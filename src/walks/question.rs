@@ -1,57 +1,24 @@
 //! From labels and lengths to a question for the engine.
 
-use super::{Lengths, Per, Walks};
-use crate::matrix::sparse::SparseMatrix;
+use super::ends::{Ends, Side};
+use super::{Lengths, Per, Shape, Walks};
+use crate::fraction::{self, FractionSink, Scale};
 use crate::matrix::system::{Pairing, System};
-use crate::method::{Moves, Sink, recurrence::Law};
+use crate::method::{Moves, recurrence::Law};
 use crate::plan::{self, Question, Route};
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::ring::Notation;
 use crate::ring::word::{self, Modulus, integers};
 use crate::{Error, Method, Result, engine};
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Signed, ToPrimitive};
-
-/// What an answer is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    Count,
-    Series,
-    Each(Per),
-    Table,
-}
-
-/// The vertices that walks may start and end at.
-pub(super) struct Ends {
-    pub(super) from: Vec<usize>,
-    pub(super) to: Vec<usize>,
-}
+use num_traits::{One, Pow, Signed, ToPrimitive};
 
 impl Walks<'_> {
-    pub(super) fn ends(&self, shape: Shape) -> Result<Ends> {
-        let select = |labels: &[String]| match labels {
-            [] => Ok((0..self.graph.vertex_count()).collect()),
-            _ => self.graph.select(labels),
-        };
-        let (mut from, mut to): (Vec<usize>, Vec<usize>) = (select(&self.from)?, select(&self.to)?);
-        if self.closed && shape == Shape::Table {
-            return Err(Error::input(
-                "a table's closed walks are its diagonal: count them with --per start",
-            ));
-        }
-        if self.closed {
-            to.sort_unstable();
-            from.retain(|vertex| to.binary_search(vertex).is_ok());
-            to.clone_from(&from);
-        }
-        Ok(Ends { from, to })
-    }
-
     /// The first and last numbers of moves.
     fn range(&self) -> Result<(BigUint, BigUint)> {
         let Some(Lengths { range, counts_vertices }) = &self.lengths else {
             return Err(Error::input(
-                "say how long the walks are: --moves N, or --vertices N for N-1 moves",
+                "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
             ));
         };
         let (least, unit) = if *counts_vertices { (1, "vertices") } else { (0, "moves") };
@@ -88,7 +55,7 @@ impl Walks<'_> {
         let count = (last - &first) / &step + 1u8;
         let count = count.to_u64().ok_or_else(|| {
             Error::limit(
-                "a series may have at most 2^64 - 1 terms; ask for fewer, or a longer --step",
+                "a series may have at most 2^64 - 1 terms; ask for fewer, or a longer `Walks::step`",
             )
         })?;
         Ok(Moves::Series { first, step, count })
@@ -99,10 +66,7 @@ impl Walks<'_> {
         // A table by columns is held until it is whole, so it must be small.
         const MAX_TURNED_COLUMNS: usize = 8;
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
-        let (each, any) = (
-            |ends: &[usize]| SparseMatrix::picking(ends, size),
-            |ends: &[usize]| SparseMatrix::marking(ends, size),
-        );
+        let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
         let backward = |seeds, probes, pairing| System::new(matrix.clone(), seeds, probes, pairing);
         let forward =
             |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
@@ -111,7 +75,7 @@ impl Walks<'_> {
             shape == Shape::Table && to.len() <= MAX_TURNED_COLUMNS && 4 * to.len() < from.len();
         let mut system = match shape {
             Shape::Each(_) if self.closed => backward(each(to), each(from), Pairing::Matched),
-            Shape::Count | Shape::Series if self.closed && !from.is_empty() => {
+            Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
                 backward(each(to), each(from), Pairing::Total)
             }
             Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
@@ -126,39 +90,77 @@ impl Walks<'_> {
         (system, is_turned && to.len() > 1)
     }
 
+    /// What the answers of [`Self::system`] are to be divided by.
+    pub(super) fn scale(&self, ends: &Ends) -> Scale {
+        let factor = &ends.from.vector.denominator * &ends.to.vector.denominator;
+        Scale { factor, base: self.graph.denominator().clone() }
+    }
+
     /// Gives `sink` each number of the answer.
     pub(super) fn answer(
         &self,
         ends: &Ends,
         shape: Shape,
         notation: Notation,
-        sink: &mut Sink<'_>,
+        sink: &mut FractionSink<'_>,
     ) -> Result<()> {
         let moves = self.checked_moves(shape)?;
+        let is_empty = match shape {
+            Shape::Count | Shape::Series => false,
+            Shape::Each(per) => ends.side(per).len() == 0,
+            Shape::Table => ends.from.len() == 0 || ends.to.len() == 0,
+        };
+        if is_empty {
+            return self.options.checked_modulus().map(drop);
+        }
         if self.self_avoiding {
             return self.answer_self_avoiding(ends, shape, &moves, sink);
         }
-        if ends.from.is_empty() && matches!(shape, Shape::Each(_)) {
-            return self.options.checked_modulus().map(drop);
-        }
         let (system, is_turned) = self.system(ends, shape);
-        let question = Question::new(system, moves);
+        let (question, scale) = (Question::new(system, moves), self.scale(ends));
         if !is_turned {
-            return engine::answer(&question, notation, &self.options, sink);
+            return fraction::answer(&question, &scale, notation, &self.options, sink);
         }
-        let mut counts = Vec::new();
-        engine::answer(&question, notation, &self.options.holding_the_answer(), &mut |count| {
-            counts.push(count.clone());
+        let (mut counts, options) = (Vec::new(), self.options.holding_the_answer());
+        fraction::answer(&question, &scale, notation, &options, &mut |count| {
+            counts.push(count.into_owned());
             Ok(())
         })?;
         let height = ends.from.len();
-        (0..height).flat_map(|row| counts[row..].iter().step_by(height)).try_for_each(sink)
+        (0..height).flat_map(|row| counts[row..].iter().step_by(height)).cloned().try_for_each(sink)
     }
 
-    /// The proved minimal polynomial of the series that starts at the first length, and its first terms.
-    ///
-    /// A modulus must be a prime that fits a word.
+    /// [`Self::scaled_sequence`], for a series of integers.
     pub(crate) fn sequence(&self) -> Result<Law> {
+        let (law, scale) = self.scaled_sequence()?;
+        scale.is_one().then_some(law).ok_or_else(|| Error::input("a formula needs integer entries"))
+    }
+
+    /// The series that starts at the first length, as integers and what divides them.
+    ///
+    /// Term k of the series is term k of the integer sequence over `factor`·`base`ᵏ. The scale is 1
+    /// under a modulus, which must be a prime that fits a word.
+    pub(crate) fn scaled_sequence(&self) -> Result<(Law, Scale)> {
+        let ends = self.ends(Shape::Series)?;
+        let ((system, _), scale) = (self.system(&ends, Shape::Series), self.scale(&ends));
+        let first = if self.lengths.is_some() { self.range()?.0 } else { BigUint::ZERO };
+        if let Some(modulus) = self.options.checked_modulus()?.filter(|_| !scale.is_one()) {
+            return Ok((self.sequence_of(scale.divide(&system, modulus)?, first)?, Scale::one()));
+        }
+        let power = |exponent: &BigUint| {
+            let bits = (scale.base.bits() - 1) * exponent;
+            let fits = self.options.fits_memory(bits.to_f64().unwrap_or(f64::INFINITY));
+            fits.then(|| Pow::pow(&scale.base, exponent)).ok_or_else(|| {
+                Error::limit("the denominators of this formula are too long to fit in memory")
+            })
+        };
+        let sequence = self.sequence_of(system, first.clone())?;
+        let (factor, base) = (&scale.factor * power(&first)?, power(&self.checked_step()?)?);
+        Ok((sequence, Scale { factor, base }))
+    }
+
+    /// The proved minimal polynomial of the system's totals from `first` on, and its first terms.
+    fn sequence_of(&self, system: System, first: BigUint) -> Result<Law> {
         if self.self_avoiding {
             return Err(Error::input(
                 "self-avoiding walks die out, and have no formula: ask for their series",
@@ -174,8 +176,6 @@ impl Walks<'_> {
             })
         });
         let (prime, step) = (prime.transpose()?, self.checked_step()?);
-        let first = if self.lengths.is_some() { self.range()?.0 } else { BigUint::ZERO };
-        let (system, _) = self.system(&self.ends(Shape::Series)?, Shape::Series);
         let series = |count: usize| Moves::Series {
             first: first.clone(),
             step: step.clone(),

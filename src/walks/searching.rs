@@ -1,8 +1,9 @@
 //! Self-avoiding answers, as one search for each of their parts.
 
-use super::question::{Ends, Shape};
-use super::{Per, Walks};
+use super::ends::Ends;
+use super::{Per, Shape, Walks};
 use crate::engine::Checksum;
+use crate::fraction::{Fraction, FractionSink};
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Moves, Sink};
 use crate::ring::Count;
@@ -25,19 +26,25 @@ impl Walks<'_> {
         ends: &Ends,
         shape: Shape,
         moves: &Moves,
-        sink: &mut Sink<'_>,
+        sink: &mut FractionSink<'_>,
     ) -> Result<()> {
         let options = &self.options;
+        let is_weighted =
+            |side: &super::ends::Side| side.merged.is_some() || side.vector.numerators.is_some();
+        if !self.scale(ends).is_one() || is_weighted(&ends.from) || is_weighted(&ends.to) {
+            return Err(Error::input("`Walks::self_avoiding` takes no fractions and no vectors"));
+        }
+        let sink = &mut |count: &Count| sink(Fraction::whole(count));
         options.checked_modulus()?;
         if options.method != Method::Auto {
             return Err(Error::input(
-                "self-avoiding walks are no power of a matrix: leave out --method",
+                "self-avoiding walks are no power of a matrix: leave out `Options::method`",
             ));
         }
         let searches = Searches::new(self, ends, shape, moves);
         let way_out = match options.verify {
-            true => "ask for fewer moves or a smaller graph, or leave out --verify",
-            false => "ask for fewer moves or a smaller graph, or leave out --self-avoiding",
+            true => "ask for fewer moves or a smaller graph, or leave out `Options::verify`",
+            false => "ask for fewer moves or a smaller graph, or leave out `Walks::self_avoiding`",
         };
         options.admit(&searches.plan(), way_out)?;
 
@@ -66,10 +73,11 @@ struct Searches<'a> {
 impl<'a> Searches<'a> {
     fn new(walks: &'a Walks<'_>, ends: &'a Ends, shape: Shape, moves: &'a Moves) -> Self {
         let matrix = walks.graph.matrix();
+        let (starts, ends) = (&ends.from.vector.vertices, &ends.to.vector.vertices);
         // Searched backward, the ends share out the work and do not each repeat it.
         let (matrix, from, to) = match shape {
-            Shape::Each(Per::End) => (Cow::Owned(matrix.transposed()), &ends.to, &ends.from),
-            _ => (Cow::Borrowed(matrix), &ends.from, &ends.to),
+            Shape::Each(Per::End) => (Cow::Owned(matrix.transposed()), ends, starts),
+            _ => (Cow::Borrowed(matrix), starts, ends),
         };
         Self { matrix, from, to, shape, closed: walks.closed, moves, options: &walks.options }
     }

@@ -1,11 +1,10 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
-use super::question::Shape;
-use super::{Per, Walks};
+use super::{Per, Shape, Walks};
 use crate::ring::Notation;
 use crate::write::list::{ListWriter, write_count};
 use crate::write::{TableStyle, TableWriter};
-use crate::{Format, Result};
+use crate::{Error, Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
 
@@ -43,8 +42,8 @@ impl Walks<'_> {
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
         let ends = self.ends(Shape::Each(per))?;
-        let labels = self.labels(if per == Per::Start { &ends.from } else { &ends.to });
-        let mut writer = ListWriter::by_label(format, labels.into_iter(), self.summary, &mut out)?;
+        let labels = ends.side(per).labels(self.graph);
+        let mut writer = ListWriter::by_label(format, labels, self.summary, &mut out)?;
         self.spell(Shape::Each(per), |number| writer.entry(number))?;
         writer.finish()
     }
@@ -70,8 +69,12 @@ impl Walks<'_> {
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let ends = self.ends(Shape::Table)?;
         let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
-        let mut writer =
-            TableWriter::new(format, self.labels(&ends.from), self.labels(&ends.to), style, out)?;
+        let [rows, columns] =
+            [ends.from, ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
+        if rows.is_empty() || columns.is_empty() {
+            return Err(Error::input("no vertices are selected, so there is no table to write"));
+        }
+        let mut writer = TableWriter::new(format, rows, columns, style, out)?;
         self.spell(Shape::Table, |number| writer.entry(number))?;
         writer.finish()
     }

@@ -1,0 +1,134 @@
+//! Fractions, which ride on the integer question.
+//!
+//! A matrix of fractions is A = B/d, and its vectors have a denominator e between them. The engine
+//! answers for B, and the answer for n moves is that over e·dⁿ. Only primes of d and e can cancel.
+//! Under a modulus there are no fractions, since d and e are replaced by their inverses.
+
+use crate::engine;
+use crate::matrix::rational::map_values;
+use crate::matrix::system::System;
+use crate::method::Moves;
+use crate::plan::Question;
+use crate::rational::lowest_terms;
+use crate::ring::{Count, Notation};
+use crate::{Error, Options, Rational, Result};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Pow};
+use std::borrow::Cow;
+
+/// What divides the integer answer for n moves: `factor`·`base`ⁿ. Both are positive.
+#[derive(Clone, Debug)]
+pub(crate) struct Scale {
+    pub(crate) factor: BigInt,
+    pub(crate) base: BigInt,
+}
+
+impl Scale {
+    pub(crate) fn one() -> Self {
+        Self { factor: BigInt::one(), base: BigInt::one() }
+    }
+
+    pub(crate) fn is_one(&self) -> bool {
+        self.factor.is_one() && self.base.is_one()
+    }
+
+    /// The system whose answers modulo `modulus` are those of `system` divided by this scale.
+    pub(crate) fn divide(&self, system: &System, modulus: &BigInt) -> Result<System> {
+        let divided = |matrix: &_, denominator: &BigInt| -> Result<_> {
+            if denominator.is_one() {
+                return Ok(Clone::clone(matrix));
+            }
+            let inverse = inverse_of_denominator(denominator, modulus)?;
+            Ok(map_values(matrix, |_, value| (value * &inverse).mod_floor(modulus)))
+        };
+        let (matrix, seeds) =
+            (divided(&system.matrix, &self.base)?, divided(&system.seeds, &self.factor)?);
+        Ok(System::new(matrix, seeds, system.probes.clone(), system.pairing))
+    }
+}
+
+/// What stands for 1/`denominator` under a modulus.
+pub(crate) fn inverse_of_denominator(denominator: &BigInt, modulus: &BigInt) -> Result<BigInt> {
+    denominator.mod_floor(modulus).modinv(modulus).ok_or_else(|| {
+        let common = crate::rational::gcd(denominator, modulus);
+        let [denominator, modulus, common] =
+            [denominator, modulus, &common].map(|value| crate::number::excerpt(&value.to_string()));
+        Error::input(format!(
+            "the denominator {denominator} has no inverse modulo {modulus}, since both are \
+             multiples of {common}"
+        ))
+    })
+}
+
+/// One number of an answer, in lowest terms.
+#[derive(Clone, Debug)]
+pub(crate) struct Fraction<'a> {
+    pub(crate) numerator: Cow<'a, Count>,
+    /// It is over 1, if there is one.
+    pub(crate) denominator: Option<Cow<'a, Count>>,
+}
+
+/// Takes an answer's numbers, in order.
+pub(crate) type FractionSink<'a> = dyn FnMut(Fraction<'_>) -> Result<()> + 'a;
+
+impl<'a> Fraction<'a> {
+    pub(crate) fn whole(count: &'a Count) -> Self {
+        Self { numerator: Cow::Borrowed(count), denominator: None }
+    }
+
+    pub(crate) fn into_owned(self) -> Fraction<'static> {
+        let owned = |count: Cow<'_, Count>| Cow::Owned(count.into_owned());
+        Fraction { numerator: owned(self.numerator), denominator: self.denominator.map(owned) }
+    }
+
+    /// Gives `take` the number in ASCII, as `p` or `p/q`.
+    pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
+        self.numerator.spell(|above| match &self.denominator {
+            None => take(above),
+            Some(below) => below.spell(|below| take(&[above, b"/", below].concat())),
+        })
+    }
+
+    pub(crate) fn to_rational(&self) -> Rational {
+        let below = self.denominator.as_ref().map_or_else(BigInt::one, |below| below.to_bigint());
+        Rational::new_raw(self.numerator.to_bigint(), below)
+    }
+}
+
+impl From<Rational> for Fraction<'_> {
+    fn from(value: Rational) -> Self {
+        let ((above, below), count) = (value.into_raw(), |value| Cow::Owned(Count::Integer(value)));
+        Self { numerator: count(above), denominator: (!below.is_one()).then(|| count(below)) }
+    }
+}
+
+/// Gives `sink` each number of the answer to `question`, divided by `scale`.
+pub(crate) fn answer(
+    question: &Question,
+    scale: &Scale,
+    notation: Notation,
+    options: &Options,
+    sink: &mut FractionSink<'_>,
+) -> Result<()> {
+    let mut whole = |count: &Count| sink(Fraction::whole(count));
+    if scale.is_one() {
+        return engine::answer(question, notation, options, &mut whole);
+    }
+    if let Some(modulus) = options.checked_modulus()? {
+        let residues =
+            Question::new(scale.divide(&question.system, modulus)?, question.moves.clone());
+        return engine::answer(&residues, notation, options, &mut whole);
+    }
+    if question.moves.is_range() && !scale.base.is_one() {
+        return Err(Error::input("a range of powers of fractions cannot be added up"));
+    }
+    let mut moves = question.moves.first().clone();
+    engine::answer(question, Notation::Binary, options, &mut |count| {
+        let below = &scale.factor * Pow::pow(&scale.base, &moves);
+        if let Moves::Series { step, .. } = &question.moves {
+            moves += step;
+        }
+        sink(lowest_terms(count.to_bigint(), below).into())
+    })
+}

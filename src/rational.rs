@@ -1,0 +1,102 @@
+//! Exact fractions, and the types that can stand for one.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_rational::Ratio;
+use num_traits::{One, Signed, Zero};
+
+/// A fraction of integers of any size. Those that this crate returns are in lowest terms.
+pub type Rational = Ratio<BigInt>;
+
+/// An exact number: an integer of any type, a [`Ratio`] of integers, or a reference to either.
+///
+/// Floats are left out, since `0.1` is not one tenth. Read their text with
+/// [`parse_rational`](crate::parse_rational).
+pub trait Number: sealed::Sealed {
+    /// The same value as a [`Rational`].
+    fn to_rational(&self) -> Rational;
+}
+
+pub(crate) mod sealed {
+    pub trait Sealed {
+        /// The value, if it is plainly an integer that fits a word.
+        fn word(&self) -> Option<i64>;
+    }
+}
+
+macro_rules! integer_numbers {
+    ($($integer:ty),*) => {$(
+        impl Number for $integer {
+            fn to_rational(&self) -> Rational {
+                Rational::from_integer(self.clone().into())
+            }
+        }
+
+        impl sealed::Sealed for $integer {
+            #[inline]
+            fn word(&self) -> Option<i64> {
+                num_traits::ToPrimitive::to_i64(self)
+            }
+        }
+    )*};
+}
+
+integer_numbers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, BigInt, BigUint);
+
+impl<T: Clone + Into<BigInt>> Number for Ratio<T> {
+    fn to_rational(&self) -> Rational {
+        Rational::new_raw(self.numer().clone().into(), self.denom().clone().into())
+    }
+}
+
+impl<T> sealed::Sealed for Ratio<T> {
+    fn word(&self) -> Option<i64> {
+        None
+    }
+}
+
+impl<T: Number> Number for &T {
+    fn to_rational(&self) -> Rational {
+        T::to_rational(self)
+    }
+}
+
+impl<T: Number> sealed::Sealed for &T {
+    #[inline]
+    fn word(&self) -> Option<i64> {
+        T::word(self)
+    }
+}
+
+/// The greatest common divisor. It is quick whenever either number is short.
+///
+/// The binary algorithm alone takes time quadratic in the longer one.
+pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (short, long) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
+    if short.is_zero() {
+        return long.abs();
+    }
+    let rest = long % short;
+    if rest.is_zero() { short.abs() } else { rest.gcd(&(short % &rest)) }
+}
+
+/// The least common multiple of two positive numbers.
+pub(crate) fn lcm(a: &BigInt, b: &BigInt) -> BigInt {
+    a * (b / gcd(a, b))
+}
+
+/// The fraction in lowest terms. The denominator must not be zero.
+pub(crate) fn lowest_terms(numerator: BigInt, denominator: BigInt) -> Rational {
+    if denominator.is_one() {
+        return Rational::from_integer(numerator);
+    }
+    let common = gcd(&numerator, &denominator) * denominator.signum();
+    Rational::new_raw(numerator / &common, denominator / common)
+}
+
+/// The numerators of some fractions over their least common denominator, and that denominator.
+pub(crate) fn over_common_denominator(fractions: &[Rational]) -> (Vec<BigInt>, BigInt) {
+    let common =
+        fractions.iter().fold(BigInt::one(), |common, next| lcm(&common, &next.denom().abs()));
+    (fractions.iter().map(|next| next.numer() * (&common / next.denom())).collect(), common)
+}
