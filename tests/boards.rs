@@ -167,7 +167,9 @@ fn what_cannot_be_built() {
     for argument in ["board:1000x1000", "torus:1000x1000", &format!("board:2{}", "x2".repeat(19))] {
         assert_eq!(failure(Source::new(argument).piece(Piece::QUEEN)).kind(), ErrorKind::Limit);
     }
-    assert!(failure(Source::new("path:3").piece(Piece::KING)).to_string().contains("--piece"));
+    assert!(
+        failure(Source::new("path:3").piece(Piece::KING)).to_string().contains("`Source::piece`")
+    );
     assert!(failure(Source::new("keypad").without(["*"])).to_string().contains("\"*\""));
     assert!(failure(Source::new("path:1").without(["0"])).to_string().contains("no vertices"));
     assert!(Graph::layout("a b\nb", Piece::KING).unwrap_err().to_string().contains("line 2"));

@@ -4,6 +4,7 @@ pub(crate) mod board;
 mod build;
 pub(crate) mod labels;
 mod named;
+pub(crate) mod puzzle;
 mod select;
 pub(crate) mod vector;
 

@@ -1,9 +1,10 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
 use super::reading::Reading;
-use crate::graph::board::limits;
+use crate::graph::board::{Board, limits};
+use crate::graph::puzzle;
 use crate::number::excerpt;
-use crate::{Error, Graph, Piece, Result, parse_integer};
+use crate::{Error, Graph, Options, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// What an argument stands for, if not for a file.
@@ -13,11 +14,38 @@ pub(super) enum Builtin<'a> {
     Board(&'a str),
     Torus(&'a str),
     Layout(&'a str),
-    Family(&'static str, fn(usize) -> Result<Graph>, &'a str),
+    Puzzle(&'a str),
+    Family(&'static Family, &'a str),
 }
 
-pub(super) const FORMS: &str =
-    "keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, complete:N, hypercube:D";
+/// Graphs that one number picks out.
+pub(super) struct Family {
+    name: &'static str,
+    description: &'static str,
+    /// The vertices, and the most arcs that leave one of them.
+    shape: fn(f64) -> (f64, f64),
+    build: fn(usize) -> Result<Graph>,
+}
+
+const FAMILIES: [Family; 4] = [
+    Family { name: "path", description: "a path", shape: |n| (n, 2.0), build: Graph::path },
+    Family { name: "cycle", description: "a cycle", shape: |n| (n, 2.0), build: Graph::cycle },
+    Family {
+        name: "complete",
+        description: "a complete graph",
+        shape: |n| (n, n),
+        build: Graph::complete,
+    },
+    Family {
+        name: "hypercube",
+        description: "a hypercube",
+        shape: |dimensions| (dimensions.exp2(), dimensions),
+        build: Graph::hypercube,
+    },
+];
+
+pub(super) const FORMS: &str = "keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, \
+                                complete:N, hypercube:D, puzzle:3x3";
 
 impl<'a> Builtin<'a> {
     pub(super) fn of(argument: &'a str) -> Option<Self> {
@@ -28,31 +56,48 @@ impl<'a> Builtin<'a> {
             "board" => Self::Board(rest),
             "torus" => Self::Torus(rest),
             "layout" => Self::Layout(rest),
-            "path" => Self::Family("path", Graph::path, rest),
-            "cycle" => Self::Family("cycle", Graph::cycle, rest),
-            "complete" => Self::Family("complete graph", Graph::complete, rest),
-            "hypercube" => Self::Family("hypercube", Graph::hypercube, rest),
-            _ => return None,
+            "puzzle" => Self::Puzzle(rest),
+            name => Self::Family(FAMILIES.iter().find(|family| family.name == name)?, rest),
         })
     }
 
     pub(super) fn takes_piece(self) -> bool {
-        !matches!(self, Self::Family(..))
+        matches!(self, Self::Keypad | Self::Board(_) | Self::Torus(_) | Self::Layout(_))
     }
 
-    /// `text_of` reads the file that a layout is drawn in.
+    /// Builds the graph, unless it is past the memory limit. `text_of` reads a layout's file.
     pub(super) fn build(
         self,
         piece: Piece,
+        options: &Options,
         text_of: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Reading> {
+        let admitted = |sides: Vec<usize>, wraps: bool| {
+            let board = Board::new(&sides, wraps, piece)?;
+            limits::admit_within(board.cell_count() as f64, board.expected_arcs()?, 0.0, options)?;
+            Ok::<_, Error>(sides)
+        };
         let (graph, place) = match self {
             Self::Keypad => (Graph::keypad(piece), "the keypad"),
-            Self::Board(shape) => (Graph::board(&sides(shape)?, piece)?, "a board"),
-            Self::Torus(shape) => (Graph::torus(&sides(shape)?, piece)?, "a torus"),
+            Self::Board(shape) => {
+                (Graph::board(&admitted(sides(shape)?, false)?, piece)?, "a board")
+            }
+            Self::Torus(shape) => {
+                (Graph::torus(&admitted(sides(shape)?, true)?, piece)?, "a torus")
+            }
             Self::Layout(path) => (Graph::layout(&text_of(path)?, piece)?, "a drawn layout"),
-            Self::Family(name, make, n) => {
-                return Ok(Reading::new(make(size(n)?)?, format!("a {name}")));
+            Self::Puzzle(shape) => {
+                let &[rows, columns] = &sides(shape)?[..] else {
+                    return Err(Error::input("write a puzzle's rows and columns, such as 3x3"));
+                };
+                let description = "the positions of a sliding puzzle, joined by its slides";
+                return Ok(Reading::new(puzzle::within(rows, columns, options)?, description));
+            }
+            Self::Family(family, n) => {
+                let n = size(n)?;
+                let (vertices, degree) = (family.shape)(n as f64);
+                limits::admit_within(vertices, vertices * degree, 0.0, options)?;
+                return Ok(Reading::new((family.build)(n)?, family.description));
             }
         };
         Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")))

@@ -36,7 +36,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     let first = records.next_filled(&mut fields)?.unwrap_or(document.end());
     let Some((vertices, edges)) = sizes(&fields) else {
         let message =
-            "a contest file starts with two numbers, \"n m\"; --skip-lines passes a title";
+            "a contest file starts with two numbers, \"n m\"; `Source::skip_lines` passes a title";
         return Err(document.error(first, message));
     };
     require_vertices(vertices).map_err(|error| document.locate(first, error))?;

@@ -3,14 +3,16 @@
 //! Readers count no lines. They point at the slice that is at fault, and its line is found then.
 
 use super::format::InputFormat;
-use crate::{Error, Result};
+use super::input;
+use crate::graph::board::limits;
+use crate::{Error, Options, Result};
 use std::fmt::Display;
 
 /// How deep brackets, subgraphs and elements may nest.
 const MAX_NESTING: usize = 100;
 
-/// The choices that change counts.
-#[derive(Clone, Copy, Debug, Default)]
+/// The choices that change counts, and the limits to read within.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Conventions {
     pub(super) format: Option<InputFormat>,
     pub(super) skip_lines: Option<usize>,
@@ -20,22 +22,23 @@ pub(super) struct Conventions {
     pub(super) loops_twice: bool,
     pub(super) pattern: bool,
     pub(super) expects_matrix: bool,
+    pub(super) options: Options,
 }
 
 impl Conventions {
-    /// The flags that were given and that only a list of edges can follow.
+    /// The settings that were given and that only a list of edges can follow.
     pub(super) fn edge_flags(&self) -> impl Iterator<Item = &'static str> + use<> {
         let flags = [
-            (self.directed == Some(true), "--directed"),
-            (self.directed == Some(false), "--undirected"),
-            (self.multi, "--multi"),
-            (self.weights, "--weights"),
-            (self.loops_twice, "--loops-twice"),
+            (self.directed == Some(true), "`Source::directed`"),
+            (self.directed == Some(false), "`Source::directed(false)`"),
+            (self.multi, "`Source::multi`"),
+            (self.weights, "`Source::weights`"),
+            (self.loops_twice, "`Source::loops_twice`"),
         ];
         flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1)
     }
 
-    /// A warning for each of those flags, for an input that settles such things itself.
+    /// A warning for each of those settings, for an input that settles such things itself.
     pub(super) fn unheeded(&self, input: &str) -> Vec<String> {
         self.edge_flags().map(|flag| format!("{flag} changes nothing in {input}")).collect()
     }
@@ -89,6 +92,18 @@ impl<'a> Document<'a> {
     /// The empty slice after the last character.
     pub(super) fn end(&self) -> &'a str {
         &self.text[self.text.len()..]
+    }
+
+    /// Refuses a graph of this size if it does not fit beside the text.
+    pub(super) fn admit(&self, vertices: usize, arcs: f64) -> Result<()> {
+        let options = &self.conventions.options;
+        limits::admit_within(vertices as f64, arcs, self.text.len() as f64, options)
+    }
+
+    /// Reports that reading has come as far as `place`.
+    pub(super) fn report(&self, place: &str) -> Result<()> {
+        let share = self.offset(place) as f64 / self.text.len() as f64;
+        self.conventions.options.progress(input::STAGE, share)
     }
 
     /// Refuses to go deeper than the stack is sure to allow.

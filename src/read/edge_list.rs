@@ -93,7 +93,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     let (announced, header) = (announced_direction(document), header(records));
     if format.is_none() && announced.is_none() && contest::fits(records) {
         let message = "this could be \"n m\" before m edges, or itself an edge: \
-                       choose --input-format contest or --input-format edges";
+                       choose `InputFormat::Contest` or `InputFormat::Edges`";
         return Err(document.error(document.body.trim_start(), message));
     }
     if header.is_none() && document.conventions.skip_lines != Some(0) {
@@ -210,7 +210,10 @@ impl<'a> Doubts<'a> {
         let title = first
             .filter(|line| line.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic));
         let doubts = [
-            (title, "these labels occur nowhere else; if they are a title, pass --skip-lines 1"),
+            (
+                title,
+                "these labels occur nowhere else; if they are a title, pass `Source::skip_lines(1)`",
+            ),
             (self.wide, "fields after the third are ignored; a label with spaces needs quotes"),
             (self.joined, "this is read as one label, as the other lines use another separator"),
         ];
@@ -257,7 +260,7 @@ fn refuse_title(document: Document, mut records: Records) -> Result<()> {
                 first,
                 format_args!(
                     "{text:?} is not numbers, as the lines below are: if it is a title, pass \
-                 --skip-lines {lines}, and if it is an edge, --skip-lines 0"
+                 `Source::skip_lines({lines})`, and if it is an edge, `Source::skip_lines(0)`"
                 ),
             ))
         }

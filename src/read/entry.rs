@@ -73,7 +73,7 @@ impl Entries {
             Some(value) => Ok(Entry::of(value)),
             None => Err(Error::input(format!(
                 "{} is a fraction, and counts need integers: scale the entries, or read every \
-                 non-zero one as 1 with --pattern",
+                 non-zero one as 1 with `Source::pattern`",
                 excerpt(text)
             ))),
         }

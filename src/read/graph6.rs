@@ -66,7 +66,7 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
         line.sparse_edges(join);
     } else {
         let ones: u64 = line.data.iter().map(|byte| u64::from((byte - BIAS).count_ones())).sum();
-        limits::admit(line.size as f64, 2.0 * ones as f64)?;
+        limits::admit_within(line.size as f64, 2.0 * ones as f64, 0.0, &conventions.options)?;
         let mut bits = line.bits();
         for major in 0..line.size {
             let minors = 0..if line.kind == Kind::Graph { major } else { line.size };
@@ -75,7 +75,12 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
     }
     let name = ["graph6", "sparse6", "digraph6"][line.kind as usize];
     let graph = Graph::from_sparse(triplets.build(line.size, line.size));
-    let unheeded = Conventions { loops_twice: false, multi: false, ..*conventions }.unheeded(name);
+    let unheeded = Conventions {
+        directed: conventions.directed,
+        weights: conventions.weights,
+        ..Conventions::default()
+    }
+    .unheeded(name);
     Ok(Some(Reading::new(graph, name).warning(unheeded)))
 }
 
@@ -110,7 +115,7 @@ impl<'a> Line<'a> {
             let fault = if needed > data.len() as u128 { "cut short" } else { "too long" };
             return Err(Error::input(format!(
                 "as graph6 it is {fault}: {size} vertices take {needed} after the size, and it \
-                 has {}; --input-format names another format",
+                 has {}; `Source::input_format` names another format",
                 counted(data.len(), "character")
             )));
         }

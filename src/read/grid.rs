@@ -109,7 +109,7 @@ pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Re
         Some(fault) => Err(fault),
         None => {
             let doubt = "it is not square, and was read as an edge list; \
-                         --input-format edges says so";
+                         `InputFormat::Edges` says so";
             let doubt =
                 (document.conventions.expects_matrix && !announces_edges).then(|| doubt.into());
             Ok(edge_list::read(document, format)?.warning(doubt))
@@ -210,7 +210,7 @@ impl<'a> Grid<'a> {
         (could_be_edges && !self.is_matrix).then(|| {
             format!(
                 "it was read as a {size}x{size} matrix, but could be a list of edges; \
-                 --input-format matrix or --input-format edges settles it"
+                 `InputFormat::Matrix` or `InputFormat::Edges` settles it"
             )
         })
     }
@@ -329,7 +329,7 @@ impl<'a> Grid<'a> {
             return None;
         }
         let hint =
-            if is_forced || has_corner { "" } else { "; for edges, pass --input-format edges" };
+            if is_forced || has_corner { "" } else { "; for edges, pass `InputFormat::Edges`" };
         Some(self.first_fault(titles, has_corner).map_or_else(
             || Error::input("it holds no numbers"),
             |(place, fault)| document.error(place, format_args!("{fault}{hint}")),

@@ -1,7 +1,12 @@
 //! From bytes to text: encodings, line ends, and files that are not text at all.
 
+use crate::graph::board::limits;
 use crate::{Error, Options, Result};
 use std::io::{self, Read};
+use std::{fs::File, path::Path};
+
+/// What progress reports call all reading.
+pub(super) const STAGE: &str = "reading";
 
 /// Places in the text are kept in 32 bits.
 const MAX_BYTES: usize = 4_000_000_000;
@@ -26,6 +31,39 @@ enum Encoding {
     Utf16(fn([u8; 2]) -> u16),
 }
 
+/// The text of a file, or of standard input for `-`, as matwalk's own readers see it.
+///
+/// It may be in UTF-8, UTF-16 or Windows-1252, and its lines come back ended by `\n`. A text past the
+/// memory limit of `options` is refused.
+pub fn read_text(path: impl AsRef<Path>, options: &Options) -> Result<String> {
+    let read = |(mut reader, size): Opened| text(head(&mut reader)?, &mut reader, size, options);
+    let (text, _guessed_encoding) =
+        open(path.as_ref()).and_then(read).map_err(|error| error.at(name(path.as_ref())))?;
+    Ok(text)
+}
+
+/// A reader, and its size if that is known.
+pub(super) type Opened = (Box<dyn Read + Send>, u64);
+
+/// Opens a file, or standard input for `-`.
+pub(super) fn open(path: &Path) -> Result<Opened> {
+    if path == Path::new("-") { Ok((Box::new(io::stdin()), 0)) } else { open_file(path) }
+}
+
+pub(super) fn open_file(path: &Path) -> Result<Opened> {
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    Ok((Box::new(file), size))
+}
+
+/// What messages call the input that [`open`] opens.
+pub(super) fn name(path: &Path) -> String {
+    if path == Path::new("-") {
+        return "standard input".into();
+    }
+    path.to_string_lossy().replace(char::is_control, "?")
+}
+
 pub(super) fn unreadable(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::OutOfMemory => Error::limit("it is larger than the free memory"),
@@ -40,14 +78,11 @@ pub(super) fn head(reader: &mut dyn Read) -> Result<Vec<u8>> {
     Ok(head)
 }
 
-fn admit(size: u64) -> Result<()> {
+fn admit(size: u64, options: &Options) -> Result<()> {
     if size > MAX_BYTES as u64 {
         return Err(Error::limit(format!("it is past the limit of {MAX_BYTES} bytes")));
     }
-    if !Options::new().fits_memory(size as f64) {
-        return Err(unreadable(io::ErrorKind::OutOfMemory.into()));
-    }
-    Ok(())
+    limits::admit_bytes(size as f64, "its text", options)
 }
 
 /// Reads on from the `head` of about `size` bytes. A guessed encoding comes with a warning.
@@ -55,12 +90,13 @@ pub(super) fn text(
     head: Vec<u8>,
     reader: &mut dyn Read,
     size: u64,
+    options: &Options,
 ) -> Result<(String, Option<String>)> {
     let (encoding, mut bytes) = (encoding(&head)?, head);
     let mut asked = HEAD_BYTES;
     while bytes.len() == asked {
         asked = if size >= asked as u64 { size as usize + 1 } else { asked + asked / 2 };
-        admit(asked as u64)?;
+        admit(asked as u64, options)?;
         let more = asked - bytes.len();
         bytes.reserve_exact(more);
         reader.take(more as u64).read_to_end(&mut bytes).map_err(unreadable)?;
@@ -75,7 +111,7 @@ pub(super) fn text(
             }
         },
     };
-    admit(text.len() as u64)?;
+    admit(text.len() as u64, options)?;
     Ok((tidy(text), warning))
 }
 

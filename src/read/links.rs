@@ -4,19 +4,18 @@
 use super::document::{Document, counted};
 use super::entry::{Entries, Entry};
 use super::reading::Reading;
-use crate::graph::board::limits;
 use crate::graph::{labels::Labels, require_vertices};
 use crate::matrix::sparse::Triplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;
 
-/// Memory is checked each time this many more edges are read.
-const CHECK_EVERY: usize = 1 << 20;
+/// Memory is checked, and progress reported, each time this many more edges are read.
+const CHECK_EVERY: usize = 1 << 16;
 
 /// What an edge that is listed again means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Repeats {
-    /// The format does not say: one edge and a warning, or each with `--multi`.
+    /// The format does not say: one edge and a warning, or each with `Source::multi`.
     Unstated,
     Parallel,
     /// One edge, with the last weight given.
@@ -74,13 +73,14 @@ impl<'a> Links<'a> {
         if directed { &mut self.arcs } else { &mut self.edges }.push(link);
         if self.len().is_multiple_of(CHECK_EVERY) {
             self.admit(0)?;
+            self.document.report(place)?;
         }
         Ok(())
     }
 
     /// Refuses the graph if it would be too large with `more` arcs.
     pub(super) fn admit(&self, more: usize) -> Result<()> {
-        limits::admit(0.0, (2 * self.edges.len() + self.arcs.len()) as f64 + more as f64)
+        self.document.admit(0, (2 * self.edges.len() + self.arcs.len()) as f64 + more as f64)
     }
 
     pub(super) fn renumber(&mut self, new: &[u32]) {
@@ -108,7 +108,7 @@ impl<'a> Links<'a> {
             warnings.extend(self.merge(
                 &mut edges,
                 repeats,
-                "--directed keeps u v apart from v u",
+                "`Source::directed` keeps u v apart from v u",
             )?);
             warnings.extend(self.merge(&mut arcs, repeats, "each has its direction")?);
         }
@@ -136,10 +136,12 @@ impl<'a> Links<'a> {
     fn weight_warning(&self) -> Option<String> {
         match (self.first_weighted, self.document.conventions.weights) {
             (Some(offset), false) if !self.document.conventions.pattern => Some(format!(
-                "line {}: weights are ignored; --weights makes them multiplicities",
+                "line {}: weights are ignored; `Source::weights` makes them multiplicities",
                 self.line(offset)
             )),
-            (None, true) => Some("--weights changes nothing, as no edge has a weight".into()),
+            (None, true) => {
+                Some("`Source::weights` changes nothing, as no edge has a weight".into())
+            }
             _ => None,
         }
     }
@@ -158,7 +160,7 @@ impl<'a> Links<'a> {
             } else if let Some(other) = same.iter().find(|link| weight(link) != weight(&same[0])) {
                 return Err(Error::input(format!(
                     "line {}: the edge of line {} is listed again with another weight; \
-                     --multi adds them up, and {hint}",
+                     `Source::multi` adds them up, and {hint}",
                     self.line(other.offset),
                     self.line(same[0].offset)
                 )));
@@ -170,7 +172,7 @@ impl<'a> Links<'a> {
             let dropped = counted(dropped, "repeat");
             format!(
                 "line {line}: an edge is listed again and counts once ({dropped} in all); \
-                 --multi counts each, and {hint}"
+                 `Source::multi` counts each, and {hint}"
             )
         }))
     }

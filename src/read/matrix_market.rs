@@ -25,7 +25,7 @@ struct Banner {
 struct Filling {
     size: usize,
     symmetry: Symmetry,
-    /// Under `--pattern`, the mirror of an entry is 1 as well.
+    /// Under `Source::pattern`, the mirror of an entry is 1 as well.
     pattern: bool,
     triplets: Triplets,
     listed: usize,

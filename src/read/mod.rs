@@ -1,7 +1,7 @@
 //! Graphs from files and literals, a file a format.
 //!
 //! A wrong count looks just like a right one, so no reader guesses in silence: where the input could
-//! mean two things, it warns or refuses, and names the flag that settles it.
+//! mean two things, it warns or refuses, and names the setting that settles it.
 
 mod builtin;
 mod contest;
@@ -19,10 +19,12 @@ mod graphml;
 mod grid;
 mod input;
 mod links;
+mod list;
 mod literal;
 mod matrix_market;
 mod names;
 mod parse;
+mod plain_integer;
 mod reading;
 mod rows;
 mod source;
@@ -30,5 +32,7 @@ mod source;
 pub(crate) use fields::looks_like_formula;
 
 pub use format::InputFormat;
+pub use input::read_text;
+pub use list::{List, Terms};
 pub use reading::Reading;
 pub use source::{Readings, Source};

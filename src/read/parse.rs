@@ -16,7 +16,7 @@ pub(super) type Stream = Box<dyn Iterator<Item = Result<Reading>> + Send>;
 impl Conventions {
     /// A layout's text, with the lines to skip left blank so that the others keep their numbers.
     pub(super) fn drawing(&self, mut reader: impl Read, size: u64) -> Result<String> {
-        let (text, _) = input::text(input::head(&mut reader)?, &mut reader, size)?;
+        let (text, _) = input::text(input::head(&mut reader)?, &mut reader, size, &self.options)?;
         let body = self.after_skipped_lines(&text);
         Ok("\n".repeat(text[..text.len() - body.len()].lines().count()) + body)
     }
@@ -27,17 +27,13 @@ impl Conventions {
     }
 
     /// The graphs in a file of about `size` bytes.
-    pub(super) fn load(
-        &self,
-        path: &Path,
-        (mut reader, size): (Box<dyn Read + Send>, u64),
-    ) -> Result<Stream> {
+    pub(super) fn load(&self, path: &Path, (mut reader, size): input::Opened) -> Result<Stream> {
         let format = self.format.or_else(|| InputFormat::of_path(path));
         let head = input::head(&mut reader)?;
         if self.is_graph6_stream(&head, format) {
             return Ok(self.graph6_lines(BufReader::new(Cursor::new(head).chain(reader)), 1));
         }
-        let (text, warning) = input::text(head, &mut reader, size)?;
+        let (text, warning) = input::text(head, &mut reader, size, &self.options)?;
         Ok(with_warning(self.parse(&text, format)?, warning))
     }
 
@@ -55,7 +51,7 @@ impl Conventions {
     }
 
     fn graph6_lines(&self, lines: impl BufRead + Send + 'static, first_line: usize) -> Stream {
-        let (conventions, mut failed) = (*self, false);
+        let (conventions, mut failed) = (self.clone(), false);
         let readings = (first_line..).zip(lines.lines()).filter_map(move |(number, line)| {
             let reading =
                 line.map_err(input::unreadable).and_then(|l| graph6::read(&l, &conventions));

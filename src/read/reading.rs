@@ -1,6 +1,6 @@
 //! A graph, with the story of how it was read.
 
-use crate::Graph;
+use crate::{Error, Graph};
 
 /// One graph from a [`Source`](crate::Source), with what its user should be told.
 #[derive(Clone, Debug)]
@@ -20,6 +20,15 @@ impl Reading {
         self
     }
 
+    /// Replaces each setting that the warnings name, as [`Error::mentioning`] does.
+    #[must_use]
+    pub fn mentioning(mut self, name: impl Fn(&str) -> Option<String>) -> Self {
+        for warning in &mut self.warnings {
+            *warning = Error::input(&**warning).mentioning(&name).to_string();
+        }
+        self
+    }
+
     /// The graph itself.
     pub fn into_graph(self) -> Graph {
         self.graph
@@ -30,7 +39,7 @@ impl Reading {
         &self.description
     }
 
-    /// Each choice that changes counts and might not be the one meant, with the flag that
+    /// Each choice that changes counts and might not be the one meant, with the setting that
     /// settles it. Their wording may change.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

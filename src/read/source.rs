@@ -7,10 +7,10 @@ use super::parse::{Stream, listed};
 use super::reading::Reading;
 use super::{input, literal};
 use crate::number::excerpt;
-use crate::{Error, Piece, Result};
-use std::io::{self, Read};
+use crate::{Error, Options, Piece, Result};
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs::File};
 
 /// Where graphs come from, and how to read them. Each setting is the flag of the same name.
 ///
@@ -21,7 +21,7 @@ use std::{fmt, fs::File};
 /// assert_eq!((board.vertex_count(), board.arc_count()), (8, 24));
 ///
 /// let reading = Source::text("a b 5\nb c 2").read()?;
-/// assert!(reading.warnings()[0].contains("--weights"));
+/// assert!(reading.warnings()[0].contains("`Source::weights`"));
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ enum Origin {
 pub struct Readings(Stream);
 
 impl Source {
-    /// What a GRAPH argument stands for: a name such as `keypad` or `board:8x8`, a literal, a file,
+    /// What a GRAPH argument stands for: a name such as `board:8x8` or `puzzle:2x3`, a literal, a file,
     /// or `-` for standard input. For text that must not name a file, use [`Self::text`].
     pub fn new(argument: impl AsRef<Path>) -> Self {
         Self::of(Origin::Argument(argument.as_ref().into()))
@@ -132,6 +132,19 @@ impl Source {
         self
     }
 
+    /// Reads within the memory limit of these options, and reports progress to their observer.
+    ///
+    /// ```
+    /// use matwalk::{ErrorKind, Options, Source};
+    ///
+    /// let source = Source::new("complete:5000").options(Options::new().max_memory(100_000_000));
+    /// assert_eq!(source.read().unwrap_err().kind(), ErrorKind::Limit);
+    /// ```
+    pub fn options(mut self, options: Options) -> Self {
+        self.conventions.options = options;
+        self
+    }
+
     /// The one graph. It is an error if there are several and no [index](Self::index).
     pub fn read(&self) -> Result<Reading> {
         let mut readings = self.readings()?;
@@ -139,7 +152,7 @@ impl Source {
         match readings.next().transpose()? {
             None => Ok(first),
             Some(_) => Err(self.named(Error::input(
-                "it holds several graphs: pick one with --index K, counting from 1",
+                "it holds several graphs: pick one with `Source::index`, counting from 1",
             ))),
         }
     }
@@ -168,7 +181,8 @@ impl Source {
                 reading.graph = reading.graph.into_pattern();
             }
             if !without.is_empty() {
-                reading.graph = reading.graph.without(&without).map_err(|e| e.at("--without"))?;
+                reading.graph =
+                    reading.graph.without(&without).map_err(|e| e.at("`Source::without`"))?;
             }
             Ok(reading)
         }))))
@@ -178,11 +192,8 @@ impl Source {
     fn name(&self) -> Option<String> {
         match &self.origin {
             Origin::Text(_) => None,
-            Origin::Argument(path) if path == Path::new("-") => Some("standard input".into()),
             Origin::Argument(path) if inline(path).is_some() => Some("the literal".into()),
-            Origin::Argument(path) | Origin::File(path) => {
-                Some(path.to_string_lossy().replace(char::is_control, "?"))
-            }
+            Origin::Argument(path) | Origin::File(path) => Some(input::name(path)),
         }
     }
 
@@ -197,7 +208,7 @@ impl Source {
         }
         let Some(index) = self.index else { return Ok(Box::new(stream)) };
         if index == 0 {
-            return Err(Error::input("--index counts from 1"));
+            return Err(Error::input("`Source::index` counts from 1"));
         }
         let mut count = 0;
         for reading in stream {
@@ -207,7 +218,10 @@ impl Source {
                 return Ok(listed(vec![reading]));
             }
         }
-        Err(Error::input(format!("--index is {index}, but it holds {}", counted(count, "graph"))))
+        Err(Error::input(format!(
+            "`Source::index` is {index}, but it holds {}",
+            counted(count, "graph")
+        )))
     }
 
     fn open(&self) -> Result<Stream> {
@@ -216,20 +230,24 @@ impl Source {
             _ => None,
         };
         if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
-            return Err(Error::input("--piece needs keypad, board:, torus: or layout:"));
+            return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
         }
         if let Some(builtin) = builtin {
-            let reading = builtin.build(self.piece.unwrap_or_default(), |path| {
-                let (reader, size) = open_argument(Path::new(path))?;
-                self.conventions.drawing(reader, size)
-            })?;
+            let reading = builtin.build(
+                self.piece.unwrap_or_default(),
+                &self.conventions.options,
+                |path| {
+                    let (reader, size) = open_argument(Path::new(path))?;
+                    self.conventions.drawing(reader, size)
+                },
+            )?;
             return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
         }
         match &self.origin {
             Origin::Text(text) => {
                 self.conventions.parse(&input::tidy(text.clone()), self.conventions.format)
             }
-            Origin::File(path) => self.conventions.load(path, open_file(path)?),
+            Origin::File(path) => self.conventions.load(path, input::open_file(path)?),
             Origin::Argument(path) => match inline(path) {
                 Some(text) => self.conventions.parse(
                     &input::tidy(text.into()),
@@ -257,26 +275,20 @@ fn inline(argument: &Path) -> Option<&str> {
     (is_written_out && !argument.exists()).then_some(text)
 }
 
-/// A reader, and its size if that is known.
-fn open_argument(argument: &Path) -> Result<(Box<dyn Read + Send>, u64)> {
-    if argument == Path::new("-") {
-        return Ok((Box::new(io::stdin()), 0));
-    }
-    if argument.extension().is_none() && !argument.exists() {
+fn open_argument(argument: &Path) -> Result<input::Opened> {
+    if argument != Path::new("-") && argument.extension().is_none() && !argument.exists() {
         let (name, forms) = (excerpt(&argument.to_string_lossy()), builtin::FORMS);
         return Err(Error::input(format!(
             "there is no such file as {name:?}, nor is it one of {forms} or a literal like \
              '[[1,1],[1,0]]'"
         )));
     }
-    open_file(argument)
+    input::open(argument)
 }
 
-fn open_file(path: &Path) -> Result<(Box<dyn Read + Send>, u64)> {
-    let file = File::open(path).map_err(input::unreadable)?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    Ok((Box::new(file), size))
-}
+// Reading changes nothing in a source, so a panic in an observer cannot leave it half changed.
+impl UnwindSafe for Source {}
+impl RefUnwindSafe for Source {}
 
 impl Iterator for Readings {
     type Item = Result<Reading>;

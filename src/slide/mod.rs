@@ -28,10 +28,9 @@ mod beam;
 mod greedy;
 mod optimal;
 
-mod graph;
 mod solver;
 
+pub use crate::graph::puzzle::graph;
 pub use direction::Move;
-pub use graph::graph;
 pub use position::{Blank, parse_tiles};
 pub use solver::{Moves, Solver};

@@ -55,9 +55,9 @@ fn repeats() {
     warns(text("a b\nb a"), "0 1; 1 0", "line 2");
     reads_quietly(text("a b\nb a").multi(true), "0 2; 2 0");
     reads_quietly(text("a b\nb a").directed(true), "0 1; 1 0");
-    warns(text("a b 2\nb a 2.0").weights(true), "0 2; 2 0", "--multi");
-    warns(text("a b 2\nb a 3"), "0 1; 1 0", "--multi");
-    refuses(text("a b 2\nb a 3").weights(true), "line 2|line 1|--multi");
+    warns(text("a b 2\nb a 2.0").weights(true), "0 2; 2 0", "`Source::multi`");
+    warns(text("a b 2\nb a 3"), "0 1; 1 0", "`Source::multi`");
+    refuses(text("a b 2\nb a 3").weights(true), "line 2|line 1|`Source::multi`");
     reads_quietly(text("a b 2\nb a 3").weights(true).multi(true), "0 5; 5 0");
 }
 
@@ -70,7 +70,7 @@ fn weights() {
         "source,target,id,Weight\na,b,9,5",
         "from;to;n\na;b;5,0",
     ] {
-        warns(text(list), "0 1; 1 0", "--weights");
+        warns(text(list), "0 1; 1 0", "`Source::weights`");
         reads_quietly(text(list).weights(true), "0 5; 5 0");
     }
     reads_quietly(text("a b -2\nb b\na a 0").weights(true), "0 -2; -2 1");
@@ -89,18 +89,22 @@ fn loops() {
 #[test]
 fn a_title_looks_like_an_edge() {
     let list = "My graph\n1 2\n2 3\n3 1";
-    refuses(text(list), "line 1|--skip-lines 1");
-    refuses(text(&format!("Roads\n\n{list}")), "--skip-lines 3");
+    refuses(text(list), "line 1|`Source::skip_lines(1)`");
+    refuses(text(&format!("Roads\n\n{list}")), "`Source::skip_lines(3)`");
     reads_quietly(text(list).skip_lines(1), "1|2|3: 0 1 1; 1 0 1; 1 1 0");
     reads_quietly(edges("s 1\n1 1").skip_lines(0), "s|1: 0 1; 1 1");
-    warns(text("who,whom\na,a\nb,b"), "0 1 0 0; 1 0 0 0; 0 0 1 0; 0 0 0 1", "--skip-lines 1");
+    warns(
+        text("who,whom\na,a\nb,b"),
+        "0 1 0 0; 1 0 0 0; 0 0 1 0; 0 0 0 1",
+        "`Source::skip_lines(1)`",
+    );
     warns(text("Roads\nsource,target\na,b"), "a|b: 0 1; 1 0", "Roads");
 }
 
 #[test]
 fn a_contest_file_looks_like_an_edge_list() {
     let file = "4 2\n1 2\n2 3";
-    refuses(text(file), "--input-format contest|--input-format edges");
+    refuses(text(file), "`InputFormat::Contest`|`InputFormat::Edges`");
     reads_quietly(text(file).input_format(Contest), &format!("1|2|3|4: {SPECIMEN_ROWS}"));
     reads_quietly(edges(file), "0 1 0 0; 1 0 1 1; 0 1 0 0; 0 1 0 0");
     reads_quietly(text("3 2\n1 2\n2 0"), "0 0 1 0; 0 0 1 0; 1 1 0 1; 0 0 1 0");
@@ -128,8 +132,8 @@ fn faulty_edge_lists() {
 fn dimacs() {
     reads_quietly(text("p edge 3 1\ne 1 2"), "1|2|3: 0 1 0; 1 0 0; 0 0 0");
     reads_quietly(text("c x\nP COL 2 1\nn 1 5\nE 1 2\n"), "0 1; 1 0");
-    warns(text("p edge 2 1\ne 1 2\ne 2 1"), "0 1; 1 0", "--multi");
-    warns(text("p sp 2 1\na 1 2 7"), "0 1; 0 0", "--weights");
+    warns(text("p edge 2 1\ne 1 2\ne 2 1"), "0 1; 1 0", "`Source::multi`");
+    warns(text("p sp 2 1\na 1 2 7"), "0 1; 0 0", "`Source::weights`");
     reads_quietly(text("p sp 2 1\na 1 2 7").weights(true), "0 7; 0 0");
     refuses(text("p edge 3 1\ne 1 4"), "line 2|\"4\"");
     refuses(text("p edge 3 999999999999\ne 1 2"), "holds 1");

@@ -45,7 +45,7 @@ fn numbers_are_exact() {
     reads_quietly(text(spellings), "1 10; 1 -9007199254740993");
     reads_quietly(text("9.007199254740993e15"), "9007199254740993");
     reads_quietly(text("[[10^400]]"), &format!("1{}", "0".repeat(400)));
-    refuses(text("[[1,2],\n[3,4.5]]"), "line 2|row 2, column 2|4.5|--pattern");
+    refuses(text("[[1,2],\n[3,4.5]]"), "line 2|row 2, column 2|4.5|`Source::pattern`");
     refuses(text("[[1.0000000000000000001]]"), "fraction");
     reads_quietly(text("[[0.5,-7],[0.0,1/3]]").pattern(true), "1 1; 0 1");
 }
@@ -75,7 +75,7 @@ fn faulty_literals() {
 #[test]
 fn a_small_bare_grid_could_be_edges() {
     for grid in ["1 2\n3 4", "1\t2\n3\t4", "1, 2\n3, 4", "1;2\n3;4", "1 2;\n3 4;", ",1,2\n,3,4"] {
-        warns(text(grid), "1 2; 3 4", "--input-format");
+        warns(text(grid), "1 2; 3 4", "InputFormat::");
         reads_quietly(text(grid).expect_matrix(true), "1 2; 3 4");
         reads_quietly(text(grid).input_format(InputFormat::Matrix), "1 2; 3 4");
         let edges = text(grid).input_format(InputFormat::Edges);
@@ -111,7 +111,7 @@ fn a_header_of_numbers_is_one_row_too_many() {
     let table = "0,1,2,3\n0.0,1.0,0.0,0.0\n1.0,0.0,1.0,0.0\n0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n";
     reads_quietly(text(table), SPECIMEN_ROWS);
     reads_quietly(text(&table.replace('\n', ",\n")), SPECIMEN_ROWS);
-    warns(text("0,1\n1.0,2.0\n3.0,4.0"), "1 2; 3 4", "--input-format edges");
+    warns(text("0,1\n1.0,2.0\n3.0,4.0"), "1 2; 3 4", "`InputFormat::Edges`");
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn an_empty_cell_is_zero() {
 fn faulty_grids() {
     for (grid, clues) in [
         ("1 2 3\n4 5\n6 7 8", "line 2|ragged"),
-        ("1 2 3 4\n5 6 7 8", "not square|--input-format edges"),
+        ("1 2 3 4\n5 6 7 8", "not square|`InputFormat::Edges`"),
         ("1 2 3\n4 x 6\n7 8 9", "line 2|\"x\""),
         (",a,b\na,1,2\nc,3,4", "\"c\" has no column"),
         (",0,1\n0,1,2\n5,3,4", "\"5\" has no column"),
@@ -168,7 +168,11 @@ fn matrix_market() {
     let skew = market("coordinate real skew-symmetric\n2 2 1\n2 1 0.5");
     reads_quietly(skew.pattern(true), "0 1; 1 0");
     warns(market("coordinate pattern symmetric\n2 2 2\n1 2\n2 1"), "0 2; 2 0", "both sides");
-    warns(market("array integer general\n1 1\n4").directed(false), "4", "--undirected");
+    warns(
+        market("array integer general\n1 1\n4").directed(false),
+        "4",
+        "`Source::directed(false)`",
+    );
 }
 
 #[test]

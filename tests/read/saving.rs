@@ -52,10 +52,11 @@ fn a_title_is_skipped_or_the_flag_is_named() {
     for (extension, clean) in SPECIMENS {
         let titled = format!("Roads of the county, 2nd survey\n\n{clean}");
         match extension {
-            "edges" => refuses(text(&titled), "--skip-lines 1"),
-            "contest" => {
-                refuses(text(&titled).input_format("contest".parse().unwrap()), "--skip-lines")
-            }
+            "edges" => refuses(text(&titled), "`Source::skip_lines(1)`"),
+            "contest" => refuses(
+                text(&titled).input_format("contest".parse().unwrap()),
+                "`Source::skip_lines`",
+            ),
             "g6" => check(extension, titled.replace("Cg", ">>graph6<<Cg").as_bytes(), "titled"),
             _ => check(extension, titled.as_bytes(), "titled"),
         }

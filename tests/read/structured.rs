@@ -43,7 +43,7 @@ fn several_graphs_need_an_index() {
     let graphml = "<graphml><graph><node id='a'/></graph>\
                    <graph><node id='a'/><node id='b'/><edge source='a' target='b'/></graph></graphml>";
     for input in ["@\nA_\n", "graph {a} graph {a -- b}", graphml] {
-        refuses(text(input), "--index");
+        refuses(text(input), "`Source::index`");
         reads_quietly(text(input).index(1), "0");
         reads_quietly(text(input).index(2), "0 1; 1 0");
         refuses(text(input).index(3), "holds 2 graphs");
@@ -73,10 +73,10 @@ fn dot() {
         reads_quietly(text(graph), expected);
     }
     let weighted = "digraph { edge [weight=2] { edge [weight=9] } a -> b; b -> a [weight=\"3\"] }";
-    warns(text(weighted), "0 1; 1 0", "--weights");
+    warns(text(weighted), "0 1; 1 0", "`Source::weights`");
     reads_quietly(text(weighted).weights(true), "0 2; 3 0");
     reads_quietly(text("strict graph { a -- a [weight=2]; a -- a [weight=3] }").weights(true), "3");
-    warns(text("graph { a -- b }").directed(true), "0 1; 1 0", "--directed");
+    warns(text("graph { a -- b }").directed(true), "0 1; 1 0", "`Source::directed`");
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn graphml_directions_and_weights() {
     reads_quietly(graphml("", "undirected", &(edge(">") + &edge("directed='true'>"))), "0 2; 1 0");
     let key = "<key id='d0' for='edge' attr.name='weight'><default>2</default></key>";
     let two = edge(">") + &edge("><data key='d1'>9</data><data key='d0'> 5.0 </data>");
-    warns(graphml(key, "directed", &two), "0 2; 0 0", "--weights");
+    warns(graphml(key, "directed", &two), "0 2; 0 0", "`Source::weights`");
     reads_quietly(graphml(key, "directed", &two).weights(true), "0 7; 0 0");
     warns(graphml("", "directed", "<edge source='b' target='c'/>"), "0 0 0; 0 0 1; 0 0 0", "\"c\"");
     let nested = "<g:graphml xmlns:g='x'><g:graph><g:node id='a'><g:graph><g:node id='b'/></g:graph>\

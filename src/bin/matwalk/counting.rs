@@ -151,8 +151,8 @@ impl CommonArgs {
         graph.walks().options(self.engine.options()).summary(self.summary)
     }
 
-    fn read(&self, read: impl FnOnce(bool) -> Result<Graph>) -> Result<Graph> {
-        self.engine.timed("read", || read(self.engine.explains()))
+    fn read(&self, read: impl FnOnce(&EngineArgs) -> Result<Graph>) -> Result<Graph> {
+        self.engine.timed("read", || read(&self.engine))
     }
 }
 
@@ -162,7 +162,7 @@ impl Command {
             Self::Keypad(command) => command.run(),
             Self::Count(command) => command.run(),
             Self::Table(Table { graph, length, ends, common }) => {
-                let graph = common.read(|explain| graph.one(explain))?;
+                let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(ends.apply(common.walks(&graph)))?
                     .shorten(common.output.is_terminal());
@@ -177,7 +177,7 @@ impl Command {
                         exponent.first
                     )));
                 }
-                let graph = common.read(|explain| matrix.matrix(explain))?;
+                let graph = common.read(|engine| matrix.matrix(engine))?;
                 let walks = common
                     .walks(&graph)
                     .moves_in(exponent.closed()?)
@@ -187,7 +187,7 @@ impl Command {
                     .write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
             }
             Self::Series(Series { graph, length, step, selection, common }) => {
-                let graph = common.read(|explain| graph.one(explain))?;
+                let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length.apply(step.apply(selection.apply(common.walks(&graph))))?;
                 common
                     .output
@@ -225,7 +225,7 @@ impl Count {
         let Self { graph, length, selection, per, common } = self;
         common.output.write(|out| {
             let (mut began, mut dry_run) = (std::time::Instant::now(), Ok(()));
-            graph.each(common.engine.explains(), |graph| {
+            graph.each(&common.engine, |graph| {
                 common.engine.note_time("read", began.elapsed());
                 let walks = length.apply(selection.apply(common.walks(&graph)))?;
                 match per.write(&walks, common.output.format(Format::Text), out) {

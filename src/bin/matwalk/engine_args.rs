@@ -93,7 +93,7 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
     Some((value.filter(|value| *value >= 0.0)?, unit))
 }
 
-fn parse_size(text: &str) -> Result<u64> {
+pub fn parse_size(text: &str) -> Result<u64> {
     let bytes = split_unit(text).and_then(|(value, unit)| {
         let unit = unit.strip_suffix('b').unwrap_or(&unit);
         let (prefix, step) = unit.strip_suffix('i').map_or((unit, 1000f64), |rest| (rest, 1024.0));

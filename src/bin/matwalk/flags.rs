@@ -9,6 +9,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Options::max_time", "--max-time"),
     ("Method::Auto", "--method auto"),
     ("Method::Recurrence", "--method recurrence"),
+    ("Source::directed(false)", "--undirected"),
     ("Walks::from", "--from"),
     ("Walks::to", "--to"),
     ("Walks::moves", "--moves N"),
@@ -21,5 +22,15 @@ const FLAGS: &[(&str, &str)] = &[
 
 /// The flag for a setting, if it has one.
 pub fn flag_for(setting: &str) -> Option<String> {
-    FLAGS.iter().find(|(name, _)| *name == setting).map(|(_, flag)| (*flag).to_owned())
+    let listed = FLAGS.iter().find(|(name, _)| *name == setting);
+    listed.map(|(_, flag)| (*flag).to_owned()).or_else(|| reading_flag(setting))
+}
+
+/// Each setting of a `Source` has a flag of its own name: `skip_lines(1)` is `--skip-lines 1`.
+fn reading_flag(setting: &str) -> Option<String> {
+    if let Some(format) = setting.strip_prefix("InputFormat::") {
+        return Some(format!("--input-format {}", format.to_lowercase()));
+    }
+    let call = setting.strip_prefix("Source::")?.trim_end_matches(')');
+    Some(format!("--{}", call.replace('_', "-").replace('(', " ")))
 }

@@ -1,8 +1,9 @@
 //! The `graph` command.
 
 use crate::output::OutputArgs;
-use crate::{console, source::GraphArgs};
-use matwalk::{Format, Result};
+use crate::source::{GraphArgs, announce};
+use crate::{console, engine_args::parse_size};
+use matwalk::{Format, Options, Result};
 
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
@@ -19,6 +20,9 @@ pub struct Command {
     /// Say on stderr how the graph was read
     #[arg(long)]
     explain: bool,
+    /// Refuse a graph that needs more memory, such as 500M or 4GiB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<u64>,
     #[command(flatten)]
     graph: GraphArgs,
     #[command(flatten)]
@@ -27,7 +31,10 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Result<()> {
-        let (graph, description) = self.graph.described(false, self.explain)?;
+        let options = self.max_memory.into_iter().fold(Options::new(), Options::max_memory);
+        let reading = announce(self.graph.source(options).read()?, self.explain);
+        let description = reading.description().to_owned();
+        let graph = reading.into_graph();
         let format = self.output.format(Format::Text);
         if format == Format::Edges
             && let lost @ 1.. = graph.isolated_count()

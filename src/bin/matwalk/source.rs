@@ -1,11 +1,9 @@
 //! The GRAPH argument and its flags.
 
-use crate::{console, selection::rows_and_columns};
+use crate::{console, engine_args::EngineArgs, flags};
 use clap::Args;
-use matwalk::{Error, ErrorKind, Graph, InputFormat, Piece, Reading, Result, Source};
+use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source};
 use std::path::PathBuf;
-
-const PUZZLE: &str = "the positions of a sliding puzzle, a slide apart";
 
 #[derive(Args, Debug)]
 pub struct GraphArgs {
@@ -51,49 +49,29 @@ pub struct GraphArgs {
 
 impl GraphArgs {
     /// The one graph. An input that holds several needs `--index`.
-    pub fn one(&self, explain: bool) -> Result<Graph> {
-        Ok(self.described(false, explain)?.0)
+    pub fn one(&self, engine: &EngineArgs) -> Result<Graph> {
+        Ok(announce(self.source(engine.options()).read()?, engine.explains()).into_graph())
     }
 
     /// The same where a matrix is wanted, so that a small grid is not suspected of being edges.
-    pub fn matrix(&self, explain: bool) -> Result<Graph> {
-        Ok(self.described(true, explain)?.0)
+    pub fn matrix(&self, engine: &EngineArgs) -> Result<Graph> {
+        let reading = self.source(engine.options()).expect_matrix(true).read()?;
+        Ok(announce(reading, engine.explains()).into_graph())
     }
 
     /// Visits each graph as it is read.
-    pub fn each(&self, explain: bool, mut visit: impl FnMut(Graph) -> Result<()>) -> Result<()> {
-        if self.puzzle_size().is_some() {
-            return visit(self.one(explain)?);
-        }
-        self.source().readings()?.try_for_each(|reading| visit(announce(reading?, explain).0))
+    pub fn each(
+        &self,
+        engine: &EngineArgs,
+        mut visit: impl FnMut(Graph) -> Result<()>,
+    ) -> Result<()> {
+        let mut readings = self.source(engine.options()).readings()?;
+        readings.try_for_each(|reading| visit(announce(reading?, engine.explains()).into_graph()))
     }
 
-    /// The one graph, and how it was read.
-    pub fn described(&self, expect_matrix: bool, explain: bool) -> Result<(Graph, String)> {
-        match self.puzzle_size() {
-            Some(size) => Ok((self.puzzle(size)?, describe(PUZZLE, explain))),
-            None => Ok(announce(self.source().expect_matrix(expect_matrix).read()?, explain)),
-        }
-    }
-
-    fn puzzle_size(&self) -> Option<&str> {
-        let (name, size) = self.graph.to_str()?.split_once(':')?;
-        name.eq_ignore_ascii_case("puzzle").then_some(size)
-    }
-
-    /// Puzzles are built in a layer above the readers, so [`Source`] does not know them.
-    fn puzzle(&self, size: &str) -> Result<Graph> {
-        let misuse = |message| Error::new(ErrorKind::Input, message).at(self.graph.display());
-        if self.piece.is_some() {
-            return Err(misuse("a puzzle takes no --piece"));
-        }
-        let (rows, columns) = rows_and_columns(size).map_err(|e| e.at(self.graph.display()))?;
-        let graph = matwalk::slide::graph(rows, columns).map_err(|e| e.at(self.graph.display()))?;
-        if self.without.is_empty() { Ok(graph) } else { graph.without(&self.without) }
-    }
-
-    fn source(&self) -> Source {
+    pub fn source(&self, options: Options) -> Source {
         let mut source = Source::new(&self.graph)
+            .options(options)
             .without(&self.without)
             .multi(self.multi)
             .weights(self.weights)
@@ -110,17 +88,13 @@ impl GraphArgs {
 }
 
 /// Passes on the warnings and, if asked, how the graph was read.
-fn announce(reading: Reading, explain: bool) -> (Graph, String) {
+pub fn announce(reading: Reading, explain: bool) -> Reading {
+    let reading = reading.mentioning(flags::flag_for);
     for warning in reading.warnings() {
         console::note(format_args!("matwalk: warning: {warning}"));
     }
-    let description = describe(reading.description(), explain);
-    (reading.into_graph(), description)
-}
-
-fn describe(description: &str, explain: bool) -> String {
     if explain {
-        console::note(format_args!("read as {description}"));
+        console::note(format_args!("read as {}", reading.description()));
     }
-    description.into()
+    reading
 }

@@ -10,19 +10,36 @@ pub(crate) const MAX_ARCS: usize = 200_000_000;
 const BYTES_PER_VERTEX: f64 = 12.0;
 const BYTES_PER_ARC: f64 = 44.0;
 
-/// Refuses a graph that is past the limits, or that memory cannot hold, before it is built.
+/// Refuses a graph that is past the limits, or that the free memory cannot hold, before it is built.
 pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {
+    admit_within(vertices, arcs, 0.0, &Options::new())
+}
+
+/// The same, within the memory limit of `options` and with `more_bytes` for text, labels or digits.
+pub(crate) fn admit_within(
+    vertices: f64,
+    arcs: f64,
+    more_bytes: f64,
+    options: &Options,
+) -> Result<()> {
     for (count, limit, what) in [(vertices, MAX_VERTICES, "vertices"), (arcs, MAX_ARCS, "arcs")] {
         if count > limit as f64 {
             return Err(past(count, limit, what));
         }
     }
-    let (bytes, options) = (vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC, Options::new());
+    let bytes = vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC + more_bytes;
+    admit_bytes(bytes, "this graph", options)
+}
+
+/// Refuses an input, called `what`, that needs more memory than `options` allow.
+pub(crate) fn admit_bytes(bytes: f64, what: &str, options: &Options) -> Result<()> {
     if options.fits_memory(bytes) {
         return Ok(());
     }
-    let (need, room) = (size(bytes), size(options.memory_limit() as f64));
-    Err(Error::limit(format!("this graph needs about {need} of memory, and only {room} is free")))
+    let (need, limit) = (size(bytes), size(options.memory_limit() as f64));
+    Err(Error::limit(format!(
+        "{what} needs at least {need} of memory, and the limit is {limit} (`Options::max_memory`)"
+    )))
 }
 
 pub(crate) fn past(count: f64, limit: usize, what: &str) -> Error {

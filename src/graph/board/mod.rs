@@ -28,7 +28,7 @@ impl Board {
         Ok(Self { sides: sides.to_vec(), wraps, piece, cells: None })
     }
 
-    fn cell_count(&self) -> usize {
+    pub(crate) fn cell_count(&self) -> usize {
         self.sides.iter().product()
     }
 

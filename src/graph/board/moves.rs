@@ -28,13 +28,21 @@ struct Space {
 }
 
 impl Board {
+    /// About how many arcs the moves make.
+    pub(crate) fn expected_arcs(&self) -> Result<f64> {
+        let space = Space::of(self);
+        let steps = space.steps(self.piece.step)?;
+        let count = self.vertex_count() as f64;
+        let share = count / self.cell_count() as f64;
+        let arcs: f64 = steps.iter().map(|step| space.arcs(step, self.piece.slides)).sum();
+        Ok((arcs * share).min(count * count))
+    }
+
     pub(crate) fn moves(&self) -> Result<SparseMatrix> {
         let space = Space::of(self);
         let steps = space.steps(self.piece.step)?;
         let count = self.vertex_count();
-        let share = count as f64 / self.cell_count() as f64;
-        let arcs: f64 = steps.iter().map(|step| space.arcs(step, self.piece.slides)).sum();
-        limits::admit(count as f64, (arcs * share).min((count as f64).powi(2)))?;
+        limits::admit(count as f64, self.expected_arcs()?)?;
 
         let vertex_at = self.cells.as_ref().map(|cells| {
             let mut vertex_at = vec![GAP; self.cell_count()];

@@ -1,14 +1,12 @@
 //! The commands about recurrences.
 
-mod lists;
-
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs, usage};
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
-use lists::List;
 use matwalk::formula::{self, Formula, Polynomial, Recurrence};
 use matwalk::num_bigint::BigInt;
-use matwalk::{Format, Result, parse_integer};
+use matwalk::{Format, List, Options, Result, Terms, parse_integer};
+use std::path::Path;
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
@@ -60,7 +58,7 @@ pub struct FormulaArgs {
 impl FormulaArgs {
     fn run(self) -> Result<()> {
         self.page.write(|| {
-            let graph = self.engine.timed("read", || self.graph.one(self.engine.explains()))?;
+            let graph = self.engine.timed("read", || self.graph.one(&self.engine))?;
             let walks = self.step.apply(self.selection.apply(graph.walks()));
             self.length.apply_start(walks)?.options(self.engine.options()).formula()
         })
@@ -94,8 +92,14 @@ pub struct TermArgs {
 impl TermArgs {
     fn run(self) -> Result<()> {
         let recurrence = self.engine.timed("read", || {
-            let signature = List::of(&self.signature, "--signature")?.values()?;
-            Recurrence::new(signature, List::of(&self.initial, "--initial")?.values()?)
+            let list = |argument: &str, flag: &str| {
+                let list = List::new(argument, &self.engine.options());
+                list.and_then(|list| list.integers()).map_err(|error| error.at(flag))
+            };
+            Recurrence::new(
+                list(&self.signature, "--signature")?,
+                list(&self.initial, "--initial")?,
+            )
         })?;
         let recurrence = recurrence.options(self.engine.options()).summary(self.summary);
         let format = self.output.format(Format::Text);
@@ -124,7 +128,7 @@ impl PolynomialArgs {
     fn run(self) -> Result<()> {
         let format = self.output.format(Format::Text);
         Polynomial::check_output(format)?;
-        let graph = self.engine.timed("read", || self.graph.matrix(self.engine.explains()))?;
+        let graph = self.engine.timed("read", || self.graph.matrix(&self.engine))?;
         let find = if self.minimal {
             formula::minimal_polynomial
         } else {
@@ -159,7 +163,7 @@ impl GuessArgs {
     fn run(self) -> Result<()> {
         let argument = [&[self.terms][..], &self.more_terms].concat().join(" ");
         self.page.write(|| {
-            let terms = self.engine.timed("read", || List::of_either(&argument, "the terms")?.terms())?;
+            let terms = self.engine.timed("read", || terms(&argument, &self.engine.options()))?;
             let formula = formula::guess(&terms.values, &self.engine.options())?;
             if let (Some(first), None) = (terms.first_index, &self.offset)
                 && first != BigInt::ZERO
@@ -170,6 +174,19 @@ impl GuessArgs {
             }
             formula.offset(self.offset.unwrap_or_default())
         })
+    }
+}
+
+/// The terms that are typed in the argument, or are in the file that it names, with or without `@`.
+fn terms(argument: &str, options: &Options) -> Result<Terms> {
+    if Path::new(argument).exists() {
+        return List::file(argument, options)?.terms();
+    }
+    let is_name =
+        argument.contains(char::is_alphabetic) && !argument.contains([',', ' ', '\n', '@']);
+    match List::new(argument, options)?.terms() {
+        Err(_) if is_name => List::file(argument, options)?.terms(),
+        terms => terms,
     }
 }
 

@@ -1,13 +1,18 @@
-//! The graph of a puzzle's positions.
+//! The graph of a sliding puzzle's positions.
 //!
 //! A breadth-first search from the solved position reaches half of all arrangements, and numbers
 //! them as it goes. It costs a hash look-up for each arc.
 
-use super::{Move, position::count_cells};
 use crate::graph::board::limits;
 use crate::matrix::sparse::Triplets;
-use crate::{Graph, Result};
+use crate::{Error, Graph, Options, Result};
 use rustc_hash::FxHashMap;
+
+/// A position's label, and its places in the search's list and table.
+const BYTES_PER_POSITION: f64 = 100.0;
+
+/// Down and right, for each way that the blank moves. Their order fixes that of the vertices.
+const SLIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 /// The positions that can be solved, with an edge for each slide.
 ///
@@ -21,10 +26,20 @@ use rustc_hash::FxHashMap;
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn graph(rows: usize, columns: usize) -> Result<Graph> {
-    let cells = count_cells(rows, columns)?;
-    let vertices: f64 = (3..=cells).map(|factor| factor as f64).product();
-    let mean_degree = (4 * cells - 2 * (rows + columns)) as f64 / cells as f64;
-    limits::admit(vertices, vertices * mean_degree)?;
+    within(rows, columns, &Options::new())
+}
+
+/// The same, within the memory limit of `options`.
+pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<Graph> {
+    if rows < 2 || columns < 2 {
+        let size = format!("{rows}x{columns}");
+        return Err(Error::input(format!("a sliding puzzle needs both sides from 2, not {size}")));
+    }
+    let cells = rows.saturating_mul(columns);
+    let factors = (3..=cells).take(f64::MAX_10_EXP as usize);
+    let vertices: f64 = factors.map(|factor| factor as f64).product();
+    let mean_degree = 4.0 - 2.0 / rows as f64 - 2.0 / columns as f64;
+    limits::admit_within(vertices, vertices * mean_degree, vertices * BYTES_PER_POSITION, options)?;
 
     // A position is its tiles, four bits to a cell, beside the blank's cell.
     let solved: u64 = (1..cells).map(|tile| (tile as u64) << (4 * (tile - 1))).sum();
@@ -58,7 +73,7 @@ fn tile_on(tiles: u64, cell: usize) -> u64 {
 }
 
 fn neighbours(cell: usize, rows: usize, columns: usize) -> impl Iterator<Item = usize> {
-    Move::ALL.map(Move::offset).into_iter().filter_map(move |(down, right)| {
+    SLIDES.into_iter().filter_map(move |(down, right)| {
         let row = (cell / columns).checked_add_signed(down).filter(|&row| row < rows)?;
         let column =
             (cell % columns).checked_add_signed(right).filter(|&column| column < columns)?;

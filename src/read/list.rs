@@ -1,0 +1,233 @@
+//! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
+
+use super::{input, plain_integer};
+use crate::graph::board::limits;
+use crate::{Error, Options, Result, parse_integer};
+use num_bigint::BigInt;
+use num_traits::{One, Signed};
+use std::path::Path;
+
+/// A number in a vector, with the least block that the allocator gives its digits.
+const BYTES_PER_NUMBER: f64 = 64.0;
+
+/// Progress is reported each time this many more numbers are read.
+const REPORT_EVERY: usize = 1 << 12;
+
+/// Numbers separated by commas, semicolons or white space, with or without brackets.
+///
+/// ```
+/// use matwalk::List;
+///
+/// assert_eq!(List::text("[1, 2^3, -5]").integers()?, [1.into(), 8.into(), (-5).into()]);
+///
+/// let b_file = List::text("# Powers of 3\n1 3\n2 9\n3 27\n").terms()?;
+/// assert_eq!(b_file.values, [3.into(), 9.into(), 27.into()]);
+/// assert_eq!(b_file.first_index, Some(1.into()));
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct List {
+    text: String,
+    /// What messages call the file that the text is from.
+    file: Option<String>,
+    options: Options,
+}
+
+/// The terms of a sequence, from [`List::terms`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Terms<T = BigInt> {
+    /// The terms, in order.
+    pub values: Vec<T>,
+    /// The index of the first term, if the list gives indices.
+    pub first_index: Option<BigInt>,
+}
+
+/// How one number of a list is read, when it is more than a plain integer.
+type Syntax<T> = fn(&str) -> Result<T>;
+
+impl List {
+    /// The list that is written in `text`.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { text: input::tidy(text.into()), file: None, options: Options::new() }
+    }
+
+    /// The list in a file, or on standard input for `-`. It is read within the limits of `options`.
+    pub fn file(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let (text, name) = (input::read_text(&path, options)?, input::name(path.as_ref()));
+        Ok(Self { text, file: Some(name), options: options.clone() })
+    }
+
+    /// What an argument stands for: the file after an `@`, standard input for `-`, or else itself.
+    pub fn new(argument: &str, options: &Options) -> Result<Self> {
+        match argument.strip_prefix('@').or((argument == "-").then_some(argument)) {
+            Some(path) => Self::file(path, options),
+            None => Ok(Self { options: options.clone(), ..Self::text(argument) }),
+        }
+    }
+
+    /// Every number, as an integer.
+    pub fn integers(&self) -> Result<Vec<BigInt>> {
+        self.numbers(parse_integer)
+    }
+
+    /// The same, unless each line is an index and a term, as in a b-file or a CSV file.
+    pub fn terms(&self) -> Result<Terms> {
+        self.indexed(parse_integer)
+    }
+
+    fn numbers<T: From<BigInt>>(&self, syntax: Syntax<T>) -> Result<Vec<T>> {
+        if let Some(values) = self.plain_integers()? {
+            return Ok(values);
+        }
+        let mut values = self.reserve(self.lines().map(|line| fields(line.1).count()).sum())?;
+        for (line, text) in self.lines() {
+            for field in fields(text) {
+                values.push(self.number(field, line, values.len(), syntax)?);
+            }
+        }
+        if values.is_empty() {
+            let error = Error::input("the list is empty: give numbers such as 1,2,3");
+            return Err(self.file.iter().fold(error, Error::at));
+        }
+        Ok(values)
+    }
+
+    /// The list, if it holds only plain integers and single separators. Long lists do, and this is
+    /// several times as fast as going by lines and fields.
+    fn plain_integers<T: From<BigInt>>(&self) -> Result<Option<Vec<T>>> {
+        let text = self.text.trim().as_bytes();
+        let is_start = |pair: (&u8, &u8)| !pair.0.is_ascii_digit() & pair.1.is_ascii_digit();
+        let starts = text.iter().zip(text.iter().skip(1)).filter(|&pair| is_start(pair)).count();
+        let (mut values, mut rest) = (self.reserve(starts + 1)?, text);
+        loop {
+            let Some((value, after)) = plain_integer::leading(rest) else { return Ok(None) };
+            values.push(BigInt::from(value).into());
+            rest = match after {
+                [] => return Ok(Some(values)),
+                [b',' | b' ' | b'\n' | b'\t', rest @ ..] => rest.trim_ascii_start(),
+                _ => return Ok(None),
+            };
+            if values.len().is_multiple_of(REPORT_EVERY) {
+                self.options.progress(input::STAGE, 1.0 - rest.len() as f64 / text.len() as f64)?;
+            }
+        }
+    }
+
+    fn indexed<T: From<BigInt>>(&self, syntax: Syntax<T>) -> Result<Terms<T>> {
+        let Some((first, step)) = self.progression()? else {
+            return Ok(Terms { values: self.numbers(syntax)?, first_index: None });
+        };
+        let (mut values, mut expected) = (self.reserve(self.rows().count())?, first.clone());
+        for (line, text) in self.rows() {
+            let mut fields = fields(text);
+            let [index, term, extra] = std::array::from_fn(|_| fields.next());
+            let index = self.number(index.unwrap_or(""), line, values.len(), parse_integer)?;
+            let Some(term) = term.filter(|_| extra.is_none() && index == expected) else {
+                let message = format!("this b-file needs the index {expected} and one term here");
+                return Err(Error::input(message).at(self.place(line)));
+            };
+            values.push(self.number(term, line, values.len(), syntax)?);
+            expected += &step;
+        }
+        Ok(Terms { values, first_index: Some(first) })
+    }
+
+    /// The first index and the step, if most lines are an index and a term.
+    ///
+    /// A plain list with two numbers on each line differs in that commas end its lines, or its first
+    /// column moves by no even steps.
+    fn progression(&self) -> Result<Option<(BigInt, BigInt)>> {
+        let is_pair = |line: &(usize, &str)| fields(line.1).take(3).count() == 2;
+        let pairs = self.lines().filter(is_pair).count();
+        let is_wrapped = || self.lines().any(|line| line.1.ends_with(','));
+        if pairs < 2 || 2 * pairs <= self.lines().count() || is_wrapped() {
+            return Ok(None);
+        }
+        let mut indices = self.rows().enumerate().map(|(position, (line, text))| {
+            self.number(fields(text).next().unwrap_or(""), line, position, parse_integer).ok()
+        });
+        let [Some(Some(first)), Some(Some(mut last))] = [indices.next(), indices.next()] else {
+            return Ok(None);
+        };
+        let step = &last - &first;
+        let (mut steps, mut even_steps) = (1, 1);
+        for index in indices.flatten() {
+            steps += 1;
+            even_steps += usize::from(&index - &last == step);
+            last = index;
+        }
+        if 2 * even_steps <= steps || (steps == 1 && !step.is_one()) {
+            return Ok(None);
+        }
+        if step.is_negative() {
+            let message = "the indices in the first column fall, and a b-file's must rise: reverse \
+                           the lines, or keep only the column of terms. If every number is a term, \
+                           end the lines with commas";
+            return Err(self.file.iter().fold(Error::input(message), Error::at));
+        }
+        Ok(step.is_positive().then_some((first, step)))
+    }
+
+    /// Room for `count` numbers, if the memory limit allows it.
+    fn reserve<T>(&self, count: usize) -> Result<Vec<T>> {
+        let bytes = count as f64 * BYTES_PER_NUMBER + 1.5 * self.text.len() as f64;
+        limits::admit_bytes(bytes, "this list", &self.options)?;
+        Ok(Vec::with_capacity(count))
+    }
+
+    /// Each line that holds anything, with its number, and without comments or list brackets.
+    fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let lines = self.text.lines().map(|line| {
+            let line = line.split_once('#').map_or(line, |commented| commented.0);
+            let line = line.trim().trim_matches(['[', ']', '{', '}']);
+            let inner = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            let line = inner.filter(|inner| !inner.contains(')')).unwrap_or(line);
+            line.trim_end_matches("...").trim_end_matches('…').trim()
+        });
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// The lines below a header such as `n,count`, if there is one.
+    fn rows(&self) -> impl Iterator<Item = (usize, &str)> {
+        let mut lines = self.lines().peekable();
+        lines.next_if(|line| !line.1.contains(|c: char| c.is_ascii_digit()));
+        lines
+    }
+
+    /// The number in a field, which has `position` others before it.
+    fn number<T: From<BigInt>>(
+        &self,
+        field: &str,
+        line: usize,
+        position: usize,
+        syntax: Syntax<T>,
+    ) -> Result<T> {
+        if (position + 1).is_multiple_of(REPORT_EVERY) {
+            let offset = field.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
+            self.options.progress(input::STAGE, offset as f64 / self.text.len() as f64)?;
+        }
+        if let Some((value, [])) = plain_integer::leading(field.as_bytes()) {
+            return Ok(BigInt::from(value).into());
+        }
+        let value = match field.trim_matches(['"', '\'']) {
+            "" => Err(Error::input("it is empty: write a zero as 0")),
+            field => syntax(field),
+        };
+        value.map_err(|error| match self.file {
+            Some(_) => error.at(format_args!("{}, entry {}", self.place(line), position + 1)),
+            None => error.at(format_args!("entry {}", position + 1)),
+        })
+    }
+
+    fn place(&self, line: usize) -> String {
+        let file = self.file.as_ref().map_or(String::new(), |file| format!("{file}, "));
+        format!("{file}line {line}")
+    }
+}
+
+/// A line's entries. Nothing between two commas is an empty one.
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.strip_suffix(',').unwrap_or(line).split([',', ';']).map(str::trim);
+    parts.flat_map(|part| part.split_whitespace().chain(part.is_empty().then_some(part)))
+}
