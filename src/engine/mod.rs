@@ -86,7 +86,7 @@ fn run(recipe: &Recipe<'_>, options: &Options, plain: bool, sink: &mut Sink<'_>)
             sink,
         ),
         Arithmetic::Wide(modulus) => run_in(
-            &Run { ring: &WideResidues(modulus.clone()), system, options, words, plain },
+            &Run { ring: &WideResidues::new(modulus), system, options, words, plain },
             recipe,
             sink,
         ),

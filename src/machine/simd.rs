@@ -14,6 +14,18 @@ pub(crate) const MAX_LANES: usize = 4;
 /// Adding this and taking it away rounds a double under 2^51 to the nearest integer.
 pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// `value as i64` for an integer under 2^51, without the checks that saturation needs.
+#[inline(always)]
+pub(crate) fn to_integer(value: f64) -> i64 {
+    (value + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
+}
+
+/// `value as f64` for an integer under 2^51, in a way that AVX2 can do in lanes.
+#[inline(always)]
+pub(crate) fn to_double(value: i64) -> f64 {
+    f64::from_bits(ROUNDER.to_bits().wrapping_add_signed(value)) - ROUNDER
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Backend {
     #[cfg(target_arch = "x86_64")]

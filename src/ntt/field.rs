@@ -6,14 +6,16 @@
 //!
 //! - `reduce` gives at most 1/2 (and under 2^-40 more, which the room left by p < 2^50 absorbs);
 //! - `mul` of a value up to α ≤ 4 by a reduced one gives at most 1/2 + α/8.
+//!
+//! Nothing here needs p to be prime, and a smaller p only leaves more room.
 
 use crate::machine::simd::{Lanes, ROUNDER};
 use pulp::Simd;
 
 /// A prime in registers.
 #[derive(Clone, Copy)]
-pub(super) struct Field<S: Simd> {
-    pub(super) simd: S,
+pub(crate) struct Field<S: Simd> {
+    pub(crate) simd: S,
     prime: Lanes<S>,
     reciprocal: Lanes<S>,
     rounder: Lanes<S>,
@@ -21,7 +23,7 @@ pub(super) struct Field<S: Simd> {
 
 impl<S: Simd> Field<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, prime: u64) -> Self {
+    pub(crate) fn new(simd: S, prime: u64) -> Self {
         Self {
             simd,
             prime: Lanes::splat(simd, prime as f64),
@@ -31,22 +33,22 @@ impl<S: Simd> Field<S> {
     }
 
     #[inline(always)]
-    pub(super) fn splat(self, value: f64) -> Lanes<S> {
+    pub(crate) fn splat(self, value: f64) -> Lanes<S> {
         Lanes::splat(self.simd, value)
     }
 
     #[inline(always)]
-    pub(super) fn load(self, source: &[f64]) -> Lanes<S> {
+    pub(crate) fn load(self, source: &[f64]) -> Lanes<S> {
         Lanes::load(self.simd, source)
     }
 
     #[inline(always)]
-    pub(super) fn reduce(self, a: Lanes<S>) -> Lanes<S> {
+    pub(crate) fn reduce(self, a: Lanes<S>) -> Lanes<S> {
         a.minus_product(a.rounded_product(self.reciprocal, self.rounder), self.prime)
     }
 
     #[inline(always)]
-    pub(super) fn mul(self, a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
+    pub(crate) fn mul(self, a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
         let rounded = a * b;
         self.reduce(rounded) - rounded.minus_product(a, b)
     }

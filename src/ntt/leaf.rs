@@ -63,6 +63,20 @@ impl LeafRoots {
         }
     }
 
+    /// The points whose values lie in the four registers from `start` on, in a leaf of `size`.
+    #[inline(always)]
+    pub(super) fn points<S: Simd>(
+        &self,
+        field: Field<S>,
+        size: usize,
+        start: usize,
+    ) -> [Lanes<S>; 4] {
+        let [_, lefts, rights] = self.of_pass(passes(size) - 1);
+        let (left, right) = (field.load(&lefts[start / 4..]), field.load(&rights[start / 4..]));
+        let zero = field.splat(0.0);
+        [left, zero - left, right, zero - right]
+    }
+
     /// A pass over nodes of `size` points. The size 16 is spelt out so that its loop unrolls.
     #[inline(always)]
     fn wide_pass<S: Simd, const WAY: bool>(

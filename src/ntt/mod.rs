@@ -6,19 +6,28 @@
 //! when it reaches [`CAPACITY`], so a result is exact whatever the caller believed. The bound's own
 //! rounding error, under 2^-20, is well inside the margin between 0.49 and 1/2.
 //!
+//! Polynomials with residues for coefficients take as many primes as they need: see [`Basis`].
+//!
 //! The cost is O(n log n) for each operand and each sum, and O(n) for each product.
 
+mod basis;
 mod blocks;
 mod butterfly;
+mod convolutions;
 mod crt;
 mod field;
 mod leaf;
+mod multimodular;
 mod pointwise;
 mod roots;
 mod tree;
 
+pub(crate) use basis::{Basis, LIMB_BITS};
 pub(crate) use blocks::points_for;
+pub(crate) use convolutions::Convolutions;
 pub(crate) use crt::{CAPACITY, Coefficients};
+pub(crate) use field::Field;
+pub(crate) use multimodular::{Codec, TILE, Tile, UNIT_BITS, weighted_sum};
 
 use crate::machine::buffer::{Buffer, Scratch};
 use crate::machine::simd::{Lanes, on_simd};
@@ -29,7 +38,6 @@ use crate::machine::tuning::{
 };
 use blocks::Block;
 use butterfly::{FORWARD, INVERSE};
-use field::Field;
 use leaf::{LeafRoots, MAX_LEAF};
 use pulp::Simd;
 use roots::{PRIMES, Prime};
@@ -95,7 +103,7 @@ pub(crate) fn convolve<'a>(
     }
 
     let runs = sums.iter().map(|sum| pointwise::runs(sum)).collect();
-    let job = Job { operands, sums: runs, points, parallel };
+    let job = Job { operands, raised: None, sums: runs, points, cached: SEGMENT_POINTS, parallel };
     let stride = points + SLOT_GAP;
     let (kept, spare) = (sums.len() * stride, (slots - sums.len()) * stride);
     let memory = workspace.take(2 * kept + if take_turns { 0 } else { 2 * spare });
@@ -139,8 +147,12 @@ fn norm<S: Simd>(simd: S, values: &[f64]) -> f64 {
 
 struct Job<'a> {
     operands: &'a [&'a [f64]],
+    /// x times this operand serves as one more, with no transform of its own.
+    raised: Option<usize>,
     sums: Vec<Vec<&'a [Term]>>,
     points: usize,
+    /// How many points of all the slots are finished at a time.
+    cached: usize,
     parallel: bool,
 }
 
@@ -150,8 +162,8 @@ impl Job<'_> {
         let stride = self.points + SLOT_GAP;
         let slots = kept.chunks_mut(stride).chain(spare.chunks_mut(stride));
         let mut slots: Vec<&mut [f64]> = slots.map(|slot| &mut slot[..self.points]).collect();
-        let stop = 1 << ((SEGMENT_POINTS / slots.len()).max(MAX_LEAF).ilog2() & !1);
-        let parallel = self.parallel && self.points * slots.len() > SEGMENT_POINTS;
+        let stop = 1 << ((self.cached / slots.len()).max(MAX_LEAF).ilog2() & !1);
+        let parallel = self.parallel && self.points * slots.len() > self.cached;
 
         threads::for_each(parallel, slots.iter_mut().zip(self.operands), |(slot, operand)| {
             blocks::scatter(&prime.forward, slot, operand, stop, parallel);
@@ -176,7 +188,9 @@ impl Job<'_> {
         for part in &mut parts[..inputs] {
             tree::walk::<FORWARD>(&prime.forward, part, segment.node(), MAX_LEAF, false);
         }
-        let (mut roots, mut tiles) = (LeafRoots::new(), vec![pointwise::Tile::default(); inputs]);
+        let mut roots = LeafRoots::new();
+        let mut tiles =
+            vec![pointwise::Tile::default(); inputs + usize::from(self.raised.is_some())];
         let size = segment.size.min(MAX_LEAF);
         for start in (0..segment.size).step_by(size) {
             let (node, leaf) = ((segment.start + start) / size, start..start + size);
@@ -189,7 +203,8 @@ impl Job<'_> {
             });
             on_simd!(|simd| {
                 let field = Field::new(simd, prime.value);
-                pointwise::multiply(field, parts, leaf.clone(), &mut tiles, &self.sums);
+                let raised = self.raised.map(|operand| (operand, &roots));
+                pointwise::multiply(field, parts, leaf.clone(), raised, &mut tiles, &self.sums);
             });
             on_simd!(|simd| {
                 let field = Field::new(simd, prime.value);

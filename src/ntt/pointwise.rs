@@ -5,6 +5,7 @@
 
 use super::Term;
 use super::field::Field;
+use super::leaf::LeafRoots;
 use crate::machine::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
 use pulp::Simd;
 
@@ -26,20 +27,31 @@ pub(super) fn runs(sum: &[Term]) -> Vec<&[Term]> {
 }
 
 /// Reads one operand for each tile from `slots`, at `points`, and writes sum k to slot k.
+///
+/// If an operand is `raised`, the last tile is x times it. Its leaf's roots give the values of x.
 #[inline(always)]
 pub(super) fn multiply<S: Simd>(
     field: Field<S>,
     slots: &mut [&mut [f64]],
     points: std::ops::Range<usize>,
+    raised: Option<(usize, &LeafRoots)>,
     tiles: &mut [Tile],
     sums: &[Vec<&[Term]>],
 ) {
     let (lanes, anchor) = (Lanes::<S>::COUNT, field.splat(ANCHOR));
-    for start in points.step_by(REGISTERS * lanes) {
-        for (tile, slot) in tiles.iter_mut().zip(&*slots) {
+    let inputs = tiles.len() - usize::from(raised.is_some());
+    for start in points.clone().step_by(REGISTERS * lanes) {
+        for (tile, slot) in tiles[..inputs].iter_mut().zip(&*slots) {
             let values = &slot[start..][..REGISTERS * lanes];
             for at in 0..REGISTERS {
                 field.reduce(field.load(&values[at * lanes..])).store(&mut tile.0[at * lanes..]);
+            }
+        }
+        if let Some((operand, roots)) = raised {
+            let xs = roots.points(field, points.len(), start - points.start);
+            for (at, x) in xs.into_iter().enumerate() {
+                let product = field.mul(field.load(&tiles[operand].0[at * lanes..]), x);
+                field.reduce(product).store(&mut tiles[inputs].0[at * lanes..]);
             }
         }
         for (sum, slot) in sums.iter().zip(&mut *slots) {

@@ -1,4 +1,4 @@
-//! The two primes and their roots of unity, worked out at compile time.
+//! Primes and their roots of unity. Those of the first two are worked out at compile time.
 //!
 //! A transform walks a tree of moduli. Node i of size 2m is x^2m − w(i)², and splits into node 2i,
 //! x^m − w(i), and node 2i + 1, x^m + w(i). Bit b of i gives w(i) a factor that is a primitive
@@ -8,7 +8,7 @@
 use super::field::scalar_product;
 
 /// 2^32 divides p − 1 for both primes.
-const TWO_ADICITY: u32 = 32;
+pub(super) const TWO_ADICITY: u32 = 32;
 pub(super) const TABLE_LEN: usize = 256;
 
 pub(super) static PRIMES: [Prime; 2] =
@@ -31,9 +31,21 @@ pub(super) struct Roots {
 
 impl Prime {
     const fn new(value: u64, generator: u64) -> Self {
-        let root = power(generator, (value - 1) >> TWO_ADICITY, value);
-        let inverse = Roots::new(value, power(root, value - 2, value));
+        let twos = two_adicity(value);
+        let root = power(generator, (value - 1) >> twos, value);
+        let inverse = Roots::new(value, power(root, (1 << twos) - 1, value));
         Self { value, forward: Roots::new(value, root), inverse }
+    }
+
+    /// An odd `value` under 2^50 with its roots, if some small g has g^((value − 1)/2) = −1.
+    ///
+    /// That is all that a transform needs. By Proth's theorem it also proves the value prime, if
+    /// 2^32 divides `value` − 1.
+    pub(super) fn with_roots(value: u64) -> Option<Self> {
+        const CANDIDATES: [u64; 10] = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31];
+        let symbols = CANDIDATES.into_iter().map(|g| (g, power(g, value / 2, value)));
+        let (generator, symbol) = symbols.into_iter().find(|&(_, symbol)| symbol != 1)?;
+        (symbol == value - 1).then(|| Self::new(value, generator))
     }
 
     /// 1/`size` for a power of two, reduced.
@@ -42,10 +54,15 @@ impl Prime {
     }
 }
 
+/// Transforms modulo an odd `value` have at most 2 to this power of points.
+pub(super) const fn two_adicity(value: u64) -> u32 {
+    ((value - 1) | 1 << TWO_ADICITY).trailing_zeros()
+}
+
 impl Roots {
     const fn new(prime: u64, deepest: u64) -> Self {
         let mut factors = [0; 32];
-        let (mut bit, mut root) = (TWO_ADICITY as usize - 1, deepest);
+        let (mut bit, mut root) = (two_adicity(prime) as usize - 1, deepest);
         while bit > 0 {
             bit -= 1;
             factors[bit] = root;
@@ -101,7 +118,7 @@ pub(super) const fn balanced(residue: u64, prime: u64) -> f64 {
     if residue > prime / 2 { -((prime - residue) as f64) } else { residue as f64 }
 }
 
-const fn product(a: u64, b: u64, prime: u64) -> u64 {
+pub(super) const fn product(a: u64, b: u64, prime: u64) -> u64 {
     (a as u128 * b as u128 % prime as u128) as u64
 }
 

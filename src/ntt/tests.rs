@@ -93,7 +93,14 @@ fn the_longest_transform_is_exact_at_its_capacity() {
     assert!(is_within_capacity(&operands, &sums, false));
 
     let sums = vec![pointwise::runs(&sums[0])];
-    let job = Job { operands: &operands, sums, points: MAX_POINTS, parallel: true };
+    let job = Job {
+        operands: &operands,
+        raised: None,
+        sums,
+        points: MAX_POINTS,
+        cached: SEGMENT_POINTS,
+        parallel: true,
+    };
     let mut scaled = Buffer::zeroed(MAX_POINTS);
     for prime in &PRIMES {
         job.run(prime, &mut scaled, &mut []);

@@ -4,13 +4,19 @@
 //! Σ m\[i\] a(n + i) = 0, so its factors of x delay where that recurrence starts.
 
 pub(crate) mod berlekamp_massey;
-mod fourier_term;
+pub(crate) mod halving;
 pub(crate) mod integer_polynomial;
 pub(crate) mod lift;
 pub(crate) mod low_factors;
 pub(crate) mod prime_polynomial;
+mod product;
+mod quotient_ring;
 pub(crate) mod residue_polynomial;
-mod residue_product;
 pub(crate) mod root_radius;
-mod small_transform;
 pub(crate) mod wide_prime;
+
+pub(crate) use product::{product, product_part, reversed, series};
+pub(crate) use quotient_ring::{QuotientRing, power_of_x};
+
+#[cfg(test)]
+mod tests;

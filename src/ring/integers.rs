@@ -3,7 +3,7 @@
 use super::carry::{carry, carry_each};
 use super::long::{INLINE_LIMBS, Long, PADDING};
 use super::schoolbook::{MAX_LOAD, Row};
-use super::{Count, Notation, Packing, Radix, Ring, Term};
+use super::{Convolutions, Count, Notation, Packing, Radix, Ring, Term};
 use crate::machine::threads;
 use crate::machine::tuning::{
     DOT_GROUP_POINTS, DOTS_SIDE_BY_SIDE, SHARED_TRANSFORMS_FROM_WORDS, SIDE_BY_SIDE_FROM_WORDS,
@@ -19,7 +19,7 @@ type Factors<'a> = (i32, &'a Long, &'a Long);
 /// Exact arithmetic on [`Long`]s of one radix.
 #[derive(Debug)]
 pub(crate) struct Integers {
-    radix: Radix,
+    pub(super) radix: Radix,
     idle: Mutex<Vec<Workspace>>,
 }
 
@@ -29,7 +29,7 @@ impl Integers {
         Self { radix, idle: Mutex::default() }
     }
 
-    fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
+    pub(super) fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut workspace = idle().pop().unwrap_or_default();
         let outcome = work(&mut workspace);
@@ -270,6 +270,10 @@ impl Ring for Integers {
         threads::map(parallel, sums.len(), |at| {
             self.by_schoolbook(&Vec::from_iter(sums[at].iter().map(factors)))
         })
+    }
+
+    fn convolutions(&self, job: &Convolutions<'_, Long>) -> Vec<Vec<Long>> {
+        super::integer_convolution::convolutions(self, job)
     }
 
     fn small(&self, value: i64) -> Long {

@@ -5,6 +5,7 @@
 
 use super::radix::Radix;
 use crate::machine::buffer::Buffer;
+use crate::machine::simd::to_integer;
 use std::hash::{Hash, Hasher};
 
 /// The zeros kept on each side of stored limbs, so that a sliding window needs no edge cases.
@@ -63,7 +64,7 @@ impl Long {
     }
 
     #[inline]
-    fn from_limbs(limbs: &[f64]) -> Self {
+    pub(super) fn from_limbs(limbs: &[f64]) -> Self {
         let limbs = significant(limbs);
         if limbs.len() <= INLINE_LIMBS {
             let inline = std::array::from_fn(|at| limbs.get(at).copied().unwrap_or(0.0));
@@ -139,13 +140,6 @@ impl Long {
             (value + (borrow & base)) as u64
         })
     }
-}
-
-/// `value as i64` for an integer under 2^51, without the checks that saturation needs.
-#[inline(always)]
-fn to_integer(value: f64) -> i64 {
-    use crate::machine::simd::ROUNDER;
-    (value + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64
 }
 
 #[inline(always)]

@@ -5,20 +5,26 @@
 
 mod carry;
 mod convert;
+mod convolution;
+mod integer_convolution;
 mod integers;
 mod long;
 mod radix;
 mod residues;
 mod schoolbook;
 pub(crate) mod surd;
+mod wide_convolution;
 mod wide_residues;
 pub(crate) mod word;
+mod word_convolution;
+mod words;
 
-pub(crate) use crate::ntt::Term;
+pub(crate) use crate::ntt::{Convolutions, Term};
 pub(crate) use convert::Digits;
 pub(crate) use integers::Integers;
 pub(crate) use long::Long;
 pub(crate) use radix::{Notation, Radix};
+pub(crate) use residues::Residues;
 pub(crate) use wide_residues::WideResidues;
 
 use crate::machine::threads;
@@ -80,6 +86,23 @@ pub(crate) trait Ring: Sync {
     fn combination(&self, terms: &[(i64, &Self::Element)]) -> Self::Element {
         let weights: Vec<_> = terms.iter().map(|term| self.small(term.0)).collect();
         self.dot(weights.iter().zip(terms.iter().map(|term| term.1)))
+    }
+
+    fn add(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        self.combination(&[(1, a), (1, b)])
+    }
+
+    fn sub(&self, a: &Self::Element, b: &Self::Element) -> Self::Element {
+        self.combination(&[(1, a), (-1, b)])
+    }
+
+    fn neg(&self, a: &Self::Element) -> Self::Element {
+        self.sub(&Self::Element::default(), a)
+    }
+
+    /// The wanted coefficients of several sums of products of the same polynomials.
+    fn convolutions(&self, job: &Convolutions<'_, Self::Element>) -> Vec<Vec<Self::Element>> {
+        convolution::schoolbook(self, job, false)
     }
 
     /// Several sums of products of the same operands.
@@ -161,5 +184,7 @@ impl Count {
     }
 }
 
+#[cfg(test)]
+pub(crate) mod convolution_tests;
 #[cfg(test)]
 mod tests;

@@ -1,32 +1,235 @@
-//! The integers modulo a number wider than a word, on num-bigint.
+//! The integers modulo a number wider than a word, odd or even.
+//!
+//! A sum of products is added up column by column and divided once. Each word of the quotient comes
+//! from the top 128 bits of what is left, times a reciprocal of 128 bits. Every truncation is
+//! downward, and together they lose under 2^-60, so the word is right or, very rarely, one short.
 
-use super::{Count, Ring};
-use num_bigint::BigInt;
-use num_integer::Integer;
+use super::wide_convolution::{self, Codecs};
+use super::word::WideSum;
+use super::words::{self, Buffer, Words};
+use super::{Convolutions, Count, Residues, Ring};
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::{One, ToPrimitive};
+use smallvec::{SmallVec, smallvec};
 
-#[derive(Debug)]
-pub(crate) struct WideResidues(pub(crate) BigInt);
+/// Past this many words, num-bigint's subquadratic products win.
+const MAX_SCHOOLBOOK_WORDS: usize = 192;
+
+/// The ring modulo some M of 2^64 or more.
+pub(crate) struct WideResidues {
+    modulus: BigInt,
+    divisor: Vec<u64>,
+    /// The bits of the largest residue.
+    bits: u64,
+    /// The shift that sets the divisor's top bit.
+    shift: u32,
+    /// 2^127 over the divisor as a fraction from 1/2 to 1, rounded down.
+    reciprocal: u128,
+    pub(super) codecs: Codecs,
+}
+
+impl WideResidues {
+    pub(crate) fn new(modulus: &BigInt) -> Self {
+        let divisor: Vec<u64> = modulus.iter_u64_digits().collect();
+        assert!(divisor.len() > 1, "a wide modulus is 2^64 or more");
+        let numerator: BigUint = (BigUint::one() << (modulus.bits() + 127)) - 1u8;
+        Self {
+            modulus: modulus.clone(),
+            bits: (modulus - 1u8).bits(),
+            shift: divisor[divisor.len() - 1].leading_zeros(),
+            reciprocal: (numerator / modulus.magnitude()).to_u128().expect("it is under 2^128"),
+            divisor,
+            codecs: Codecs::default(),
+        }
+    }
+
+    /// The bits of the largest residue.
+    pub(crate) fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    /// The words of the largest residue.
+    pub(crate) fn width(&self) -> usize {
+        self.bits.div_ceil(64) as usize
+    }
+
+    /// The words of the modulus.
+    pub(super) fn divisor(&self) -> &[u64] {
+        &self.divisor
+    }
+
+    /// The residue of a number of any length.
+    pub(crate) fn reduce(&self, words: &[u64]) -> Words {
+        let mut words = Buffer::from_slice(words);
+        words.resize(words.len().max(self.divisor.len()) + 1, 0);
+        self.remainder(&mut words, &self.divisor)
+    }
+
+    /// The residue of more words than the divisor has, whose quotient fits the extra words.
+    ///
+    /// The caller passes the divisor, so that its length can be a constant.
+    #[inline(always)]
+    pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> Words {
+        let width = divisor.len();
+        if self.bits < 64 * width as u64 - u64::from(self.shift) {
+            // The modulus is a power of two.
+            words[width - 1] &= divisor[width - 1] - 1;
+            return words::trimmed(&words[..width]);
+        }
+        for start in (0..words.len() - width).rev() {
+            let (window, top) = words[start..][..=width].split_at_mut(width);
+            let quotient = self.quotient([top[0], window[width - 1], window[width - 2]]);
+            if quotient != 0 {
+                top[0] -= words::subtract_multiple(window, quotient, divisor);
+            }
+            if top[0] != 0 || !words::is_less(window, divisor) {
+                words::subtract(window, divisor);
+            }
+        }
+        words::trimmed(&words[..width])
+    }
+
+    #[inline(always)]
+    fn quotient(&self, [top, middle, low]: [u64; 3]) -> u64 {
+        let join = |high: u64, low: u64| u128::from(high) << 64 | u128::from(low);
+        let shifted = |high: u64, low: u64| (join(high, low) << (self.shift & 63)) >> 64;
+        let (high, low) = (shifted(top, middle), shifted(middle, low));
+        let (upper, lower) = (self.reciprocal >> 64, u128::from(self.reciprocal as u64));
+        ((high * upper + ((high * lower) >> 64) + ((low * upper) >> 64)) >> 63) as u64
+    }
+
+    /// [`Ring::dot`] for residues of `WIDTH` words, with loops that the compiler unrolls.
+    #[inline(always)]
+    fn short_dot<'a, const WIDTH: usize>(
+        &self,
+        pairs: impl Iterator<Item = (&'a Words, &'a Words)>,
+    ) -> Words {
+        let (mut columns, mut sum) = ([WideSum::default(); 7], [0; 9]);
+        for (a, b) in pairs {
+            let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
+            for (i, a) in a.into_iter().enumerate() {
+                for (j, b) in b.into_iter().enumerate() {
+                    columns[i + j].add_product(a, b);
+                }
+            }
+        }
+        let sum = &mut sum[..=2 * WIDTH];
+        words::carry(&columns[..2 * WIDTH - 1], sum);
+        match self.divisor.last_chunk::<WIDTH>() {
+            Some(divisor) if WIDTH > 1 && WIDTH == self.divisor.len() => {
+                self.remainder(sum, divisor)
+            }
+            // The modulus is 2^(64·WIDTH).
+            _ => words::trimmed(&sum[..WIDTH]),
+        }
+    }
+
+    fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a Words, &'a Words)>) -> Words {
+        let (mut columns, mut used) = (SmallVec::<[WideSum; 20]>::new(), self.divisor.len());
+        for (a, b) in pairs {
+            used = used.max(a.len() + b.len());
+            columns.resize(used, WideSum::default());
+            words::add_product(&mut columns, a, b);
+        }
+        let mut sum: Buffer = smallvec![0; used + 2];
+        words::carry(&columns, &mut sum);
+        self.remainder(&mut sum, &self.divisor)
+    }
+
+    /// An element with zeros on top, to make as many words as the divisor has.
+    #[inline]
+    fn widened(&self, element: &Words) -> Buffer {
+        let mut words = Buffer::from_slice(element);
+        words.resize(self.divisor.len(), 0);
+        words
+    }
+}
 
 impl Ring for WideResidues {
-    type Element = BigInt;
+    type Element = Words;
 
-    fn element(&self, value: &BigInt) -> BigInt {
-        value.mod_floor(&self.0)
+    fn element(&self, value: &BigInt) -> Words {
+        if value.sign() != Sign::Minus && *value < self.modulus {
+            return value.iter_u64_digits().collect();
+        }
+        let size = self.reduce(&Buffer::from_iter(value.iter_u64_digits()));
+        if value.sign() == Sign::Minus { self.neg(&size) } else { size }
     }
 
-    fn integer(&self, element: &BigInt) -> BigInt {
-        element.clone()
+    fn integer(&self, element: &Words) -> BigInt {
+        words::to_biguint(element).into()
     }
 
-    fn count(&self, element: &BigInt) -> Count {
-        Count::Integer(element.clone())
+    fn count(&self, element: &Words) -> Count {
+        let [low, high] = words::padded(element);
+        match i128::try_from(u128::from(high) << 64 | u128::from(low)) {
+            Ok(small) if element.len() <= 2 => Count::Small(small),
+            _ => Count::Integer(self.integer(element)),
+        }
     }
 
-    fn size(element: &BigInt) -> usize {
-        element.iter_u64_digits().len()
+    #[inline]
+    fn size(element: &Words) -> usize {
+        element.len()
     }
 
-    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)> + Clone) -> BigInt {
-        self.element(&pairs.map(|(a, b)| a * b).sum())
+    fn small(&self, value: i64) -> Words {
+        let size = words::trimmed(&[value.unsigned_abs()]);
+        if value < 0 { self.neg(&size) } else { size }
+    }
+
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Words, &'a Words)> + Clone) -> Words {
+        match self.width() {
+            1 => self.short_dot::<1>(pairs),
+            2 => self.short_dot::<2>(pairs),
+            3 => self.short_dot::<3>(pairs),
+            4 => self.short_dot::<4>(pairs),
+            ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(pairs),
+            _ => {
+                let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
+                (products.sum::<BigUint>() % self.modulus.magnitude()).iter_u64_digits().collect()
+            }
+        }
+    }
+
+    /// Negative weights stay one word long, by going with the negated element.
+    fn combination(&self, terms: &[(i64, &Words)]) -> Words {
+        let mut columns: SmallVec<[WideSum; 20]> = smallvec![WideSum::default(); self.width()];
+        for &(weight, element) in terms {
+            let negated = (weight < 0).then(|| self.neg(element));
+            let element = negated.as_ref().unwrap_or(element);
+            for (column, &word) in columns.iter_mut().zip(element) {
+                column.add_product(weight.unsigned_abs(), word);
+            }
+        }
+        let mut sum: Buffer = smallvec![0; self.divisor.len() + 2];
+        words::carry(&columns, &mut sum);
+        self.remainder(&mut sum, &self.divisor)
+    }
+
+    fn add(&self, a: &Words, b: &Words) -> Words {
+        let mut sum = self.widened(a);
+        if words::add(&mut sum, b) || !words::is_less(&sum, &self.divisor) {
+            words::subtract(&mut sum, &self.divisor);
+        }
+        words::trimmed(&sum)
+    }
+
+    fn sub(&self, a: &Words, b: &Words) -> Words {
+        let mut difference = self.widened(a);
+        if words::subtract(&mut difference, b) {
+            words::add(&mut difference, &self.divisor);
+        }
+        words::trimmed(&difference)
+    }
+
+    fn convolutions(&self, job: &Convolutions<'_, Words>) -> Vec<Vec<Words>> {
+        wide_convolution::convolutions(self, job)
+    }
+}
+
+impl Residues for WideResidues {
+    fn inverse(&self, element: &Words) -> Option<Words> {
+        self.integer(element).modinv(&self.modulus).map(|inverse| self.element(&inverse))
     }
 }

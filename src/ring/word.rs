@@ -224,6 +224,13 @@ impl WideSum {
         *self = Self { low, carries: self.carries.wrapping_add(carry.into()) };
     }
 
+    /// The lowest word of this sum and a `carry`, and what is above that word.
+    #[inline(always)]
+    pub(crate) fn carried(self, carry: u128) -> (u64, u128) {
+        let (low, overflow) = self.low.overflowing_add(carry);
+        (low as u64, u128::from(self.carries + u64::from(overflow)) << 64 | low >> 64)
+    }
+
     #[inline(always)]
     pub(crate) fn residue(self, modulus: Modulus) -> u64 {
         let high = modulus.reduce(u128::from(self.carries) << 64 | self.low >> 64);

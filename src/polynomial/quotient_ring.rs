@@ -1,0 +1,133 @@
+//! Polynomials modulo a monic one, over any ring. Nothing is ever divided but by 1.
+//!
+//! A quotient is a product with the inverse series of the reversed divisor, so each bit of n in
+//! xⁿ mod m costs three products. A short divisor has a table of the powers of x instead.
+
+use super::product::{inverse_series, product, product_part, reversed};
+use crate::machine::threads;
+use crate::progress::{Interrupted, Progress};
+use crate::ring::Ring;
+use num_bigint::BigUint;
+
+/// Up to this degree, remainders come from the table.
+const MAX_TABLE_DEGREE: usize = 24;
+
+/// From this many products of words, the dot products of one step are worth threads.
+const THREADS_FROM_PRODUCTS: usize = 1 << 14;
+
+/// The polynomials modulo a monic m of degree d ≥ 1, each as exactly d coefficients.
+pub(crate) struct QuotientRing<'a, R: Ring> {
+    ring: &'a R,
+    m: &'a [R::Element],
+    one: R::Element,
+    reduction: Reduction<R::Element>,
+}
+
+enum Reduction<E> {
+    /// Row j has coefficient j of x^d, x^(d + 1) and so on, modulo m.
+    Table(Vec<Vec<E>>),
+    /// The series of 1 over the reversed m.
+    Inverse(Vec<E>),
+}
+
+impl<'a, R: Ring> QuotientRing<'a, R> {
+    pub(crate) fn new(ring: &'a R, m: &'a [R::Element]) -> Self {
+        let (degree, one) = (m.len() - 1, ring.small(1));
+        if degree > MAX_TABLE_DEGREE {
+            let reduction = Reduction::Inverse(inverse_series(ring, &reversed(m), degree));
+            return Self { ring, m, one, reduction };
+        }
+        let mut rows: Vec<_> = m[..degree].iter().map(|c| vec![ring.neg(c)]).collect();
+        for last in 0..degree - 1 {
+            let top = rows[degree - 1][last].clone();
+            for j in 0..degree {
+                let shifted = j.checked_sub(1).map(|below| (&rows[below][last], &one));
+                let next = ring.dot(shifted.into_iter().chain([(&top, &rows[j][0])]));
+                rows[j].push(next);
+            }
+        }
+        Self { ring, m, one, reduction: Reduction::Table(rows) }
+    }
+
+    fn degree(&self) -> usize {
+        self.m.len() - 1
+    }
+
+    fn is_heavy(&self, a: &[R::Element]) -> bool {
+        a.iter().map(R::size).sum::<usize>().pow(2) >= THREADS_FROM_PRODUCTS
+    }
+
+    /// The remainder of a polynomial with d to 2d coefficients.
+    fn reduce(&self, a: &[R::Element]) -> Vec<R::Element> {
+        let (ring, (low, high)) = (self.ring, a.split_at(self.degree()));
+        match &self.reduction {
+            Reduction::Table(rows) => threads::map(self.is_heavy(high), low.len(), |j| {
+                ring.dot(high.iter().zip(&rows[j]).chain([(&low[j], &self.one)]))
+            }),
+            Reduction::Inverse(inverse) => {
+                let mut quotient = product_part(ring, &reversed(high), inverse, 0..high.len());
+                quotient.reverse();
+                let multiple = product_part(ring, &quotient, self.m, 0..low.len());
+                low.iter().zip(&multiple).map(|(a, b)| ring.sub(a, b)).collect()
+            }
+        }
+    }
+
+    pub(crate) fn mul(&self, a: &[R::Element], b: &[R::Element]) -> Vec<R::Element> {
+        self.reduce(&product(self.ring, a, b))
+    }
+
+    /// a², not reduced. A short square takes each product once, with one factor doubled.
+    fn square(&self, a: &[R::Element]) -> Vec<R::Element> {
+        if a.len() > MAX_TABLE_DEGREE {
+            return product(self.ring, a, a);
+        }
+        let doubled: Vec<_> = a.iter().map(|a| self.ring.add(a, a)).collect();
+        threads::map(self.is_heavy(a), 2 * a.len() - 1, |power| {
+            let lower = (power + 1).saturating_sub(a.len())..=power / 2;
+            self.ring.dot(
+                lower.map(|i| (if 2 * i < power { &doubled[i] } else { &a[i] }, &a[power - i])),
+            )
+        })
+    }
+
+    /// (x + `shift`)ⁿ.
+    pub(crate) fn power(
+        &self,
+        shift: &R::Element,
+        n: &BigUint,
+        progress: Progress<'_>,
+    ) -> Result<Vec<R::Element>, Interrupted> {
+        let mut power = vec![R::Element::default(); self.degree()];
+        // The leading bits of n give a power of x that needs no reduction.
+        let free_bits = if R::is_zero(shift) { power.len().ilog2() } else { 0 };
+        let bits = n.bits().saturating_sub(free_bits.into());
+        power[usize::try_from(n >> bits).expect("it is under the degree")] = self.one.clone();
+        for bit in (0..bits).rev() {
+            progress.squaring(bit + 1, bits, R::GROWS)?;
+            let mut square = self.square(&power);
+            if n.bit(bit) {
+                square.insert(0, R::Element::default());
+                for at in (1..square.len()).filter(|_| !R::is_zero(shift)) {
+                    let pairs = [(&square[at - 1], &self.one), (&square[at], shift)];
+                    square[at - 1] = self.ring.dot(pairs.into_iter());
+                }
+            }
+            power = self.reduce(&square);
+        }
+        Ok(power)
+    }
+}
+
+/// xⁿ modulo a monic m, as exactly deg m coefficients.
+pub(crate) fn power_of_x<R: Ring>(
+    ring: &R,
+    n: &BigUint,
+    m: &[R::Element],
+    progress: Progress<'_>,
+) -> Result<Vec<R::Element>, Interrupted> {
+    if m.len() == 1 {
+        return Ok(vec![]);
+    }
+    QuotientRing::new(ring, m).power(&R::Element::default(), n, progress)
+}

@@ -1,0 +1,183 @@
+//! Sums of products of polynomials modulo a wide number.
+//!
+//! Long ones go through as many transform primes as their exact coefficients need. Past some
+//! thousands of bits the conversions cost too much, and the product is taken over the integers.
+
+use super::words::{self, Buffer, Words};
+use super::{Convolutions, Integers, Notation, Radix, Ring, WideResidues, convolution};
+use crate::machine::rates::rates;
+use crate::machine::simd::{to_double, to_integer};
+use crate::ntt::{Basis, Codec, LIMB_BITS, TILE, Tile, UNIT_BITS, weighted_sum};
+use num_bigint::BigInt;
+use pulp::Simd;
+use smallvec::smallvec;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A sum of digits times weights is under 2^59·M in size, so M times 2 to this power outweighs it.
+const OFFSET_BITS: u32 = 60;
+
+/// The weights for each size of basis that a ring has used.
+#[derive(Default)]
+pub(super) struct Codecs(Mutex<Vec<(usize, Arc<[f64]>)>>);
+
+pub(super) fn convolutions(ring: &WideResidues, job: &Convolutions<'_, Words>) -> Vec<Vec<Words>> {
+    let (rates, terms) = (rates(), job.sums.iter().map(Vec::len).sum::<usize>());
+    let product = (ring.width().pow(2) + 2) as f64 * rates.word_product;
+    let reductions = (terms * job.wanted.len()) as f64;
+    let by_schoolbook = job.products() * product + reductions * (product + rates.allocation);
+    let Some(size) = Basis::size_for(ring.bits() as f64, job.load()) else {
+        return over_the_integers(ring, job);
+    };
+    let transforms = (job.operands.len() + job.sums.len()) as f64;
+    let by_transform = || Basis::seconds(size, limbs(ring), job.points() as f64, transforms);
+    if by_schoolbook < Basis::least_seconds() || by_schoolbook < by_transform() {
+        return convolution::schoolbook(ring, job, by_schoolbook > rates.thread_wake);
+    }
+    transformed(ring, Basis::of_size(size), job)
+}
+
+fn limbs(ring: &WideResidues) -> usize {
+    ring.bits().div_ceil(LIMB_BITS) as usize
+}
+
+pub(super) fn over_the_integers(
+    ring: &WideResidues,
+    job: &Convolutions<'_, Words>,
+) -> Vec<Vec<Words>> {
+    let integers = Integers::new(Radix::widest(Notation::Binary));
+    let lift = |index| {
+        Vec::from_iter(job.operand(index).iter().map(|a| integers.element(&ring.integer(a))))
+    };
+    let lifted: Vec<_> = (0..job.operands.len()).map(lift).collect();
+    let exact = integers.convolutions(&Convolutions {
+        operands: &Vec::from_iter(lifted.iter().map(Vec::as_slice)),
+        raised: job.raised,
+        sums: job.sums,
+        wanted: job.wanted.clone(),
+    });
+    let reduce = |sum: &Vec<_>| {
+        crate::machine::threads::map(true, sum.len(), |at| {
+            ring.element(&integers.integer(&sum[at]))
+        })
+    };
+    exact.iter().map(reduce).collect()
+}
+
+pub(super) fn transformed(
+    ring: &WideResidues,
+    basis: &Basis,
+    job: &Convolutions<'_, Words>,
+) -> Vec<Vec<Words>> {
+    let mut known = ring.codecs.0.lock().unwrap_or_else(PoisonError::into_inner);
+    let size = basis.primes().len();
+    let index = known.iter().position(|entry| entry.0 == size).unwrap_or_else(|| {
+        known.push((size, weights(ring, basis)));
+        known.len() - 1
+    });
+    let weights = Arc::clone(&known[index].1);
+    drop(known);
+    basis.convolve(&WideCodec { ring, weights: &weights }, job)
+}
+
+/// A row for each limb: that limb of P/p for each prime p, and then of −P, all modulo M.
+fn weights(ring: &WideResidues, basis: &Basis) -> Arc<[f64]> {
+    let product: BigInt = basis.primes().product();
+    let weights = basis.primes().map(|prime| &product / prime).chain([-&product]);
+    let weights: Vec<Words> = weights.map(|weight| ring.element(&weight)).collect();
+    let row = |place: usize| weights.iter().map(move |weight| limb(weight, place));
+    (0..limbs(ring)).flat_map(row).collect()
+}
+
+#[inline(always)]
+fn limb(words: &[u64], place: usize) -> f64 {
+    let word = words.get(place / 2).map_or(0, |word| word >> (place as u64 % 2 * LIMB_BITS));
+    to_double(i64::from(word as u32))
+}
+
+struct WideCodec<'a> {
+    ring: &'a WideResidues,
+    weights: &'a [f64],
+}
+
+impl WideCodec<'_> {
+    /// Carries each element's columns into `sum`, and reduces that. A word has four tiles: the high
+    /// and the low part for each of its two limbs.
+    #[inline(always)]
+    fn finish(
+        &self,
+        columns: &[[Tile; 4]],
+        divisor: &[u64],
+        sum: &mut [u64],
+        elements: &mut [Words],
+    ) {
+        const PER_UNIT: f64 = 1.0 / (1u64 << UNIT_BITS) as f64;
+        for (at, element) in elements.iter_mut().enumerate() {
+            let value = |high: &Tile, low: &Tile| {
+                let high = i128::from(to_integer(high.0[at % TILE] * PER_UNIT)) << UNIT_BITS;
+                high + i128::from(to_integer(low.0[at % TILE]))
+            };
+            let mut carry = 0;
+            for ((word, &divisor), tiles) in sum.iter_mut().zip(divisor).zip(columns) {
+                carry += value(&tiles[0], &tiles[1]) + (value(&tiles[2], &tiles[3]) << LIMB_BITS);
+                carry += i128::from(divisor) << OFFSET_BITS;
+                (*word, carry) = (carry as u64, carry >> 64);
+            }
+            sum[divisor.len()] = carry as u64;
+            *element = self.ring.remainder(sum, divisor);
+        }
+    }
+
+    /// The same with a constant number of words, so that the compiler unrolls its loops.
+    #[inline(always)]
+    fn finish_short<const WIDTH: usize>(&self, columns: &[[Tile; 4]], elements: &mut [Words]) {
+        let divisor = words::padded::<WIDTH>(self.ring.divisor());
+        self.finish(&columns[..WIDTH], &divisor, &mut [0; 5][..=WIDTH], elements);
+    }
+}
+
+impl Codec for WideCodec<'_> {
+    type Element = Words;
+
+    fn limbs(&self) -> usize {
+        limbs(self.ring)
+    }
+
+    #[inline(always)]
+    fn split(&self, elements: &[Words], limbs: &mut [Tile]) {
+        for (at, element) in elements.iter().enumerate() {
+            let words: &[u64] = element;
+            for (place, tile) in limbs.iter_mut().enumerate() {
+                tile.0[at % TILE] = limb(words, place);
+            }
+        }
+    }
+
+    fn scratch(&self) -> usize {
+        4 * self.ring.divisor().len()
+    }
+
+    #[inline(always)]
+    fn join<S: Simd>(
+        &self,
+        simd: S,
+        digits: &[Tile],
+        scratch: &mut [Tile],
+        elements: &mut [Words],
+    ) {
+        for (weights, [high, low]) in
+            self.weights.chunks(digits.len()).zip(scratch.as_chunks_mut().0)
+        {
+            weighted_sum(simd, weights, digits, high, low);
+        }
+        let (columns, divisor) = (scratch.as_chunks().0, self.ring.divisor());
+        match divisor.len() {
+            2 => self.finish_short::<2>(columns, elements),
+            3 => self.finish_short::<3>(columns, elements),
+            4 => self.finish_short::<4>(columns, elements),
+            width => {
+                let mut sum: Buffer = smallvec![0; width + 1];
+                self.finish(columns, divisor, &mut sum, elements);
+            }
+        }
+    }
+}
