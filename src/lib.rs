@@ -17,6 +17,7 @@
 //! | To | Use |
 //! |---|---|
 //! | build a graph, or read one from a file | [`Graph`], [`Source`] |
+//! | build the graph of words, tilings or any states | [`Words`], [`Tilings`], [`Graph::explore`] |
 //! | count walks, or make a table or series of them | [`Graph::walks`], [`Walks`] |
 //! | raise a nalgebra matrix to a power | [`power`] |
 //! | set a modulus, a method or limits; watch or cancel | [`Options`] |
@@ -77,6 +78,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
 pub use graph::board::Piece;
+pub use graph::{tilings::Tilings, words::Words};
 pub use number::{parse_integer, parse_rational};
 pub use options::Options;
 pub use rational::{Number, Rational};

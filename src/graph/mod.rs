@@ -2,11 +2,16 @@
 
 pub(crate) mod board;
 mod build;
+mod explore;
 pub(crate) mod labels;
 mod named;
+mod own_ends;
 pub(crate) mod puzzle;
 mod select;
+mod strip;
+pub(crate) mod tilings;
 pub(crate) mod vector;
+pub(crate) mod words;
 
 use crate::graph::board::{Board, limits};
 use crate::matrix::rational::{RationalMatrix, common_denominator, map_values};
@@ -46,6 +51,7 @@ pub struct Graph {
     /// Where walks start and end, unless a question says otherwise.
     starts: Option<Vector>,
     ends: Option<Vector>,
+    arcs_per_move: usize,
 }
 
 impl Graph {
@@ -60,7 +66,15 @@ impl Graph {
 
     pub(crate) fn labelled(matrix: impl Into<RationalMatrix>, labels: Labels) -> Self {
         let RationalMatrix { numerators: matrix, denominator } = matrix.into();
-        Self { matrix, denominator, labels, board: None, starts: None, ends: None }
+        Self {
+            matrix,
+            denominator,
+            labels,
+            board: None,
+            starts: None,
+            ends: None,
+            arcs_per_move: 1,
+        }
     }
 
     /// How many vertices there are.

@@ -54,7 +54,8 @@ impl Graph {
             }
         };
         let rest = |vector: &Vector| vector.renumbered(|vertex| new_index[vertex]);
-        Ok(Self { starts: self.own_starts().map(rest), ends: self.own_ends().map(rest), ..graph })
+        let (starts, ends) = (self.own_starts().map(rest), self.own_ends().map(rest));
+        Ok(Self { starts, ends, arcs_per_move: self.arcs_per_move, ..graph })
     }
 }
 

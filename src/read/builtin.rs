@@ -45,7 +45,7 @@ const FAMILIES: [Family; 4] = [
 ];
 
 pub(super) const FORMS: &str = "keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, \
-                                complete:N, hypercube:D, puzzle:3x3";
+                                complete:N, hypercube:D, puzzle:3x3, words:01, tilings:8";
 
 impl<'a> Builtin<'a> {
     pub(super) fn of(argument: &'a str) -> Option<Self> {

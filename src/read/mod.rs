@@ -25,6 +25,7 @@ mod matrix_market;
 mod names;
 mod parse;
 mod plain_integer;
+mod problem;
 mod reading;
 mod rows;
 mod source;

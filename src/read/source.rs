@@ -4,6 +4,7 @@ use super::builtin::{self, Builtin};
 use super::document::{Conventions, counted};
 use super::format::InputFormat;
 use super::parse::{Stream, listed};
+use super::problem::{Conditions, Problem};
 use super::reading::Reading;
 use super::{input, literal};
 use crate::number::excerpt;
@@ -32,6 +33,7 @@ pub struct Source {
     piece: Option<Piece>,
     without: Vec<String>,
     index: Option<usize>,
+    pub(super) conditions: Conditions,
 }
 
 #[derive(Clone, Debug)]
@@ -62,8 +64,8 @@ impl Source {
     }
 
     fn of(origin: Origin) -> Self {
-        let conventions = Conventions::default();
-        Self { origin, conventions, piece: None, without: Vec::new(), index: None }
+        let (conventions, conditions) = (Conventions::default(), Conditions::default());
+        Self { origin, conventions, conditions, piece: None, without: Vec::new(), index: None }
     }
 
     /// The piece on a keypad, board, torus or layout. It is the knight unless set.
@@ -225,12 +227,23 @@ impl Source {
     }
 
     fn open(&self) -> Result<Stream> {
-        let builtin = match &self.origin {
-            Origin::Argument(argument) => argument.to_str().and_then(Builtin::of),
+        let argument = match &self.origin {
+            Origin::Argument(argument) => argument.to_str(),
             _ => None,
         };
+        let (builtin, problem) = (argument.and_then(Builtin::of), argument.and_then(Problem::of));
+        self.conditions.check(problem)?;
         if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
             return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
+        }
+        if let Some(problem) = problem {
+            if self.conventions.pattern || !self.without.is_empty() {
+                return Err(Error::input(
+                    "words and tilings take neither `Source::pattern` nor `Source::without`",
+                ));
+            }
+            let reading = self.conditions.build(problem, &self.conventions.options)?;
+            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
         }
         if let Some(builtin) = builtin {
             let reading = builtin.build(

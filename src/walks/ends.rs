@@ -96,6 +96,7 @@ impl Walks<'_> {
     }
 
     pub(super) fn ends(&self, shape: Shape) -> Result<Ends> {
+        self.require_whole_moves(shape)?;
         // A power is of the matrix alone.
         let own = |vector| Option::filter(vector, |_| !self.is_power);
         let mut from = self.from.side(self.graph, own(self.graph.own_starts()), STARTS)?;
@@ -113,6 +114,22 @@ impl Walks<'_> {
             (from.merged, to.merged) = (None, None);
         }
         Ok(Ends { from, to })
+    }
+
+    /// Where a move takes several arcs, only the graph's own start and ends lie between moves.
+    fn require_whole_moves(&self, shape: Shape) -> Result<()> {
+        let is_own = |side: &Selection| side.picks.is_empty() && side.weights.is_none();
+        let is_total = matches!(shape, Shape::Count | Shape::Series);
+        let is_plain = !(self.closed || self.self_avoiding || self.is_power);
+        if self.graph.arcs_per_move() == 1
+            || (is_own(&self.from) && is_own(&self.to) && is_total && is_plain)
+        {
+            return Ok(());
+        }
+        Err(Error::input(
+            "this graph takes several arcs to fill a row, so it can only count from its own start \
+             to its own ends; for other questions, build its transfer matrix",
+        ))
     }
 }
 

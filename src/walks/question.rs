@@ -14,7 +14,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
 impl Walks<'_> {
-    /// The first and last numbers of moves.
+    /// The first and last numbers of arcs.
     fn range(&self) -> Result<(BigUint, BigUint)> {
         let Some(Lengths { range, counts_vertices }) = &self.lengths else {
             return Err(Error::input(
@@ -36,12 +36,14 @@ impl Walks<'_> {
                 range.end()
             )));
         }
-        Ok((first.into_parts().1, BigInt::into_parts(last).1))
+        let arcs = |moves: BigInt| moves.into_parts().1 * self.graph.arcs_per_move();
+        Ok((arcs(first), arcs(last)))
     }
 
+    /// The step, in arcs.
     fn checked_step(&self) -> Result<BigUint> {
         let step = self.step.to_biguint().filter(|step| step.bits() > 0);
-        step.ok_or_else(|| {
+        step.map(|step| step * self.graph.arcs_per_move()).ok_or_else(|| {
             Error::input(format!("the step is {}, and must be 1 or more", self.step))
         })
     }
@@ -49,7 +51,8 @@ impl Walks<'_> {
     fn checked_moves(&self, shape: Shape) -> Result<Moves> {
         let ((first, last), step) = (self.range()?, self.checked_step()?);
         if shape != Shape::Series {
-            let sum = step.is_one().then_some(Moves::Sum { first, last });
+            // No walk ends in the middle of a move, so the lengths between add nothing.
+            let sum = self.step.is_one().then_some(Moves::Sum { first, last });
             return sum.ok_or_else(|| Error::input("only a series or a formula takes a step"));
         }
         let count = (last - &first) / &step + 1u8;

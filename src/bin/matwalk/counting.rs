@@ -2,6 +2,7 @@
 
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
+use crate::problem::ProblemArgs;
 use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, usage};
 use crate::source::GraphArgs;
 use clap::{Args, Subcommand, ValueEnum};
@@ -22,7 +23,9 @@ pub enum Command {
     #[command(after_help = "Examples:
   matwalk count board:8x8 --from a1 --to h8 --moves 100
   matwalk count keypad --moves 0..1e18 --mod 1e9
-  matwalk count cycle:5 --closed --moves 10 --per start")]
+  matwalk count cycle:5 --closed --moves 10 --per start
+  matwalk count words:01 --avoid 11 --length 10
+  matwalk count tilings:8 --tiles domino --length 8")]
     Count(Count),
     /// Count the walks for every start and end
     #[command(after_help = "Examples:
@@ -64,7 +67,7 @@ pub struct Keypad {
 #[derive(Args, Debug)]
 pub struct Count {
     #[command(flatten)]
-    graph: GraphArgs,
+    graph: ProblemArgs,
     #[command(flatten)]
     length: LengthArgs,
     #[command(flatten)]
@@ -76,6 +79,7 @@ pub struct Count {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("length", |arg| arg.hide(true)))]
 pub struct Table {
     #[command(flatten)]
     graph: GraphArgs,
@@ -101,7 +105,7 @@ pub struct Power {
 #[derive(Args, Debug)]
 pub struct Series {
     #[command(flatten)]
-    graph: GraphArgs,
+    graph: ProblemArgs,
     #[command(flatten)]
     length: LengthArgs,
     #[command(flatten)]

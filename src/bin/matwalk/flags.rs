@@ -10,6 +10,8 @@ const FLAGS: &[(&str, &str)] = &[
     ("Method::Auto", "--method auto"),
     ("Method::Recurrence", "--method recurrence"),
     ("Source::directed(false)", "--undirected"),
+    ("Source::matching", "--match"),
+    ("Words::matching", "--match"),
     ("Walks::from", "--from"),
     ("Walks::to", "--to"),
     ("Walks::moves", "--moves N"),
@@ -31,6 +33,8 @@ fn reading_flag(setting: &str) -> Option<String> {
     if let Some(format) = setting.strip_prefix("InputFormat::") {
         return Some(format!("--input-format {}", format.to_lowercase()));
     }
-    let call = setting.strip_prefix("Source::")?.trim_end_matches(')');
+    let (owner, call) = setting.split_once("::")?;
+    let call =
+        ["Source", "Words", "Tilings"].contains(&owner).then(|| call.trim_end_matches(')'))?;
     Some(format!("--{}", call.replace('_', "-").replace('(', " ")))
 }

@@ -1,9 +1,9 @@
 //! The `graph` command.
 
 use crate::output::OutputArgs;
-use crate::source::{GraphArgs, announce};
 use crate::{console, engine_args::parse_size};
-use matwalk::{Format, Options, Result};
+use crate::{problem::ProblemArgs, source::announce};
+use matwalk::{Format, Graph, Options, Result};
 
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
@@ -24,7 +24,7 @@ pub struct Command {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
     #[command(flatten)]
-    graph: GraphArgs,
+    graph: ProblemArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -32,7 +32,8 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         let options = self.max_memory.into_iter().fold(Options::new(), Options::max_memory);
-        let reading = announce(self.graph.source(options).read()?, self.explain);
+        let source = self.graph.source(options)?.whole_rows(true);
+        let reading = announce(source.read()?, self.explain);
         let description = reading.description().to_owned();
         let graph = reading.into_graph();
         let format = self.output.format(Format::Text);
@@ -42,6 +43,12 @@ impl Command {
             console::note(format_args!(
                 "matwalk: warning: an edge list leaves out isolated vertices, here {lost}; \
                  dot and mtx keep them"
+            ));
+        }
+        if let Some(flags) = own_ends(&graph, format) {
+            console::note(format_args!(
+                "matwalk: note: this is {description}, and its walks have their own start and \
+                 ends: count them with {flags}"
             ));
         }
         self.output.write(|out| {
@@ -54,4 +61,19 @@ impl Command {
             graph.write(format, out)
         })
     }
+}
+
+/// The flags that select the graph's own start and ends, once it is read back from `format`.
+fn own_ends(graph: &Graph, format: Format) -> Option<String> {
+    // Matrix Market holds no labels, and is read with its vertices numbered from 1.
+    let first = usize::from(format == Format::Mtx);
+    let list = |vertices: &mut dyn Iterator<Item = (usize, _)>| {
+        Vec::from_iter(vertices.map(|(vertex, _)| (vertex + first).to_string())).join(",")
+    };
+    let (starts, ends) = (list(&mut graph.starts()?), list(&mut graph.ends()?));
+    Some(match graph.ends()?.count() {
+        0 => format!("--from {starts}, and no end, so that every count is 0"),
+        count if count == graph.vertex_count() => format!("--from {starts}"),
+        _ => format!("--from {starts} --to {ends}"),
+    })
 }

@@ -7,6 +7,7 @@ mod flags;
 mod formula;
 mod graph;
 mod output;
+mod problem;
 mod reference;
 mod selection;
 mod slide;
@@ -16,7 +17,7 @@ mod startup;
 mod tour;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use matwalk::{Error, ErrorKind, Result};
 use std::{error::Error as _, io, process::ExitCode};
 
@@ -51,19 +52,18 @@ enum Command {
 
 /// Reads the arguments. Help, and most mistakes, end the process inside clap.
 fn parse() -> Result<Cli> {
-    Cli::try_parse().map_err(|refusal| {
+    let mut matches = Cli::command().try_get_matches().map_err(|refusal| {
         let is_length = |value: &ContextValue| matches!(value, ContextValue::String(flag) if flag == "--length");
         if refusal.get(ContextKind::InvalidArg).is_some_and(is_length) {
-            return selection::usage(
-                "people mean two things by length, so there is no --length: \
-                 use --moves N for N edges, or --vertices N for N-1 edges",
-            );
+            return problem::length_refused();
         }
         match refusal.source().and_then(|source| source.downcast_ref::<Error>()) {
             Some(cause) if cause.kind() == ErrorKind::Limit => Error::new(ErrorKind::Limit, cause.to_string()),
             _ => refusal.exit(),
         }
-    })
+    })?;
+    problem::check(&matches, Cli::command)?;
+    Ok(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|refusal| refusal.exit()))
 }
 
 fn run(cli: Cli) -> Result<()> {

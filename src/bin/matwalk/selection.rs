@@ -80,12 +80,19 @@ pub struct LengthArgs {
     /// The vertices in a walk, one more than its moves, or a range A..B
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     vertices: Option<Span>,
+    /// For words and tilings: the letters of a word or the rows of a strip, or a range A..B
+    #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with_all = ["moves", "vertices"])]
+    length: Option<Span>,
 }
 
 impl LengthArgs {
+    fn moves(&self) -> Option<&Span> {
+        self.moves.as_ref().or(self.length.as_ref())
+    }
+
     /// For an answer that needs a last length.
     pub fn apply<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
-        Ok(match (&self.moves, &self.vertices) {
+        Ok(match (self.moves(), &self.vertices) {
             (Some(moves), _) => walks.moves_in(moves.closed()?),
             (_, Some(vertices)) => walks.vertices_in(vertices.closed()?),
             _ => walks,
@@ -100,7 +107,7 @@ impl LengthArgs {
             }
             _ => Ok(span.first.clone()),
         };
-        Ok(match (&self.moves, &self.vertices) {
+        Ok(match (self.moves(), &self.vertices) {
             (Some(moves), _) => walks.moves(start(moves)?),
             (_, Some(vertices)) => walks.vertices(start(vertices)?),
             _ => walks,

@@ -8,7 +8,8 @@ use std::path::PathBuf;
 #[derive(Args, Debug)]
 pub struct GraphArgs {
     /// keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, complete:N, hypercube:D,
-    /// puzzle:3x3, a literal like '[[1,1],[1,0]]', a file, or - for standard input
+    /// puzzle:3x3, words:01, tilings:8, a literal like '[[1,1],[1,0]]', a file, or - for standard
+    /// input
     #[arg(value_name = "GRAPH")]
     graph: PathBuf,
     /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B [default: knight]
@@ -57,16 +58,6 @@ impl GraphArgs {
     pub fn matrix(&self, engine: &EngineArgs) -> Result<Graph> {
         let reading = self.source(engine.options()).expect_matrix(true).read()?;
         Ok(announce(reading, engine.explains()).into_graph())
-    }
-
-    /// Visits each graph as it is read.
-    pub fn each(
-        &self,
-        engine: &EngineArgs,
-        mut visit: impl FnMut(Graph) -> Result<()>,
-    ) -> Result<()> {
-        let mut readings = self.source(engine.options()).readings()?;
-        readings.try_for_each(|reading| visit(announce(reading?, engine.explains()).into_graph()))
     }
 
     pub fn source(&self, options: Options) -> Source {

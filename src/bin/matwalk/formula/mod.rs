@@ -1,5 +1,6 @@
 //! The commands about recurrences.
 
+use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs, usage};
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
@@ -39,10 +40,11 @@ impl Command {
   matwalk formula hypercube:3 --from 0 --to 0 --step 2 --format gp")]
 #[command(mut_arg("moves", |arg| arg.value_name("A..").help("Start at A moves [default: 0..]")))]
 #[command(mut_arg("vertices", |arg| arg.value_name("A..").help("Start at A vertices, or A-1 moves")))]
+#[command(mut_arg("length", |arg| arg.value_name("A..").help("For words and tilings: start at this length")))]
 #[command(mut_arg("self_avoiding", |arg| arg.hide(true)))]
 pub struct FormulaArgs {
     #[command(flatten)]
-    graph: GraphArgs,
+    graph: ProblemArgs,
     #[command(flatten)]
     length: LengthArgs,
     #[command(flatten)]
