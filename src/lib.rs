@@ -28,6 +28,7 @@
 //! The library never prints, and runs in the caller's rayon pool. Turn off the default `cli`
 //! feature to leave out the command line's dependencies.
 
+mod budget;
 mod error;
 mod format;
 mod machine;
@@ -46,13 +47,14 @@ mod polynomial;
 mod graph;
 mod read;
 
-mod method;
+mod annihilator;
 mod reduce;
+
+mod method;
 mod self_avoiding;
 
 mod engine;
 mod fraction;
-mod plan;
 
 mod walks;
 mod write;

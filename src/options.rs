@@ -1,15 +1,17 @@
 //! The settings that every counting call shares.
 
-use crate::machine::memory;
+use crate::budget::{Budget, Limits};
 use crate::progress::Interrupted;
 use crate::report::{rough, size, span};
-use crate::{Error, Event, Method, Plan, Result};
+use crate::{Error, ErrorKind, Event, Method, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::Signed;
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 use std::{fmt, ops::ControlFlow, sync::Arc};
 
 type Observer = dyn Fn(Event<'_>) -> ControlFlow<()> + Send + Sync;
+type Watcher = dyn Fn(&str, f64) -> ControlFlow<()> + Send + Sync;
 
 /// How to compute: the modulus, the method, the limits and who is told.
 ///
@@ -28,6 +30,9 @@ pub struct Options {
     max_memory: Option<u64>,
     max_time: Option<Duration>,
     observer: Option<Arc<Observer>>,
+    watcher: Option<Arc<Watcher>>,
+    /// What the call that these options serve has used so far.
+    budget: Option<Arc<Budget>>,
 }
 
 impl Options {
@@ -48,7 +53,7 @@ impl Options {
         self
     }
 
-    /// Recomputes the answer another way, and fails with [`Mismatch`](crate::ErrorKind::Mismatch) if it differs.
+    /// Recomputes the answer another way, and fails with [`ErrorKind::Mismatch`] if it differs.
     pub fn verify(mut self, verify: bool) -> Self {
         self.verify = verify;
         self
@@ -60,7 +65,7 @@ impl Options {
         self
     }
 
-    /// Refuses work estimated to take longer than this.
+    /// Refuses work estimated to take longer than this, and stops work that takes three times as long.
     pub fn max_time(mut self, time: Duration) -> Self {
         self.max_time = Some(time);
         self
@@ -75,13 +80,33 @@ impl Options {
         self
     }
 
+    /// Calls `watcher` with each stage and the share of it that is done, from any thread. Breaking
+    /// cancels the work.
+    ///
+    /// For a very small question this costs less than [`Self::observe`], since no plan is written out.
+    pub fn on_progress(
+        mut self,
+        watcher: impl Fn(&str, f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.watcher = Some(Arc::new(watcher));
+        self
+    }
+
+    /// For one call, all of whose phases draw on the same budget. Within a call it changes nothing.
+    pub(crate) fn started(&self) -> Cow<'_, Self> {
+        match self.budget {
+            Some(_) => Cow::Borrowed(self),
+            None => Cow::Owned(Self { budget: Some(Arc::new(Budget::new())), ..self.clone() }),
+        }
+    }
+
     /// For work that serves a larger answer: it reports progress and can be cancelled, no more.
     pub(crate) fn for_a_part(&self) -> Self {
-        let whole = self.clone();
-        let part = Self { verify: false, holds_answer: false, ..self.clone() };
-        part.observe(move |event| match event {
-            Event::Progress(..) if whole.tell(event).is_err() => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
+        let part = Self { verify: false, holds_answer: false, observer: None, ..self.clone() };
+        let whole = Self { budget: None, ..self.clone() };
+        part.on_progress(move |stage, share| match whole.hear(Event::Progress(stage, share)) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
         })
     }
 
@@ -100,16 +125,23 @@ impl Options {
         }
     }
 
-    pub(crate) fn cancelled() -> Error {
-        Interrupted.into()
+    /// Whether anybody hears of plans and timings.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.observer.is_some()
     }
 
-    /// Passes an event to the observer, who may interrupt the work.
+    /// Passes an event to those who may interrupt the work.
     pub(crate) fn hear(&self, event: Event<'_>) -> Result<(), Interrupted> {
-        match &self.observer {
-            Some(observer) if observer(event).is_break() => Err(Interrupted),
-            _ => Ok(()),
+        let mut is_cancelled =
+            self.observer.as_ref().is_some_and(|observer| observer(event).is_break());
+        if let Event::Progress(stage, share) = event {
+            self.budget
+                .iter()
+                .try_for_each(|budget| budget.watch(self.max_time, self.max_memory))?;
+            is_cancelled |=
+                self.watcher.as_ref().is_some_and(|watcher| watcher(stage, share).is_break());
         }
+        if is_cancelled { Err(Interrupted::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn tell(&self, event: Event<'_>) -> Result<()> {
@@ -122,25 +154,57 @@ impl Options {
 
     /// Runs one phase and reports its time.
     pub(crate) fn timed<T>(&self, phase: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.is_observed() {
+            return work();
+        }
         let began = Instant::now();
         let outcome = work()?;
         self.tell(Event::Timed(phase, began.elapsed()))?;
         Ok(outcome)
     }
 
+    /// Ends a check: the observer hears `what` was verified, or else the call fails.
+    pub(crate) fn confirm(&self, holds: bool, what: &str) -> Result<()> {
+        match holds {
+            true => self.tell(Event::Verified(what)),
+            false => Err(Error::new(
+                ErrorKind::Mismatch,
+                format!("verification failed: it is not true that {what}"),
+            )),
+        }
+    }
+
+    /// Hands over part of the answer. A slow reader does not use up the time limit.
+    #[inline]
+    pub(crate) fn waiting<T>(&self, hand_over: impl FnOnce() -> T) -> T {
+        match self.max_time.and(self.budget.as_ref()) {
+            Some(budget) => budget.excluding(hand_over),
+            None => hand_over(),
+        }
+    }
+
+    /// What is left of the budget.
+    pub(crate) fn limits(&self) -> Limits {
+        let spent = self.max_time.and(self.budget.as_ref()).map(|budget| budget.spent());
+        Limits::new(self.max_time, self.max_memory, spent.unwrap_or_default())
+    }
+
     /// The bytes that the work may use.
     pub(crate) fn memory_limit(&self) -> u64 {
-        self.max_memory.unwrap_or_else(memory::available)
+        self.limits().memory()
     }
 
     pub(crate) fn fits_memory(&self, bytes: f64) -> bool {
-        // Asking the system costs a small question a tenth of its time.
-        const ALWAYS_FREE: f64 = 2e6;
-        (self.max_memory.is_none() && bytes <= ALWAYS_FREE) || bytes <= self.memory_limit() as f64
+        self.limits().allow_bytes(bytes)
     }
 
     pub(crate) fn seconds_limit(&self) -> f64 {
-        self.max_time.map_or(86_400.0, |time| time.as_secs_f64())
+        self.limits().seconds
+    }
+
+    /// Tells the budget's watch how much memory the next phase should need.
+    pub(crate) fn expect(&self, bytes: f64) {
+        self.budget.iter().for_each(|budget| budget.expect(bytes));
     }
 
     /// Refuses a plan past the limits, naming `way_out`.
@@ -149,8 +213,13 @@ impl Options {
             let need = format!("{} of memory", size(plan.bytes));
             (need, size(self.memory_limit() as f64), "`Options::max_memory`")
         } else if plan.seconds > self.seconds_limit() {
-            (span(plan.seconds), span(self.seconds_limit()), "`Options::max_time`")
+            (
+                span(plan.seconds),
+                span(Limits::new(self.max_time, None, Duration::ZERO).seconds),
+                "`Options::max_time`",
+            )
         } else {
+            self.expect(plan.bytes);
             return Ok(());
         };
         let counts = match plan.digits {

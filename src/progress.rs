@@ -1,14 +1,31 @@
 //! How long work says how far it has come, and learns that it should stop.
 
+use crate::report::{size, span};
 use crate::{Error, ErrorKind, Event, Options};
+use std::time::Duration;
 
-/// The work must stop: the observer has cancelled it.
+/// Why the work must stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Interrupted;
+pub(crate) enum Interrupted {
+    /// The caller has asked for it.
+    Cancelled,
+    /// It has run far past this limit.
+    OutOfTime(Duration),
+    /// It is about to outgrow so many bytes.
+    OutOfMemory(u64),
+}
 
 impl From<Interrupted> for Error {
-    fn from(_: Interrupted) -> Self {
-        Self::new(ErrorKind::Cancelled, "cancelled")
+    fn from(reason: Interrupted) -> Self {
+        let (what, limit, setting) = match reason {
+            Interrupted::Cancelled => return Self::new(ErrorKind::Cancelled, "cancelled"),
+            Interrupted::OutOfTime(limit) => ("time", span(limit.as_secs_f64()), "max_time"),
+            Interrupted::OutOfMemory(limit) => ("memory", size(limit as f64), "max_memory"),
+        };
+        Self::limit(format!(
+            "the work was stopped, because it needs much more {what} than was estimated, \
+             and the limit is {limit} (`Options::{setting}`)"
+        ))
     }
 }
 

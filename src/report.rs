@@ -1,5 +1,6 @@
 //! What a computation tells its observer.
 
+use crate::machine::cost::Cost;
 use crate::{Error, Result};
 use std::{fmt, str::FromStr, time::Duration};
 
@@ -66,6 +67,8 @@ pub enum Event<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub(crate) method: Method,
+    /// Which form of the method, if it has several.
+    pub(crate) algorithm: &'static str,
     pub(crate) dimension: usize,
     /// The reductions, or whatever else shaped the work, a line each.
     pub(crate) notes: Vec<String>,
@@ -101,10 +104,19 @@ impl Plan {
     }
 }
 
+impl From<Cost> for Plan {
+    fn from(Cost { seconds, bytes }: Cost) -> Self {
+        Self { seconds, bytes, ..Self::default() }
+    }
+}
+
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for note in &self.notes {
             writeln!(f, "{note}")?;
+        }
+        if !self.algorithm.is_empty() {
+            writeln!(f, "algorithm: {}", self.algorithm)?;
         }
         if self.method != Method::Auto {
             writeln!(f, "method: {}", self.method)?;
@@ -138,5 +150,8 @@ pub(crate) fn span(seconds: f64) -> String {
 
 fn in_units(value: f64, units: &[(&str, f64)]) -> String {
     let (name, unit) = units.iter().rfind(|(_, unit)| value >= *unit).unwrap_or(&units[0]);
-    format!("{} {name}", rough(value / unit))
+    match rough(value / unit) {
+        one if one == "1" && name.len() > 3 => format!("1 {}", name.trim_end_matches('s')),
+        amount => format!("{amount} {name}"),
+    }
 }

@@ -1,18 +1,52 @@
-//! From a question to its numbers: plan, run one method over one ring, and verify if asked.
+//! From a question to its numbers: plan, prepare, run one algorithm over one ring, and verify if asked.
 
+mod cancellation;
+mod growth;
+mod plan;
+mod prepare;
 mod verify;
 
 pub(crate) use verify::Checksum;
 
+use crate::annihilator::{Annihilator, Sequence};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-use crate::method::recurrence::{self, Law, Remainders};
-use crate::method::squaring::{self, Products};
-use crate::method::{Moves, Progress, Run, Sink, dp, keypad};
-use crate::plan::{self, Arithmetic, Question, Recipe, Route};
-use crate::ring::{Count, Integers, Notation, WideResidues};
-use crate::{Event, Method, Options, Result};
+use crate::method::{Moves, Sink};
+use crate::ring::{Count, Notation};
+use crate::{Method, Options, Plan, Result};
 use num_bigint::{BigInt, BigUint};
+use prepare::Preparation;
+
+/// What is asked.
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub(crate) system: System,
+    pub(crate) moves: Moves,
+    /// The recurrence of the totals, if it is known already.
+    sequence: Option<Sequence>,
+}
+
+impl Question {
+    pub(crate) fn new(system: System, moves: Moves) -> Self {
+        Self { system, moves, sequence: None }
+    }
+
+    /// Some terms of a sequence. Its companion matrix lets every method answer.
+    pub(crate) fn of_sequence(sequence: Sequence, indices: Moves) -> Self {
+        let (mut matrix, mut seed, degree) =
+            (Triplets::default(), Triplets::default(), sequence.degree());
+        (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
+        for at in 0..degree {
+            matrix.push_wide(degree - 1, at, -&sequence.polynomial[at]);
+            seed.push_wide(0, at, sequence.terms[at].clone());
+        }
+        let size = degree.max(1);
+        let probe = SparseMatrix::picking(&[0], size);
+        let system =
+            System::new(matrix.build(size, size), seed.build(1, size), probe, Pairing::Total);
+        Self { system, moves: indices, sequence: Some(sequence) }
+    }
+}
 
 /// Gives `sink` each number of the answer, in order.
 pub(crate) fn answer(
@@ -21,46 +55,47 @@ pub(crate) fn answer(
     options: &Options,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    let recipe = options.timed("plan", || plan::recipe(question, notation, options))?;
-    let compute = |sink: &mut Sink<'_>| {
-        options.timed("compute and write", || run(&recipe, options, false, sink))
-    };
-    if !options.verify {
-        return compute(sink);
-    }
-    let (checksum, how) = options.timed("verify", || recompute(question, &recipe, options))?;
-    checksum.guard(sink, compute)?;
-    options.tell(Event::Verified(&format!("the digits as written agree with {how}")))
+    let options = &*options.started();
+    let ready =
+        options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())?;
+    let compute = |sink: &mut Sink<'_>| options.timed("compute and write", || ready.run(sink));
+    let sink = &mut |count: &Count| options.waiting(|| sink(count));
+    if options.verify { verify::answer(&ready, compute, sink) } else { compute(sink) }
 }
 
-/// Gives `sink` term `index` of a sequence, from its law. Planning, limits and verification apply.
+/// How the question would be answered, whatever the limits. It takes only the steps that are quick.
+#[allow(dead_code, reason = "the public question is on its way")]
+pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -> Result<Plan> {
+    let options = &*options.started();
+    Preparation::new(question, notation, options, false)?.into_plan()
+}
+
+/// The proved recurrence of a series of totals, for ever, and the moves between its terms.
+///
+/// Those terms start at the first length's remainder modulo that stride.
+pub(crate) fn recurrence(question: &Question, options: &Options) -> Result<(Sequence, usize)> {
+    let options = options.started().into_owned().method(Method::Recurrence);
+    let ready = options.timed("search", || {
+        Preparation::new(question, Notation::Binary, &options, true)?.finish()
+    })?;
+    if options.verify {
+        verify::recurrence(&ready)?;
+    }
+    match ready.problem.annihilator {
+        Some(Annihilator::Totals { sequence, stride }) => Ok((sequence, stride)),
+        _ => unreachable!("the search for a series of totals finds their recurrence"),
+    }
+}
+
+/// Gives `sink` term `index` of a sequence. Planning, limits and verification apply.
 pub(crate) fn term(
-    law: Law,
+    sequence: Sequence,
     index: BigUint,
     notation: Notation,
     options: &Options,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    // The companion matrix lets every method answer.
-    let (mut matrix, mut seed, degree) = (Triplets::default(), Triplets::default(), law.degree());
-    for at in 0..degree {
-        matrix.push_wide(degree - 1, at, -&law.polynomial[at]);
-        seed.push_wide(0, at, law.terms[at].clone());
-    }
-    (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
-    let size = degree.max(1);
-    let system = System::new(
-        matrix.build(size, size),
-        seed.build(1, size),
-        SparseMatrix::picking(&[0], size),
-        Pairing::Total,
-    );
-    answer(
-        &Question { law: Some(law), ..Question::new(system, Moves::exactly(index)) },
-        notation,
-        options,
-        sink,
-    )
+    answer(&Question::of_sequence(sequence, Moves::exactly(index)), notation, options, sink)
 }
 
 /// Every number of the answer, as integers.
@@ -75,79 +110,4 @@ pub(crate) fn collect(produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Resu
         Ok(())
     })?;
     Ok(integers)
-}
-
-fn run(recipe: &Recipe<'_>, options: &Options, plain: bool, sink: &mut Sink<'_>) -> Result<()> {
-    let (system, words) = (&*recipe.system, recipe.words);
-    match &recipe.arithmetic {
-        Arithmetic::Exact(radix) => run_in(
-            &Run { ring: &Integers::new(*radix), system, options, words, plain },
-            recipe,
-            sink,
-        ),
-        Arithmetic::Wide(modulus) => run_in(
-            &Run { ring: &WideResidues::new(modulus), system, options, words, plain },
-            recipe,
-            sink,
-        ),
-        Arithmetic::Word(ring) => {
-            match (Run { ring, system, options, words, plain }, &recipe.route) {
-                (run, Route::DenseTable) if !plain => {
-                    recurrence::dense_table(&run, &recipe.moves, sink)
-                }
-                (run, _) => run_in(&run, recipe, sink),
-            }
-        }
-    }
-}
-
-fn run_in<R: Products + Remainders>(
-    run: &Run<'_, R>,
-    recipe: &Recipe<'_>,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
-    let moves = &recipe.moves;
-    match &recipe.route {
-        Route::Keypad => {
-            let count = keypad::count(
-                run.ring,
-                &(moves.first() + 1u8),
-                Progress::of(run.options, "squaring"),
-            )?;
-            run.ring.release_scratch();
-            sink(&run.ring.count(&count))
-        }
-        Route::Dp => dp::answer(run, moves, sink),
-        Route::Squaring | Route::DenseTable => squaring::answer(run, moves, sink),
-        Route::Sequence(law, stride) => recurrence::answer(run, moves, law, *stride, sink),
-        Route::Table(m, search) => recurrence::table::answer(run, moves, *search, m.clone(), sink),
-    }
-}
-
-/// The checksum of the answer by the cheapest other method, or by the plain twin of the same one
-/// where all others would take far longer. It comes with a description.
-fn recompute(
-    question: &Question,
-    first: &Recipe<'_>,
-    options: &Options,
-) -> Result<(Checksum, String)> {
-    let checksum = Checksum::new();
-    let modulus = options.modulus.clone().unwrap_or_else(|| checksum.prime().get().into());
-    let quiet = |method: Method| options.for_a_part().modulo(modulus.clone()).method(method);
-    let patience = (20.0 * first.plan.seconds).max(5.0).min(options.seconds_limit());
-    let mut other = None;
-    for method in [Method::Dp, Method::Squaring, Method::Recurrence] {
-        let plan = plan::forecast(question, &quiet(method))?;
-        let is_better = plan.seconds < other.map_or(patience, |(_, seconds)| seconds);
-        if method != first.plan.method && is_better && options.fits_memory(plan.bytes) {
-            other = Some((method, plan.seconds));
-        }
-    }
-    let method = other.map_or(first.plan.method, |(method, _)| method);
-    // The same method may be in reach only with the reductions that a forced one forgoes.
-    let options = quiet(if other.is_some() { method } else { options.method });
-    let second = plan::recipe(question, Notation::Binary, &options)?;
-    let checksum = checksum.of(|sink| run(&second, &options, other.is_none(), sink))?;
-    let twin = if other.is_some() { "" } else { "the plain twin of " };
-    Ok((checksum, format!("{twin}{} modulo {modulus}", second.plan.method)))
 }

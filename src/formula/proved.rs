@@ -1,7 +1,7 @@
 //! The formula of a graph's walks, from the engine's proved recurrence.
 
 use super::{Formula, prime::Prime};
-use crate::method::recurrence::Law;
+use crate::annihilator::Sequence;
 use crate::polynomial::integer_polynomial::extend_terms;
 use crate::{Result, Walks};
 
@@ -21,14 +21,14 @@ impl Walks<'_> {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         let options = self.settings();
-        let Law { polynomial, terms } = match Prime::of(options, "a formula")? {
+        let Sequence { polynomial, terms } = match Prime::of(options, "a formula")? {
             // The exact recurrence bounds the order, so twice that many terms fix the shortest.
             Some(prime @ Prime::Wide(_)) => {
                 let mut exact = options.clone();
                 exact.modulus = None;
-                let Law { polynomial, mut terms } = self.clone().options(exact).sequence()?;
+                let Sequence { polynomial, mut terms } = self.clone().options(exact).sequence()?;
                 extend_terms(&polynomial, &mut terms, 2 * polynomial.len());
-                Law { polynomial: prime.shortest(&terms), terms }
+                Sequence { polynomial: prime.shortest(&terms), terms }
             }
             _ => self.sequence()?,
         };

@@ -1,7 +1,7 @@
 //! One term of a recurrence, by the engine that counts walks.
 
+use crate::annihilator::Sequence;
 use crate::method::Sink;
-use crate::method::recurrence::Law;
 use crate::ring::Notation;
 use crate::write::list::write_count;
 use crate::{Error, Format, Options, Result, engine};
@@ -99,7 +99,7 @@ impl Recurrence {
     }
 }
 
-fn law(signature: &[BigInt], initial: &[BigInt]) -> Law {
+fn law(signature: &[BigInt], initial: &[BigInt]) -> Sequence {
     let polynomial = signature.iter().rev().map(|c| -c).chain([1.into()]).collect();
-    Law { polynomial, terms: initial.to_vec() }
+    Sequence { polynomial, terms: initial.to_vec() }
 }

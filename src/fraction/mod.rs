@@ -5,10 +5,10 @@
 //! Under a modulus there are no fractions, since d and e are replaced by their inverses.
 
 use crate::engine;
+use crate::engine::Question;
 use crate::matrix::rational::map_values;
 use crate::matrix::system::System;
 use crate::method::Moves;
-use crate::plan::Question;
 use crate::rational::lowest_terms;
 use crate::ring::{Count, Notation};
 use crate::{Error, Options, Rational, Result};

@@ -1,10 +1,8 @@
 //! The computer that the work runs on: its SIMD path, its threads and its memory.
 
 pub(crate) mod buffer;
-#[allow(dead_code, reason = "the methods are moving to it")]
 pub(crate) mod cost;
 pub(crate) mod memory;
-#[allow(dead_code, reason = "the methods are moving to it")]
 pub(crate) mod rates;
 pub(crate) mod simd;
 pub(crate) mod threads;

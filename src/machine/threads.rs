@@ -4,7 +4,7 @@
 
 use crate::progress::{Interrupted, Progress};
 use rayon::prelude::*;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 /// How many threads can really work at once: those of the pool, as far as the machine has cores.
@@ -52,14 +52,16 @@ pub(crate) fn try_for_each<T: Send>(
     progress: Progress<'_>,
     visit: impl Fn(T) -> Result<(), Interrupted> + Sync,
 ) -> Result<(), Interrupted> {
-    let (count, begun, stopped) = (items.len(), AtomicUsize::new(0), AtomicBool::new(false));
+    let (count, begun, stopped) = (items.len(), AtomicUsize::new(0), OnceLock::new());
     for_each(parallel, items, |item| {
         let done = begun.fetch_add(1, Relaxed) as f64 / count as f64;
-        if stopped.load(Relaxed) || progress.report(done).and_then(|()| visit(item)).is_err() {
-            stopped.store(true, Relaxed);
+        if stopped.get().is_none()
+            && let Err(reason) = progress.report(done).and_then(|()| visit(item))
+        {
+            stopped.get_or_init(|| reason);
         }
     });
-    if stopped.into_inner() { Err(Interrupted) } else { Ok(()) }
+    stopped.into_inner().map_or(Ok(()), Err)
 }
 
 /// `make(0)`, `make(1)` and so on, `count` times.

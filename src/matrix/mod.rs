@@ -4,8 +4,10 @@
 pub(crate) mod float_product;
 mod hessenberg;
 mod krylov;
+pub(crate) mod model;
 pub(crate) mod rational;
 pub(crate) mod residue_matrix;
+pub(crate) mod run;
 pub(crate) mod sparse;
 mod strips;
 pub(crate) mod sweep;

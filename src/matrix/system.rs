@@ -69,8 +69,8 @@ impl System {
         }
     }
 
-    /// How many times a probe meets a seed.
-    pub(crate) fn meetings(&self) -> usize {
+    /// How many times a probe reads a seed.
+    pub(crate) fn readings(&self) -> usize {
         self.seeds.height() * self.probes_of(0).len()
     }
 

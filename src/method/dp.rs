@@ -4,23 +4,75 @@
 //! and meet in a dot product. A range is added up by Horner's rule. The cost is the moves times the
 //! arcs times the length of the numbers, for each seed.
 
-use super::{Moves, Progress, Run, Sink, steps, total};
+use super::moves::steps;
+use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::Method;
 use crate::Result;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::THREADS_FROM_VALUES;
+use crate::matrix::run::{Run, sum};
 use crate::matrix::sweep::{Stepper, Sweep};
 use crate::matrix::system::Pairing;
-use crate::ring::{Count, Ring};
+use crate::progress::Progress;
+use crate::ring::{Count, Ring, on_ring};
 use std::ops::Range;
 
-pub(crate) fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+/// Transposing the matrix costs several steps, so the halves meet only from this many moves each.
+const LEAST_WORTH_TURNING: u64 = 12;
+
+pub(super) struct Stepping;
+
+impl Algorithm for Stepping {
+    fn name(&self) -> &'static str {
+        "sparse stepping"
+    }
+
+    fn method(&self) -> Method {
+        Method::Dp
+    }
+
+    fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
+        Some(Estimate { sweeps: true, ..Estimate::new(problem, cost(problem)) })
+    }
+
+    fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        on_ring!(job.arithmetic(), |ring| answer(&job.in_ring(ring), job.moves(), sink))
+    }
+}
+
+fn cost(problem: &Problem<'_>) -> Cost {
+    let (system, model, (first, last)) = (&*problem.system, problem.model(), problem.moves.reals());
+    let sweep = |moves: f64| model.sweep(moves, model.words(moves / 2.0), model.words(moves));
+    if let Moves::Series { count, .. } = problem.moves {
+        return sweep(last) + model.reading(count as f64, model.words(last / 2.0));
+    }
+    let adding = Cost::serial((last - first) * system.seeds.len() as f64 * rates().allocation, 0.0);
+    let back = first.min(last / 2.0);
+    if system.readings() > 1 || back < LEAST_WORTH_TURNING as f64 {
+        return sweep(last) + model.reading(1.0, model.words(last)) + adding;
+    }
+    let (ahead, words) = (sweep(last - back), model.words(last - back));
+    // Short steps leave a thread free for the other half.
+    let is_side_by_side =
+        threads::usable() > 1 && ahead.seconds < (last - back) * rates().thread_wake;
+    let halves = if is_side_by_side { ahead } else { ahead + sweep(back) };
+    let (rows, arithmetic) = ((system.dimension() / system.period()) as f64, &problem.arithmetic);
+    let unpacking = 2.0 * rows * (rates().allocation + 1.5 * words * rates().word_reduction);
+    let meeting = arithmetic.dots_seconds(1.0, rows, (words, words)) + unpacking;
+    let held = ahead.bytes + 2.0 * rows * arithmetic.bytes(words) + 80.0 * words;
+    halves.holding(held) + Cost::shared(meeting, rows, 0.0) + adding
+}
+
+fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
     let (ring, system) = (run.ring, run.system);
     let (first, last) = (steps(moves.first()), steps(&moves.last()));
     match moves {
         Moves::Series { step, count, .. } => {
-            series(run, first, steps(step), *count, &mut |term| sink(&ring.count(&term)))
+            run.totals(first, steps(step), *count, &mut |term| sink(&ring.count(&term)))
         }
-        Moves::Sum { .. } if system.meetings() == 1 && !run.plain => {
+        Moves::Sum { .. } if system.readings() == 1 => {
             sink(&ring.count(&meet_in_the_middle(run, first, last)?))
         }
         Moves::Sum { .. } if system.pairing == Pairing::Total => {
@@ -35,7 +87,7 @@ pub(crate) fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'
                     Ok(())
                 },
             )?;
-            sink(&ring.count(&total(ring, &parts)))
+            sink(&ring.count(&sum(ring, &parts)))
         }
         Moves::Sum { .. } => {
             let take = |counts: Vec<Count>| counts.iter().try_for_each(&mut *sink);
@@ -65,8 +117,6 @@ fn sweep_range<'a, R: Ring>(
 
 fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Result<R::Element> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("stepping"));
-    // Transposing the matrix costs several steps.
-    const LEAST_WORTH_TURNING: u64 = 12;
     let back = Some(first.min(last / 2)).filter(|back| *back >= LEAST_WORTH_TURNING).unwrap_or(0);
     let stepper = run.stepper();
     let forward = || sweep_range(run, &stepper, 0..1, (first - back, last - back), progress);
@@ -77,7 +127,7 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
         |sweep: Sweep<'_, R>| Vec::from_iter(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
     let backward = || -> Result<_> {
         let transposed = system.matrix.transposed();
-        let stepper = Stepper::new(ring, &transposed, &system.layers, run.plain).backward();
+        let stepper = Stepper::new(ring, &transposed, &system.layers, false).backward();
         let mut sweep =
             stepper.start(&system.probes, 0..1, (last % system.period() as u64) as usize);
         for done in 0..back {
@@ -105,58 +155,4 @@ fn table<R: Ring, T: Send>(
     };
     let sizes = (run.words, system.probes_of(0).len());
     run.in_batches(0..system.seeds.height(), sizes, run.progress("stepping"), &work, &mut take)
-}
-
-/// The totals after `first`, `first + step`, … moves, `count` of them.
-pub(crate) fn series<R: Ring>(
-    run: &Run<'_, R>,
-    first: u64,
-    step: u64,
-    count: u64,
-    take: &mut dyn FnMut(R::Element) -> Result<()>,
-) -> Result<()> {
-    let (ring, system, stepper) = (run.ring, run.system, run.stepper());
-    let last = first + step * (count - 1);
-    let sweep = |seeds: Range<usize>,
-                 progress: Progress<'_>,
-                 take: &mut dyn FnMut(R::Element) -> Result<()>| {
-        let (mut sweep, mut done) = (stepper.start(&system.seeds, seeds.clone(), 0), 0);
-        for moves in (0..count).map(|index| first + step * index) {
-            while done < moves {
-                progress.step(done, last, R::GROWS)?;
-                sweep.step();
-                done += 1;
-            }
-            take(match seeds.len() {
-                1 => sweep.probe(&system.probes, seeds.start, 0),
-                _ => total(ring, &Vec::from_iter(sweep.read(system, seeds.clone()))),
-            })?;
-        }
-        Ok(())
-    };
-    let (seeds, progress) = (0..system.seeds.height(), run.progress("stepping"));
-    // Sweeping every seed at once lets the series stream. That is worth more than the cache.
-    let fits =
-        run.options.fits_memory(50.0 * (seeds.len() * system.dimension() * run.words) as f64);
-    if seeds.len() == 1 || (count > 2 * system.dimension() as u64 && fits) {
-        return sweep(seeds, progress, take);
-    }
-    let mut sums = vec![R::Element::default(); count as usize];
-    let work = |seeds: Range<usize>, progress: Progress<'_>| {
-        let mut terms = Vec::new();
-        sweep(seeds, progress, &mut |term| {
-            terms.push(term);
-            Ok(())
-        })?;
-        Ok(terms)
-    };
-    run.in_batches(seeds, (run.words, count as usize), progress, &work, &mut |terms: Vec<
-        R::Element,
-    >| {
-        for (sum, term) in sums.iter_mut().zip(terms) {
-            *sum = ring.combination(&[(1, sum), (1, &term)]);
-        }
-        Ok(())
-    })?;
-    sums.into_iter().try_for_each(take)
 }

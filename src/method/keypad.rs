@@ -7,10 +7,13 @@
 //! Half of any power of M is \[\[b + c, b\],\[b, c\]\], so a squaring takes two numbers to two. The last
 //! one is a sum of two squares. The cost is about that of three products of the answer's length.
 
-use super::Progress;
-use crate::Result;
+use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::machine::cost::Cost;
+use crate::matrix::model::Growth;
 use crate::matrix::system::System;
-use crate::ring::{Ring, Term};
+use crate::progress::Progress;
+use crate::ring::{Arithmetic, Integers, Ring, Term};
+use crate::{Method, Plan, Result};
 use nalgebra::{Matrix2, SMatrix};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -65,8 +68,60 @@ pub fn matrix() -> SMatrix<u8, 10, 10> {
     SMatrix::from_fn(|from, to| MOVES[from].contains(&(to as u32)).into())
 }
 
+pub(super) struct Keypad;
+
+impl Algorithm for Keypad {
+    fn name(&self) -> &'static str {
+        "the keypad's own squaring"
+    }
+
+    fn method(&self) -> Method {
+        Method::Squaring
+    }
+
+    fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
+        /// The earlier squarings together cost a little more than the last one.
+        const SQUARINGS: f64 = 2.3;
+        const BYTES_A_WORD: f64 = 34.0;
+        let Problem { moves, arithmetic, method, .. } = problem;
+        let is_one_count = matches!(moves, Moves::Sum { .. }) && !moves.is_range();
+        if !(*method == Method::Auto
+            && arithmetic.is_exact()
+            && is_one_count
+            && is_asked_by(&problem.system))
+        {
+            return None;
+        }
+        let growth = Growth::steady(0.0, (3.0 + 5f64.sqrt()).log2() / 2.0);
+        let words = arithmetic.words(growth.bits(moves.reals().1));
+        let last = arithmetic.sums_seconds(1.0, 2.0, 2.0, (words / 2.0, words / 2.0));
+        let cost = Cost::shared(SQUARINGS * last, words, BYTES_A_WORD * words);
+        Some(Estimate {
+            growth,
+            longest_sum: 4.0,
+            is_optimal: true,
+            ..Estimate::new(problem, cost)
+        })
+    }
+
+    fn describe(&self, _: &Problem<'_>, plan: &mut Plan) {
+        plan.notes.push("symmetry: two moves act as the 2x2 matrix [[4,2],[2,2]]".into());
+        plan.dimension = 2;
+    }
+
+    fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        let Arithmetic::Exact(radix) = job.arithmetic() else {
+            unreachable!("it was estimated as exact")
+        };
+        let (ring, keys) = (Integers::new(*radix), job.moves().first() + 1u8);
+        let count = count(&ring, &keys, Progress::of(job.options, "squaring"))?;
+        ring.release_scratch();
+        sink(&ring.count(&count))
+    }
+}
+
 /// Whether a system asks for the knight's walks from key 1 to anywhere.
-pub(crate) fn is_asked_by(system: &System) -> bool {
+fn is_asked_by(system: &System) -> bool {
     let System { matrix, seeds, probes, .. } = system;
     matrix.height() == MOVES.len()
         && MOVES.iter().enumerate().all(|(key, moves)| matrix.columns(key) == *moves)
@@ -75,11 +130,7 @@ pub(crate) fn is_asked_by(system: &System) -> bool {
         && [matrix, seeds, probes].iter().all(|part| part.is_all_ones())
 }
 
-pub(crate) fn count<R: Ring>(
-    ring: &R,
-    keys: &BigUint,
-    progress: Progress<'_>,
-) -> Result<R::Element> {
+fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R::Element> {
     if let Some(count) = keys.to_u64().and_then(small_count) {
         return Ok(ring.element(&count.into()));
     }

@@ -3,20 +3,96 @@
 //! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few seeds and probes the last
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
-use super::{Moves, Progress, Run, Sink, total};
+use super::moves::over_squarings;
+use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::Method;
 use crate::Result;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
+use crate::matrix::model::real;
 use crate::matrix::residue_matrix;
+use crate::matrix::run::{Run, sum};
 use crate::matrix::sparse::SparseMatrix;
-use crate::matrix::sweep::entry_of;
+use crate::matrix::sweep::dense;
 use crate::matrix::system::Pairing;
+use crate::progress::Progress;
 use crate::ring::word::Modulus;
-use crate::ring::{Integers, Ring, Term, WideResidues};
+use crate::ring::{Integers, Ring, Term, WideResidues, on_ring};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 
 type Matrix<R> = DMatrix<<R as Ring>::Element>;
+
+pub(super) struct Squaring;
+
+impl Algorithm for Squaring {
+    fn name(&self) -> &'static str {
+        "matrix squaring"
+    }
+
+    fn method(&self) -> Method {
+        Method::Squaring
+    }
+
+    fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
+        let longest_sum = problem.system.dimension() as f64;
+        Some(Estimate { longest_sum, ..Estimate::new(problem, cost(problem)) })
+    }
+
+    fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        on_ring!(job.arithmetic(), |ring| answer(&job.in_ring(ring), job.moves(), sink))
+    }
+}
+
+fn cost(problem: &Problem<'_>) -> Cost {
+    let (system, moves, arithmetic) = (&*problem.system, &problem.moves, &problem.arithmetic);
+    let (model, last, rates) = (problem.model(), moves.last(), rates());
+    let (size, arcs) = (system.dimension() as f64, system.matrix.len() as f64);
+    let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
+    let product = |columns: f64, terms: f64, factors: (f64, f64)| match arithmetic.word() {
+        Some(modulus) => {
+            let each =
+                if modulus.is_narrow() { 2.0 * rates.multiply_add } else { rates.word_product };
+            size * (size * rates.word_reduction
+                + columns * (2.0 * rates.word_reduction + size * each))
+        }
+        None => {
+            size * size * rates.allocation
+                + arithmetic.sums_seconds(size * columns, terms, size * size, factors)
+        }
+    };
+    let shifts = last.count_ones() as f64 / last.bits().max(1) as f64;
+    let is_short_cut = matches!(moves, Moves::Sum { .. }) && skips_last_squaring(system);
+    let top = if is_short_cut { &last >> 1 } else { last.clone() };
+    let mut seconds = over_squarings(&top, |k| {
+        let (filled, words) = ((arcs / size).max(1.0).powf(k).min(size), model.words(k));
+        let square = product(size, size * filled * filled, (words, words));
+        let factors = (model.words(1.0), model.words(2.0 * k));
+        square + shifts * product(size, arcs * (filled * filled).min(size), factors)
+    });
+    let (half, words) = (model.words(real(&last) / 2.0), model.words(real(&last)));
+    let on_seeds = |factors| product(seeds, size * size * seeds, factors);
+    seconds += match moves {
+        Moves::Series { step, count, .. } => {
+            *count as f64 * on_seeds((model.words(real(step)), words))
+        }
+        _ if moves.is_range() => 2.0 * seconds + 3.0 * on_seeds((half, half)),
+        _ if is_short_cut => product(
+            seeds + probes,
+            size * (system.seeds.len() + system.probes.len()) as f64,
+            (1.0, half),
+        ),
+        _ => 0.0,
+    };
+    let held = model.words(real(&top));
+    let is_transformed = arithmetic.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64;
+    let transforms = if is_transformed { 20.0 * held + 24.0 * size } else { 0.0 };
+    let bytes = size * size * (3.0 * arithmetic.bytes(0.7 * held) + transforms) + 40.0 * words;
+    Cost::shared(seconds, size * held, bytes)
+        + Cost::serial((size * size + 80.0) * rates.allocation, 0.0)
+}
 
 /// A ring's fastest matrix product.
 pub(crate) trait Products: Ring + Sized {
@@ -79,14 +155,6 @@ fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> 
     product
 }
 
-pub(crate) fn dense<R: Ring>(ring: &R, matrix: &SparseMatrix) -> Matrix<R> {
-    let mut dense = DMatrix::from_element(matrix.height(), matrix.width(), R::Element::default());
-    for (row, column, entry) in matrix.entries() {
-        dense[(row, column)] = entry_of(ring, matrix, entry);
-    }
-    dense
-}
-
 struct Powers<'a, R: Ring> {
     ring: &'a R,
     base: Matrix<R>,
@@ -138,11 +206,7 @@ impl<R: Products> Powers<'_, R> {
     }
 }
 
-pub(crate) fn answer<R: Products>(
-    run: &Run<'_, R>,
-    moves: &Moves,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
+fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("squaring"));
     let powers =
         Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
@@ -184,7 +248,7 @@ pub(crate) fn answer<R: Products>(
         };
         ring.release_scratch();
         if system.pairing == Pairing::Total {
-            return sink(&ring.count(&total(ring, entries)));
+            return sink(&ring.count(&sum(ring, entries)));
         }
         for entries in entries.chunks((GROUP_VALUES / run.words).max(1)) {
             let parallel = entries.len() * run.words >= THREADS_FROM_TERMS;
@@ -206,11 +270,11 @@ pub(crate) fn answer<R: Products>(
     Ok(())
 }
 
-pub(crate) fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
+fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
     2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
 }
 
-pub(crate) fn is_identity(matrix: &SparseMatrix) -> bool {
+fn is_identity(matrix: &SparseMatrix) -> bool {
     let on_diagonal = |row: usize| matrix.columns(row) == [row as u32];
     matrix.height() == matrix.width()
         && (0..matrix.height()).all(on_diagonal)

@@ -3,6 +3,7 @@
 //! The one operation is a sum of products, since a whole sum can share its reductions, its carries
 //! and its transforms.
 
+mod arithmetic;
 mod carry;
 mod convert;
 mod convolution;
@@ -20,6 +21,7 @@ mod word_convolution;
 mod words;
 
 pub(crate) use crate::ntt::{Convolutions, Term};
+pub(crate) use arithmetic::{Arithmetic, LIMB_BITS, on_ring, transform_seconds};
 pub(crate) use convert::Digits;
 pub(crate) use integers::Integers;
 pub(crate) use long::Long;

@@ -2,14 +2,15 @@
 
 use super::ends::{Ends, Side};
 use super::{Lengths, Per, Shape, Walks};
+use crate::annihilator::Sequence;
+use crate::engine::Question;
 use crate::fraction::{self, FractionSink, Scale};
 use crate::matrix::system::{Pairing, System};
-use crate::method::{Moves, recurrence::Law};
-use crate::plan::{self, Question, Route};
+use crate::method::Moves;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::ring::Notation;
 use crate::ring::word::{self, Modulus, integers};
-use crate::{Error, Method, Result, engine};
+use crate::{Error, Result, engine};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
@@ -87,7 +88,7 @@ impl Walks<'_> {
             Shape::Table if is_turned => backward(each(to), each(from), Pairing::Every),
             Shape::Table => forward(each(from), each(to)),
         };
-        if system.meetings() == 1 {
+        if system.readings() == 1 {
             system.pairing = Pairing::Total;
         }
         (system, is_turned && to.len() > 1)
@@ -134,7 +135,7 @@ impl Walks<'_> {
     }
 
     /// [`Self::scaled_sequence`], for a series of integers.
-    pub(crate) fn sequence(&self) -> Result<Law> {
+    pub(crate) fn sequence(&self) -> Result<Sequence> {
         let (law, scale) = self.scaled_sequence()?;
         scale.is_one().then_some(law).ok_or_else(|| Error::input("a formula needs integer entries"))
     }
@@ -143,7 +144,7 @@ impl Walks<'_> {
     ///
     /// Term k of the series is term k of the integer sequence over `factor`·`base`ᵏ. The scale is 1
     /// under a modulus, which must be a prime that fits a word.
-    pub(crate) fn scaled_sequence(&self) -> Result<(Law, Scale)> {
+    pub(crate) fn scaled_sequence(&self) -> Result<(Sequence, Scale)> {
         let ends = self.ends(Shape::Series)?;
         let ((system, _), scale) = (self.system(&ends, Shape::Series), self.scale(&ends));
         let first = if self.lengths.is_some() { self.range()?.0 } else { BigUint::ZERO };
@@ -163,7 +164,7 @@ impl Walks<'_> {
     }
 
     /// The proved minimal polynomial of the system's totals from `first` on, and its first terms.
-    fn sequence_of(&self, system: System, first: BigUint) -> Result<Law> {
+    fn sequence_of(&self, system: System, first: BigUint) -> Result<Sequence> {
         if self.self_avoiding {
             return Err(Error::input(
                 "self-avoiding walks die out, and have no formula: ask for their series",
@@ -186,11 +187,8 @@ impl Walks<'_> {
         };
 
         // The law of the whole sequence bounds the order of any arithmetic subsequence.
-        let mut question = Question { is_endless: true, ..Question::new(system, series(2)) };
-        let options = self.options.clone().method(Method::Recurrence);
-        let recipe =
-            options.timed("search", || plan::recipe(&question, Notation::Binary, &options))?;
-        let Route::Sequence(law, stride) = recipe.route else { unreachable!("totals have a law") };
+        let (mut question, options) = (Question::new(system, series(2)), &self.options);
+        let (law, stride) = engine::recurrence(&question, options)?;
         let is_whole = first < stride.into() && step == stride.into();
         let is_minimal = prime.is_none() && is_whole;
         if is_minimal && !options.verify {
@@ -205,11 +203,11 @@ impl Walks<'_> {
             }
         };
         let Some(prime) = prime else {
-            return Ok(Law { polynomial: lift::shortest_recurrence(&terms, bound)?, terms });
+            return Ok(Sequence { polynomial: lift::shortest_recurrence(&terms, bound)?, terms });
         };
         // The search may have run over the integers.
         let terms = prime.of_each(&terms);
-        Ok(Law {
+        Ok(Sequence {
             polynomial: integers(berlekamp_massey::shortest(&terms, prime)),
             terms: integers(terms),
         })

@@ -67,10 +67,16 @@ impl EngineArgs {
         if let Some(duration) = self.max_time {
             options = options.max_time(duration);
         }
+        options = options.on_progress(|stage, share| {
+            console::progress(stage, share);
+            ControlFlow::Continue(())
+        });
+        if !(explain || time || self.verify) {
+            return options;
+        }
         options.observe(move |event| {
             match event {
                 Event::Planned(plan) if explain => console::note(plan),
-                Event::Progress(stage, share) => console::progress(stage, share),
                 Event::Timed(phase, duration) if time => console::note_time(phase, duration),
                 Event::Verified(what) => console::note(format_args!("verified: {what}")),
                 _ => {}

@@ -269,3 +269,13 @@ impl<R: Ring> Sweep<'_, R> {
         }
     }
 }
+
+/// A whole matrix in a ring.
+pub(crate) fn dense<R: Ring>(ring: &R, matrix: &SparseMatrix) -> nalgebra::DMatrix<R::Element> {
+    let mut dense =
+        nalgebra::DMatrix::from_element(matrix.height(), matrix.width(), R::Element::default());
+    for (row, column, entry) in matrix.entries() {
+        dense[(row, column)] = entry_of(ring, matrix, entry);
+    }
+    dense
+}

@@ -4,19 +4,60 @@
 //! result instead of d. Each bit costs d² products for the square, in which each coefficient is
 //! transformed once, and d² short products for the reduction.
 
-use super::Law;
 use crate::Result;
+use crate::annihilator::{PolynomialSize, Sequence};
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
 use crate::machine::tuning::{
     FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, STEP_UP_TO_ORDERS,
     THREADS_FROM_TERMS,
 };
-use crate::method::Progress;
+use crate::matrix::model::{Model, real};
+use crate::method::moves::over_squarings;
 use crate::polynomial::residue_polynomial;
+use crate::progress::Progress;
 use crate::ring::word::Modulus;
-use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues};
+use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues, transform_seconds};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::ops::Range;
+
+/// xⁿ modulo a polynomial of this size, where one step stands for `stride` moves.
+pub(super) fn remainder_cost(
+    model: Model<'_>,
+    n: &BigUint,
+    size: PolynomialSize,
+    stride: f64,
+) -> Cost {
+    let (PolynomialSize { degree, words: short }, arithmetic, rates) =
+        (size, model.arithmetic, rates());
+    if let Some(modulus) = arithmetic.word() {
+        let (product, pieces) = if modulus.is_narrow() {
+            (2.5 * rates.multiply_add, 1.0)
+        } else {
+            (rates.word_product, 2.5)
+        };
+        let schoolbook = degree * (2.0 * degree * product + 15.0 * rates.word_reduction);
+        let transforms = pieces * transform_seconds(2.0 * degree, 3.0, 2.0)
+            + 10.0 * degree * rates.word_reduction;
+        let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
+        return Cost::serial(
+            squarings * (schoolbook.min(transforms) + 8.0 * rates.allocation),
+            400.0 * degree,
+        );
+    }
+    let seconds = over_squarings(n, |k| {
+        let words = model.words((k - degree / 2.0).max(0.0) * stride);
+        let square =
+            arithmetic.sums_seconds(2.0 * degree, degree * degree / 2.0, degree, (words, words));
+        let reduction =
+            arithmetic.dots_seconds(2.0 * degree, degree / 2.0, (0.7 * short, 2.0 * words));
+        if 2.0 * k < degree { 2.0 * degree * rates.allocation } else { square + reduction }
+    });
+    let words = model.words(real(n) * stride);
+    let bytes_a_word = if degree <= FOLD_UP_TO_DEGREE as f64 { 32.0 } else { 68.0 };
+    Cost::shared(seconds, degree * words, degree * (bytes_a_word * words + 1000.0 + 14.0 * degree))
+}
 
 /// A ring's fastest routes to the two results.
 pub(crate) trait Remainders: Ring + Sized {
@@ -29,8 +70,13 @@ pub(crate) trait Remainders: Ring + Sized {
         Divisor::new(self, m).power_of_x(n, progress)
     }
 
-    fn term(&self, n: &BigUint, law: &Law, progress: Progress<'_>) -> Result<Self::Element> {
-        Divisor::new(self, &law.polynomial).term(n, &law.terms, progress)
+    fn term(
+        &self,
+        n: &BigUint,
+        sequence: &Sequence,
+        progress: Progress<'_>,
+    ) -> Result<Self::Element> {
+        Divisor::new(self, &sequence.polynomial).term(n, &sequence.terms, progress)
     }
 }
 
@@ -41,11 +87,11 @@ impl Remainders for Modulus {
         Ok(residue_polynomial::power_of_x(n, &self.of_each(m), *self))
     }
 
-    fn term(&self, n: &BigUint, law: &Law, _: Progress<'_>) -> Result<u64> {
+    fn term(&self, n: &BigUint, sequence: &Sequence, _: Progress<'_>) -> Result<u64> {
         Ok(residue_polynomial::term(
             n,
-            &self.of_each(&law.polynomial),
-            &self.of_each(&law.terms),
+            &self.of_each(&sequence.polynomial),
+            &self.of_each(&sequence.terms),
             *self,
         ))
     }

@@ -7,20 +7,82 @@
 //!
 //! When r is short, or the matrix very sparse, a second pass of Horner's rule on r is cheaper.
 
-use super::divisor::{Divisor, Remainders};
-use super::horner::Horner;
-use super::search::Search;
+use super::divisor::{Divisor, Remainders, remainder_cost};
+use crate::annihilator::{
+    Annihilator, Horner, PolynomialSize, ProofError, Search, times_x_minus_one,
+};
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
-use crate::method::{Moves, Progress, Run, Sink};
-use crate::ring::{Count, Ring};
-use crate::{ErrorKind, Result};
+use crate::matrix::run::Run;
+use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::progress::Progress;
+use crate::ring::{Count, Ring, on_ring};
+use crate::{Method, Plan, Result};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
+pub(crate) struct FromRemainder;
+
+impl Algorithm for FromRemainder {
+    fn name(&self) -> &'static str {
+        "a polynomial in the matrix, by Horner's rule"
+    }
+
+    fn method(&self) -> Method {
+        Method::Recurrence
+    }
+
+    fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
+        let applies = !problem.is_total() && matches!(problem.moves, Moves::Sum { .. });
+        applies.then(|| Estimate { sweeps: true, ..super::estimate(problem, cost(problem)) })
+    }
+
+    fn describe(&self, problem: &Problem<'_>, plan: &mut Plan) {
+        super::note_the_order(problem, plan);
+    }
+
+    fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        let Some(Annihilator::Seeds { candidate, search }) = &job.problem.annihilator else {
+            unreachable!("the search for a table has run")
+        };
+        on_ring!(job.arithmetic(), |ring| answer(
+            &job.in_ring(ring),
+            job.moves(),
+            *search,
+            candidate.clone(),
+            sink
+        ))
+    }
+}
+
+fn cost(problem: &Problem<'_>) -> Cost {
+    let (model, system, arithmetic) =
+        (problem.answer_model(), &*problem.system, &problem.arithmetic);
+    let size @ PolynomialSize { degree, words: short } = problem.polynomial_size();
+    let (long, entries) = (model.words(problem.moves.reals().1), problem.numbers());
+    let (yields, seeds) = (system.probes_of(0).len(), system.seeds.height() as f64);
+    let adding =
+        Cost::shared(2.0 * degree * system.seeds.len() as f64 * rates().allocation, seeds, 0.0);
+    let proof = model.sweep(degree, 0.7 * short + 0.3, short) + adding;
+    let before = remainder_cost(model, &problem.moves.last(), size, 1.0) + proof;
+    if !(arithmetic.is_exact()
+        && tuning::combinations_pay(system.matrix.len(), yields, short, long))
+    {
+        return before + model.sweep(degree, long, long) + model.reading(1.0, long) + adding;
+    }
+    let combining = arithmetic.dots_seconds(entries, degree, (0.7 * short, long));
+    let keys = (threads::usable() * yields) as f64 * degree * arithmetic.bytes(short);
+    let remembered = 12.0 * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
+    before
+        + model.reading(degree, short)
+        + Cost::shared(combining, entries, keys + remembered + 8.0 * degree * long)
+}
+
 /// `m` is a likely annihilator from `search`. The system has one layer.
-pub(crate) fn answer<R: Remainders>(
+fn answer<R: Remainders>(
     run: &Run<'_, R>,
     moves: &Moves,
     search: Search,
@@ -48,10 +110,11 @@ pub(crate) fn answer<R: Remainders>(
         };
         match outcome {
             // The rows written so far have their own proofs.
-            Err(error) if error.kind() == ErrorKind::NoSolution => {
+            Err(ProofError::Refuted) => {
                 m = search.annihilator(run.system, Some(&m), run.options)?;
             }
-            outcome => return outcome,
+            Err(ProofError::Failed(error)) => return Err(error),
+            Ok(()) => return Ok(()),
         }
     }
 }
@@ -68,7 +131,7 @@ pub(super) fn remainder<R: Remainders>(
     if !moves.is_range() {
         return ring.power_of_x(moves.first(), m, progress);
     }
-    let power = |n: &BigUint| ring.power_of_x(n, &super::times_x_minus_one(m), progress);
+    let power = |n: &BigUint| ring.power_of_x(n, &times_x_minus_one(m), progress);
     let (before, after) = (power(moves.first())?, power(&(moves.last() + 1u8))?);
     let mut sum = vec![R::Element::default(); m.len()];
     for at in (1..m.len()).rev() {
@@ -92,7 +155,7 @@ impl<R: Ring> Table<'_, R> {
         words: usize,
         done: &mut usize,
         sink: &mut Sink<'_>,
-    ) -> Result<()> {
+    ) -> Result<(), ProofError> {
         let Run { ring, system, .. } = *self.run;
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
             self.horner.prove(&self.m, seeds.clone(), progress.part(0.0, 0.3), &mut |_, _| ())?;
@@ -109,7 +172,7 @@ impl<R: Ring> Table<'_, R> {
             counts,
         )| {
             *done = end;
-            counts.iter().try_for_each(&mut *sink)
+            Ok(counts.iter().try_for_each(&mut *sink)?)
         })
     }
 
@@ -119,7 +182,7 @@ impl<R: Ring> Table<'_, R> {
         words: usize,
         done: &mut usize,
         sink: &mut Sink<'_>,
-    ) -> Result<()> {
+    ) -> Result<(), ProofError> {
         let Run { ring, system, .. } = *self.run;
         let live: Vec<&R::Element> = g.iter().filter(|g| !R::is_zero(g)).collect();
         let yields = system.probes_of(0).len();
@@ -158,7 +221,7 @@ impl<R: Ring> Table<'_, R> {
             let part =
                 progress.part(*done as f64 / rows as f64, (end - *done) as f64 / rows as f64);
             *done = end;
-            memo.emit(entries, &value, part, sink)
+            Ok(memo.emit(entries, &value, part, sink)?)
         })
     }
 }

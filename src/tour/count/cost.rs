@@ -2,6 +2,7 @@
 
 use super::Strip;
 use super::frontier::WIDEST;
+use crate::machine::threads;
 use crate::report::rough;
 use crate::tour::existence::obstacle;
 use crate::{Method, Plan};
@@ -85,8 +86,8 @@ impl Strip {
             )],
             digits,
             bytes: states * bytes_a_state(digits),
-            seconds: visits * SWEEP_SECONDS_A_STATE * slowdown
-                / rayon::current_num_threads() as f64,
+            seconds: visits * SWEEP_SECONDS_A_STATE * slowdown / threads::usable() as f64,
+            ..Plan::default()
         };
         if verify {
             plan.bytes = states * (400.0 + 2.0 * self.digits());

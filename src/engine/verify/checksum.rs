@@ -23,10 +23,6 @@ impl Checksum {
         Self { prime, point: fastrand::u64(1..prime.get()), value: 0, numbers: 0 }
     }
 
-    pub(crate) fn prime(&self) -> Modulus {
-        self.prime
-    }
-
     /// With all that `produce` gives added.
     pub(crate) fn of(mut self, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Self> {
         produce(&mut |count| {
@@ -88,7 +84,7 @@ mod tests {
         let (right, ring) =
             (-BigInt::from(7).pow(200), Integers::new(Radix::widest(Notation::Decimal)));
         let mut expected = Checksum::new();
-        expected.add(&Count::Small(expected.prime().of_big(&right).into()));
+        expected.add(&Count::Small(expected.prime.of_big(&right).into()));
         let check = |value: &BigInt| {
             let (mut written, count) = (0, ring.count(&ring.element(value)));
             let mut sink = |_: &Count| {

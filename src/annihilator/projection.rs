@@ -3,9 +3,9 @@
 //! The sequence u·Mⁿ·v, for a random u and a random combination v of the seeds, almost always has
 //! the seeds' own minimal polynomial. That proves nothing, so callers prove what they use.
 
+use crate::matrix::run::Run;
 use crate::matrix::sparse::Triplets;
 use crate::matrix::system::System;
-use crate::method::Run;
 use crate::polynomial::{berlekamp_massey, residue_polynomial};
 use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
@@ -29,7 +29,7 @@ fn project<T>(
             mixed.push(0, vertex, prime.balanced(value));
         }
     }
-    let run = Run { ring: &prime, system, options, words: 1, plain: false };
+    let run = Run { ring: &prime, system, options, words: 1 };
     let (stepper, progress) = (run.stepper(), run.progress("finding the recurrence"));
     let mut sweep = stepper.start(&mixed.build(1, size), 0..1, 0);
     let probe: Vec<u64> = (0..size).map(|_| random()).collect();

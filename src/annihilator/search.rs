@@ -5,15 +5,16 @@
 //! the rows of the matrix, or the degree of a polynomial that is proved on every seed. For a table
 //! the polynomial is only a likely one, and `table` proves it for each seed as it goes.
 
-use super::horner::Horner;
-use super::{Law, projection};
+use super::{Horner, ProofError, Sequence, projection};
 use crate::matrix::residue_matrix;
+use crate::matrix::run::Run;
+use crate::matrix::sweep::dense;
 use crate::matrix::system::System;
-use crate::method::{Run, dp, squaring::dense};
 use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
 use crate::ring::word::{self, Modulus, integers};
 use crate::ring::{Integers, Radix, Ring};
-use crate::{ErrorKind, Options, Result};
+use crate::{Options, Result};
 use num_bigint::BigInt;
 
 /// Where a polynomial is looked for.
@@ -27,7 +28,7 @@ pub(crate) enum Search {
     Characteristic(Modulus),
 }
 
-/// Which totals a law is wanted for: those after `phase`, `phase + stride`, … moves.
+/// Which totals a recurrence is wanted for: those after `phase`, `phase + stride`, … moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wanted {
     pub(crate) phase: usize,
@@ -38,16 +39,21 @@ pub(crate) struct Wanted {
 }
 
 impl Search {
-    pub(crate) fn law(self, system: &System, wanted: Wanted, options: &Options) -> Result<Law> {
+    pub(crate) fn sequence(
+        self,
+        system: &System,
+        wanted: Wanted,
+        options: &Options,
+    ) -> Result<Sequence> {
         let (polynomial, mut terms) = match self {
             Self::Integers(radix, words) => {
-                let run = Run { ring: &Integers::new(radix), system, options, words, plain: false };
+                let run = Run { ring: &Integers::new(radix), system, options, words };
                 let bound = self.order_bound(&run, wanted)?;
                 let terms = terms(&run, wanted, 2 * bound)?;
                 (lift::shortest_recurrence(&terms, bound)?, terms)
             }
             Self::Prime(prime) => {
-                let run = Run { ring: &prime, system, options, words: 1, plain: false };
+                let run = Run { ring: &prime, system, options, words: 1 };
                 let terms = terms(&run, wanted, 2 * self.order_bound(&run, wanted)?)?;
                 (integers(berlekamp_massey::shortest(&prime.of_each(&terms), prime)), terms)
             }
@@ -56,13 +62,13 @@ impl Search {
                 let (size, mut polynomial) = (system.dimension(), characteristic(system, modulus));
                 polynomial.splice(..0, vec![0; size.next_multiple_of(wanted.stride) - size]);
                 let polynomial = integers(polynomial.into_iter().step_by(wanted.stride).collect());
-                let run = Run { ring: &modulus, system, options, words: 1, plain: false };
+                let run = Run { ring: &modulus, system, options, words: 1 };
                 let terms = terms(&run, wanted, polynomial.len() - 1)?;
                 (polynomial, terms)
             }
         };
         terms.truncate(2 * polynomial.len());
-        Ok(Law { polynomial, terms })
+        Ok(Sequence { polynomial, terms })
     }
 
     fn order_bound<R: Ring>(self, run: &Run<'_, R>, wanted: Wanted) -> Result<usize> {
@@ -73,7 +79,7 @@ impl Search {
         let (horner, mut m) = (Horner::new(run), self.annihilator(system, None, run.options)?);
         loop {
             let elements = run.ring.elements(&m);
-            let prove = |seeds, progress: crate::method::Progress<'_>| {
+            let prove = |seeds, progress: Progress<'_>| {
                 horner.prove(&elements, seeds, progress, &mut |_, _| ())
             };
             match run.in_batches(
@@ -83,10 +89,9 @@ impl Search {
                 &prove,
                 &mut Ok,
             ) {
-                Err(error) if error.kind() == ErrorKind::NoSolution => {
-                    m = self.annihilator(system, Some(&m), run.options)?
-                }
-                outcome => return outcome.map(|()| (m.len() - 1).max(1)),
+                Err(ProofError::Refuted) => m = self.annihilator(system, Some(&m), run.options)?,
+                Err(ProofError::Failed(error)) => return Err(error),
+                Ok(()) => return Ok((m.len() - 1).max(1)),
             }
         }
     }
@@ -113,7 +118,7 @@ impl Search {
                 };
                 lift::lift(image, |m| {
                     if m.len() == cancelled.len() {
-                        return Err(Options::cancelled());
+                        return Err(crate::progress::Interrupted::Cancelled.into());
                     }
                     // No matrix can be made to fool a fresh prime.
                     let prime = word::random_prime();
@@ -126,7 +131,7 @@ impl Search {
 
 fn terms<R: Ring>(run: &Run<'_, R>, wanted: Wanted, count: usize) -> Result<Vec<BigInt>> {
     let mut terms = Vec::with_capacity(count);
-    dp::series(run, wanted.phase as u64, wanted.stride as u64, count as u64, &mut |term| {
+    run.totals(wanted.phase as u64, wanted.stride as u64, count as u64, &mut |term| {
         terms.push(run.ring.integer(&term));
         Ok(())
     })?;

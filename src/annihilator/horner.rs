@@ -1,24 +1,46 @@
 //! A polynomial in the matrix, applied to seeds by Horner's rule: one sweep for each coefficient.
 
+use crate::matrix::run::Run;
 use crate::matrix::sweep::{Stepper, Sweep};
-use crate::method::{Progress, Run};
+use crate::progress::{Interrupted, Progress};
 use crate::ring::Ring;
 use crate::{Error, Result};
 use std::ops::Range;
 
+/// Why a proof did not go through.
+#[derive(Debug)]
+pub(crate) enum ProofError {
+    /// The polynomial misses a seed, so another must be found.
+    Refuted,
+    /// The work itself has failed.
+    Failed(Error),
+}
+
+impl From<Error> for ProofError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<Interrupted> for ProofError {
+    fn from(reason: Interrupted) -> Self {
+        Self::Failed(reason.into())
+    }
+}
+
 /// The system must have one layer.
-pub(super) struct Horner<'a, R: Ring> {
+pub(crate) struct Horner<'a, R: Ring> {
     run: &'a Run<'a, R>,
     stepper: Stepper<'a, R>,
 }
 
 impl<'a, R: Ring> Horner<'a, R> {
-    pub(super) fn new(run: &'a Run<'a, R>) -> Self {
+    pub(crate) fn new(run: &'a Run<'a, R>) -> Self {
         Self { run, stepper: run.stepper() }
     }
 
     /// `polynomial`(M) on some seeds. `visit` sees each partial result, from the top coefficient on.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &self,
         polynomial: &[R::Element],
         seeds: Range<usize>,
@@ -37,15 +59,15 @@ impl<'a, R: Ring> Horner<'a, R> {
         Ok(sweep)
     }
 
-    /// The same, but it fails with `NoSolution` unless the result is zero.
-    pub(super) fn prove(
+    /// The same, but it is refuted unless the result is zero.
+    pub(crate) fn prove(
         &self,
         m: &[R::Element],
         seeds: Range<usize>,
         progress: Progress<'_>,
         visit: &mut dyn FnMut(usize, &Sweep<'_, R>),
-    ) -> Result<()> {
+    ) -> Result<(), ProofError> {
         let is_proved = self.apply(m, seeds, progress, visit)?.is_zero();
-        is_proved.then_some(()).ok_or_else(|| Error::no_solution("the polynomial misses a seed"))
+        is_proved.then_some(()).ok_or(ProofError::Refuted)
     }
 }

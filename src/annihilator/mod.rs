@@ -1,0 +1,72 @@
+//! Finding and proving a monic polynomial that annihilates a question.
+//!
+//! Polynomials have their constant term first. A factor of x, from a nilpotent part of the matrix,
+//! only delays where the recurrence starts.
+
+mod cost;
+mod horner;
+mod projection;
+mod search;
+
+pub(crate) use cost::{PolynomialSize, projection_cost};
+pub(crate) use horner::{Horner, ProofError};
+pub(crate) use projection::likely_degree;
+pub(crate) use search::{Search, Wanted};
+
+use num_bigint::BigInt;
+
+/// What a search has found.
+#[derive(Clone, Debug)]
+pub(crate) enum Annihilator {
+    /// The proved recurrence of the totals that lie `stride` moves apart, counted from the first
+    /// length's remainder modulo `stride`.
+    Totals { sequence: Sequence, stride: usize },
+    /// A polynomial m that should have m(M)·seed = 0 for every seed. Whoever uses it proves that,
+    /// and goes back to `search` if it is false.
+    Seeds { candidate: Vec<BigInt>, search: Search },
+}
+
+impl Annihilator {
+    pub(crate) fn polynomial(&self) -> &[BigInt] {
+        match self {
+            Self::Totals { sequence, .. } => &sequence.polynomial,
+            Self::Seeds { candidate, .. } => candidate,
+        }
+    }
+}
+
+/// A linear recurrent sequence: a monic polynomial that annihilates it, and its first terms.
+#[derive(Clone, Debug)]
+pub(crate) struct Sequence {
+    /// Σ `polynomial[i]`·a(n + i) = 0 for every n from 0.
+    pub(crate) polynomial: Vec<BigInt>,
+    /// At least as many as the polynomial's degree.
+    pub(crate) terms: Vec<BigInt>,
+}
+
+impl Sequence {
+    pub(crate) fn degree(&self) -> usize {
+        self.polynomial.len() - 1
+    }
+
+    /// The sequence of a(0) + … + a(n − 1).
+    pub(crate) fn partial_sums(&self) -> Self {
+        let mut terms = vec![BigInt::ZERO];
+        self.terms.iter().for_each(|term| terms.push(&terms[terms.len() - 1] + term));
+        Self { polynomial: times_x_minus_one(&self.polynomial), terms }
+    }
+
+    /// The same sequence from where its recurrence starts, and how many terms come before that.
+    pub(crate) fn without_delay(&self) -> (Self, usize) {
+        let delay = self.polynomial.iter().take_while(|c| **c == BigInt::ZERO).count();
+        let delay = delay.min(self.degree());
+        let (polynomial, terms) = (self.polynomial[delay..].to_vec(), self.terms[delay..].to_vec());
+        (Self { polynomial, terms }, delay)
+    }
+}
+
+pub(crate) fn times_x_minus_one(polynomial: &[BigInt]) -> Vec<BigInt> {
+    let zero = [BigInt::ZERO];
+    let (raised, own) = (zero.iter().chain(polynomial), polynomial.iter().chain(&zero));
+    raised.zip(own).map(|(raised, own)| raised - own).collect()
+}

@@ -1,0 +1,129 @@
+//! What the annihilator shows that doubles cannot: terms that cancel, and growth that is only polynomial.
+//!
+//! The minimal recurrence leaves out the roots that the answer does not use. Roots whose ratio is a
+//! root of unity, such as 2 and −2, can also cancel at some indices only. Among every g-th term they
+//! merge into one root, so that subsequence has a shorter recurrence, which may have lost them.
+
+use super::growth::log2;
+use super::plan::QUICK_SECONDS;
+use crate::annihilator::{Annihilator, Sequence};
+use crate::machine::rates::rates;
+use crate::matrix::model::{Growth, real};
+use crate::method::recurrence::Divisor;
+use crate::method::{Moves, Problem};
+use crate::polynomial::integer_polynomial::extend_terms;
+use crate::polynomial::{berlekamp_massey, lift};
+use crate::ring::{Integers, Long, Notation, Radix, Ring, word};
+use crate::{Method, Options, Result};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+/// The greatest g that is tried at a time.
+const MAX_DECIMATION: usize = 420;
+
+/// By this many doublings past the degree, even the slowest exponential growth has shown itself.
+const DOUBLINGS: u32 = 16;
+
+/// Shortens the recurrence where it can in about so many seconds, and takes the growth from it.
+pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options) -> Result<()> {
+    let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
+    while !is_as_given && let Some(shorter) = decimated(problem, seconds, options)? {
+        problem.annihilator = Some(shorter);
+    }
+    let (size, stride) = (problem.polynomial_size(), problem.stride());
+    let words = problem.model().words(16.0 * size.degree * stride as f64);
+    let squaring = |words: f64| {
+        problem.arithmetic.dots_seconds(2.0 * size.degree, size.degree, (size.words, words))
+    };
+    if 2.0 * squaring(words) + f64::from(DOUBLINGS) * squaring(1.0) > QUICK_SECONDS {
+        return Ok(());
+    }
+    let (m, terms, stride) = match &problem.annihilator {
+        Some(Annihilator::Totals { sequence, stride }) => {
+            (&sequence.polynomial, &sequence.terms[..sequence.degree()], *stride)
+        }
+        Some(Annihilator::Seeds { candidate, .. }) => (candidate, &[][..], 1),
+        None => return Ok(()),
+    };
+    let powers = growth_of_powers(m, &(problem.moves.last() / stride), options)?;
+    let start = problem.growth.start + powers.start + lift::most_bits(terms) as f64;
+    problem.answer_growth = Growth::steady(start, powers.rate / stride as f64);
+    if is_as_given {
+        problem.growth = problem.answer_growth;
+    }
+    Ok(())
+}
+
+/// The subsequence with the shortest recurrence that holds the wanted terms, if that is any shorter.
+fn decimated(
+    problem: &Problem<'_>,
+    seconds: f64,
+    options: &Options,
+) -> Result<Option<Annihilator>> {
+    let Some(Annihilator::Totals { sequence, stride }) = &problem.annihilator else {
+        return Ok(None);
+    };
+    let (degree, index) = (sequence.degree(), problem.moves.first() / stride);
+    let suits = |g: &usize| match &problem.moves {
+        _ if stride.checked_mul(*g).is_none() => false,
+        Moves::Series { step, .. } => (step % (stride * g)).is_zero(),
+        Moves::Sum { .. } => *g == 1 || !problem.moves.is_range(),
+    };
+    let phase = |g: usize| (&index % g).to_usize().expect("it is under g");
+    let a_trial = 6.0 * (degree * degree + 100) as f64 * rates().word_product;
+    let most = ((seconds / a_trial) as usize).min(MAX_DECIMATION);
+
+    // One prime finds the best g, and the integers then prove the recurrence.
+    let prime = word::random_prime();
+    let (m, mut residues) = (prime.of_each(&sequence.polynomial), prime.of_each(&sequence.terms));
+    let mut best = (degree, 1);
+    for g in (1..=most).filter(suits) {
+        options.progress("planning", 0.0)?;
+        while residues.len() < 2 * degree * g {
+            residues.push(prime.neg(prime.dot(&m, &residues[residues.len() - degree..])));
+        }
+        let kept: Vec<u64> =
+            residues.iter().skip(phase(g)).step_by(g).take(2 * degree).copied().collect();
+        best = best.min((berlekamp_massey::shortest(&kept, prime).len() - 1, g));
+    }
+    let (shorter, g) = best;
+    let count = 2 * degree * g;
+    let words = (problem.polynomial_size().words, problem.model().words((count * stride) as f64));
+    if shorter == degree
+        || problem.arithmetic.dots_seconds(count as f64, degree as f64, words) > QUICK_SECONDS
+    {
+        return Ok(None);
+    }
+    let mut terms = sequence.terms.clone();
+    extend_terms(&sequence.polynomial, &mut terms, count);
+    let terms: Vec<BigInt> = terms.into_iter().skip(phase(g)).step_by(g).collect();
+    let sequence = Sequence { polynomial: lift::shortest_recurrence(&terms, degree)?, terms };
+    Ok((sequence.degree() < degree).then_some(Annihilator::Totals { sequence, stride: stride * g }))
+}
+
+/// From xᵏ modulo `m`, exactly, as k doubles toward `n`, until the trend is plain.
+///
+/// Once k is well past the degree, a doubling adds a fixed number of bits to a polynomial and
+/// doubles those of an exponential.
+fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Growth> {
+    const PLAIN_BITS: f64 = 1000.0;
+    let (ring, degree) = (Integers::new(Radix::widest(Notation::Binary)), (m.len() - 1) as f64);
+    let bits = |power: &[Long]| {
+        power.iter().map(|long| log2(ring.integer(long).magnitude())).fold(0.0, f64::max)
+    };
+    let (mut before, mut growth) = ((0.0, 0f64), None);
+    let power = Divisor::new(&ring, m).raise(n, |left, power| {
+        options.progress("planning", 0.0)?;
+        let (k, size) = (real(&(n >> left)), bits(power));
+        let gain = size - before.1;
+        if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
+            let rate = gain / (k - before.0);
+            growth = Some(Growth::steady(size - rate * k, rate));
+        } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
+            growth = Some(Growth::steady(size + gain.round().max(0.0) * left as f64, 0.0));
+        }
+        before = (k, size);
+        Ok(growth.is_none())
+    })?;
+    Ok(growth.unwrap_or_else(|| Growth::steady(bits(&power), 0.0)))
+}

@@ -1,0 +1,265 @@
+//! The planner. It is pure: from what is known of a problem and the limits, it says what to do next.
+//!
+//! The cheapest algorithm within the limits wins. Before it runs, the engine may reduce the system,
+//! measure its growth or search for a recurrence, wherever that costs little beside the work that it
+//! might save. The choice is made again after each of those steps.
+
+use super::growth;
+use crate::Method;
+use crate::annihilator::{Search, projection_cost};
+use crate::budget::Limits;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::method::{ALGORITHMS, Algorithm, Estimate, Moves, Problem};
+use crate::ring::{Arithmetic, Radix};
+
+/// A step this short is taken before the plan is announced, or before work is refused.
+pub(super) const QUICK_SECONDS: f64 = 2.0;
+
+/// A reduction or a search that may not pay must cost under this share of the work.
+const PREPARATION_SHARE: f64 = 0.12;
+
+/// The same for a step that only sharpens the estimates.
+const MEASURING_SHARE: f64 = 0.03;
+
+/// What the two stages of reduction cost for each arc, in operations.
+const TRIMMING_OPERATIONS: f64 = 30.0;
+const MERGING_OPERATIONS: f64 = 120.0;
+
+/// Reduction holds the matrix, its transpose, and a new matrix that is being built.
+const REDUCTION_BYTES_AN_ARC: f64 = 60.0;
+
+/// A matrix of up to this many arcs is always reduced for an observer, so that its plan reads as
+/// users expect. That takes microseconds.
+const SMALL_ARCS: usize = 1000;
+
+/// `auto` looks for no recurrence on more rows than this: the search is quadratic, takes minutes
+/// from here on, and mostly finds an order no lower than the rows. Forcing the method lifts it.
+pub(super) const MAX_UNASKED_ORDER: usize = 100_000;
+
+/// The steps that may come before the run, in their order.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Step {
+    /// Drop the vertices that no walk needs.
+    Trim,
+    /// Merge by symmetry, and split off the period.
+    Merge,
+    /// Measure how fast the counts grow, in about so many seconds.
+    MeasureGrowth(f64),
+    /// Look at so many terms for a short recurrence, as graphs with few eigenvalues have.
+    Sample(usize),
+    /// Find the annihilator.
+    Search(Search, Cost),
+    /// Work out from the annihilator how the answer itself grows, in about so many seconds.
+    RefineGrowth(f64),
+}
+
+impl Step {
+    fn rank(self) -> usize {
+        match self {
+            Self::Trim => 0,
+            Self::Merge => 1,
+            Self::MeasureGrowth(_) => 2,
+            Self::Sample(_) => 3,
+            Self::Search(..) => 4,
+            Self::RefineGrowth(_) => 5,
+        }
+    }
+}
+
+/// An algorithm, and what it would take.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub(super) algorithm: &'static dyn Algorithm,
+    pub(super) estimate: Estimate,
+    /// All that is left to do: any search, the algorithm's own work, and handing over the answer.
+    pub(super) cost: Cost,
+}
+
+/// What bears on a plan, beside the problem.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Planner {
+    pub(super) limits: Limits,
+    /// Whether the whole answer is held in memory.
+    pub(super) holds_answer: bool,
+    /// Whether anybody will read the plan.
+    pub(super) is_observed: bool,
+    /// Whether the annihilator is what is wanted, so that only algorithms that need one count.
+    pub(super) wants_annihilator: bool,
+}
+
+impl Planner {
+    /// The fastest algorithm within the limits, or else the fastest.
+    pub(super) fn choose(&self, problem: &Problem<'_>) -> Choice {
+        let is_allowed = |algorithm: &&&dyn Algorithm| {
+            problem.method == Method::Auto || problem.method == algorithm.method()
+        };
+        let (mut choices, mut search) = (Vec::with_capacity(ALGORITHMS.len()), None);
+        for &algorithm in ALGORITHMS.iter().filter(is_allowed) {
+            let Some(estimate) = algorithm.estimate(problem) else { continue };
+            let is_barred = match estimate.needs_annihilator {
+                true => needs_asking(problem),
+                false => self.wants_annihilator,
+            };
+            if is_barred {
+                continue;
+            }
+            let mut cost = self.with_answer(problem, &estimate);
+            if estimate.needs_annihilator && problem.annihilator.is_none() {
+                cost = *search.get_or_insert_with(|| problem.search().1) + cost;
+            }
+            let choice = Choice { algorithm, estimate, cost };
+            if estimate.is_optimal {
+                return choice;
+            }
+            choices.push(choice);
+        }
+        choices.sort_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
+        let within_limits = choices.iter().find(|choice| self.limits.allow(choice.cost));
+        *within_limits.or(choices.first()).expect("each method has an algorithm for every problem")
+    }
+
+    /// The first step after `last` that is worth taking, when `choice` is the best so far.
+    pub(super) fn next_step(
+        &self,
+        problem: &Problem<'_>,
+        choice: &Choice,
+        last: Option<Step>,
+    ) -> Option<Step> {
+        if choice.estimate.is_optimal {
+            return None;
+        }
+        let step = |rank: usize| match rank {
+            0 => self.is_worth_reducing(problem, choice, TRIMMING_OPERATIONS).then_some(Step::Trim),
+            1 if last.is_none() => None,
+            1 => self.is_worth_reducing(problem, choice, MERGING_OPERATIONS).then_some(Step::Merge),
+            2 => self.measuring(problem, choice),
+            3 => sampling(problem, choice),
+            4 => self.searching(problem, choice),
+            _ => self.refining(problem, choice),
+        };
+        (last.map_or(0, |last| last.rank() + 1)..6).find_map(step)
+    }
+
+    fn is_worth_reducing(&self, problem: &Problem<'_>, choice: &Choice, operations: f64) -> bool {
+        /// Each stage also allocates a few matrices, however small.
+        const ALLOCATIONS: f64 = 40.0;
+        let (system, rates) = (&problem.system, rates());
+        let size = (system.matrix.len() + 2 * system.dimension()) as f64;
+        let seconds = operations * size * rates.operation + ALLOCATIONS * rates.allocation;
+        let cost = Cost::serial(seconds, REDUCTION_BYTES_AN_ARC * size);
+        match problem.method {
+            _ if problem.annihilator.is_some() || !self.limits.allow(cost) => false,
+            Method::Auto if self.is_observed && system.matrix.len() <= SMALL_ARCS => true,
+            Method::Auto => {
+                !self.limits.allow(choice.cost) || seconds < PREPARATION_SHARE * choice.cost.seconds
+            }
+            method => method == Method::Recurrence,
+        }
+    }
+
+    /// The seconds that sharper estimates are worth.
+    fn measuring_seconds(&self, choice: &Choice) -> f64 {
+        const FOR_AN_OBSERVER: f64 = 1e-4;
+        let most = (QUICK_SECONDS / 4.0).min(self.limits.seconds / 4.0);
+        let least = if self.is_observed { FOR_AN_OBSERVER } else { 0.0 };
+        match self.limits.allow(choice.cost) {
+            true => (MEASURING_SHARE * choice.cost.seconds).max(least).min(most),
+            false => most,
+        }
+    }
+
+    fn measuring(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+        let (seconds, least) =
+            (self.measuring_seconds(choice), growth::least_cost(&problem.system));
+        // Under a modulus, only a search over the integers meets long numbers.
+        let matters = || {
+            problem.arithmetic.is_exact()
+                || (choice.estimate.needs_annihilator
+                    && problem.annihilator.is_none()
+                    && matches!(problem.search().0, Search::Integers(..)))
+        };
+        let is_affordable = seconds >= least.seconds || !self.limits.allow(choice.cost);
+        (is_affordable && self.limits.allow(least) && matters())
+            .then_some(Step::MeasureGrowth(seconds))
+    }
+
+    /// A search runs if the choice needs it, or if it is cheap and might turn up a short recurrence
+    /// or terms that cancel.
+    fn searching(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+        if problem.annihilator.is_some() || needs_asking(problem) {
+            return None;
+        }
+        let (search, cost) = problem.search();
+        let affordable = match problem.method {
+            _ if !self.limits.allow(choice.cost) => QUICK_SECONDS,
+            Method::Auto => PREPARATION_SHARE * choice.cost.seconds,
+            _ => 0.0,
+        };
+        let is_cheap = cost.seconds < affordable && self.limits.allow(cost);
+        (choice.estimate.needs_annihilator || is_cheap).then_some(Step::Search(search, cost))
+    }
+
+    /// Doubles cannot tell slow growth from none, or see that terms cancel. The polynomial can.
+    fn refining(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+        /// Before this many times the degree, the start outweighs the trend.
+        const FAR_ORDERS: f64 = 64.0;
+        const SLOW_RATE: f64 = 0.1;
+        let (seconds, degree) = (self.measuring_seconds(choice), problem.polynomial_size().degree);
+        let is_far = problem.moves.reals().1 > FAR_ORDERS * degree * problem.stride() as f64;
+        let is_doubtful = !self.limits.allow(choice.cost)
+            || (problem.growth.rate > 0.0 && problem.growth.rate < SLOW_RATE);
+        let applies = problem.annihilator.is_some() && problem.arithmetic.is_exact();
+        (applies && is_far && is_doubtful && !self.wants_annihilator)
+            .then_some(Step::RefineGrowth(seconds))
+    }
+
+    /// An algorithm's work, and then handing over its answer.
+    fn with_answer(&self, problem: &Problem<'_>, estimate: &Estimate) -> Cost {
+        const DIGITS_A_WORD: f64 = 12.0;
+        /// The graph, and the system that was made from it.
+        const BYTES_AN_ARC: f64 = 30.0;
+        let words = |moves: f64| problem.arithmetic.words(estimate.growth.bits(moves));
+        let ((first, last), rates) = (problem.moves.reals(), rates());
+        let mean = match problem.moves {
+            Moves::Series { .. } => (words(first) + words(last)) / 2.0,
+            Moves::Sum { .. } => words(last),
+        };
+        let each = rates.allocation + DIGITS_A_WORD * mean * rates.digit;
+        let writing = Cost::shared(estimate.numbers * each, 2.0, 20.0 * words(last));
+        let held = if self.holds_answer { problem.numbers() * (64.0 + 5.0 * mean) } else { 0.0 };
+        (estimate.cost + writing).holding(held + BYTES_AN_ARC * problem.system.matrix.len() as f64)
+    }
+}
+
+/// Whether a search for a recurrence is out of the running until it is asked for.
+pub(super) fn needs_asking(problem: &Problem<'_>) -> bool {
+    problem.method == Method::Auto
+        && problem.annihilator.is_none()
+        && problem.likely_degree() > MAX_UNASKED_ORDER
+}
+
+/// With one seed there is no need, since merging finds the same structure.
+fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+    const LEAST_TERMS: f64 = 12.0;
+    let system = &problem.system;
+    let seconds = (MEASURING_SHARE * choice.cost.seconds).min(QUICK_SECONDS / 2.0);
+    let terms =
+        (seconds / projection_cost(system, 1.0).seconds).min(system.dimension() as f64 / 2.0);
+    let may_search = matches!(problem.method, Method::Auto | Method::Recurrence);
+    (system.seeds.height() > 1 && may_search && terms >= LEAST_TERMS)
+        .then_some(Step::Sample(terms as usize))
+}
+
+/// The problem's arithmetic, in the widest radix that suits the algorithm.
+pub(super) fn arithmetic_for(problem: &Problem<'_>, estimate: &Estimate) -> Arithmetic {
+    let Arithmetic::Exact(widest) = problem.arithmetic else { return problem.arithmetic.clone() };
+    let half = estimate.growth.bits(problem.moves.reals().1) / 2.0;
+    let start = problem.headroom.radix.filter(|_| estimate.sweeps).unwrap_or(widest);
+    let narrower =
+        |radix: &Radix| radix.narrower().filter(|_| !radix.should_hold(estimate.longest_sum, half));
+    Arithmetic::Exact(std::iter::successors(Some(start), narrower).last().unwrap_or(start))
+}
+
+#[cfg(test)]
+mod tests;

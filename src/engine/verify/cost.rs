@@ -1,0 +1,238 @@
+//! Which plain route a check takes, and what it should cost.
+
+use super::fold;
+use super::routes::MAX_SHIFTS;
+use crate::annihilator::Annihilator;
+use crate::engine::prepare::Preparation;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::matrix::model::real;
+use crate::matrix::system::{Pairing, System};
+use crate::method::Moves;
+use num_bigint::BigUint;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Stepping,
+    Squaring,
+    Recurrence,
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stepping => "plain stepping on the matrix as given",
+            Self::Squaring => "plain squaring of the matrix as given",
+            Self::Recurrence => {
+                "plain powers of a recurrence that was proved again on the matrix as given"
+            }
+        })
+    }
+}
+
+/// The fastest route that fits in memory, or else the fastest.
+pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (Route, Cost) {
+    let (sizes, moves) = (Sizes::of(ready), &ready.question.moves);
+    let routes = [
+        Some((Route::Stepping, sizes.stepping(moves))),
+        Some((Route::Squaring, sizes.squaring(moves))),
+        sizes.recurrence(ready).map(|cost| (Route::Recurrence, cost)),
+    ];
+    let key = |cost: Cost| (!ready.options.fits_memory(cost.bytes), cost.seconds);
+    let best = routes.into_iter().flatten().reduce(|a, b| if key(b.1) < key(a.1) { b } else { a });
+    let (route, cost) = best.expect("stepping always serves");
+    (route, (cost + sizes.folding(ready)).holding(sizes.held_bytes(moves)))
+}
+
+/// Whether the short proof of a recurrence is much shorter than the long one.
+pub(super) fn is_short(degree: usize, system: &System) -> bool {
+    4 * degree < system.dimension()
+}
+
+pub(super) fn long_proof(ready: &Preparation<'_>, degree: usize, stride: u64) -> Cost {
+    Sizes::of(ready).long_proof(degree as f64, stride as f64)
+}
+
+/// A folded system, as costs see it.
+struct Sizes {
+    rows: f64,
+    arcs: f64,
+    seeds: f64,
+    /// The entries of a seed, and the numbers in a block.
+    spread: f64,
+    width: f64,
+    /// How many arcs lead on from the vertex at the end of a typical arc.
+    branching: f64,
+    meets_half_way: bool,
+    modulus_words: f64,
+    /// The seconds for a product and for a remainder, and the bytes of a vector's entry.
+    product: f64,
+    remainder: f64,
+    entry_bytes: f64,
+}
+
+impl Sizes {
+    fn of(ready: &Preparation<'_>) -> Self {
+        let (system, rates) = (&ready.question.system, rates());
+        let (matrix, trials) = (&system.matrix, fold::trials(ready.options));
+        let (seeds, width) = match (system.pairing, system.seeds.height()) {
+            (Pairing::Every, all) => {
+                (all.min(trials), all.min(trials) * system.probes.height().min(trials))
+            }
+            (Pairing::Matched, all) => (all, all.min(trials)),
+            (Pairing::Total, all) => (all, 1),
+        };
+        let arcs = matrix.len().max(1) as f64;
+        let onward: usize = matrix.entries().map(|(_, column, _)| matrix.span(column).len()).sum();
+        let words =
+            ready.options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
+        let (product, remainder, entry_bytes) = if words > 1.0 {
+            let product = rates.allocation + words * words * rates.word_product;
+            (product, 3.0 * product, 48.0 + 8.0 * words)
+        } else {
+            (3.0 * rates.word_product, 3.0 * rates.word_reduction, 16.0)
+        };
+        Self {
+            rows: system.dimension() as f64,
+            arcs,
+            seeds: seeds as f64,
+            spread: (system.seeds.len() as f64 / seeds.max(1) as f64).max(1.0),
+            width: width as f64,
+            branching: (onward as f64 / arcs).max(1.0),
+            meets_half_way: system.pairing != Pairing::Every,
+            modulus_words: words,
+            product,
+            remainder,
+            entry_bytes,
+        }
+    }
+
+    /// The entries of a vector that starts with so many, after so many moves.
+    fn reached(&self, start: f64, moves: f64) -> f64 {
+        let first = (self.arcs / self.rows).max(1.0).powf(moves.min(1.0));
+        (start * first * self.branching.powf((moves - 1.0).max(0.0))).min(self.rows)
+    }
+
+    /// One seed, for so many moves.
+    fn sweep_seconds(&self, moves: f64) -> f64 {
+        const EXAMINED: f64 = 32.0;
+        let step = |done: f64| {
+            let arcs = (self.reached(self.spread, done) * self.branching).min(self.arcs);
+            arcs * self.product
+                + self.reached(self.spread, done + 1.0) * self.remainder
+                + rates().allocation
+        };
+        let early: f64 = (0..moves.min(EXAMINED) as usize).map(|done| step(done as f64)).sum();
+        early + (moves - EXAMINED).max(0.0) * step(moves / 2.0)
+    }
+
+    /// Every seed from no moves to `last`, with so many readings from `first` on.
+    fn sweeps(&self, first: f64, last: f64, readings: f64) -> Cost {
+        let back = if self.meets_half_way { (first / 2.0).floor() } else { 0.0 };
+        let reading =
+            self.width * (self.reached(self.spread, last - back) * self.product + self.remainder);
+        let a_seed = self.sweep_seconds(last - back) + self.sweep_seconds(back);
+        Cost::shared(
+            self.seeds * a_seed + readings * reading * self.seeds.max(1.0),
+            self.seeds,
+            0.0,
+        )
+    }
+
+    fn stepping(&self, moves: &Moves) -> Cost {
+        let (first, last) = moves.reals();
+        let readings = if let Moves::Series { count, .. } = moves {
+            *count as f64
+        } else {
+            last - first + 1.0
+        };
+        self.sweeps(first, last, readings)
+    }
+
+    fn squaring(&self, moves: &Moves) -> Cost {
+        let product = |rows: f64, entries: f64, exponent: f64| {
+            let made = (entries * self.reached(1.0, exponent)).min(self.rows);
+            rows * (entries * self.reached(1.0, exponent) * self.product
+                + made * self.remainder
+                + rates().allocation)
+        };
+        let last = moves.reals().1;
+        let states = |exponent: f64| product(self.seeds, self.reached(self.spread, last), exponent);
+        let powering = |n: &BigUint| {
+            let (bits, half) = (n.bits() as f64, real(n) / 2.0);
+            bits * (product(self.rows, self.reached(1.0, half), half) + states(half))
+        };
+        let seconds = powering(moves.first())
+            + match moves {
+                Moves::Series { step, count, .. } => {
+                    2.0 * powering(step) + *count as f64 * states(real(step))
+                }
+                Moves::Sum { first, last } => 2.0 * powering(&(last - first)),
+            };
+        let entries = (2.0 * self.rows + 3.0 * self.seeds) * self.reached(1.0, last);
+        Cost::shared(seconds, self.rows, entries * self.entry_bytes)
+    }
+
+    fn long_proof(&self, degree: f64, stride: f64) -> Cost {
+        let terms = self.rows + degree;
+        let residuals = self.rows * self.width * (degree * self.product + self.remainder);
+        self.sweeps(0.0, terms * stride, terms)
+            + Cost::serial(residuals, terms * self.width * self.entry_bytes)
+    }
+
+    /// A recurrence of a trimmed system need not hold past the moves that were asked about, but those
+    /// are then under twice the rows.
+    fn recurrence(&self, ready: &Preparation<'_>) -> Option<Cost> {
+        let (problem, moves) = (&ready.problem, &ready.question.moves);
+        (moves.reals().1 >= 2.0 * self.rows).then_some(())?;
+        let (degree, search) = match &problem.annihilator {
+            Some(found) => (found.polynomial().len() - 1, Cost::default()),
+            None => (problem.likely_degree(), problem.search().1),
+        };
+        let stride = match problem.annihilator {
+            Some(Annihilator::Seeds { .. }) => 1.0,
+            _ => problem.stride() as f64,
+        };
+        let is_short = is_short(degree, &ready.question.system);
+        let degree = degree as f64;
+        let proof = match is_short {
+            true => self.sweeps(0.0, degree * stride, degree).repeated(3.0),
+            false => self.long_proof(degree, stride),
+        };
+        // Toom's three-way product of the packed coefficients, three times for each remainder.
+        let packed = degree * (2.0 * self.modulus_words + 0.5);
+        let product = 3.0
+            * (10.0 * packed.powf(1.5) * rates().word_product + 4.0 * degree * rates().allocation);
+        let series = match moves {
+            Moves::Series { step, count, .. } => {
+                let shifts = real(step) / stride;
+                let a_step = if shifts <= MAX_SHIFTS as f64 {
+                    shifts * degree * self.remainder
+                } else {
+                    product
+                };
+                *count as f64 * (a_step + self.width * degree * self.product)
+            }
+            Moves::Sum { .. } => 0.0,
+        };
+        let powering =
+            moves.last().bits() as f64 * product * if moves.is_range() { 3.0 } else { 1.0 };
+        Some(search + proof + Cost::serial(powering + series, 100.0 * packed))
+    }
+
+    /// Reading the matrix in, and the answer back.
+    fn folding(&self, ready: &Preparation<'_>) -> Cost {
+        const DIGITS_A_PRODUCT: f64 = 19.0;
+        let a_number = (1.0 + ready.digits() / DIGITS_A_PRODUCT) * self.remainder
+            + self.width.sqrt() * self.product;
+        Cost::serial(3.0 * self.arcs * rates().allocation + ready.problem.numbers() * a_number, 0.0)
+    }
+
+    /// The matrix both ways, the seeds and probes, and the expected blocks.
+    fn held_bytes(&self, moves: &Moves) -> f64 {
+        let blocks = if let Moves::Series { count, .. } = moves { *count as f64 } else { 1.0 };
+        let vectors = 2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + 12.0);
+        (3.0 * self.arcs + vectors + blocks * self.width / 2.0) * self.entry_bytes
+    }
+}

@@ -1,0 +1,189 @@
+//! Folds a table into a few random combinations of its rows and columns (Freivalds), so that checking
+//! it costs about what checking one count does.
+//!
+//! If q is the least prime factor of the modulus, a random combination of numbers that are not all
+//! zero is zero with a chance of at most 1/q. So t combinations on each side miss a wrong table with a
+//! chance of at most 2/qᵗ.
+
+use super::residues::Residues;
+use super::vectors::{Accumulator, Vector, dot, rows_of, transposed};
+use crate::Options;
+use crate::matrix::system::{Pairing, System};
+use num_traits::Zero;
+
+/// A wrong table passes less often than once in two to this power.
+const CONFIDENCE_BITS: f64 = 20.0;
+
+/// How many combinations it takes. For a fresh 61-bit prime it is one.
+pub(super) fn trials(options: &Options) -> usize {
+    const MAX_TRIAL_DIVISOR: u32 = 1 << 11;
+    let Some(modulus) = &options.modulus else { return 1 };
+    let least_factor = (2..MAX_TRIAL_DIVISOR).find(|divisor| (modulus % divisor).is_zero());
+    let bits = f64::from(least_factor.unwrap_or(MAX_TRIAL_DIVISOR)).log2();
+    ((CONFIDENCE_BITS + 1.0) / bits).ceil() as usize
+}
+
+/// The weights of each item in some combinations. With few items, each stands by itself.
+struct Mixing<E> {
+    weights: Vec<Vec<E>>,
+    combinations: usize,
+}
+
+impl<E: Clone + Default> Mixing<E> {
+    fn new<R: Residues<Element = E>>(ring: &R, items: usize, trials: usize) -> Self {
+        let weight = |item: usize, at: usize| {
+            if items > trials { ring.random() } else { ring.of_word((item == at).into()) }
+        };
+        let combinations = items.min(trials);
+        let weights = (0..items).map(|item| (0..combinations).map(|at| weight(item, at)).collect());
+        Self { weights: weights.collect(), combinations }
+    }
+
+    fn is_random(&self) -> bool {
+        self.weights.len() > self.combinations
+    }
+
+    fn of_vectors<R: Residues<Element = E>>(
+        &self,
+        ring: &R,
+        vectors: &[Vector<R>],
+        size: usize,
+    ) -> Vec<Vector<R>> {
+        let mut accumulator = Accumulator::new(ring, size);
+        let combination = |at: usize| {
+            accumulator.combination(self.weights.iter().map(|weights| &weights[at]).zip(vectors))
+        };
+        (0..self.combinations).map(combination).collect()
+    }
+}
+
+/// A system whose answer is a few numbers for each length: a block.
+pub(super) struct Folded<'a, R: Residues> {
+    pub(super) ring: &'a R,
+    /// A move takes a seed to its product with `forward`, and a probe to its product with `backward`.
+    pub(super) forward: Vec<Vector<R>>,
+    pub(super) backward: Vec<Vector<R>>,
+    pub(super) seeds: Vec<Vector<R>>,
+    pub(super) probes: Vec<Vector<R>>,
+    pub(super) pairing: Pairing,
+    /// Matched readings count as one row, and a total as one entry.
+    rows: Mixing<R::Element>,
+    columns: Mixing<R::Element>,
+}
+
+impl<'a, R: Residues> Folded<'a, R> {
+    pub(super) fn new(ring: &'a R, system: &System, trials: usize) -> Self {
+        let (size, pairing) = (system.dimension(), system.pairing);
+        let (mut seeds, mut probes) = (rows_of(ring, &system.seeds), rows_of(ring, &system.probes));
+        let shape = match pairing {
+            Pairing::Every => [seeds.len(), probes.len()],
+            Pairing::Matched => [1, seeds.len()],
+            Pairing::Total => [1, 1],
+        };
+        let [rows, columns] = shape.map(|items| Mixing::new(ring, items, trials));
+        if pairing == Pairing::Every {
+            (seeds, probes) =
+                (rows.of_vectors(ring, &seeds, size), columns.of_vectors(ring, &probes, size));
+        }
+        let backward = rows_of(ring, &system.matrix);
+        Self {
+            ring,
+            forward: transposed(&backward),
+            backward,
+            seeds,
+            probes,
+            pairing,
+            rows,
+            columns,
+        }
+    }
+
+    /// The rows of the matrix.
+    pub(super) fn size(&self) -> usize {
+        self.forward.len()
+    }
+
+    /// The numbers in a block.
+    pub(super) fn width(&self) -> usize {
+        self.rows.combinations * self.columns.combinations
+    }
+
+    /// The probes that read one seed.
+    pub(super) fn probes_of(&self, seed: usize) -> &[Vector<R>] {
+        if self.pairing == Pairing::Every { &self.probes } else { &self.probes[seed..=seed] }
+    }
+
+    /// Adds to a block what `probes` read off the `state` that a seed has come to.
+    pub(super) fn read(
+        &self,
+        seed: usize,
+        state: &Vector<R>,
+        probes: &[Vector<R>],
+        block: &mut [R::Element],
+    ) {
+        let (ring, one) = (self.ring, self.ring.of_word(1));
+        let add = |sum: &mut R::Element, weight: &R::Element, value: &R::Element| {
+            *sum = ring.plus_product(sum, weight, value);
+        };
+        for (at, probe) in probes.iter().enumerate() {
+            let value = dot(ring, probe, state);
+            match self.pairing {
+                Pairing::Every => add(&mut block[seed * probes.len() + at], &one, &value),
+                Pairing::Total => add(&mut block[0], &one, &value),
+                Pairing::Matched => {
+                    let weighted = block.iter_mut().zip(&self.columns.weights[seed]);
+                    weighted.for_each(|(sum, weight)| add(sum, weight, &value));
+                }
+            }
+        }
+    }
+
+    /// Words for the end of a sentence, if the folding leaves anything to chance.
+    pub(super) fn describe(&self) -> String {
+        match self.width() {
+            _ if !self.rows.is_random() && !self.columns.is_random() => String::new(),
+            1 => ", in a random combination of all the entries".into(),
+            width => format!(", in {width} random combinations of all the entries"),
+        }
+    }
+
+    pub(super) fn tally(&self) -> Tally<'_, R> {
+        let (row, block) = (
+            vec![R::Sum::default(); self.columns.combinations],
+            vec![R::Sum::default(); self.width()],
+        );
+        Tally { folded: self, place: (0, 0), row, block }
+    }
+}
+
+/// Folds the answer itself, number by number.
+pub(super) struct Tally<'a, R: Residues> {
+    folded: &'a Folded<'a, R>,
+    /// The row and column of the next number.
+    place: (usize, usize),
+    row: Vec<R::Sum>,
+    block: Vec<R::Sum>,
+}
+
+impl<R: Residues> Tally<'_, R> {
+    /// Takes the next number, and gives the block if that completes it.
+    pub(super) fn add(&mut self, value: &R::Element) -> Option<Vec<R::Element>> {
+        let (Folded { ring, rows, columns, .. }, (row, column)) = (self.folded, self.place);
+        let reduced = |sums: &mut [R::Sum]| -> Vec<R::Element> {
+            sums.iter_mut().map(|sum| ring.reduce(std::mem::take(sum))).collect()
+        };
+        for (sum, weight) in self.row.iter_mut().zip(&columns.weights[column]) {
+            ring.add_product(sum, weight, value);
+        }
+        self.place.1 = (column + 1) % columns.weights.len();
+        (self.place.1 == 0).then_some(())?;
+        let values = reduced(&mut self.row);
+        for (sums, weight) in self.block.chunks_mut(values.len()).zip(&rows.weights[row]) {
+            sums.iter_mut()
+                .zip(&values)
+                .for_each(|(sum, value)| ring.add_product(sum, weight, value));
+        }
+        self.place.0 = (row + 1) % rows.weights.len();
+        (self.place.0 == 0).then(|| reduced(&mut self.block))
+    }
+}
