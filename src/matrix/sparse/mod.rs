@@ -1,0 +1,280 @@
+//! Integer matrices in compressed rows, and the kernels that touch only what is not zero.
+
+mod triplets;
+
+pub(crate) use triplets::Triplets;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock, Weak};
+use triplets::Places;
+
+/// The values of a matrix's stored entries: machine words until one does not fit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Values {
+    Narrow(Vec<i64>),
+    Wide(Vec<BigInt>),
+}
+
+impl Values {
+    /// Narrow if all fit, since equal matrices must be stored alike however they were built.
+    fn of(values: Vec<BigInt>) -> Self {
+        let narrowed: Option<Vec<i64>> = values.iter().map(BigInt::to_i64).collect();
+        narrowed.map_or(Self::Wide(values), Self::Narrow)
+    }
+
+    fn picked(&self, entries: impl Iterator<Item = usize>) -> Self {
+        match self {
+            Self::Narrow(values) => Self::Narrow(entries.map(|entry| values[entry]).collect()),
+            Self::Wide(values) => Self::of(entries.map(|entry| values[entry].clone()).collect()),
+        }
+    }
+}
+
+/// A matrix whose rows hold their non-zero entries, each column once and in order.
+///
+/// It never changes, so its clones share their storage and cost nothing.
+#[derive(Clone, Debug)]
+pub(crate) struct SparseMatrix(Arc<Storage>);
+
+#[derive(Debug)]
+struct Storage {
+    width: usize,
+    starts: Vec<usize>,
+    columns: Vec<u32>,
+    /// It is `None` exactly when every value is one.
+    values: Option<Values>,
+    /// Those ones, once somebody asks to see them.
+    ones: OnceLock<Values>,
+    is_symmetric: OnceLock<bool>,
+    /// The matrix that this one was transposed from, for as long as that lives.
+    transpose: Weak<Storage>,
+}
+
+impl Storage {
+    fn new(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Option<Values>) -> Self {
+        let are_ones = |values: &Values| matches!(values, Values::Narrow(values) if values.iter().all(|&value| value == 1));
+        Self {
+            width,
+            starts,
+            columns,
+            values: values.filter(|values| !are_ones(values)),
+            ones: OnceLock::new(),
+            is_symmetric: OnceLock::new(),
+            transpose: Weak::new(),
+        }
+    }
+
+    fn content(&self) -> impl Eq + Hash + '_ {
+        (self.width, &self.starts, &self.columns, &self.values)
+    }
+}
+
+impl PartialEq for SparseMatrix {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.content() == other.0.content()
+    }
+}
+
+impl Eq for SparseMatrix {}
+
+impl Hash for SparseMatrix {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.content().hash(state);
+    }
+}
+
+impl SparseMatrix {
+    /// No `values` stand for ones.
+    fn new(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Option<Values>) -> Self {
+        Self(Arc::new(Storage::new(width, starts, columns, values)))
+    }
+
+    pub(crate) fn identity(size: usize) -> Self {
+        Self::new(size, (0..=size).collect(), (0..size as u32).collect(), None)
+    }
+
+    /// A row for each of `columns`, with a one there.
+    pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
+        let starts = (0..=columns.len()).collect();
+        Self::new(width, starts, columns.iter().map(|&column| column as u32).collect(), None)
+    }
+
+    /// One row, with a one at each of `columns`, which all differ.
+    pub(crate) fn marking(columns: &[usize], width: usize) -> Self {
+        let mut columns = Vec::from_iter(columns.iter().map(|&column| column as u32));
+        columns.sort_unstable();
+        Self::new(width, vec![0, columns.len()], columns, None)
+    }
+
+    #[inline]
+    pub(crate) fn height(&self) -> usize {
+        self.0.starts.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        self.0.width
+    }
+
+    /// How many entries are not zero.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.0.columns.len()
+    }
+
+    /// Where a row's entries lie in [`Self::values`].
+    #[inline(always)]
+    pub(crate) fn span(&self, row: usize) -> Range<usize> {
+        self.0.starts[row]..self.0.starts[row + 1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn columns(&self, row: usize) -> &[u32] {
+        &self.0.columns[self.span(row)]
+    }
+
+    /// A matrix of ones stores them only from the first call on.
+    #[inline]
+    pub(crate) fn values(&self) -> &Values {
+        let ones = || self.0.ones.get_or_init(|| Values::Narrow(vec![1; self.len()]));
+        self.0.values.as_ref().unwrap_or_else(ones)
+    }
+
+    pub(crate) fn value(&self, entry: usize) -> BigInt {
+        match &self.0.values {
+            None => 1.into(),
+            Some(Values::Narrow(values)) => values[entry].into(),
+            Some(Values::Wide(values)) => values[entry].clone(),
+        }
+    }
+
+    /// A row's columns, each with the index of its value.
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
+        self.columns(row).iter().map(|&column| column as usize).zip(self.span(row))
+    }
+
+    /// Every row and column that holds a value, with that value's index.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
+        (0..self.height())
+            .flat_map(|row| self.row(row).map(move |(column, entry)| (row, column, entry)))
+    }
+
+    #[inline]
+    pub(crate) fn is_all_ones(&self) -> bool {
+        self.0.values.is_none()
+    }
+
+    pub(crate) fn is_symmetric(&self) -> bool {
+        *self.0.is_symmetric.get_or_init(|| match &self.0.values {
+            _ if self.height() != self.width() => false,
+            None => self.is_mirrored(|_, _| true),
+            Some(Values::Narrow(values)) => self.is_mirrored(|a, b| values[a] == values[b]),
+            Some(Values::Wide(values)) => self.is_mirrored(|a, b| values[a] == values[b]),
+        })
+    }
+
+    /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
+    fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
+        let Storage { starts, columns, .. } = &*self.0;
+        let mut unmatched = Vec::from_iter(starts.windows(2).map(|ends| ends[0]..ends[1]));
+        (0..self.height()).all(|row| {
+            unmatched[row].clone().all(|entry| {
+                let mirror = unmatched[columns[entry] as usize].next();
+                mirror.is_some_and(|at| columns[at] as usize == row && same_value(entry, at))
+            })
+        })
+    }
+
+    /// It costs nothing to transpose back, or to transpose a symmetric matrix again.
+    pub(crate) fn transposed(&self) -> Self {
+        if let Some(original) = self.0.transpose.upgrade() {
+            return Self(original);
+        }
+        if self.is_symmetric() {
+            return self.clone();
+        }
+        let mut columns = vec![0; self.len()];
+        let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
+        let mut places = Places::new(self.width(), &self.0.columns);
+        for row in 0..self.height() {
+            for (column, entry) in self.row(row) {
+                let place = places.next_in(column);
+                columns[place] = row as u32;
+                if let Some(source) = sources.get_mut(place) {
+                    *source = entry;
+                }
+            }
+        }
+        let values = self.0.values.as_ref().map(|values| values.picked(sources.into_iter()));
+        let storage = Storage::new(self.height(), places.into_starts(), columns, values);
+        Self(Arc::new(Storage { transpose: Arc::downgrade(&self.0), ..storage }))
+    }
+
+    /// Whether two rows hold the same entries.
+    pub(crate) fn rows_match(&self, a: usize, b: usize) -> bool {
+        self.columns(a) == self.columns(b)
+            && match &self.0.values {
+                None => true,
+                Some(Values::Narrow(values)) => values[self.span(a)] == values[self.span(b)],
+                Some(Values::Wide(values)) => values[self.span(a)] == values[self.span(b)],
+            }
+    }
+
+    /// The bits of the largest value.
+    pub(crate) fn bits(&self) -> u64 {
+        match &self.0.values {
+            None => u64::from(self.len() > 0),
+            Some(Values::Narrow(values)) => {
+                let all = values.iter().fold(0, |all, value| all | value.unsigned_abs());
+                (u64::BITS - all.leading_zeros()).into()
+            }
+            Some(Values::Wide(values)) => values.iter().map(BigInt::bits).max().unwrap_or(0),
+        }
+    }
+
+    /// The given rows, with the columns that have a `place`. Places must rise with the columns.
+    pub(crate) fn selected(
+        &self,
+        rows: &[u32],
+        width: usize,
+        place: impl Fn(usize) -> Option<usize>,
+    ) -> Self {
+        let (mut starts, mut columns, mut kept) = (vec![0], Vec::new(), Vec::new());
+        for &row in rows {
+            for (column, entry) in self.row(row as usize) {
+                if let Some(place) = place(column) {
+                    columns.push(place as u32);
+                    kept.extend((!self.is_all_ones()).then_some(entry));
+                }
+            }
+            starts.push(columns.len());
+        }
+        let values = self.0.values.as_ref().map(|values| values.picked(kept.into_iter()));
+        Self::new(width, starts, columns, values)
+    }
+
+    /// Moves each entry to the place that `place` gives, or drops it. Entries that meet add up.
+    pub(crate) fn mapped(
+        &self,
+        height: usize,
+        width: usize,
+        place: impl Fn(usize, usize) -> Option<(usize, usize)>,
+    ) -> Self {
+        let mut triplets = Triplets::default();
+        for (row, column, entry) in self.entries() {
+            if let Some((row, column)) = place(row, column) {
+                match &self.0.values {
+                    None => triplets.push(row, column, 1),
+                    Some(Values::Narrow(values)) => triplets.push(row, column, values[entry]),
+                    Some(Values::Wide(values)) => {
+                        triplets.push_wide(row, column, values[entry].clone())
+                    }
+                }
+            }
+        }
+        triplets.build(height, width)
+    }
+}
