@@ -1,5 +1,7 @@
 //! Exact fractions, and the types that can stand for one.
 
+use crate::number::excerpt;
+use crate::{Error, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::Ratio;
@@ -99,4 +101,17 @@ pub(crate) fn over_common_denominator(fractions: &[Rational]) -> (Vec<BigInt>, B
     let common =
         fractions.iter().fold(BigInt::one(), |common, next| lcm(&common, &next.denom().abs()));
     (fractions.iter().map(|next| next.numer() * (&common / next.denom())).collect(), common)
+}
+
+/// What stands for 1/`denominator` under a modulus.
+pub(crate) fn inverse_of_denominator(denominator: &BigInt, modulus: &BigInt) -> Result<BigInt> {
+    denominator.mod_floor(modulus).modinv(modulus).ok_or_else(|| {
+        let common = gcd(denominator, modulus);
+        let [denominator, modulus, common] =
+            [denominator, modulus, &common].map(|value| excerpt(&value.to_string()));
+        Error::input(format!(
+            "the denominator {denominator} has no inverse modulo {modulus}, since both are \
+             multiples of {common}"
+        ))
+    })
 }

@@ -4,17 +4,22 @@
 //! answers for B, and the answer for n moves is that over e·dⁿ. Only primes of d and e can cancel.
 //! Under a modulus there are no fractions, since d and e are replaced by their inverses.
 
+mod exact;
+mod factor;
+mod lowest_terms;
+mod sums;
+
 use crate::engine;
 use crate::engine::Question;
 use crate::matrix::rational::map_values;
 use crate::matrix::system::System;
 use crate::method::Moves;
-use crate::rational::lowest_terms;
+use crate::rational::inverse_of_denominator;
 use crate::ring::{Count, Notation};
-use crate::{Error, Options, Rational, Result};
+use crate::{Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Pow};
+use num_traits::One;
 use std::borrow::Cow;
 
 /// What divides the integer answer for n moves: `factor`·`base`ⁿ. Both are positive.
@@ -46,19 +51,6 @@ impl Scale {
             (divided(&system.matrix, &self.base)?, divided(&system.seeds, &self.factor)?);
         Ok(System::new(matrix, seeds, system.probes.clone(), system.pairing))
     }
-}
-
-/// What stands for 1/`denominator` under a modulus.
-pub(crate) fn inverse_of_denominator(denominator: &BigInt, modulus: &BigInt) -> Result<BigInt> {
-    denominator.mod_floor(modulus).modinv(modulus).ok_or_else(|| {
-        let common = crate::rational::gcd(denominator, modulus);
-        let [denominator, modulus, common] =
-            [denominator, modulus, &common].map(|value| crate::number::excerpt(&value.to_string()));
-        Error::input(format!(
-            "the denominator {denominator} has no inverse modulo {modulus}, since both are \
-             multiples of {common}"
-        ))
-    })
 }
 
 /// One number of an answer, in lowest terms.
@@ -96,13 +88,6 @@ impl<'a> Fraction<'a> {
     }
 }
 
-impl From<Rational> for Fraction<'_> {
-    fn from(value: Rational) -> Self {
-        let ((above, below), count) = (value.into_raw(), |value| Cow::Owned(Count::Integer(value)));
-        Self { numerator: count(above), denominator: (!below.is_one()).then(|| count(below)) }
-    }
-}
-
 /// Gives `sink` each number of the answer to `question`, divided by `scale`.
 pub(crate) fn answer(
     question: &Question,
@@ -120,15 +105,5 @@ pub(crate) fn answer(
             Question::new(scale.divide(&question.system, modulus)?, question.moves.clone());
         return engine::answer(&residues, notation, options, &mut whole);
     }
-    if question.moves.is_range() && !scale.base.is_one() {
-        return Err(Error::input("a range of powers of fractions cannot be added up"));
-    }
-    let mut moves = question.moves.first().clone();
-    engine::answer(question, Notation::Binary, options, &mut |count| {
-        let below = &scale.factor * Pow::pow(&scale.base, &moves);
-        if let Moves::Series { step, .. } = &question.moves {
-            moves += step;
-        }
-        sink(lowest_terms(count.to_bigint(), below).into())
-    })
+    exact::answer(question, scale, notation, options, sink)
 }

@@ -3,6 +3,7 @@
 pub(crate) mod board;
 mod build;
 mod explore;
+mod inverse;
 pub(crate) mod labels;
 mod named;
 mod own_ends;

@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the methods are moving to it")]
 pub(crate) mod float_product;
 mod hessenberg;
+pub(crate) mod inverse;
 mod krylov;
 pub(crate) mod model;
 pub(crate) mod rational;

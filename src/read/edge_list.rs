@@ -6,6 +6,7 @@ use super::entry::is_number;
 use super::fields::{Field, Records};
 use super::format::InputFormat;
 use super::links::{Links, Repeats};
+use super::marks::Marks;
 use super::names::Names;
 use super::reading::Reading;
 use crate::Result;
@@ -102,6 +103,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     let (columns, title, mut records) = header.unwrap_or((Columns::UNNAMED, None, records));
     let (mut names, mut links) = (Names::new(document.body.len()), Links::new(document));
     let (mut fields, mut doubts) = (Vec::new(), header.is_none().then(|| Doubts::new(document)));
+    let mut marks = Marks::default();
     while let Some(place) = records.next_filled(&mut fields)? {
         let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
         let source = field(columns.source);
@@ -118,6 +120,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
             let directed = document.conventions.directed.or(typed).or(announced).unwrap_or(false);
             let counts = |weight: Field<'a>| {
                 if document.conventions.weights {
+                    marks.note(weight.0);
                     records.number(weight)
                 } else {
                     Ok(weight.0.into())
@@ -133,6 +136,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     let (vertices, renumbered) = names.sorted();
     links.renumber(&renumbered);
     let reading = links.finish(vertices, Repeats::Unstated, "an edge list")?;
+    let reading = reading.warning(marks.warnings(document, records.separator)?);
     let title = title.map(|title| document.skipped_title(title));
     Ok(reading.warning(title).warning(doubts.into_iter().flat_map(Doubts::warnings)))
 }

@@ -1,11 +1,12 @@
 //! One matrix entry or weight, in every spelling, read exactly.
 
 use super::document::Document;
-use crate::matrix::sparse::Triplets;
-use crate::number::{excerpt, parse_decimal};
-use crate::{Error, Result, parse_integer};
+use crate::matrix::rational::RationalTriplets;
+use crate::number::{excerpt, parse_decimal_fraction};
+use crate::{Error, Rational, Result, parse_rational};
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
 
 /// How many more digits than it has bytes an input may come to, through spellings like `1e999999`.
 const MAX_ADDED_DIGITS: u64 = 20_000_000;
@@ -13,27 +14,28 @@ const MAX_ADDED_DIGITS: u64 = 20_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
     Narrow(i64),
-    Wide(Box<BigInt>),
+    /// A longer integer, or a fraction in lowest terms.
+    Wide(Box<Rational>),
 }
 
 impl Entry {
-    fn of(value: BigInt) -> Self {
-        value.to_i64().map_or_else(|| Self::Wide(value.into()), Self::Narrow)
+    fn of(value: Rational) -> Self {
+        let word = value.numer().to_i64().filter(|_| value.is_integer());
+        word.map_or_else(|| Self::Wide(value.into()), Self::Narrow)
     }
 
     pub(super) fn negated(&self) -> Self {
         match self {
-            Self::Narrow(value) => Self::of(-BigInt::from(*value)),
+            Self::Narrow(value) => Self::of((-BigInt::from(*value)).into()),
             Self::Wide(value) => Self::of(-&**value),
         }
     }
 
     #[inline]
-    pub(super) fn add_to(&self, triplets: &mut Triplets, row: usize, column: usize) {
+    pub(super) fn add_to(&self, triplets: &mut RationalTriplets, row: usize, column: usize) {
         match self {
-            Self::Narrow(0) => {}
-            Self::Narrow(value) => triplets.push(row, column, *value),
-            Self::Wide(value) => triplets.push_wide(row, column, (**value).clone()),
+            Self::Narrow(value) => triplets.push(row, column, value),
+            Self::Wide(value) => triplets.push(row, column, &**value),
         }
     }
 }
@@ -63,21 +65,35 @@ impl Entries {
         if is_elision(text) {
             return Err(elision());
         }
-        let value = value(text)?;
-        let digits = value.as_ref().map_or(0, |value| value.bits() * 3 / 10);
+        let value = short_fraction(text).map_or_else(|| value(text), Ok)?;
+        let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
         self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
             Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))
         })?;
-        match value {
-            _ if self.pattern => Ok(Entry::Narrow((value != Some(BigInt::ZERO)).into())),
-            Some(value) => Ok(Entry::of(value)),
-            None => Err(Error::input(format!(
-                "{} is a fraction, and counts need integers: scale the entries, or read every \
-                 non-zero one as 1 with `Source::pattern`",
-                excerpt(text)
-            ))),
-        }
+        Ok(if self.pattern { Entry::Narrow((!value.is_zero()).into()) } else { Entry::of(value) })
     }
+}
+
+/// `7/10` and `0.7` in a word, which is how most fractions come.
+fn short_fraction(text: &str) -> Option<Rational> {
+    let digits = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
+    let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let (above, below) = match unsigned.split_once('/') {
+        Some((above, below)) => (digits(above)?, digits(below).filter(|&below| below > 0)?),
+        None => {
+            let (whole, decimals) = unsigned.split_once('.')?;
+            let below = 10u64.checked_pow(decimals.len().try_into().ok()?)?;
+            (digits(whole)?.checked_mul(below)?.checked_add(digits(decimals)?)?, below)
+        }
+    };
+    let common = above.gcd(&below);
+    let above = sign * i128::from(above / common);
+    (!is_like_date(text)).then(|| Rational::new_raw(above.into(), (below / common).into()))
+}
+
+/// `03/04`, `2020/01` and `01.02`. Nobody pads a fraction with zeros.
+fn is_like_date(text: &str) -> bool {
+    text.split('/').any(|part| matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]))
 }
 
 /// `12`, and the `12.0` and `0.000e+00` that fill the files of floating-point programs.
@@ -89,25 +105,47 @@ pub(super) fn small_integer(text: &str) -> Option<i64> {
     })
 }
 
-/// It is `None` for a true fraction.
-fn value(text: &str) -> Result<Option<BigInt>> {
+fn value(text: &str) -> Result<Rational> {
     let text = unwrapped(text);
     if let Some(truth) = truth(text) {
-        return Ok(Some(u8::from(truth).into()));
+        return Ok(BigInt::from(truth).into());
+    }
+    if is_named_fraction(text) {
+        return parse_rational(&text.replace(['"', '\''], ""));
+    }
+    let refusal = |why: &str| Err(Error::input(format!("{:?} {why}", excerpt(text))));
+    if text.strip_suffix('%').is_some_and(|number| is_number(number.trim_end())) {
+        return refusal("is not a number but a percentage: write 70% as 0.7 or 70/100");
     }
     if !is_number(text) {
-        return Err(Error::input(format!("{:?} is not a number", excerpt(text))));
+        return refusal("is not a number");
     }
     // Mathematica, Fortran and Python spell these their own ways.
-    let text = text.replace("*^", "e").replace(['d', 'D'], "e").replace(['_', 'L'], "");
-    if let Some((above, below)) = text.split_once('/') {
-        let (above, below) = (parse_integer(above)?, parse_integer(below)?);
-        if below == BigInt::ZERO {
-            return Err(Error::input(format!("{} divides by zero", excerpt(&text))));
-        }
-        return Ok((&above % &below == BigInt::ZERO).then(|| above / below));
+    let plain = text.replace("*^", "e").replace(['d', 'D'], "e").replace(['_', 'L'], "");
+    let value = match plain.contains(['/', '^', '*']) {
+        true => parse_rational(&plain)?,
+        false => parse_decimal_fraction(&plain)?.reduced()?,
+    };
+    let is_mixed = plain.contains('/') && !plain.contains(['(', '^', '*']) && has_dash(&plain);
+    if !value.is_integer() && (is_like_date(text) || is_mixed) {
+        return refusal(
+            "may be a date, a range or a mixed number: write a fraction as 3/4 or 0.75",
+        );
     }
-    if text.contains(['^', '*']) { parse_integer(&text).map(Some) } else { parse_decimal(&text) }
+    Ok(value)
+}
+
+/// Whether a dash follows a digit, as in `1-1/2`.
+fn has_dash(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b'-')
+}
+
+/// `\frac{7}{10}`, `Fraction(7, 10)` or `Rational[7, 10]`, perhaps with a sign.
+pub(super) fn is_named_fraction(text: &str) -> bool {
+    const OPENINGS: [&str; 6] =
+        ["\\frac", "\\dfrac", "\\tfrac", "Fraction(", "Rational(", "Rational["];
+    let unsigned = text.trim_start_matches(['-', '+', '\u{2212}', ' ']);
+    OPENINGS.iter().any(|opening| unsigned.starts_with(opening))
 }
 
 fn truth(text: &str) -> Option<bool> {
@@ -131,7 +169,8 @@ pub(super) fn unqualified(name: &str) -> &str {
 }
 
 pub(super) fn is_scalar_type(name: &str) -> bool {
-    const TYPES: [&str; 8] = ["int", "uint", "float", "bool", "integer", "big", "bigint", "mpz"];
+    const TYPES: [&str; 9] =
+        ["int", "uint", "float", "bool", "integer", "big", "bigint", "mpz", "decimal"];
     let name = unqualified(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
@@ -143,7 +182,9 @@ pub(super) fn is_number(text: &str) -> bool {
     let starts_well = matches!(unsigned.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
     let ends_well = unsigned.ends_with(|c: char| c.is_ascii_digit() || ".)L".contains(c));
     let belongs = |c: char| c.is_ascii_digit() || ".,_+-\u{2212}eEdDL*^/()".contains(c);
-    (starts_well && ends_well && unsigned.chars().all(belongs)) || truth(text).is_some()
+    (starts_well && ends_well && unsigned.chars().all(belongs))
+        || truth(text).is_some()
+        || is_named_fraction(text)
 }
 
 pub(super) fn is_elision(text: &str) -> bool {

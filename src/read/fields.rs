@@ -4,7 +4,8 @@
 //! `(0, 1)` and `{'weight': 4}` of networkx, which a CSV parser would cut in pieces.
 
 use super::document::{Document, split_line, starts_with};
-use super::entry::{is_number, natural};
+use super::entry::{is_named_fraction, is_number};
+use super::marks::marks_thousands;
 use crate::number::excerpt;
 use crate::{Error, Result};
 use std::borrow::Cow;
@@ -138,13 +139,13 @@ impl<'a> Records<'a> {
     /// A number with a point for its decimal comma, and no marks between thousands.
     pub(super) fn number(&self, cell: Field<'a>) -> Result<Cow<'a, str>> {
         let text = cell.0.trim_matches('"');
-        let Some((before, after)) = text.split_once(',') else { return Ok(text.into()) };
-        let lead = before.trim_start_matches(['-', '+', '\u{2212}']);
-        let groups = after.split('.').next().unwrap_or(after);
-        let in_thousands = (1..=3).contains(&lead.len())
-            && !lead.starts_with('0')
-            && groups.split(',').all(|group| group.len() == 3 && natural(group).is_some());
-        if !in_thousands {
+        let parts = text.split_once(',').filter(|_| !is_named_fraction(text));
+        let Some((before, after)) = parts else { return Ok(text.into()) };
+        let unsigned = |part: &'a str| part.trim_start_matches(['-', '+', '\u{2212}']);
+        if !marks_thousands(unsigned(text.split('.').next().unwrap_or(text)), ',') {
+            if before.contains('.') && !marks_thousands(unsigned(before), '.') {
+                return Err(Error::input(format!("{:?} is not a number", excerpt(text))));
+            }
             return Ok(format!("{}.{after}", before.replace('.', "")).into());
         }
         if self.separator == Some(',') || after.contains([',', '.']) {
@@ -152,7 +153,8 @@ impl<'a> Records<'a> {
         }
         let text = excerpt(text);
         Err(Error::input(format!(
-            "{text} could hold a decimal comma or thousands: write it without"
+            "{text} could hold a decimal comma or thousands: write thousands with no mark, or \
+             decimals with a further zero"
         )))
     }
 

@@ -8,10 +8,11 @@ use super::edge_list;
 use super::entry::{self, Entries, is_elision};
 use super::fields::{Field, Records};
 use super::format::InputFormat;
+use super::marks::Marks;
 use super::names::respelt;
 use super::reading::Reading;
 use super::rows::{at_entry, match_labels, misshapen};
-use crate::matrix::sparse::Triplets;
+use crate::matrix::rational::RationalTriplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 
@@ -290,21 +291,24 @@ impl<'a> Grid<'a> {
     }
 
     fn fill(&self, shape: Shape<'_, 'a>) -> Result<Reading> {
-        let (mut entries, mut triplets) = (Entries::of(self.document), Triplets::default());
+        let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
+        let mut marks = Marks::default();
         for (at, row) in shape.body.iter().enumerate() {
             let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
             let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
             for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
+                marks.note(cell.0);
                 let entry = self.records.number(cell).and_then(|number| entries.read(&number));
                 let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
                 entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
             }
         }
-        let matrix = triplets.build(shape.body.len(), shape.body.len());
+        let matrix = triplets.build(shape.body.len(), shape.body.len())?;
         let reading = match shape.labels {
             Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
             None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),
         };
+        let reading = reading.warning(marks.warnings(self.document, self.records.separator)?);
         Ok(reading.warning(shape.doubt).warning(self.document.conventions.unheeded("a matrix")))
     }
 

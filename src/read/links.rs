@@ -5,7 +5,7 @@ use super::document::{Document, counted};
 use super::entry::{Entries, Entry};
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::sparse::Triplets;
+use crate::matrix::rational::RationalTriplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;
 
@@ -119,7 +119,7 @@ impl<'a> Links<'a> {
         };
         let weights = if self.weights.len() > 1 { ", with weights as multiplicities" } else { "" };
 
-        let mut triplets = Triplets::default();
+        let mut triplets = RationalTriplets::default();
         for (links, mirrored) in [(edges, true), (arcs, false)] {
             for Link { from, to, weight, .. } in links {
                 let weight = &self.weights[weight as usize];
@@ -129,7 +129,7 @@ impl<'a> Links<'a> {
                 }
             }
         }
-        let graph = Graph::labelled(triplets.build(count, count), labels);
+        let graph = Graph::labelled(triplets.build(count, count)?, labels);
         Ok(Reading::new(graph, format!("{format} of {kind}{weights}")).warning(warnings))
     }
 

@@ -3,7 +3,9 @@
 //! The text is parsed into nested groups first, and the rows are then found in those.
 
 use super::document::{Document, split_line};
-use super::entry::{elision, is_elision, is_number, is_scalar_type, unqualified};
+use super::entry::{
+    elision, is_elision, is_named_fraction, is_number, is_scalar_type, unqualified,
+};
 use super::reading::Reading;
 use super::rows;
 use crate::number::excerpt;
@@ -186,6 +188,13 @@ impl<'a> Parser<'a> {
         if let Some(opener) = start.chars().next().filter(|c| OPENERS.contains(c)) {
             return Ok(Some(Item::Group(self.group(Some(opener), depth)?.into())));
         }
+        if is_named_fraction(start) && !start.starts_with("- ") {
+            self.word();
+            while let Some(opener) = self.rest.chars().next().filter(|c| "([{".contains(*c)) {
+                self.group(Some(opener), depth)?;
+            }
+            return Ok(Some(Item::Word(&start[..start.len() - self.rest.len()])));
+        }
         let word = self.word();
         if word.is_empty() {
             return Err(misplaced(document, start));
@@ -221,7 +230,8 @@ impl<'a> Parser<'a> {
 
     /// Up to a separator or a bracket, except the brackets of an expression like `2^(3+4)`.
     fn word(&mut self) -> &'a str {
-        let is_expression = self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+        let is_expression = self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            && !is_named_fraction(self.rest);
         let mut depth = 0usize;
         let end = self.rest.find(|c: char| {
             match c {

@@ -4,7 +4,7 @@ use super::document::{Document, counted, split_line, starts_with};
 use super::entry::{self, Entries, Entry};
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::sparse::Triplets;
+use crate::matrix::rational::RationalTriplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 
@@ -27,7 +27,7 @@ struct Filling {
     symmetry: Symmetry,
     /// Under `Source::pattern`, the mirror of an entry is 1 as well.
     pattern: bool,
-    triplets: Triplets,
+    triplets: RationalTriplets,
     listed: usize,
     /// Whether an entry was given below the diagonal, and above it.
     sides: [bool; 2],
@@ -54,7 +54,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     };
     let (size, promised) = banner.sizes(sizes).map_err(|error| document.locate(sizes, error))?;
     let (symmetry, pattern) = (banner.symmetry, document.conventions.pattern);
-    let triplets = Triplets::default();
+    let triplets = RationalTriplets::default();
     let mut filling = Filling { size, symmetry, pattern, triplets, listed: 0, sides: [false; 2] };
     let mut entries = Entries::of(document);
     let mut array_places = (0..size).flat_map(|column| {
@@ -85,7 +85,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
                        if it lists both triangles, its first line should say general";
         warnings.push(warning.into());
     }
-    let graph = Graph::labelled(filling.triplets.build(size, size), Labels::From(1));
+    let graph = Graph::labelled(filling.triplets.build(size, size)?, Labels::From(1));
     let kind = words(first.trim_start_matches(['%', ' '])).skip(2).collect::<Vec<_>>().join(" ");
     Ok(Reading::new(graph, format!("Matrix Market, {}", kind.to_lowercase())).warning(warnings))
 }
@@ -189,7 +189,11 @@ impl Filling {
         while let Some((row, column, value, length)) = plain_line(&text[taken..])
             && row.max(column) < self.size
         {
-            self.triplets.push(row, column, if self.pattern { (value != 0).into() } else { value });
+            self.triplets.push(
+                row,
+                column,
+                if self.pattern { i64::from(value != 0) } else { value },
+            );
             self.listed += 1;
             taken += length;
         }

@@ -21,6 +21,7 @@ mod input;
 mod links;
 mod list;
 mod literal;
+mod marks;
 mod matrix_market;
 mod names;
 mod parse;

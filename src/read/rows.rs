@@ -4,7 +4,7 @@
 use super::document::{Document, counted};
 use super::entry::Entries;
 use super::reading::Reading;
-use crate::matrix::sparse::{SparseMatrix, Triplets};
+use crate::matrix::rational::{RationalMatrix, RationalTriplets};
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
 use rustc_hash::FxHashMap;
@@ -15,8 +15,8 @@ pub(super) fn square(
     document: Document,
     rows: &[Vec<&str>],
     by_columns: bool,
-) -> Result<SparseMatrix> {
-    let (mut entries, mut triplets) = (Entries::of(document), Triplets::default());
+) -> Result<RationalMatrix> {
+    let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {
             let (row, column) = if by_columns { (j, i) } else { (i, j) };
@@ -27,7 +27,7 @@ pub(super) fn square(
     let start = |row: usize| rows.get(row).and_then(|row| row.first().copied());
     match misshapen(rows.iter().map(Vec::len), if by_columns { "column" } else { "row" }) {
         Some((row, fault)) => Err(document.error(start(row).unwrap_or(document.body), fault)),
-        None => Ok(triplets.build(rows.len(), rows.len())),
+        None => triplets.build(rows.len(), rows.len()),
     }
 }
 
@@ -127,13 +127,13 @@ pub(super) fn read_json(document: Document) -> Result<Reading> {
     if let Some((_, fault)) = misshapen(counts.iter().map(Vec::len), "row") {
         return Err(document.error(document.body, fault));
     }
-    let (mut entries, mut triplets) = (Entries::of(document), Triplets::default());
+    let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
     for (i, (row, counts)) in match_labels(&rows, &columns)?.into_iter().zip(&counts).enumerate() {
         for (column, count) in counts.iter().enumerate() {
             let entry = entries.read(count).map_err(|error| at_entry(error, i, column))?;
             entry.add_to(&mut triplets, row, column);
         }
     }
-    let matrix = triplets.build(rows.len(), rows.len());
+    let matrix = triplets.build(rows.len(), rows.len())?;
     Ok(Reading::new(Graph::with_labels(matrix, columns), "a JSON table"))
 }

@@ -58,7 +58,7 @@ impl Long {
         Self::balancing(radix, digits.len() < text.len(), digits.rchunks(radix.places).map(value))
     }
 
-    fn balancing(
+    pub(super) fn balancing(
         radix: Radix,
         negative: bool,
         unsigned: impl ExactSizeIterator<Item = i64>,

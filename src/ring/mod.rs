@@ -10,6 +10,7 @@ mod convolution;
 mod integer_convolution;
 mod integers;
 mod long;
+pub(crate) mod natural;
 mod radix;
 mod residues;
 mod schoolbook;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod ends;
+mod powers;
 mod question;
 mod searching;
 mod writing;
@@ -74,17 +75,6 @@ pub enum Shape {
 }
 
 impl Graph {
-    /// The matrix to this power, as a question that takes vectors and options like any other.
-    ///
-    /// ```
-    /// let matrix = matwalk::Graph::from_rows([[2, 1], [5, 3]])?;
-    /// assert_eq!(matrix.power(3).modulo(100).table()?[(1, 0)], 20.into());
-    /// # Ok::<(), matwalk::Error>(())
-    /// ```
-    pub fn power(&self, exponent: impl Into<BigInt>) -> Walks<'_> {
-        Walks { is_power: true, ..self.walks() }.moves(exponent)
-    }
-
     /// The walks from any vertex to any, until they are narrowed down.
     ///
     /// A graph that has [starts](Self::with_starts) or ends of its own uses those by default.

@@ -108,6 +108,18 @@ impl Walks<'_> {
         notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
+        self.with_natural_exponents(shape, |walks| {
+            walks.answer_forward(ends, shape, notation, sink)
+        })
+    }
+
+    fn answer_forward(
+        &self,
+        ends: &Ends,
+        shape: Shape,
+        notation: Notation,
+        sink: &mut FractionSink<'_>,
+    ) -> Result<()> {
         let moves = self.checked_moves(shape)?;
         let is_empty = match shape {
             Shape::Count | Shape::Series => false,

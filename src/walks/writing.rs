@@ -3,7 +3,7 @@
 use super::{Per, Shape, Walks};
 use crate::ring::Notation;
 use crate::write::list::{ListWriter, write_count};
-use crate::write::{TableStyle, TableWriter};
+use crate::write::{TableStyle, TableWriter, require_fractions};
 use crate::{Error, Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -68,6 +68,9 @@ impl Walks<'_> {
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let ends = self.ends(Shape::Table)?;
+        if self.options.modulus.is_none() && !self.scale(&ends).is_one() {
+            require_fractions(format)?;
+        }
         let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
         let [rows, columns] =
             [ends.from, ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));

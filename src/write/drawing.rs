@@ -83,8 +83,9 @@ fn draw_moves(listing: &Listing, plan: &Plan, out: &mut dyn Write) -> io::Result
         let [a, b, c, d] = plan.curve(from, to, listing.symmetric);
         let [start, pull, push, end] = [a, b, c, d].map(|p| format!("{:.1} {:.1}", p.x, p.y));
         writeln!(out, "<path d=\"M{start}C{pull} {push} {end}\"/>")?;
-        if matrix.value(entry) != 1.into() {
-            captions.push(((a + 3.0 * (b + c) + d) / 8.0, matrix.value(entry).to_string()));
+        let weight = listing.graph.weight(entry).to_string();
+        if weight != "1" {
+            captions.push(((a + 3.0 * (b + c) + d) / 8.0, weight));
         }
     }
     writeln!(out, "</g>\n<g text-anchor=\"middle\">")?;

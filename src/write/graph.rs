@@ -1,9 +1,10 @@
 //! A graph in each of its formats.
 
 use super::table::{matrix_market_header, write_coordinates};
-use super::{TableStyle, TableWriter, drawing, graph6, label};
+use super::{TableStyle, TableWriter, drawing, graph6, label, require_fractions};
 use crate::matrix::sparse::Values;
 use crate::{Error, Format, Graph, Result};
+use num_traits::One;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -32,6 +33,9 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+        if !self.denominator().is_one() {
+            require_fractions(format)?;
+        }
         let listing = || Listing::of(self, false);
         match format.among(&FORMATS, "a graph")? {
             Format::Text => listing().text(&mut out)?,
@@ -59,7 +63,7 @@ impl Graph {
         out.write_all(matrix_market_header(size, size, self.arc_count()).as_bytes())?;
         self.matrix().entries().try_for_each(|(row, column, entry)| {
             write_coordinates(row, column, out)?;
-            writeln!(out, "{}", self.matrix().value(entry))
+            writeln!(out, "{}", self.weight(entry))
         })
     }
 
@@ -73,7 +77,7 @@ impl Graph {
             let mut entries = self.matrix().row(row).peekable();
             for column in 0..size {
                 match entries.next_if(|entry| entry.0 == column) {
-                    Some((_, at)) => table.entry(self.matrix().value(at).to_string().as_bytes())?,
+                    Some((_, at)) => table.entry(self.weight(at).to_string().as_bytes())?,
                     None => table.entry(b"0")?,
                 }
             }
@@ -114,7 +118,8 @@ impl<'a> Listing<'a> {
     /// The multiplicities, if each can be written as so many parallel edges.
     pub(super) fn repeats(&self) -> Option<&'a [i64]> {
         let Values::Narrow(values) = self.graph.matrix().values() else { return None };
-        values.iter().all(|value| (1..=MAX_PARALLEL).contains(value)).then_some(values)
+        let are_counts = values.iter().all(|value| (1..=MAX_PARALLEL).contains(value));
+        (are_counts && self.graph.denominator().is_one()).then_some(values)
     }
 
     pub(super) fn loops(&self) -> usize {
@@ -131,7 +136,7 @@ impl<'a> Listing<'a> {
         writeln!(out, "loops      {loops}\nisolated   {}", graph.isolated_count())?;
         let yes = |is: bool| if is { "yes" } else { "no" };
         writeln!(out, "symmetric  {}", yes(self.symmetric))?;
-        writeln!(out, "weighted   {}", yes(!graph.matrix().is_all_ones()))?;
+        writeln!(out, "weighted   {}", yes(!graph.is_unweighted()))?;
         write!(out, "labels    ")?;
         let left_out = LABELS_AT_EACH_END..vertices.saturating_sub(LABELS_AT_EACH_END);
         for vertex in 0..vertices {
@@ -163,11 +168,11 @@ impl<'a> Listing<'a> {
             writeln!(out, "# Directed graph")?;
         }
         let names = self.spelt(|label| label::word(label).into());
-        let weighted = !self.graph.matrix().is_all_ones();
+        let weighted = !self.graph.is_unweighted();
         self.links().try_for_each(|(from, to, entry)| {
             write!(out, "{} {}", names[from], names[to])?;
             if weighted {
-                write!(out, " {}", self.graph.matrix().value(entry))?;
+                write!(out, " {}", self.graph.weight(entry))?;
             }
             writeln!(out)
         })
@@ -191,7 +196,7 @@ impl<'a> Listing<'a> {
             if let Some(repeats) = repeats {
                 (0..repeats[entry]).try_for_each(|_| writeln!(out, "  {from} {link} {to};"))?;
             } else {
-                let weight = self.graph.matrix().value(entry);
+                let weight = self.graph.weight(entry);
                 writeln!(out, "  {from} {link} {to} [weight={weight}, label={weight}];")?;
             }
         }

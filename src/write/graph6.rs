@@ -14,7 +14,7 @@ struct Sextets<'a> {
 
 pub(super) fn write(listing: &Listing, out: &mut dyn Write) -> Result<()> {
     let (matrix, size) = (listing.graph.matrix(), listing.graph.vertex_count());
-    let (is_plain, fits) = (matrix.is_all_ones(), admit_dense(size, Format::Graph6));
+    let (is_plain, fits) = (listing.graph.is_unweighted(), admit_dense(size, Format::Graph6));
     let mut sextets = Sextets { out, pending: 0, count: 0 };
     match (listing.symmetric, listing.repeats()) {
         (true, _) if is_plain && fits.is_ok() && listing.loops() == 0 => {

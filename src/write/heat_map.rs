@@ -42,12 +42,13 @@ impl HeatMap {
 
     pub(super) fn entry(&mut self, row: usize, column: usize, number: &[u8]) {
         let digits = number.strip_prefix(b"-").unwrap_or(number);
-        let (leading, rest) = digits.split_at(digits.len().min(f64::DIGITS as usize));
-        let leading = leading.iter().fold(0.0, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
-        let log = leading.log10() + rest.len() as f64;
+        let log = match super::terms(digits) {
+            Some((above, below)) => logarithm(above) - logarithm(below),
+            None => logarithm(digits),
+        };
         let entry = Some(Magnitude { log, negative: digits.len() < number.len() });
         let cell = &mut self.cells[row / self.block.0 * self.width + column / self.block.1];
-        if leading > 0.0 && entry > *cell {
+        if log.is_finite() && entry > *cell {
             *cell = entry;
         }
     }
@@ -195,9 +196,16 @@ impl Legend {
     }
 }
 
+/// The common logarithm of a natural number in decimal.
+fn logarithm(digits: &[u8]) -> f64 {
+    let (leading, rest) = digits.split_at(digits.len().min(f64::DIGITS as usize));
+    let leading = leading.iter().fold(0.0, |sum, digit| sum * 10.0 + f64::from(digit - b'0'));
+    leading.log10() + rest.len() as f64
+}
+
 /// A number near `10^log` that is short to write, and its own logarithm.
 fn rounded(log: f64) -> (f64, String) {
-    if log < 6.0 {
+    if (0.0..6.0).contains(&log) {
         let whole = 10f64.powf(log).round();
         return (whole.log10(), whole.to_string());
     }

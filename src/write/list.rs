@@ -1,6 +1,6 @@
 //! One count, and lists of counts by label or by index.
 
-use super::{label, summary};
+use super::{label, latex, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -16,7 +16,8 @@ pub(crate) fn write_count(
     let (opening, closing) = if format == Json { ("{\"count\": \"", "\"}\n") } else { ("", "\n") };
     Ok(move |number: &[u8], out: &mut dyn Write| {
         out.write_all(opening.as_bytes())?;
-        write_number(number, summarise, out)?;
+        let shown = if summarise { summary(number) } else { number.into() };
+        out.write_all(&if format == Latex { latex(&shown) } else { (*shown).into() })?;
         Ok(out.write_all(closing.as_bytes())?)
     })
 }

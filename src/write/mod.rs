@@ -11,13 +11,30 @@ mod svg;
 mod table;
 
 use std::borrow::Cow;
-pub(crate) use table::{TableStyle, TableWriter};
+pub(crate) use table::{TableStyle, TableWriter, require_fractions};
 
 /// How many digits a summary keeps at each end.
 const SUMMARY_DIGITS: usize = 20;
 
+/// A number as LaTeX has it, where `-p/q` is `-\frac{p}{q}`.
+fn latex(number: &[u8]) -> Cow<'_, [u8]> {
+    let Some((above, below)) = terms(number) else { return number.into() };
+    let (sign, above) = above.split_at(above.starts_with(b"-").into());
+    [sign, b"\\frac{", above, b"}{", below, b"}"].concat().into()
+}
+
+/// What is above and below the line, if the number is a fraction.
+fn terms(number: &[u8]) -> Option<(&[u8], &[u8])> {
+    memchr::memchr(b'/', number).map(|line| (&number[..line], &number[line + 1..]))
+}
+
 /// A decimal number or, if it has over 40 digits, its first and last 20 and their count.
+///
+/// Each term of a fraction is shortened by itself.
 pub(crate) fn summary(number: &[u8]) -> Cow<'_, [u8]> {
+    if let Some((above, below)) = terms(number) {
+        return [&*summary(above), b"/", &summary(below)].concat().into();
+    }
     let sign = usize::from(number.starts_with(b"-"));
     let digits = number.len() - sign;
     if digits <= 2 * SUMMARY_DIGITS {

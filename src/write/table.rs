@@ -2,7 +2,7 @@
 
 use super::aligned::Aligned;
 use super::heat_map::HeatMap;
-use super::{label, summary};
+use super::{label, latex, summary};
 use crate::{Format, Result};
 use std::io::{self, Write};
 
@@ -84,10 +84,15 @@ impl<'a> TableWriter<'a> {
                 out.write_all(punctuation.before(row, column).as_bytes())?;
                 match format {
                     Format::Csv if column == 0 => write!(out, "{},", label::csv(&self.rows[row]))?,
+                    Format::Mtx if number.contains(&b'/') => require_fractions(Format::Mtx)?,
                     Format::Mtx => write_coordinates(row, column, out)?,
                     _ => {}
                 }
-                out.write_all(&shown)?;
+                out.write_all(&if *format == Format::Latex {
+                    latex(&shown)
+                } else {
+                    (*shown).into()
+                })?;
             }
         }
         let row_ends = column + 1 == self.columns.len();
@@ -106,6 +111,14 @@ impl<'a> TableWriter<'a> {
         }
         Ok(())
     }
+}
+
+/// Refuses a format that has no way to write a fraction.
+pub(crate) fn require_fractions(format: Format) -> Result<()> {
+    if format == Format::Mtx {
+        return Err(crate::Error::input("mtx cannot hold exact fractions: use csv, json or plain"));
+    }
+    Ok(())
 }
 
 /// Matrix Market's `array` goes by columns, so a stream of rows must be `coordinate`.

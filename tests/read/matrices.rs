@@ -46,7 +46,6 @@ fn numbers_are_exact() {
     reads_quietly(text("9.007199254740993e15"), "9007199254740993");
     reads_quietly(text("[[10^400]]"), &format!("1{}", "0".repeat(400)));
     refuses(text("[[1,2],\n[3,4.5]]"), "line 2|row 2, column 2|4.5|`Source::pattern`");
-    refuses(text("[[1.0000000000000000001]]"), "fraction");
     reads_quietly(text("[[0.5,-7],[0.0,1/3]]").pattern(true), "1 1; 0 1");
 }
 
@@ -136,7 +135,7 @@ fn faulty_grids() {
         (",a,b\na,1,2", "not square"),
         (",a,b\na,1,#N/A\nb,3,4", "line 2|#N/A"),
         (",a,b\na,1,2024-01-02\nb,3,4", "line 2|2024-01-02"),
-        (";a;b\na;1,5;2\nb;3;4", "line 2|fraction"),
+        (";a;b\na;1.200;2\nb;3;4", "line 2|thousands"),
         (";a;b\na;1,000;2\nb;3;4", "decimal comma or thousands"),
         (",\"a,b\na,1", "quote"),
         ("{\"rows\": [\"a\"], \"columns\": [\"a\"], \"counts\": [[1e30]]}", "strings"),

@@ -1,0 +1,231 @@
+//! The factors of a denominator, and how often each divides a numerator.
+//!
+//! Nothing is factored into primes. The factors are only coprime to each other, and one is split
+//! when a numerator turns out to share a part of it.
+
+use crate::progress::{Interrupted, Progress};
+use crate::rational::gcd;
+use crate::ring::natural::{LongDivisor, Natural, Naturals, WordDivisor};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+
+/// So many divisions by a word cost about as much as one descent of the ladder.
+const WORD_DIVISIONS: usize = 24;
+
+/// A number that divides the denominator for n moves `fixed + n·per_move` times.
+#[derive(Clone, Debug)]
+pub(super) struct Power {
+    pub(super) value: BigInt,
+    pub(super) fixed: u64,
+    pub(super) per_move: u64,
+}
+
+impl Power {
+    pub(super) fn exponent(&self, moves: u64) -> u64 {
+        self.per_move.saturating_mul(moves).saturating_add(self.fixed)
+    }
+
+    pub(super) fn with_value(&self, value: BigInt) -> Self {
+        Self { value, ..*self }
+    }
+}
+
+/// The same product, as powers of numbers over 1 that are coprime to each other.
+pub(super) fn coprime_basis(mut pending: Vec<Power>) -> Vec<Power> {
+    let mut basis: Vec<Power> = Vec::new();
+    while let Some(a) = pending.pop() {
+        let commons = basis.iter().map(|b| gcd(&a.value, &b.value));
+        let Some((at, common)) = commons.enumerate().find(|(_, common)| !common.is_one()) else {
+            basis.extend((!a.value.is_one()).then_some(a));
+            continue;
+        };
+        let mut shared = Power { value: common, fixed: 0, per_move: 0 };
+        for power in [a, basis.swap_remove(at)] {
+            let (rest, times) = without_powers(power.value.clone(), &shared.value);
+            shared.fixed += times * power.fixed;
+            shared.per_move += times * power.per_move;
+            pending.push(power.with_value(rest));
+        }
+        pending.push(shared);
+    }
+    basis
+}
+
+/// What is left of a number that is not zero when `factor` no longer divides it, and how often it did.
+pub(super) fn without_powers(number: BigInt, factor: &BigInt) -> (BigInt, u64) {
+    let (quotient, remainder) = number.div_rem(factor);
+    if !remainder.is_zero() {
+        return (number, 0);
+    }
+    let (rest, pairs) = without_powers(quotient, &(factor * factor));
+    match rest.div_rem(factor) {
+        (quotient, remainder) if remainder.is_zero() => (quotient, 2 * pairs + 2),
+        _ => (rest, 2 * pairs + 1),
+    }
+}
+
+/// Why a factor could not be cancelled.
+pub(super) enum Obstacle {
+    /// The numerator shares this proper part of it.
+    Part(BigInt),
+    Interrupted,
+}
+
+impl From<Interrupted> for Obstacle {
+    fn from(_: Interrupted) -> Self {
+        Self::Interrupted
+    }
+}
+
+/// A numerator in the course of being cancelled: `number / due`. Small divisors share one division.
+pub(super) struct Numerator {
+    pub(super) number: Natural,
+    pub(super) due: u64,
+}
+
+impl Numerator {
+    pub(super) fn settle(&mut self, naturals: &Naturals) {
+        if self.due > 1 {
+            self.number = naturals.divide_by_word(std::mem::take(&mut self.number), self.due);
+            self.due = 1;
+        }
+    }
+}
+
+/// One member of the basis, with what it takes to divide by it.
+pub(super) struct Factor {
+    pub(super) power: Power,
+    /// If the factor fits a word, its highest power that does.
+    word: Option<WordDivisor>,
+    /// The exponent of that power, or else 1. The step is the factor to this exponent.
+    step: u64,
+    /// The step, its square, its fourth power and so on, as far as they have been needed.
+    ladder: Vec<LongDivisor>,
+}
+
+impl Factor {
+    pub(super) fn new(power: Power, naturals: &Naturals) -> Self {
+        let small = power.value.to_u64().filter(|_| power.value.bits() <= Naturals::WORD_BITS);
+        let step = small.map_or(1, |small| (u64::MAX >> (64 - Naturals::WORD_BITS)).ilog(small));
+        let word = small.map(|small| naturals.word_divisor(small.pow(step)));
+        Self { power, word, step: step.into(), ladder: Vec::new() }
+    }
+
+    pub(super) fn is_word(&self) -> bool {
+        self.word.is_some()
+    }
+
+    /// Divides the numerator by this factor as often as it goes, up to `left` times. It returns how
+    /// many of those are unused. If any are, the numerator is now coprime to the factor.
+    pub(super) fn cancel(
+        &mut self,
+        numerator: &mut Numerator,
+        mut left: u64,
+        naturals: &Naturals,
+        progress: Progress<'_>,
+    ) -> Result<u64, Obstacle> {
+        let Some(word) = self.word.clone() else {
+            let rest = |number: &Natural, value| naturals.remainder(number, value);
+            let mut remainder = rest(&numerator.number, &self.power.value);
+            if remainder.is_zero() {
+                left = self.descend(&mut numerator.number, left, naturals, progress)?;
+                remainder = naturals.remainder(&numerator.number, &self.power.value);
+            }
+            let common = gcd(&remainder, &self.power.value);
+            return if left == 0 || common.is_one() {
+                Ok(left)
+            } else {
+                Err(Obstacle::Part(common))
+            };
+        };
+        let (mut remainder, mut divisions) = (word.remainder(&numerator.number), 0);
+        while remainder == 0 && left >= self.step {
+            if divisions >= WORD_DIVISIONS && numerator.number.len() > 4 * WORD_DIVISIONS {
+                left = self.descend(&mut numerator.number, left, naturals, progress)?;
+            } else {
+                let number = std::mem::take(&mut numerator.number);
+                numerator.number = naturals.divide_by_word(number, word.get());
+                (left, divisions) = (left - self.step, divisions + 1);
+            }
+            remainder = word.remainder(&numerator.number);
+        }
+        // The remainder now has the factor as often as the numerator has, as far as that matters.
+        let (value, mut divisor) = (self.power.value.to_u64().expect("it is a word"), 1);
+        while left > 0 && remainder.is_multiple_of(value) {
+            (remainder, divisor, left) = (remainder / value, divisor * value, left - 1);
+        }
+        let common = (remainder % value).gcd(&value);
+        if left > 0 && common > 1 {
+            return Err(Obstacle::Part(common.into()));
+        }
+        if numerator.due.checked_mul(divisor).is_none() {
+            numerator.settle(naturals);
+        }
+        numerator.due *= divisor;
+        Ok(left)
+    }
+
+    /// Removes every whole step from `number`, but no more than `left` factors, in the time of a
+    /// few products. It returns how many of those are unused.
+    ///
+    /// If n = q·P + r for a power P of the step, and r is not zero, then n has the step as often
+    /// as r has. Either way the search goes on in a number half as long.
+    fn descend(
+        &mut self,
+        number: &mut Natural,
+        left: u64,
+        naturals: &Naturals,
+        progress: Progress<'_>,
+    ) -> Result<u64, Interrupted> {
+        let rungs = self.rungs_for(number.len(), naturals, progress)?;
+        let (mut rest, mut steps, mut set_aside) = (std::mem::take(number), 0u64, Vec::new());
+        for (level, rung) in self.ladder[..rungs].iter().enumerate().rev() {
+            progress.squaring(level as u64, rungs as u64, false)?;
+            let (quotient, remainder) = naturals.divide(&rest, rung);
+            if remainder.is_zero() {
+                (rest, steps) = (quotient, steps + (1 << level));
+            } else {
+                rest = remainder;
+                set_aside.push((quotient, &rung.value));
+            }
+        }
+        // Each quotient that was set aside comes back, times what the removal has left of its rung.
+        let mut weight = self.ladder[0].value.clone();
+        while let Some((quotient, rung)) = set_aside.pop() {
+            progress.report(1.0)?;
+            rest = naturals.add(&rest, &naturals.multiply(&quotient, &weight));
+            if set_aside.iter().any(|(quotient, _)| !quotient.is_zero()) {
+                weight = naturals.multiply(&weight, rung);
+            }
+        }
+        let removed = steps * self.step;
+        if removed > left {
+            let excess = std::iter::once((&self.power.value, removed - left));
+            rest = naturals.multiply(&rest, &naturals.product_of_powers(excess, progress)?);
+        }
+        *number = rest;
+        Ok(left.saturating_sub(removed))
+    }
+
+    /// How many rungs it takes for the last one's square to pass every number of `len` limbs.
+    fn rungs_for(
+        &mut self,
+        len: usize,
+        naturals: &Naturals,
+        progress: Progress<'_>,
+    ) -> Result<usize, Interrupted> {
+        loop {
+            let is_enough = |rung: &LongDivisor| 2 * (rung.value.len() - 1) >= len;
+            if let Some(top) = self.ladder.iter().position(is_enough) {
+                return Ok(top + 1);
+            }
+            progress.report(0.0)?;
+            let next = match self.ladder.last() {
+                Some(last) => naturals.multiply(&last.value, &last.value),
+                None => naturals.of(&self.power.value.pow(self.step as u32)),
+            };
+            self.ladder.push(naturals.long_divisor(next));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Numbers in a spreadsheet's cells that may not mean what they say.
+//!
+//! `1.200` is twelve hundred in much of the world, `12/2020` is a month, and `1.23457E+15` has lost
+//! its last digits. One cell cannot tell, so the cells of a file are weighed together.
+
+use super::document::Document;
+use crate::Result;
+use crate::number::excerpt;
+
+/// The years that a cell such as `12/2020` may stand for.
+const YEARS: std::ops::RangeInclusive<u32> = 1901..=2099;
+
+/// A spreadsheet shows integers in full up to about this power of ten.
+const LEAST_ROUNDED_EXPONENT: u32 = 11;
+
+/// What the cells so far have shown. Each slice is the first cell of its kind.
+#[derive(Default)]
+pub(super) struct Marks<'a> {
+    /// Such as `1.200`.
+    grouped_fraction: Option<&'a str>,
+    /// Such as `1.000`.
+    grouped_integer: Option<&'a str>,
+    /// Whether a cell such as `0.5` shows that a point is a decimal point.
+    has_decimal_point: bool,
+    decimal_comma: Option<&'a str>,
+    month: Option<&'a str>,
+    rounded: Option<&'a str>,
+}
+
+impl<'a> Marks<'a> {
+    /// Takes note of a cell that is read as a number.
+    #[inline]
+    pub(super) fn note(&mut self, cell: &'a str) {
+        if !cell.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.note_unusual(cell.trim_matches('"').trim_start_matches(['-', '+', '\u{2212}']));
+        }
+    }
+
+    fn note_unusual(&mut self, text: &'a str) {
+        let first = |slot: &mut Option<&'a str>| _ = slot.get_or_insert(text);
+        if let Some((month, year)) = text.split_once('/') {
+            let within = |part: &str, range: std::ops::RangeInclusive<u32>| {
+                part.parse().is_ok_and(|number| range.contains(&number))
+            };
+            if within(year, YEARS) && within(month, 1..=12) && year != "2000" && year != "2048" {
+                first(&mut self.month);
+            }
+        } else if is_rounded(text) {
+            first(&mut self.rounded);
+        } else if text.contains(',') {
+            if !marks_thousands(text.split('.').next().unwrap_or(text), ',') {
+                first(&mut self.decimal_comma);
+            }
+        } else if !marks_thousands(text, '.') {
+            self.has_decimal_point |= text.contains('.');
+        } else if text.ends_with(".000") {
+            first(&mut self.grouped_integer);
+        } else {
+            first(&mut self.grouped_fraction);
+        }
+    }
+
+    /// The warnings for cells that `separator` lies between, or an error where a guess would be wild.
+    pub(super) fn warnings(
+        &self,
+        document: Document,
+        separator: Option<char>,
+    ) -> Result<Vec<String>> {
+        if document.conventions.pattern {
+            return Ok(Vec::new());
+        }
+        let about = |cell: &str, doubt: &str| {
+            format!("line {}: {} {doubt}", document.line(cell), excerpt(cell))
+        };
+        let uses_commas = self.decimal_comma.is_some();
+        let is_continental = uses_commas || (separator == Some(';') && !self.has_decimal_point);
+        let mut warnings = Vec::new();
+        match (self.grouped_fraction, self.grouped_integer) {
+            (Some(cell), _) if is_continental => {
+                return Err(crate::Error::input(about(
+                    cell,
+                    "could hold a decimal point or thousands: write thousands with no mark, or \
+                     decimals with a further zero",
+                )));
+            }
+            (Some(cell), _) if !self.has_decimal_point => {
+                warnings.push(about(cell, READ_AS_DECIMAL))
+            }
+            (_, Some(cell)) if is_continental => warnings.push(about(cell, READ_AS_DECIMAL)),
+            _ => {}
+        }
+        if separator.is_none() {
+            let doubt = "was read as one number with a decimal comma";
+            warnings.extend(self.decimal_comma.map(|cell| about(cell, doubt)));
+        } else {
+            let doubt = "was read as a fraction, but may be a date";
+            warnings.extend(self.month.map(|cell| about(cell, doubt)));
+            let doubt = "was taken as exact, but a spreadsheet may have rounded it: save the column \
+                         as text, or with all its digits shown";
+            warnings.extend(self.rounded.map(|cell| about(cell, doubt)));
+        }
+        Ok(warnings)
+    }
+}
+
+const READ_AS_DECIMAL: &str =
+    "was read with a decimal point; if the point marks thousands, save the numbers without it";
+
+/// Whether `text` is digits in which `mark` could stand between thousands, as in `12,345,678`.
+pub(super) fn marks_thousands(text: &str, mark: char) -> bool {
+    let Some((lead, groups)) = text.split_once(mark) else { return false };
+    let has = |digits: &str, lengths: std::ops::RangeInclusive<usize>| {
+        lengths.contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    has(lead, 1..=3) && !lead.starts_with('0') && groups.split(mark).all(|group| has(group, 3..=3))
+}
+
+/// Whether this is how a spreadsheet shortens a long integer.
+fn is_rounded(text: &str) -> bool {
+    text.split_once("E+").is_some_and(|(mantissa, exponent)| {
+        let exponent = exponent.parse().unwrap_or(0u32);
+        let decimals = mantissa.len().saturating_sub(2);
+        decimals > 0 && exponent >= LEAST_ROUNDED_EXPONENT && decimals < exponent as usize
+    })
+}
