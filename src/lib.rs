@@ -84,7 +84,7 @@ pub use graph::{tilings::Tilings, words::Words};
 pub use number::{parse_integer, parse_rational};
 pub use options::Options;
 pub use rational::{Number, Rational};
-pub use read::{InputFormat, List, Reading, Readings, Source, Terms, read_text};
+pub use read::{InputFormat, List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Event, Method, Plan};
 pub use walks::{Per, Shape, Walks, power};
 pub use {nalgebra, num_bigint, num_rational};

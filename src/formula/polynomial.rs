@@ -5,29 +5,63 @@
 //! at most ∏(1 + ‖row‖₂) by Hadamard. A candidate minimal m has m(A) = 0 modulo each prime used,
 //! and no entry of m(A) exceeds Σ |m\[i\]| ‖A‖ⁱ.
 
-use super::notation::{Notation, joined, sum};
+use super::notation::{Notation, Summand, sum};
 use super::prime::Prime;
 use super::reduced;
+use crate::fraction::{self, Fraction, Scale};
 use crate::matrix::residue_matrix;
 use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::method::Moves;
 use crate::polynomial::{lift, wide_prime};
+use crate::rational::over_common_denominator;
 use crate::ring::word::integers;
 use crate::ring::word::{self, Modulus, NARROW_PRIME_BITS};
 use crate::write::label::json_list;
-use crate::{Error, ErrorKind, Event, Format, Graph, Options, Plan, Result};
+use crate::{Error, ErrorKind, Event, Format, Graph, Options, Plan, Rational, Result, ring};
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 use std::{f64::consts::LOG10_2, fmt, io::Write};
 
-/// A polynomial in x, with integer coefficients or residues. It prints from its highest power down.
+/// A polynomial in x, with integers, fractions or residues for its coefficients.
+///
+/// It prints from its highest power down.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Polynomial(Vec<BigInt>);
+pub struct Polynomial {
+    numerators: Vec<BigInt>,
+    /// The same coefficients in lowest terms.
+    fractions: Vec<Rational>,
+}
 
 impl Polynomial {
+    /// The monic polynomial for a graph's matrix B/d, from that for B. Its roots are d times smaller.
+    fn of(graph: &Graph, coefficients: Vec<BigInt>, options: &Options) -> Result<Self> {
+        let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
+        let count = coefficients.len() as u64;
+        let depths = Moves::Series { first: 0u8.into(), step: 1u8.into(), count };
+        let mut fractions = Vec::new();
+        let keep = &mut |fraction: Fraction<'_>| {
+            fractions.push(fraction.to_rational());
+            Ok(())
+        };
+        fraction::divide(&depths, &scale, ring::Notation::Binary, options, keep, |sink| {
+            coefficients.into_iter().rev().try_for_each(|c| sink(&ring::Count::Integer(c)))
+        })?;
+        fractions.reverse();
+        Ok(Self { numerators: over_common_denominator(&fractions).0, fractions })
+    }
+
     /// The coefficients, constant term first.
+    ///
+    /// If some are fractions, these are the numerators over their least common denominator, which
+    /// is the last of them.
     pub fn coefficients(&self) -> &[BigInt] {
-        &self.0
+        &self.numerators
+    }
+
+    /// The coefficients as fractions, constant term first.
+    pub fn rational_coefficients(&self) -> &[Rational] {
+        &self.fractions
     }
 
     /// Refuses a format that [`Self::write`] would, before any work is done.
@@ -40,21 +74,29 @@ impl Polynomial {
     /// mathematica or latex.
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
+        let coefficients = || self.fractions.iter().map(Rational::to_string);
         let line = match format {
-            Format::Plain => joined(&self.0, " "),
-            Format::List => joined(&self.0, ", "),
-            Format::Json => {
-                format!("{{\"coefficients\": {}}}", json_list(self.0.iter().map(BigInt::to_string)))
-            }
+            Format::Plain => Vec::from_iter(coefficients()).join(" "),
+            Format::List => Vec::from_iter(coefficients()).join(", "),
+            Format::Json => format!("{{\"coefficients\": {}}}", json_list(coefficients())),
             _ => self.spelled(Notation::of(format)),
         };
         Ok(writeln!(out, "{line}")?)
     }
 
     fn spelled(&self, notation: Notation) -> String {
-        let mut terms = notation.polynomial(&self.0, 0);
-        terms.reverse();
-        sum(&terms)
+        let term = |(power, coefficient): (usize, &Rational)| {
+            let (above, below, power) =
+                (coefficient.numer(), coefficient.denom(), notation.power("x", power));
+            if coefficient.is_integer() {
+                return notation.multiple(above, &[&power]);
+            }
+            let [top, bottom] = [above, below]
+                .map(|term| [Summand { negative: false, size: term.magnitude().to_string() }]);
+            let size = notation.product(&[&notation.fraction(&top, &bottom), &power]);
+            Some(Summand { negative: above.is_negative(), size })
+        };
+        sum(&Vec::from_iter(self.fractions.iter().enumerate().rev().filter_map(term)))
     }
 }
 
@@ -84,14 +126,14 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
         admit(matrix, 64.0, 1.0, if fast { 2e-10 } else { 1.5e-9 }, options)?;
         let found = options.timed("polynomial", || Ok(image(word)))?;
         verify(|| twin(word) == found, CHECKED, options)?;
-        return Ok(Polynomial(integers(found)));
+        return Polynomial::of(graph, integers(found), options);
     }
     let bits = Sizes::of(matrix).minor_bits;
     admit(matrix, bits, bits / NARROW_PRIME_BITS as f64, 2e-10, options)?;
     let exact = lift_to(|_| bits, image, options)?;
     let prime = word::random_prime();
     verify(|| twin(prime) == prime.of_each(&exact), CHECKED, options)?;
-    Ok(Polynomial(exact.into_iter().map(|c| reduced(c, options)).collect()))
+    Polynomial::of(graph, exact.into_iter().map(|c| reduced(c, options)).collect(), options)
 }
 
 /// The monic m of least degree with m(A) = 0, over the integers or modulo a prime.
@@ -135,7 +177,7 @@ pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial
         annihilates(matrix, &m, &random_vector(matrix.height()), &modulus)
     };
     verify(check, "m(A)v = 0 for a fresh random v, by Horner's rule", options)?;
-    Ok(Polynomial(m))
+    Polynomial::of(graph, m, options)
 }
 
 /// Base-2 logarithms of bounds.

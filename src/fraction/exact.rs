@@ -1,15 +1,17 @@
 //! An exact answer in fractions: the engine's integers, each over its denominator.
 
 use super::lowest_terms::LowestTerms;
-use super::{FractionSink, Scale, sums};
+use super::{Fraction, FractionSink, Scale, sums};
 use crate::engine;
+use crate::engine::Question;
 use crate::method::{Moves, Sink};
-use crate::plan::Question;
 use crate::progress::Progress;
+use crate::rational::inverse_of_denominator;
 use crate::ring::natural::Naturals;
 use crate::ring::{Count, Notation};
 use crate::{Options, Result};
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 const STAGE: &str = "cancelling";
@@ -40,21 +42,44 @@ fn divided(
     options: &Options,
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
-    let mut fractions = LowestTerms::new(scale, notation, Progress::of(options, STAGE), sink);
-    let (mut moves, step) = match &question.moves {
+    divide(&question.moves, scale, notation, options, sink, |sink| match earlier.is_zero() {
+        true => engine::answer(question, notation, options, sink),
+        false => differences(question, earlier, &scale.base, notation, options, sink),
+    })
+}
+
+/// Gives `sink` each integer of `produce`, divided by the scale for its number of moves.
+///
+/// A sum counts as having its last number of moves.
+pub(crate) fn divide(
+    moves: &Moves,
+    scale: &Scale,
+    notation: Notation,
+    options: &Options,
+    sink: &mut FractionSink<'_>,
+    produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+) -> Result<()> {
+    let (mut moves, step) = match moves {
         Moves::Series { first, step, .. } => (saturated(first), saturated(step)),
         Moves::Sum { last, .. } => (saturated(last), 0),
     };
-    let mut take = |count: &Count| {
-        fractions.push(count, moves)?;
-        moves = moves.saturating_add(step);
-        Ok(())
+    let mut next_moves = || {
+        let next = moves.saturating_add(step);
+        std::mem::replace(&mut moves, next)
     };
-    if earlier.is_zero() {
-        engine::answer(question, notation, options, &mut take)?;
-    } else {
-        differences(question, earlier, &scale.base, notation, options, &mut take)?;
+    if scale.is_one() {
+        return produce(&mut |count| sink(Fraction::whole(count)));
     }
+    if let Some(modulus) = options.checked_modulus()? {
+        let inverse = |denominator| inverse_of_denominator(denominator, modulus);
+        let (factor, base) = (inverse(&scale.factor)?, inverse(&scale.base)?);
+        return produce(&mut |count| {
+            let value = count.to_bigint() * &factor * base.modpow(&next_moves().into(), modulus);
+            sink(Fraction::whole(&Count::Integer(value.mod_floor(modulus))))
+        });
+    }
+    let mut fractions = LowestTerms::new(scale, notation, Progress::of(options, STAGE), sink);
+    produce(&mut |count| fractions.push(count, next_moves()))?;
     fractions.flush()
 }
 

@@ -69,12 +69,12 @@ pub(super) fn without_powers(number: BigInt, factor: &BigInt) -> (BigInt, u64) {
 pub(super) enum Obstacle {
     /// The numerator shares this proper part of it.
     Part(BigInt),
-    Interrupted,
+    Interrupted(Interrupted),
 }
 
 impl From<Interrupted> for Obstacle {
-    fn from(_: Interrupted) -> Self {
-        Self::Interrupted
+    fn from(reason: Interrupted) -> Self {
+        Self::Interrupted(reason)
     }
 }
 

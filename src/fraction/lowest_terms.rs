@@ -152,7 +152,7 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
                 }
                 match factor.cancel(&mut numerator, exponent, &self.naturals, self.progress) {
                     Ok(left) => exponents.push(left),
-                    Err(Obstacle::Interrupted) => return Err(Interrupted),
+                    Err(Obstacle::Interrupted(reason)) => return Err(reason),
                     Err(Obstacle::Part(part)) => {
                         let value = factor.power.value.clone();
                         self.split(&value, part);
@@ -256,10 +256,10 @@ fn surplus_words(held: &FxHashMap<BigInt, u64>, wanted: &[(&BigInt, u64)]) -> Op
     for &(value, exponent) in wanted {
         for _ in exponent..held[value] {
             let factor = value.to_u64()?;
-            match words.last_mut().and_then(|last| Some((last.checked_mul(factor)?, last))) {
-                Some((product, last)) => *last = product,
-                None if words.len() < NEAR_WORDS => words.push(factor),
-                None => return None,
+            let merged = words.pop_if(|last| last.checked_mul(factor).is_some()).unwrap_or(1);
+            words.push(merged * factor);
+            if words.len() > NEAR_WORDS {
+                return None;
             }
         }
     }

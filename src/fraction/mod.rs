@@ -9,11 +9,12 @@ mod factor;
 mod lowest_terms;
 mod sums;
 
+pub(crate) use exact::divide;
+
 use crate::engine;
 use crate::engine::Question;
 use crate::matrix::rational::map_values;
 use crate::matrix::system::System;
-use crate::method::Moves;
 use crate::rational::inverse_of_denominator;
 use crate::ring::{Count, Notation};
 use crate::{Options, Rational, Result};

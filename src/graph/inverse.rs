@@ -9,7 +9,7 @@ use crate::number::excerpt;
 use crate::progress::Progress;
 use crate::rational::inverse_of_denominator;
 use crate::ring::word::random_prime;
-use crate::{Error, ErrorKind, Event, Options, Plan, Result};
+use crate::{Error, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
@@ -24,7 +24,7 @@ impl Graph {
     /// The graph of the inverse matrix, with the same labels.
     ///
     /// Under the modulus of `options`, its entries are residues. A matrix that has no inverse is an
-    /// error of the kind [`ErrorKind::NoSolution`].
+    /// error of the kind [`NoSolution`](crate::ErrorKind::NoSolution).
     ///
     /// ```
     /// use matwalk::{Graph, Options};
@@ -35,6 +35,7 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn inverse(&self, options: &Options) -> Result<Self> {
+        let options = &*options.started();
         let inverse = options.timed("invert", || match options.checked_modulus()? {
             Some(modulus) => self.inverse_modulo(modulus, options),
             None => self.exact_inverse(options),
@@ -108,9 +109,7 @@ impl Graph {
             (0..self.vertex_count()).map(|_| fastrand::u64(..).into()).collect();
         let back = times(&self.matrix, &times(&inverse.numerators, &vector));
         let scale = &self.denominator * &inverse.denominator;
-        if !back.iter().zip(&vector).all(|(back, x)| (back - x * &scale).is_multiple_of(&modulus)) {
-            return Err(Error::new(ErrorKind::Mismatch, format!("this check failed: {CHECKED}")));
-        }
-        options.tell(Event::Verified(CHECKED))
+        let agrees = |(back, x): (&BigInt, &BigInt)| (back - x * &scale).is_multiple_of(&modulus);
+        options.confirm(back.iter().zip(&vector).all(agrees), CHECKED)
     }
 }

@@ -8,7 +8,7 @@ pub(crate) mod labels;
 mod named;
 mod own_ends;
 pub(crate) mod puzzle;
-mod select;
+pub(crate) mod select;
 mod strip;
 pub(crate) mod tilings;
 pub(crate) mod vector;

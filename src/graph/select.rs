@@ -1,7 +1,7 @@
 //! Picking vertices by label, and removing them.
 
 use super::labels::Labels;
-use super::vector::Vector;
+use super::vector::{Vector, require_within};
 use super::{Graph, require_vertices};
 use crate::matrix::rational::RationalMatrix;
 use crate::number::excerpt;
@@ -34,9 +34,19 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn without(&self, labels: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
-        let (mut new_index, mut finder) = (vec![Some(0); self.vertex_count()], self.finder());
+        let (mut gone, mut finder) = (Vec::new(), self.finder());
         for value in labels {
-            finder.resolve(value.as_ref(), false, &mut |vertex| new_index[vertex] = None)?;
+            finder.resolve(value.as_ref(), false, &mut |vertex| gone.push(vertex))?;
+        }
+        self.without_indices(gone)
+    }
+
+    /// The same as [`Self::without`], for vertices that are given by their rows.
+    pub fn without_indices(&self, vertices: impl IntoIterator<Item = usize>) -> Result<Self> {
+        let mut new_index = vec![Some(0); self.vertex_count()];
+        for vertex in vertices {
+            require_within(vertex, self.vertex_count())?;
+            new_index[vertex] = None;
         }
         let kept: Vec<usize> = (0..new_index.len()).filter(|&at| new_index[at].is_some()).collect();
         require_vertices(kept.len())?;

@@ -1,10 +1,11 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
-use super::{input, plain_integer};
+use super::{input, list_fractions, plain_integer};
 use crate::graph::board::limits;
-use crate::{Error, Options, Result, parse_integer};
+use crate::{Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
+use std::borrow::Cow;
 use std::path::Path;
 
 /// A number in a vector, with the least block that the allocator gives its digits.
@@ -74,6 +75,31 @@ impl List {
     /// The same, unless each line is an index and a term, as in a b-file or a CSV file.
     pub fn terms(&self) -> Result<Terms> {
         self.indexed(parse_integer)
+    }
+
+    /// Every number, as a fraction. Between semicolons, a comma is a decimal comma.
+    ///
+    /// ```
+    /// let halves = matwalk::List::text(r"1/2, 0.5, \frac{1}{2}, Fraction(1, 2)").rationals()?;
+    /// assert_eq!(halves, matwalk::List::text("0,5; 0,5; 5e-1; 2^-1").rationals()?);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn rationals(&self) -> Result<Vec<Rational>> {
+        self.with_plain_fractions()?.numbers(parse_rational)
+    }
+
+    /// The same as [`Self::terms`], for terms that may be fractions.
+    pub fn rational_terms(&self) -> Result<Terms<Rational>> {
+        self.with_plain_fractions()?.indexed(parse_rational)
+    }
+
+    fn with_plain_fractions(&self) -> Result<Cow<'_, Self>> {
+        if !self.text.contains([';', '\\', 'F', 'R']) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let text = list_fractions::plainly(&self.text);
+        let text = text.map_err(|error| self.file.iter().fold(error, Error::at))?;
+        Ok(Cow::Owned(Self { text, file: self.file.clone(), options: self.options.clone() }))
     }
 
     fn numbers<T: From<BigInt>>(&self, syntax: Syntax<T>) -> Result<Vec<T>> {

@@ -3,6 +3,7 @@
 //! A wrong count looks just like a right one, so no reader guesses in silence: where the input could
 //! mean two things, it warns or refuses, and names the setting that settles it.
 
+mod alterations;
 mod builtin;
 mod contest;
 mod detect;
@@ -20,6 +21,7 @@ mod grid;
 mod input;
 mod links;
 mod list;
+mod list_fractions;
 mod literal;
 mod marks;
 mod matrix_market;
@@ -30,6 +32,7 @@ mod problem;
 mod reading;
 mod rows;
 mod source;
+mod vertex_list;
 
 pub(crate) use fields::looks_like_formula;
 
@@ -38,3 +41,4 @@ pub use input::read_text;
 pub use list::{List, Terms};
 pub use reading::Reading;
 pub use source::{Readings, Source};
+pub use vertex_list::VertexList;

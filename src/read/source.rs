@@ -1,12 +1,13 @@
 //! Opening a GRAPH argument, whatever it stands for.
 
+use super::alterations::Alterations;
 use super::builtin::{self, Builtin};
 use super::document::{Conventions, counted};
 use super::format::InputFormat;
 use super::parse::{Stream, listed};
 use super::problem::{Conditions, Problem};
 use super::reading::Reading;
-use super::{input, literal};
+use super::{VertexList, input, literal};
 use crate::number::excerpt;
 use crate::{Error, Options, Piece, Result};
 use std::fmt;
@@ -31,7 +32,7 @@ pub struct Source {
     origin: Origin,
     conventions: Conventions,
     piece: Option<Piece>,
-    without: Vec<String>,
+    alterations: Alterations,
     index: Option<usize>,
     pub(super) conditions: Conditions,
 }
@@ -65,7 +66,14 @@ impl Source {
 
     fn of(origin: Origin) -> Self {
         let (conventions, conditions) = (Conventions::default(), Conditions::default());
-        Self { origin, conventions, conditions, piece: None, without: Vec::new(), index: None }
+        Self {
+            origin,
+            conventions,
+            conditions,
+            piece: None,
+            alterations: Alterations::default(),
+            index: None,
+        }
     }
 
     /// The piece on a keypad, board, torus or layout. It is the knight unless set.
@@ -76,7 +84,7 @@ impl Source {
 
     /// Removes these vertices, as [`Graph::without`](crate::Graph::without) does.
     pub fn without(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.without.extend(labels.into_iter().map(Into::into));
+        self.alterations.without.extend(labels.into_iter().map(Into::into));
         self
     }
 
@@ -113,6 +121,20 @@ impl Source {
     /// Reads every non-zero entry as 1, fractions too.
     pub fn pattern(mut self, pattern: bool) -> Self {
         self.conventions.pattern = pattern;
+        self
+    }
+
+    /// Divides each row by its sum, once any vertices have been removed.
+    ///
+    /// See [`Graph::random_walk`](crate::Graph::random_walk).
+    pub fn random_walk(mut self, random_walk: bool) -> Self {
+        self.alterations.random_walk = random_walk;
+        self
+    }
+
+    /// The same as [`Self::without`], for labels that may be listed in a file.
+    pub fn without_list(mut self, list: VertexList) -> Self {
+        self.alterations.without_lists.push(list);
         self
     }
 
@@ -169,22 +191,17 @@ impl Source {
     /// ```
     pub fn readings(&self) -> Result<Readings> {
         let stream = self.open().and_then(|stream| self.pick(stream)).map_err(|e| self.named(e))?;
-        let (name, without, pattern) =
-            (self.name(), self.without.clone(), self.conventions.pattern);
+        let is_typed = matches!(&self.origin, Origin::Argument(path) if inline(path).is_some());
+        let (name, alterations, conventions) =
+            (self.name(), self.alterations.clone(), self.conventions.clone());
         Ok(Readings(Box::new(stream.map(move |reading| {
-            let mut reading = reading.map_err(|error| within(name.as_deref(), error))?;
+            let reading = reading.map_err(|error| within(name.as_deref(), error))?;
+            let mut reading = alterations.apply(reading, &conventions, is_typed)?;
             if let Some(name) = &name {
                 reading
                     .warnings
                     .iter_mut()
                     .for_each(|warning| *warning = format!("{name}: {warning}"));
-            }
-            if pattern {
-                reading.graph = reading.graph.into_pattern();
-            }
-            if !without.is_empty() {
-                reading.graph =
-                    reading.graph.without(&without).map_err(|e| e.at("`Source::without`"))?;
             }
             Ok(reading)
         }))))
@@ -237,9 +254,12 @@ impl Source {
             return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
         }
         if let Some(problem) = problem {
-            if self.conventions.pattern || !self.without.is_empty() {
+            if self.conventions.pattern
+                || self.alterations.removes()
+                || self.alterations.random_walk
+            {
                 return Err(Error::input(
-                    "words and tilings take neither `Source::pattern` nor `Source::without`",
+                    "words and tilings take no `Source::pattern`, `Source::without` or `Source::random_walk`",
                 ));
             }
             let reading = self.conditions.build(problem, &self.conventions.options)?;

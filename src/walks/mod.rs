@@ -96,7 +96,12 @@ impl Graph {
     }
 }
 
-impl Walks<'_> {
+impl<'a> Walks<'a> {
+    /// The graph that the question is about.
+    pub fn graph(&self) -> &'a Graph {
+        self.graph
+    }
+
     /// Keeps the walks that end where they began.
     pub fn closed(mut self) -> Self {
         self.closed = true;

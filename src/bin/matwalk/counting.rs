@@ -3,11 +3,11 @@
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
-use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, usage};
+use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, VectorArgs, usage};
 use crate::source::GraphArgs;
 use clap::{Args, Subcommand, ValueEnum};
 use matwalk::num_bigint::BigInt;
-use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Walks};
+use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Source, VertexList, Walks};
 use std::io::Write;
 
 #[derive(Subcommand, Debug)]
@@ -32,10 +32,12 @@ pub enum Command {
   matwalk table keypad --moves 9
   matwalk table board:8x8 --moves 1000 --from 1,2,3 --output rows.csv")]
     Table(Table),
-    /// Raise a square integer matrix to a power
+    /// Raise a square matrix of integers or fractions to any power
     #[command(after_help = "Examples:
   matwalk power '[[1,1],[1,0]]' 100
-  matwalk power '[[1,1],[1,0]]' 2^64 --mod 1e9+7")]
+  matwalk power '[[1,1],[1,0]]' 2^64 --mod 1e9+7
+  matwalk power '[[0.7,0.3],[0.4,0.6]]' 5 --left 1,0
+  matwalk power '[[2,1],[5,3]]' -3")]
     Power(Power),
     /// List the count for each length in a range
     #[command(after_help = "Examples:
@@ -53,9 +55,12 @@ pub struct Keypad {
     /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B
     #[arg(long, default_value = "knight")]
     piece: Piece,
-    /// Remove these keys
+    /// Remove these keys, or those listed in @FILE
     #[arg(long, value_name = "V,..")]
-    without: Vec<String>,
+    without: Vec<VertexList>,
+    /// Give the probability of a random walk, in place of the number of walks
+    #[arg(long)]
+    random_walk: bool,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
@@ -95,9 +100,11 @@ pub struct Table {
 pub struct Power {
     #[command(flatten)]
     matrix: GraphArgs,
-    /// The exponent, or a range A..B of them to add up
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    /// The exponent, or a range A..B of them to add up. A negative one raises the inverse
+    #[arg(value_name = "N", allow_hyphen_values = true)]
     exponent: Span,
+    #[command(flatten)]
+    vectors: VectorArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -152,7 +159,11 @@ struct CommonArgs {
 
 impl CommonArgs {
     fn walks<'a>(&self, graph: &'a Graph) -> Walks<'a> {
-        graph.walks().options(self.engine.options()).summary(self.summary)
+        self.configure(graph.walks())
+    }
+
+    fn configure<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        walks.options(self.engine.options()).summary(self.summary)
     }
 
     fn read(&self, read: impl FnOnce(&EngineArgs) -> Result<Graph>) -> Result<Graph> {
@@ -168,22 +179,16 @@ impl Command {
             Self::Table(Table { graph, length, ends, common }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
-                    .apply(ends.apply(common.walks(&graph)))?
+                    .apply(ends.apply(common.walks(&graph), &common.engine)?)?
                     .shorten(common.output.is_terminal());
                 common
                     .output
                     .write(|out| walks.write_table(common.output.format(Format::Text), out))
             }
-            Self::Power(Power { matrix, exponent, common }) => {
-                if exponent.first < BigInt::ZERO {
-                    return Err(usage(format!(
-                        "the exponent is {}, and must be 0 or more",
-                        exponent.first
-                    )));
-                }
+            Self::Power(Power { matrix, exponent, vectors, common }) => {
                 let graph = common.read(|engine| matrix.matrix(engine))?;
-                let walks = common
-                    .walks(&graph)
+                let walks = vectors
+                    .apply(common.configure(graph.power(0)), &common.engine)?
                     .moves_in(exponent.closed()?)
                     .shorten(common.output.is_terminal());
                 common
@@ -192,7 +197,8 @@ impl Command {
             }
             Self::Series(Series { graph, length, step, selection, common }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
-                let walks = length.apply(step.apply(selection.apply(common.walks(&graph))))?;
+                let walks = length
+                    .apply(step.apply(selection.apply(common.walks(&graph), &common.engine)?))?;
                 common
                     .output
                     .write(|out| walks.write_series(common.output.format(Format::Text), out))
@@ -203,14 +209,12 @@ impl Command {
 
 impl Keypad {
     fn run(self) -> Result<()> {
-        let Self { keys, piece, without, selection, per, common } = self;
+        let Self { keys, piece, without, random_walk, selection, per, common } = self;
         if keys.first < BigInt::from(1) {
             return Err(usage(format!("a number cannot have {} keys: the least is 1", keys.first)));
         }
-        let mut graph = Graph::keypad(piece);
-        if !without.is_empty() {
-            graph = graph.without(without)?;
-        }
+        let source = Source::new("keypad").piece(piece).random_walk(random_walk);
+        let graph = without.into_iter().fold(source, Source::without_list).read()?.into_graph();
         if common.engine.explains() {
             crate::console::note(format_args!(
                 "read as the keypad: {} keys, {} arcs",
@@ -218,8 +222,9 @@ impl Keypad {
                 graph.arc_count()
             ));
         }
-        let walks = selection.apply(common.walks(&graph)).vertices_in(keys.closed()?);
-        let walks = if selection.ends.from.is_empty() { walks.from("1") } else { walks };
+        let walks =
+            selection.apply(common.walks(&graph), &common.engine)?.vertices_in(keys.closed()?);
+        let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
         common.output.write(|out| per.write(&walks, common.output.format(Format::Text), out))
     }
 }
@@ -231,7 +236,7 @@ impl Count {
             let (mut began, mut dry_run) = (std::time::Instant::now(), Ok(()));
             graph.each(&common.engine, |graph| {
                 common.engine.note_time("read", began.elapsed());
-                let walks = length.apply(selection.apply(common.walks(&graph)))?;
+                let walks = length.apply(selection.apply(common.walks(&graph), &common.engine)?)?;
                 match per.write(&walks, common.output.format(Format::Text), out) {
                     // A dry run explains every graph of the input.
                     Err(error) if error.kind() == ErrorKind::Cancelled => dry_run = Err(error),

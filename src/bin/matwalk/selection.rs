@@ -1,24 +1,65 @@
 //! The flags that say which walks are meant.
 
+use crate::engine_args::EngineArgs;
 use clap::Args;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Result, Walks, parse_integer};
+use matwalk::{Error, ErrorKind, Result, VertexList, Walks, parse_integer};
 use std::str::FromStr;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
+pub struct VectorArgs {
+    /// Multiply by this row on the left: a number for each vertex, pairs such as a=5,c=7, or @FILE
+    #[arg(long, value_name = "U", allow_hyphen_values = true)]
+    left: Option<VertexList>,
+    /// Multiply by this column on the right, given in the same way
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    right: Option<VertexList>,
+}
+
+impl VectorArgs {
+    pub fn apply<'a>(&self, mut walks: Walks<'a>, engine: &EngineArgs) -> Result<Walks<'a>> {
+        let graph = walks.graph();
+        let weights = |list: &VertexList, flag: &str| {
+            list.weights(graph, &engine.options()).map_err(|error| error.at(flag))
+        };
+        if let Some(left) = &self.left {
+            walks = walks.left(weights(left, "--left")?);
+        }
+        if let Some(right) = &self.right {
+            walks = walks.right(weights(right, "--right")?);
+        }
+        Ok(walks)
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Walks")]
 pub struct EndArgs {
-    /// Where walks start: labels apart by commas, or all
-    #[arg(long, value_name = "V,..", allow_negative_numbers = true)]
-    pub from: Vec<String>,
-    /// Where walks end: labels apart by commas, or all
-    #[arg(long, value_name = "V,..", allow_negative_numbers = true)]
-    to: Vec<String>,
+    /// Where walks start: labels separated by commas, all, or @FILE with a label on each line
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with = "left")]
+    from: Vec<VertexList>,
+    /// Where walks end, given in the same way
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with = "right")]
+    to: Vec<VertexList>,
+    #[command(flatten)]
+    vectors: VectorArgs,
 }
 
 impl EndArgs {
-    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        self.to.iter().fold(self.from.iter().fold(walks, Walks::from), Walks::to)
+    pub fn has_starts(&self) -> bool {
+        !self.from.is_empty() || self.vectors.left.is_some()
+    }
+
+    pub fn apply<'a>(&self, mut walks: Walks<'a>, engine: &EngineArgs) -> Result<Walks<'a>> {
+        let graph = walks.graph();
+        for list in &self.from {
+            walks = walks.from_indices(list.indices(graph, &engine.options())?);
+        }
+        for list in &self.to {
+            walks = walks.to_indices(list.indices(graph, &engine.options())?);
+        }
+        self.vectors.apply(walks, engine)
     }
 }
 
@@ -36,10 +77,10 @@ pub struct SelectionArgs {
 }
 
 impl SelectionArgs {
-    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        let walks = self.ends.apply(walks);
+    pub fn apply<'a>(&self, walks: Walks<'a>, engine: &EngineArgs) -> Result<Walks<'a>> {
+        let walks = self.ends.apply(walks, engine)?;
         let walks = if self.closed { walks.closed() } else { walks };
-        if self.self_avoiding { walks.self_avoiding() } else { walks }
+        Ok(if self.self_avoiding { walks.self_avoiding() } else { walks })
     }
 }
 

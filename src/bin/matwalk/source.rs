@@ -2,7 +2,7 @@
 
 use crate::{console, engine_args::EngineArgs, flags};
 use clap::Args;
-use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source};
+use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source, VertexList};
 use std::path::PathBuf;
 
 #[derive(Args, Debug)]
@@ -15,9 +15,9 @@ pub struct GraphArgs {
     /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B [default: knight]
     #[arg(long, value_name = "PIECE", help_heading = "Graph")]
     piece: Option<Piece>,
-    /// Remove these vertices; on a board they become gaps
+    /// Remove these vertices, or those listed in @FILE; on a board they become gaps
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
-    without: Vec<String>,
+    without: Vec<VertexList>,
     /// matrix, csv, edges, contest, mtx, graph6, dimacs, dot or graphml [default: by extension,
     /// then by content]
     #[arg(long, value_name = "F", help_heading = "Graph")]
@@ -40,6 +40,9 @@ pub struct GraphArgs {
     /// Read every non-zero entry as 1, fractions too
     #[arg(long, help_heading = "Graph")]
     pattern: bool,
+    /// Divide each row by its sum, so that counts become probabilities
+    #[arg(long, help_heading = "Graph")]
+    random_walk: bool,
     /// Pass over the first N lines; 0 says that the first line is no title
     #[arg(long, value_name = "N", help_heading = "Graph")]
     skip_lines: Option<usize>,
@@ -63,7 +66,7 @@ impl GraphArgs {
     pub fn source(&self, options: Options) -> Source {
         let mut source = Source::new(&self.graph)
             .options(options)
-            .without(&self.without)
+            .random_walk(self.random_walk)
             .multi(self.multi)
             .weights(self.weights)
             .loops_twice(self.loops_twice)
@@ -71,6 +74,7 @@ impl GraphArgs {
         if self.directed || self.undirected {
             source = source.directed(self.directed);
         }
+        source = self.without.iter().cloned().fold(source, Source::without_list);
         source = self.piece.into_iter().fold(source, Source::piece);
         source = self.input_format.into_iter().fold(source, Source::input_format);
         source = self.skip_lines.into_iter().fold(source, Source::skip_lines);

@@ -61,7 +61,7 @@ impl FormulaArgs {
     fn run(self) -> Result<()> {
         self.page.write(|| {
             let graph = self.engine.timed("read", || self.graph.one(&self.engine))?;
-            let walks = self.step.apply(self.selection.apply(graph.walks()));
+            let walks = self.step.apply(self.selection.apply(graph.walks(), &self.engine)?);
             self.length.apply_start(walks)?.options(self.engine.options()).formula()
         })
     }

@@ -1,0 +1,194 @@
+//! Sets of vertices and vectors over them, as typed or as listed in a file.
+
+use super::{List, input};
+use crate::graph::select::Finder;
+use crate::number::excerpt;
+use crate::{Error, Graph, Options, Rational, Result};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// Text that names some vertices, or gives them weights. `@FILE` stands for the text of a file.
+///
+/// A label that itself starts with `@` wins over a file. The file is read once, when it is needed.
+///
+/// ```
+/// use matwalk::{Graph, Options, VertexList};
+///
+/// let (graph, options) = (Graph::from_edges([("a", "b"), ("b", "c")])?, Options::new());
+/// assert_eq!(VertexList::new("c,a").indices(&graph, &options)?, [2, 0]);
+///
+/// let weights = VertexList::new("a=5, c=0.5").weights(&graph, &options)?;
+/// assert_eq!(weights, VertexList::new("[5, 0, 1/2]").weights(&graph, &options)?);
+/// assert_eq!(graph.walks().left(weights).moves(1).digits()?, "11/2");
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct VertexList {
+    argument: String,
+    file: Arc<OnceLock<String>>,
+}
+
+impl<T: Into<String>> From<T> for VertexList {
+    fn from(argument: T) -> Self {
+        Self::new(argument)
+    }
+}
+
+impl VertexList {
+    /// Nothing is read or checked until there is a graph to look in.
+    pub fn new(argument: impl Into<String>) -> Self {
+        Self { argument: argument.into(), file: Arc::default() }
+    }
+
+    /// The vertices that are named: by labels separated by commas, by `all`, or in a file that has
+    /// one label on each line.
+    pub fn indices(&self, graph: &Graph, options: &Options) -> Result<Vec<usize>> {
+        self.vertices(graph, true, options)
+    }
+
+    pub(super) fn vertices(
+        &self,
+        graph: &Graph,
+        takes_all: bool,
+        options: &Options,
+    ) -> Result<Vec<usize>> {
+        let (mut finder, mut vertices) = (graph.finder(), Vec::new());
+        let typed = finder.resolve(&self.argument, takes_all, &mut |vertex| vertices.push(vertex));
+        self.or_from_file(typed.map(|()| vertices), options, |text| {
+            let mut vertices = Vec::new();
+            for (number, line) in (1..).zip(text.lines()) {
+                match labelled(&mut finder, line) {
+                    Err(_) if is_blank(line) => {}
+                    vertex => {
+                        vertices.push(vertex.map_err(|e| e.at(format_args!("line {number}")))?)
+                    }
+                }
+            }
+            Ok(vertices)
+        })
+    }
+
+    /// A weight for each vertex: from a list in the order of the vertices, from pairs such as
+    /// `a=5,c=7`, or from a file that holds either of those, or lines of a label and a number.
+    pub fn weights(&self, graph: &Graph, options: &Options) -> Result<Vec<Rational>> {
+        let typed = weights(&self.argument, graph);
+        self.or_from_file(typed, options, |text| weights(text, graph))
+    }
+
+    /// What was typed, or if that made no sense and names a file, what `read` makes of the file.
+    fn or_from_file<T>(
+        &self,
+        typed: Result<T>,
+        options: &Options,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<T> {
+        let Some(path) = self.argument.strip_prefix('@').filter(|_| typed.is_err()) else {
+            return typed;
+        };
+        let text = match self.file.get() {
+            Some(text) => text,
+            // Most likely these are labels, and one of them is wrong.
+            None if path.contains([',', '=']) && !Path::new(path).exists() => return typed,
+            None => {
+                let text = input::read_text(path, options)?;
+                self.file.get_or_init(|| text)
+            }
+        };
+        read(text).map_err(|error| error.at(input::name(Path::new(path))))
+    }
+}
+
+fn is_blank(line: &str) -> bool {
+    matches!(line.trim_start().chars().next(), None | Some('#'))
+}
+
+/// The vertex with this label, which may be in quotes.
+fn labelled(finder: &mut Finder<'_>, label: &str) -> Result<usize> {
+    let unquoted = label.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    match unquoted {
+        Some(inner) if finder.find(label).is_none() => finder.require(&inner.replace("\"\"", "\"")),
+        _ => finder.require(label),
+    }
+}
+
+fn weights(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
+    let size = graph.vertex_count();
+    let Some(pairs) = pairs(text)? else {
+        let weights = List::text(text).rationals()?;
+        if weights.len() != size {
+            return Err(Error::input(format!(
+                "the vector has length {}, and needs a number for each of the {size} vertices; \
+                 to give only some, write pairs such as {}=1",
+                weights.len(),
+                excerpt(&graph.label(0))
+            )));
+        }
+        return Ok(weights);
+    };
+    let (mut finder, mut weights) = (graph.finder(), vec![None; size]);
+    for (position, (label, number)) in (1..).zip(pairs) {
+        let at_place = |error: Error| error.at(format_args!("entry {position}"));
+        let vertex = labelled(&mut finder, label).map_err(at_place)?;
+        let weight = super::list_fractions::one(number).map_err(at_place)?;
+        if weights[vertex].replace(weight).is_some() {
+            return Err(at_place(Error::input(format!(
+                "{:?} has a weight already",
+                excerpt(label)
+            ))));
+        }
+    }
+    Ok(weights.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+/// Each label and its number, unless the text is a plain list.
+fn pairs(text: &str) -> Result<Option<Vec<(&str, &str)>>> {
+    let lines = || text.lines().map(str::trim).filter(|line| !is_blank(line));
+    if lines().any(|line| line.contains('=')) {
+        let assigned = lines().map(assignments).collect::<Result<Vec<_>>>()?;
+        return Ok(Some(assigned.concat()));
+    }
+    // This is how a count for each vertex is written, as text or as CSV.
+    let has_header = lines().next() == Some("label,count");
+    let is_word = |text: &str| !text.is_empty() && !text.contains(['[', ']', '(', ')', ',', ';']);
+    let is_name = |text: &str| is_word(text) && text.starts_with(char::is_alphabetic);
+    let rows = lines().skip(has_header.into()).map(|line| match line.rsplit_once(',') {
+        Some((label, number)) if has_header || is_name(label) => Some((label, number)),
+        _ => line.rsplit_once(char::is_whitespace).filter(|(label, number)| {
+            is_word(number)
+                && (is_name(label) || is_word(label) && label.split_whitespace().count() == 1)
+        }),
+    });
+    let rows: Option<Vec<_>> = rows.collect();
+    if rows.is_none() && lines().count() > 1 && lines().all(is_two_numbers) {
+        return Err(Error::input(
+            "each line could be a label and a number, two numbers, or one with a decimal comma: \
+             write label=number, or decimals with a point",
+        ));
+    }
+    Ok(rows.filter(|rows| has_header || rows.len() > 1 || rows.iter().any(|row| is_name(row.0))))
+}
+
+fn is_two_numbers(line: &str) -> bool {
+    line.split_once(',').is_some_and(|(a, b)| [a, b].into_iter().all(super::entry::is_number))
+}
+
+/// The `label=number` pairs of one line. A label may hold commas, and so may a number in brackets
+/// or between semicolons.
+fn assignments(line: &str) -> Result<Vec<(&str, &str)>> {
+    let bracketed = line.strip_prefix(['[', '{']).and_then(|rest| rest.strip_suffix([']', '}']));
+    let separator = if line.contains(';') { ';' } else { ',' };
+    let (mut rest, mut pairs) = (bracketed.unwrap_or(line), Vec::new());
+    while !rest.trim().is_empty() {
+        let (label, after) = rest.split_once('=').ok_or_else(|| {
+            Error::input(format!("{:?} has no weight: write label=number", excerpt(rest.trim())))
+        })?;
+        let mut depth = 0;
+        let end = after.find(|c| {
+            depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+            c == separator && depth == 0
+        });
+        pairs.push((label.trim(), &after[..end.unwrap_or(after.len())]));
+        rest = end.map_or("", |end| &after[end + 1..]);
+    }
+    Ok(pairs)
+}
