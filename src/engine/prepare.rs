@@ -4,6 +4,7 @@ use super::plan::{self, Choice, MAX_UNASKED_ORDER, Planner, QUICK_SECONDS, Step}
 use super::{Question, cancellation, growth, verify};
 use crate::annihilator::{Annihilator, Search, Wanted, likely_degree};
 use crate::machine::cost::Cost;
+use crate::machine::fault::{self, Layer};
 use crate::matrix::model::Headroom;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
@@ -135,6 +136,14 @@ impl<'a> Preparation<'a> {
         reduction(&mut reduced);
         problem.system = reduced.system;
         if !reduced.notes.is_empty() {
+            if fault::is_in(Layer::Reduction) {
+                let (matrix, size) = (&problem.system.matrix, problem.system.dimension());
+                let first = matrix.entries().next().map(|(row, column, _)| (row, column));
+                let lacking = matrix.mapped(size, size, |row, column| {
+                    Some((row, column)).filter(|at| Some(*at) != first)
+                });
+                problem.system.to_mut().matrix = lacking;
+            }
             problem.headroom = Headroom::of(&problem.system, &problem.arithmetic, self.notation);
             problem.growth = growth::bounded(&problem.system, &problem.moves);
             problem.answer_growth = problem.growth;
@@ -281,5 +290,9 @@ fn find(problem: &Problem<'_>, search: Search, options: &Options) -> Result<Anni
     }
     let phase = (problem.moves.first() % stride).to_usize().expect("it is under the stride");
     let wanted = Wanted { phase, stride, seems_short: problem.short_degree.is_some() };
-    Ok(Annihilator::Totals { sequence: search.sequence(system, wanted, options)?, stride })
+    let mut sequence = search.sequence(system, wanted, options)?;
+    if fault::is_in(Layer::Search) {
+        sequence.polynomial[0] += 1;
+    }
+    Ok(Annihilator::Totals { sequence, stride })
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod buffer;
 pub(crate) mod cost;
+pub(crate) mod fault;
 pub(crate) mod memory;
 pub(crate) mod rates;
 pub(crate) mod simd;

@@ -10,6 +10,7 @@
 
 use super::long::{Draft, Long};
 use super::radix::Radix;
+use crate::machine::fault::{self, Layer};
 use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd};
 use crate::machine::threads;
 use pulp::Simd;
@@ -40,6 +41,9 @@ pub(super) fn carry(radix: Radix, len: usize, source: &impl Source, parallel: bo
         threads::for_each(parallel, limbs.chunks_mut(TASK_LIMBS).enumerate(), |(task, limbs)| {
             on_simd!(|simd| fill(simd, radix, source, task * TASK_LIMBS, limbs));
         });
+        if fault::is_in(Layer::Kernel) {
+            limbs[0] += 1.0;
+        }
     })
 }
 

@@ -185,10 +185,10 @@ impl<const W: usize> Search for BitSearch<'_, W> {
         let (mut head, mut free, first) = self.enter(path);
         let (mut estimate, mut width) = (Estimate { steps: 1, ..Estimate::default() }, 1.0);
         for made in first..self.question.longest {
-            let flood = if self.floods[made] { 4 * (self.successors.len() - made) } else { 0 };
-            let visit = if made + 1 == self.question.longest { 4 } else { 20 };
-            estimate.nanoseconds += width * (visit + flood) as f64 * (W as f64).sqrt();
-            estimate.steps += 1 + flood / 16;
+            let flood = if self.floods[made] { 8 * (self.successors.len() - made) } else { 0 };
+            let visit = if made + 1 == self.question.longest { 8 } else { 40 };
+            estimate.operations += width * (visit + flood) as f64 * (W as f64).sqrt();
+            estimate.steps += 1 + flood / 32;
             let mut choices = self.choices(head, free, made);
             let count = choices.len();
             let Some(next) = iter::from_fn(|| choices.pop()).nth(rng.usize(..count.max(1))) else {

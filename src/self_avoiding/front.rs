@@ -26,14 +26,14 @@ impl Front {
         Self { prefixes: question.starts.iter().map(start).collect(), shorter: Vec::new() }
     }
 
-    /// Goes as deep as pays, for a search expected to take this long.
-    pub fn grow(&mut self, question: &Question, nanoseconds: f64) {
-        const MOST_MERGING: f64 = 4e8;
-        const TASK: f64 = 1e6;
+    /// Goes as deep as pays, for a search expected to take so many operations.
+    pub fn grow(&mut self, question: &Question, operations: f64) {
+        const MOST_MERGING: f64 = 8e8;
+        const TASK: f64 = 2e6;
         const MOST_TASKS: f64 = 3e4;
         const MOST_VERTICES_COPIED: usize = 1 << 23;
-        let mut shapes = Shapes::new(question, (nanoseconds / 16.0).min(MOST_MERGING));
-        let (tasks, mut copied) = ((nanoseconds / TASK).min(MOST_TASKS) as usize, 0);
+        let mut shapes = Shapes::new(question, (operations / 16.0).min(MOST_MERGING));
+        let (tasks, mut copied) = ((operations / TASK).min(MOST_TASKS) as usize, 0);
         loop {
             let merged = self.merge(&mut shapes);
             let moves = |prefix: &Prefix| question.matrix.span(prefix.head() as usize).len();

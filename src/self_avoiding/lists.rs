@@ -96,7 +96,7 @@ where
         self.goal.aim(path[0]);
         self.mark(path, true);
         let visit =
-            15.0 + if size_of::<T>() > 16 { 40.0 + question.weight_bits() / 32.0 } else { 0.0 };
+            30.0 + if size_of::<T>() > 16 { 80.0 + question.weight_bits() / 16.0 } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
         let (mut estimate, mut width) = (Estimate { steps: 1, ..Estimate::default() }, 1.0);
         while path.len() <= question.longest {
@@ -105,8 +105,8 @@ where
             choices.extend(successors.iter().filter(|&&next| self.is_open(next, path.len())));
             let is_added_up = path.len() == question.longest && !question.closed;
             let visits = if is_added_up { 0 } else { choices.len() };
-            let cost = visit * visits as f64 + 2.0 * successors.len() as f64;
-            estimate.nanoseconds += width * (1.0 + cost);
+            let cost = visit * visits as f64 + 4.0 * successors.len() as f64;
+            estimate.operations += width * (2.0 + cost);
             estimate.steps += successors.len();
             let Some(&next) = rng.choice(&choices) else { break };
             self.mark(&[next], true);

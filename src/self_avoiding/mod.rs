@@ -15,6 +15,7 @@ mod shape;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plain::{count_plainly, plain_seconds};
 
+use crate::machine::{cost::Cost, rates::rates};
 use crate::matrix::sparse::SparseMatrix;
 use crate::{Options, Plan, Result};
 use bitset::BitSearch;
@@ -40,7 +41,7 @@ trait Search {
 #[derive(Clone, Copy, Default)]
 struct Estimate {
     paths: f64,
-    nanoseconds: f64,
+    operations: f64,
     /// What the probing itself cost.
     steps: usize,
 }
@@ -60,32 +61,32 @@ fn search_for(question: &Question) -> Box<dyn Search + '_> {
 fn estimate(question: &Question, front: &Front) -> Estimate {
     const PROBES: usize = 1000;
     const LEAST_PROBES: usize = 16;
-    const NANOSECONDS_A_STEP: f64 = 50.0;
+    const OPERATIONS_A_STEP: f64 = 100.0;
     const STEPS: usize = 1 << 20;
     let (mut search, mut rng) = (search_for(question), Rng::with_seed(0));
     let (mut sum, mut probes) = (Estimate::default(), 0);
     // A search that is quicker than its probes needs no better estimate.
     let is_trifling = |sum: &Estimate, probes: usize| {
-        let whole = sum.nanoseconds * front.prefixes.len() as f64 / probes as f64;
-        probes >= LEAST_PROBES && whole < NANOSECONDS_A_STEP * sum.steps as f64
+        let whole = sum.operations * front.prefixes.len() as f64 / probes as f64;
+        probes >= LEAST_PROBES && whole < OPERATIONS_A_STEP * sum.steps as f64
     };
     while probes < PROBES && sum.steps < STEPS && !is_trifling(&sum, probes) {
         let Some(prefix) = rng.choice(&front.prefixes) else { return sum };
         let probe = search.probe(&prefix.path, &mut rng);
         sum.paths += probe.paths;
-        sum.nanoseconds += probe.nanoseconds;
+        sum.operations += probe.operations;
         sum.steps += probe.steps;
         probes += 1;
     }
     let scale = front.prefixes.len() as f64 / probes as f64;
-    Estimate { paths: sum.paths * scale, nanoseconds: sum.nanoseconds * scale, ..sum }
+    Estimate { paths: sum.paths * scale, operations: sum.operations * scale, ..sum }
 }
 
 /// The tasks, and the estimate of the search before any were merged.
 fn prepare(question: &Question) -> (Front, Estimate) {
     let mut front = Front::at_starts(question);
     let unmerged = estimate(question, &front);
-    front.grow(question, unmerged.nanoseconds);
+    front.grow(question, unmerged.operations);
     (front, unmerged)
 }
 
@@ -101,6 +102,7 @@ pub(crate) fn plan(
     let (front, unmerged) = prepare(&question);
     let (vertices, tasks) = (question.matrix.height(), front.prefixes.len());
     let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
+    let seconds = estimate(&question, &front).operations * rates().operation;
     let path_digits = unmerged.paths.clamp(1.0, f64::MAX).log10();
     Plan {
         dimension: vertices,
@@ -110,7 +112,7 @@ pub(crate) fn plan(
         digits: 1.0 + path_digits + question.weight_bits() * 2f64.log10(),
         bytes: (question.matrix.len() + vertices) as f64 * 32.0 * (1.0 + threads)
             + tasks as f64 * 128.0,
-        seconds: estimate(&question, &front).nanoseconds * 1e-9 / threads,
+        seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
         ..Plan::default()
     }
 }

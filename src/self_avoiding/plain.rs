@@ -1,5 +1,6 @@
 //! The plain twin of the search: every path, one at a time.
 
+use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::{Options, Result};
 use fastrand::Rng;
@@ -7,7 +8,7 @@ use num_bigint::BigInt;
 use num_traits::One;
 use std::ops::RangeInclusive;
 
-const SECONDS_AN_ARC: f64 = 4e-8;
+const OPERATIONS_AN_ARC: f64 = 80.0;
 const ARCS_A_REPORT: u64 = 1 << 16;
 
 /// The same counts as [`count_by_length`](super::count_by_length), with no pruning or symmetry.
@@ -76,5 +77,5 @@ pub(crate) fn plain_seconds(matrix: &SparseMatrix, from: &[usize], longest: usiz
             next = rng.choice(free);
         }
     }
-    arcs / probes as f64 * SECONDS_AN_ARC
+    arcs / probes as f64 * OPERATIONS_AN_ARC * rates().operation
 }

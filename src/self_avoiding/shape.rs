@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 const UNSEEN: u32 = u32::MAX;
 const BLOCKED: u32 = u32::MAX - 1;
 /// What one pass spends on a vertex or an arc.
-const NANOSECONDS_AN_ITEM: f64 = 5.0;
+const OPERATIONS_AN_ITEM: f64 = 10.0;
 
 pub(super) struct Shapes<'a> {
     question: &'a Question,
-    nanoseconds_left: f64,
+    operations_left: f64,
     /// Each vertex's place in the graph ahead.
     places: Vec<u32>,
     /// A number for each entry, the same for equal values. Empty if all are 1.
@@ -30,19 +30,14 @@ struct Ahead {
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(question: &'a Question, nanoseconds: f64) -> Self {
+    pub fn new(question: &'a Question, operations: f64) -> Self {
         let (matrix, mut known) = (&question.matrix, FxHashMap::default());
         let kind = |entry| {
             let fresh = known.len() as u32;
             *known.entry(matrix.value(entry)).or_insert(fresh)
         };
         let kinds = (0..if question.unweighted { 0 } else { matrix.len() }).map(kind).collect();
-        Self {
-            question,
-            nanoseconds_left: nanoseconds,
-            places: vec![UNSEEN; matrix.height()],
-            kinds,
-        }
+        Self { question, operations_left: operations, places: vec![UNSEEN; matrix.height()], kinds }
     }
 
     /// The shape ahead of `path`, or `None` once the time allowed is spent.
@@ -66,8 +61,8 @@ impl<'a> Shapes<'a> {
     }
 
     fn spend(&mut self, items: usize) -> Option<()> {
-        self.nanoseconds_left -= items as f64 * NANOSECONDS_AN_ITEM;
-        (self.nanoseconds_left > 0.0).then_some(())
+        self.operations_left -= items as f64 * OPERATIONS_AN_ITEM;
+        (self.operations_left > 0.0).then_some(())
     }
 
     fn ahead(&mut self, path: &[u32]) -> Ahead {

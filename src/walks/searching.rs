@@ -4,11 +4,12 @@ use super::ends::Ends;
 use super::{Per, Shape, Walks};
 use crate::engine::Checksum;
 use crate::fraction::{Fraction, FractionSink};
+use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Moves, Sink};
 use crate::ring::Count;
 use crate::self_avoiding::{self, Neighbourhood, count_by_length, count_plainly};
-use crate::{Error, Event, Method, Options, Plan, Result};
+use crate::{Error, Method, Options, Plan, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -16,9 +17,9 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 /// What it takes to ready one search, for each arc of its graph.
-const SETUP_SECONDS: f64 = 1e-7;
+const SETUP_OPERATIONS: f64 = 200.0;
 /// The same for the plain twin, for each vertex.
-const PLAIN_SETUP_SECONDS: f64 = 2e-9;
+const PLAIN_SETUP_OPERATIONS: f64 = 4.0;
 
 impl Walks<'_> {
     pub(super) fn answer_self_avoiding(
@@ -54,8 +55,8 @@ impl Walks<'_> {
             return compute(sink);
         }
         let plainly = || Checksum::new().of(|sink| searches.run_plainly(sink));
-        options.timed("verify", plainly)?.guard(sink, compute)?;
-        options.tell(Event::Verified("the digits as written agree with a plain search"))
+        let what = "the digits as written agree with a plain search of every path";
+        options.timed("verify", plainly)?.guard(what, options, sink, compute)
     }
 }
 
@@ -112,11 +113,15 @@ impl<'a> Searches<'a> {
         if starts.len() > 1 {
             let stride = starts.len().div_ceil(SAMPLES);
             let arcs = self.from.iter().step_by(stride).map(|&at| self.around(at).matrix.len());
-            plan.seconds += SETUP_SECONDS * (stride * arcs.sum::<usize>()) as f64;
+            plan.seconds +=
+                SETUP_OPERATIONS * rates().operation * (stride * arcs.sum::<usize>()) as f64;
         }
         if self.options.verify {
             plan.seconds += self_avoiding::plain_seconds(matrix, self.from, *self.lengths().end())
-                + PLAIN_SETUP_SECONDS * starts.len() as f64 * matrix.height() as f64;
+                + PLAIN_SETUP_OPERATIONS
+                    * rates().operation
+                    * starts.len() as f64
+                    * matrix.height() as f64;
         }
         plan.seconds *= ends.len() as f64;
         plan

@@ -21,6 +21,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use matwalk::{Error, ErrorKind, Result};
 use std::{error::Error as _, io, process::ExitCode};
 
+const LIMIT_STATUS: u8 = 3;
+
 /// Exact matrix powers and walk counts: every digit, fast.
 #[derive(Parser, Debug)]
 #[command(version)]
@@ -72,7 +74,15 @@ fn run(cli: Cli) -> Result<()> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let pool = {
         startup::prepare_heap();
-        pool.start_handler(|_| startup::prepare_heap())
+        // Threads past the cores would come to share a heap, and each would then cost a huge page.
+        let cores = cli
+            .threads
+            .map_or(usize::MAX, |_| std::thread::available_parallelism().map_or(1, usize::from));
+        pool.start_handler(move |index| {
+            if index < cores {
+                startup::prepare_heap();
+            }
+        })
     };
     pool.use_current_thread().build_global().ok();
     match cli.command {
@@ -92,7 +102,7 @@ fn exit_status(error: &Error) -> u8 {
         // Only a dry run cancels.
         ErrorKind::Cancelled => 0,
         ErrorKind::NoSolution => 1,
-        ErrorKind::Limit => 3,
+        ErrorKind::Limit => LIMIT_STATUS,
         ErrorKind::Mismatch => 4,
         ErrorKind::Output => 5,
         _ => 2,

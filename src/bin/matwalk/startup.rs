@@ -1,17 +1,22 @@
-//! What makes a short run short on Linux with glibc. Elsewhere this file is left out.
+//! How the process uses memory and starts up on Linux with glibc. Elsewhere this file is left out.
 //!
-//! It holds the project's only `unsafe`, and measurements demand it. `keypad 1000000` is under 5 ms,
-//! and half of that goes to the kernel: on a virtual machine a fresh page costs 3 µs, and a shared
-//! library 0.3 ms to load.
+//! It holds the command line's only `unsafe`, and measurements demand it. `keypad 1000000` takes a few
+//! milliseconds, and half of that goes to the kernel: on a virtual machine a fresh page costs 3 µs, and
+//! a shared library 0.25 ms to load.
 #![allow(unsafe_code)]
 
-// The unwinder is linked in, so that libgcc_s need not be loaded.
-#[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
-unsafe extern "C" {}
+use std::alloc::{GlobalAlloc, Layout, System};
 
-/// Rust's own versions of the few C functions that estimates and pictures call, so that libm need
-/// not be loaded. No count depends on them.
-mod without_libm {
+/// Loads no shared library but libc, which saves a tenth of `keypad 1000000`.
+///
+/// The unwinder is linked in, and Rust's own versions stand in for the few functions of libm that
+/// estimates and pictures call. No count depends on them. Leave out the `quick-start` feature to link
+/// in the usual way.
+#[cfg(feature = "quick-start")]
+mod only_libc {
+    #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
+    unsafe extern "C" {}
+
     // SAFETY: each has the name, signature and meaning that C gives it.
     #[unsafe(no_mangle)]
     extern "C" fn exp2(x: f64) -> f64 {
@@ -44,6 +49,54 @@ mod without_libm {
     }
 }
 
+/// The system's allocator, except that running out of memory is a refusal and not an abort.
+///
+/// Estimates refuse nearly all such work before it starts. This catches the rest.
+struct Refusing;
+
+#[global_allocator]
+static ALLOCATOR: Refusing = Refusing;
+
+// SAFETY: each call goes to the system's allocator unchanged, and none unwinds.
+unsafe impl GlobalAlloc for Refusing {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        granted(unsafe { System.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() { out_of_memory() } else { block }
+}
+
+/// It allocates nothing, and takes no lock that the failing thread might hold.
+#[cold]
+fn out_of_memory() -> ! {
+    const MESSAGE: &str = "matwalk: the work was stopped, because the system has no more memory for it; \
+        ask for fewer moves or a smaller graph, or for the answer modulo a number (--mod M)\n";
+    // SAFETY: the pointer and the length are those of one string, and `_exit` takes any status.
+    unsafe {
+        libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+        libc::_exit(crate::LIMIT_STATUS.into())
+    }
+}
+
 /// Tells the allocator to keep the calling thread's memory, and to keep it in huge pages.
 ///
 /// Left alone, it hands each long number back to the kernel and takes the next a page at a time,
@@ -56,10 +109,12 @@ pub fn prepare_heap() {
     const SMALL_PAGES: usize = 64 << 10;
 
     let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+    let mut data = address_space;
     // SAFETY: `getrlimit` writes one `rlimit`, and any number of arenas is valid.
     unsafe {
         libc::getrlimit(libc::RLIMIT_AS, &mut address_space);
-        if address_space.rlim_cur != libc::RLIM_INFINITY {
+        libc::getrlimit(libc::RLIMIT_DATA, &mut data);
+        if address_space.rlim_cur.min(data.rlim_cur) != libc::RLIM_INFINITY {
             // Under `ulimit -v` nothing can be spared for reserves, or for a heap for each thread.
             libc::mallopt(libc::M_ARENA_MAX, 1);
             return;
@@ -71,15 +126,10 @@ pub fn prepare_heap() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * RESERVE as i32);
     }
     let small = std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES));
-    let (mut filler, mut reserve) = (Vec::<u8>::new(), Vec::<u8>::new());
     // The filler is never touched. It moves the rest of the heap to the start of a huge page.
     let gap = small.as_ptr().wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
-    if filler.try_reserve_exact(gap.saturating_sub(128)).is_err()
-        || reserve.try_reserve_exact(RESERVE).is_err()
-    {
-        return;
-    }
-    std::hint::black_box(filler).leak();
+    std::hint::black_box(Vec::<u8>::with_capacity(gap.saturating_sub(128))).leak();
+    let mut reserve = Vec::<u8>::with_capacity(RESERVE);
     let skipped = reserve.as_ptr().align_offset(HUGE_PAGE);
     // SAFETY: the range lies within `reserve`, and this advice changes no contents.
     unsafe {

@@ -1,4 +1,4 @@
-//! Checking an answer, as it is written, against one computed another way.
+//! Comparing an answer, as it is written, with one that a plain twin has computed in full.
 //!
 //! Each side's numbers are read modulo a fresh 61-bit prime and folded into one residue, as the
 //! value of a polynomial at a random point. Two answers with n numbers that differ agree there with
@@ -7,7 +7,7 @@
 use crate::method::Sink;
 use crate::ring::Count;
 use crate::ring::word::{self, Modulus};
-use crate::{Error, ErrorKind, Result};
+use crate::{Options, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Checksum {
@@ -33,10 +33,7 @@ impl Checksum {
     }
 
     fn add(&mut self, count: &Count) {
-        let residue = match count {
-            Count::Integer(integer) => self.prime.of_big(integer),
-            _ => count.spell(|text| self.residue(text)),
-        };
+        let residue = count.spell(|text| self.residue(text));
         self.value = self.prime.add(self.prime.mul(self.value, self.point), residue);
         self.numbers += 1;
     }
@@ -54,28 +51,28 @@ impl Checksum {
     /// Passes what `produce` gives on to `sink`, but for the last number if the sums then differ.
     pub(crate) fn guard(
         self,
+        what: &str,
+        options: &Options,
         sink: &mut Sink<'_>,
         produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
     ) -> Result<()> {
-        let mismatch = || {
-            Error::new(ErrorKind::Mismatch, "verification failed: two ways of counting disagree")
-        };
         let mut found = Self { value: 0, numbers: 0, ..self };
         produce(&mut |count| {
             found.add(count);
             if found.numbers == self.numbers && found.value != self.value {
-                Err(mismatch())
+                options.confirm(false, what)
             } else {
                 sink(count)
             }
         })?;
-        if found.numbers == self.numbers { Ok(()) } else { Err(mismatch()) }
+        options.confirm(found.numbers == self.numbers, what)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ErrorKind;
     use crate::ring::{Integers, Notation, Radix, Ring};
     use num_bigint::BigInt;
 
@@ -91,7 +88,7 @@ mod tests {
                 written += 1;
                 Ok(())
             };
-            let outcome = expected.guard(&mut sink, |sink| sink(&count));
+            let outcome = expected.guard("", &Options::new(), &mut sink, |sink| sink(&count));
             (outcome.map_err(|error| error.kind()), written)
         };
         assert_eq!(check(&right), (Ok(()), 1));

@@ -5,6 +5,7 @@
 //! step, and a carry comes only when the next step could pass the limit.
 
 use crate::machine::buffer::Scratch;
+use crate::machine::fault::{self, Layer};
 use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd, vectorize};
 use crate::machine::threads;
 use crate::machine::tuning::STEP_TASK_VALUES;
@@ -113,6 +114,9 @@ impl Block {
                 on_simd!(|simd| step.fill(simd, rows.start + task * each, target));
             },
         );
+        if fault::is_in(Layer::Kernel) {
+            target[0] += 1.0;
+        }
         self.vertices = rows.len();
         std::mem::swap(&mut self.values, &mut self.spare);
     }

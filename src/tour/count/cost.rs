@@ -2,7 +2,7 @@
 
 use super::Strip;
 use super::frontier::WIDEST;
-use crate::machine::threads;
+use crate::machine::{cost::Cost, rates::rates};
 use crate::report::rough;
 use crate::tour::existence::obstacle;
 use crate::{Method, Plan};
@@ -25,10 +25,10 @@ const SHARES: [f64; 9] = [0.0, 0.0, 0.0, 0.001, 0.01, 0.08, 0.45, 0.75, 0.9];
 /// A cell's states on average, as a share of the peak.
 const MEAN: f64 = 0.6;
 
-const SWEEP_SECONDS_A_STATE: f64 = 1.5e-7;
-const PLAIN_SECONDS_A_STATE: f64 = 1.5e-6;
+const SWEEP_OPERATIONS_A_STATE: f64 = 300.0;
+const PLAIN_OPERATIONS_A_STATE: f64 = 3000.0;
 /// Finding a vertex of the transfer matrix, and the engine's reductions of it.
-const MATRIX_SECONDS_A_VERTEX: f64 = 5e-6;
+const MATRIX_OPERATIONS_A_VERTEX: f64 = 10_000.0;
 const MATRIX_BYTES_A_VERTEX: f64 = 330.0;
 /// Any method holds many long numbers at once: at least this many bytes a digit for each vertex.
 const MATRIX_BYTES_A_DIGIT: f64 = 0.008;
@@ -67,33 +67,38 @@ impl Strip {
     /// The least that the engine needs for counts of so many digits: the matrix, and its reduction.
     pub fn matrix_plan(&self, digits: f64) -> Plan {
         let bytes = self.vertices() * (MATRIX_BYTES_A_VERTEX + MATRIX_BYTES_A_DIGIT * digits);
-        let seconds = self.vertices() * MATRIX_SECONDS_A_VERTEX;
+        let seconds = self.vertices() * MATRIX_OPERATIONS_A_VERTEX * rates().operation;
         Plan { digits, bytes, seconds, ..Plan::default() }
+    }
+
+    /// The most states that a sweep holds.
+    fn states(&self) -> f64 {
+        SHARES.get(self.length() as usize - 1).unwrap_or(&1.0) * self.peak_states()
     }
 
     /// Sweeping with counts of so many digits, and again by the plain twin if `verify`.
     pub fn sweep_plan(&self, digits: f64, verify: bool) -> Plan {
-        let share = SHARES.get(self.length() as usize - 1).unwrap_or(&1.0);
-        let (states, visits) = (share * self.peak_states(), self.visits());
+        let (states, width) = (self.states(), self.width);
         let slowdown = if digits > WORD_DIGITS { 2.0 + digits / 500.0 } else { 1.0 };
-        let mut plan = Plan {
+        let seconds = self.visits() * SWEEP_OPERATIONS_A_STATE * rates().operation * slowdown;
+        let sweep = Cost::shared(seconds, states, states * bytes_a_state(digits));
+        let note = format!(
+            "sweep of a strip {width} wide, with about {} states at once",
+            rough(states.ceil())
+        );
+        Plan {
             method: Method::Dp,
             dimension: states as usize,
-            notes: vec![format!(
-                "sweep of a strip {} wide, with about {} states at once",
-                self.width,
-                rough(states.ceil())
-            )],
+            notes: vec![note],
             digits,
-            bytes: states * bytes_a_state(digits),
-            seconds: visits * SWEEP_SECONDS_A_STATE * slowdown / threads::usable() as f64,
-            ..Plan::default()
-        };
-        if verify {
-            plan.bytes = states * (400.0 + 2.0 * self.digits());
-            plan.seconds += visits * PLAIN_SECONDS_A_STATE * (1.0 + self.digits() / 2000.0);
+            ..Plan::from(if verify { sweep + self.plain_cost() } else { sweep })
         }
-        plan
+    }
+
+    /// Sweeping by the plain twin.
+    pub fn plain_cost(&self) -> Cost {
+        let a_visit = PLAIN_OPERATIONS_A_STATE * rates().operation * (1.0 + self.digits() / 2000.0);
+        Cost::serial(self.visits() * a_visit, self.states() * (400.0 + 2.0 * self.digits()))
     }
 }
 

@@ -150,6 +150,9 @@ impl Tours {
         if self.is_ruled_out(length, width) {
             let notes = vec!["both sides are odd, so no tour is closed".into()];
             self.options.admit(&Plan { notes, digits: 1.0, ..Plan::default() }, "")?;
+            if self.options.verify {
+                self.check_no_tour(width, length)?;
+            }
             return of_count(BigInt::ZERO);
         }
         let strip = self.strip(width, length.clone()..=length.clone())?;
@@ -173,6 +176,25 @@ impl Tours {
     /// A closed tour has as many cells of each colour.
     fn is_ruled_out(&self, rows: &BigInt, columns: &BigInt) -> bool {
         !self.open && rows.is_odd() && columns.is_odd()
+    }
+
+    /// By a plain sweep where that is quick, and else by counting the cells of each colour.
+    fn check_no_tour(&self, width: &BigInt, length: &BigInt) -> Result<()> {
+        let strip = self.strip(width, length.clone()..=length.clone());
+        if let Some(strip) = strip.ok().filter(Strip::is_quick_plainly) {
+            return strip.compare_plainly(
+                &[BigInt::ZERO],
+                &self.options,
+                "a plain sweep finds no tour either",
+            );
+        }
+        let [rows, columns] = [width, length].map(|side| [(side + 1) / 2, side / 2]);
+        let dark: BigInt = &rows[0] * &columns[0] + &rows[1] * &columns[1];
+        let light: BigInt = &rows[0] * &columns[1] + &rows[1] * &columns[0];
+        let what = format!(
+            "the board has {dark} cells of one colour and {light} of the other, so no closed tour can alternate between them"
+        );
+        self.options.confirm(dark != light, &what)
     }
 
     fn strip(&self, width: &BigInt, lengths: RangeInclusive<BigInt>) -> Result<Strip> {

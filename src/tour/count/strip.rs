@@ -3,7 +3,7 @@
 use super::cost::{WORD_DIGITS, bytes_a_state};
 use super::{Strip, plain, sweep, transfer};
 use crate::report::size;
-use crate::{Error, ErrorKind, Event, Graph, Method, Options, Result, Walks};
+use crate::{Error, Graph, Method, Options, Result, Walks};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -39,6 +39,9 @@ impl Strip {
         let (first, last) = (self.lengths.start(), self.lengths.end());
         let graph = Graph::from_sparse(transfer.matrix);
         let walks = graph.walks().from(transfer.start.to_string()).to(transfer.finish.to_string());
+        if options.verify {
+            self.check_transfer(walks.clone(), options)?;
+        }
         answer(walks.moves_in(first * self.width..=last * self.width).options(options.clone()))
     }
 
@@ -57,22 +60,53 @@ impl Strip {
         let (first, last) = (first as usize, last as usize);
         let counts = options.timed("sweep", || self.sweep_exactly(first..=last, options))?;
         if options.verify {
-            let plain = options
-                .timed("verify", || plain::count_plainly(self.width, last, self.open, options))?;
-            let reduced = |count: &BigInt| {
-                options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m))
-            };
-            if plain[first - 1..].iter().map(reduced).ne(counts.iter().cloned()) {
-                return Err(Error::new(ErrorKind::Mismatch, "a plain sweep gives another count"));
-            }
-            options.tell(Event::Verified("the counts agree with a plain sweep"))?;
+            self.compare_plainly(&counts, options, "the counts agree with a plain sweep")?;
         }
         Ok(counts)
     }
 
+    /// Confirms `what` if the plain twin gives these counts, one for each length.
+    pub fn compare_plainly(&self, counts: &[BigInt], options: &Options, what: &str) -> Result<()> {
+        options.check(&self.plain_cost().into(), "leave out `Options::verify`")?;
+        let last = self.lengths.end().to_usize().unwrap_or(usize::MAX);
+        let plain = options
+            .timed("verify", || plain::count_plainly(self.width, last, self.open, options))?;
+        let reduced =
+            |count: &BigInt| options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m));
+        options.confirm(
+            plain[last - counts.len()..].iter().map(reduced).eq(counts.iter().cloned()),
+            what,
+        )
+    }
+
+    /// Whether the plain twin would be done in a moment.
+    pub fn is_quick_plainly(&self) -> bool {
+        const MOMENT: f64 = 1.0;
+        self.plain_cost().seconds < MOMENT
+    }
+
+    /// The engine checks its own work on the transfer matrix, and this checks that matrix. It takes as
+    /// many lengths as the plain twin does quickly, and at least enough to have tours.
+    fn check_transfer(&self, walks: Walks<'_>, options: &Options) -> Result<()> {
+        const MOST_COLUMNS: usize = 100;
+        let up_to = |length: usize| Self { lengths: 1.into()..=length.into(), ..*self };
+        let asked = self.lengths.end().to_usize().unwrap_or(usize::MAX).min(MOST_COLUMNS);
+        let is_checked =
+            |length: &usize| *length <= self.width + 3 || up_to(*length).is_quick_plainly();
+        let length = (1..=asked).take_while(is_checked).last().unwrap_or(1);
+        let walks = walks.moves_in(self.width..=length * self.width).step(self.width);
+        let what =
+            format!("the transfer matrix agrees with a plain sweep on boards up to {length} long");
+        up_to(length).compare_plainly(
+            &walks.options(options.for_a_part()).series()?,
+            options,
+            &what,
+        )
+    }
+
     fn way_out(&self, options: &Options) -> &'static str {
         if options.modulus.is_none() && self.digits() > WORD_DIGITS {
-            "take a smaller board, or the count modulo a number (--mod M)"
+            "take a smaller board, or the count modulo a number (`Options::modulo`)"
         } else {
             "take a smaller board"
         }
@@ -95,7 +129,7 @@ impl Strip {
             if states as f64 * bytes_a_state(digits) > limit {
                 let (limit, way_out) = (size(limit), self.way_out(options));
                 return Err(Error::limit(format!(
-                    "the states have outgrown {limit} (--max-memory); {way_out}"
+                    "the states have outgrown {limit} (`Options::max_memory`); {way_out}"
                 )));
             }
             // The first columns and the last have few states.

@@ -1,0 +1,10 @@
+//! The engine's promises beside its answers: limits that hold, and checks that can fail.
+
+mod growth;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod limits;
+#[cfg(all(feature = "cli", unix))]
+#[path = "../common/shell.rs"]
+mod shell;
+#[cfg(all(feature = "cli", unix))]
+mod verify;
