@@ -30,6 +30,7 @@ pub(crate) use radix::{Notation, Radix};
 pub(crate) use residues::Residues;
 pub(crate) use wide_residues::WideResidues;
 
+use crate::machine::fault::{self, Layer};
 use crate::machine::threads;
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
@@ -168,6 +169,10 @@ pub(crate) enum Count {
 impl Count {
     /// Gives `take` the count in ASCII.
     pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
+        let take = |text: &[u8]| match text.split_last().filter(|_| fault::is_in(Layer::Printing)) {
+            Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
+            None => take(text),
+        };
         match self {
             Self::Small(value) => match i64::try_from(*value) {
                 Ok(word) => take(itoa::Buffer::new().format(word).as_bytes()),
