@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 use std::{fmt, ops::ControlFlow, sync::Arc};
 
-type Observer = dyn Fn(Event<'_>) -> ControlFlow<()> + Send + Sync;
+pub(crate) type Observer = dyn Fn(Event<'_>) -> ControlFlow<()> + Send + Sync;
 type Watcher = dyn Fn(&str, f64) -> ControlFlow<()> + Send + Sync;
 
 /// How to compute: the modulus, the method, the limits and who is told.
@@ -29,7 +29,7 @@ pub struct Options {
     pub(crate) holds_answer: bool,
     max_memory: Option<u64>,
     max_time: Option<Duration>,
-    observer: Option<Arc<Observer>>,
+    pub(crate) observer: Option<Arc<Observer>>,
     watcher: Option<Arc<Watcher>>,
     /// What the call that these options serve has used so far.
     budget: Option<Arc<Budget>>,
@@ -107,6 +107,17 @@ impl Options {
         part.on_progress(move |stage, share| match whole.hear(Event::Progress(stage, share)) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
+        })
+    }
+
+    /// For work whose plans are only a part of the whole, which `amend` adds to them.
+    pub(crate) fn amending_plans(&self, amend: impl Fn(&mut Plan) + Send + Sync + 'static) -> Self {
+        let Some(observer) = self.observer.clone() else { return self.clone() };
+        self.clone().observe(move |event| {
+            let Event::Planned(plan) = event else { return observer(event) };
+            let mut plan = plan.clone();
+            amend(&mut plan);
+            observer(Event::Planned(&plan))
         })
     }
 

@@ -1,7 +1,7 @@
 //! An exact answer in fractions: the engine's integers, each over its denominator.
 
 use super::lowest_terms::LowestTerms;
-use super::{Fraction, FractionSink, Scale, sums};
+use super::{Fraction, FractionSink, Scale, cost, rebase, sums, verify};
 use crate::engine;
 use crate::engine::Question;
 use crate::method::{Moves, Sink};
@@ -9,12 +9,16 @@ use crate::progress::Progress;
 use crate::rational::inverse_of_denominator;
 use crate::ring::natural::Naturals;
 use crate::ring::{Count, Notation};
-use crate::{Options, Result};
+use crate::{ErrorKind, Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
+use std::time::Duration;
 
 const STAGE: &str = "cancelling";
+
+/// The most seconds that are spent looking for a short answer to a question that seems too long.
+const PATIENCE: f64 = 10.0;
 
 pub(super) fn answer(
     question: &Question,
@@ -23,13 +27,69 @@ pub(super) fn answer(
     options: &Options,
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
-    match &question.moves {
+    let (summed, earlier) = match &question.moves {
         Moves::Sum { first, last } if first != last && !scale.base.is_one() => {
             let totals = sums::running_totals(&question.system, &scale.base);
-            let question = Question::new(totals, Moves::exactly(last + 1u8));
-            divided(&question, first, scale, notation, options, sink)
+            (Some(Question::new(totals, Moves::exactly(last + 1u8))), first.clone())
         }
-        _ => divided(question, &BigUint::ZERO, scale, notation, options, sink),
+        _ => (None, BigUint::ZERO),
+    };
+    let single = summed.as_ref().unwrap_or(question);
+    let rebased = rebased(single, scale, options)?;
+    let (single, new_scale) =
+        rebased.as_ref().map_or((single, scale), |found| (&found.0, &found.1));
+
+    let denominators = cost::denominators(single, new_scale, options);
+    let Err(refusal) = cost::check(&denominators, options) else {
+        let options = cost::including(denominators, new_scale, options);
+        return divided(single, &earlier, new_scale, notation, &options, sink);
+    };
+    // Zeros need no denominator. A run modulo a prime tells whether there is any hope of that.
+    let residues = within_limits(verify::residues(question, scale, &brief(options, PATIENCE)))?;
+    if !earlier.is_zero() || residues.is_none_or(|(residues, _)| residues.iter().any(|&r| r != 0)) {
+        return Err(refusal);
+    }
+    let mut refusal = Some(refusal);
+    engine::answer(single, notation, options, &mut |count| match count.spell(|text| text == b"0") {
+        true => sink(Fraction::whole(count)),
+        false => Err(refusal.take().expect("the first error ends the work")),
+    })
+}
+
+/// A question with a smaller base, if the denominators are long enough for a search to repay.
+fn rebased(
+    question: &Question,
+    scale: &Scale,
+    options: &Options,
+) -> Result<Option<(Question, Scale)>> {
+    /// The search steps through as many moves as there are rows, a few times over.
+    const LEAST_MOVES_A_ROW: usize = 8;
+    const LEAST_SECONDS: f64 = 2e-3;
+    let denominators = cost::denominators(question, scale, options);
+    let is_far = question.moves.last() > (LEAST_MOVES_A_ROW * question.system.dimension()).into();
+    let is_as_given = matches!(options.method, Method::Dp | Method::Squaring);
+    let patience = match cost::check(&denominators, options) {
+        _ if scale.base.is_one() || is_as_given => return Ok(None),
+        Err(_) => PATIENCE,
+        Ok(()) if is_far && denominators.seconds > LEAST_SECONDS => {
+            denominators.seconds.min(PATIENCE)
+        }
+        Ok(()) => return Ok(None),
+    };
+    Ok(within_limits(rebase::smaller_base(question, scale, &brief(options, patience)))?.flatten())
+}
+
+/// The options for a step that is given up if it would take longer than this.
+fn brief(options: &Options, seconds: f64) -> Options {
+    let seconds = Duration::from_secs_f64(seconds.min(options.seconds_limit()));
+    options.for_a_part().method(Method::Auto).max_time(seconds)
+}
+
+/// The outcome of a step that the answer can do without, unless it was refused.
+fn within_limits<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

@@ -4,10 +4,13 @@
 //! answers for B, and the answer for n moves is that over e·dⁿ. Only primes of d and e can cancel.
 //! Under a modulus there are no fractions, since d and e are replaced by their inverses.
 
+mod cost;
 mod exact;
 mod factor;
 mod lowest_terms;
+mod rebase;
 mod sums;
+mod verify;
 
 pub(crate) use exact::divide;
 
@@ -106,5 +109,11 @@ pub(crate) fn answer(
             Question::new(scale.divide(&question.system, modulus)?, question.moves.clone());
         return engine::answer(&residues, notation, options, &mut whole);
     }
-    exact::answer(question, scale, notation, options, sink)
+    let options = &*options.started();
+    let compute =
+        |sink: &mut FractionSink<'_>| exact::answer(question, scale, notation, options, sink);
+    match options.verify {
+        true => verify::answer(question, scale, notation, options, sink, compute),
+        false => compute(sink),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod ends;
+mod planning;
 mod powers;
 mod question;
 mod searching;
@@ -60,7 +61,7 @@ pub enum Per {
     End,
 }
 
-/// What an answer is made of, for [`Walks::for_each`].
+/// What an answer is made of, for [`Walks::for_each`] and [`Walks::plan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Shape {
