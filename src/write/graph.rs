@@ -197,6 +197,8 @@ impl<'a> Listing<'a> {
                 (0..repeats[entry]).try_for_each(|_| writeln!(out, "  {from} {link} {to};"))?;
             } else {
                 let weight = self.graph.weight(entry);
+                let quote = if weight.is_integer() { "" } else { "\"" };
+                let weight = format!("{quote}{weight}{quote}");
                 writeln!(out, "  {from} {link} {to} [weight={weight}, label={weight}];")?;
             }
         }
