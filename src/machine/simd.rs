@@ -8,8 +8,11 @@ use pulp::Simd;
 use std::ops::{Add, Mul, Sub};
 use std::sync::OnceLock;
 
-/// The most lanes any back end has. Buffers padded to a multiple of it suit them all.
+/// The most lanes under [`on_simd`]. Buffers padded to a multiple of it suit them all.
 pub(crate) const MAX_LANES: usize = 4;
+
+/// The most lanes under [`on_widest_simd`].
+pub(crate) const WIDEST_LANES: usize = 8;
 
 /// Adding this and taking it away rounds a double under 2^51 to the nearest integer.
 pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
@@ -77,6 +80,9 @@ macro_rules! on_simd {
     };
 }
 pub(crate) use on_simd;
+
+/// [`on_simd`] for code that is right with up to [`WIDEST_LANES`] lanes.
+pub(crate) use on_simd as on_widest_simd;
 
 /// Makes a closure `FnOnce` by birth. Any other is called through a shim that may not be inlined.
 #[inline(always)]
@@ -155,7 +161,19 @@ impl<S: Simd> Lanes<S> {
         self.0.reduce_sum_f64s(self.1)
     }
 
+    /// The values that `pick` gives for each lane. The compiler makes shuffles of constant picks.
+    #[inline(always)]
+    pub(crate) fn from_fn(simd: S, pick: impl Fn(usize) -> f64) -> Self {
+        let mut values = [0.0; WIDEST_LANES];
+        for (lane, value) in values.iter_mut().enumerate().take(Self::COUNT) {
+            *value = pick(lane);
+        }
+        Self::load(simd, &values)
+    }
+
     /// From consecutive groups of four values to a register for each place in a group.
+    ///
+    /// With eight lanes, the groups come in the order 0, 2, 1, 3, 4, 6, 5, 7.
     #[inline(always)]
     pub(crate) fn deinterleave([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let [w, x, y, z] = a.0.deinterleave_shfl_f64s([a.1, b.1, c.1, d.1]);
@@ -206,6 +224,13 @@ impl<S: Simd> ExactSum<S> {
     pub(crate) fn add_product(&mut self, a: Lanes<S>, b: Lanes<S>) {
         let high = self.high.plus_product(a, b);
         self.low = self.low + (self.high - high).plus_product(a, b);
+        self.high = high;
+    }
+
+    #[inline(always)]
+    pub(crate) fn subtract_product(&mut self, a: Lanes<S>, b: Lanes<S>) {
+        let high = self.high.minus_product(a, b);
+        self.low = self.low + (self.high - high).minus_product(a, b);
         self.high = high;
     }
 

@@ -9,7 +9,7 @@ use super::field::Field;
 use super::leaf::MIN_LEAF;
 use super::roots::{Prime, Roots};
 use super::tree::walk;
-use crate::machine::simd::{Lanes, on_simd};
+use crate::machine::simd::{Lanes, on_widest_simd};
 use crate::machine::threads;
 use crate::machine::tuning::{EXTRA_BLOCK_COST, TASK_POINTS};
 use pulp::Simd;
@@ -99,7 +99,7 @@ pub(super) fn gather(prime: &Prime, slot: &mut [f64], stop: usize, parallel: boo
             let (left, right) = data.split_at_mut(size);
             let (tasks, root) = (left.chunks_mut(TASK_POINTS), roots.of(block.node()));
             threads::for_each(parallel, tasks.zip(right.chunks_mut(TASK_POINTS)), |(a, b)| {
-                on_simd!(|simd| inverse_pass_2(Field::new(simd, roots.prime), a, b, root));
+                on_widest_simd!(|simd| inverse_pass_2(Field::new(simd, roots.prime), a, b, root));
             });
         }
         let mut scale = (blocks[0].size / block.size) as f64;
@@ -133,7 +133,7 @@ fn fold(roots: &Roots, target: &mut [f64], source: &[f64], period: usize, consta
     copied.copy_from_slice(&top[..copied.len()]);
     zeroed.fill(0.0);
     for start in starts {
-        on_simd!(|simd| horner_step(
+        on_widest_simd!(|simd| horner_step(
             Field::new(simd, roots.prime),
             target,
             constant,
@@ -160,5 +160,5 @@ fn combine(roots: &Roots, target: &mut [f64], a: f64, source: &[f64], b: f64) {
             field.reduce(sum).store(target);
         }
     }
-    on_simd!(|simd| run(Field::new(simd, roots.prime), target, a, source, b));
+    on_widest_simd!(|simd| run(Field::new(simd, roots.prime), target, a, source, b));
 }

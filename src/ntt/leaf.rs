@@ -6,7 +6,7 @@
 use super::butterfly::{FORWARD, Twiddles, pass_4, quarters, radix_4};
 use super::field::Field;
 use super::roots::{Roots, TABLE_LEN};
-use crate::machine::simd::{Lanes, MAX_LANES};
+use crate::machine::simd::{Lanes, WIDEST_LANES};
 use pulp::Simd;
 
 /// Leaves are powers of four, from the first of these sizes to the second.
@@ -14,7 +14,10 @@ pub(super) const MIN_LEAF: usize = 64;
 pub(super) const MAX_LEAF: usize = 4 * TABLE_LEN;
 
 /// Where each pass's roots start. The first pass has one node, and room for a register.
-const STARTS: [usize; 6] = [0, 4, 8, 24, 88, 344];
+const STARTS: [usize; 6] = [0, 8, 16, 32, 96, 352];
+
+/// With eight lanes, the last pass has the children of two nodes of 16 points in this order.
+const PAIRED_ORDER: [usize; WIDEST_LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
 
 #[repr(align(64))]
 pub(super) struct LeafRoots(Twiddles<[f64; STARTS[5]]>);
@@ -36,11 +39,12 @@ impl LeafRoots {
         let mut child = roots.of(node * (size / 2));
         for pass in (0..passes(size)).rev() {
             let parent = roots.product(child, child);
-            let (start, nodes) = (STARTS[pass], MAX_LANES.max(1 << (2 * pass)));
+            let (start, nodes) = (STARTS[pass], Lanes::<S>::COUNT.max(1 << (2 * pass)));
+            let is_paired = Lanes::<S>::COUNT == WIDEST_LANES && pass + 1 == passes(size);
             let [parents, lefts, rights] = &mut self.0;
-            scale(field, &mut parents[start..][..nodes], &roots.by_byte[0], parent);
-            scale(field, &mut lefts[start..][..nodes], &roots.children[0], child);
-            scale(field, &mut rights[start..][..nodes], &roots.children[1], child);
+            scale(field, &mut parents[start..][..nodes], &roots.by_byte[0], parent, is_paired);
+            scale(field, &mut lefts[start..][..nodes], &roots.children[0], child, is_paired);
+            scale(field, &mut rights[start..][..nodes], &roots.children[1], child, is_paired);
             child = roots.product(parent, parent);
         }
     }
@@ -52,11 +56,11 @@ impl LeafRoots {
             for pass in 0..last - 1 {
                 self.wide_pass::<S, WAY>(field, leaf, pass, leaf.len() >> (2 * pass));
             }
-            self.wide_pass::<S, WAY>(field, leaf, last - 1, 16);
+            self.short_pass::<S, WAY>(field, leaf, last - 1);
             self.last_pass::<S, WAY>(field, leaf, last);
         } else {
             self.last_pass::<S, WAY>(field, leaf, last);
-            self.wide_pass::<S, WAY>(field, leaf, last - 1, 16);
+            self.short_pass::<S, WAY>(field, leaf, last - 1);
             for pass in (0..last - 1).rev() {
                 self.wide_pass::<S, WAY>(field, leaf, pass, leaf.len() >> (2 * pass));
             }
@@ -77,7 +81,48 @@ impl LeafRoots {
         [left, zero - left, right, zero - right]
     }
 
-    /// A pass over nodes of `size` points. The size 16 is spelt out so that its loop unrolls.
+    /// The pass over nodes of 16 points. Eight lanes take two nodes at once, and leave each register
+    /// with one child of each.
+    #[inline(always)]
+    fn short_pass<S: Simd, const WAY: bool>(&self, field: Field<S>, leaf: &mut [f64], pass: usize) {
+        if Lanes::<S>::COUNT < WIDEST_LANES {
+            return self.wide_pass::<S, WAY>(field, leaf, pass, 16);
+        }
+        let [parents, lefts, rights] = self.of_pass(pass);
+        let roots = parents
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .zip(lefts.as_chunks::<2>().0)
+            .zip(rights.as_chunks::<2>().0);
+        for (pair, ((parent, left), right)) in leaf.as_chunks_mut::<32>().0.iter_mut().zip(roots) {
+            let twiddles = [halves(field, parent), halves(field, left), halves(field, right)];
+            let mut values = [field.splat(0.0); 4];
+            for (child, value) in values.iter_mut().enumerate() {
+                *value = match WAY {
+                    FORWARD => Lanes::from_fn(
+                        field.simd,
+                        #[inline(always)]
+                        |lane| pair[lane / 4 * 16 + 4 * child + lane % 4],
+                    ),
+                    _ => field.load(&pair[WIDEST_LANES * child..]),
+                };
+            }
+            for (child, value) in radix_4::<S, WAY>(field, values, twiddles).into_iter().enumerate()
+            {
+                if WAY == FORWARD {
+                    value.store(&mut pair[WIDEST_LANES * child..]);
+                } else {
+                    let mut both = [0.0; WIDEST_LANES];
+                    value.store(&mut both);
+                    pair[4 * child..][..4].copy_from_slice(&both[..4]);
+                    pair[16 + 4 * child..][..4].copy_from_slice(&both[4..]);
+                }
+            }
+        }
+    }
+
+    /// A pass over nodes of `size` points.
     #[inline(always)]
     fn wide_pass<S: Simd, const WAY: bool>(
         &self,
@@ -124,16 +169,40 @@ impl LeafRoots {
     }
 }
 
+/// One root in the lower four lanes, and the other in the upper four.
+#[inline(always)]
+fn halves<S: Simd>(field: Field<S>, roots: &[f64; 2]) -> Lanes<S> {
+    Lanes::from_fn(
+        field.simd,
+        #[inline(always)]
+        |lane| roots[lane / 4],
+    )
+}
+
 #[inline(always)]
 fn passes(size: usize) -> usize {
     size.ilog2() as usize / 2
 }
 
 #[inline(always)]
-fn scale<S: Simd>(field: Field<S>, target: &mut [f64], source: &[f64], factor: f64) {
+fn scale<S: Simd>(
+    field: Field<S>,
+    target: &mut [f64],
+    source: &[f64],
+    factor: f64,
+    is_paired: bool,
+) {
     let (lanes, factor) = (Lanes::<S>::COUNT, field.splat(factor));
     for (target, source) in target.chunks_exact_mut(lanes).zip(source.chunks_exact(lanes)) {
-        field.reduce(field.mul(field.load(source), factor)).store(target);
+        let roots = match is_paired {
+            true => Lanes::from_fn(
+                field.simd,
+                #[inline(always)]
+                |lane| source[PAIRED_ORDER[lane]],
+            ),
+            false => field.load(source),
+        };
+        field.reduce(field.mul(roots, factor)).store(target);
     }
 }
 
@@ -169,5 +238,6 @@ mod tests {
         round_trip(pulp::Scalar);
         round_trip(pulp::Scalar128b);
         crate::machine::simd::on_simd!(|simd| round_trip(simd));
+        crate::machine::simd::on_widest_simd!(|simd| round_trip(simd));
     }
 }

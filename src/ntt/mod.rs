@@ -30,7 +30,7 @@ pub(crate) use field::Field;
 pub(crate) use multimodular::{Codec, TILE, Tile, UNIT_BITS, weighted_sum};
 
 use crate::machine::buffer::{Buffer, Scratch};
-use crate::machine::simd::{Lanes, on_simd};
+use crate::machine::simd::{Lanes, on_widest_simd};
 use crate::machine::threads;
 use crate::machine::tuning::{
     HEAP_SCRATCH_POINTS, KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS,
@@ -123,8 +123,9 @@ pub(crate) fn convolve<'a>(
 }
 
 fn is_within_capacity(operands: &[&[f64]], sums: &[Vec<Term>], parallel: bool) -> bool {
-    let norms =
-        threads::map(parallel, operands.len(), |at| on_simd!(|simd| norm(simd, operands[at])));
+    let norms = threads::map(parallel, operands.len(), |at| {
+        on_widest_simd!(|simd| norm(simd, operands[at]))
+    });
     let bound = |term: &Term| {
         f64::from(term.weight).abs() * norms[term.left as usize] * norms[term.right as usize]
     };
@@ -194,19 +195,19 @@ impl Job<'_> {
         let size = segment.size.min(MAX_LEAF);
         for start in (0..segment.size).step_by(size) {
             let (node, leaf) = ((segment.start + start) / size, start..start + size);
-            on_simd!(|simd| {
+            on_widest_simd!(|simd| {
                 let field = Field::new(simd, prime.value);
                 roots.fill(field, &prime.forward, node, size);
                 for part in &mut parts[..inputs] {
                     roots.transform::<_, FORWARD>(field, &mut part[leaf.clone()]);
                 }
             });
-            on_simd!(|simd| {
+            on_widest_simd!(|simd| {
                 let field = Field::new(simd, prime.value);
                 let raised = self.raised.map(|operand| (operand, &roots));
                 pointwise::multiply(field, parts, leaf.clone(), raised, &mut tiles, &self.sums);
             });
-            on_simd!(|simd| {
+            on_widest_simd!(|simd| {
                 let field = Field::new(simd, prime.value);
                 roots.fill(field, &prime.inverse, node, size);
                 for part in &mut parts[..outputs] {

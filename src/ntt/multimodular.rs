@@ -11,7 +11,7 @@ use super::basis::Basis;
 use super::field::Field;
 use super::{Convolutions, Job, SLOT_GAP, pointwise};
 use crate::machine::rates::rates;
-use crate::machine::simd::{ExactSum, Lanes, ROUNDER, on_simd};
+use crate::machine::simd::{ExactSum, Lanes, ROUNDER, on_widest_simd};
 use crate::machine::threads;
 use pulp::Simd;
 use std::ops::{Deref, DerefMut};
@@ -143,7 +143,7 @@ impl Basis {
         }
         threads::for_each(parallel, tasks, |(elements, mut rows)| {
             let mut limbs = vec![Tile::default(); codec.limbs()];
-            on_simd!(|simd| {
+            on_widest_simd!(|simd| {
                 for (index, elements) in elements.chunks(TILE).enumerate() {
                     codec.split(elements, &mut limbs);
                     self.reduce(simd, &limbs, &mut rows, index * TILE);
@@ -184,7 +184,7 @@ impl Basis {
             let prime = member.prime();
             prime.forward.product(prime.reciprocal_of(1 << points.ilog2()), member.inverse)
         };
-        let scales: Vec<f64> = on_simd!(|_| self.members.iter().map(scale).collect());
+        let scales: Vec<f64> = self.members.iter().map(scale).collect();
         let mut sums = vec![vec![C::Element::default(); wanted.len()]; request.sums.len()];
         let tasks = sums.iter_mut().enumerate().flat_map(|(slot, sum)| {
             let first = slot * (points + SLOT_GAP) + wanted.start;
@@ -193,7 +193,7 @@ impl Basis {
         threads::for_each(parallel, tasks, |(elements, first)| {
             let mut tiles = vec![Tile::default(); scales.len() + 1 + codec.scratch()];
             let (digits, scratch) = tiles.split_at_mut(scales.len() + 1);
-            on_simd!(|simd| {
+            on_widest_simd!(|simd| {
                 for (index, elements) in elements.chunks_mut(TILE).enumerate() {
                     self.digits(simd, results, &scales, first + index * TILE, digits);
                     codec.join(simd, digits, scratch, elements);

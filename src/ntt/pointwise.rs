@@ -6,7 +6,7 @@
 use super::Term;
 use super::field::Field;
 use super::leaf::LeafRoots;
-use crate::machine::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
+use crate::machine::simd::{ExactSum, Lanes, ROUNDER, WIDEST_LANES};
 use pulp::Simd;
 
 const PRODUCTS_PER_REDUCTION: usize = 8;
@@ -18,11 +18,11 @@ const REGISTERS: usize = 4;
 /// A few points of one operand, copied out so that all operands lie close together.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Tile([f64; REGISTERS * MAX_LANES]);
+pub(super) struct Tile([f64; REGISTERS * WIDEST_LANES]);
 
-/// A sum's terms, in runs of one weight that share a reduction.
+/// A sum's terms, in runs of one weight, give or take its sign, that share a reduction.
 pub(super) fn runs(sum: &[Term]) -> Vec<&[Term]> {
-    let alike = sum.chunk_by(|a, b| a.weight == b.weight);
+    let alike = sum.chunk_by(|a, b| a.weight.abs() == b.weight.abs());
     alike.flat_map(|terms| terms.chunks(PRODUCTS_PER_REDUCTION)).collect()
 }
 
@@ -56,25 +56,27 @@ pub(super) fn multiply<S: Simd>(
         }
         for (sum, slot) in sums.iter().zip(&mut *slots) {
             let mut totals = [field.splat(0.0); REGISTERS];
-            for run in sum {
+            for (index, run) in sum.iter().enumerate() {
                 let mut exact = [ExactSum::new(anchor); REGISTERS];
                 for term in *run {
                     let (a, b) = (&tiles[term.left as usize].0, &tiles[term.right as usize].0);
                     for (at, exact) in exact.iter_mut().enumerate() {
-                        exact.add_product(
-                            field.load(&a[at * lanes..]),
-                            field.load(&b[at * lanes..]),
-                        );
+                        let (a, b) = (field.load(&a[at * lanes..]), field.load(&b[at * lanes..]));
+                        if term.weight > 0 {
+                            exact.add_product(a, b)
+                        } else {
+                            exact.subtract_product(a, b)
+                        }
                     }
                 }
-                let weight = run[0].weight;
+                let weight = run[0].weight.abs();
                 for (total, exact) in totals.iter_mut().zip(exact) {
                     let (high, low) = exact.parts(anchor);
                     let mut value = field.reduce(high) + low;
                     if weight != 1 {
                         value = field.mul(value, field.splat(weight.into()));
                     }
-                    *total = field.reduce(*total + value);
+                    *total = field.reduce(if index == 0 { value } else { *total + value });
                 }
             }
             let values = &mut slot[start..][..REGISTERS * lanes];

@@ -1,4 +1,5 @@
 use super::*;
+use crate::machine::simd::on_simd;
 
 fn exact(coefficients: &Coefficients<'_>, len: usize) -> Vec<i128> {
     let (mut high, mut low) =

@@ -3,7 +3,7 @@
 use super::butterfly::{FORWARD, INVERSE, pass_4, quarters};
 use super::field::Field;
 use super::roots::Roots;
-use crate::machine::simd::on_simd;
+use crate::machine::simd::on_widest_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
 
@@ -34,7 +34,7 @@ fn pass<const WAY: bool>(roots: &Roots, quarters: [&mut [f64]; 4], node: usize, 
     let stretch = if parallel { TASK_POINTS / 4 } else { quarters[0].len() };
     let [a, b, c, d] = quarters.map(|quarter| quarter.chunks_mut(stretch));
     threads::for_each(parallel, a.zip(b).zip(c.zip(d)), |((a, b), (c, d))| {
-        on_simd!(|simd| {
+        on_widest_simd!(|simd| {
             let twiddles = [roots.of(node), roots.of(2 * node), roots.of(2 * node + 1)];
             pass_4::<_, WAY>(Field::new(simd, roots.prime), [a, b, c, d], twiddles);
         });
