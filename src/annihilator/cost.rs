@@ -1,12 +1,14 @@
 //! What each search should cost, and how large a polynomial it should find.
 
-use super::Search;
+use super::{Search, prime_powers};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::model::{Headroom, Model};
+use crate::matrix::sweep::two_sided;
 use crate::matrix::system::{Pairing, System};
-use crate::polynomial::lift::most_bits;
-use crate::ring::word::{self, PRIME_BITS};
+use crate::polynomial::{berlekamp_massey, lift::most_bits, reeds_sloane};
+use crate::ring::primes::{self, PrimePower};
+use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::ring::{Arithmetic, LIMB_BITS, Notation, Radix};
 use num_bigint::BigInt;
 
@@ -15,15 +17,22 @@ use num_bigint::BigInt;
 pub(crate) struct PolynomialSize {
     pub(crate) degree: f64,
     pub(crate) words: f64,
+    /// Over the integers, about the bits in the product of the roots outside the unit circle.
+    pub(crate) measure: f64,
 }
 
 impl PolynomialSize {
     pub(crate) fn of(polynomial: &[BigInt], arithmetic: &Arithmetic) -> Self {
-        let words = match arithmetic {
-            Arithmetic::Exact(_) => (most_bits(polynomial) as f64 / LIMB_BITS).ceil().max(1.0),
-            _ => arithmetic.words(0.0),
-        };
-        Self { degree: (polynomial.len() as f64 - 1.0).max(1.0), words }
+        let degree = (polynomial.len() as f64 - 1.0).max(1.0);
+        if !arithmetic.is_exact() {
+            return Self { degree, words: arithmetic.words(0.0), measure: 0.0 };
+        }
+        // Landau's bound on that product is the Euclidean norm, and most reach about half of it.
+        let bits = most_bits(polynomial);
+        let is_large = |c: &&BigInt| c.bits() + 1 >= bits.max(2);
+        let large = polynomial.iter().filter(is_large).count().max(1) as f64;
+        let measure = (bits as f64 + large.log2() / 2.0 - 2.0).max(0.0);
+        Self { degree, words: (bits as f64 / LIMB_BITS).ceil().max(1.0), measure }
     }
 
     /// What to expect of a polynomial of this degree, before a search has found it.
@@ -36,7 +45,8 @@ impl PolynomialSize {
             Arithmetic::Exact(_) => (degree * bits_a_root / LIMB_BITS).max(1.0),
             modular => modular.words(0.0),
         };
-        Self { degree, words }
+        let measure = if model.arithmetic.is_exact() { degree * bits_a_root / 2.0 } else { 0.0 };
+        Self { degree, words, measure }
     }
 }
 
@@ -44,6 +54,42 @@ impl PolynomialSize {
 pub(crate) fn projection_cost(system: &System, terms: f64) -> Cost {
     let (arcs, rows, rates) = (system.matrix.len() as f64, system.dimension() as f64, rates());
     Cost::serial(terms * (2.0 * arcs * rates.word_product + 4.0 * rows * rates.word_reduction), 0.0)
+}
+
+/// Enough totals modulo a word to show a recurrence of this degree.
+fn totals_cost(model: Model<'_>, modulus: Modulus, degree: f64, stride: usize) -> Cost {
+    // Looking at every weight would take too long, and small ones are what leaves headroom.
+    let has_small_weights = model.headroom.radix.is_some();
+    if model.system.readings() == 1 && modulus.get() <= two_sided::MAX_MODULUS && has_small_weights
+    {
+        return two_sided::cost(model.system, stride, 2.0 * degree);
+    }
+    let model = Model { arithmetic: &Arithmetic::Word(modulus), ..model };
+    model.sweep(2.0 * degree * stride as f64, 1.0, 1.0) + model.reading(2.0 * degree, 1.0)
+}
+
+/// [`Search::PrimePowers`], if the modulus has such factors.
+fn prime_powers_cost(model: Model<'_>, degree: f64, stride: usize) -> Option<Cost> {
+    /// On fewer rows, the other searches take less than factoring may.
+    const FROM_DEGREE: f64 = 48.0;
+    let factors = match model.arithmetic {
+        _ if degree < FROM_DEGREE => None,
+        Arithmetic::Exact(_) => None,
+        Arithmetic::Word(modulus) => primes::prime_powers(&modulus.get().into()),
+        Arithmetic::Wide(modulus) => primes::prime_powers(modulus),
+    };
+    let factors = factors.filter(|factors| !factors.is_empty())?;
+    let seconds = |&factor: &PrimePower| match factor.exponent {
+        1 => berlekamp_massey::seconds(&Arithmetic::Word(Modulus::new(factor.prime)), 2.0 * degree),
+        _ => reeds_sloane::seconds(factor, 2.0 * degree),
+    };
+    let (count, bytes) = (factors.len() as f64, 2.0 * degree * berlekamp_massey::BYTES_A_TERM);
+    let fitting = Cost::shared(factors.iter().map(seconds).sum(), count, count * bytes);
+    let groups = prime_powers::groups(&factors).into_iter();
+    Some(
+        groups
+            .fold(fitting, |cost, (modulus, _)| cost + totals_cost(model, modulus, degree, stride)),
+    )
 }
 
 impl Search {
@@ -65,21 +111,26 @@ impl Search {
         let costed = |(search, model): (Self, Model<'_>)| {
             (search, search.cost(model, PolynomialSize::likely(model, degree, stride), stride))
         };
-        let costs = searches.into_iter().flatten().map(costed);
+        let is_whole =
+            model.system.pairing == Pairing::Total && degree >= model.system.order_bound(stride);
+        let by_factors =
+            (is_whole && prime.is_none()).then(|| prime_powers_cost(model, degree as f64, stride));
+        let by_factors = by_factors.flatten().map(|cost| (Self::PrimePowers, cost));
+        let costs = searches.into_iter().flatten().map(costed).chain(by_factors);
         costs.min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)).expect("one search always serves")
     }
 
     /// `model` has the arithmetic that this search sweeps in.
     fn cost(self, model: Model<'_>, size: PolynomialSize, stride: usize) -> Cost {
         const BYTES_A_TERM: f64 = 100.0;
-        let (system, rates, PolynomialSize { degree, words }) = (model.system, rates(), size);
+        let (system, rates, PolynomialSize { degree, words, .. }) = (model.system, rates(), size);
         let (rows, steps) = (system.dimension() as f64, 2.0 * degree * stride as f64);
         let (mean, longest) = (model.words(steps / 2.0), model.words(steps));
         let terms = |share: f64| {
             model.sweep(share * steps, mean, longest) + model.reading(2.0 * share * degree, mean)
         };
-        let berlekamp_massey =
-            degree * (3.0 * degree * rates.word_product + 40.0 * rates.word_reduction);
+        let prime = model.arithmetic.word().unwrap_or(Modulus::new(1 << PRIME_BITS));
+        let berlekamp_massey = berlekamp_massey::seconds(&Arithmetic::Word(prime), 2.0 * degree);
         let projection = projection_cost(system, steps).seconds + berlekamp_massey;
         let primes = 1.5 + words * LIMB_BITS / PRIME_BITS as f64;
         let setup = Cost::serial(600.0 * rates.allocation, 2.0 * degree * BYTES_A_TERM);
@@ -96,9 +147,14 @@ impl Search {
                     let cubic = Cost::serial(rows * rows * an_entry, 40.0 * rows * rows);
                     if pairing == Pairing::Total { cubic + terms(0.5) } else { cubic }
                 }
-                (Self::Prime(_), Pairing::Total) => {
-                    terms(1.0) + Cost::serial(berlekamp_massey, 0.0)
+                (Self::Prime(prime), Pairing::Total) => {
+                    totals_cost(model, prime, degree, stride)
+                        + Cost::serial(
+                            berlekamp_massey,
+                            2.0 * degree * berlekamp_massey::BYTES_A_TERM,
+                        )
                 }
+                (Self::PrimePowers, _) => unreachable!("its cost needs the factors"),
                 (Self::Prime(_), _) => Cost::serial(projection, 0.0),
                 (Self::Integers(..), Pairing::Total) => {
                     let an_image = berlekamp_massey + degree * mean * rates.word_reduction;

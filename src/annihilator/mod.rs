@@ -5,6 +5,7 @@
 
 mod cost;
 mod horner;
+mod prime_powers;
 mod projection;
 mod search;
 
@@ -54,14 +55,6 @@ impl Sequence {
         let mut terms = vec![BigInt::ZERO];
         self.terms.iter().for_each(|term| terms.push(&terms[terms.len() - 1] + term));
         Self { polynomial: times_x_minus_one(&self.polynomial), terms }
-    }
-
-    /// The same sequence from where its recurrence starts, and how many terms come before that.
-    pub(crate) fn without_delay(&self) -> (Self, usize) {
-        let delay = self.polynomial.iter().take_while(|c| **c == BigInt::ZERO).count();
-        let delay = delay.min(self.degree());
-        let (polynomial, terms) = (self.polynomial[delay..].to_vec(), self.terms[delay..].to_vec());
-        (Self { polynomial, terms }, delay)
     }
 }
 

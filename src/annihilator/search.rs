@@ -5,7 +5,7 @@
 //! the rows of the matrix, or the degree of a polynomial that is proved on every seed. For a table
 //! the polynomial is only a likely one, and `table` proves it for each seed as it goes.
 
-use super::{Horner, ProofError, Sequence, projection};
+use super::{Horner, ProofError, Sequence, prime_powers, projection};
 use crate::matrix::residue_matrix;
 use crate::matrix::run::Run;
 use crate::matrix::sweep::dense;
@@ -13,7 +13,7 @@ use crate::matrix::system::System;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus, integers};
-use crate::ring::{Integers, Radix, Ring};
+use crate::ring::{Integers, Radix, Ring, primes};
 use crate::{Options, Result};
 use num_bigint::BigInt;
 
@@ -24,6 +24,8 @@ pub(crate) enum Search {
     Integers(Radix, usize),
     /// Berlekamp–Massey modulo the question's own prime.
     Prime(Modulus),
+    /// For totals alone, modulo each prime power of the question's own modulus.
+    PrimePowers,
     /// The characteristic polynomial modulo any word. Cayley and Hamilton are its proof.
     Characteristic(Modulus),
 }
@@ -54,8 +56,17 @@ impl Search {
             }
             Self::Prime(prime) => {
                 let run = Run { ring: &prime, system, options, words: 1 };
-                let terms = terms(&run, wanted, 2 * self.order_bound(&run, wanted)?)?;
-                (integers(berlekamp_massey::shortest(&prime.of_each(&terms), prime)), terms)
+                let terms =
+                    prime_powers::totals(&run, wanted, 2 * self.order_bound(&run, wanted)?)?;
+                let progress = run.progress("finding the recurrence");
+                let polynomial = berlekamp_massey::shortest_recurrence(&prime, &terms, progress)?;
+                (integers(polynomial), integers(terms))
+            }
+            Self::PrimePowers => {
+                let factors = options.modulus.as_ref().and_then(primes::prime_powers);
+                let factors = factors.expect("the planner has factored the modulus");
+                let found = prime_powers::sequence(system, &factors, wanted, options)?;
+                (found.polynomial, found.terms)
             }
             Self::Characteristic(modulus) => {
                 // With period g it is a power of x times a polynomial in x^g.
@@ -109,7 +120,7 @@ impl Search {
                 let known = failed.map_or(vec![1], |failed| prime.of_each(failed));
                 projection::polynomial(system, prime, &known, options).map(integers)
             }
-            Self::Integers(..) => {
+            Self::Integers(..) | Self::PrimePowers => {
                 // A cancelled image is zero and of too high a degree, which ends the lifting at once.
                 let cancelled = vec![0; system.dimension() + 2];
                 let image = |prime| {

@@ -9,8 +9,8 @@ use super::plan::QUICK_SECONDS;
 use crate::annihilator::{Annihilator, Sequence};
 use crate::machine::rates::rates;
 use crate::matrix::model::{Growth, real};
-use crate::method::recurrence::Divisor;
 use crate::method::{Moves, Problem};
+use crate::polynomial::Divisor;
 use crate::polynomial::integer_polynomial::extend_terms;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::ring::{Integers, Long, Notation, Radix, Ring, word};
@@ -112,18 +112,19 @@ fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Grow
         power.iter().map(|long| log2(ring.integer(long).magnitude())).fold(0.0, f64::max)
     };
     let (mut before, mut growth) = ((0.0, 0f64), None);
-    let power = Divisor::new(&ring, m).raise(n, |left, power| {
-        options.progress("planning", 0.0)?;
-        let (k, size) = (real(&(n >> left)), bits(power));
-        let gain = size - before.1;
-        if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
-            let rate = gain / (k - before.0);
-            growth = Some(Growth::steady(size - rate * k, rate));
-        } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
-            growth = Some(Growth::steady(size + gain.round().max(0.0) * left as f64, 0.0));
-        }
-        before = (k, size);
-        Ok(growth.is_none())
-    })?;
+    let power =
+        Divisor::new(&ring, &ring.elements(m)).raise::<crate::Error>(n, |left, power| {
+            options.progress("planning", 0.0)?;
+            let (k, size) = (real(&(n >> left)), bits(power));
+            let gain = size - before.1;
+            if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
+                let rate = gain / (k - before.0);
+                growth = Some(Growth::steady(size - rate * k, rate));
+            } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
+                growth = Some(Growth::steady(size + gain.round().max(0.0) * left as f64, 0.0));
+            }
+            before = (k, size);
+            Ok(growth.is_none())
+        })?;
     Ok(growth.unwrap_or_else(|| Growth::steady(bits(&power), 0.0)))
 }

@@ -1,6 +1,6 @@
 //! Takes the steps that the planner asks for, until the problem is ready to run or is refused.
 
-use super::plan::{self, Choice, MAX_UNASKED_ORDER, Planner, QUICK_SECONDS, Step};
+use super::plan::{self, Choice, Planner, QUICK_SECONDS, Step};
 use super::{Question, cancellation, growth, verify};
 use crate::annihilator::{Annihilator, Search, Wanted, likely_degree};
 use crate::machine::cost::Cost;
@@ -221,12 +221,6 @@ impl<'a> Preparation<'a> {
         let (is_exact, is_table) =
             (problem.arithmetic.is_exact(), problem.system.pairing == Pairing::Every);
         let advice = match (problem.method, is_exact, is_table) {
-            (_, false, _) if plan::needs_asking(problem) => {
-                return Cow::Owned(format!(
-                    "ask for fewer moves or a smaller graph, or try `Method::Recurrence`, \
-                     which is never tried unasked on over {MAX_UNASKED_ORDER} rows"
-                ));
-            }
             (Method::Dp | Method::Squaring, true, _) => {
                 "try `Method::Auto`, `Options::modulo`, or fewer moves"
             }

@@ -2,14 +2,16 @@
 //!
 //! 2L terms fix a recurrence that holds from index L, so only those beyond them are evidence. A
 //! sequence of integers that obeys any recurrence for ever obeys its shortest one with integer
-//! coefficients (Fatou's lemma), so a fit with fractions is no law of the list.
+//! coefficients (Fatou's lemma), so a fit with fractions cannot go on for ever.
 
 use super::{Formula, prime::Prime, reduced};
-use crate::polynomial::{berlekamp_massey, lift};
-use crate::ring::word::{self, PRIME_BITS};
+use crate::machine::rates::rates;
+use crate::polynomial::{berlekamp_massey, lift, reversed};
+use crate::progress::Progress;
+use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, ErrorKind, Event, Options, Plan, Result};
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use std::f64::consts::LOG10_2;
 
 /// The shortest recurrence that fits `terms`, over the integers or modulo a prime.
@@ -28,18 +30,11 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
     if terms.is_empty() {
         return Err(Error::input("there are no terms: give a list such as 1,1,2,3,5"));
     }
+    let options = &*options.started();
     let prime = Prime::of(options, "a guess")?;
-    let (count, bits) = (terms.len() as f64, lift::most_bits(terms) as f64);
-    let plan = Plan {
-        notes: vec![format!("Berlekamp-Massey on {count} terms")],
-        digits: bits * LOG10_2,
-        bytes: count * (bits / 4.0 + 128.0),
-        seconds: count * count * prime.map_or(1e-9, Prime::product_seconds),
-        ..Plan::default()
-    };
-    options.admit(&plan, "give fewer terms")?;
+    options.admit(&plan(terms, prime, options)?, "give fewer terms")?;
     let polynomial = options.timed("guess", || match prime {
-        Some(prime) => Ok(prime.shortest(terms)),
+        Some(prime) => Ok(prime.shortest_recurrence(terms, Progress::of(options, "guessing"))?),
         None => over_the_integers(terms, options),
     })?;
     let spare = Some(spare(terms.len(), polynomial.len() - 1)?);
@@ -48,6 +43,41 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
         formula.require_fit(terms, "every term given")?;
     }
     Ok(formula)
+}
+
+/// The work on one prime. The first terms show whether the recurrence is short, as most are.
+fn plan(terms: &[BigInt], prime: Option<Prime<'_>>, options: &Options) -> Result<Plan> {
+    const SAMPLE: usize = 240;
+    const CONFIRMING: usize = 16;
+    let is_exact = prime.is_none();
+    let prime =
+        prime.unwrap_or_else(|| Prime::Word(word::primes().next().expect("there are many")));
+    let mut fixing = terms.len();
+    if terms.len() > 4 * SAMPLE {
+        let sampled = 2 * prime
+            .shortest_recurrence(&terms[..SAMPLE], Progress::of(options, "planning"))?
+            .len();
+        fixing = if sampled + CONFIRMING <= SAMPLE { sampled } else { fixing };
+    }
+    let (count, bits, field) =
+        (terms.len() as f64, lift::most_bits(terms) as f64, prime.arithmetic());
+    let (order, words, rates) = (fixing as f64 / 2.0, field.words(0.0), rates());
+    let reading = count * (1.0 + bits / 64.0) * rates.word_reduction;
+    let checking = count / order * field.convolutions_seconds(order, words, (2.0, 1.0), 1.0);
+    let plain_product = match prime {
+        Prime::Word(_) if !is_exact => rates.word_product,
+        _ => rates.allocation + bits / 64.0 * words * rates.word_product,
+    };
+    let verifying = if options.verify { (count - order) * order * plain_product } else { 0.0 };
+    let searching = berlekamp_massey::seconds(&field, fixing as f64);
+    Ok(Plan {
+        notes: vec![format!("Berlekamp-Massey on {count} terms")],
+        digits: bits * LOG10_2,
+        bytes: 2.0 * count * field.bytes(words)
+            + fixing as f64 * words * berlekamp_massey::BYTES_A_TERM,
+        seconds: reading + searching + checking + verifying,
+        ..Plan::default()
+    })
 }
 
 fn spare(terms: usize, length: usize) -> Result<usize> {
@@ -83,7 +113,7 @@ fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>>
             let or_long = format!(", or over {:.0} digits long", plausible as f64 * LOG10_2);
             Err(Error::no_solution(format!(
                 "no recurrence is confirmed: the shortest that fits, from index {length}, has \
-                 coefficients that are fractions{}; no endless sequence of integers has such a law",
+                 coefficients that are fractions{}; no endless sequence of integers has such a recurrence",
                 if plausible < bits { &or_long } else { "" }
             )))
         },
@@ -93,16 +123,29 @@ fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>>
 impl Formula {
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.
     pub(super) fn require_fit(&self, terms: &[BigInt], what: &str) -> Result<()> {
-        let signature = self.signature();
-        let wrong = (0..terms.len()).find(|&n| {
+        let (signature, progress) =
+            (reversed(&self.signature()), Progress::of(&self.options, "verifying"));
+        let modulus = self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);
+        let residues =
+            modulus.map(|modulus| (modulus, modulus.of_each(&signature), modulus.of_each(terms)));
+        for (n, term) in terms.iter().enumerate() {
+            progress.step(n as u64, terms.len() as u64, false)?;
             let expected = self.initial.get(n).cloned().unwrap_or_else(|| {
-                signature.iter().zip(terms[..n].iter().rev()).map(|(c, term)| c * term).sum()
+                let before = n - signature.len()..n;
+                match &residues {
+                    Some((modulus, signature, terms)) => {
+                        modulus.dot(signature, &terms[before]).into()
+                    }
+                    None => signature.iter().zip(&terms[before]).map(|(c, term)| c * term).sum(),
+                }
             });
-            !reduced(expected - &terms[n], &self.options).is_zero()
-        });
-        match wrong {
-            Some(n) => Err(Error::new(ErrorKind::Mismatch, format!("the formula misses term {n}"))),
-            None => self.options.tell(Event::Verified(&format!("the formula gives {what}"))),
+            if !reduced(expected - term, &self.options).is_zero() {
+                return Err(Error::new(
+                    ErrorKind::Mismatch,
+                    format!("the formula misses term {n}"),
+                ));
+            }
         }
+        self.options.tell(Event::Verified(&format!("the formula gives {what}")))
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::number::excerpt;
 use crate::polynomial::{berlekamp_massey, wide_prime};
-use crate::ring::word::{self, Modulus, integers};
+use crate::progress::{Interrupted, Progress};
+use crate::ring::word::{self, Modulus};
+use crate::ring::{Arithmetic, Residues, WideResidues};
 use crate::{Error, Options, Result};
 use num_bigint::BigInt;
 
@@ -35,10 +37,33 @@ impl<'a> Prime<'a> {
     }
 
     /// The monic polynomial of the shortest recurrence that fits `terms`.
-    pub(super) fn shortest(self, terms: &[BigInt]) -> Vec<BigInt> {
+    pub(super) fn shortest_recurrence(
+        self,
+        terms: &[BigInt],
+        progress: Progress<'_>,
+    ) -> Result<Vec<BigInt>, Interrupted> {
+        fn over<F: Residues>(
+            field: &F,
+            terms: &[BigInt],
+            progress: Progress<'_>,
+        ) -> Result<Vec<BigInt>, Interrupted> {
+            let m = berlekamp_massey::shortest_recurrence(field, &field.elements(terms), progress)?;
+            Ok(m.iter().map(|coefficient| field.integer(coefficient)).collect())
+        }
         match self {
-            Self::Word(prime) => integers(berlekamp_massey::shortest(&prime.of_each(terms), prime)),
-            Self::Wide(prime) => wide_prime::shortest(terms, prime),
+            Self::Word(prime) => over(&prime, terms, progress),
+            Self::Wide(prime) => over(&WideResidues::new(prime), terms, progress),
+        }
+    }
+
+    pub(super) fn shortest(self, terms: &[BigInt]) -> Vec<BigInt> {
+        self.shortest_recurrence(terms, Progress::none()).expect("nobody can cancel")
+    }
+
+    pub(super) fn arithmetic(self) -> Arithmetic {
+        match self {
+            Self::Word(prime) => Arithmetic::Word(prime),
+            Self::Wide(prime) => Arithmetic::Wide(prime.clone()),
         }
     }
 

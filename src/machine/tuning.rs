@@ -77,9 +77,6 @@ pub(crate) const CACHED_VALUES: usize = 1 << 24;
 /// From this many words in its entries, a matrix product shares its transforms (`kernel`).
 pub(crate) const SHARED_TRANSFORMS_FROM_WORDS: usize = 16;
 
-/// A term within this many times the order is reached by stepping (`planner`).
-pub(crate) const STEP_UP_TO_ORDERS: usize = 3;
-
 /// Up to this degree a squaring's reduction is folded into its weights (`keypad`).
 pub(crate) const FOLD_UP_TO_DEGREE: usize = 3;
 

@@ -24,7 +24,7 @@ type BatchWork<'a, T, E> = dyn Fn(Range<usize>, Progress<'_>) -> Result<T, E> + 
 
 impl<'a, R: Ring> Run<'a, R> {
     pub(crate) fn stepper(&self) -> Stepper<'a, R> {
-        Stepper::new(self.ring, &self.system.matrix, &self.system.layers, false)
+        Stepper::new(self.ring, &self.system.matrix, &self.system.layers)
     }
 
     pub(crate) fn progress(&self, stage: &'static str) -> Progress<'a> {

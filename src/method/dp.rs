@@ -127,7 +127,7 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
         |sweep: Sweep<'_, R>| Vec::from_iter(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
     let backward = || -> Result<_> {
         let transposed = system.matrix.transposed();
-        let stepper = Stepper::new(ring, &transposed, &system.layers, false).backward();
+        let stepper = Stepper::new(ring, &transposed, &system.layers).backward();
         let mut sweep =
             stepper.start(&system.probes, 0..1, (last % system.period() as u64) as usize);
         for done in 0..back {

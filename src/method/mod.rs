@@ -23,7 +23,8 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &keypad::Keypad,
     &dp::Stepping,
     &squaring::Squaring,
-    &recurrence::sequence::FromRecurrence,
+    &recurrence::sequence::FromRecurrence::Halving,
+    &recurrence::sequence::FromRecurrence::QuadraticForm,
     &recurrence::table::FromRemainder,
     &recurrence::dense_table::DenseTable,
 ];

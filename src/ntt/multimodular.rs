@@ -77,7 +77,10 @@ impl Basis {
         const OTHER_PASSES: f64 = 5.0;
         let rates = rates();
         let transform = rates.butterfly / 4.0 * (points.log2() + OTHER_PASSES);
-        let conversion = rates.limb_product / 4.0 * limbs as f64;
+        let conversion = match limbs {
+            1 => rates.limb_product,
+            _ => rates.limb_product * (limbs as f64 / 2.0 + OTHER_PASSES),
+        };
         Self::least_seconds() + primes as f64 * points * transforms * (transform + conversion)
     }
 

@@ -12,7 +12,7 @@
 use super::product::product_part;
 use crate::progress::{Interrupted, Progress};
 use crate::ring::word::Modulus;
-use crate::ring::{Convolutions, Residues, Term};
+use crate::ring::{Arithmetic, Convolutions, Residues, Term};
 
 /// So many steps are taken one by one, for word primes and for wider ones. A matrix mostly has half
 /// that degree, so these are a little under powers of two, for which transforms are cheapest.
@@ -23,6 +23,24 @@ const REPORT_FROM_STEPS: usize = 400;
 
 /// Rows for the new C and B, each with its factors of the old C and B.
 type Matrix<E> = [[Vec<E>; 2]; 2];
+
+/// The memory that a search modulo a word takes for each term, if half of them fix the recurrence.
+pub(crate) const BYTES_A_TERM: f64 = 220.0;
+
+/// The time that a search of so many terms takes, if half of them fix the recurrence.
+pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
+    let (words, plain_steps) =
+        (field.words(0.0), PLAIN_STEPS[usize::from(field.word().is_none())] as f64);
+    let run = count.min(plain_steps);
+    let plain = match field {
+        Arithmetic::Word(_) => field.sums_seconds(2.0, run / 3.0, 0.0, (words, words)),
+        _ => field.sums_seconds(run / 2.0, 1.5 * run, 0.0, (words, words)),
+    };
+    let runs = std::iter::successors(Some(count), |run| Some(run / 2.0));
+    let level =
+        |run: f64| count / run * field.convolutions_seconds(run / 4.0, words, (16.0, 8.0), 16.0);
+    count * plain + runs.take_while(|&run| run > plain_steps).map(level).sum::<f64>()
+}
 
 /// [`shortest_recurrence`] for lists that are too short to watch.
 pub(crate) fn shortest(terms: &[u64], prime: Modulus) -> Vec<u64> {

@@ -6,10 +6,11 @@
 //! degree d cost k images and dk² word products.
 
 use crate::polynomial::{berlekamp_massey, residue_polynomial};
+use crate::ring::Joined;
 use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, Result};
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 use rayon::prelude::*;
 use std::time::{Duration, Instant};
 
@@ -36,7 +37,7 @@ pub(crate) fn lift_until(
     image: impl Fn(Modulus) -> Vec<u64> + Sync,
     mut done: impl FnMut(&Joined) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
-    let mut joined = Joined { coefficients: vec![], product: BigInt::one() };
+    let mut joined = Joined::new(0);
     let mut batch = 1;
     loop {
         let began = Instant::now();
@@ -50,37 +51,23 @@ pub(crate) fn lift_until(
         };
         batch = if began.elapsed() > SLOW_IMAGE { rayon::current_num_threads() } else { 1 };
         for (prime, image) in primes.into_iter().zip(images) {
-            if joined.join(&image, prime) && done(&joined)? {
+            if joined.join_if_lucky(&image, prime) && done(&joined)? {
                 return Ok(joined.coefficients);
             }
         }
     }
 }
 
-/// The smallest integers that agree with the images so far.
-pub(crate) struct Joined {
-    pub(crate) coefficients: Vec<BigInt>,
-    /// The product of those images' primes.
-    pub(crate) product: BigInt,
-}
-
 impl Joined {
     /// Takes in an image, unless its degree shows that its prime is unlucky.
-    fn join(&mut self, image: &[u64], prime: Modulus) -> bool {
+    fn join_if_lucky(&mut self, image: &[u64], prime: Modulus) -> bool {
         if image.len() < self.coefficients.len() {
             return false;
         }
         if image.len() > self.coefficients.len() {
-            *self = Self { coefficients: vec![BigInt::ZERO; image.len()], product: BigInt::one() };
+            *self = Self::new(image.len());
         }
-        let inverse = prime.inverse(prime.of_big(&self.product)).expect("the primes differ");
-        for (coefficient, &residue) in self.coefficients.iter_mut().zip(image) {
-            let digit = prime.mul(prime.sub(residue, prime.of_big(coefficient)), inverse);
-            if digit != 0 {
-                *coefficient += &self.product * prime.balanced(digit);
-            }
-        }
-        self.product *= prime.get();
+        self.join(image, prime);
         true
     }
 
@@ -147,6 +134,7 @@ pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use num_traits::One;
 
     /// The terms of m's recurrence from 0, .., 0, 1, of which m is the minimal polynomial.
     fn impulse(m: &[BigInt], length: usize) -> Vec<BigInt> {

@@ -4,6 +4,7 @@
 //! Σ m\[i\] a(n + i) = 0, so its factors of x delay where that recurrence starts.
 
 pub(crate) mod berlekamp_massey;
+mod divisor;
 pub(crate) mod halving;
 pub(crate) mod integer_polynomial;
 pub(crate) mod lift;
@@ -11,11 +12,13 @@ pub(crate) mod low_factors;
 pub(crate) mod prime_polynomial;
 mod product;
 mod quotient_ring;
+pub(crate) mod reeds_sloane;
 pub(crate) mod residue_polynomial;
 pub(crate) mod root_radius;
 pub(crate) mod wide_prime;
 
-pub(crate) use product::{product, product_part, reversed, series};
+pub(crate) use divisor::Divisor;
+pub(crate) use product::{extend, has_fast_series, product, product_part, reversed, series};
 pub(crate) use quotient_ring::{QuotientRing, power_of_x};
 
 #[cfg(test)]

@@ -61,3 +61,32 @@ pub(crate) fn series<R: Ring>(
 ) -> Vec<R::Element> {
     product_part(ring, a, &inverse_series(ring, b, length), 0..length)
 }
+
+/// Whether [`extend`] takes many terms at once, and so is best asked for at least `degree` of them.
+///
+/// Over the integers each term is long, and its recurrence short, so stepping is better.
+pub(crate) fn has_fast_series(grows: bool, degree: usize) -> bool {
+    const FROM_DEGREE: usize = 128;
+    !grows && degree >= FROM_DEGREE
+}
+
+/// Adds `count` more terms of the recurrence of a monic m to at least deg m of them.
+pub(crate) fn extend<R: Ring>(
+    ring: &R,
+    m: &[R::Element],
+    terms: &mut Vec<R::Element>,
+    count: usize,
+) {
+    let degree = m.len() - 1;
+    if has_fast_series(R::GROWS, degree) {
+        // What the known terms leave in later sums is what the new terms must cancel.
+        let (denominator, last) = (reversed(m), &terms[terms.len() - degree..]);
+        let excess = product_part(ring, last, &denominator, degree..degree + count.min(degree));
+        return terms
+            .extend(series(ring, &excess, &denominator, count).iter().map(|a| ring.neg(a)));
+    }
+    let tail: Vec<_> = m[..degree].iter().map(|c| ring.neg(c)).collect();
+    for _ in 0..count {
+        terms.push(ring.dot(terms[terms.len() - degree..].iter().zip(&tail)));
+    }
+}

@@ -3,6 +3,7 @@
 //! A quotient is a product with the inverse series of the reversed divisor, so each bit of n in
 //! xⁿ mod m costs three products. A short divisor has a table of the powers of x instead.
 
+use super::Divisor;
 use super::product::{inverse_series, product, product_part, reversed};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
@@ -128,6 +129,9 @@ pub(crate) fn power_of_x<R: Ring>(
 ) -> Result<Vec<R::Element>, Interrupted> {
     if m.len() == 1 {
         return Ok(vec![]);
+    }
+    if R::GROWS {
+        return Divisor::new(ring, m).power_of_x(n, progress);
     }
     QuotientRing::new(ring, m).power(&R::Element::default(), n, progress)
 }

@@ -1,7 +1,7 @@
 //! The routines on polynomials modulo a word, for callers that hold the modulus by value.
 
+use crate::polynomial;
 pub(crate) use crate::polynomial::reversed;
-use crate::polynomial::{self, halving};
 use crate::progress::Progress;
 use crate::ring::word::Modulus;
 use num_bigint::BigUint;
@@ -41,10 +41,7 @@ impl<'a> QuotientRing<'a> {
     }
 }
 
+#[cfg(test)]
 pub(crate) fn power_of_x(n: &BigUint, m: &[u64], modulus: Modulus) -> Vec<u64> {
     polynomial::power_of_x(&modulus, n, m, Progress::none()).expect("nobody can cancel")
-}
-
-pub(crate) fn term(n: &BigUint, m: &[u64], initial: &[u64], modulus: Modulus) -> u64 {
-    halving::term(&modulus, n, m, initial, Progress::none()).expect("nobody can cancel")
 }

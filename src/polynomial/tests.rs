@@ -21,11 +21,17 @@ fn check_against_stepping<R: Ring>(ring: &R, degree: usize, bound: &BigInt, last
     }
     let numerator = product_part(ring, &terms, &reversed(&m), 0..degree);
     let quotient = series(ring, &numerator, &reversed(&m), last + 1);
+    let mut extended = terms[..degree + 1].to_vec();
+    extend(ring, &m, &mut extended, last);
+    let divisor = Divisor::new(ring, &m);
     for n in [0, 1, degree, 2 * degree + 1, last / 2, last - 1, last] {
         let power = power_of_x(ring, &n.into(), &m, Progress::none()).unwrap();
         let halved = halving::term(ring, &n.into(), &m, &terms, Progress::none()).unwrap();
+        let form = divisor.term(&n.into(), &terms, Progress::none()).unwrap();
         assert_eq!(power.len(), degree);
-        for found in [&ring.dot(power.iter().zip(&terms)), &halved, &quotient[n]] {
+        for found in
+            [&ring.dot(power.iter().zip(&terms)), &halved, &form, &quotient[n], &extended[n]]
+        {
             assert_eq!(ring.integer(found), ring.integer(&terms[n]), "term {n} of order {degree}");
         }
     }
@@ -33,6 +39,7 @@ fn check_against_stepping<R: Ring>(ring: &R, degree: usize, bound: &BigInt, last
 
 #[test]
 fn powers_terms_and_series_agree_with_stepping() {
+    check_against_stepping(&Modulus::new(1_000_000_000), 130, &1_000_000_000.into(), 300);
     for degree in [0, 1, 2, 3, 8, 25] {
         for modulus in moduli() {
             check_against_stepping(&modulus, degree, &modulus.get().into(), 128);

@@ -1,8 +1,9 @@
 //! Which ring a question is answered in, and what its sums of products cost.
 
 use super::word::Modulus;
-use super::{Notation, Radix};
+use super::{Notation, Radix, word_convolution};
 use crate::machine::rates::rates;
+use crate::ntt::{self, Basis};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -100,8 +101,9 @@ impl Arithmetic {
                 sums * 4.0 * rates.word_reduction + products * 3.0 * rates.word_product
             }
             Self::Wide(_) => {
-                let division = 7.0 * rates.allocation + 2.0 * long * long * rates.word_product;
-                let product = 2.5 * rates.allocation + 0.6 * short * long * rates.word_product;
+                let [short, long] = [short, long].map(|limbs| (limbs * LIMB_BITS / 64.0).max(1.0));
+                let division = rates.allocation + (long + 6.0) * long * rates.word_product;
+                let product = (3.0 + short * long) * rates.word_product;
                 sums * division + products * product
             }
             Self::Exact(_) if long <= INLINE_WORDS => {
@@ -115,6 +117,49 @@ impl Arithmetic {
                 sums * carrying + products * rates.allocation + schoolbook.min(transforms)
             }
         }
+    }
+
+    /// The seconds for `products` products of polynomials with `length` coefficients of so many
+    /// `words`, among so many operands and sums.
+    pub(crate) fn convolutions_seconds(
+        &self,
+        length: f64,
+        words: f64,
+        (operands, sums): (f64, f64),
+        products: f64,
+    ) -> f64 {
+        let (pairs, points, transforms) =
+            (products * length * length, 2.0 * length, operands + sums);
+        let schoolbook = match self {
+            Self::Word(modulus) => {
+                word_convolution::schoolbook_seconds(*modulus, pairs, products * points)
+            }
+            _ => self.sums_seconds(sums * points, pairs, operands * length, (words, words)),
+        };
+        let bits = self.bits(0.0);
+        let transformed = match (self, Basis::size_for(bits, length)) {
+            (Self::Word(modulus), _)
+                if Basis::might_serve_alone(modulus.get(), points as usize) =>
+            {
+                Basis::seconds(1, 1, points, transforms)
+            }
+            (Self::Word(_), Some(primes)) => Basis::seconds(primes, 1, points, transforms),
+            (Self::Wide(_), Some(primes)) => Basis::seconds(
+                primes,
+                (bits / ntt::LIMB_BITS as f64).ceil() as usize,
+                points,
+                transforms,
+            ),
+            (Self::Exact(_), _) => {
+                transform_seconds(points * (2.0 * words + 2.0), transforms + 1.0, products)
+                    + 3.0 * sums * points * rates().allocation
+            }
+            _ => {
+                transform_seconds(2.0 * points * words, transforms + 1.0, products)
+                    + self.sums_seconds(sums * points, 0.0, 0.0, (words, words))
+            }
+        };
+        schoolbook.min(transformed) + 8.0 * rates().allocation
     }
 
     /// The seconds for `count` dot products of `length` terms, with no factor in common.

@@ -5,12 +5,14 @@
 
 mod arithmetic;
 mod carry;
+mod chinese_remainder;
 mod convert;
 mod convolution;
 mod integer_convolution;
 mod integers;
 mod long;
 pub(crate) mod natural;
+pub(crate) mod primes;
 mod radix;
 mod residues;
 mod schoolbook;
@@ -22,7 +24,8 @@ mod word_convolution;
 mod words;
 
 pub(crate) use crate::ntt::{Convolutions, Term};
-pub(crate) use arithmetic::{Arithmetic, LIMB_BITS, on_ring, transform_seconds};
+pub(crate) use arithmetic::{Arithmetic, LIMB_BITS, on_ring};
+pub(crate) use chinese_remainder::Joined;
 pub(crate) use convert::Digits;
 pub(crate) use integers::Integers;
 pub(crate) use long::Long;

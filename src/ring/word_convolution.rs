@@ -11,12 +11,16 @@ use pulp::Simd;
 /// Residues under this are one limb, and their digits are joined in doubles.
 const ONE_LIMB: u64 = 1 << 49;
 
+/// The schoolbook's time for so many products, in so many dot products.
+pub(super) fn schoolbook_seconds(modulus: Modulus, products: f64, dots: f64) -> f64 {
+    let rates = rates();
+    let in_lanes = if modulus.is_narrow() { 2.5 * rates.multiply_add } else { f64::INFINITY };
+    products * in_lanes.min(rates.word_product) + 3.0 * dots * rates.word_reduction
+}
+
 pub(super) fn convolutions(modulus: Modulus, job: &Convolutions<'_, u64>) -> Vec<Vec<u64>> {
-    let (rates, terms) = (rates(), job.sums.iter().map(Vec::len).sum::<usize>());
-    let product = if modulus.is_narrow() { 2.0 * rates.multiply_add } else { rates.word_product };
-    let reductions = (terms * job.wanted.len()) as f64;
-    let by_schoolbook =
-        job.products() * product.min(rates.word_product) + 2.0 * reductions * rates.word_reduction;
+    let dots = job.sums.iter().map(Vec::len).sum::<usize>() * job.wanted.len();
+    let by_schoolbook = schoolbook_seconds(modulus, job.products(), dots as f64);
     if by_schoolbook < Basis::least_seconds() {
         return schoolbook(modulus, job);
     }

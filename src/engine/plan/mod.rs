@@ -33,10 +33,6 @@ const REDUCTION_BYTES_AN_ARC: f64 = 60.0;
 /// users expect. That takes microseconds.
 const SMALL_ARCS: usize = 1000;
 
-/// `auto` looks for no recurrence on more rows than this: the search is quadratic, takes minutes
-/// from here on, and mostly finds an order no lower than the rows. Forcing the method lifts it.
-pub(super) const MAX_UNASKED_ORDER: usize = 100_000;
-
 /// The steps that may come before the run, in their order.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
@@ -97,11 +93,7 @@ impl Planner {
         let (mut choices, mut search) = (Vec::with_capacity(ALGORITHMS.len()), None);
         for &algorithm in ALGORITHMS.iter().filter(is_allowed) {
             let Some(estimate) = algorithm.estimate(problem) else { continue };
-            let is_barred = match estimate.needs_annihilator {
-                true => needs_asking(problem),
-                false => self.wants_annihilator,
-            };
-            if is_barred {
+            if self.wants_annihilator && !estimate.needs_annihilator {
                 continue;
             }
             let mut cost = self.with_answer(problem, &estimate);
@@ -187,7 +179,9 @@ impl Planner {
     /// A search runs if the choice needs it, or if it is cheap and might turn up a short recurrence
     /// or terms that cancel.
     fn searching(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
-        if problem.annihilator.is_some() || needs_asking(problem) {
+        // A method that uses no polynomial learns from one only how long the exact counts get.
+        let is_forced = matches!(problem.method, Method::Dp | Method::Squaring);
+        if problem.annihilator.is_some() || (is_forced && !problem.arithmetic.is_exact()) {
             return None;
         }
         let (search, cost) = problem.search();
@@ -230,13 +224,6 @@ impl Planner {
         let held = if self.holds_answer { problem.numbers() * (64.0 + 5.0 * mean) } else { 0.0 };
         (estimate.cost + writing).holding(held + BYTES_AN_ARC * problem.system.matrix.len() as f64)
     }
-}
-
-/// Whether a search for a recurrence is out of the running until it is asked for.
-pub(super) fn needs_asking(problem: &Problem<'_>) -> bool {
-    problem.method == Method::Auto
-        && problem.annihilator.is_none()
-        && problem.likely_degree() > MAX_UNASKED_ORDER
 }
 
 /// With one seed there is no need, since merging finds the same structure.

@@ -69,7 +69,7 @@ fn a_forced_method_takes_the_matrix_as_given() {
 
 #[test]
 fn a_slower_algorithm_wins_if_only_it_fits_in_memory() {
-    let question = count(3, 3, 20_000_000);
+    let question = count(30, 3, 200_000);
     let problem = problem_of(&question, Notation::Decimal, &Options::new()).unwrap();
     let fastest = PLANNER.choose(&problem);
     let limits = Limits { seconds: f64::MAX, bytes: Some(fastest.cost.bytes as u64 - 1) };

@@ -4,6 +4,8 @@
 //! an element of the ring for each vertex. A move costs the arcs times the length of the numbers.
 
 mod lanes;
+mod narrow;
+pub(crate) mod two_sided;
 
 pub(crate) use lanes::has_room;
 
@@ -32,14 +34,8 @@ enum Weights<E> {
 }
 
 impl<'a, R: Ring> Stepper<'a, R> {
-    /// `plain` forgoes the fast path.
-    pub(crate) fn new(
-        ring: &'a R,
-        matrix: &'a SparseMatrix,
-        layers: &'a [usize],
-        plain: bool,
-    ) -> Self {
-        let fast = ring.packing().filter(|_| !plain).and_then(|packing| {
+    pub(crate) fn new(ring: &'a R, matrix: &'a SparseMatrix, layers: &'a [usize]) -> Self {
+        let fast = ring.packing().and_then(|packing| {
             let (Values::Narrow(values), growth) = (matrix.values(), row_sum(matrix, packing))
             else {
                 return None;

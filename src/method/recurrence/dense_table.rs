@@ -1,7 +1,7 @@
 //! A whole table modulo a word, in cubic time: by Krylov bases or, where a pivot has no inverse, by
 //! Paterson and Stockmeyer's scheme.
 
-use super::{divisor::remainder_cost, table};
+use super::{cost::remainder_cost, table};
 use crate::annihilator::PolynomialSize;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
@@ -37,7 +37,7 @@ impl Algorithm for DenseTable {
             false => (10.0 + 2.0 * rows.sqrt(), 6.0 + rows.sqrt()),
         };
         let an_entry = 15.0 * rates.word_reduction + products * rows * product;
-        let size = PolynomialSize { degree: rows, words: 1.0 };
+        let size = PolynomialSize { degree: rows, words: 1.0, measure: 0.0 };
         let cost = remainder_cost(problem.model(), &problem.moves.last(), size, 1.0)
             + Cost::shared(rows * rows * an_entry, rows, 8.0 * held * rows * rows);
         Some(Estimate::new(problem, cost))

@@ -2,12 +2,10 @@
 //!
 //! A squaring then costs d long numbers instead of d².
 
+mod cost;
 pub(super) mod dense_table;
-mod divisor;
 pub(super) mod sequence;
 pub(super) mod table;
-
-pub(crate) use divisor::Divisor;
 
 use super::{Estimate, Problem};
 use crate::Plan;

@@ -1,25 +1,33 @@
 //! One total, or a series of them, from their proved recurrence.
 
-use super::divisor::{Divisor, Remainders, remainder_cost};
-use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
+use super::cost::{form_cost, halving_cost, remainder_cost};
+use crate::annihilator::{Annihilator, Sequence};
 use crate::machine::cost::Cost;
-use crate::machine::tuning::STEP_UP_TO_ORDERS;
 use crate::matrix::model::real;
-use crate::matrix::run::Run;
 use crate::method::moves::steps;
 use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::polynomial::{self, Divisor, extend, halving, has_fast_series};
 use crate::progress::Progress;
-use crate::ring::on_ring;
+use crate::ring::{Ring, on_ring};
 use crate::{Method, Plan, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::collections::VecDeque;
 
-pub(crate) struct FromRecurrence;
+/// The ways to one far term.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FromRecurrence {
+    /// This one also serves a series whose terms lie close together, by stepping.
+    Halving,
+    /// Over the integers this wins for low orders, and where many roots are nearly the largest.
+    QuadraticForm,
+}
 
 impl Algorithm for FromRecurrence {
     fn name(&self) -> &'static str {
-        "terms of a recurrence"
+        match self {
+            Self::Halving => "terms of a recurrence",
+            Self::QuadraticForm => "a quadratic form in a remainder",
+        }
     }
 
     fn method(&self) -> Method {
@@ -27,7 +35,23 @@ impl Algorithm for FromRecurrence {
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
-        problem.is_total().then(|| super::estimate(problem, cost(problem)))
+        let is_form = *self == Self::QuadraticForm;
+        if !problem.is_total()
+            || (is_form && (!problem.arithmetic.is_exact() || is_stepped(problem)))
+        {
+            return None;
+        }
+        let (model, size, stride) =
+            (problem.answer_model(), problem.polynomial_size(), problem.stride());
+        let (index, gap) = (problem.moves.last() / stride, stride as f64);
+        let (term, longest_sum) = if is_form {
+            (form_cost(model, &index, size, gap), size.degree)
+        } else {
+            let (cost, words) = halving_cost(model, &index, size, gap);
+            (cost, 2.0 * words / model.words(problem.moves.reals().1))
+        };
+        let estimate = super::estimate(problem, cost(problem, term));
+        Some(if is_stepped(problem) { estimate } else { Estimate { longest_sum, ..estimate } })
     }
 
     fn describe(&self, problem: &Problem<'_>, plan: &mut Plan) {
@@ -38,129 +62,171 @@ impl Algorithm for FromRecurrence {
         let Some(Annihilator::Totals { sequence, stride }) = &job.problem.annihilator else {
             unreachable!("the search for totals has run")
         };
-        on_ring!(job.arithmetic(), |ring| answer(
-            &job.in_ring(ring),
-            job.moves(),
-            sequence,
-            *stride,
-            sink
-        ))
+        let (route, stride, moves) = (*self, *stride, job.moves());
+        let (first, progress) = (moves.first() / stride, Progress::of(job.options, "squaring"));
+        on_ring!(job.arithmetic(), |ring| {
+            let count = match moves {
+                Moves::Series { step, count, .. } => {
+                    let (terms, step) = (Terms::new(ring, sequence, route), step / stride);
+                    let take = &mut |term: &_| sink(&ring.count(term));
+                    let stepping = Progress::of(job.options, "stepping");
+                    return match is_stepped(job.problem) {
+                        true => {
+                            terms.in_steps(&first, steps(&step), *count, [progress, stepping], take)
+                        }
+                        false => terms.in_leaps(&first, &step, *count, stepping, take),
+                    };
+                }
+                Moves::Sum { last, .. } if moves.is_range() => {
+                    let sums = sequence.partial_sums();
+                    let sums = Terms::new(ring, &sums, route);
+                    let before = sums.term(&first, progress)?;
+                    Ring::sub(ring, &sums.term(&(last + 1u8), progress)?, &before)
+                }
+                Moves::Sum { .. } => Terms::new(ring, sequence, route).term(&first, progress)?,
+            };
+            ring.release_scratch();
+            sink(&ring.count(&count))
+        })
     }
 }
 
-fn cost(problem: &Problem<'_>) -> Cost {
+/// Whether a series' terms lie so close together that it is best to step from one to the next.
+fn is_stepped(problem: &Problem<'_>) -> bool {
+    const LEAST_LEAP: f64 = 200.0;
+    const LEAP_IN_ORDERS: f64 = 20.0;
+    let Moves::Series { step, .. } = &problem.moves else { return false };
+    real(step) / problem.stride() as f64
+        <= LEAST_LEAP + LEAP_IN_ORDERS * problem.polynomial_size().degree
+}
+
+/// All the work, if the last term by itself costs `term`.
+fn cost(problem: &Problem<'_>, term: Cost) -> Cost {
     let (model, moves, arithmetic) = (problem.answer_model(), &problem.moves, &problem.arithmetic);
-    let (size @ PolynomialSize { degree, .. }, stride) =
-        (problem.polynomial_size(), problem.stride());
-    let ((first, last), index, gap) = (moves.reals(), moves.last() / stride, stride as f64);
-    let (words, initial) = (model.words(last), model.words(degree * gap));
-    let stepped_orders = if arithmetic.word().is_some() { 1.0 } else { STEP_UP_TO_ORDERS as f64 };
-    if real(&index) < stepped_orders * degree {
-        let stepping =
-            arithmetic.dots_seconds((real(&index) - degree).max(1.0), degree, (size.words, words));
-        return Cost::serial(stepping, real(&index) * arithmetic.bytes(words));
-    }
-    let mut term = remainder_cost(model, &(&index >> 1), size, gap);
-    if arithmetic.word().is_none() {
-        let half = model.words(last / 2.0);
-        let form = arithmetic.dots_seconds(degree, degree / 2.0, (initial, half))
-            + arithmetic.dots_seconds(1.0, degree, (half, half));
-        term = term + Cost::shared(form, degree * half, words * (8.0 * degree + 30.0));
-    }
+    let (size, stride, (first, last)) =
+        (problem.polynomial_size(), problem.stride(), moves.reals());
     match moves {
-        Moves::Series { step, count, .. } if leaps(real(step) / gap, degree) => {
-            term.repeated(*count as f64)
-        }
-        Moves::Series { .. } => {
-            let mean = (model.words(first) + words) / 2.0;
-            let window = arithmetic.dots_seconds(degree, degree, (initial, model.words(first)));
-            let stepping =
-                arithmetic.dots_seconds((last - first) / gap, degree, (0.7 * size.words, mean));
-            remainder_cost(model, &(moves.first() / stride), size, gap)
-                + Cost::serial(window + stepping, 2.0 * degree * arithmetic.bytes(words))
-        }
-        Moves::Sum { .. } if first > 0.0 && moves.is_range() => term.repeated(2.0),
-        Moves::Sum { .. } => term,
+        Moves::Sum { .. } if first > 0.0 && moves.is_range() => return term.repeated(2.0),
+        Moves::Sum { .. } => return term,
+        Moves::Series { count, .. } if !is_stepped(problem) => return term.repeated(*count as f64),
+        Moves::Series { .. } => {}
     }
-}
-
-fn term<R: Remainders>(
-    ring: &R,
-    sequence: &Sequence,
-    n: &BigUint,
-    progress: Progress<'_>,
-) -> Result<R::Element> {
-    if let Some(term) = n.to_usize().and_then(|n| sequence.terms.get(n)) {
-        return Ok(ring.element(term));
-    }
-    match sequence.without_delay() {
-        (lasting, _) if lasting.degree() == 0 => Ok(R::Element::default()),
-        (lasting, delay) => ring.term(&(n - delay), &lasting, progress),
-    }
-}
-
-/// Answers from the recurrence of every `stride`-th total, counted from the first length's phase.
-fn answer<R: Remainders>(
-    run: &Run<'_, R>,
-    moves: &Moves,
-    sequence: &Sequence,
-    stride: usize,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
-    let (ring, first, progress) = (run.ring, moves.first() / stride, run.progress("squaring"));
-    let count = match moves {
-        Moves::Series { step, count, .. } => {
-            return series(run, sequence, first, &(step / stride), *count, &mut |term| {
-                sink(&ring.count(term))
-            });
-        }
-        Moves::Sum { last, .. } if moves.is_range() => {
-            let sums = sequence.partial_sums();
-            let term = |n: &BigUint| term(ring, &sums, n, progress);
-            ring.combination(&[(-1, &term(&first)?), (1, &term(&(last + 1u8))?)])
-        }
-        Moves::Sum { .. } => term(ring, sequence, &first, progress)?,
+    let (degree, gap, words) = (size.degree, stride as f64, model.words(last));
+    let (terms, mean) = ((last - first) / gap, (model.words(first) + words) / 2.0);
+    let seconds = if has_fast_series(arithmetic.is_exact(), degree as usize) {
+        (terms / degree + 2.0) * arithmetic.convolutions_seconds(degree, words, (8.0, 4.0), 4.0)
+    } else {
+        let sizes = (model.words(degree * gap), model.words(first));
+        arithmetic.dots_seconds(degree.min(terms + 1.0), degree, sizes)
+            + arithmetic.dots_seconds(terms, degree, (0.7 * size.words, mean))
     };
-    ring.release_scratch();
-    sink(&ring.count(&count))
+    remainder_cost(model, &(moves.first() / stride), size, gap)
+        + Cost::serial(seconds, (2.0 * degree + 16.0) * arithmetic.bytes(words))
 }
 
-/// Whether a series' terms lie so far apart that each is best computed afresh.
-fn leaps(step: f64, degree: f64) -> bool {
-    step > 200.0 + 20.0 * degree
+/// A sequence in a ring.
+struct Terms<'a, R: Ring> {
+    ring: &'a R,
+    sequence: &'a Sequence,
+    route: FromRecurrence,
+    /// How many first terms have no bearing on the later ones.
+    delay: usize,
+    /// The polynomial, with its factors of x.
+    m: Vec<R::Element>,
+    /// As many terms as its degree.
+    initial: Vec<R::Element>,
 }
 
-/// One power gives d terms in a row. From there the recurrence itself steps on.
-fn series<R: Remainders>(
-    run: &Run<'_, R>,
-    sequence: &Sequence,
-    first: BigUint,
-    step: &BigUint,
-    count: u64,
-    take: &mut dyn FnMut(&R::Element) -> Result<()>,
-) -> Result<()> {
-    let (ring, degree, progress) = (run.ring, sequence.degree(), run.progress("stepping"));
-    if degree == 0 || leaps(steps(step) as f64, degree as f64) {
-        return (0..count).try_for_each(|done| {
-            let part = progress.part(done as f64 / count as f64, 1.0 / count as f64);
-            take(&term(ring, sequence, &(&first + step * done), part)?)
-        });
+type Take<'a, E> = dyn FnMut(&E) -> Result<()> + 'a;
+
+impl<'a, R: Ring> Terms<'a, R> {
+    fn new(ring: &'a R, sequence: &'a Sequence, route: FromRecurrence) -> Self {
+        let (m, degree) = (ring.elements(&sequence.polynomial), sequence.degree());
+        let delay = m[..degree].iter().take_while(|c| R::is_zero(c)).count();
+        Self { ring, sequence, route, delay, m, initial: ring.elements(&sequence.terms[..degree]) }
     }
-    let divisor = Divisor::new(ring, &sequence.polynomial);
-    let r = ring.power_of_x(&first, &sequence.polynomial, run.progress("squaring"))?;
-    let terms = divisor.terms(&sequence.terms, 2 * degree);
-    let needed = (steps(step).saturating_mul(count - 1).min(degree as u64 - 1) + 1) as usize;
-    let mut window: VecDeque<_> =
-        (0..needed).map(|at| ring.dot(r.iter().zip(&terms[at..]))).collect();
-    for done in 0..count {
-        progress.step(done, count, R::GROWS && first.bits() == 0)?;
-        take(&window[0])?;
-        for _ in 0..if done + 1 < count { steps(step) } else { 0 } {
-            if window.len() == degree {
-                window.push_back(divisor.next_term(window.iter()));
-            }
-            window.pop_front();
+
+    fn term(&self, n: &BigUint, progress: Progress<'_>) -> Result<R::Element> {
+        if let Some(term) = n.to_usize().and_then(|n| self.sequence.terms.get(n)) {
+            return Ok(self.ring.element(term));
         }
+        let (m, initial, n) = (&self.m[self.delay..], &self.initial[self.delay..], n - self.delay);
+        Ok(match self.route {
+            _ if initial.is_empty() => R::Element::default(),
+            FromRecurrence::Halving => halving::term(self.ring, &n, m, initial, progress)?,
+            FromRecurrence::QuadraticForm => {
+                let mut terms = initial.to_vec();
+                extend(self.ring, m, &mut terms, initial.len());
+                Divisor::new(self.ring, m).term(&n, &terms, progress)?
+            }
+        })
     }
-    Ok(())
+
+    /// Works out each term afresh.
+    fn in_leaps(
+        &self,
+        first: &BigUint,
+        step: &BigUint,
+        count: u64,
+        progress: Progress<'_>,
+        take: &mut Take<'_, R::Element>,
+    ) -> Result<()> {
+        (0..count).try_for_each(|done| {
+            let part = progress.part(done as f64 / count as f64, 1.0 / count as f64);
+            part.report(0.0)?;
+            take(&self.term(&(first + step * done), part)?)
+        })
+    }
+
+    /// One power of x gives d terms in a row. From there the recurrence itself steps on.
+    fn in_steps(
+        &self,
+        first: &BigUint,
+        step: u64,
+        count: u64,
+        [powering, stepping]: [Progress<'_>; 2],
+        take: &mut Take<'_, R::Element>,
+    ) -> Result<()> {
+        /// Terms come in blocks, since each call has its own overhead. Long ones come a few at a time.
+        const LONG_BLOCK: usize = 16;
+        const LEAST_BLOCK: usize = 256;
+        let (degree, last) = (self.initial.len(), step.saturating_mul(count - 1));
+        let block = if R::GROWS { LONG_BLOCK } else { degree.max(LEAST_BLOCK) };
+        let mut window =
+            self.in_a_row(first, last.saturating_add(1).min(degree as u64) as usize, powering)?;
+        let mut start = 0;
+        for index in (0..count).map(|done| done * step) {
+            while index >= start + window.len() as u64 {
+                start += window.drain(..window.len() - degree).len() as u64;
+                let done = start + degree as u64;
+                stepping.report((done as f64 / (last + 1) as f64).powi(1 + i32::from(R::GROWS)))?;
+                extend(
+                    self.ring,
+                    &self.m,
+                    &mut window,
+                    (last + 1 - done).min(block as u64) as usize,
+                );
+            }
+            take(&window[(index - start) as usize])?;
+        }
+        Ok(())
+    }
+
+    /// Up to d terms from `first` on.
+    fn in_a_row(
+        &self,
+        first: &BigUint,
+        count: usize,
+        progress: Progress<'_>,
+    ) -> Result<Vec<R::Element>> {
+        let (ring, degree, mut terms) = (self.ring, self.initial.len(), self.initial.clone());
+        if count == 0 || first.bits() == 0 {
+            terms.truncate(count);
+            return Ok(terms);
+        }
+        let remainder = polynomial::power_of_x(ring, first, &self.m, progress)?;
+        extend(ring, &self.m, &mut terms, count - 1);
+        let wanted = degree - 1..degree - 1 + count;
+        Ok(polynomial::product_part(ring, &polynomial::reversed(&remainder), &terms, wanted))
+    }
 }

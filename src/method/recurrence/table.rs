@@ -7,7 +7,7 @@
 //!
 //! When r is short, or the matrix very sparse, a second pass of Horner's rule on r is cheaper.
 
-use super::divisor::{Divisor, Remainders, remainder_cost};
+use super::cost::remainder_cost;
 use crate::annihilator::{
     Annihilator, Horner, PolynomialSize, ProofError, Search, times_x_minus_one,
 };
@@ -17,6 +17,7 @@ use crate::machine::threads;
 use crate::machine::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
 use crate::matrix::run::Run;
 use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::polynomial::{Divisor, power_of_x};
 use crate::progress::Progress;
 use crate::ring::{Count, Ring, on_ring};
 use crate::{Method, Plan, Result};
@@ -61,7 +62,7 @@ impl Algorithm for FromRemainder {
 fn cost(problem: &Problem<'_>) -> Cost {
     let (model, system, arithmetic) =
         (problem.answer_model(), &*problem.system, &problem.arithmetic);
-    let size @ PolynomialSize { degree, words: short } = problem.polynomial_size();
+    let size @ PolynomialSize { degree, words: short, .. } = problem.polynomial_size();
     let (long, entries) = (model.words(problem.moves.reals().1), problem.numbers());
     let (yields, seeds) = (system.probes_of(0).len(), system.seeds.height() as f64);
     let adding =
@@ -82,7 +83,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
 }
 
 /// `m` is a likely annihilator from `search`. The system has one layer.
-fn answer<R: Remainders>(
+fn answer<R: Ring>(
     run: &Run<'_, R>,
     moves: &Moves,
     search: Search,
@@ -101,7 +102,7 @@ fn answer<R: Remainders>(
             && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
         {
             true => table.by_combinations(
-                &Divisor::new(run.ring, &m).quotient(r),
+                &Divisor::new(run.ring, &run.ring.elements(&m)).quotient(r),
                 words(&table.m),
                 &mut done,
                 sink,
@@ -122,16 +123,16 @@ fn answer<R: Remainders>(
 /// The sum of xⁿ over `moves`, modulo m.
 ///
 /// A range is (x^(b+1) − x^a)/(x − 1), and the division is exact modulo (x − 1)·m.
-pub(super) fn remainder<R: Remainders>(
+pub(super) fn remainder<R: Ring>(
     ring: &R,
     moves: &Moves,
     m: &[BigInt],
     progress: Progress<'_>,
 ) -> Result<Vec<R::Element>> {
     if !moves.is_range() {
-        return ring.power_of_x(moves.first(), m, progress);
+        return Ok(power_of_x(ring, moves.first(), &ring.elements(m), progress)?);
     }
-    let power = |n: &BigUint| ring.power_of_x(n, &times_x_minus_one(m), progress);
+    let power = |n: &BigUint| power_of_x(ring, n, &ring.elements(&times_x_minus_one(m)), progress);
     let (before, after) = (power(moves.first())?, power(&(moves.last() + 1u8))?);
     let mut sum = vec![R::Element::default(); m.len()];
     for at in (1..m.len()).rev() {

@@ -1,101 +1,17 @@
-//! Powers of x modulo a monic polynomial m, and terms of its recurrence.
+//! Long division by a monic m whose coefficients are short beside those that it divides.
 //!
 //! If x^h ≡ r, then term 2h is Σ r_i·r_j·t_(i+j). So the last squaring is a quadratic form, with one
 //! result instead of d. Each bit costs d² products for the square, in which each coefficient is
 //! transformed once, and d² short products for the reduction.
 
-use crate::Result;
-use crate::annihilator::{PolynomialSize, Sequence};
-use crate::machine::cost::Cost;
-use crate::machine::rates::rates;
 use crate::machine::tuning::{
-    FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, STEP_UP_TO_ORDERS,
-    THREADS_FROM_TERMS,
+    FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, THREADS_FROM_TERMS,
 };
-use crate::matrix::model::{Model, real};
-use crate::method::moves::over_squarings;
-use crate::polynomial::residue_polynomial;
-use crate::progress::Progress;
-use crate::ring::word::Modulus;
-use crate::ring::{Integers, MAX_WEIGHT, Ring, Term, WideResidues, transform_seconds};
-use num_bigint::{BigInt, BigUint};
+use crate::progress::{Interrupted, Progress};
+use crate::ring::{MAX_WEIGHT, Ring, Term};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::ops::Range;
-
-/// xⁿ modulo a polynomial of this size, where one step stands for `stride` moves.
-pub(super) fn remainder_cost(
-    model: Model<'_>,
-    n: &BigUint,
-    size: PolynomialSize,
-    stride: f64,
-) -> Cost {
-    let (PolynomialSize { degree, words: short }, arithmetic, rates) =
-        (size, model.arithmetic, rates());
-    if let Some(modulus) = arithmetic.word() {
-        let (product, pieces) = if modulus.is_narrow() {
-            (2.5 * rates.multiply_add, 1.0)
-        } else {
-            (rates.word_product, 2.5)
-        };
-        let schoolbook = degree * (2.0 * degree * product + 15.0 * rates.word_reduction);
-        let transforms = pieces * transform_seconds(2.0 * degree, 3.0, 2.0)
-            + 10.0 * degree * rates.word_reduction;
-        let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
-        return Cost::serial(
-            squarings * (schoolbook.min(transforms) + 8.0 * rates.allocation),
-            400.0 * degree,
-        );
-    }
-    let seconds = over_squarings(n, |k| {
-        let words = model.words((k - degree / 2.0).max(0.0) * stride);
-        let square =
-            arithmetic.sums_seconds(2.0 * degree, degree * degree / 2.0, degree, (words, words));
-        let reduction =
-            arithmetic.dots_seconds(2.0 * degree, degree / 2.0, (0.7 * short, 2.0 * words));
-        if 2.0 * k < degree { 2.0 * degree * rates.allocation } else { square + reduction }
-    });
-    let words = model.words(real(n) * stride);
-    let bytes_a_word = if degree <= FOLD_UP_TO_DEGREE as f64 { 32.0 } else { 68.0 };
-    Cost::shared(seconds, degree * words, degree * (bytes_a_word * words + 1000.0 + 14.0 * degree))
-}
-
-/// A ring's fastest routes to the two results.
-pub(crate) trait Remainders: Ring + Sized {
-    fn power_of_x(
-        &self,
-        n: &BigUint,
-        m: &[BigInt],
-        progress: Progress<'_>,
-    ) -> Result<Vec<Self::Element>> {
-        Divisor::new(self, m).power_of_x(n, progress)
-    }
-
-    fn term(
-        &self,
-        n: &BigUint,
-        sequence: &Sequence,
-        progress: Progress<'_>,
-    ) -> Result<Self::Element> {
-        Divisor::new(self, &sequence.polynomial).term(n, &sequence.terms, progress)
-    }
-}
-
-impl Remainders for Integers {}
-impl Remainders for WideResidues {}
-impl Remainders for Modulus {
-    fn power_of_x(&self, n: &BigUint, m: &[BigInt], _: Progress<'_>) -> Result<Vec<u64>> {
-        Ok(residue_polynomial::power_of_x(n, &self.of_each(m), *self))
-    }
-
-    fn term(&self, n: &BigUint, sequence: &Sequence, _: Progress<'_>) -> Result<u64> {
-        Ok(residue_polynomial::term(
-            n,
-            &self.of_each(&sequence.polynomial),
-            &self.of_each(&sequence.terms),
-            *self,
-        ))
-    }
-}
 
 /// Arithmetic modulo m, on exactly d coefficients with the constant first.
 pub(crate) struct Divisor<'a, R: Ring> {
@@ -106,8 +22,8 @@ pub(crate) struct Divisor<'a, R: Ring> {
 }
 
 impl<'a, R: Ring> Divisor<'a, R> {
-    pub(crate) fn new(ring: &'a R, m: &[BigInt]) -> Self {
-        let tail = m[..m.len() - 1].iter().map(|coefficient| ring.element(&-coefficient)).collect();
+    pub(crate) fn new(ring: &'a R, m: &[R::Element]) -> Self {
+        let tail = m[..m.len() - 1].iter().map(|coefficient| ring.neg(coefficient)).collect();
         Self { ring, tail, one: ring.small(1) }
     }
 
@@ -116,7 +32,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
     }
 
     /// The quotient of `top`·x^d by m.
-    pub(super) fn quotient(&self, mut top: Vec<R::Element>) -> Vec<R::Element> {
+    pub(crate) fn quotient(&self, mut top: Vec<R::Element>) -> Vec<R::Element> {
         // Long coefficients that are known already are read once for a whole block.
         let is_long = top.len() > 2 * QUOTIENT_BLOCK
             && top.iter().any(|coefficient| R::size(coefficient) >= SIDE_BY_SIDE_FROM_WORDS);
@@ -146,7 +62,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
         top[later].iter().zip(weights).chain([(&top[at], &self.one)])
     }
 
-    pub(super) fn reduce(&self, mut polynomial: Vec<R::Element>) -> Vec<R::Element> {
+    fn reduce(&self, mut polynomial: Vec<R::Element>) -> Vec<R::Element> {
         let used = polynomial.iter().rposition(|top| !R::is_zero(top)).map_or(0, |top| top + 1);
         polynomial.resize(used.max(self.degree()), R::Element::default());
         let quotient = self.quotient(polynomial.split_off(self.degree()));
@@ -159,43 +75,26 @@ impl<'a, R: Ring> Divisor<'a, R> {
         })
     }
 
-    /// The term after these d.
-    pub(super) fn next_term<'t>(
-        &'t self,
-        last: impl Iterator<Item = &'t R::Element> + Clone,
-    ) -> R::Element {
-        self.ring.dot(last.zip(&self.tail))
-    }
-
-    /// The first `count` terms of the sequence that starts with `initial`.
-    pub(super) fn terms(&self, initial: &[BigInt], count: usize) -> Vec<R::Element> {
-        let mut terms = self.ring.elements(&initial[..initial.len().min(count)]);
-        while terms.len() < count {
-            terms.push(self.next_term(terms[terms.len() - self.degree()..].iter()));
-        }
-        terms
-    }
-
     fn monomial(&self, exponent: usize) -> Vec<R::Element> {
         let mut monomial = vec![R::Element::default(); exponent];
         monomial.push(self.one.clone());
         self.reduce(monomial)
     }
 
-    pub(crate) fn power_of_x(
+    pub(super) fn power_of_x(
         &self,
         n: &BigUint,
         progress: Progress<'_>,
-    ) -> Result<Vec<R::Element>> {
-        self.raise(n, |left, _| Ok(progress.squaring(left, n.bits(), R::GROWS).map(|()| true)?))
+    ) -> Result<Vec<R::Element>, Interrupted> {
+        self.raise(n, |left, _| progress.squaring(left, n.bits(), R::GROWS).map(|()| true))
     }
 
     /// Squares from 1 toward xⁿ, as long as `goes_on` says so, given the bits left and the power so far.
-    pub(crate) fn raise(
+    pub(crate) fn raise<E>(
         &self,
         n: &BigUint,
-        mut goes_on: impl FnMut(u64, &[R::Element]) -> Result<bool>,
-    ) -> Result<Vec<R::Element>> {
+        mut goes_on: impl FnMut(u64, &[R::Element]) -> Result<bool, E>,
+    ) -> Result<Vec<R::Element>, E> {
         let mut power = self.monomial(0);
         // For a tiny degree the reduction folds into the weights, which saves inverse transforms.
         let monomials = (self.degree() <= FOLD_UP_TO_DEGREE).then(|| {
@@ -257,15 +156,17 @@ impl<'a, R: Ring> Divisor<'a, R> {
         holds.then(|| self.ring.sums_of_products(&Vec::from_iter(r), &sums))
     }
 
-    fn term(&self, n: &BigUint, initial: &[BigInt], progress: Progress<'_>) -> Result<R::Element> {
+    /// Term n of the recurrence, from its first 2d terms.
+    pub(crate) fn term(
+        &self,
+        n: &BigUint,
+        terms: &[R::Element],
+        progress: Progress<'_>,
+    ) -> Result<R::Element, Interrupted> {
         let (ring, degree) = (self.ring, self.degree());
-        if let Some(n) = n.to_usize().filter(|n| *n < STEP_UP_TO_ORDERS * degree) {
-            return Ok(self.terms(initial, n + 1).swap_remove(n));
-        }
         let r = self.power_of_x(&(n >> 1), progress.part(0.0, 0.5))?;
         progress.report(0.5)?;
         ring.release_scratch();
-        let terms = self.terms(initial, 2 * degree + 1);
         let terms = &terms[usize::from(n.bit(0))..][..(2 * degree).saturating_sub(1)];
         let weights =
             self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));

@@ -1,0 +1,90 @@
+//! The recurrence of the totals under a modulus that is a product of powers of word primes.
+//!
+//! Modulo each prime power, the totals obey a monic recurrence whose order is at most the bound b
+//! on the rows. So the shortest that fits 2b of them is no longer, leaves b zeros in a row, and is
+//! proved. Factors of x make all the degrees equal, and Chinese remainders join the coefficients.
+
+use super::{Sequence, Wanted};
+use crate::matrix::run::Run;
+use crate::matrix::sweep::two_sided;
+use crate::matrix::system::System;
+use crate::polynomial::{berlekamp_massey, reeds_sloane};
+use crate::progress::Progress;
+use crate::ring::Joined;
+use crate::ring::primes::PrimePower;
+use crate::ring::word::Modulus;
+use crate::{Options, Result, machine::threads};
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+/// The factors, in groups whose products are small enough for one fast sweep each.
+pub(super) fn groups(factors: &[PrimePower]) -> Vec<(Modulus, Vec<PrimePower>)> {
+    let mut groups: Vec<(u64, Vec<PrimePower>)> = Vec::new();
+    for &factor in factors {
+        match groups
+            .iter_mut()
+            .find(|group| group.0.saturating_mul(factor.value()) <= two_sided::MAX_MODULUS)
+        {
+            Some(group) => *group = (group.0 * factor.value(), [&group.1[..], &[factor]].concat()),
+            None => groups.push((factor.value(), vec![factor])),
+        }
+    }
+    groups.into_iter().map(|(product, factors)| (Modulus::new(product), factors)).collect()
+}
+
+pub(super) fn sequence(
+    system: &System,
+    factors: &[PrimePower],
+    wanted: Wanted,
+    options: &Options,
+) -> Result<Sequence> {
+    let bound = system.order_bound(wanted.stride);
+    let (mut terms, mut images) = (Joined::new(2 * bound), Vec::new());
+    for (modulus, factors) in groups(factors) {
+        let residues =
+            totals(&Run { ring: &modulus, system, options, words: 1 }, wanted, 2 * bound)?;
+        terms.join(&residues, modulus);
+        images.extend(factors.into_iter().map(|factor| {
+            (factor, Vec::from_iter(residues.iter().map(|residue| residue % factor.value())))
+        }));
+    }
+    let progress = Progress::of(options, "finding the recurrence");
+    let found = threads::map(true, images.len(), |index| match &images[index] {
+        (PrimePower { prime, exponent: 1 }, terms) => {
+            berlekamp_massey::shortest_recurrence(&Modulus::new(*prime), terms, progress)
+        }
+        (factor, terms) => reeds_sloane::shortest_recurrence(*factor, terms, progress),
+    });
+    let found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let degree = found.iter().map(|m| m.len() - 1).max().unwrap_or(0);
+    assert!(degree <= bound, "the shortest recurrence is no longer than the matrix's");
+    let mut polynomial = Joined::new(degree + 1);
+    for (m, (factor, _)) in found.iter().zip(&images) {
+        let delayed = [&vec![0; degree + 1 - m.len()][..], m].concat();
+        polynomial.join(&delayed, Modulus::new(factor.value()));
+    }
+    let residues = |joined: Joined| -> Vec<BigInt> {
+        joined.coefficients.iter().map(|c| c.mod_floor(&joined.product)).collect()
+    };
+    Ok(Sequence { polynomial: residues(polynomial), terms: residues(terms) })
+}
+
+/// The first `count` totals that are wanted, modulo a word.
+pub(super) fn totals(run: &Run<'_, Modulus>, wanted: Wanted, count: usize) -> Result<Vec<u64>> {
+    let Wanted { phase, stride, .. } = wanted;
+    if two_sided::suits(run.system, *run.ring) {
+        return Ok(two_sided::totals(
+            run.system,
+            *run.ring,
+            (phase, stride),
+            count,
+            run.progress("stepping"),
+        )?);
+    }
+    let mut terms = Vec::with_capacity(count);
+    run.totals(phase as u64, stride as u64, count as u64, &mut |term| {
+        terms.push(term);
+        Ok(())
+    })?;
+    Ok(terms)
+}
