@@ -33,10 +33,14 @@ pub enum Format {
     Graph6,
     /// A picture. Its layout may change.
     Svg,
+    /// A Python program for SymPy.
+    Sympy,
+    /// Lines for an entry of the On-Line Encyclopedia of Integer Sequences.
+    Oeis,
 }
 
 /// Each format, its name, and the file extensions that pick it besides that name.
-const NAMES: [(Format, &str, &[&str]); 13] = [
+const NAMES: [(Format, &str, &[&str]); 15] = [
     (Format::Text, "text", &[]),
     (Format::Plain, "plain", &[]),
     (Format::Csv, "csv", &[]),
@@ -50,6 +54,8 @@ const NAMES: [(Format, &str, &[&str]); 13] = [
     (Format::Dot, "dot", &["gv"]),
     (Format::Graph6, "graph6", &["g6", "s6", "d6"]),
     (Format::Svg, "svg", &[]),
+    (Format::Sympy, "sympy", &["py"]),
+    (Format::Oeis, "oeis", &[]),
 ];
 
 impl Format {

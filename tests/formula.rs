@@ -89,7 +89,7 @@ fn published_orders_on_the_chessboard() {
     for (question, order) in [("--from a1 --to a1", 32), ("--piece king --from a1 --to h8", 29)] {
         let page = page(&format!("formula board:8x8 {question}"), "");
         assert_eq!(page["signature"].as_array().unwrap().len(), order);
-        assert_eq!(page["closed_form"], Value::Null);
+        assert!(page["closed_form"].as_str().unwrap().contains("over the roots r of"));
     }
 }
 
@@ -177,7 +177,6 @@ fn closed_forms_cover_repeated_roots_hidden_periods_and_late_starts() {
          a(5*k+4) = 16*32^k for n >= 0"
     );
     assert_eq!(closed_form(vec![1, 2, 4], 100).unwrap(), "a(n) = 2^(n-100) for n >= 100");
-    assert_eq!(closed_form(vec![1, 1, 2, 4, 7, 13, 24], 0), None);
 }
 
 #[test]
@@ -259,7 +258,7 @@ fn lists_are_read_as_people_save_them() {
 fn bad_questions_name_their_cause() {
     for (line, status, cause) in [
         ("guess -", 2, "empty"),
-        ("guess 1,2.5,3", 2, "entry 2"),
+        ("guess 1,2.5.1,3", 2, "entry 2"),
         ("guess 1,,3", 2, "entry 2"),
         ("guess missing.txt", 2, "missing.txt: cannot read"),
         ("guess 1,2,4 --mod 10", 2, "not prime"),
@@ -268,7 +267,7 @@ fn bad_questions_name_their_cause() {
         ("term 5 --signature 1,1 --initial 1", 2, "2 initial terms"),
         ("term 5 --signature 1,x --initial 1,1", 2, "--signature: entry 2"),
         ("term 5 --signature= --initial 1", 2, "empty"),
-        ("term -1 --signature 1 --initial 1", 2, "negative"),
+        ("term -1 --signature 0 --initial 1", 1, "no term before"),
         ("term 1e18 --signature 1,1 --initial 0,1", 3, "--mod"),
         ("formula keypad --mod 2^64+1", 2, "not prime"),
         ("formula keypad --moves 0..9", 2, "no last term"),

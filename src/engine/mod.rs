@@ -14,7 +14,7 @@ use crate::matrix::system::{Pairing, System};
 use crate::method::{Moves, Sink};
 use crate::ring::{Count, Notation};
 use crate::{Method, Options, Plan, Result};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use prepare::Preparation;
 
 /// What is asked.
@@ -85,17 +85,6 @@ pub(crate) fn recurrence(question: &Question, options: &Options) -> Result<(Sequ
         Some(Annihilator::Totals { sequence, stride }) => Ok((sequence, stride)),
         _ => unreachable!("the search for a series of totals finds their recurrence"),
     }
-}
-
-/// Gives `sink` term `index` of a sequence. Planning, limits and verification apply.
-pub(crate) fn term(
-    sequence: Sequence,
-    index: BigUint,
-    notation: Notation,
-    options: &Options,
-    sink: &mut Sink<'_>,
-) -> Result<()> {
-    answer(&Question::of_sequence(sequence, Moves::exactly(index)), notation, options, sink)
 }
 
 /// Every number of the answer, as integers.

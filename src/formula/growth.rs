@@ -2,15 +2,20 @@
 //!
 //! A monic integer polynomial with no root at 0 has a root outside the unit circle, or else only
 //! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
+//! For fractions, the roots are divided by the base of their denominators, and may lie anywhere.
 
+use super::cost;
+use super::unit_circle::kind_of_fractions;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
 use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
 };
 use crate::polynomial::root_radius::log_radius;
 use crate::ring::word;
-use crate::{Options, Plan, Result};
+use crate::{Options, Result};
 use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Pow, ToPrimitive, Zero};
 use std::f64::consts::{LOG2_10, LOG10_2};
 use std::fmt;
 
@@ -19,6 +24,9 @@ const GUARD_BITS: u64 = 48;
 
 /// Squaring is done exactly while it merges this many roots.
 const MEETING_ROOTS: usize = 4;
+
+/// A rate with more zeros than this after its point is written with an exponent.
+const MOST_LEADING_ZEROS: i64 = 4;
 
 /// How fast a sequence grows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +47,10 @@ pub enum GrowthKind {
     Polynomial,
     /// The rate is over 1.
     Exponential,
+    /// It tends to zero without ending. The rate is under 1, so its terms are fractions.
+    Decaying,
+    /// It is bounded, but neither repeats nor tends to zero. The rate is 1.
+    Bounded,
 }
 
 impl fmt::Display for GrowthKind {
@@ -48,6 +60,8 @@ impl fmt::Display for GrowthKind {
             Self::Periodic => "periodic",
             Self::Polynomial => "polynomial",
             Self::Exponential => "exponential",
+            Self::Decaying => "decaying",
+            Self::Bounded => "bounded",
         })
     }
 }
@@ -66,16 +80,26 @@ impl Growth {
         &self.rate
     }
 
-    /// The growth under a monic minimal polynomial with no factor of x.
-    pub(super) fn of(polynomial: &[BigInt], digits: usize, options: &Options) -> Result<Self> {
+    /// The growth under a monic minimal polynomial with no factor of x, when term k is divided by
+    /// `base`ᵏ.
+    pub(super) fn of(
+        polynomial: &[BigInt],
+        base: &BigInt,
+        digits: usize,
+        options: &Options,
+    ) -> Result<Self> {
         if polynomial.len() == 1 {
             return Ok(Self { kind: GrowthKind::Zero, rate: "0".into() });
         }
         let (deflated, mut stride) = deflate(polynomial);
         let mut simple = distinct_roots(&deflated)?;
-        if is_cyclotomic(&simple) {
-            let repeated = simple.len() < deflated.len();
-            let kind = if repeated { GrowthKind::Polynomial } else { GrowthKind::Periodic };
+        let kind = match (base.is_one(), simple.len() < deflated.len()) {
+            (false, _) => kind_of_fractions(&deflated, &simple, &Pow::pow(base, stride), options)?,
+            _ if !is_cyclotomic(&simple) => GrowthKind::Exponential,
+            (_, true) => GrowthKind::Polynomial,
+            (_, false) => GrowthKind::Periodic,
+        };
+        if !matches!(kind, GrowthKind::Exponential | GrowthKind::Decaying) {
             return Ok(Self { kind, rate: "1".into() });
         }
         // Roots that meet under squaring would become repeated ones, which eat precision.
@@ -84,24 +108,60 @@ impl Growth {
             (simple, stride) = (distinct_powers(&simple, 2)?, 2 * stride);
         }
         let bits = (digits as f64 * LOG2_10) as u64 + GUARD_BITS;
-        let log = log_radius(&simple, bits, |share, precision| {
-            if share == 0.0 {
-                let products = simple.len().pow(2) as f64 + 2.0 * bits as f64;
-                let seconds = products * (precision as f64 / 64.0).powf(1.6) * 3e-9;
-                let plan = Plan { digits: digits as f64, seconds, ..Plan::default() };
-                options.check(&plan, "ask for fewer digits of the growth rate")?;
-            }
-            options.progress("growth rate", share)
-        })?;
-        Ok(Self { kind: GrowthKind::Exponential, rate: decimal(&(log / stride), bits, digits) })
+        let log = log_of_largest(&simple, bits, options)? / stride - log_of(base, bits, options)?;
+        Ok(Self { kind, rate: decimal(&log, bits, digits) })
+    }
+
+    /// What [`Self::of`] takes for a polynomial of this degree, once it is deflated.
+    pub(super) fn cost(degree: usize, digits: usize) -> Cost {
+        let bits = digits as f64 * LOG2_10 + GUARD_BITS as f64;
+        squaring_cost(degree, bits, bits + degree as f64)
     }
 }
 
-/// The first `digits` digits of 2 to the power `log / 2^bits`, where `log` may be 2 out.
+/// Graeffe's steps: the first few multiply every pair of coefficients, and the rest only weigh them.
+fn squaring_cost(degree: usize, steps: f64, precision: f64) -> Cost {
+    const OPERATIONS_A_PAIR: f64 = 4.0;
+    let pairs = (degree as f64).powi(2);
+    let products = (pairs + 2.0 * steps) * cost::product(precision, precision);
+    let seconds = products + steps * pairs * OPERATIONS_A_PAIR * rates().operation;
+    Cost::shared(seconds, degree as f64 / 64.0, 2.0 * degree as f64 * cost::bytes(precision))
+}
+
+/// Refuses Graeffe's steps past the limits, and reports how far they have come.
+pub(super) fn watcher(
+    f: &[BigInt],
+    steps: u64,
+    options: &Options,
+) -> impl Fn(f64, u64) -> Result<()> {
+    move |share, precision| {
+        if share == 0.0 {
+            let cost = squaring_cost(f.len() - 1, steps as f64, precision as f64);
+            cost::check(cost, "ask for fewer digits of the growth rate", options)?;
+        }
+        options.progress("growth rate", share)
+    }
+}
+
+/// Within 1 of 2^bits times log₂ of the size of the largest root of a monic f with f(0) ≠ 0.
+pub(super) fn log_of_largest(f: &[BigInt], bits: u64, options: &Options) -> Result<BigInt> {
+    log_radius(f, bits, watcher(f, bits, options))
+}
+
+/// Within 1 of 2^bits times log₂ of a positive integer.
+pub(super) fn log_of(value: &BigInt, bits: u64, options: &Options) -> Result<BigInt> {
+    if value.is_one() {
+        Ok(BigInt::ZERO)
+    } else {
+        log_of_largest(&[-value, BigInt::one()], bits, options)
+    }
+}
+
+/// The first `digits` digits of 2 to the power `log / 2^bits`, where `log` may be 3 out.
 fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
     // Erring upwards shows a rate such as 3 as 3.000, and never as 2.999.
     let log: BigInt = log + 4;
-    let whole = (&log >> bits).to_u64().expect("a rate is at least 1, and fits in memory");
+    let whole = (&log >> bits).to_i64().expect("a rate fits in memory");
     // The series cut at most bits² units of this scale from their sums.
     let scale = bits + 64;
     let ln_2: BigInt = (1..scale).map(|k| (BigInt::one() << (scale - k)) / k).sum();
@@ -115,17 +175,23 @@ fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
         term = ((term * &exponent) >> scale) / k;
     }
     // Dropping this many digits leaves all that are wanted, and a few more.
-    let dropped = (whole as f64 * LOG10_2) as i64 - digits as i64 - 1;
-    let (power, ten_power) = (power << whole, BigInt::from(10).pow(dropped.unsigned_abs() as u32));
-    let kept = if dropped < 0 { power * ten_power } else { power / ten_power } >> scale;
+    let dropped = (whole as f64 * LOG10_2).floor() as i64 - digits as i64 - 1;
+    let (power, ten_power) =
+        (power << whole.max(0), BigInt::from(10).pow(dropped.unsigned_abs() as u32));
+    let kept =
+        if dropped < 0 { power * ten_power } else { power / ten_power } >> scale >> (-whole).max(0);
     let mut text = BigInt::to_string(&kept);
-    let whole_digits = (text.len() as i64 + dropped) as usize;
+    let whole_digits = text.len() as i64 + dropped;
     text.truncate(digits);
-    let point = if whole_digits > digits { 1 } else { whole_digits };
+    if (-MOST_LEADING_ZEROS..=0).contains(&whole_digits) {
+        return format!("0.{}{text}", "0".repeat(-whole_digits as usize));
+    }
+    let has_exponent = !(1..=digits as i64).contains(&whole_digits);
+    let point = if has_exponent { 1 } else { whole_digits as usize };
     if point < digits {
         text.insert(point, '.');
     }
-    if whole_digits > digits { format!("{text}e{}", whole_digits - 1) } else { text }
+    if has_exponent { format!("{text}e{}", whole_digits - 1) } else { text }
 }
 
 #[cfg(test)]
@@ -135,7 +201,7 @@ mod tests {
     use crate::polynomial::integer_polynomial::{inflate, product};
 
     fn rate(polynomial: &[BigInt], digits: usize) -> String {
-        Growth::of(polynomial, digits, &Options::new()).unwrap().rate
+        Growth::of(polynomial, &BigInt::one(), digits, &Options::new()).unwrap().rate
     }
 
     #[test]

@@ -30,15 +30,15 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
     if terms.is_empty() {
         return Err(Error::input("there are no terms: give a list such as 1,1,2,3,5"));
     }
-    let options = &*options.started();
+    let (settings, options) = (options, &*options.started());
     let prime = Prime::of(options, "a guess")?;
     options.admit(&plan(terms, prime, options)?, "give fewer terms")?;
     let polynomial = options.timed("guess", || match prime {
         Some(prime) => Ok(prime.shortest_recurrence(terms, Progress::of(options, "guessing"))?),
         None => over_the_integers(terms, options),
     })?;
-    let spare = Some(spare(terms.len(), polynomial.len() - 1)?);
-    let formula = Formula { spare, ..Formula::new(polynomial, terms, options) };
+    let spare = spare(terms.len(), polynomial.len() - 1)?;
+    let formula = Formula::guessed(polynomial, terms, spare, settings);
     if options.verify {
         formula.require_fit(terms, "every term given")?;
     }
@@ -80,7 +80,7 @@ fn plan(terms: &[BigInt], prime: Option<Prime<'_>>, options: &Options) -> Result
     })
 }
 
-fn spare(terms: usize, length: usize) -> Result<usize> {
+pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
     terms.checked_sub(2 * length).filter(|&spare| spare > 0).ok_or_else(|| {
         Error::no_solution(format!(
             "no recurrence is confirmed: the shortest that fits holds from index {length}, and \
@@ -113,7 +113,8 @@ fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>>
             let or_long = format!(", or over {:.0} digits long", plausible as f64 * LOG10_2);
             Err(Error::no_solution(format!(
                 "no recurrence is confirmed: the shortest that fits, from index {length}, has \
-                 coefficients that are fractions{}; no endless sequence of integers has such a recurrence",
+                 coefficients that are fractions{}; no endless sequence of integers has such a \
+                 recurrence, but `guess_fractions` allows it",
                 if plausible < bits { &or_long } else { "" }
             )))
         },
@@ -128,15 +129,16 @@ impl Formula {
         let modulus = self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);
         let residues =
             modulus.map(|modulus| (modulus, modulus.of_each(&signature), modulus.of_each(terms)));
+        let used = Vec::from_iter((0..signature.len()).filter(|&at| !signature[at].is_zero()));
         for (n, term) in terms.iter().enumerate() {
             progress.step(n as u64, terms.len() as u64, false)?;
-            let expected = self.initial.get(n).cloned().unwrap_or_else(|| {
+            let expected = self.initial().get(n).cloned().unwrap_or_else(|| {
                 let before = n - signature.len()..n;
                 match &residues {
                     Some((modulus, signature, terms)) => {
                         modulus.dot(signature, &terms[before]).into()
                     }
-                    None => signature.iter().zip(&terms[before]).map(|(c, term)| c * term).sum(),
+                    None => used.iter().map(|&at| &signature[at] * &terms[before.start + at]).sum(),
                 }
             });
             if !reduced(expected - term, &self.options).is_zero() {

@@ -1,39 +1,62 @@
-//! The laws that counts obey: recurrences, generating functions, growth and closed forms.
+//! Recurrences, generating functions, growth and closed forms.
 //!
 //! | To get | Call |
 //! |---|---|
 //! | the proved [`Formula`] of a graph's walks | [`Walks::formula`](crate::Walks::formula) |
-//! | a [`Formula`] that fits a list of terms | [`guess()`] |
+//! | a [`Formula`] that fits a list of terms | [`guess()`], [`guess_fractions()`] |
+//! | a [`Recurrence`] from text such as `a(n) = 2a(n-1) + n; a(0) = 1` | [`str::parse`], [`Equations`] |
+//! | terms, sums and the [`Formula`] of a recurrence | [`Recurrence`] |
+//! | a closed form for each entry of Aⁿ | [`Walks::table_formula`](crate::Walks::table_formula) |
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
-//! | one far term of a recurrence | [`Recurrence`] |
 
+mod analysis;
 mod closed_form;
+mod cost;
+mod factors;
+mod fractions;
 mod growth;
 mod guess;
+mod guess_fractions;
 mod notation;
-mod period;
 mod polynomial;
 mod prime;
 mod proved;
 mod recurrence;
+mod scaled;
+mod table;
+mod terms;
+mod typed;
+mod unit_circle;
 mod write;
 
 pub use growth::{Growth, GrowthKind};
 pub use guess::guess;
+pub use guess_fractions::guess_fractions;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
+pub use table::TableFormula;
+pub use typed::Equations;
 
+use crate::annihilator::Sequence;
+use crate::fraction::Scale;
 use crate::polynomial::integer_polynomial::product_start;
-use crate::polynomial::residue_polynomial::{product_part, reversed};
+use crate::polynomial::{product_part, reversed};
 use crate::ring::word::Modulus;
-use crate::{Error, Options, Result};
-use closed_form::ClosedForm;
-use notation::Notation;
+use crate::ring::{Ring, WideResidues};
+use crate::{Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
+use scaled::{Scaled, powers};
+
+/// What a refusal of the growth rate or the closed form offers.
+const WAY_OUT: &str =
+    "ask for the formula modulo a prime (`Options::modulo`), which has no closed form";
 
 /// The shortest linear recurrence of a sequence a(n), and what follows from it.
+///
+/// If the terms are not all integers, use the methods whose names start with `rational`. Those that
+/// return integers then describe another sequence, as [`Self::scale`] explains.
 ///
 /// ```
 /// use matwalk::{Options, formula::guess};
@@ -47,23 +70,70 @@ use num_traits::{ToPrimitive, Zero};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Formula {
-    /// The monic minimal polynomial.
-    polynomial: Vec<BigInt>,
-    /// As many terms as its degree.
-    initial: Vec<BigInt>,
-    /// For a guess, how many terms confirm it.
-    spare: Option<usize>,
+    /// The monic minimal polynomial, and as many terms as its degree.
+    scaled: Scaled,
+    evidence: Evidence,
+    meaning: Option<String>,
     offset: i64,
     digits: usize,
     options: Options,
 }
 
+/// What a [`Formula`] rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// It is proved from a matrix.
+    Matrix,
+    /// It is proved from a recurrence or a generating function.
+    Recurrence,
+    /// It fits a list of terms, and is not proved.
+    Guess {
+        /// How many terms agree beyond those that fix it.
+        spare: usize,
+    },
+}
+
 impl Formula {
-    /// Under a modulus, `polynomial` holds residues.
-    fn new(polynomial: Vec<BigInt>, terms: &[BigInt], options: &Options) -> Self {
-        let initial = terms[..polynomial.len() - 1].iter();
-        let initial = initial.map(|term| reduced(term.clone(), options)).collect();
-        Self { polynomial, initial, spare: None, offset: 0, digits: 20, options: options.clone() }
+    /// From a shortest recurrence with the least scale.
+    fn of(mut scaled: Scaled, evidence: Evidence, options: &Options) -> Self {
+        let Sequence { polynomial, terms } = &mut scaled.sequence;
+        terms.truncate(polynomial.len() - 1);
+        for value in terms.iter_mut().chain(polynomial) {
+            *value = reduced(std::mem::take(value), options);
+        }
+        Self { scaled, evidence, meaning: None, offset: 0, digits: 20, options: options.clone() }
+    }
+
+    /// A guess from integers. Under a modulus, `polynomial` holds residues.
+    fn guessed(polynomial: Vec<BigInt>, terms: &[BigInt], spare: usize, options: &Options) -> Self {
+        let sequence = Sequence { terms: terms[..polynomial.len() - 1].to_vec(), polynomial };
+        Self::of(Scaled { sequence, scale: Scale::one() }, Evidence::Guess { spare }, options)
+    }
+
+    /// Rebuilds a formula from what its methods gave, for programs that store formulas.
+    ///
+    /// Nothing checks `evidence` or `meaning`. Follow it with [`Self::offset`].
+    ///
+    /// ```
+    /// use matwalk::{Graph, Options, Piece, formula::Formula};
+    ///
+    /// let old = Graph::keypad(Piece::KNIGHT).walks().offset(1).formula()?;
+    /// let (signature, initial) = (old.rational_signature(), old.rational_initial());
+    /// let new = Formula::from_parts(signature, initial, old.evidence(), old.meaning(), &Options::new())?;
+    /// assert_eq!(new.offset(old.first_index())?.closed_form()?, old.closed_form()?);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn from_parts(
+        signature: impl IntoIterator<Item = impl Number>,
+        initial: impl IntoIterator<Item = impl Number>,
+        evidence: Evidence,
+        meaning: Option<&str>,
+        options: &Options,
+    ) -> Result<Self> {
+        let formula =
+            Recurrence::from_fractions(signature, initial)?.options(options.clone()).formula()?;
+        Ok(Self { evidence, meaning: meaning.map(Into::into), ..formula })
     }
 
     /// Gives the first term this index, from -1,000,000 to 1,000,000, in place of 0.
@@ -76,7 +146,8 @@ impl Formula {
         }
     }
 
-    /// Asks for this many significant digits of the growth rate, from 1 to 10,000, in place of 20.
+    /// Asks for this many significant digits in the growth rate and the asymptotic form, from 1 to
+    /// 10,000, in place of 20.
     pub fn digits(self, digits: usize) -> Result<Self> {
         const MAX: usize = 10_000;
         let message = || format!("the growth rate takes 1 to {MAX} digits, not {digits}");
@@ -87,6 +158,12 @@ impl Formula {
         }
     }
 
+    /// Sets the limits and the observer for the work that is still to come. The modulus stays.
+    pub fn options(self, mut options: Options) -> Self {
+        options.modulus.clone_from(&self.options.modulus);
+        Self { options, ..self }
+    }
+
     /// The c₁, c₂, .. of a(n) = c₁ a(n-1) + c₂ a(n-2) + .., without trailing zeros.
     ///
     /// It is empty for a sequence that ends in zeros.
@@ -94,34 +171,73 @@ impl Formula {
         self.lasting_part().iter().rev().skip(1).map(|c| reduced(-c, &self.options)).collect()
     }
 
+    /// The same as [`Self::signature`], for integers and fractions alike.
+    pub fn rational_signature(&self) -> Vec<Rational> {
+        match self.options.modulus {
+            Some(_) => self.signature().into_iter().map(Rational::from_integer).collect(),
+            None => self.scaled.signature(),
+        }
+    }
+
+    /// The index of the first term.
+    pub fn first_index(&self) -> i64 {
+        self.offset
+    }
+
     /// The least index from which the recurrence always holds, with every term it names in range.
     pub fn holds_from(&self) -> i64 {
-        self.offset + self.initial.len() as i64
+        self.offset + self.initial().len() as i64
     }
 
     /// The terms before [`Self::holds_from`].
     pub fn initial(&self) -> &[BigInt] {
-        &self.initial
+        &self.scaled.sequence.terms
+    }
+
+    /// The same as [`Self::initial`], for integers and fractions alike.
+    pub fn rational_initial(&self) -> Vec<Rational> {
+        self.scaled.divided(self.initial())
+    }
+
+    /// The e and d that make each e·dᵏ·a(first + k) an integer, where first is [`Self::first_index`].
+    ///
+    /// The methods that return integers describe that sequence. Both are 1 exactly when every term
+    /// is an integer, and under a modulus.
+    pub fn scale(&self) -> (&BigInt, &BigInt) {
+        (&self.scaled.scale.factor, &self.scaled.scale.base)
     }
 
     /// The numerator of Σ a(n) xⁿ in lowest terms.
     ///
     /// It starts with the constant term or, under a negative offset, with that power of x.
     pub fn numerator(&self) -> Vec<BigInt> {
-        let (denominator, length) = (self.denominator(), self.initial.len());
-        let product = match self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new)
-        {
-            Some(word) => {
-                let [a, b] = [&self.initial, &denominator].map(|factor| word.of_each(factor));
-                crate::ring::word::integers(product_part(&a, &b, 0..length, word))
-            }
-            None => product_start(&self.initial, &denominator, length),
+        self.placed(self.unplaced_numerator(), BigInt::ZERO)
+    }
+
+    /// The same as [`Self::numerator`], for integers and fractions alike.
+    pub fn rational_numerator(&self) -> Vec<Rational> {
+        self.placed(self.scaled.divided(&self.unplaced_numerator()), Rational::zero())
+    }
+
+    /// The numerator for the offset 0.
+    fn unplaced_numerator(&self) -> Vec<BigInt> {
+        fn under<R: Ring>(ring: &R, a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
+            let product = product_part(ring, &ring.elements(a), &ring.elements(b), 0..a.len());
+            product.iter().map(|coefficient| ring.integer(coefficient)).collect()
+        }
+        let (initial, denominator) = (self.initial(), self.denominator());
+        let mut product = match self.modulus().map(|modulus| (modulus, modulus.to_u64())) {
+            Some((_, Some(word))) => under(&Modulus::new(word), initial, &denominator),
+            Some((wide, None)) => under(&WideResidues::new(wide), initial, &denominator),
+            None => product_start(initial, &denominator, initial.len()),
         };
-        let mut numerator = vec![BigInt::ZERO; self.offset.max(0) as usize];
-        numerator.extend(product.into_iter().map(|c| reduced(c, &self.options)));
-        let length = numerator.iter().rposition(|c| !c.is_zero()).map_or(1, |top| top + 1);
-        numerator.resize(length, BigInt::ZERO);
-        numerator
+        product.truncate(product.iter().rposition(|c| !c.is_zero()).map_or(0, |top| top + 1));
+        product
+    }
+
+    fn placed<T: Clone>(&self, numerator: Vec<T>, zero: T) -> Vec<T> {
+        let zeros = if numerator.is_empty() { 1 } else { self.offset.max(0) as usize };
+        std::iter::repeat_n(zero, zeros).chain(numerator).collect()
     }
 
     /// The denominator of Σ a(n) xⁿ in lowest terms. It starts with its constant term, 1.
@@ -129,37 +245,89 @@ impl Formula {
         reversed(self.lasting_part())
     }
 
-    /// Whether this was proved from a matrix. A guess from terms never is.
+    /// The same as [`Self::denominator`], for integers and fractions alike.
+    pub fn rational_denominator(&self) -> Vec<Rational> {
+        let base = &self.scaled.scale.base;
+        let pairs = self.denominator().into_iter().zip(powers(1.into(), base));
+        pairs
+            .map(|(coefficient, power)| crate::rational::lowest_terms(coefficient, power))
+            .collect()
+    }
+
+    /// The modulus, if there is one.
+    pub fn modulus(&self) -> Option<&BigInt> {
+        self.options.modulus.as_ref()
+    }
+
+    /// What this rests on.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// Whether this was proved from a matrix or a recurrence. A guess from terms never is.
     pub fn is_proved(&self) -> bool {
-        self.spare.is_none()
+        self.spare().is_none()
     }
 
     /// For a guess, how many terms agree beyond those that fix it. There is at least one.
     pub fn spare(&self) -> Option<usize> {
-        self.spare
+        match self.evidence {
+            Evidence::Guess { spare } => Some(spare),
+            Evidence::Matrix | Evidence::Recurrence => None,
+        }
+    }
+
+    /// A sentence that says what a(n) counts and what n stands for, where that is known.
+    pub fn meaning(&self) -> Option<&str> {
+        self.meaning.as_deref()
+    }
+
+    /// The same sequence as a [`Recurrence`], which gives its terms at any index.
+    pub fn recurrence(&self) -> Recurrence {
+        let recurrence =
+            Recurrence::of_lowest_terms(self.rational_signature(), self.rational_initial());
+        recurrence
+            .expect("there are enough terms")
+            .offset(self.offset)
+            .options(self.options.clone())
     }
 
     /// Works out how the terms grow. Under a modulus it is `None`.
     pub fn growth(&self) -> Result<Option<Growth>> {
-        let exact = self.options.modulus.is_none();
-        exact.then(|| Growth::of(self.lasting_part(), self.digits, &self.options)).transpose()
+        let options = &*self.options.started();
+        let growth = || Growth::of(self.lasting_part(), self.scale().1, self.digits, options);
+        self.modulus().is_none().then(growth).transpose()
     }
 
-    /// Works out a closed form in exact square roots, and checks it against the terms.
+    /// Works out a closed form, and checks it exactly against the terms.
     ///
-    /// It is `None` if there is none of this kind, and under a modulus. Its spelling may change.
+    /// It is `None` only under a modulus. Its spelling may change.
     pub fn closed_form(&self) -> Result<Option<String>> {
-        Ok(ClosedForm::of(self)?.map(|form| write::closed_form_line(&form, Notation::Text)))
+        let options = &*self.options.started();
+        let Some(analysis) = self.analysis(options)? else { return Ok(None) };
+        cost::check(analysis.closed_form_cost(), WAY_OUT, options)?;
+        Ok(Some(analysis.closed_form()?.line(write::term)))
+    }
+
+    /// Checks by plain arithmetic that the initial terms and the signature give `terms`.
+    fn require_terms(&self, terms: &[Rational], what: &str) -> Result<()> {
+        let (factor, base) = self.scale();
+        let scaled = terms.iter().zip(powers(factor.clone(), base)).map(|(term, power)| {
+            let (integer, rest) = (term.numer() * power).div_rem(term.denom());
+            let error = || Error::new(ErrorKind::Mismatch, "the formula misses a denominator");
+            rest.is_zero().then_some(integer).ok_or_else(error)
+        });
+        self.require_fit(&scaled.collect::<Result<Vec<_>>>()?, what)
     }
 
     /// How many first terms have no bearing on the later ones.
     fn delay(&self) -> usize {
-        self.polynomial.iter().take_while(|c| c.is_zero()).count()
+        self.scaled.sequence.polynomial.iter().take_while(|c| c.is_zero()).count()
     }
 
     /// The polynomial without its factors of x.
     fn lasting_part(&self) -> &[BigInt] {
-        &self.polynomial[self.delay()..]
+        &self.scaled.sequence.polynomial[self.delay()..]
     }
 }
 

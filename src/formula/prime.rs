@@ -56,10 +56,6 @@ impl<'a> Prime<'a> {
         }
     }
 
-    pub(super) fn shortest(self, terms: &[BigInt]) -> Vec<BigInt> {
-        self.shortest_recurrence(terms, Progress::none()).expect("nobody can cancel")
-    }
-
     pub(super) fn arithmetic(self) -> Arithmetic {
         match self {
             Self::Word(prime) => Arithmetic::Word(prime),

@@ -1,15 +1,23 @@
-//! One term of a recurrence, by the engine that counts walks.
+//! A sequence that is given by its recurrence, and the questions that it answers.
 
-use crate::annihilator::Sequence;
-use crate::method::Sink;
+use super::scaled::Scaled;
+use super::terms::Answer;
+use super::{Evidence, Formula};
+use crate::fraction::Fraction;
+use crate::rational::lowest_terms;
 use crate::ring::Notation;
-use crate::write::list::write_count;
-use crate::{Error, Format, Options, Result, engine};
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use crate::write::list::{ListWriter, write_count};
+use crate::{Error, Format, Number, Options, Rational, Result};
+use num_bigint::BigInt;
+use num_traits::Zero;
 use std::io::Write;
+use std::ops::RangeInclusive;
 
-/// The sequence a(n) = c₁ a(n-1) + c₂ a(n-2) + .., counted from 0.
+/// The sequence a(n) = c₁ a(n-1) + c₂ a(n-2) + .., with integers or fractions throughout.
+///
+/// Make one from its signature, from a generating function, or by parsing its
+/// [`Equations`](super::Equations). An index before the first runs the recurrence backwards, and
+/// fails with [`ErrorKind::NoSolution`](crate::ErrorKind::NoSolution) where that is impossible.
 ///
 /// ```
 /// use matwalk::{Options, formula::Recurrence};
@@ -18,15 +26,22 @@ use std::io::Write;
 /// assert_eq!(fibonacci.digits(100)?, "354224848179261915075");
 /// let modular = fibonacci.options(Options::new().modulo(1_000_000_007));
 /// assert_eq!(modular.term(1u128 << 64)?, 973_194_846.into());
+///
+/// let hanoi: Recurrence = "h(n) = 2h(n-1) + 1; h(1) = 1".parse()?;
+/// assert_eq!(hanoi.term(10)?, 1023.into());
+/// assert_eq!(hanoi.formula()?.closed_form()?.unwrap(), "a(n) = 2^n - 1 for n >= 1");
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Recurrence {
-    signature: Vec<BigInt>,
-    initial: Vec<BigInt>,
+    pub(super) signature: Vec<Rational>,
+    pub(super) initial: Vec<Rational>,
+    pub(super) offset: BigInt,
+    /// What the text that it came from calls it.
+    pub(super) name: Option<String>,
     summary: bool,
-    options: Options,
+    pub(super) options: Options,
 }
 
 impl Recurrence {
@@ -35,15 +50,44 @@ impl Recurrence {
         signature: impl IntoIterator<Item = impl Into<BigInt>>,
         initial: impl IntoIterator<Item = impl Into<BigInt>>,
     ) -> Result<Self> {
-        let signature: Vec<BigInt> = signature.into_iter().map(Into::into).collect();
-        let initial: Vec<BigInt> = initial.into_iter().map(Into::into).collect();
+        let signature = signature.into_iter().map(|c| Rational::from_integer(c.into()));
+        let initial = initial.into_iter().map(|term| Rational::from_integer(term.into()));
+        Self::of_lowest_terms(signature.collect(), initial.collect())
+    }
+
+    /// The same as [`Self::new`], for any mix of integers and fractions.
+    ///
+    /// ```
+    /// use matwalk::{formula::Recurrence, parse_rational};
+    ///
+    /// let halving = Recurrence::from_fractions([parse_rational("0.5")?], [12])?;
+    /// assert_eq!(halving.rational_term(3)?.to_string(), "3/2");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn from_fractions(
+        signature: impl IntoIterator<Item = impl Number>,
+        initial: impl IntoIterator<Item = impl Number>,
+    ) -> Result<Self> {
+        Self::of_lowest_terms(rationals(signature)?, rationals(initial)?)
+    }
+
+    pub(super) fn of_lowest_terms(
+        signature: Vec<Rational>,
+        initial: Vec<Rational>,
+    ) -> Result<Self> {
         let (order, given) = (signature.len(), initial.len());
         if given < order {
             return Err(Error::input(format!(
                 "a recurrence of order {order} needs {order} initial terms, and has {given}"
             )));
         }
-        Ok(Self { signature, initial, summary: false, options: Options::new() })
+        let (offset, options) = (BigInt::ZERO, Options::new());
+        Ok(Self { signature, initial, offset, name: None, summary: false, options })
+    }
+
+    /// Gives the first initial term this index.
+    pub fn offset(self, offset: impl Into<BigInt>) -> Self {
+        Self { offset: offset.into(), ..self }
     }
 
     /// Sets the modulus, the method and the limits.
@@ -56,50 +100,132 @@ impl Recurrence {
         Self { summary, ..self }
     }
 
-    /// Term `n`. The work is done in binary, so nothing is converted.
+    /// Term `n`, which must be an integer. The work is done in binary, so nothing is converted.
     pub fn term(&self, n: impl Into<BigInt>) -> Result<BigInt> {
-        Ok(engine::collect(|sink| self.answer(n.into(), Notation::Binary, sink))?.remove(0))
+        let term = Some(self.rational_term(n)?).filter(Rational::is_integer);
+        let message = "this term is a fraction: ask for it with `Recurrence::rational_term`";
+        Ok(term.ok_or_else(|| Error::input(message))?.into_raw().0)
+    }
+
+    /// Term `n`, whether it is an integer or not.
+    pub fn rational_term(&self, n: impl Into<BigInt>) -> Result<Rational> {
+        self.sum(only(n))
     }
 
     /// Term `n` in decimal. The work is done in decimal, so nothing is converted.
     pub fn digits(&self, n: impl Into<BigInt>) -> Result<String> {
         let mut digits = Vec::new();
-        self.spell(n.into(), |text| Ok(digits.write_all(text)?))?;
+        self.spell(only(n), Answer::Sum, |text| Ok(digits.write_all(text)?))?;
         Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
 
+    /// The term at each of these indices.
+    ///
+    /// ```
+    /// let fibonacci = matwalk::formula::Recurrence::new([1, 1], [0, 1])?;
+    /// let terms = fibonacci.series(-3..=3)?.into_iter().map(|term| term.to_string());
+    /// assert_eq!(terms.collect::<Vec<_>>(), ["2", "-1", "1", "0", "1", "1", "2"]);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn series<T: Into<BigInt>>(&self, indices: RangeInclusive<T>) -> Result<Vec<Rational>> {
+        self.collect(widened(indices), Answer::Series, &self.options.holding_the_answer())
+    }
+
+    /// The sum of the terms at these indices. It costs about as much as the last of them.
+    pub fn sum<T: Into<BigInt>>(&self, indices: RangeInclusive<T>) -> Result<Rational> {
+        Ok(self.collect(widened(indices), Answer::Sum, &self.options)?.remove(0))
+    }
+
     /// Writes term `n` and a newline, or as JSON `{"count": ".."}`.
-    pub fn write_term(
+    pub fn write_term(&self, n: impl Into<BigInt>, format: Format, out: impl Write) -> Result<()> {
+        self.write_sum(only(n), format, out)
+    }
+
+    /// Writes the sum of the terms at these indices, as [`Self::write_term`] writes one.
+    pub fn write_sum<T: Into<BigInt>>(
         &self,
-        n: impl Into<BigInt>,
+        indices: RangeInclusive<T>,
         format: Format,
         mut out: impl Write,
     ) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(n.into(), |text| write(text, &mut out))
+        self.spell(widened(indices), Answer::Sum, |text| write(text, &mut out))
     }
 
-    fn spell(&self, n: BigInt, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        self.answer(n, Notation::Decimal, &mut |count| count.spell(&mut take))
+    /// Writes a line `n term` for each index, as [`Walks::write_series`](crate::Walks::write_series)
+    /// does.
+    pub fn write_series<T: Into<BigInt>>(
+        &self,
+        indices: RangeInclusive<T>,
+        format: Format,
+        mut out: impl Write,
+    ) -> Result<()> {
+        let indices = widened(indices);
+        let first = indices.start().clone();
+        let mut writer = ListWriter::by_index(format, first, 1.into(), self.summary, &mut out)?;
+        self.spell(indices, Answer::Series, |text| writer.entry(text))?;
+        writer.finish()
     }
 
-    fn answer(&self, n: BigInt, notation: Notation, sink: &mut Sink<'_>) -> Result<()> {
-        let n = n.to_biguint().ok_or_else(|| {
-            Error::input(format!("the index {n} is negative: terms are counted from 0"))
+    /// The shortest recurrence of this sequence, and what follows from it. A modulus must be prime.
+    pub fn formula(&self) -> Result<Formula> {
+        let options = &*self.options.started();
+        let given = Scaled::of(&self.signature, &self.initial, options)?;
+        let shortest = options.timed("search", || given.shortest(options))?;
+        let formula = Formula::of(shortest, Evidence::Recurrence, &self.options);
+        if options.verify {
+            // Two recurrences agree for ever if they do on as many terms as their orders come to.
+            let count = self.initial.len() + formula.initial().len();
+            formula
+                .require_terms(&self.plain_terms(count)?, &format!("the first {count} terms"))?;
+        }
+        let meaning = self.name.as_ref().filter(|name| *name != "a");
+        let meaning = meaning.map(|name| format!("a(n) is {name}(n)"));
+        Formula { meaning, ..formula }.offset(self.offset.clone())
+    }
+
+    fn collect(
+        &self,
+        indices: RangeInclusive<BigInt>,
+        answer: Answer,
+        options: &Options,
+    ) -> Result<Vec<Rational>> {
+        let mut values = vec![];
+        self.answer(indices, answer, Notation::Binary, options, &mut |value: Fraction<'_>| {
+            values.push(value.to_rational());
+            Ok(())
         })?;
-        // Only the last initial terms bear on later ones, and an initial term needs no others.
-        let (law, n) = match n.to_usize().and_then(|n| self.initial.get(n)) {
-            Some(term) => (law(&[BigInt::ZERO], std::slice::from_ref(term)), BigUint::ZERO),
-            None => {
-                let skipped = self.initial.len() - self.signature.len();
-                (law(&self.signature, &self.initial[skipped..]), n - skipped)
-            }
-        };
-        engine::term(law, n, notation, &self.options, sink)
+        Ok(values)
+    }
+
+    fn spell(
+        &self,
+        indices: RangeInclusive<BigInt>,
+        answer: Answer,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let sink = &mut |value: Fraction<'_>| value.spell(&mut take);
+        self.answer(indices, answer, Notation::Decimal, &self.options, sink)
     }
 }
 
-fn law(signature: &[BigInt], initial: &[BigInt]) -> Sequence {
-    let polynomial = signature.iter().rev().map(|c| -c).chain([1.into()]).collect();
-    Sequence { polynomial, terms: initial.to_vec() }
+fn only(n: impl Into<BigInt>) -> RangeInclusive<BigInt> {
+    let n = n.into();
+    n.clone()..=n
+}
+
+fn widened<T: Into<BigInt>>(indices: RangeInclusive<T>) -> RangeInclusive<BigInt> {
+    let (first, last) = indices.into_inner();
+    first.into()..=last.into()
+}
+
+/// A caller's numbers, in lowest terms.
+pub(super) fn rationals(values: impl IntoIterator<Item = impl Number>) -> Result<Vec<Rational>> {
+    let checked = values.into_iter().map(|value| match value.to_rational().into_raw() {
+        (_, below) if below.is_zero() => {
+            Err(Error::input("a fraction has zero for its denominator"))
+        }
+        (above, below) => Ok(lowest_terms(above, below)),
+    });
+    checked.collect()
 }

@@ -2,8 +2,7 @@
 
 use crate::Result;
 use crate::polynomial::berlekamp_massey::shortest;
-use crate::polynomial::lift;
-use crate::polynomial::residue_polynomial::{reversed, series};
+use crate::polynomial::{lift, prime_polynomial, reversed, series};
 use crate::ring::word::{self, Modulus};
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -11,9 +10,10 @@ use num_traits::Zero;
 /// The first `length` coefficients of a product.
 pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<BigInt> {
     let mut product = vec![BigInt::ZERO; length];
+    let used: Vec<usize> = (0..b.len()).filter(|&power| !b[power].is_zero()).collect();
     for (power, a) in a.iter().enumerate().take(length).filter(|(_, a)| !a.is_zero()) {
-        for (sum, b) in product[power..].iter_mut().zip(b).filter(|(_, b)| !b.is_zero()) {
-            *sum += a * b;
+        for &other in used.iter().take_while(|&other| power + other < length) {
+            product[power + other] += a * &b[other];
         }
     }
     product
@@ -72,12 +72,40 @@ pub(crate) fn distinct_roots(f: &[BigInt]) -> Result<Vec<BigInt>> {
     let slope = derivative(f);
     let image = |prime: Modulus| {
         let [slope, f] = [&slope[..], f].map(|a| reversed(&prime.of_each(a)));
-        shortest(&series(&slope, &f, 2 * slope.len(), prime), prime)
+        shortest(&series(&prime, &slope, &f, 2 * slope.len()), prime)
     };
     if word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
         return Ok(f.to_vec());
     }
     lift::lift(image, |g| Ok(divide(&product(g, &slope), f).is_some()))
+}
+
+/// A monic f as a product of powers of polynomials with distinct roots, each a proper factor of
+/// the one before.
+pub(crate) fn layers(f: &[BigInt]) -> Result<Vec<(Vec<BigInt>, usize)>> {
+    let (mut rest, mut layers) = (f.to_vec(), vec![]);
+    while rest.len() > 1 {
+        let (layer, mut times) = (distinct_roots(&rest)?, 0);
+        while let Some(quotient) = divide(&rest, &layer) {
+            (rest, times) = (quotient, times + 1);
+        }
+        layers.push((layer, times));
+    }
+    Ok(layers)
+}
+
+/// The monic greatest common divisor of a monic f and any g, and the rest of f.
+///
+/// Modulo a prime the divisor can only grow, so one that divides both is the greatest.
+pub(crate) fn common_factor(f: &[BigInt], g: &[BigInt]) -> Result<[Vec<BigInt>; 2]> {
+    let image =
+        |prime: Modulus| prime_polynomial::cofactor(&prime.of_each(f), prime.of_each(g), prime);
+    let common = |rest: &[BigInt]| divide(f, rest).filter(|common| divide(g, common).is_some());
+    let rest = match word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
+        true => f.to_vec(),
+        false => lift::lift(image, |rest| Ok(common(rest).is_some()))?,
+    };
+    Ok([common(&rest).expect("it was checked"), rest])
 }
 
 /// The monic polynomial that has each `exponent`th power of a root once, for a monic f with
@@ -98,7 +126,7 @@ pub(crate) fn distinct_powers_modulo(f: &[BigInt], exponent: usize, prime: Modul
     // Many roots may share a power, so a few terms are tried first.
     let mut bound = f.len().div_ceil(exponent);
     loop {
-        let terms = series(&numerator, &f, 2 * bound * exponent, prime);
+        let terms = series(&prime, &numerator, &f, 2 * bound * exponent);
         let found = shortest(&terms.into_iter().step_by(exponent).collect::<Vec<_>>(), prime);
         if found.len() <= bound {
             return found;

@@ -1,22 +1,32 @@
-//! Splits an integer polynomial into linear and quadratic factors, where it has no others.
+//! Finds the linear and quadratic factors of an integer polynomial.
 //!
-//! Such a polynomial has only factors of degree 1 and 2 modulo a prime q. Newton's iteration
+//! Modulo a prime q they fall into factors of degree 1 and 2. Newton's iteration
 //! refines their roots modulo powers of q until a true factor's coefficients would show. Each true
 //! factor is then one of these or a product of two linear ones, and exact division confirms it.
 
 use crate::polynomial::integer_polynomial::{derivative, divide, product};
 use crate::polynomial::prime_polynomial;
+use crate::progress::Progress;
 use crate::ring::surd::{Field, Surd};
-use crate::ring::word;
+use crate::ring::word::{self, Modulus};
+use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::One;
+use num_traits::{One, Signed};
 
-/// The irreducible factors of a monic f with distinct non-zero roots, if none is of degree over 2.
-pub(crate) fn low_factors(f: &[BigInt]) -> Option<Vec<Vec<BigInt>>> {
-    let prime =
-        word::narrow_primes().find(|&q| prime_polynomial::has_distinct_units(&q.of_each(f), q))?;
-    let images = prime_polynomial::low_factors(&prime.of_each(f), prime)?;
+/// The irreducible factors of degree 1 and 2 of a monic f with distinct non-zero roots, and the
+/// rest of f.
+pub(crate) fn low_factors(
+    f: &[BigInt],
+    options: &Options,
+) -> Result<(Vec<Vec<BigInt>>, Vec<BigInt>)> {
+    if f.len() <= 3 {
+        return Ok((by_the_discriminant(f), vec![BigInt::one()]));
+    }
+    let keeps_roots_apart = |q: &Modulus| prime_polynomial::has_distinct_units(&q.of_each(f), *q);
+    let prime = word::narrow_primes().find(keeps_roots_apart).expect("few primes divide a number");
+    let progress = Progress::of(options, "factoring");
+    let images = prime_polynomial::low_factors(&prime.of_each(f), prime, progress.part(0.0, 0.0))?;
     // Fujiwara's bound: no root reaches 2 to this power.
     let scaled = f.iter().rev().zip(0..).skip(1).map(|(c, k)| c.bits().div_ceil(k));
     let root_bits = scaled.max().unwrap_or(0) + 1;
@@ -37,20 +47,29 @@ pub(crate) fn low_factors(f: &[BigInt]) -> Option<Vec<Vec<BigInt>>> {
         quotient.map(|quotient| (rest = quotient, factors.push(factor))).is_some()
     };
     let (slope, mut unpaired) = (derivative(f), Vec::<Vec<BigInt>>::new());
-    for image in images {
-        let factor = refine(&image, f, &slope, &moduli);
-        if take(&factor) {
+    for (place, image) in images.iter().enumerate() {
+        progress.report(place as f64 / images.len() as f64)?;
+        let factor = refine(image, f, &slope, &moduli);
+        if take(&factor) || factor.len() > 2 {
             continue;
-        }
-        if factor.len() > 2 {
-            return None;
         }
         match unpaired.iter().position(|other| take(&product(&factor, other))) {
             Some(partner) => drop(unpaired.swap_remove(partner)),
             None => unpaired.push(factor),
         }
     }
-    unpaired.is_empty().then_some(factors)
+    Ok((factors, rest))
+}
+
+/// The irreducible factors of an f whose degree is at most 2.
+fn by_the_discriminant(f: &[BigInt]) -> Vec<Vec<BigInt>> {
+    let [constant, linear, _] = f else { return Vec::from_iter((f.len() > 1).then(|| f.to_vec())) };
+    let discriminant: BigInt = linear * linear - constant * 4;
+    let root = discriminant.abs().sqrt();
+    if &root * &root != discriminant {
+        return vec![f.to_vec()];
+    }
+    [linear - &root, linear + &root].map(|twice| vec![twice / 2, BigInt::one()]).into()
 }
 
 /// The factor of f modulo the last of `moduli` that is `image` modulo the first.
@@ -87,7 +106,7 @@ fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::polynomial::integer_polynomial::tests::{integers, product_of};
+    use crate::polynomial::integer_polynomial::tests::integers;
 
     #[test]
     fn finds_the_factors_it_was_made_from() {
@@ -95,15 +114,16 @@ mod tests {
         factors.extend((1..12).map(|n| integers(&[n * n + 1, n, 1])));
         factors.push(vec![-BigInt::from(10).pow(401), 0.into(), 1.into()]);
         let f = factors.iter().fold(integers(&[1]), |f, factor| product(&f, factor));
-        let mut found = low_factors(&f).unwrap();
+        let cubic = integers(&[-2, 0, 0, 1]);
+        let (mut found, rest) = low_factors(&product(&f, &cubic), &Options::new()).unwrap();
         found.sort();
         factors.sort();
-        assert_eq!(found, factors);
+        assert_eq!((found, rest), (factors, cubic));
     }
 
     #[test]
     fn is_not_fooled_by_what_splits_modulo_every_prime() {
-        assert_eq!(low_factors(&integers(&[1, 0, -10, 0, 1])), None);
-        assert_eq!(low_factors(&product_of(&[&[-1, 1], &[-2, 0, 0, 1]])), None);
+        let quartic = integers(&[1, 0, -10, 0, 1]);
+        assert_eq!(low_factors(&quartic, &Options::new()).unwrap(), (vec![], quartic));
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod low_factors;
 pub(crate) mod prime_polynomial;
 mod product;
 mod quotient_ring;
+pub(crate) mod rational_lift;
 pub(crate) mod reeds_sloane;
 pub(crate) mod residue_polynomial;
 pub(crate) mod root_radius;

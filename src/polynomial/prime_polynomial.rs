@@ -4,7 +4,8 @@
 //! squares, so a power of a random x + c parts the factors (Cantor and Zassenhaus). Degree d
 //! costs O(d² log q) products.
 
-use crate::polynomial::residue_polynomial::QuotientRing;
+use crate::polynomial::{QuotientRing, product};
+use crate::progress::{Interrupted, Progress};
 use crate::ring::word::Modulus;
 use num_bigint::BigUint;
 
@@ -36,35 +37,73 @@ pub(crate) fn has_distinct_units(f: &[u64], prime: Modulus) -> bool {
     f[0] != 0 && gcd(f, slope, prime).len() == 1
 }
 
-/// f's factor whose roots r have (r + shift)^exponent = 1, and its cofactor.
-fn part(f: &[u64], shift: u64, exponent: &BigUint, prime: Modulus) -> [Vec<u64>; 2] {
-    if f.len() == 1 {
-        return [vec![1], vec![1]];
+/// A monic `a` without the factors that it shares with `b`.
+pub(crate) fn cofactor(a: &[u64], b: Vec<u64>, prime: Modulus) -> Vec<u64> {
+    divide(&mut a.to_vec(), &gcd(a, b, prime), prime)
+}
+
+/// a/b modulo a monic m, as deg m coefficients, unless b and m share a factor.
+pub(crate) fn quotient_modulo(
+    a: Vec<u64>,
+    b: Vec<u64>,
+    m: &[u64],
+    prime: Modulus,
+) -> Option<Vec<u64>> {
+    // In each row, the second polynomial is the first times a/b.
+    let (mut older, mut newer) = ([m.to_vec(), vec![]], [b, a]);
+    while let Some(top) = newer[0].iter().rposition(|&coefficient| coefficient != 0) {
+        let inverse = prime.inverse(newer[0][top]).expect("the modulus is prime");
+        newer[0].truncate(top + 1);
+        newer.iter_mut().flatten().for_each(|c| *c = prime.mul(*c, inverse));
+        let mut multiple = product(&prime, &divide(&mut older[0], &newer[0], prime), &newer[1]);
+        divide(&mut multiple, m, prime);
+        older[1].resize(m.len() - 1, 0);
+        prime.add_multiple(&mut older[1][..multiple.len()], prime.neg(1), &multiple);
+        std::mem::swap(&mut older, &mut newer);
     }
-    let mut power = QuotientRing::new(f, prime).power(shift, exponent);
+    let [common, mut quotient] = older;
+    quotient.resize(m.len() - 1, 0);
+    (common.len() == 1).then_some(quotient)
+}
+
+/// f's factor whose roots r have (r + shift)^exponent = 1, and its cofactor.
+fn part(
+    f: &[u64],
+    shift: u64,
+    exponent: &BigUint,
+    prime: Modulus,
+    progress: Progress<'_>,
+) -> Result<[Vec<u64>; 2], Interrupted> {
+    if f.len() == 1 {
+        return Ok([vec![1], vec![1]]);
+    }
+    let mut power = QuotientRing::new(&prime, f).power(&shift, exponent, progress)?;
     power[0] = prime.sub(power[0], 1);
     let factor = gcd(f, power, prime);
     let cofactor = divide(&mut f.to_vec(), &factor, prime);
-    [factor, cofactor]
+    Ok([factor, cofactor])
 }
 
-/// The irreducible factors of an f that [`has_distinct_units`], if none is of degree over 2.
-pub(crate) fn low_factors(f: &[u64], prime: Modulus) -> Option<Vec<Vec<u64>>> {
+/// The irreducible factors of degree 1 and 2 of an f that [`has_distinct_units`].
+pub(crate) fn low_factors(
+    f: &[u64],
+    prime: Modulus,
+    progress: Progress<'_>,
+) -> Result<Vec<Vec<u64>>, Interrupted> {
     let units = |degree: u32| BigUint::from(prime.get()).pow(degree) - 1u8;
-    let [linear, rest] = part(f, 0, &units(1), prime);
-    let [quadratic, rest] = part(&rest, 0, &units(2), prime);
-    if rest.len() > 1 {
-        return None;
-    }
+    let [linear, rest] = part(f, 0, &units(1), prime, progress)?;
+    let [quadratic, _] = part(&rest, 0, &units(2), prime, progress)?;
     let (mut pending, mut factors) = (vec![(linear, 1), (quadratic, 2)], vec![]);
     let mut rng = fastrand::Rng::with_seed(0);
     while let Some((product, degree)) = pending.pop() {
         if product.len() > degree as usize + 1 {
-            let halves = part(&product, rng.u64(..prime.get()), &(units(degree) / 2u8), prime);
-            pending.extend(halves.map(|half| (half, degree)));
+            let (shift, exponent) = (rng.u64(..prime.get()), units(degree) / 2u8);
+            pending.extend(
+                part(&product, shift, &exponent, prime, progress)?.map(|half| (half, degree)),
+            );
         } else if product.len() > 1 {
             factors.push(product);
         }
     }
-    Some(factors)
+    Ok(factors)
 }

@@ -118,11 +118,10 @@ impl Walks<'_> {
 
     /// Where a move takes several arcs, only the graph's own start and ends lie between moves.
     fn require_whole_moves(&self, shape: Shape) -> Result<()> {
-        let is_own = |side: &Selection| side.picks.is_empty() && side.weights.is_none();
         let is_total = matches!(shape, Shape::Count | Shape::Series);
         let is_plain = !(self.closed || self.self_avoiding || self.is_power);
         if self.graph.arcs_per_move() == 1
-            || (is_own(&self.from) && is_own(&self.to) && is_total && is_plain)
+            || (self.from.is_unset() && self.to.is_unset() && is_total && is_plain)
         {
             return Ok(());
         }
@@ -145,6 +144,10 @@ const STARTS: Names = Names { picks: "`Walks::from`", weights: "`Walks::left`", 
 const ENDS: Names = Names { picks: "`Walks::to`", weights: "`Walks::right`", label: "right" };
 
 impl Selection {
+    pub(super) fn is_unset(&self) -> bool {
+        self.picks.is_empty() && self.weights.is_none()
+    }
+
     fn side(&self, graph: &Graph, own: Option<&Vector>, names: Names) -> Result<Side> {
         let size = graph.vertex_count();
         let Some(weights) = &self.weights else {

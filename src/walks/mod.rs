@@ -2,6 +2,7 @@
 
 mod answers;
 mod ends;
+mod for_formulas;
 mod planning;
 mod powers;
 mod question;
@@ -9,6 +10,7 @@ mod searching;
 mod writing;
 
 pub use answers::power;
+pub(crate) use for_formulas::TableSides;
 
 use crate::{Graph, Method, Options};
 use ends::Selection;

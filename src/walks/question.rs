@@ -146,12 +146,6 @@ impl Walks<'_> {
         (0..height).flat_map(|row| counts[row..].iter().step_by(height)).cloned().try_for_each(sink)
     }
 
-    /// [`Self::scaled_sequence`], for a series of integers.
-    pub(crate) fn sequence(&self) -> Result<Sequence> {
-        let (law, scale) = self.scaled_sequence()?;
-        scale.is_one().then_some(law).ok_or_else(|| Error::input("a formula needs integer entries"))
-    }
-
     /// The series that starts at the first length, as integers and what divides them.
     ///
     /// Term k of the series is term k of the integer sequence over `factor`·`base`ᵏ. The scale is 1

@@ -6,9 +6,11 @@ use crate::problem::ProblemArgs;
 use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, VectorArgs, usage};
 use crate::source::GraphArgs;
 use clap::{Args, Subcommand, ValueEnum};
+use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
 use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Source, VertexList, Walks};
 use std::io::Write;
+use std::str::FromStr;
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
@@ -37,6 +39,7 @@ pub enum Command {
   matwalk power '[[1,1],[1,0]]' 100
   matwalk power '[[1,1],[1,0]]' 2^64 --mod 1e9+7
   matwalk power '[[0.7,0.3],[0.4,0.6]]' 5 --left 1,0
+  matwalk power '[[2,1],[0,3]]' n
   matwalk power '[[2,1],[5,3]]' -3")]
     Power(Power),
     /// List the count for each length in a range
@@ -100,13 +103,28 @@ pub struct Table {
 pub struct Power {
     #[command(flatten)]
     matrix: GraphArgs,
-    /// The exponent, or a range A..B of them to add up. A negative one raises the inverse
+    /// The exponent, a range A..B of them to add up, or the letter n for a closed form. A negative
+    /// exponent raises the inverse
     #[arg(value_name = "N", allow_hyphen_values = true)]
-    exponent: Span,
+    exponent: Exponent,
     #[command(flatten)]
     vectors: VectorArgs,
     #[command(flatten)]
     common: CommonArgs,
+}
+
+#[derive(Clone, Debug)]
+enum Exponent {
+    Numbers(Span),
+    Letter,
+}
+
+impl FromStr for Exponent {
+    type Err = matwalk::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text == "n" { Ok(Self::Letter) } else { text.parse().map(Self::Numbers) }
+    }
 }
 
 #[derive(Args, Debug)]
@@ -185,7 +203,20 @@ impl Command {
                     .output
                     .write(|out| walks.write_table(common.output.format(Format::Text), out))
             }
-            Self::Power(Power { matrix, exponent, vectors, common }) => {
+            Self::Power(Power { matrix, exponent: Exponent::Letter, vectors, common }) => {
+                let format = common.output.format(Format::Text);
+                TableFormula::check_output(format)?;
+                let graph = common.read(|engine| matrix.matrix(engine))?;
+                let walks = vectors.apply(common.configure(graph.power(0)), &common.engine)?;
+                let formula = walks.table_formula()?;
+                common.output.write(|out| formula.write(format, out))
+            }
+            Self::Power(Power {
+                matrix,
+                exponent: Exponent::Numbers(exponent),
+                vectors,
+                common,
+            }) => {
                 let graph = common.read(|engine| matrix.matrix(engine))?;
                 let walks = vectors
                     .apply(common.configure(graph.power(0)), &common.engine)?

@@ -56,6 +56,16 @@ impl EngineArgs {
 
     /// These flags for the library. A dry run cancels the work once it is planned.
     pub fn options(&self) -> Options {
+        self.options_stopping_over(f64::NEG_INFINITY)
+    }
+
+    /// The same for a stage whose result is needed to plan the next. A dry run lets a quick one run.
+    pub fn options_for_a_first_stage(&self) -> Options {
+        const QUICK_SECONDS: f64 = 2.0;
+        self.options_stopping_over(QUICK_SECONDS)
+    }
+
+    fn options_stopping_over(&self, seconds: f64) -> Options {
         let (explain, dry_run, time) = (self.explains(), self.dry_run, self.time);
         let mut options = Options::new().method(self.method).verify(self.verify);
         if let Some(modulus) = &self.modulus {
@@ -82,7 +92,9 @@ impl EngineArgs {
                 _ => {}
             }
             match event {
-                Event::Planned(_) if dry_run => ControlFlow::Break(()),
+                Event::Planned(plan) if dry_run && plan.seconds() > seconds => {
+                    ControlFlow::Break(())
+                }
                 _ => ControlFlow::Continue(()),
             }
         })

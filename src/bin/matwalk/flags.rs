@@ -7,6 +7,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Options::verify", "--verify"),
     ("Options::max_memory", "--max-memory"),
     ("Options::max_time", "--max-time"),
+    ("guess_fractions", "--fractions"),
     ("Method::Auto", "--method auto"),
     ("Method::Recurrence", "--method recurrence"),
     ("Source::directed(false)", "--undirected"),

@@ -13,7 +13,7 @@ const INTERRUPTED: i32 = 130;
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// text, plain, csv, json, list, mtx, gp, mathematica, latex, edges, dot, graph6 or svg
+    /// text, plain, csv, json, list, mtx, gp, mathematica, latex, edges, dot, graph6, svg, sympy or oeis
     #[arg(long, short, value_name = "F")]
     format: Option<Format>,
     /// Write to this file, whose extension picks the format unless --format does

@@ -1,12 +1,15 @@
 //! The commands about recurrences.
 
+mod recurrence;
+
 use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs, usage};
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
-use matwalk::formula::{self, Formula, Polynomial, Recurrence};
+use matwalk::formula::{self, Formula, Polynomial};
 use matwalk::num_bigint::BigInt;
-use matwalk::{Format, List, Options, Result, Terms, parse_integer};
+use matwalk::{Format, List, Options, Rational, Result, Terms, parse_integer};
+use recurrence::{SolveArgs, TermArgs};
 use std::path::Path;
 
 #[derive(Subcommand, Debug)]
@@ -16,8 +19,10 @@ pub enum Command {
     Formula(Box<FormulaArgs>),
     /// Give a matrix's characteristic or minimal polynomial
     Polynomial(PolynomialArgs),
-    /// Give one term of a linear recurrence
+    /// Give a term of a linear recurrence, or a range of terms, or their sum
     Term(TermArgs),
+    /// Solve a linear recurrence: give its generating function, growth and closed form
+    Solve(SolveArgs),
     /// Find the shortest recurrence that fits a list of terms
     Guess(GuessArgs),
 }
@@ -28,6 +33,7 @@ impl Command {
             Self::Formula(args) => args.run(),
             Self::Polynomial(args) => args.run(),
             Self::Term(args) => args.run(),
+            Self::Solve(args) => args.run(),
             Self::Guess(args) => args.run(),
         }
     }
@@ -59,53 +65,11 @@ pub struct FormulaArgs {
 
 impl FormulaArgs {
     fn run(self) -> Result<()> {
-        self.page.write(|| {
+        self.page.write(&self.engine, |options| {
             let graph = self.engine.timed("read", || self.graph.one(&self.engine))?;
             let walks = self.step.apply(self.selection.apply(graph.walks(), &self.engine)?);
-            self.length.apply_start(walks)?.options(self.engine.options()).formula()
+            self.length.apply_start(walks)?.options(options).formula()
         })
-    }
-}
-
-#[derive(Args, Debug)]
-#[command(after_help = "Examples:
-  matwalk term 100 --signature 1,1 --initial 0,1
-  matwalk term 1e6 --signature 0,6,0,-4 --initial 10,20,46,104,240 --summary
-  matwalk term 1e18 --signature @signature.txt --initial @initial.txt --mod 998244353")]
-pub struct TermArgs {
-    /// The index, counted from 0
-    #[arg(value_name = "N", value_parser = parse_integer, allow_negative_numbers = true)]
-    index: BigInt,
-    /// a(n) = C1 a(n-1) + C2 a(n-2) + ...; @FILE reads the list from a file
-    #[arg(long, value_name = "C1,C2,..", allow_hyphen_values = true)]
-    signature: String,
-    /// The first terms, or @FILE. The recurrence starts after all of them
-    #[arg(long, value_name = "A0,A1,..", allow_hyphen_values = true)]
-    initial: String,
-    #[command(flatten)]
-    engine: EngineArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    /// In place of a long term, give its first and last 20 digits and their count
-    #[arg(long)]
-    summary: bool,
-}
-
-impl TermArgs {
-    fn run(self) -> Result<()> {
-        let recurrence = self.engine.timed("read", || {
-            let list = |argument: &str, flag: &str| {
-                let list = List::new(argument, &self.engine.options());
-                list.and_then(|list| list.integers()).map_err(|error| error.at(flag))
-            };
-            Recurrence::new(
-                list(&self.signature, "--signature")?,
-                list(&self.initial, "--initial")?,
-            )
-        })?;
-        let recurrence = recurrence.options(self.engine.options()).summary(self.summary);
-        let format = self.output.format(Format::Text);
-        self.output.write(|out| recurrence.write_term(self.index, format, out))
     }
 }
 
@@ -147,11 +111,14 @@ impl PolynomialArgs {
   matwalk guess b327692.txt --offset 1 --format json
   matwalk series keypad --moves 0..20 --mod 1000003 | matwalk guess - --mod 1000003")]
 pub struct GuessArgs {
-    /// Integers apart by commas or spaces, a file of them, a b-file, or - for standard input
+    /// Numbers separated by commas or spaces, a file of them, a b-file, or - for standard input
     #[arg(value_name = "TERMS", allow_hyphen_values = true)]
     terms: String,
     #[arg(hide = true, allow_negative_numbers = true)]
     more_terms: Vec<String>,
+    /// Allow fractions as coefficients, as in 16,8,4,2,1. Terms that are fractions imply it
+    #[arg(long)]
+    fractions: bool,
     /// Give the first term the index I [default: 0]
     #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
     offset: Option<BigInt>,
@@ -164,9 +131,14 @@ pub struct GuessArgs {
 impl GuessArgs {
     fn run(self) -> Result<()> {
         let argument = [&[self.terms][..], &self.more_terms].concat().join(" ");
-        self.page.write(|| {
-            let terms = self.engine.timed("read", || terms(&argument, &self.engine.options()))?;
-            let formula = formula::guess(&terms.values, &self.engine.options())?;
+        self.page.write(&self.engine, |options| {
+            let terms = self.engine.timed("read", || terms(&argument, &options))?;
+            let formula = if self.fractions || !terms.values.iter().all(Rational::is_integer) {
+                formula::guess_fractions(terms.values, &options)?
+            } else {
+                let integers = terms.values.into_iter().map(|term| term.into_raw().0);
+                formula::guess(&Vec::from_iter(integers), &options)?
+            };
             if let (Some(first), None) = (terms.first_index, &self.offset)
                 && first != BigInt::ZERO
             {
@@ -180,33 +152,38 @@ impl GuessArgs {
 }
 
 /// The terms that are typed in the argument, or are in the file that it names, with or without `@`.
-fn terms(argument: &str, options: &Options) -> Result<Terms> {
+fn terms(argument: &str, options: &Options) -> Result<Terms<Rational>> {
     if Path::new(argument).exists() {
-        return List::file(argument, options)?.terms();
+        return List::file(argument, options)?.rational_terms();
     }
     let is_name =
         argument.contains(char::is_alphabetic) && !argument.contains([',', ' ', '\n', '@']);
-    match List::new(argument, options)?.terms() {
-        Err(_) if is_name => List::file(argument, options)?.terms(),
+    match List::new(argument, options)?.rational_terms() {
+        Err(_) if is_name => List::file(argument, options)?.rational_terms(),
         terms => terms,
     }
 }
 
-/// How a formula is shown.
+// How a formula is shown. A doc comment here would become the help of the commands that use it.
 #[derive(Args, Debug)]
 struct PageArgs {
     #[command(flatten)]
     output: OutputArgs,
-    /// Give D significant digits of the growth rate, up to 10000
+    /// Give D significant digits in the growth rate and the asymptotic form, up to 10000
     #[arg(long, value_name = "D", default_value = "20", value_parser = parse_digits)]
     digits: usize,
 }
 
 impl PageArgs {
-    fn write(&self, find: impl FnOnce() -> Result<Formula>) -> Result<()> {
+    fn write(
+        &self,
+        engine: &EngineArgs,
+        find: impl FnOnce(Options) -> Result<Formula>,
+    ) -> Result<()> {
         let format = self.output.format(Format::Text);
         Formula::check_output(format)?;
-        let formula = find()?.digits(self.digits)?;
+        let formula = find(engine.options_for_a_first_stage())?;
+        let formula = formula.options(engine.options()).digits(self.digits)?;
         self.output.write(|out| formula.write(format, out))
     }
 }

@@ -5,18 +5,23 @@
 //! for every prime, the powers lie in a field made of square roots, whose roots of unity all have
 //! orders dividing 24: only such a factor can still be missing from t.
 
+use super::{WAY_OUT, cost};
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::polynomial::QuotientRing;
 use crate::polynomial::integer_polynomial::distinct_powers;
+use crate::polynomial::lift::most_bits;
 use crate::polynomial::low_factors::low_factors;
 use crate::polynomial::prime_polynomial::has_distinct_units;
-use crate::polynomial::residue_polynomial::QuotientRing;
-use crate::ring::word::{self, Modulus};
+use crate::progress::Progress;
+use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 /// The greatest t that is sought, unless the degree is greater.
-pub(super) const MAX_EXPONENT: usize = 420;
+const MAX_EXPONENT: usize = 420;
 
 /// A factor of t hides from at most about half of all primes.
 const PRIMES_ASKED: usize = 32;
@@ -33,15 +38,21 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
     let images = word::narrow_primes().map(|prime| (prime.of_each(f), prime));
     let mut known = 1;
     for (image, prime) in images.filter(|(f, q)| has_distinct_units(f, *q)).take(PRIMES_ASKED) {
-        options.progress("closed form", 0.0)?;
-        match order(&image, prime, most).map(|order| order.lcm(&known)) {
+        match order(&image, prime, most, Progress::of(options, "closed form").part(0.0, 0.0))?
+            .map(|order| order.lcm(&known))
+        {
             Some(multiple) if multiple <= most => known = multiple,
             _ => return Ok(None),
         }
     }
     let exponents = [1, 2, 3, 4, 6, 8, 12, 24].map(|hidden| hidden * known);
     for exponent in exponents.into_iter().filter(|&exponent| exponent <= most) {
-        if let Some(factors) = low_factors(&distinct_powers(f, exponent)?) {
+        let (degree, bits) = (f.len() as f64, exponent as f64 * most_bits(f) as f64);
+        let primes = bits / PRIME_BITS as f64 + 1.0;
+        let each = degree * (cost::product(bits, 64.0) + degree * rates().word_product);
+        cost::check(Cost::serial(primes * each, degree * cost::bytes(bits)), WAY_OUT, options)?;
+        let (factors, rest) = low_factors(&distinct_powers(f, exponent)?, options)?;
+        if rest.len() == 1 {
             return Ok(Some(Split { exponent, factors }));
         }
     }
@@ -49,20 +60,28 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
 }
 
 /// The order of x^(q² - 1) modulo f, by baby steps and giant steps, unless it is far over `most`.
-fn order(f: &[u64], prime: Modulus, most: usize) -> Option<usize> {
+fn order(f: &[u64], prime: Modulus, most: usize, progress: Progress<'_>) -> Result<Option<usize>> {
     if f.len() <= 3 {
-        return Some(1);
+        return Ok(Some(1));
     }
-    let ring = QuotientRing::new(f, prime);
-    let base = ring.power(0, &(prime.get().pow(2) - 1).into());
-    let (mut power, mut exponents) = (ring.power(0, &0u8.into()), FxHashMap::default());
+    let ring = QuotientRing::new(&prime, f);
+    let base = ring.power(&0, &(prime.get().pow(2) - 1).into(), progress)?;
+    let (mut power, mut exponents) = (ring.power(&0, &0u8.into(), progress)?, FxHashMap::default());
     let stride = most.isqrt() + 1;
     for exponent in 0..stride {
+        progress.report(0.0)?;
         if exponents.insert(power.clone(), exponent).is_some() {
-            return Some(exponent);
+            return Ok(Some(exponent));
         }
         power = ring.mul(&power, &base);
     }
-    let giants = std::iter::successors(Some(power.clone()), |giant| Some(ring.mul(giant, &power)));
-    (1..=stride).zip(giants).find_map(|(step, giant)| Some(step * stride - exponents.get(&giant)?))
+    let mut giant = power.clone();
+    for step in 1..=stride {
+        progress.report(0.0)?;
+        if let Some(exponent) = exponents.get(&giant) {
+            return Ok(Some(step * stride - exponent));
+        }
+        giant = ring.mul(&giant, &power);
+    }
+    Ok(None)
 }

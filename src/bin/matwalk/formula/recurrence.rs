@@ -1,0 +1,144 @@
+//! The commands that start from a recurrence.
+
+use super::PageArgs;
+use crate::selection::Span;
+use crate::{engine_args::EngineArgs, output::OutputArgs};
+use clap::{ArgGroup, Args};
+use matwalk::formula::{Equations, Recurrence};
+use matwalk::num_bigint::BigInt;
+use matwalk::{Format, List, Options, Result, parse_integer, read_text};
+use std::str::FromStr;
+
+// The three ways to give a recurrence.
+#[derive(Args, Debug)]
+#[command(group(ArgGroup::new("given").required(true).args(["text", "signature", "gf"])))]
+struct RecurrenceArgs {
+    /// Equations and initial values, such as 'a(n) = 2a(n-1) + n; a(0) = 1', or @FILE
+    #[arg(value_name = "RECURRENCE")]
+    text: Option<String>,
+    /// Take this sequence of the equations [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["signature", "gf"])]
+    of: Option<String>,
+    /// a(n) = C1 a(n-1) + C2 a(n-2) + ...; @FILE reads the list from a file
+    #[arg(long, value_name = "C1,C2,..", allow_hyphen_values = true, requires = "initial")]
+    signature: Option<String>,
+    /// The first terms, or @FILE. The recurrence starts after all of them
+    #[arg(long, value_name = "A0,A1,..", allow_hyphen_values = true, conflicts_with_all = ["text", "gf"])]
+    initial: Option<String>,
+    /// Give the first of the initial terms the index I [default: 0]
+    #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["text", "gf"])]
+    offset: Option<BigInt>,
+    /// A generating function, such as 'x/(1-x-x^2)', or @FILE
+    #[arg(long, value_name = "FUNCTION", allow_hyphen_values = true)]
+    gf: Option<String>,
+}
+
+impl RecurrenceArgs {
+    fn read(&self, options: Options) -> Result<Recurrence> {
+        if let Some(argument) = &self.text {
+            let equations = parse(argument, &options, Equations::from_str)?;
+            return equations.recurrence(self.of.as_deref(), &options);
+        }
+        if let Some(argument) = &self.gf {
+            let recurrence = parse(argument, &options, Recurrence::from_generating_function);
+            return Ok(recurrence.map_err(|error| error.at("--gf"))?.options(options));
+        }
+        let list = |argument: &Option<String>, flag: &str| {
+            let list = List::new(argument.as_deref().unwrap_or_default(), &options);
+            list.and_then(|list| list.rationals()).map_err(|error| error.at(flag))
+        };
+        let signature = list(&self.signature, "--signature")?;
+        let recurrence = Recurrence::from_fractions(signature, list(&self.initial, "--initial")?)?;
+        Ok(recurrence.offset(self.offset.clone().unwrap_or_default()).options(options))
+    }
+}
+
+/// Parses the argument itself, or the file after an `@`, or standard input for `-`.
+fn parse<T>(argument: &str, options: &Options, parse: fn(&str) -> Result<T>) -> Result<T> {
+    match argument.strip_prefix('@').or((argument == "-").then_some(argument)) {
+        Some("-") => parse(&read_text("-", options)?),
+        Some(path) => parse(&read_text(path, options)?).map_err(|error| error.at(path)),
+        None => parse(argument),
+    }
+}
+
+// One index, or a range of them.
+#[derive(Clone, Debug)]
+struct Indices {
+    span: Span,
+    is_range: bool,
+}
+
+impl FromStr for Indices {
+    type Err = matwalk::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self { span: text.parse()?, is_range: text.contains("..") })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(
+    override_usage = "matwalk term [OPTIONS] <N> <RECURRENCE | --signature .. --initial .. | --gf ..>"
+)]
+#[command(after_help = "Examples:
+  matwalk term 30 'a(n) = 3*a(n-1) + 2*n^2 + 1; a(0) = 2'
+  matwalk term 0..10 --gf 'x/(1-x-x^2)'
+  matwalk term 1e6 --signature 0,6,0,-4 --initial 10,20,46,104,240 --summary
+  matwalk term 1e18 --signature @signature.txt --initial @initial.txt --mod 998244353")]
+pub struct TermArgs {
+    /// The index, or a range A..B of them. One before the first runs the recurrence backwards
+    #[arg(value_name = "N", allow_hyphen_values = true)]
+    indices: Indices,
+    #[command(flatten)]
+    recurrence: RecurrenceArgs,
+    /// Add up the terms of the range
+    #[arg(long)]
+    sum: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    /// In place of a long term, give its first and last 20 digits and their count
+    #[arg(long)]
+    summary: bool,
+}
+
+impl TermArgs {
+    pub fn run(self) -> Result<()> {
+        let (indices, format) = (self.indices.span.closed()?, self.output.format(Format::Text));
+        let recurrence =
+            self.engine.timed("read", || self.recurrence.read(self.engine.options()))?;
+        let recurrence = recurrence.summary(self.summary);
+        self.output.write(|out| match self.indices.is_range && !self.sum {
+            true => recurrence.write_series(indices, format, out),
+            false => recurrence.write_sum(indices, format, out),
+        })
+    }
+}
+
+#[derive(Args, Debug)]
+#[command(
+    override_usage = "matwalk solve [OPTIONS] <RECURRENCE | --signature .. --initial .. | --gf ..>"
+)]
+#[command(after_help = "Examples:
+  matwalk solve 'F(n+2) = F(n+1) + F(n), F(1) = F(2) = 1'
+  matwalk solve 'a(n) = a(n-1) + 2b(n-1); b(n) = a(n-1) + b(n-1); a(0) = b(0) = 1' --of b
+  matwalk solve --gf '1/((1-x)(1-x^2))' --format oeis")]
+pub struct SolveArgs {
+    #[command(flatten)]
+    recurrence: RecurrenceArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    page: PageArgs,
+}
+
+impl SolveArgs {
+    pub fn run(self) -> Result<()> {
+        self.page.write(&self.engine, |options| {
+            self.engine.timed("read", || self.recurrence.read(options))?.formula()
+        })
+    }
+}

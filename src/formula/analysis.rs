@@ -1,0 +1,55 @@
+//! What follows from the roots of a formula, with its cost known before the long work starts.
+
+use super::closed_form::{Basis, ClosedForm};
+use super::factors::Factors;
+use super::{Formula, Growth};
+use crate::machine::cost::Cost;
+use crate::{Options, Result};
+use num_bigint::BigInt;
+use num_traits::Pow;
+
+pub(super) struct Analysis<'a> {
+    formula: &'a Formula,
+    pub(super) factors: Factors,
+    basis: Basis,
+    pub(super) options: &'a Options,
+}
+
+impl Formula {
+    /// Factors the polynomial as far as a closed form needs. Under a modulus there are no roots.
+    pub(super) fn analysis<'a>(&'a self, options: &'a Options) -> Result<Option<Analysis<'a>>> {
+        if self.modulus().is_some() {
+            return Ok(None);
+        }
+        let factors = Factors::of(self.lasting_part(), options)?;
+        let basis = Basis::new(&factors, self.scale().1, options)?;
+        Ok(Some(Analysis { formula: self, factors, basis, options }))
+    }
+
+    /// The terms from which every later one follows.
+    pub(super) fn lasting_terms(&self) -> &[BigInt] {
+        &self.initial()[self.delay()..]
+    }
+}
+
+impl Analysis<'_> {
+    pub(super) fn growth_cost(&self) -> Cost {
+        Growth::cost(self.factors.deflated.len() - 1, self.formula.digits)
+    }
+
+    pub(super) fn growth(&self) -> Result<Growth> {
+        let formula = self.formula;
+        Growth::of(formula.lasting_part(), formula.scale().1, formula.digits, self.options)
+    }
+
+    pub(super) fn closed_form_cost(&self) -> Cost {
+        self.basis.cost(self.formula.lasting_terms())
+    }
+
+    pub(super) fn closed_form(&self) -> Result<ClosedForm> {
+        let (formula, delay) = (self.formula, self.formula.delay());
+        let divisor = formula.scale().0 * Pow::pow(formula.scale().1, delay);
+        let (terms, from) = (formula.lasting_terms().to_vec(), formula.offset + delay as i64);
+        Ok(self.basis.fit(vec![terms], from, &divisor, self.options)?.remove(0))
+    }
+}

@@ -1,0 +1,177 @@
+//! Sums over the roots of a polynomial g that has no repeated root.
+//!
+//! By partial fractions, h(x)/g(x) = Σ s(k)/x^(k+1) where s(k) is the sum of h(r)·rᵏ/g′(r) over the
+//! roots r. So any sequence that obeys g is such a sum, and its h takes no more than a product.
+//!
+//! With repeated roots a sequence is Σ kʲ·sⱼ(k), where sⱼ obeys the gⱼ that has each root of
+//! multiplicity over j. The product A of the gᵢ with i < j, applied to it, clears the lower powers
+//! of k, and turns kʲ·rᵏ into rʲ·A⁽ʲ⁾(r)·rᵏ. So the sums are peeled off from the highest j down.
+
+use super::{Numerators, Values, WAY_OUT, cost, mismatch};
+use crate::formula::scaled::powers;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::polynomial::integer_polynomial::{derivative, divide, product, product_start};
+use crate::polynomial::rational_lift::lift_fractions;
+use crate::polynomial::{prime_polynomial, reversed};
+use crate::progress::Progress;
+use crate::rational::gcd;
+use crate::ring::word::PRIME_BITS;
+use crate::{Options, Result};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+/// kʲ/`denominator` times the sum of h(r)·rᵏ/g′(r) over the roots of g, where j is `degree`.
+#[derive(Clone, Debug)]
+pub(super) struct RootSum {
+    /// g, which need not be monic.
+    pub(super) polynomial: Vec<BigInt>,
+    /// h, with as many coefficients as g has roots.
+    pub(super) numerator: Vec<BigInt>,
+    pub(super) denominator: BigInt,
+    pub(super) degree: usize,
+}
+
+/// The sums that make up `sequence`, which obeys the product of `layers` and is scaled as `values`.
+pub(super) fn split(
+    sequence: &Numerators,
+    layers: &[Vec<BigInt>],
+    values: &Values<'_>,
+    progress: Progress<'_>,
+    options: &Options,
+) -> Result<Vec<RootSum>> {
+    let mut rest = Numerators {
+        integers: sequence.integers.clone(),
+        denominator: sequence.denominator.clone(),
+    };
+    let mut lower = layers.iter().fold(vec![BigInt::one()], |all, layer| product(&all, layer));
+    let mut sums = vec![];
+    for (degree, g) in layers.iter().enumerate().rev() {
+        lower = divide(&lower, g).ok_or_else(mismatch)?;
+        let count = g.len() - 1;
+        let isolated = rest.integers.windows(lower.len()).take(count);
+        let isolated = isolated.map(|window| lower.iter().zip(window).map(|(a, b)| a * b).sum());
+        let mut h = reversed(&product_start(&Vec::from_iter(isolated), &reversed(g), count));
+        if h.iter().all(Zero::is_zero) {
+            continue;
+        }
+        let mut denominator = rest.denominator.clone();
+        if degree > 0 {
+            let slope = (0..degree).fold(lower.clone(), |slope, _| derivative(&slope));
+            let below;
+            (h, below) =
+                quotient_modulo(&h, &[vec![BigInt::ZERO; degree], slope].concat(), g, options)?;
+            denominator *= below;
+            let integers =
+                expansion(&reversed(&h), &reversed(g), degree, rest.integers.len(), progress)?;
+            rest = rest.minus(&Numerators { integers, denominator: denominator.clone() });
+        }
+        sums.push(RootSum::rescaled(g, &h, denominator * &values.divisor, degree, values.ratio));
+    }
+    Ok(sums)
+}
+
+impl RootSum {
+    /// For the roots of a monic g, each divided by `ratio`.
+    fn rescaled(
+        g: &[BigInt],
+        h: &[BigInt],
+        denominator: BigInt,
+        degree: usize,
+        ratio: &BigInt,
+    ) -> Self {
+        let stretched = |a: &[BigInt], first: &BigInt| -> Vec<BigInt> {
+            a.iter().zip(powers(first.clone(), ratio)).map(|(c, power)| c * power).collect()
+        };
+        // With g(qx) = c·G(x), g′(qx) is c·G′(x)/q.
+        let (polynomial, content) = primitive(stretched(g, &BigInt::one()));
+        let (mut numerator, _) =
+            primitive([stretched(h, ratio), vec![denominator * content]].concat());
+        let denominator = numerator.pop().expect("it was put last");
+        Self { polynomial, numerator, denominator, degree }
+    }
+
+    /// Works out the sum as it will be printed, and scales it as `values` are.
+    pub(super) fn values(&self, values: &Values<'_>, progress: Progress<'_>) -> Result<Numerators> {
+        // The series h/g in x/ratio, whose denominator comes out monic.
+        let stretched = |a: &[BigInt]| -> Vec<BigInt> {
+            a.iter()
+                .rev()
+                .zip(powers(BigInt::one(), values.ratio))
+                .map(|(c, power)| c * power)
+                .collect()
+        };
+        let lead = &self.polynomial[self.polynomial.len() - 1];
+        let below = stretched(&self.polynomial).into_iter().map(|c| match c.div_rem(lead) {
+            (quotient, rest) if rest.is_zero() => Ok(quotient),
+            _ => Err(mismatch()),
+        });
+        let (above, below) = (stretched(&self.numerator), below.collect::<Result<Vec<_>>>()?);
+        let series = expansion(&above, &below, self.degree, values.integers.len(), progress)?;
+        let integers = series.into_iter().map(|term| term * &values.divisor).collect();
+        Ok(Numerators { integers, denominator: lead * &self.denominator })
+    }
+}
+
+/// Coefficient k of the series `above`/`below` times k^`degree`, where `below` starts with 1.
+fn expansion(
+    above: &[BigInt],
+    below: &[BigInt],
+    degree: usize,
+    length: usize,
+    progress: Progress<'_>,
+) -> Result<Vec<BigInt>> {
+    let mut series: Vec<BigInt> = Vec::with_capacity(length);
+    for k in 0..length {
+        progress.report(0.5 + (k as f64 / length as f64).powi(3) / 2.0)?;
+        let pairs = below[1..].iter().zip(series.iter().rev()).filter(|(c, _)| !c.is_zero());
+        let earlier: BigInt = pairs.map(|(c, term)| c * term).sum();
+        series.push(above.get(k).unwrap_or(&BigInt::ZERO) - earlier);
+    }
+    let weighted = series.into_iter().zip(0u64..);
+    Ok(weighted.map(|(term, k)| term * BigInt::from(k).pow(degree as u32)).collect())
+}
+
+/// The numerators and the denominator of a/b modulo a monic g, which shares no root with b.
+fn quotient_modulo(
+    a: &[BigInt],
+    b: &[BigInt],
+    g: &[BigInt],
+    options: &Options,
+) -> Result<(Vec<BigInt>, BigInt)> {
+    let size = b.len().max(g.len()) as f64;
+    lift_fractions(
+        |prime| {
+            let [a, b, g] = [a, b, g].map(|polynomial| prime.of_each(polynomial));
+            prime_polynomial::quotient_modulo(a, b, &g, prime).unwrap_or_default()
+        },
+        |_, bits| {
+            // How long the coefficients are shows only at the end, so the work so far is doubled.
+            let (bits, primes) = (2.0 * bits as f64, 2.0 * (bits / PRIME_BITS) as f64);
+            let each = 4.0 * size * rates().word_reduction + cost::product(bits, 64.0);
+            let seconds = primes * g.len() as f64 * each + cost::gcd(bits);
+            cost::check(Cost::serial(seconds, 4.0 * size * cost::bytes(bits)), WAY_OUT, options)?;
+            options.progress("closed form", 0.5)
+        },
+        |quotient, denominator| {
+            let mut rest = product(quotient, b);
+            rest.resize(rest.len().max(a.len()), BigInt::ZERO);
+            rest.iter_mut().zip(a).for_each(|(rest, a)| *rest -= a * denominator);
+            divide(&rest, g).is_some()
+        },
+    )
+}
+
+/// The integers without their greatest common divisor, and that divisor. They must not all be zero.
+pub(crate) fn primitive(integers: Vec<BigInt>) -> (Vec<BigInt>, BigInt) {
+    let shortest = integers.iter().filter(|c| !c.is_zero()).min_by_key(|c| c.bits());
+    let first = shortest.cloned().unwrap_or_default();
+    let content = integers
+        .iter()
+        .fold(first, |content, c| if content.is_one() { content } else { gcd(&content, c) });
+    if content.is_one() {
+        return (integers, content);
+    }
+    (integers.into_iter().map(|c| c / &content).collect(), content)
+}

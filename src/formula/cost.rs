@@ -1,0 +1,42 @@
+//! What arithmetic on num-bigint's integers takes, in seconds, from the lengths in bits.
+
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::{Options, Plan, Result};
+
+/// Below this many words a product is schoolbook, and above it Karatsuba's or Toom's.
+const SCHOOLBOOK_WORDS: f64 = 32.0;
+const KARATSUBA_EXPONENT: f64 = 0.55;
+
+fn words(bits: f64) -> f64 {
+    (bits / 64.0).max(1.0)
+}
+
+/// A product, added to a sum.
+pub(super) fn product(bits: f64, other_bits: f64) -> f64 {
+    let (short, long) = (words(bits.min(other_bits)), words(bits.max(other_bits)));
+    let split = SCHOOLBOOK_WORDS * (short / SCHOOLBOOK_WORDS).powf(KARATSUBA_EXPONENT);
+    rates().allocation + long * (short.min(split) + 1.0) * rates().word_product
+}
+
+/// A greatest common divisor, which takes a subtraction and a shift for each bit.
+pub(super) fn gcd(bits: f64) -> f64 {
+    bits * (words(bits) + SCHOOLBOOK_WORDS) * rates().operation
+}
+
+/// Writing a number in decimal.
+pub(super) fn decimal(bits: f64) -> f64 {
+    const PRODUCTS: f64 = 4.0;
+    PRODUCTS * product(bits, bits)
+}
+
+/// The memory of one number.
+pub(super) fn bytes(bits: f64) -> f64 {
+    const OVERHEAD: f64 = 48.0;
+    OVERHEAD + bits / 8.0
+}
+
+/// Refuses a step that is past the limits.
+pub(super) fn check(cost: Cost, way_out: &str, options: &Options) -> Result<()> {
+    options.check(&Plan { seconds: cost.seconds, bytes: cost.bytes, ..Plan::default() }, way_out)
+}

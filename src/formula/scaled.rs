@@ -1,0 +1,190 @@
+//! A recurrent sequence of fractions, as one of integers.
+//!
+//! If dⁱ clears the denominator of each cᵢ in a(k) = c₁ a(k-1) + c₂ a(k-2) + .., then dᵏ·a(k) obeys
+//! a recurrence with integer coefficients. A factor e clears what is left in its first terms.
+
+use super::cost;
+use super::fractions::residue;
+use super::prime::Prime;
+use crate::annihilator::Sequence;
+use crate::engine::{self, Question};
+use crate::fraction::Scale;
+use crate::machine::cost::Cost;
+use crate::method::Moves;
+use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
+use crate::rational::{gcd, lowest_terms, over_common_denominator};
+use crate::ring::word::{self, PRIME_BITS};
+use crate::{Options, Rational, Result};
+use num_bigint::BigInt;
+use num_traits::{One, Pow, Zero};
+
+/// Denominators are searched for primes below this. Any others only make the integers longer.
+const TRIAL_DIVISORS: u32 = 1000;
+
+/// Term k is that of `sequence` over `scale.factor`·`scale.base`ᵏ.
+#[derive(Clone, Debug)]
+pub(super) struct Scaled {
+    pub(super) sequence: Sequence,
+    pub(super) scale: Scale,
+}
+
+impl Scaled {
+    /// The recurrence starts after all of `initial`. Under a modulus it is one of residues.
+    pub(super) fn of(
+        signature: &[Rational],
+        initial: &[Rational],
+        options: &Options,
+    ) -> Result<Self> {
+        let whole = |values: &[Rational]| match options.checked_modulus()? {
+            Some(modulus) => values.iter().map(|value| residue(value, modulus)).collect(),
+            None => Result::Ok(values.iter().map(|value| value.numer().clone()).collect()),
+        };
+        if options.modulus.is_some() || signature.iter().chain(initial).all(Rational::is_integer) {
+            return Ok(Self::of_integers(whole(signature)?, whole(initial)?, Scale::one()));
+        }
+        let base = least_base(signature);
+        let (count, bits) = (initial.len() as f64, initial.len() as f64 * base.bits() as f64);
+        let cost = Cost::serial(count * cost::product(bits, 64.0), count * cost::bytes(bits));
+        cost::check(cost, "ask for the answer modulo a number (`Options::modulo`)", options)?;
+        let raised = |values: &[Rational], first: BigInt| -> Vec<Rational> {
+            let pairs = values.iter().zip(powers(first, &base));
+            pairs
+                .map(|(value, power)| lowest_terms(value.numer() * power, value.denom().clone()))
+                .collect()
+        };
+        let signature = whole(&raised(signature, base.clone()))?;
+        let (terms, factor) = over_common_denominator(&raised(initial, BigInt::one()));
+        Ok(Self::of_integers(signature, terms, Scale { factor, base }))
+    }
+
+    fn of_integers(signature: Vec<BigInt>, terms: Vec<BigInt>, scale: Scale) -> Self {
+        let mut polynomial = vec![BigInt::ZERO; terms.len() - signature.len()];
+        polynomial.extend(signature.into_iter().rev().map(|c| -c).chain([BigInt::one()]));
+        Self { sequence: Sequence { polynomial, terms }, scale }
+    }
+
+    /// The c₁, c₂, .. without trailing zeros.
+    pub(super) fn signature(&self) -> Vec<Rational> {
+        let delay = self.sequence.polynomial.iter().take_while(|c| c.is_zero()).count();
+        let lower = self.sequence.polynomial[delay..].iter().rev().skip(1);
+        let powers = powers(self.scale.base.clone(), &self.scale.base);
+        lower.zip(powers).map(|(c, power)| lowest_terms(-c, power)).collect()
+    }
+
+    /// The fractions that these integers stand for, from term 0 on.
+    pub(super) fn divided(&self, integers: &[BigInt]) -> Vec<Rational> {
+        let powers = powers(self.scale.factor.clone(), &self.scale.base);
+        integers.iter().zip(powers).map(|(term, power)| lowest_terms(term.clone(), power)).collect()
+    }
+
+    /// The same fractions over the smallest denominators, so that integers have the scale 1.
+    pub(super) fn with_least_scale(self, options: &Options) -> Result<Self> {
+        if self.scale.is_one() {
+            return Ok(self);
+        }
+        let Sequence { polynomial, terms } = &self.sequence;
+        let bits = self.scale.factor.bits() + terms.len() as u64 * self.scale.base.bits();
+        let nonzero = polynomial.iter().chain(terms);
+        let count = nonzero.filter(|value| !value.is_zero()).count() as f64;
+        let cost = Cost::serial(count * cost::gcd(bits as f64), count * cost::bytes(bits as f64));
+        cost::check(cost, "ask for the formula modulo a prime (`Options::modulo`)", options)?;
+        let mut least = Self::of(&self.signature(), &self.divided(terms), options)?;
+        // The terms past the degree are no reason to delay the recurrence.
+        least.sequence.polynomial.drain(..terms.len() - self.sequence.degree());
+        Ok(least)
+    }
+
+    /// The same sequence with its shortest recurrence. A modulus must be prime.
+    pub(super) fn shortest(self, options: &Options) -> Result<Self> {
+        let (prime, degree) = (Prime::of(options, "a formula")?, self.sequence.degree());
+        if degree == 0 {
+            return Ok(self);
+        }
+        let word = word::primes().next().expect("there are primes");
+        let (field, progress) =
+            (prime.unwrap_or(Prime::Word(word)), Progress::of(options, "search"));
+        let search = |passes: f64| {
+            let seconds =
+                passes * berlekamp_massey::seconds(&field.arithmetic(), 2.0 * degree as f64);
+            cost::check(Cost::serial(seconds, 0.0), "ask for its terms instead", options)
+        };
+        search(1.0)?;
+        let terms = |options: &Options| self.first_terms(2 * degree, options);
+        if prime.is_some() {
+            let terms = terms(options)?;
+            let sequence =
+                Sequence { polynomial: field.shortest_recurrence(&terms, progress)?, terms };
+            return Ok(Self { sequence, ..self });
+        }
+        // Modulo a prime the shortest recurrence can only get shorter.
+        let residues = terms(&options.clone().modulo(word.get()))?;
+        if field.shortest_recurrence(&residues, progress)?.len() > degree {
+            return Ok(self);
+        }
+        search(1.0 + (lift::most_bits(&self.sequence.polynomial) / PRIME_BITS) as f64)?;
+        let terms = terms(options)?;
+        let sequence = Sequence { polynomial: lift::shortest_recurrence(&terms, degree)?, terms };
+        Self { sequence, ..self }.with_least_scale(options)
+    }
+
+    /// The first terms of the integer sequence.
+    pub(super) fn first_terms(&self, count: usize, options: &Options) -> Result<Vec<BigInt>> {
+        let moves = Moves::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
+        let question = Question::of_sequence(self.sequence.clone(), moves);
+        engine::integers(&question, &options.for_a_part().holding_the_answer())
+    }
+}
+
+/// `first`, `first`·`ratio`, and so on.
+pub(super) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
+    std::iter::successors(Some(first), move |power| Some(power * ratio))
+}
+
+/// A small d for which each dⁱ·cᵢ is an integer.
+fn least_base(signature: &[Rational]) -> BigInt {
+    let mut base = BigInt::one();
+    for (coefficient, i) in signature.iter().zip(1u32..).filter(|(c, _)| !c.is_integer()) {
+        let denominator = coefficient.denom();
+        let mut rest = denominator / gcd(denominator, &base.modpow(&i.into(), denominator));
+        for divisor in (2..TRIAL_DIVISORS).map(BigInt::from) {
+            if rest.is_one() {
+                break;
+            }
+            let times = remove_factor(&mut rest, &divisor);
+            base *= divisor.pow(times.div_ceil(i.into()));
+        }
+        let root = rest.nth_root(i);
+        base *= if Pow::pow(&root, i) == rest { root } else { rest };
+    }
+    base
+}
+
+/// Divides by `divisor` as often as possible, and says how often that was.
+fn remove_factor(value: &mut BigInt, divisor: &BigInt) -> u64 {
+    if !(&*value % divisor).is_zero() {
+        return 0;
+    }
+    *value /= divisor;
+    let times = 1 + 2 * remove_factor(value, &(divisor * divisor));
+    let once_more = (&*value % divisor).is_zero();
+    if once_more {
+        *value /= divisor;
+    }
+    times + u64::from(once_more)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_base_is_no_larger_than_it_must_be() {
+        let base = |signature: &[&str]| {
+            least_base(&Vec::from_iter(signature.iter().map(|c| crate::parse_rational(c).unwrap())))
+        };
+        assert_eq!(base(&["13/10", "-3/100", "7/1000"]), 10.into());
+        assert_eq!(base(&["1", "0", "1/(2^7*3)"]), 24.into());
+        assert_eq!(base(&["2", "1/1000003^2"]), 1_000_003.into());
+    }
+}

@@ -1,0 +1,165 @@
+//! Terms of a recurrence by the engine that counts walks, forwards or backwards.
+
+use super::Recurrence;
+use super::fractions::{dot, in_use, plus, times};
+use super::scaled::Scaled;
+use crate::engine::Question;
+use crate::fraction::{self, FractionSink};
+use crate::method::Moves;
+use crate::progress::Progress;
+use crate::ring::Notation;
+use crate::{Error, Options, Rational, Result};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+use std::ops::RangeInclusive;
+
+/// Past an index of this length, finding the shortest recurrence costs little beside an exact term.
+const FAR_INDEX_BITS: u64 = 26;
+
+/// What is wanted of a range of terms.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Answer {
+    Series,
+    Sum,
+}
+
+impl Recurrence {
+    /// Gives `sink` each term, or their sum.
+    pub(super) fn answer(
+        &self,
+        indices: RangeInclusive<BigInt>,
+        answer: Answer,
+        notation: Notation,
+        options: &Options,
+        sink: &mut FractionSink<'_>,
+    ) -> Result<()> {
+        let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
+        if last < first {
+            let (first, last) = indices.into_inner();
+            let message = format!("the range {first}..{last} is empty: put the smaller end first");
+            return Err(Error::input(message));
+        }
+        if !first.is_negative() {
+            return self.forwards(first..=last, answer, notation, options, sink);
+        }
+        // The reversed sequence starts with the initial terms, the last of them first.
+        let (reversed, top) = (self.reversed()?, BigInt::from(self.signature.len()) - 1);
+        let earlier = &top - last.clone().min(-BigInt::one())..=&top - first;
+        let holding = options.holding_the_answer();
+        match (answer, last.is_negative()) {
+            (Answer::Sum, true) => reversed.forwards(earlier, answer, notation, options, sink),
+            (Answer::Sum, false) => {
+                let mut sum = Rational::zero();
+                for (part, places) in [(&reversed, earlier), (self, BigInt::ZERO..=last)] {
+                    part.forwards(places, answer, Notation::Binary, options, &mut |value| {
+                        sum = plus(&sum, &value.to_rational());
+                        Ok(())
+                    })?;
+                }
+                let (total, first) = (Self::of_lowest_terms(vec![], vec![sum])?, BigInt::ZERO);
+                total.forwards(first.clone()..=first, answer, notation, &options.for_a_part(), sink)
+            }
+            (Answer::Series, is_all_earlier) => {
+                let mut held = vec![];
+                reversed.forwards(earlier, answer, notation, &holding, &mut |value| {
+                    held.push(value.into_owned());
+                    Ok(())
+                })?;
+                if is_all_earlier {
+                    return held.into_iter().rev().try_for_each(sink);
+                }
+                // These wait for the first later term, so that a refusal has written nothing.
+                self.forwards(BigInt::ZERO..=last, answer, notation, options, &mut |value| {
+                    held.drain(..).rev().try_for_each(&mut *sink)?;
+                    sink(value)
+                })
+            }
+        }
+    }
+
+    /// The same for places that are counted from the first initial term.
+    fn forwards(
+        &self,
+        places: RangeInclusive<BigInt>,
+        answer: Answer,
+        notation: Notation,
+        options: &Options,
+        sink: &mut FractionSink<'_>,
+    ) -> Result<()> {
+        let [first, last] = [places.start(), places.end()].map(BigInt::magnitude);
+        // Only the last initial terms bear on later ones, and initial terms need no recurrence.
+        let (signature, end) = match last.to_usize() {
+            Some(last) if last < self.initial.len() => (&[][..], last + 1),
+            _ => (&self.signature[..], self.initial.len()),
+        };
+        let skipped = first.to_usize().unwrap_or(usize::MAX).min(end - signature.len());
+        let mut scaled = Scaled::of(signature, &self.initial[skipped..end], options)?;
+        let (first, last) = (first - skipped, last - skipped);
+        // A root that plays no part in the terms must not make a short answer look long.
+        if options.modulus.is_none() && last.bits() > FAR_INDEX_BITS {
+            scaled = scaled.shortest(&options.for_a_part())?;
+        }
+        let Scaled { sequence, scale } = scaled;
+        let moves = match answer {
+            Answer::Sum if first == last => Moves::exactly(first),
+            Answer::Sum => Moves::Sum { first, last },
+            Answer::Series => {
+                let count = (last - &first + 1u8).to_u64();
+                let count = count
+                    .ok_or_else(|| Error::limit("a series may have at most 2^64 - 1 terms"))?;
+                Moves::Series { first, step: BigUint::one(), count }
+            }
+        };
+        fraction::answer(&Question::of_sequence(sequence, moves), &scale, notation, options, sink)
+    }
+
+    /// The sequence that runs back from the first terms.
+    fn reversed(&self) -> Result<Self> {
+        let (order, options) = (self.signature.len(), &self.options);
+        let impossible = |reason: String| {
+            let first = &self.offset;
+            let message = format!("there is no term before the index {first}, since {reason}");
+            Err(Error::no_solution(message))
+        };
+        for place in order..self.initial.len() {
+            let given = in_use(self.initial[place].clone(), options)?;
+            if self.term_after(&self.initial[..place])? != given {
+                let index = &self.offset + place;
+                return impossible(format!("the recurrence does not hold at the index {index}"));
+            }
+        }
+        let mut signature = vec![];
+        if let Some((last, others)) = self.signature.split_last() {
+            if last.is_zero() {
+                return impossible("the last coefficient is zero".into());
+            }
+            let inverse = last.recip();
+            in_use(last.clone(), options)?;
+            if in_use(inverse.clone(), options).is_err() {
+                return impossible("the last coefficient has no inverse under this modulus".into());
+            }
+            signature.extend(others.iter().rev().map(|c| -times(c, &inverse)));
+            signature.push(inverse);
+        }
+        Self::of_lowest_terms(signature, self.initial[..order].iter().rev().cloned().collect())
+    }
+
+    /// The first terms by a plain loop, to check others against.
+    pub(super) fn plain_terms(&self, count: usize) -> Result<Vec<Rational>> {
+        let given = self.initial.iter().take(count).map(|term| in_use(term.clone(), &self.options));
+        let mut terms = given.collect::<Result<Vec<_>>>()?;
+        while terms.len() < count {
+            Progress::of(&self.options, "verifying").step(
+                terms.len() as u64,
+                count as u64,
+                true,
+            )?;
+            terms.push(self.term_after(&terms)?);
+        }
+        Ok(terms)
+    }
+
+    fn term_after(&self, terms: &[Rational]) -> Result<Rational> {
+        in_use(dot(self.signature.iter().zip(terms.iter().rev())), &self.options)
+    }
+}

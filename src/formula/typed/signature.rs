@@ -1,0 +1,237 @@
+//! The signature of one sequence of a system.
+//!
+//! A sequence that refers only to itself obeys its own equation times (1 - bx)^(k+1) for each
+//! nᵏ·bⁿ that is added. In a system, the terms that are still to be used and the nᵏ·bⁿ make a state
+//! of B numbers that moves linearly. So each sequence obeys a recurrence of order B, and 2B terms
+//! fix its shortest.
+
+use super::allowance::Allowance;
+use super::definitions::{Definition, Definitions};
+use crate::formula::fractions::{bits, dot, in_use, plus, times};
+use crate::formula::guess_fractions::shortest_signature;
+use crate::formula::{Recurrence, cost};
+use crate::machine::cost::Cost;
+use crate::number::excerpt;
+use crate::progress::Progress;
+use crate::{Options, Rational, Result};
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+use std::collections::BTreeMap;
+
+const WAY_OUT: &str = "use equations that reach less far back";
+const STAGE: &str = "finding the recurrence";
+
+/// Verification runs the equations this many terms past those that fix the signature.
+const CHECKED_TERMS: usize = 16;
+
+impl Definitions {
+    pub(super) fn recurrence(&self, target: usize, settings: &Options) -> Result<Recurrence> {
+        let options = &*settings.started();
+        let (needed, own) = (self.needed_by(target), &self.list[target]);
+        let mut multiplicities = BTreeMap::new();
+        for (base, degree) in needed.iter().flat_map(|&at| self.list[at].forcing.keys()) {
+            let multiplicity = multiplicities.entry(base).or_insert(0);
+            *multiplicity = (*degree as usize + 1).max(*multiplicity);
+        }
+        let forced: usize = multiplicities.values().sum();
+        let terms_before = |end: i64| self.run(&needed, target, end, options);
+        let (mut signature, initial) = if needed.len() == 1 {
+            let initial = terms_before(own.start() + forced as i64)?;
+            (forced_signature(own, &multiplicities, options)?, initial)
+        } else {
+            let definitions = needed.iter().map(|&at| &self.list[at]);
+            let settled = definitions.map(|each| each.start() - each.lead + own.lead).max();
+            let settled = settled.unwrap_or(own.offset).max(own.offset);
+            let bound = self.state_size(&needed).saturating_add(forced as i64);
+            let mut terms = terms_before(settled.saturating_add(bound.saturating_mul(2)))?;
+            let head = (settled - own.offset) as usize;
+            let signature = shortest_signature(&terms[head..], |_| Ok(()), WAY_OUT, options)?;
+            terms.truncate(head + signature.len());
+            (signature, terms)
+        };
+        signature.truncate(signature.iter().rposition(|c| !c.is_zero()).map_or(0, |last| last + 1));
+        let mut recurrence = Recurrence::of_lowest_terms(signature, initial)?;
+        recurrence.name = Some(own.name.clone());
+        let recurrence = recurrence.offset(own.offset).options(settings.clone());
+        if options.verify {
+            let count = recurrence.initial.len() + CHECKED_TERMS;
+            require_terms(&recurrence, terms_before(own.offset + count as i64)?)?;
+        }
+        Ok(recurrence)
+    }
+
+    /// The target and all that it depends on, in the order of the work.
+    fn needed_by(&self, target: usize) -> Vec<usize> {
+        let (mut is_needed, mut pending) = (vec![false; self.list.len()], vec![target]);
+        while let Some(sequence) = pending.pop() {
+            if !std::mem::replace(&mut is_needed[sequence], true) {
+                pending.extend(self.list[sequence].references.iter().map(|next| next.sequence));
+            }
+        }
+        self.order.iter().copied().filter(|&sequence| is_needed[sequence]).collect()
+    }
+
+    /// How many terms are waiting to be used at any time.
+    fn state_size(&self, needed: &[usize]) -> i64 {
+        let mut longest = vec![0; self.list.len()];
+        for user in needed.iter().map(|&at| &self.list[at]) {
+            for reference in &user.references {
+                longest[reference.sequence] =
+                    self.wait(user, reference).max(longest[reference.sequence]);
+            }
+        }
+        longest.into_iter().fold(0, i64::saturating_add)
+    }
+
+    /// The target's terms from its offset up to `end`, by a plain loop.
+    fn run(
+        &self,
+        needed: &[usize],
+        target: usize,
+        end: i64,
+        options: &Options,
+    ) -> Result<Vec<Rational>> {
+        let (all, own) = (&self.list, &self.list[target]);
+        let mut terms: Vec<Vec<Rational>> = all.iter().map(|each| each.given.clone()).collect();
+        let first_worked = |each: &Definition| {
+            each.claim.map_or(each.start(), |(claimed, _)| claimed.clamp(each.first, each.start()))
+        };
+        let begins = needed.iter().map(|&at| first_worked(&all[at]) - all[at].lead);
+        let times = begins.min().unwrap_or(0)..end.saturating_sub(own.lead);
+        let steps = times.end.saturating_sub(times.start).max(0) as u64;
+        let mut size = Size::default();
+        for (time, done) in times.zip(0u64..) {
+            if done == 0 || done.is_power_of_two() {
+                cost::check(size.of_run(self, needed, done, steps), WAY_OUT, options)?;
+            }
+            Progress::of(options, STAGE).step(done, steps, true)?;
+            for &sequence in needed {
+                let (definition, index) = (&all[sequence], time + all[sequence].lead);
+                if index >= definition.start() {
+                    let term =
+                        self.term(definition, index, &terms)?.expect("its values were checked");
+                    size.take_in(&term);
+                    terms[sequence].push(term);
+                } else if index >= first_worked(definition) {
+                    self.require_claim(definition, index, &terms)?;
+                }
+            }
+        }
+        let mut terms = terms.swap_remove(target);
+        terms.truncate((end - own.first) as usize);
+        Ok(terms.split_off((own.offset - own.first) as usize))
+    }
+
+    /// What an equation gives, unless it refers to a term before the first.
+    fn term(
+        &self,
+        definition: &Definition,
+        index: i64,
+        terms: &[Vec<Rational>],
+    ) -> Result<Option<Rational>> {
+        let pairs = definition.references.iter().map(|reference| {
+            let place = index - reference.lag - self.list[reference.sequence].first;
+            Some((
+                &reference.coefficient,
+                terms[reference.sequence].get(usize::try_from(place).ok()?)?,
+            ))
+        });
+        let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let (mut sum, mut allowance) = (dot(pairs.into_iter()), Allowance::for_text(""));
+        let n = Rational::from_integer((index - definition.shift).into());
+        for ((base, degree), coefficient) in &definition.forcing {
+            let power = allowance
+                .power(base, &n)
+                .map_err(|error| self.locate(definition.span, error.at(definition.term(index))))?;
+            let factor = Rational::from_integer(BigInt::pow(n.numer(), *degree));
+            sum = plus(&sum, &times(&times(coefficient, &factor), &power));
+        }
+        Ok(Some(sum))
+    }
+
+    /// An initial value within the range that the text gives must agree with the equation.
+    fn require_claim(
+        &self,
+        definition: &Definition,
+        index: i64,
+        terms: &[Vec<Rational>],
+    ) -> Result<()> {
+        let given = &definition.given[(index - definition.first) as usize];
+        match (self.term(definition, index, terms)?, definition.claim) {
+            (Some(term), Some((_, span))) if term != *given => {
+                let [term, given] = [&term, given].map(|value| excerpt(&value.to_string()));
+                let name = definition.term(index);
+                let reason = format!(
+                    "in this range the equation makes {name} = {term}, but it is given as {given}"
+                );
+                Err(self.mistake(span, reason))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The longest numerator and denominator of a run so far, in bits.
+#[derive(Default)]
+struct Size {
+    above: u64,
+    below: u64,
+}
+
+impl Size {
+    fn take_in(&mut self, term: &Rational) {
+        self.above = self.above.max(term.numer().bits());
+        self.below = self.below.max(term.denom().bits() - 1);
+    }
+
+    /// The cost of a whole run, if terms go on growing as they have.
+    fn of_run(&self, system: &Definitions, needed: &[usize], done: u64, steps: u64) -> Cost {
+        // The first steps say little about growth.
+        const SETTLING_STEPS: u64 = 64;
+        let growth =
+            if done < SETTLING_STEPS { 1.0 } else { (steps as f64 / done as f64 / 2.0).max(1.0) };
+        let [above, below] = [self.above, self.below].map(|bits| bits as f64 * growth);
+        let definitions = needed.iter().map(|&at| &system.list[at]);
+        let parts: usize =
+            definitions.map(|each| each.references.len() + each.forcing.len() + 1).sum();
+        let seconds =
+            parts as f64 * cost::product(above, below) + needed.len() as f64 * cost::gcd(below);
+        let bytes = 2.0 * needed.len() as f64 * (cost::bytes(above) + cost::bytes(below));
+        Cost::serial(steps as f64 * seconds, steps as f64 * bytes)
+    }
+}
+
+fn forced_signature(
+    own: &Definition,
+    multiplicities: &BTreeMap<&Rational, usize>,
+    options: &Options,
+) -> Result<Vec<Rational>> {
+    let reach = own.references.iter().map(|reference| reference.lag).max().unwrap_or(0);
+    // The coefficients of -1 + c₁x + c₂x² + ..
+    let mut polynomial = vec![Rational::zero(); reach as usize + 1];
+    polynomial[0] = -Rational::one();
+    for reference in &own.references {
+        polynomial[reference.lag as usize].clone_from(&reference.coefficient);
+    }
+    let roots = multiplicities.iter().flat_map(|(base, times)| std::iter::repeat_n(*base, *times));
+    let (count, length) =
+        (roots.clone().count() as f64, roots.clone().map(bits).sum::<u64>() as f64);
+    let cancelling = if roots.clone().all(Rational::is_integer) { 0.0 } else { cost::gcd(length) };
+    let (order, each) = (reach as f64 + count, 4.0 * cost::product(length, 64.0) + cancelling);
+    cost::check(Cost::serial(count * order * each, order * cost::bytes(length)), WAY_OUT, options)?;
+    for (root, done) in roots.zip(0u32..) {
+        options.progress(STAGE, f64::from(done) / count)?;
+        polynomial.push(Rational::zero());
+        for power in (1..polynomial.len()).rev() {
+            polynomial[power] = plus(&polynomial[power], &-times(root, &polynomial[power - 1]));
+        }
+    }
+    Ok(polynomial.split_off(1))
+}
+
+fn require_terms(recurrence: &Recurrence, terms: Vec<Rational>) -> Result<()> {
+    let (count, options) = (terms.len(), &recurrence.options);
+    let terms = terms.into_iter().map(|term| in_use(term, options)).collect::<Result<Vec<_>>>()?;
+    let what = format!("the signature gives the same first {count} terms as the equations");
+    options.confirm(recurrence.plain_terms(count)? == terms, &what)
+}

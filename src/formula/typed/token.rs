@@ -1,0 +1,202 @@
+//! Splits typed mathematics into tokens, and shows a mistake at its place.
+
+use crate::{Error, Result};
+use unicode_width::UnicodeWidthStr;
+
+/// A mistake is shown with at most this many characters on each side of its start.
+const CONTEXT: usize = 50;
+
+/// A range of bytes in the text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Span {
+    pub(super) fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    /// Puts the line and column before the error, and under it the text with this span marked.
+    pub(super) fn locate(self, error: Error, text: &str) -> Error {
+        let (before, after) = text.split_at(self.start);
+        let line = before.matches('\n').count() + 1;
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let column = before.chars().count();
+        let printable = |c: char| if c.is_control() { ' ' } else { c };
+        let lead: String =
+            before.chars().skip(column.saturating_sub(CONTEXT)).map(printable).collect();
+        let rest = after.chars().take_while(|c| *c != '\n').take(CONTEXT);
+        let rest: String = rest.map(printable).collect();
+        let marked = text[self.start..self.end].chars().count();
+        let marked: String = rest.chars().take(marked).collect();
+        let (indent, marks) = (" ".repeat(lead.width()), "^".repeat(marked.width().max(1)));
+        let column = column + 1;
+        let message =
+            format!("line {line}, column {column}: {error}\n  {lead}{rest}\n  {indent}{marks}");
+        Error::new(error.kind(), message)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Number,
+    Name,
+    /// A word that brings in a range, such as `for`.
+    For,
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Power,
+    /// LaTeX's `\frac`.
+    Fraction,
+    Subscript,
+    Equals,
+    Greater,
+    AtLeast,
+    /// An opening bracket, and the one that closes it.
+    Open(char),
+    Close(char),
+    /// A comma, a semicolon, the end of a line, or a word such as `with`.
+    Separator,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub(super) kind: Kind,
+    pub(super) span: Span,
+}
+
+/// Longer spellings come before those that they start with. `None` is passed over.
+const SYMBOLS: &[(&str, Option<Kind>)] = &[
+    ("(", Some(Kind::Open(')'))),
+    (")", Some(Kind::Close(')'))),
+    ("-", Some(Kind::Minus)),
+    ("+", Some(Kind::Plus)),
+    ("**", Some(Kind::Power)),
+    ("*", Some(Kind::Times)),
+    ("==", Some(Kind::Equals)),
+    ("=", Some(Kind::Equals)),
+    (":=", Some(Kind::Equals)),
+    (",", Some(Kind::Separator)),
+    (";", Some(Kind::Separator)),
+    (":", Some(Kind::Separator)),
+    (".", Some(Kind::Separator)),
+    ("/", Some(Kind::Over)),
+    ("^", Some(Kind::Power)),
+    ("_", Some(Kind::Subscript)),
+    ("[", Some(Kind::Open(']'))),
+    ("]", Some(Kind::Close(']'))),
+    ("{", Some(Kind::Open('}'))),
+    ("}", Some(Kind::Close('}'))),
+    (">=", Some(Kind::AtLeast)),
+    (">", Some(Kind::Greater)),
+    ("≥", Some(Kind::AtLeast)),
+    ("\u{2212}", Some(Kind::Minus)),
+    ("\u{2013}", Some(Kind::Minus)),
+    ("·", Some(Kind::Times)),
+    ("⋅", Some(Kind::Times)),
+    ("×", Some(Kind::Times)),
+    (r"\cdot", Some(Kind::Times)),
+    (r"\times", Some(Kind::Times)),
+    (r"\frac", Some(Kind::Fraction)),
+    (r"\dfrac", Some(Kind::Fraction)),
+    (r"\tfrac", Some(Kind::Fraction)),
+    (r"\geq", Some(Kind::AtLeast)),
+    (r"\ge", Some(Kind::AtLeast)),
+    (r"\\", Some(Kind::Separator)),
+    (r"\left", None),
+    (r"\right", None),
+    (r"\quad", None),
+    (r"\qquad", None),
+    (r"\,", None),
+    (r"\ ", None),
+    ("$", None),
+    ("\u{feff}", None),
+];
+
+/// The tokens of a text, of which the last is [`Kind::End`].
+pub(super) fn tokens(text: &str) -> Result<Vec<Token>> {
+    let (mut tokens, mut start, mut depth) = (Vec::<Token>::new(), 0, 0usize);
+    while let Some(first) = text[start..].chars().next() {
+        let (rest, previous) = (&text[start..], tokens.last().map(|token| token.kind));
+        let (length, kind) = match first {
+            '\n' if depth == 0 && !line_goes_on(previous, rest) => (1, Some(Kind::Separator)),
+            _ if first.is_whitespace() => (first.len_utf8(), None),
+            '#' => (rest.find('\n').unwrap_or(rest.len()), None),
+            _ if starts_a_number(rest) => (number_length(rest), Some(Kind::Number)),
+            _ if first.is_alphabetic() && previous == Some(Kind::Subscript) => {
+                (first.len_utf8(), Some(Kind::Name))
+            }
+            _ if first.is_alphabetic() => word(rest),
+            _ => match SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
+                Some((symbol, kind)) => (symbol.len(), *kind),
+                None => {
+                    let stray = Error::input(format!("{first:?} has no meaning here"));
+                    return Err(Span { start, end: start + first.len_utf8() }.locate(stray, text));
+                }
+            },
+        };
+        match kind {
+            Some(Kind::Open(_)) => depth += 1,
+            Some(Kind::Close(_)) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let span = Span { start, end: start + length };
+        tokens.extend(kind.map(|kind| Token { kind, span }));
+        start = span.end;
+    }
+    let end = text.trim_end().len();
+    tokens.push(Token { kind: Kind::End, span: Span { start: end, end } });
+    Ok(tokens)
+}
+
+/// A long equation may be broken before or after a sign. Blank lines add nothing.
+fn line_goes_on(previous: Option<Kind>, rest: &str) -> bool {
+    use Kind::{Equals, Minus, Over, Plus, Separator, Times};
+    matches!(previous, None | Some(Plus | Minus | Times | Over | Equals | Separator))
+        || rest[1..].trim_start_matches([' ', '\t']).starts_with(['+', '-', '\u{2212}'])
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn after_digits(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_ascii_digit())
+}
+
+fn starts_a_number(text: &str) -> bool {
+    starts_with_digit(text.strip_prefix('.').unwrap_or(text))
+}
+
+/// In `2e5` the e brings in an exponent, and in `2e(n-1)` it names a sequence.
+fn number_length(text: &str) -> usize {
+    let mut rest = after_digits(text);
+    rest = rest.strip_prefix('.').filter(|next| starts_with_digit(next)).map_or(rest, after_digits);
+    let exponent = rest.strip_prefix(['e', 'E']);
+    let exponent = exponent.map(|next| next.strip_prefix(['+', '-']).unwrap_or(next));
+    rest = exponent.filter(|next| starts_with_digit(next)).map_or(rest, after_digits);
+    text.len() - rest.len()
+}
+
+/// Digits and underscores belong to a name only if an index follows, so `n2^n` is a product.
+fn word(text: &str) -> (usize, Option<Kind>) {
+    let length_of = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
+    let letters = length_of(char::is_alphabetic);
+    let with_digits = length_of(|c| c.is_alphabetic() || c.is_ascii_digit());
+    let whole = length_of(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+    match &text[..letters] {
+        "for" | "For" | "if" | "when" => (letters, Some(Kind::For)),
+        "with" | "and" | "where" => (letters, Some(Kind::Separator)),
+        "all" if whole == letters => (letters, None),
+        _ if text[whole..].starts_with(['(', '[']) && !text[..whole].ends_with('_') => {
+            (whole, Some(Kind::Name))
+        }
+        _ if text[with_digits..].starts_with('_') => (with_digits, Some(Kind::Name)),
+        _ => (letters, Some(Kind::Name)),
+    }
+}

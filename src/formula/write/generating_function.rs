@@ -1,0 +1,61 @@
+//! The generating function as a ratio of integer polynomials.
+
+use super::Page;
+use crate::Rational;
+use crate::formula::closed_form::primitive;
+use crate::formula::factors::Factors;
+use crate::formula::fractions::times;
+use crate::formula::notation::{Notation, Summand, sum};
+use crate::formula::scaled::powers;
+use crate::polynomial::integer_polynomial::inflate;
+use crate::rational::over_common_denominator;
+use num_bigint::BigInt;
+use num_traits::{One, Pow};
+
+impl Page<'_> {
+    /// With `factors`, the denominator is shown as their product.
+    pub(super) fn generating_function(&self, factors: Option<&Factors>) -> String {
+        let Self { formula, notation, .. } = self;
+        let (stride, mut parts) = match factors {
+            Some(Factors { stride, list, .. }) => (
+                *stride,
+                Vec::from_iter(list.iter().map(|each| (&each.polynomial[..], each.multiplicity))),
+            ),
+            None => (1, vec![(formula.lasting_part(), 1)]),
+        };
+        parts.retain(|(polynomial, _)| polynomial.len() > 1);
+        parts.sort_by_key(|(f, _)| (f.len(), f[0].magnitude(), f[0].sign()));
+
+        // Each factor is cleared of fractions, which multiplies it by its constant term.
+        let (ratio, mut cleared) = (Pow::pow(formula.scale().1, stride), BigInt::one());
+        let mut below = vec![];
+        for (polynomial, multiplicity) in parts {
+            let stretched = polynomial.iter().zip(powers(BigInt::one(), &ratio));
+            let mut factor = primitive(stretched.map(|(c, power)| c * power).collect()).0;
+            factor.reverse();
+            cleared *= Pow::pow(&factor[0], multiplicity);
+            below.push((notation.polynomial(&inflate(&factor, stride), 0), multiplicity));
+        }
+        let cleared = Rational::from_integer(cleared);
+        let above = Vec::from_iter(formula.rational_numerator().iter().map(|c| times(c, &cleared)));
+        let (above, constant) = over_common_denominator(&above);
+        let above = notation.polynomial(&above, formula.offset.min(0));
+        match &below[..] {
+            [] => notation.over(&above, &constant),
+            [(only, 1)] if constant.is_one() => notation.fraction(&above, only),
+            _ => notation.fraction(&above, &[product(&constant, &below, *notation)]),
+        }
+    }
+}
+
+/// A product of powers that can stand below a line.
+fn product(constant: &BigInt, factors: &[(Vec<Summand>, usize)], notation: Notation) -> Summand {
+    let powers = factors.iter().map(|(factor, multiplicity)| {
+        notation.power(&notation.bracket(&sum(factor)), multiplicity)
+    });
+    let powers: Vec<String> = powers.collect();
+    let product = notation.multiple(constant, &Vec::from_iter(powers.iter().map(String::as_str)));
+    let product = product.expect("the constant is positive");
+    let stands_alone = notation == Notation::Latex || (powers.len() == 1 && constant.is_one());
+    if stands_alone { product } else { Summand::positive(notation.bracket(&product.size)) }
+}

@@ -1,0 +1,231 @@
+//! A formula in each output format.
+
+mod generating_function;
+mod oeis;
+mod program;
+
+pub(super) use program::{closed_definition, comment, preamble};
+
+use super::analysis::Analysis;
+use super::closed_form::ClosedForm;
+use super::factors::Factors;
+use super::notation::{Notation, joined, sum};
+use super::{Evidence, Formula, Growth, GrowthKind, WAY_OUT, cost};
+use crate::machine::cost::Cost;
+use crate::polynomial::lift::most_bits;
+use crate::report::span;
+use crate::{Format, Plan, Rational, Result};
+use num_bigint::BigInt;
+use num_traits::Zero;
+use serde_json::Value;
+use std::f64::consts::LOG10_2;
+use std::io::{self, Write};
+
+impl Formula {
+    /// Refuses a format that [`Self::write`] would, before any work is done.
+    pub fn check_output(format: Format) -> Result<()> {
+        use Format::{Gp, Json, Latex, Mathematica, Oeis, Sympy, Text};
+        format.among(&[Text, Json, Gp, Mathematica, Latex, Sympy, Oeis], "a formula").map(drop)
+    }
+
+    /// Writes the recurrence, generating function, growth and closed form as text, json, gp,
+    /// mathematica, latex, sympy or oeis.
+    ///
+    /// ```
+    /// use matwalk::{Format, Options, formula::guess};
+    ///
+    /// let mut out = Vec::new();
+    /// guess(&[1, 3, 9].map(Into::into), &Options::new())?.write(Format::Gp, &mut out)?;
+    /// assert!(String::from_utf8_lossy(&out).contains("gf = 1/(1 - 3*x);"));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+        Self::check_output(format)?;
+        let options = &*self.options.started();
+        let analysis = options.timed("factors", || self.analysis(options))?;
+        let with_roots = analysis.as_ref().filter(|_| format != Format::Oeis);
+        options.admit(&self.plan(with_roots), WAY_OUT)?;
+        let page = Page {
+            formula: self,
+            signature: self.rational_signature(),
+            initial: self.rational_initial(),
+            factors: analysis.as_ref().map(|analysis| &analysis.factors),
+            roots: with_roots.map(Roots::of).transpose()?,
+            notation: Notation::of(format),
+        };
+        match format {
+            Format::Json => page.json(&mut out)?,
+            Format::Gp | Format::Mathematica | Format::Sympy => page.program(&mut out)?,
+            Format::Latex => page.latex(&mut out)?,
+            Format::Oeis => page.oeis(&mut out)?,
+            _ => page.text(&mut out)?,
+        }
+        Ok(())
+    }
+
+    fn plan(&self, analysis: Option<&Analysis<'_>>) -> Plan {
+        /// The signature is written three times, and the terms and the numerator once each.
+        const WRITINGS: f64 = 2.5;
+        let (polynomial, terms) = (self.lasting_part(), self.initial());
+        let [own_bits, term_bits] = [polynomial, terms].map(|values| most_bits(values) as f64);
+        let nonzero =
+            |values: &[BigInt]| values.iter().filter(|value| !value.is_zero()).count() as f64;
+        let (count, bits) = (nonzero(polynomial) + nonzero(terms), own_bits + term_bits);
+        let pairs = if self.modulus().is_some() {
+            count
+        } else {
+            nonzero(polynomial) * nonzero(terms) / 2.0
+        };
+        let cancelling = if self.scaled.scale.is_one() { 0.0 } else { count * cost::gcd(bits) };
+        let writing = WRITINGS * count * cost::decimal(bits) + cancelling;
+        let bytes = (terms.len() + polynomial.len()) as f64 * 4.0 * cost::bytes(0.0) + count * bits;
+        let mut total = Cost::serial(pairs * cost::product(own_bits, term_bits) + writing, bytes);
+        let mut notes = vec![format!("formula: order {}", polynomial.len() - 1)];
+        if let Some(analysis) = analysis {
+            let (growth, closed_form) = (analysis.growth_cost(), analysis.closed_form_cost());
+            notes.push(format!("growth rate: {} digits, {}", self.digits, span(growth.seconds)));
+            notes.push(format!("closed form: {}", span(closed_form.seconds)));
+            total = (growth + closed_form + total).holding(bytes);
+        }
+        let digits = own_bits.max(term_bits) * LOG10_2;
+        Plan { notes, digits, seconds: total.seconds, bytes: total.bytes, ..Plan::default() }
+    }
+}
+
+/// What an exact formula has beyond its recurrence.
+struct Roots {
+    growth: Growth,
+    closed_form: ClosedForm,
+}
+
+impl Roots {
+    fn of(analysis: &Analysis<'_>) -> Result<Self> {
+        let options = analysis.options;
+        Ok(Self {
+            growth: options.timed("growth rate", || analysis.growth())?,
+            closed_form: options.timed("closed form", || analysis.closed_form())?,
+        })
+    }
+}
+
+struct Page<'a> {
+    formula: &'a Formula,
+    signature: Vec<Rational>,
+    initial: Vec<Rational>,
+    factors: Option<&'a Factors>,
+    roots: Option<Roots>,
+    notation: Notation,
+}
+
+/// The term at an index.
+pub(super) fn term(index: &str) -> String {
+    format!("a({index})")
+}
+
+impl Page<'_> {
+    fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { formula, signature, .. } = self;
+        writeln!(out, "{} for n >= {}", self.recurrence(), formula.holds_from())?;
+        writeln!(out, "status: {}", self.status())?;
+        writeln!(out, "order: {}", signature.len())?;
+        writeln!(out, "signature: ({})", joined(signature, ", "))?;
+        match &self.initial[..] {
+            [] => writeln!(out, "initial terms: none")?,
+            terms => {
+                writeln!(out, "initial terms, from a({}): {}", formula.offset, joined(terms, ", "))?
+            }
+        }
+        writeln!(out, "generating function: {}", self.generating_function(self.factors))?;
+        if let Some(Roots { growth, closed_form }) = &self.roots {
+            match growth.kind() {
+                kind @ (GrowthKind::Exponential | GrowthKind::Decaying) => {
+                    writeln!(out, "growth: {kind}, rate {}", growth.rate())?
+                }
+                kind => writeln!(out, "growth: {kind}")?,
+            }
+            writeln!(out, "closed form, for n >= {}:", closed_form.from)?;
+            for line in closed_form.equations(term, self.notation) {
+                writeln!(out, "  {line}")?;
+            }
+        }
+        formula.meaning().map_or(Ok(()), |meaning| writeln!(out, "meaning: {meaning}"))
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (formula, roots) = (self.formula, self.roots.as_ref());
+        let strings =
+            |values: &[Rational]| values.iter().map(Rational::to_string).collect::<Value>();
+        let mut fields = vec![
+            ("signature", strings(&self.signature)),
+            ("holds_from", formula.holds_from().into()),
+            ("offset", formula.offset.into()),
+            ("initial", strings(&self.initial)),
+            ("numerator", strings(&formula.rational_numerator())),
+            ("denominator", strings(&formula.rational_denominator())),
+            ("proved", formula.is_proved().into()),
+            ("growth", roots.map(|roots| roots.growth.rate()).into()),
+            ("growth_kind", roots.map(|roots| roots.growth.kind().to_string()).into()),
+            ("closed_form", roots.map(|roots| roots.closed_form.line(term)).into()),
+        ];
+        fields.extend(formula.spare().map(|spare| ("spare", spare.into())));
+        fields.extend(formula.modulus().map(|modulus| ("modulus", modulus.to_string().into())));
+        fields.extend(formula.meaning().map(|meaning| ("meaning", meaning.into())));
+        let fields: Vec<_> =
+            fields.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
+        writeln!(out, "{{{}}}", fields.join(", "))
+    }
+
+    fn latex(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { formula, notation, .. } = self;
+        for note in [Some(&*self.status()), formula.meaning()].into_iter().flatten() {
+            writeln!(out, "{}", comment(note, *notation))?;
+        }
+        let modulo =
+            formula.modulus().map_or(String::new(), |modulus| format!(r" \pmod{{{modulus}}}"));
+        let mut lines =
+            vec![format!(r"{}{modulo} \qquad (n \ge {})", self.recurrence(), formula.holds_from())];
+        let initial = self.initial.iter().zip(formula.offset..);
+        let initial =
+            Vec::from_iter(initial.map(|(term, n)| format!("a({n}) = {}", notation.number(term))));
+        lines.extend((!initial.is_empty()).then(|| initial.join(r",\ ")));
+        lines
+            .push(format!(r"\sum_n a(n) x^n = {}{modulo}", self.generating_function(self.factors)));
+        if let Some(Roots { growth, closed_form }) = &self.roots {
+            let rate = match (growth.kind(), growth.rate().split_once('e')) {
+                (_, Some((digits, power))) => format!(r"{digits}\ldots \cdot 10^{{{power}}}"),
+                (GrowthKind::Exponential | GrowthKind::Decaying, _) => {
+                    format!(r"{}\ldots", growth.rate())
+                }
+                _ => growth.rate().into(),
+            };
+            lines.push(format!(r"\limsup |a(n)|^{{1/n}} = {rate}"));
+            let equations = closed_form.equations(term, *notation).into_iter();
+            lines.extend(
+                equations.map(|line| format!(r"{line} \qquad (n \ge {})", closed_form.from)),
+            );
+        }
+        lines.iter().try_for_each(|line| writeln!(out, r"\[ {line} \]"))
+    }
+
+    fn status(&self) -> String {
+        let status = match self.formula.evidence {
+            Evidence::Matrix => "proved from the matrix".into(),
+            Evidence::Recurrence => "proved from the recurrence".into(),
+            Evidence::Guess { spare } => {
+                let terms = spare.saturating_add(2 * self.initial.len());
+                format!("a guess that fits all {terms} terms, with {spare} to spare")
+            }
+        };
+        match self.formula.modulus() {
+            Some(modulus) => format!("{status}, modulo {modulus}"),
+            None => status,
+        }
+    }
+
+    fn recurrence(&self) -> String {
+        let earlier = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
+        let earlier =
+            earlier.filter_map(|(c, back)| self.notation.share(c, &[&format!("a(n-{back})")]));
+        format!("a(n) = {}", sum(&earlier.collect::<Vec<_>>()))
+    }
+}
