@@ -1,8 +1,9 @@
 //! What each search should cost, and how large a polynomial it should find.
 
-use super::{Search, prime_powers};
+use super::{Search, prime_powers, traces};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::matrix::characteristic;
 use crate::matrix::model::{Headroom, Model};
 use crate::matrix::sweep::two_sided;
 use crate::matrix::system::{Pairing, System};
@@ -105,7 +106,8 @@ impl Search {
         let prime = modulus.filter(|modulus| word::is_prime(modulus.get()));
         let searches = [
             Some((Self::Integers(radix, words), exact)),
-            modulus.map(|modulus| (Self::Characteristic(modulus), model)),
+            (!model.arithmetic.is_exact()).then_some((Self::Characteristic, model)),
+            traces::are_traces(model.system).then_some((Self::Traces, model)),
             prime.map(|prime| (Self::Prime(prime), model)),
         ];
         let costed = |(search, model): (Self, Model<'_>)| {
@@ -124,7 +126,7 @@ impl Search {
     fn cost(self, model: Model<'_>, size: PolynomialSize, stride: usize) -> Cost {
         const BYTES_A_TERM: f64 = 100.0;
         let (system, rates, PolynomialSize { degree, words, .. }) = (model.system, rates(), size);
-        let (rows, steps) = (system.dimension() as f64, 2.0 * degree * stride as f64);
+        let steps = 2.0 * degree * stride as f64;
         let (mean, longest) = (model.words(steps / 2.0), model.words(steps));
         let terms = |share: f64| {
             model.sweep(share * steps, mean, longest) + model.reading(2.0 * share * degree, mean)
@@ -136,15 +138,12 @@ impl Search {
         let setup = Cost::serial(600.0 * rates.allocation, 2.0 * degree * BYTES_A_TERM);
         setup
             + match (self, system.pairing) {
-                (Self::Characteristic(modulus), pairing) => {
-                    let passes = if word::is_prime(modulus.get()) { 1.4 } else { 6.0 };
-                    let product = if modulus.is_narrow() {
-                        3.0 * rates.multiply_add
-                    } else {
-                        rates.word_product
-                    };
-                    let an_entry = 6.0 * rates.word_reduction + passes * rows * product;
-                    let cubic = Cost::serial(rows * rows * an_entry, 40.0 * rows * rows);
+                (Self::Traces, _) => traces::cost(model),
+                (Self::Characteristic, pairing) => {
+                    let cubic = characteristic::cost(
+                        &system.matrix,
+                        characteristic::modulus_of(model.arithmetic).as_ref(),
+                    );
                     if pairing == Pairing::Total { cubic + terms(0.5) } else { cubic }
                 }
                 (Self::Prime(prime), Pairing::Total) => {

@@ -8,6 +8,7 @@ mod horner;
 mod prime_powers;
 mod projection;
 mod search;
+mod traces;
 
 pub(crate) use cost::{PolynomialSize, projection_cost};
 pub(crate) use horner::{Horner, ProofError};

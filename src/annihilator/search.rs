@@ -5,15 +5,14 @@
 //! the rows of the matrix, or the degree of a polynomial that is proved on every seed. For a table
 //! the polynomial is only a likely one, and `table` proves it for each seed as it goes.
 
-use super::{Horner, ProofError, Sequence, prime_powers, projection};
-use crate::matrix::residue_matrix;
+use super::{Horner, ProofError, Sequence, prime_powers, projection, traces};
+use crate::matrix::characteristic;
 use crate::matrix::run::Run;
-use crate::matrix::sweep::dense;
 use crate::matrix::system::System;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus, integers};
-use crate::ring::{Integers, Radix, Ring, primes};
+use crate::ring::{Arithmetic, Integers, Notation, Radix, Ring, on_ring, primes};
 use crate::{Options, Result};
 use num_bigint::BigInt;
 
@@ -26,8 +25,10 @@ pub(crate) enum Search {
     Prime(Modulus),
     /// For totals alone, modulo each prime power of the question's own modulus.
     PrimePowers,
-    /// The characteristic polynomial modulo any word. Cayley and Hamilton are its proof.
-    Characteristic(Modulus),
+    /// The characteristic polynomial under the question's modulus. Cayley and Hamilton are its proof.
+    Characteristic,
+    /// For the traces of powers, which follow from the characteristic polynomial alone.
+    Traces,
 }
 
 /// Which totals a recurrence is wanted for: those after `phase`, `phase + stride`, … moves.
@@ -68,13 +69,19 @@ impl Search {
                 let found = prime_powers::sequence(system, &factors, wanted, options)?;
                 (found.polynomial, found.terms)
             }
-            Self::Characteristic(modulus) => {
+            Self::Traces => return traces::sequence(system, options),
+            Self::Characteristic => {
+                let (size, modulus) = (system.dimension(), options.checked_modulus()?);
                 // With period g it is a power of x times a polynomial in x^g.
-                let (size, mut polynomial) = (system.dimension(), characteristic(system, modulus));
-                polynomial.splice(..0, vec![0; size.next_multiple_of(wanted.stride) - size]);
-                let polynomial = integers(polynomial.into_iter().step_by(wanted.stride).collect());
-                let run = Run { ring: &modulus, system, options, words: 1 };
-                let terms = terms(&run, wanted, polynomial.len() - 1)?;
+                let mut polynomial =
+                    vec![BigInt::ZERO; size.next_multiple_of(wanted.stride) - size];
+                polynomial.extend(characteristic(system, modulus, options)?);
+                let polynomial = Vec::from_iter(polynomial.into_iter().step_by(wanted.stride));
+                let arithmetic = Arithmetic::new(modulus, Notation::Binary);
+                let words = arithmetic.words(0.0) as usize;
+                let terms = on_ring!(&arithmetic, |ring| {
+                    terms(&Run { ring, system, options, words }, wanted, polynomial.len() - 1)?
+                });
                 (polynomial, terms)
             }
         };
@@ -115,7 +122,9 @@ impl Search {
         options: &Options,
     ) -> Result<Vec<BigInt>> {
         match self {
-            Self::Characteristic(modulus) => Ok(integers(characteristic(system, modulus))),
+            Self::Characteristic | Self::Traces => {
+                characteristic(system, options.checked_modulus()?, options)
+            }
             Self::Prime(prime) => {
                 let known = failed.map_or(vec![1], |failed| prime.of_each(failed));
                 projection::polynomial(system, prime, &known, options).map(integers)
@@ -149,6 +158,11 @@ fn terms<R: Ring>(run: &Run<'_, R>, wanted: Wanted, count: usize) -> Result<Vec<
     Ok(terms)
 }
 
-fn characteristic(system: &System, modulus: Modulus) -> Vec<u64> {
-    residue_matrix::characteristic(&dense(&modulus, &system.matrix), modulus)
+fn characteristic(
+    system: &System,
+    modulus: Option<&BigInt>,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
+    let progress = Progress::of(options, "finding the recurrence");
+    characteristic::characteristic(&system.matrix, modulus, progress)
 }

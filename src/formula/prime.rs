@@ -62,18 +62,4 @@ impl<'a> Prime<'a> {
             Self::Wide(prime) => Arithmetic::Wide(prime.clone()),
         }
     }
-
-    /// About how long a product takes, added to a sum.
-    pub(super) fn product_seconds(self) -> f64 {
-        match self {
-            Self::Word(prime) => {
-                if prime.is_narrow() {
-                    1.5e-10
-                } else {
-                    6e-10
-                }
-            }
-            Self::Wide(prime) => 6e-8 + 1e-9 * (prime.bits() as f64 / 64.0).powi(2),
-        }
-    }
 }

@@ -64,6 +64,28 @@ pub(crate) fn try_for_each<T: Send>(
     stopped.into_inner().map_or(Ok(()), Err)
 }
 
+/// Gives `take` each of `make(0)`, `make(1)` and so on, in order and on the calling thread, while
+/// other threads make the next few.
+pub(crate) fn pipeline<T: Send, E>(
+    count: usize,
+    make: impl Fn(usize) -> T + Sync,
+    mut take: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    const AHEAD_FOR_EACH_THREAD: usize = 4;
+    if count < 2 {
+        return (0..count).map(make).try_for_each(take);
+    }
+    let (group, mut ready) = (AHEAD_FOR_EACH_THREAD * usable(), Vec::new());
+    for first in (0..count).step_by(group) {
+        let finished = std::mem::take(&mut ready);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| ready = map(true, group.min(count - first), |at| make(first + at)));
+            finished.into_iter().try_for_each(&mut take)
+        })?;
+    }
+    ready.into_iter().try_for_each(take)
+}
+
 /// `make(0)`, `make(1)` and so on, `count` times.
 pub(crate) fn map<T: Send>(
     parallel: bool,

@@ -74,6 +74,7 @@ pub(crate) fn pieces(len: usize, most: usize) -> impl Iterator<Item = Range<usiz
 }
 
 /// `left`·`right`, row after row, on all threads.
+#[allow(dead_code, reason = "ball arithmetic is moving to it")]
 pub(crate) fn product(
     left: View<'_>,
     right: View<'_>,

@@ -12,7 +12,7 @@ use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
 use crate::matrix::model::real;
-use crate::matrix::residue_matrix;
+use crate::matrix::modular;
 use crate::matrix::run::{Run, sum};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sweep::dense;
@@ -53,10 +53,12 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
     let product = |columns: f64, terms: f64, factors: (f64, f64)| match arithmetic.word() {
         Some(modulus) => {
-            let each =
-                if modulus.is_narrow() { 2.0 * rates.multiply_add } else { rates.word_product };
-            size * (size * rates.word_reduction
-                + columns * (2.0 * rates.word_reduction + size * each))
+            let each = if modulus.is_narrow() {
+                0.8 * rates.multiply_add.min(rates.operation)
+            } else {
+                0.6 * rates.word_product
+            };
+            size * (4.0 * size * rates.operation + columns * (rates.word_reduction + size * each))
         }
         None => {
             size * size * rates.allocation
@@ -95,23 +97,41 @@ fn cost(problem: &Problem<'_>) -> Cost {
 }
 
 /// A ring's fastest matrix product.
-pub(crate) trait Products: Ring + Sized {
+trait Products: Ring + Sized {
     /// `symmetric` promises that the product is.
-    fn product(&self, a: &Matrix<Self>, b: &Matrix<Self>, symmetric: bool) -> Matrix<Self> {
-        product(self, a, b, symmetric)
+    fn product(
+        &self,
+        a: &Matrix<Self>,
+        b: &Matrix<Self>,
+        symmetric: bool,
+        progress: Progress<'_>,
+    ) -> Result<Matrix<Self>> {
+        product(self, a, b, symmetric, progress)
     }
 }
 
 impl Products for Integers {}
 impl Products for WideResidues {}
 impl Products for Modulus {
-    fn product(&self, a: &DMatrix<u64>, b: &DMatrix<u64>, _: bool) -> DMatrix<u64> {
-        residue_matrix::product(a, b, *self)
+    fn product(
+        &self,
+        a: &DMatrix<u64>,
+        b: &DMatrix<u64>,
+        _: bool,
+        progress: Progress<'_>,
+    ) -> Result<DMatrix<u64>> {
+        Ok(modular::word_product(*self, a, b, progress)?)
     }
 }
 
 /// Skips zeros, and half of a symmetric product. Long entries are transformed once each.
-fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> Matrix<R> {
+fn product<R: Ring>(
+    ring: &R,
+    a: &Matrix<R>,
+    b: &Matrix<R>,
+    symmetric: bool,
+    progress: Progress<'_>,
+) -> Result<Matrix<R>> {
     let (height, width, is_square) = (a.nrows(), b.ncols(), std::ptr::eq(a, b));
     let operands: Vec<_> = a.iter().chain(b.iter().filter(|_| !is_square)).collect();
     // Where an entry is among the operands. Mirror images in a symmetric square are one operand.
@@ -140,9 +160,10 @@ fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> 
     } else {
         let parallel = a.len() * width * long >= THREADS_FROM_TERMS;
         let rows = threads::map(parallel, height, |row| {
-            ring.sums_of_products(&operands, &sums_of_row(row))
+            progress.report(row as f64 / height as f64)?;
+            Ok(ring.sums_of_products(&operands, &sums_of_row(row)))
         });
-        rows.into_iter().flatten().collect()
+        rows.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()
     };
     let mut product = DMatrix::from_element(height, width, R::Element::default());
     let places = (0..height).flat_map(|i| (first_column(i)..width).map(move |j| (i, j)));
@@ -152,7 +173,7 @@ fn product<R: Ring>(ring: &R, a: &Matrix<R>, b: &Matrix<R>, symmetric: bool) -> 
         }
         product[(i, j)] = entry;
     }
-    product
+    Ok(product)
 }
 
 struct Powers<'a, R: Ring> {
@@ -171,10 +192,10 @@ impl<R: Products> Powers<'_, R> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
         let mut power = self.base.clone();
         for bit in (0..top).rev() {
-            progress.squaring(bit + 1, top, R::GROWS)?;
-            power = self.ring.product(&power, &power, self.symmetric);
+            let progress = at_squaring(progress, bit + 1, top, R::GROWS)?;
+            power = self.ring.product(&power, &power, self.symmetric, progress)?;
             if exponent.bit(bit) {
-                power = self.ring.product(&power, &self.base, self.symmetric);
+                power = self.ring.product(&power, &self.base, self.symmetric, progress)?;
             }
         }
         Ok(power)
@@ -192,25 +213,32 @@ impl<R: Products> Powers<'_, R> {
         };
         let (mut power, mut sum) = (self.base.clone(), vectors.clone());
         for bit in (0..count.bits() - 1).rev() {
-            progress.squaring(bit + 1, count.bits(), R::GROWS)?;
-            sum = add(&sum, self.ring.product(&power, &sum, false));
+            let progress = at_squaring(progress, bit + 1, count.bits(), R::GROWS)?;
+            sum = add(&sum, self.ring.product(&power, &sum, false, progress)?);
             if bit > 0 {
-                power = self.ring.product(&power, &power, self.symmetric);
+                power = self.ring.product(&power, &power, self.symmetric, progress)?;
             }
             if count.bit(bit) {
-                sum = add(vectors, self.ring.product(&self.base, &sum, false));
-                power = self.ring.product(&power, &self.base, self.symmetric);
+                sum = add(vectors, self.ring.product(&self.base, &sum, false, progress)?);
+                power = self.ring.product(&power, &self.base, self.symmetric, progress)?;
             }
         }
         Ok(sum)
     }
 }
 
+/// Reports that `left` of `bits` squarings remain, and holds that share for the next one's products.
+fn at_squaring(progress: Progress<'_>, left: u64, bits: u64, grow: bool) -> Result<Progress<'_>> {
+    progress.squaring(left, bits, grow)?;
+    let done = if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 };
+    Ok(progress.part(done, 0.0))
+}
+
 fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("squaring"));
     let powers =
         Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
-    let times = |a: &Matrix<R>, b: &Matrix<R>| ring.product(a, b, false);
+    let times = |a: &Matrix<R>, b: &Matrix<R>| ring.product(a, b, false, progress.part(1.0, 0.0));
     let (mut seeds, mut probes) =
         (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
     let first = moves.first();
@@ -220,13 +248,13 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
     if matches!(moves, Moves::Sum { .. }) && skips_last_squaring(system) {
         let half = powers.power(&(first >> 1), progress)?;
         if first.bit(0) {
-            seeds = times(&powers.base, &seeds);
+            seeds = times(&powers.base, &seeds)?;
         }
-        (seeds, probes) = (times(&half, &seeds), times(&probes, &half));
+        (seeds, probes) = (times(&half, &seeds)?, times(&probes, &half)?);
     } else if is_identity(&system.seeds) && !moves.is_range() {
         seeds = powers.power(first, progress)?;
     } else {
-        seeds = times(&powers.power(first, progress)?, &seeds);
+        seeds = times(&powers.power(first, progress)?, &seeds)?;
     }
 
     let mut read = |state: &Matrix<R>| {
@@ -238,7 +266,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
                 state.as_slice()
             }
             Pairing::Every => {
-                table = times(&probes, state);
+                table = times(&probes, state)?;
                 table.as_slice()
             }
             Pairing::Matched | Pairing::Total => {
@@ -263,7 +291,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
         let leap = powers.power(step, progress)?;
         for done in 1..*count {
             progress.step(done, *count, false)?;
-            seeds = times(&leap, &seeds);
+            seeds = times(&leap, &seeds)?;
             read(&seeds)?;
         }
     }
@@ -274,7 +302,7 @@ fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
     2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
 }
 
-fn is_identity(matrix: &SparseMatrix) -> bool {
+pub(super) fn is_identity(matrix: &SparseMatrix) -> bool {
     let on_diagonal = |row: usize| matrix.columns(row) == [row as u32];
     matrix.height() == matrix.width()
         && (0..matrix.height()).all(on_diagonal)

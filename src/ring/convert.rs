@@ -10,13 +10,22 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{Signed, ToPrimitive};
 
 /// An integer in ASCII.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Digits {
     text: Buffer<u8>,
     start: usize,
 }
 
 impl Digits {
+    /// Takes on other digits, in the same memory if they fit.
+    pub(crate) fn set(&mut self, text: &[u8]) {
+        if self.text.len() < text.len() {
+            self.text = Buffer::zeroed(text.len());
+        }
+        self.start = self.text.len() - text.len();
+        self.text[self.start..].copy_from_slice(text);
+    }
+
     /// The digits, after a minus sign if there is one.
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.text[self.start..]

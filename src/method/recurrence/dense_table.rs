@@ -1,17 +1,19 @@
-//! A whole table modulo a word, in cubic time: by Krylov bases or, where a pivot has no inverse, by
-//! Paterson and Stockmeyer's scheme.
+//! A whole table under any modulus, in cubic time: xⁿ modulo the characteristic polynomial,
+//! evaluated at the matrix in a Krylov basis. The exponent costs no matrix products.
 
 use super::{cost::remainder_cost, table};
 use crate::annihilator::PolynomialSize;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::matrix::residue_matrix;
+use crate::matrix::bits::BitMatrix;
+use crate::matrix::modular::{self, Operator, Scalars, on_scalars};
 use crate::matrix::sparse::SparseMatrix;
-use crate::matrix::sweep::dense;
-use crate::method::{Algorithm, Estimate, Job, Problem, Sink};
+use crate::matrix::system::System;
+use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
 use crate::progress::Progress;
-use crate::ring::{Ring, word};
+use crate::ring::{Arithmetic, Count, Ring, on_ring};
 use crate::{Method, Result};
+use num_bigint::BigInt;
 
 pub(crate) struct DenseTable;
 
@@ -25,44 +27,116 @@ impl Algorithm for DenseTable {
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
-        let (modulus, system, rates) = (problem.arithmetic.word()?, &*problem.system, rates());
-        if problem.is_total() || !picks_vertices(&system.seeds) || !picks_vertices(&system.probes) {
+        let (modulus, system) = (modulus(&problem.arithmetic)?, &*problem.system);
+        let is_table = !problem.is_total() && matches!(problem.moves, Moves::Sum { .. });
+        if !is_table || system.dimension() == 0 {
             return None;
         }
-        let rows = system.dimension() as f64;
-        let product =
-            if modulus.is_narrow() { 2.0 * rates.multiply_add } else { rates.word_product };
-        let (products, held) = match word::is_prime(modulus.get()) {
-            true => (4.0, 6.0),
-            false => (10.0 + 2.0 * rows.sqrt(), 6.0 + rows.sqrt()),
+        let evaluating = match is_in_bits(&modulus, system) {
+            true => BitMatrix::cost(system.dimension()),
+            false => on_scalars!(&modulus, |ring| modular::evaluation_cost(ring, &system.matrix)),
         };
-        let an_entry = 15.0 * rates.word_reduction + products * rows * product;
-        let size = PolynomialSize { degree: rows, words: 1.0, measure: 0.0 };
-        let cost = remainder_cost(problem.model(), &problem.moves.last(), size, 1.0)
-            + Cost::shared(rows * rows * an_entry, rows, 8.0 * held * rows * rows);
-        Some(Estimate::new(problem, cost))
+        let size = PolynomialSize {
+            degree: system.dimension() as f64,
+            words: problem.arithmetic.words(0.0),
+            measure: 0.0,
+        };
+        let terms = system.seeds.len() * system.dimension();
+        let copying = 2.0 * (system.matrix.len() + terms) as f64 * rates().operation;
+        let cost = remainder_cost(problem.model(), &problem.moves.last(), size, 1.0);
+        Some(Estimate::new(problem, cost + evaluating + Cost::serial(copying, 0.0)))
     }
 
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        let modulus = job.arithmetic().word().expect("it was estimated for a word");
-        let system = &*job.problem.system;
-        let remainder = |m: &[u64]| {
-            table::remainder(&modulus, job.moves(), &word::integers(m.to_vec()), Progress::none())
-                .expect("nobody can cancel")
+        let modulus = modulus(job.arithmetic()).expect("it was estimated for a modulus");
+        let (system, progress) = (&*job.problem.system, Progress::of(job.options, "tabulating"));
+        let remainder = |m: &[BigInt]| {
+            on_ring!(job.arithmetic(), |ring| {
+                let r = table::remainder(ring, job.moves(), m, progress.part(0.5, 0.0))?;
+                Ok(r.iter().map(|coefficient| ring.integer(coefficient)).collect())
+            })
         };
-        let matrix = dense(&modulus, &system.matrix);
-        let power = residue_matrix::power_sum(&matrix, remainder, modulus);
-        for seed in 0..system.seeds.height() {
-            let column = power.column(system.seeds.columns(seed)[0] as usize);
-            for probe in system.probes_of(seed) {
-                sink(&modulus.count(&column[system.probes.columns(probe)[0] as usize]))?;
-            }
+        let (computing, writing) = (progress.part(0.0, 0.9), progress.part(0.9, 0.1));
+        if is_in_bits(&modulus, system) {
+            let power = BitMatrix::transpose_of(&system.matrix).evaluate(&remainder, computing)?;
+            return pick(
+                system,
+                |row, column| Count::Small(power.at(row, column).into()),
+                writing,
+                sink,
+            );
         }
-        Ok(())
+        on_scalars!(&modulus, |ring| {
+            let matrix = Operator::transpose_of(ring, &system.matrix);
+            let power = modular::evaluate(ring, &matrix, &remainder, computing)?;
+            if picks_vertices(system) {
+                return pick(
+                    system,
+                    |row, column| Scalars::count(ring, power.at(row, column)),
+                    writing,
+                    sink,
+                );
+            }
+            weigh(ring, system, &power, writing, sink)
+        })
     }
 }
 
-/// Whether each row is one vertex.
-fn picks_vertices(rows: &SparseMatrix) -> bool {
-    rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1)
+/// The modulus, if there is one and it is over one.
+fn modulus(arithmetic: &Arithmetic) -> Option<BigInt> {
+    crate::matrix::characteristic::modulus_of(arithmetic).filter(|modulus| *modulus > 1.into())
+}
+
+fn is_in_bits(modulus: &BigInt, system: &System) -> bool {
+    *modulus == 2.into() && picks_vertices(system)
+}
+
+/// Whether each seed and each probe is one vertex.
+fn picks_vertices(system: &System) -> bool {
+    let picks = |rows: &SparseMatrix| {
+        rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1)
+    };
+    picks(&system.seeds) && picks(&system.probes)
+}
+
+/// Reads the answer off the transposed power, when [`picks_vertices`].
+fn pick(
+    system: &System,
+    entry: impl Fn(usize, usize) -> Count,
+    progress: Progress<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    let vertices = |rows: &SparseMatrix| {
+        Vec::from_iter((0..rows.height()).map(|row| rows.columns(row)[0] as usize))
+    };
+    let (starts, ends) = (vertices(&system.seeds), vertices(&system.probes));
+    for (seed, &start) in starts.iter().enumerate() {
+        progress.report(seed as f64 / starts.len() as f64)?;
+        ends[system.probes_of(seed)].iter().try_for_each(|&end| sink(&entry(start, end)))?;
+    }
+    Ok(())
+}
+
+/// The same for any seeds and probes.
+fn weigh<R: Scalars>(
+    ring: &R,
+    system: &System,
+    power: &modular::Strips<R>,
+    progress: Progress<'_>,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    let (seeds, probes) = (&system.seeds, &system.probes);
+    let (starts, ends) = (ring.entries(seeds), ring.entries(probes));
+    for seed in 0..seeds.height() {
+        progress.report(seed as f64 / seeds.height() as f64)?;
+        let entry = |column: usize| {
+            ring.dot(seeds.row(seed).map(|(row, at)| (&starts[at], power.at(row, column))))
+        };
+        let state = Vec::from_iter((0..system.dimension()).map(entry));
+        for probe in system.probes_of(seed) {
+            let sum = ring.dot(probes.row(probe).map(|(column, at)| (&ends[at], &state[column])));
+            sink(&ring.count(&sum))?;
+        }
+    }
+    Ok(())
 }

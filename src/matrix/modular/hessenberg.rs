@@ -4,15 +4,22 @@
 //! that is zero below its subdiagonal. The polynomials of that matrix's leading blocks obey a
 //! recurrence. A pivot only ever shrinks, so n rows cost O(n³ + n² log M) products.
 
+use crate::progress::{Interrupted, Progress};
 use crate::ring::word::Modulus;
 
 /// The characteristic polynomial of the matrix with these rows.
-pub(super) fn characteristic(mut rows: Vec<Vec<u64>>, modulus: Modulus) -> Vec<u64> {
+pub(crate) fn characteristic(
+    mut rows: Vec<Vec<u64>>,
+    modulus: Modulus,
+    progress: Progress<'_>,
+) -> Result<Vec<u64>, Interrupted> {
     for column in 0..rows.len().saturating_sub(2) {
+        progress.report(column as f64 / rows.len() as f64)?;
         clear_below_subdiagonal(&mut rows, column, modulus);
     }
     let mut blocks = vec![vec![modulus.one()]];
     for last in 0..rows.len() {
+        progress.report(1.0)?;
         let mut polynomial = [&[0], &blocks[last][..]].concat();
         let mut subdiagonal = modulus.neg(modulus.one());
         for row in (0..=last).rev() {
@@ -22,7 +29,7 @@ pub(super) fn characteristic(mut rows: Vec<Vec<u64>>, modulus: Modulus) -> Vec<u
         }
         blocks.push(polynomial);
     }
-    blocks.swap_remove(rows.len())
+    Ok(blocks.swap_remove(rows.len()))
 }
 
 fn clear_below_subdiagonal(rows: &mut [Vec<u64>], column: usize, modulus: Modulus) {

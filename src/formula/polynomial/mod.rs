@@ -1,0 +1,165 @@
+//! The characteristic and minimal polynomials of a matrix, as users ask for them and read them.
+
+mod check;
+
+use super::notation::{Notation, Summand, sum};
+use super::prime::Prime;
+use crate::fraction::{self, Fraction, Scale};
+use crate::matrix::characteristic;
+use crate::matrix::sparse::SparseMatrix;
+use crate::method::Moves;
+use crate::progress::Progress;
+use crate::rational::over_common_denominator;
+use crate::write::label::json_list;
+use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
+use num_bigint::BigInt;
+use num_traits::Signed;
+use std::{f64::consts::LOG10_2, fmt, io::Write};
+
+/// A polynomial in x, with integers, fractions or residues for its coefficients.
+///
+/// It prints from its highest power down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Polynomial {
+    numerators: Vec<BigInt>,
+    /// The same coefficients in lowest terms.
+    fractions: Vec<Rational>,
+}
+
+impl Polynomial {
+    /// The monic polynomial for a graph's matrix B/d, from that for B. Its roots are d times smaller.
+    fn of(graph: &Graph, coefficients: Vec<BigInt>, options: &Options) -> Result<Self> {
+        let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
+        let count = coefficients.len() as u64;
+        let depths = Moves::Series { first: 0u8.into(), step: 1u8.into(), count };
+        let mut fractions = Vec::new();
+        let keep = &mut |fraction: Fraction<'_>| {
+            fractions.push(fraction.to_rational());
+            Ok(())
+        };
+        fraction::divide(&depths, &scale, ring::Notation::Binary, options, keep, |sink| {
+            coefficients.into_iter().rev().try_for_each(|c| sink(&ring::Count::Integer(c)))
+        })?;
+        fractions.reverse();
+        Ok(Self { numerators: over_common_denominator(&fractions).0, fractions })
+    }
+
+    /// The coefficients, constant term first.
+    ///
+    /// If some are fractions, these are the numerators over their least common denominator, which
+    /// is the last of them.
+    pub fn coefficients(&self) -> &[BigInt] {
+        &self.numerators
+    }
+
+    /// The coefficients as fractions, constant term first.
+    pub fn rational_coefficients(&self) -> &[Rational] {
+        &self.fractions
+    }
+
+    /// Refuses a format that [`Self::write`] would, before any work is done.
+    pub fn check_output(format: Format) -> Result<()> {
+        use Format::{Gp, Json, Latex, List, Mathematica, Plain, Text};
+        format.among(&[Text, Plain, List, Json, Gp, Mathematica, Latex], "a polynomial").map(drop)
+    }
+
+    /// Writes a line: the coefficients as plain, list or json, or the polynomial as text, gp,
+    /// mathematica or latex.
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+        Self::check_output(format)?;
+        let coefficients = || self.fractions.iter().map(Rational::to_string);
+        let line = match format {
+            Format::Plain => Vec::from_iter(coefficients()).join(" "),
+            Format::List => Vec::from_iter(coefficients()).join(", "),
+            Format::Json => format!("{{\"coefficients\": {}}}", json_list(coefficients())),
+            _ => self.spelled(Notation::of(format)),
+        };
+        Ok(writeln!(out, "{line}")?)
+    }
+
+    fn spelled(&self, notation: Notation) -> String {
+        let term = |(power, coefficient): (usize, &Rational)| {
+            let (above, below, power) =
+                (coefficient.numer(), coefficient.denom(), notation.power("x", power));
+            if coefficient.is_integer() {
+                return notation.multiple(above, &[&power]);
+            }
+            let [top, bottom] = [above, below]
+                .map(|term| [Summand { negative: false, size: term.magnitude().to_string() }]);
+            let size = notation.product(&[&notation.fraction(&top, &bottom), &power]);
+            Some(Summand { negative: above.is_negative(), size })
+        };
+        sum(&Vec::from_iter(self.fractions.iter().enumerate().rev().filter_map(term)))
+    }
+}
+
+impl fmt::Display for Polynomial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.spelled(Notation::Text))
+    }
+}
+
+/// det(xI - A) for a graph's matrix A, over the integers or under any modulus.
+///
+/// ```
+/// use matwalk::{Graph, Options, Piece, formula::characteristic_polynomial};
+///
+/// let polynomial = characteristic_polynomial(&Graph::keypad(Piece::KNIGHT), &Options::new())?;
+/// assert_eq!(polynomial.to_string(), "x^10 - 10*x^8 + 32*x^6 - 40*x^4 + 16*x^2");
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
+    let options = &*options.started();
+    let (matrix, modulus) = (graph.matrix(), options.checked_modulus()?);
+    admit(matrix, modulus, options)?;
+    let progress = Progress::of(options, "polynomial");
+    let found = options
+        .timed("polynomial", || characteristic::characteristic(matrix, modulus, progress))?;
+    if options.verify {
+        options.timed("verify", || check::characteristic(matrix, &found, options))?;
+    }
+    Polynomial::of(graph, found, options)
+}
+
+/// The monic m of least degree with m(A) = 0, over the integers or modulo a prime.
+///
+/// ```
+/// use matwalk::{Graph, Options, Piece, formula::minimal_polynomial};
+///
+/// let polynomial = minimal_polynomial(&Graph::keypad(Piece::KNIGHT), &Options::new())?;
+/// assert_eq!(polynomial.to_string(), "x^7 - 8*x^5 + 16*x^3 - 8*x");
+/// # Ok::<(), matwalk::Error>(())
+/// ```
+pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
+    let options = &*options.started();
+    Prime::of(options, "a minimal polynomial")?;
+    let (matrix, prime) = (graph.matrix(), options.checked_modulus()?);
+    admit(matrix, prime, options)?;
+    let progress = Progress::of(options, "polynomial");
+    let found = options.timed("polynomial", || characteristic::minimal(matrix, prime, progress))?;
+    if options.verify {
+        options.timed("verify", || check::minimal(matrix, &found, options))?;
+    }
+    Polynomial::of(graph, found, options)
+}
+
+fn admit(matrix: &SparseMatrix, modulus: Option<&BigInt>, options: &Options) -> Result<()> {
+    let mut cost = characteristic::cost(matrix, modulus);
+    if options.verify {
+        cost = cost + check::cost(matrix, modulus);
+    }
+    let bits = modulus
+        .map_or_else(|| characteristic::likely_bits(matrix), |modulus| modulus.bits() as f64);
+    let primes = if modulus.is_none() { ", modulo many primes" } else { "" };
+    let plan = Plan {
+        dimension: matrix.height(),
+        notes: vec![format!("dense elimination on {} rows{primes}", matrix.height())],
+        digits: bits * LOG10_2,
+        bytes: cost.bytes,
+        seconds: cost.seconds,
+        ..Plan::default()
+    };
+    let way_out =
+        "ask for it modulo a prime under 2^32 (`Options::modulo`), or for the formula of one count";
+    options.admit(&plan, way_out)
+}

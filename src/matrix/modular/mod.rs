@@ -1,0 +1,233 @@
+//! Square matrices modulo any number over one: their polynomials, and polynomials in them.
+//!
+//! By Cayley–Hamilton any power of A is a polynomial in A of degree under n. A Krylov basis
+//! evaluates that in a few n³ products. Where the basis has too many chains, Paterson and
+//! Stockmeyer's scheme does it in 2√n·n³.
+
+mod elimination;
+pub(crate) mod hessenberg;
+mod images;
+mod krylov;
+mod scalars;
+mod strips;
+
+pub(crate) use images::Images;
+pub(crate) use scalars::{Narrow, Scalars, on_scalars};
+pub(crate) use strips::{Operator, Strips};
+
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::matrix::sparse::SparseMatrix;
+use crate::progress::{Interrupted, Progress};
+use crate::ring::word::Modulus;
+use krylov::Basis;
+use nalgebra::DMatrix;
+use num_bigint::BigInt;
+
+type Row<R> = Vec<<R as Scalars>::Element>;
+
+/// Gives, for a monic m with m(A) = 0, the polynomial to evaluate at A, reduced modulo m.
+pub(crate) type Remainder<'a> = dyn Fn(&[BigInt]) -> crate::Result<Vec<BigInt>> + 'a;
+
+/// det(xI − A), with the constant first.
+pub(crate) fn characteristic<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    progress: Progress<'_>,
+) -> Result<Row<R>, Interrupted> {
+    characteristic_from(ring, matrix, &Basis::new(ring, matrix, progress)?, progress.part(1.0, 0.0))
+}
+
+fn characteristic_from<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    basis: &Basis<'_, R>,
+    progress: Progress<'_>,
+) -> Result<Row<R>, Interrupted> {
+    const HESSENBERG_CUBES: f64 = 3.0;
+    let size = matrix.size();
+    let is_tangled = basis.bordering_products() > HESSENBERG_CUBES * (size as f64).powi(3);
+    let Some(word) = ring.word().filter(|_| is_tangled) else {
+        return basis.characteristic(progress);
+    };
+    let strips = matrix.to_strips(ring);
+    let rows = (0..size).map(|row| word.of_each(&ring.integers(&strips.row(row))));
+    let coefficients = hessenberg::characteristic(rows.collect(), word, progress)?;
+    Ok(coefficients.into_iter().map(|coefficient| ring.element(&coefficient.into())).collect())
+}
+
+/// The monic m of least degree with m(A) = 0, modulo a prime.
+///
+/// While some row w = v·m(A) is not zero, m lacks at least the annihilator of w.
+pub(crate) fn minimal<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    progress: Progress<'_>,
+) -> Result<Row<R>, Interrupted> {
+    let (size, basis) = (matrix.size(), Basis::new(ring, matrix, progress)?);
+    let (mut m, progress) = (basis.first_polynomial(), progress.part(1.0, 0.0));
+    let mend = |m: &mut Row<R>, row: Row<R>| {
+        let is_left = row.iter().any(|entry| *entry != R::Element::default());
+        if is_left {
+            *m = polynomial_product(ring, m, &Basis::annihilator(ring, matrix, row, progress)?);
+        }
+        Ok(is_left)
+    };
+    let by_rows = ((basis.starts().len() - 1) * m.len()) as f64 * matrix.step_seconds(ring);
+    if by_rows <= paterson_stockmeyer_seconds(ring, size, m.len()) {
+        for start in basis.starts().skip(1) {
+            let row = horner(ring, matrix, start, &m, progress)?;
+            mend(&mut m, row)?;
+        }
+        return Ok(m);
+    }
+    'evaluating: loop {
+        let value = paterson_stockmeyer(ring, matrix, &m, progress)?;
+        for row in 0..size {
+            if mend(&mut m, value.row(row))? {
+                continue 'evaluating;
+            }
+        }
+        return Ok(m);
+    }
+}
+
+/// `row`·`polynomial`(A).
+fn horner<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    row: &[R::Element],
+    polynomial: &[R::Element],
+    progress: Progress<'_>,
+) -> Result<Row<R>, Interrupted> {
+    let (mut sum, mut start) =
+        (vec![R::Element::default(); row.len()], Strips::<R>::zero(1, row.len()));
+    start.set_row(0, row);
+    for coefficient in polynomial.iter().rev() {
+        progress.report(0.0)?;
+        let terms = matrix
+            .step(ring, &sum)
+            .into_iter()
+            .zip(start.times(ring, std::slice::from_ref(coefficient)));
+        sum = terms.map(|(a, b)| ring.add(&a, &b)).collect();
+    }
+    Ok(sum)
+}
+
+/// r(A), for the r that `remainder` makes from the characteristic polynomial.
+pub(crate) fn evaluate<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    remainder: &Remainder<'_>,
+    progress: Progress<'_>,
+) -> crate::Result<Strips<R>> {
+    let (size, basis) = (matrix.size(), Basis::new(ring, matrix, progress.part(0.0, 0.5))?);
+    let m = characteristic_from(ring, matrix, &basis, progress.part(0.5, 0.0))?;
+    let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
+    let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
+    if chains * chains > 2 * size.isqrt() * size {
+        return Ok(paterson_stockmeyer(ring, matrix, &r, progress)?);
+    }
+    Ok(basis.evaluate(&r, progress)?)
+}
+
+/// r(A) by Horner's rule in A^s, with coefficients made of the powers below it.
+fn paterson_stockmeyer<R: Scalars>(
+    ring: &R,
+    matrix: &Operator<'_, R>,
+    r: &[R::Element],
+    progress: Progress<'_>,
+) -> Result<Strips<R>, Interrupted> {
+    /// The stored powers hold at most this many entries, or else are only two.
+    const MOST_ENTRIES: usize = 1 << 23;
+    let size = matrix.size();
+    let stride = r.len().isqrt().min(MOST_ENTRIES / (size * size)).max(1);
+    let products = (stride + r.len() / stride) as f64;
+    let part = |done: usize| progress.part(done as f64 / products, 1.0 / products);
+    let identity = Strips::from_fn(size, size, |row, column| ring.small((row == column).into()));
+    let mut powers = vec![identity, matrix.to_strips(ring)];
+    while powers.len() <= stride {
+        powers.push(powers[powers.len() - 1].product(ring, &powers[1], part(powers.len() - 2))?);
+    }
+    let mut sum = Strips::zero(size, size);
+    for (index, block) in r.chunks(stride).rev().enumerate() {
+        if index > 0 {
+            sum = sum.product(ring, &powers[stride], part(stride + index - 1))?;
+        }
+        sum = Strips::from_fn(size, size, |row, column| {
+            let terms = block.iter().zip(powers.iter().map(|power| power.at(row, column)));
+            ring.add(sum.at(row, column), &ring.dot(terms))
+        });
+    }
+    Ok(sum)
+}
+
+fn paterson_stockmeyer_seconds(ring: &impl Scalars, size: usize, terms: usize) -> f64 {
+    2.0 * (terms as f64).sqrt() * product_seconds(ring, size)
+}
+
+/// `a`·`b` modulo a word.
+pub(crate) fn word_product(
+    modulus: Modulus,
+    a: &DMatrix<u64>,
+    b: &DMatrix<u64>,
+    progress: Progress<'_>,
+) -> Result<DMatrix<u64>, Interrupted> {
+    if a.is_empty() || b.is_empty() {
+        Ok(DMatrix::zeros(a.nrows(), b.ncols()))
+    } else if modulus.is_narrow() {
+        product_in(&Narrow::new(modulus), |residue| residue as u32, (a, b), progress)
+    } else {
+        product_in(&modulus, |residue| residue, (a, b), progress)
+    }
+}
+
+/// nalgebra stores columns and the kernel reads rows, so the factors change places.
+fn product_in<R: Scalars<Element: Copy + Into<u64>>>(
+    ring: &R,
+    element: impl Fn(u64) -> R::Element,
+    (a, b): (&DMatrix<u64>, &DMatrix<u64>),
+    progress: Progress<'_>,
+) -> Result<DMatrix<u64>, Interrupted> {
+    let row = |column: &[u64]| column.iter().map(|&residue| element(residue)).collect();
+    let rows = Vec::from_iter(b.as_slice().chunks(b.nrows()).map(row));
+    let strips = Strips::from_fn(a.ncols(), a.nrows(), |row, column| element(a[(column, row)]));
+    let product = strips.combinations(ring, &rows, progress, |_| ())?;
+    Ok(DMatrix::from_fn(a.nrows(), b.ncols(), |row, column| (*product.at(column, row)).into()))
+}
+
+/// What a product of two square matrices takes on one thread.
+fn product_seconds(ring: &impl Scalars, size: usize) -> f64 {
+    size as f64 * strips::dense_step_seconds(ring, size)
+}
+
+/// What a Krylov basis with few chains takes on one thread, and the bytes that it holds.
+pub(crate) fn basis_cost<R: Scalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
+    /// Each entry is copied or gathered about this many times, and held this many.
+    const HANDLINGS: f64 = 10.0;
+    const COPIES: f64 = 5.0;
+    let size = matrix.height();
+    let (dense, entries) = (strips::dense_step_seconds(ring, size), (size as f64).powi(2));
+    let step = strips::sparse_step_seconds(ring, matrix).min(dense);
+    let seconds = size as f64 * (step + 0.4 * dense) + HANDLINGS * entries * rates().operation;
+    Cost::serial(seconds, COPIES * entries * ring.bytes() as f64)
+}
+
+/// What [`evaluate`] takes, apart from the remainder.
+pub(crate) fn evaluation_cost<R: Scalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
+    let (basis, size) = (basis_cost(ring, matrix), matrix.height());
+    let strips = size.div_ceil(R::WIDTH) as f64;
+    basis + Cost::shared(2.3 * product_seconds(ring, size), strips, 2.0 * basis.bytes)
+}
+
+/// The schoolbook product, which costs little beside a basis.
+fn polynomial_product<R: Scalars>(ring: &R, a: &[R::Element], b: &[R::Element]) -> Row<R> {
+    let coefficient = |at: usize| {
+        let first = at.saturating_sub(b.len() - 1);
+        ring.dot(a[first..].iter().zip(b[..=at - first].iter().rev()))
+    };
+    (0..a.len() + b.len() - 1).map(coefficient).collect()
+}
+
+#[cfg(test)]
+mod tests;
