@@ -42,6 +42,9 @@ pub(super) fn bounded(system: &System, moves: &Moves) -> Growth {
 
 /// The logarithm of the largest sum of absolute values in a row, and at least zero.
 fn heaviest_row(matrix: &SparseMatrix) -> f64 {
+    if matrix.is_all_ones() {
+        return (matrix.longest_row().max(1) as f64).log2();
+    }
     let spans = (0..matrix.height()).map(|row| matrix.span(row));
     match matrix.values() {
         Values::Narrow(values) => {

@@ -1,9 +1,11 @@
 //! From a question to its numbers: plan, prepare, run one algorithm over one ring, and verify if asked.
 
+mod blocks;
 mod cancellation;
 mod growth;
 mod plan;
 mod prepare;
+mod thin;
 mod verify;
 
 pub(crate) use verify::Checksum;
@@ -11,6 +13,7 @@ pub(crate) use verify::Checksum;
 use crate::annihilator::{Annihilator, Sequence};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
+use crate::method::sparse::{RowSink, SparseRow};
 use crate::method::{Moves, Sink};
 use crate::ring::{Count, Notation};
 use crate::{Method, Options, Plan, Result};
@@ -24,11 +27,12 @@ pub(crate) struct Question {
     pub(crate) moves: Moves,
     /// The recurrence of the totals, if it is known already.
     sequence: Option<Sequence>,
+    omits_zeros: bool,
 }
 
 impl Question {
     pub(crate) fn new(system: System, moves: Moves) -> Self {
-        Self { system, moves, sequence: None }
+        Self { system, moves, sequence: None, omits_zeros: false }
     }
 
     /// Some terms of a sequence. Its companion matrix lets every method answer.
@@ -44,7 +48,7 @@ impl Question {
         let probe = SparseMatrix::picking(&[0], size);
         let system =
             System::new(matrix.build(size, size), seed.build(1, size), probe, Pairing::Total);
-        Self { system, moves: indices, sequence: Some(sequence) }
+        Self { sequence: Some(sequence), ..Self::new(system, indices) }
     }
 }
 
@@ -63,6 +67,22 @@ pub(crate) fn answer(
     if options.verify { verify::answer(&ready, compute, sink) } else { compute(sink) }
 }
 
+/// Gives `sink` the rows of a table, without having to pass its zeros.
+pub(crate) fn sparse_table(
+    question: Question,
+    notation: Notation,
+    options: &Options,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    let (question, options) = (&Question { omits_zeros: true, ..question }, &*options.started());
+    let ready =
+        options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())?;
+    let compute =
+        |sink: &mut RowSink<'_>| options.timed("compute and write", || ready.run_sparse(sink));
+    let sink = &mut |row: SparseRow<'_>| options.waiting(|| sink(row));
+    if options.verify { verify::sparse_table(&ready, compute, sink) } else { compute(sink) }
+}
+
 /// How the question would be answered, whatever the limits. It takes only the steps that are quick.
 #[allow(dead_code, reason = "the public question is on its way")]
 pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -> Result<Plan> {
@@ -75,6 +95,9 @@ pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -
 /// Those terms start at the first length's remainder modulo that stride.
 pub(crate) fn recurrence(question: &Question, options: &Options) -> Result<(Sequence, usize)> {
     let options = options.started().into_owned().method(Method::Recurrence);
+    if let Some(sequence) = thin::recurrence(&question.system, &options)? {
+        return Ok((sequence, 1));
+    }
     let ready = options.timed("search", || {
         Preparation::new(question, Notation::Binary, &options, true)?.finish()
     })?;
@@ -100,3 +123,6 @@ pub(crate) fn collect(produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Resu
     })?;
     Ok(integers)
 }
+
+#[cfg(test)]
+mod structure_tests;

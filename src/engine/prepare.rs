@@ -8,6 +8,7 @@ use crate::machine::fault::{self, Layer};
 use crate::matrix::model::Headroom;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
+use crate::method::sparse::{RowSink, Survey};
 use crate::method::{Job, Moves, Problem, Sink};
 use crate::reduce::Reduced;
 use crate::report::rough;
@@ -86,11 +87,17 @@ impl<'a> Preparation<'a> {
         Ok(self)
     }
 
-    pub(super) fn run(&self, sink: &mut Sink<'_>) -> Result<()> {
+    fn job(&self) -> Job<'_> {
         let words = self.problem.arithmetic.words(self.exact_bits()) as usize;
-        self.choice
-            .algorithm
-            .run(&Job { problem: &self.problem, options: self.options, words }, sink)
+        Job { problem: &self.problem, options: self.options, words }
+    }
+
+    pub(super) fn run(&self, sink: &mut Sink<'_>) -> Result<()> {
+        self.choice.algorithm.run(&self.job(), sink)
+    }
+
+    pub(super) fn run_sparse(&self, sink: &mut RowSink<'_>) -> Result<()> {
+        self.choice.algorithm.run_sparse(&self.job(), sink)
     }
 
     fn take(&mut self, step: Step) -> Result<()> {
@@ -125,6 +132,7 @@ impl<'a> Preparation<'a> {
             for end in [first, last] {
                 *end = BigUint::from(longest + 1).min(end.clone());
             }
+            self.problem.survey = Survey::default();
         }
     }
 
@@ -136,6 +144,7 @@ impl<'a> Preparation<'a> {
         reduction(&mut reduced);
         problem.system = reduced.system;
         if !reduced.notes.is_empty() {
+            problem.survey = Survey::default();
             if fault::is_in(Layer::Reduction) {
                 let (matrix, size) = (&problem.system.matrix, problem.system.dimension());
                 let first = matrix.entries().next().map(|(row, column, _)| (row, column));
@@ -251,7 +260,7 @@ pub(super) fn problem_of<'a>(
     notation: Notation,
     options: &Options,
 ) -> Result<Problem<'a>> {
-    let Question { system, moves, sequence } = question;
+    let Question { system, moves, sequence, omits_zeros } = question;
     let arithmetic = Arithmetic::new(options.checked_modulus()?, notation);
     let growth = growth::bounded(system, moves);
     Ok(Problem {
@@ -263,6 +272,8 @@ pub(super) fn problem_of<'a>(
         growth,
         answer_growth: growth,
         short_degree: None,
+        omits_zeros: *omits_zeros,
+        survey: Survey::default(),
         annihilator: sequence.clone().map(|sequence| Annihilator::Totals { sequence, stride: 1 }),
     })
 }

@@ -49,6 +49,8 @@ pub struct Graph {
     denominator: BigInt,
     labels: Labels,
     board: Option<Board>,
+    /// Whether its builder knows that a symmetry takes any vertex to any other.
+    is_transitive: bool,
     /// Where walks start and end, unless a question says otherwise.
     starts: Option<Vector>,
     ends: Option<Vector>,
@@ -72,6 +74,7 @@ impl Graph {
             denominator,
             labels,
             board: None,
+            is_transitive: false,
             starts: None,
             ends: None,
             arcs_per_move: 1,

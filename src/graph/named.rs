@@ -31,7 +31,7 @@ impl Graph {
 
     /// A [board](Self::board) that wraps round. Moves that land on the same cell make one edge.
     pub fn torus(sides: &[usize], piece: Piece) -> Result<Self> {
-        Self::on_board(Board::new(sides, true, piece)?, Labels::From(1))
+        Self::on_board(Board::new(sides, true, piece)?, Labels::From(1)).map(Self::transitive)
     }
 
     /// A piece on a drawn pad: a row a line, keys apart by spaces, `.` for a gap.
@@ -78,17 +78,30 @@ impl Graph {
     pub fn cycle(n: usize) -> Result<Self> {
         let degree = if n > 2 { 2 } else { 1 };
         Self::generate(n, degree, |at| [(at + n - 1) % n, (at + 1) % n].into_iter().take(degree))
+            .map(Self::transitive)
     }
 
     /// `n` vertices, each joined to every other, with labels from 0.
     pub fn complete(n: usize) -> Result<Self> {
-        Self::generate(n, n, |at| (0..n).filter(move |&to| to != at))
+        Self::generate(n, n, |at| (0..n).filter(move |&to| to != at)).map(Self::transitive)
     }
 
     /// The numbers under `2^dimensions`, joined where they differ in one bit.
     pub fn hypercube(dimensions: usize) -> Result<Self> {
         limits::admit((dimensions as f64).exp2(), 0.0)?;
         Self::generate(1 << dimensions, dimensions, |at| (0..dimensions).map(move |i| at ^ 1 << i))
+            .map(Self::transitive)
+    }
+
+    fn transitive(self) -> Self {
+        Self { is_transitive: true, ..self }
+    }
+
+    /// Whether all vertices are known to have the same closed walks, and it pays to count one's.
+    ///
+    /// A graph with one arc from each vertex is bare cycles, which are quicker still to count whole.
+    pub(crate) fn has_alike_vertices(&self) -> bool {
+        self.arc_count() > self.vertex_count() && (self.is_transitive || self.matrix.is_circulant())
     }
 
     fn generate<I: Iterator<Item = usize>>(

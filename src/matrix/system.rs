@@ -1,6 +1,7 @@
 //! A question as linear algebra: probe · Mⁿ · seed.
 
 use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::map::Map;
 use std::ops::Range;
 
 /// Which probes meet which seeds.
@@ -59,6 +60,12 @@ impl System {
             (Some(least), Some(most)) if stride > 1 => most.min(least + 1),
             _ => self.dimension(),
         }
+    }
+
+    /// Whether each seed is one vertex at most, and is its own probe. Then the walks are closed.
+    pub(crate) fn is_closed(&self) -> bool {
+        let are_vertices = || self.seeds.is_all_ones() && Map::fits(&self.seeds);
+        self.pairing != Pairing::Every && self.seeds == self.probes && are_vertices()
     }
 
     /// The probes that meet one seed.

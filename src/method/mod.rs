@@ -7,9 +7,10 @@ pub(crate) mod keypad;
 mod moves;
 mod problem;
 pub(crate) mod recurrence;
+pub(crate) mod sparse;
 mod squaring;
 
-pub(crate) use moves::Moves;
+pub(crate) use moves::{Moves, Multiples};
 pub(crate) use problem::Problem;
 
 use crate::machine::cost::Cost;
@@ -27,6 +28,11 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &recurrence::sequence::FromRecurrence::QuadraticForm,
     &recurrence::table::FromRemainder,
     &recurrence::dense_table::DenseTable,
+    &sparse::Maps,
+    &sparse::Triangles,
+    &sparse::Neighbourhoods,
+    &sparse::Traces,
+    &sparse::SparseSquaring,
 ];
 
 /// Takes an answer's numbers, in order.
@@ -40,6 +46,12 @@ pub(crate) trait Algorithm: Sync {
     /// The public method that it is a form of, and that forces it.
     fn method(&self) -> Method;
 
+    /// What its first estimate takes, if that looks at the graph's structure. The planner skips it
+    /// when an algorithm earlier in the list is quick enough.
+    fn study_seconds(&self, _problem: &Problem<'_>) -> f64 {
+        0.0
+    }
+
     /// What it would take, or `None` if it cannot answer this problem.
     ///
     /// The planner asks several times for each question, so this must be quick.
@@ -50,6 +62,11 @@ pub(crate) trait Algorithm: Sync {
 
     /// Gives `sink` each number of the answer.
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()>;
+
+    /// Gives `sink` the rows of the answer, from which it may leave out zeros.
+    fn run_sparse(&self, job: &Job<'_>, sink: &mut sparse::RowSink<'_>) -> Result<()> {
+        sparse::by_rows(job.problem.system.probes_of(0).len(), sink, |sink| self.run(job, sink))
+    }
 }
 
 /// What an algorithm would take.

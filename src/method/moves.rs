@@ -2,6 +2,7 @@
 
 use crate::matrix::model::real;
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 #[derive(Clone, Debug)]
@@ -10,6 +11,35 @@ pub(crate) enum Moves {
     Sum { first: BigUint, last: BigUint },
     /// An answer for each of `first`, `first + step`, and so on.
     Series { first: BigUint, step: BigUint, count: u64 },
+}
+
+/// Numbers of moves that all fit a word.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lengths {
+    pub(super) first: u64,
+    pub(super) step: u64,
+    pub(super) count: u64,
+    /// Whether their counts add up to one answer.
+    pub(super) is_summed: bool,
+}
+
+impl Lengths {
+    pub(super) fn exactly(moves: u64) -> Self {
+        Self { first: moves, step: 1, count: 1, is_summed: true }
+    }
+
+    pub(super) fn last(self) -> u64 {
+        self.first + self.step * (self.count - 1)
+    }
+}
+
+/// Those of some lengths that a period divides.
+pub(crate) struct Multiples {
+    /// The lengths over the period.
+    pub(crate) quotients: Moves,
+    /// In a series, the index of the first of them, and how far apart they lie.
+    pub(crate) offset: usize,
+    pub(crate) spacing: usize,
 }
 
 impl Moves {
@@ -39,6 +69,47 @@ impl Moves {
 
     pub(crate) fn is_range(&self) -> bool {
         matches!(self, Self::Sum { first, last } if first != last)
+    }
+
+    pub(crate) fn is_series(&self) -> bool {
+        matches!(self, Self::Series { .. })
+    }
+
+    pub(super) fn lengths(&self) -> Option<Lengths> {
+        let last = self.last().to_u64().filter(|last| *last < u64::MAX)?;
+        let first = steps(self.first());
+        Some(match self {
+            Self::Sum { .. } => Lengths { count: last - first + 1, ..Lengths::exactly(first) },
+            Self::Series { step, count, .. } => {
+                Lengths { first, step: steps(step), count: *count, is_summed: false }
+            }
+        })
+    }
+
+    /// The lengths that `period` divides, if there are any.
+    pub(crate) fn multiples_of(&self, period: usize) -> Option<Multiples> {
+        let residue = |moves: &BigUint| steps(&(moves % period)) as i64;
+        match self {
+            Self::Sum { first, last } => {
+                let (first, last) = ((first + (period - 1)) / period, last / period);
+                let quotients = (first <= last).then_some(Self::Sum { first, last })?;
+                Some(Multiples { quotients, offset: 0, spacing: 1 })
+            }
+            Self::Series { first, step, count } => {
+                // Solve first + offset·step = 0 modulo the period.
+                let bezout = residue(step).extended_gcd(&(period as i64));
+                let (quotient, remainder) = residue(first).div_rem(&bezout.gcd);
+                let spacing = period / bezout.gcd as usize;
+                let offset = (-quotient * bezout.x).rem_euclid(spacing as i64) as u64;
+                (remainder == 0 && offset < *count).then_some(())?;
+                let quotients = Self::Series {
+                    first: (first + step * offset) / period,
+                    step: step / bezout.gcd as usize,
+                    count: (count - offset).div_ceil(spacing as u64),
+                };
+                Some(Multiples { quotients, offset: offset as usize, spacing })
+            }
+        }
     }
 
     /// The period if every length is the same modulo it, and else one.

@@ -1,6 +1,7 @@
 //! A question, and all that the engine has learnt about it so far.
 
 use super::Moves;
+use super::sparse::Survey;
 use crate::Method;
 use crate::annihilator::{Annihilator, PolynomialSize, Search};
 use crate::machine::cost::Cost;
@@ -26,6 +27,9 @@ pub(crate) struct Problem<'a> {
     /// The degree that a few terms suggest, if that is well under the rows.
     pub(crate) short_degree: Option<usize>,
     pub(crate) annihilator: Option<Annihilator>,
+    /// Whether the zeros of a table need not be handed over.
+    pub(crate) omits_zeros: bool,
+    pub(crate) survey: Survey,
 }
 
 impl Problem<'_> {

@@ -1,5 +1,6 @@
 //! Matrix Market: `coordinate` entries in any order, or an `array` by columns.
 
+use super::coordinates::Coordinates;
 use super::document::{Document, counted, split_line, starts_with};
 use super::entry::{self, Entries, Entry};
 use super::reading::Reading;
@@ -61,10 +62,9 @@ pub(super) fn read(document: Document) -> Result<Reading> {
         let first_row = [0, column, column + 1][symmetry as usize];
         (first_row..size).map(move |row| (row, column))
     });
-    let is_plain = !banner.is_array && banner.has_values && symmetry == Symmetry::General;
     while !rest.is_empty() {
-        if is_plain {
-            rest = &rest[filling.add_plain_lines(rest.as_bytes())..];
+        if !banner.is_array && symmetry != Symmetry::Skew {
+            rest = filling.add_usual_lines(rest, banner.has_values);
         }
         let line;
         (line, rest) = split_line(rest);
@@ -182,46 +182,14 @@ impl Filling {
         self.add(Some((entry::vertex(row, self.size)?, entry::vertex(column, self.size)?)), value)
     }
 
-    /// [`Self::add_coordinates`] for the usual lines: three short integers, a space apart. It stops
-    /// at the first other line, and gives the bytes it took.
-    fn add_plain_lines(&mut self, text: &[u8]) -> usize {
-        let mut taken = 0;
-        while let Some((row, column, value, length)) = plain_line(&text[taken..])
-            && row.max(column) < self.size
-        {
-            self.triplets.push(
-                row,
-                column,
-                if self.pattern { i64::from(value != 0) } else { value },
-            );
-            self.listed += 1;
-            taken += length;
-        }
-        taken
+    /// [`Self::add_coordinates`] for the usual lines. It gives the text from the first other line on.
+    fn add_usual_lines<'a>(&mut self, text: &'a str, has_values: bool) -> &'a str {
+        let is_symmetric = self.symmetry == Symmetry::Symmetric;
+        let lines =
+            Coordinates { size: self.size, has_values, is_symmetric, is_pattern: self.pattern };
+        let run = lines.read(text.as_bytes(), &mut self.triplets.integers);
+        self.listed += run.lines;
+        self.sides = [0, 1].map(|side| self.sides[side] || run.sides[side]);
+        &text[run.bytes..]
     }
-}
-
-/// A row and a column from 0, a value, and the length of their line.
-#[inline(always)]
-fn plain_line(text: &[u8]) -> Option<(usize, usize, i64, usize)> {
-    let (row, at) = digits_before(b' ', text, 0)?;
-    let (column, at) = digits_before(b' ', text, at)?;
-    let negative = *text.get(at)? == b'-';
-    let (size, at) = digits_before(b'\n', text, at + usize::from(negative))?;
-    let from_0 = |number: i64| (number as usize).wrapping_sub(1);
-    Some((from_0(row), from_0(column), if negative { -size } else { size }, at))
-}
-
-/// The number of 1 to 18 digits between `start` and an `end`, and the place after that.
-#[inline(always)]
-fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
-    let window: &[u8; 19] = text.get(start..)?.first_chunk()?;
-    let mut value = 0i64;
-    for (length, &byte) in window.iter().enumerate() {
-        if !byte.is_ascii_digit() {
-            return (length > 0 && byte == end).then_some((value, start + length + 1));
-        }
-        value = value.wrapping_mul(10).wrapping_add((byte - b'0').into());
-    }
-    None
 }

@@ -6,6 +6,7 @@
 mod alterations;
 mod builtin;
 mod contest;
+mod coordinates;
 mod detect;
 mod dimacs;
 mod document;

@@ -5,6 +5,7 @@
 #![allow(dead_code)]
 
 use crate::matrix::sparse::SparseMatrix;
+use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
@@ -25,8 +26,41 @@ pub(crate) struct Components {
 impl Components {
     pub(crate) fn of(matrix: &SparseMatrix) -> Self {
         let (component_of, starts) = search(matrix);
+        Self::new(component_of, starts)
+    }
+
+    /// The components when arcs may be followed either way, so that no entry lies between two.
+    pub(crate) fn weak(matrix: &SparseMatrix) -> Self {
+        // Each vertex points to an earlier one of its component, or else to itself.
+        let mut leaders = Vec::from_iter(0..matrix.height() as u32);
+        let root = |leaders: &mut [u32], mut vertex: usize| {
+            while leaders[vertex] as usize != vertex {
+                leaders[vertex] = leaders[leaders[vertex] as usize];
+                vertex = leaders[vertex] as usize;
+            }
+            vertex
+        };
+        for (row, column, _) in matrix.entries() {
+            let (a, b) = (root(&mut leaders, row), root(&mut leaders, column));
+            leaders[a.max(b)] = a.min(b) as u32;
+        }
+        let (mut component_of, mut starts) = (Vec::with_capacity(leaders.len()), vec![0]);
+        for leader in leaders {
+            let component = component_of.get(leader as usize).copied().unwrap_or_else(|| {
+                starts.push(0);
+                starts.len() as u32 - 2
+            });
+            starts[component as usize + 1] += 1;
+            component_of.push(component);
+        }
+        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        Self::new(component_of, starts)
+    }
+
+    fn new(component_of: Vec<u32>, starts: Vec<u32>) -> Self {
         let mut filled = vec![0; starts.len() - 1];
-        let (mut members, mut place_of) = (vec![0; matrix.height()], vec![0; matrix.height()]);
+        let (mut members, mut place_of) =
+            (vec![0; component_of.len()], vec![0; component_of.len()]);
         for (vertex, &component) in component_of.iter().enumerate() {
             let place = &mut filled[component as usize];
             members[(starts[component as usize] + *place) as usize] = vertex as u32;
@@ -64,12 +98,36 @@ impl Components {
         }
     }
 
+    /// The most vertices on no cycle that one walk can pass.
+    pub(crate) fn longest_passage(&self, matrix: &SparseMatrix) -> usize {
+        let mut passages = vec![0u32; self.len()];
+        for component in 0..self.len() {
+            let onward = self.members(component).iter().flat_map(|&v| matrix.columns(v as usize));
+            let longest = onward.map(|&next| passages[self.component_of(next as usize)]).max();
+            passages[component] =
+                longest.unwrap_or(0) + u32::from(!self.is_cyclic(matrix, component));
+        }
+        passages.into_iter().max().unwrap_or(0) as usize
+    }
+
     /// The entries among the members of one component.
     pub(crate) fn block(&self, matrix: &SparseMatrix, component: usize) -> SparseMatrix {
         let members = self.members(component);
         matrix.selected(members, members.len(), |column| {
             (self.component_of(column) == component).then(|| self.place_of(column))
         })
+    }
+
+    /// The product of a component's entries, if it is one cycle and nothing more.
+    pub(crate) fn cycle_weight(&self, matrix: &SparseMatrix, component: usize) -> Option<BigInt> {
+        let mut entries = Vec::new();
+        for &vertex in self.members(component) {
+            let mut within =
+                matrix.row(vertex as usize).filter(|arc| self.component_of(arc.0) == component);
+            let (Some((_, entry)), None) = (within.next(), within.next()) else { return None };
+            entries.extend((!matrix.is_all_ones()).then_some(entry));
+        }
+        Some(product(matrix, &entries))
     }
 
     /// The greatest common divisor of the lengths of a component's cycles, or zero if it has none.
@@ -79,6 +137,9 @@ impl Components {
             return 0;
         }
         let members = self.members(component);
+        if members.len() == 1 {
+            return 1;
+        }
         let mut distances = vec![UNSEEN; members.len()];
         distances[0] = 0;
         let (mut queue, mut done, mut period) = (vec![members[0]], 0, 0);
@@ -120,6 +181,18 @@ pub(crate) fn diagonal_blocks(matrix: &SparseMatrix) -> Vec<(SparseMatrix, usize
     blocks.sort_unstable_by_key(|(_, (first, _))| *first);
     let zero = (acyclic > 0).then(|| (SparseMatrix::marking(&[], 1), acyclic));
     zero.into_iter().chain(blocks.into_iter().map(|(block, (_, times))| (block, times))).collect()
+}
+
+/// The product of some entries, by halves.
+fn product(matrix: &SparseMatrix, entries: &[usize]) -> BigInt {
+    match entries {
+        [] => 1.into(),
+        [only] => matrix.value(*only),
+        _ => {
+            let (low, high) = entries.split_at(entries.len() / 2);
+            product(matrix, low) * product(matrix, high)
+        }
+    }
 }
 
 /// A vertex on the search's path.

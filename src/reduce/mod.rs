@@ -1,6 +1,8 @@
 //! Making a system smaller without changing any of its counts.
 
 pub(crate) mod components;
+pub(crate) mod fill;
+pub(crate) mod parts;
 mod period;
 mod symmetry;
 mod trim;

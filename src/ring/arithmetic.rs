@@ -53,6 +53,14 @@ impl Arithmetic {
         matches!(self, Self::Exact(_))
     }
 
+    pub(crate) fn modulus(&self) -> Option<BigInt> {
+        match self {
+            Self::Exact(_) => None,
+            Self::Word(modulus) => Some(modulus.get().into()),
+            Self::Wide(modulus) => Some(modulus.clone()),
+        }
+    }
+
     /// The modulus, if it fits a word.
     pub(crate) fn word(&self) -> Option<Modulus> {
         if let Self::Word(modulus) = self { Some(*modulus) } else { None }

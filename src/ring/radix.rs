@@ -20,6 +20,10 @@ pub(crate) struct Radix {
 }
 
 impl Radix {
+    pub(crate) fn notation(self) -> Notation {
+        self.notation
+    }
+
     /// Every radix of a notation, widest first.
     pub(crate) fn all(notation: Notation) -> impl Iterator<Item = Self> {
         let places = match notation {

@@ -7,6 +7,7 @@ mod planning;
 mod powers;
 mod question;
 mod searching;
+mod sparse;
 mod writing;
 
 pub use answers::power;
@@ -44,6 +45,7 @@ pub struct Walks<'a> {
     offset: Option<BigInt>,
     summary: bool,
     shorten: bool,
+    nonzero: bool,
     options: Options,
 }
 
@@ -94,6 +96,7 @@ impl Graph {
             offset: None,
             summary: false,
             shorten: false,
+            nonzero: false,
             options: Options::new(),
         }
     }
@@ -176,6 +179,19 @@ impl<'a> Walks<'a> {
     /// The same, but only in a table written as text, which is what suits a terminal.
     pub fn shorten(mut self, shorten: bool) -> Self {
         self.shorten = shorten;
+        self
+    }
+
+    /// Leaves the zeros out of a table that is written as Matrix Market, as edges always do.
+    ///
+    /// ```
+    /// let (path, mut out) = (matwalk::Graph::path(4)?, Vec::new());
+    /// path.walks().from("0").moves(2).nonzero(true).write_table(matwalk::Format::Mtx, &mut out)?;
+    /// assert!(out.ends_with(b"1 4 2\n1 1 1\n1 3 1\n"));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn nonzero(mut self, nonzero: bool) -> Self {
+        self.nonzero = nonzero;
         self
     }
 

@@ -5,6 +5,7 @@ use super::{Lengths, Per, Shape, Walks};
 use crate::annihilator::Sequence;
 use crate::engine::Question;
 use crate::fraction::{self, FractionSink, Scale};
+use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::method::Moves;
 use crate::polynomial::{berlekamp_massey, lift};
@@ -13,6 +14,9 @@ use crate::ring::word::{self, Modulus, integers};
 use crate::{Error, Result, engine};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, ToPrimitive};
+
+/// A table by columns is held until it is whole, so it must be small.
+pub(super) const MAX_TURNED_COLUMNS: usize = 8;
 
 impl Walks<'_> {
     /// The first and last numbers of arcs.
@@ -49,7 +53,7 @@ impl Walks<'_> {
         })
     }
 
-    fn checked_moves(&self, shape: Shape) -> Result<Moves> {
+    pub(super) fn checked_moves(&self, shape: Shape) -> Result<Moves> {
         let ((first, last), step) = (self.range()?, self.checked_step()?);
         if shape != Shape::Series {
             // No walk ends in the middle of a move, so the lengths between add nothing.
@@ -66,9 +70,7 @@ impl Walks<'_> {
     }
 
     /// The system, and whether its table comes out by columns.
-    fn system(&self, ends: &Ends, shape: Shape) -> (System, bool) {
-        // A table by columns is held until it is whole, so it must be small.
-        const MAX_TURNED_COLUMNS: usize = 8;
+    pub(super) fn system(&self, ends: &Ends, shape: Shape) -> (System, bool) {
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
         let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
         let backward = |seeds, probes, pairing| System::new(matrix.clone(), seeds, probes, pairing);
@@ -78,6 +80,12 @@ impl Walks<'_> {
         let is_turned =
             shape == Shape::Table && to.len() <= MAX_TURNED_COLUMNS && 4 * to.len() < from.len();
         let mut system = match shape {
+            // The closed walks of the first vertex stand for those of each start.
+            _ if self.closed && from.len() > 1 && self.graph.has_alike_vertices() => {
+                let starts = if matches!(shape, Shape::Each(_)) { each(from) } else { any(from) };
+                let probes = starts.mapped(starts.height(), size, |row, _| Some((row, 0)));
+                backward(SparseMatrix::picking(&[0], size), probes, Pairing::Every)
+            }
             Shape::Each(_) if self.closed => backward(each(to), each(from), Pairing::Matched),
             Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
                 backward(each(to), each(from), Pairing::Total)

@@ -71,18 +71,24 @@ impl Walks<'_> {
         if self.options.modulus.is_none() && !self.scale(&ends).is_one() {
             require_fractions(format)?;
         }
+        if ends.from.len() == 0 || ends.to.len() == 0 {
+            return Err(Error::input("no vertices are selected, so there is no table to write"));
+        }
+        if self.nonzero || format == Format::Edges {
+            return self.write_sparse(&ends, format, out);
+        }
         let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
         let [rows, columns] =
             [ends.from, ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
-        if rows.is_empty() || columns.is_empty() {
-            return Err(Error::input("no vertices are selected, so there is no table to write"));
-        }
         let mut writer = TableWriter::new(format, rows, columns, style, out)?;
         self.spell(Shape::Table, |number| writer.entry(number))?;
         writer.finish()
     }
 
     fn spell(&self, shape: Shape, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.nonzero {
+            return Err(Error::input("only a table can leave out its zeros (`Walks::nonzero`)"));
+        }
         self.answer(&self.ends(shape)?, shape, Notation::Decimal, &mut |count| {
             count.spell(&mut take)
         })

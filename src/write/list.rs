@@ -98,7 +98,8 @@ impl<'a> ListWriter<'a> {
         let mut key = || self.keys.next().expect("each count has a key");
         let after = match self.format {
             Format::Text | Format::Plain => {
-                write!(self.out, "{} ", label::terminal(&key())).map(|()| "\n")
+                self.out.write_all(label::terminal(&key()).as_bytes())?;
+                self.out.write_all(b" ").map(|()| "\n")
             }
             Format::Csv => write!(self.out, "{before}{},", label::csv(&key())).map(|()| "\n"),
             Format::Json => write!(self.out, "{before}{comma}\"").map(|()| "\""),

@@ -7,9 +7,11 @@ mod graph6;
 mod heat_map;
 pub(crate) mod label;
 pub(crate) mod list;
+mod sparse_table;
 mod svg;
 mod table;
 
+pub(crate) use sparse_table::SparseTableWriter;
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter, require_fractions};
 

@@ -97,6 +97,9 @@ pub struct Table {
     ends: EndArgs,
     #[command(flatten)]
     common: CommonArgs,
+    /// Leave the zeros out of --format mtx, as --format edges always does
+    #[arg(long, help_heading = "Output")]
+    nonzero: bool,
 }
 
 #[derive(Args, Debug)]
@@ -111,6 +114,9 @@ pub struct Power {
     vectors: VectorArgs,
     #[command(flatten)]
     common: CommonArgs,
+    /// Leave the zeros out of --format mtx, as --format edges always does
+    #[arg(long, help_heading = "Output")]
+    nonzero: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -194,16 +200,20 @@ impl Command {
         match self {
             Self::Keypad(command) => command.run(),
             Self::Count(command) => command.run(),
-            Self::Table(Table { graph, length, ends, common }) => {
+            Self::Table(Table { graph, length, ends, common, nonzero }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(ends.apply(common.walks(&graph), &common.engine)?)?
+                    .nonzero(nonzero)
                     .shorten(common.output.is_terminal());
                 common
                     .output
                     .write(|out| walks.write_table(common.output.format(Format::Text), out))
             }
-            Self::Power(Power { matrix, exponent: Exponent::Letter, vectors, common }) => {
+            Self::Power(Power { exponent: Exponent::Letter, nonzero: true, .. }) => {
+                Err(usage("--nonzero needs a number for the exponent"))
+            }
+            Self::Power(Power { matrix, exponent: Exponent::Letter, vectors, common, .. }) => {
                 let format = common.output.format(Format::Text);
                 TableFormula::check_output(format)?;
                 let graph = common.read(|engine| matrix.matrix(engine))?;
@@ -216,11 +226,13 @@ impl Command {
                 exponent: Exponent::Numbers(exponent),
                 vectors,
                 common,
+                nonzero,
             }) => {
                 let graph = common.read(|engine| matrix.matrix(engine))?;
                 let walks = vectors
                     .apply(common.configure(graph.power(0)), &common.engine)?
                     .moves_in(exponent.closed()?)
+                    .nonzero(nonzero)
                     .shorten(common.output.is_terminal());
                 common
                     .output

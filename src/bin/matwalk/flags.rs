@@ -22,6 +22,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Walks::vertices", "--vertices N"),
     ("Walks::step", "--step"),
     ("Walks::each", "--per start"),
+    ("Walks::nonzero", "--nonzero"),
     ("Walks::summary", "--summary"),
     ("Walks::self_avoiding", "--self-avoiding"),
 ];

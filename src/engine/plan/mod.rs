@@ -4,20 +4,24 @@
 //! measure its growth or search for a recurrence, wherever that costs little beside the work that it
 //! might save. The choice is made again after each of those steps.
 
+use super::blocks::Blocks;
 use super::growth;
-use crate::Method;
 use crate::annihilator::{Search, projection_cost};
 use crate::budget::Limits;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::method::{ALGORITHMS, Algorithm, Estimate, Moves, Problem};
 use crate::ring::{Arithmetic, Radix};
+use crate::{Method, Options};
 
 /// A step this short is taken before the plan is announced, or before work is refused.
 pub(super) const QUICK_SECONDS: f64 = 2.0;
 
 /// A reduction or a search that may not pay must cost under this share of the work.
 const PREPARATION_SHARE: f64 = 0.12;
+
+/// The same for a look at the graph's structure, which can save nearly all the work.
+const STUDY_SHARE: f64 = 0.25;
 
 /// The same for a step that only sharpens the estimates.
 const MEASURING_SHARE: f64 = 0.03;
@@ -85,13 +89,23 @@ pub(super) struct Planner {
 }
 
 impl Planner {
+    /// For a glance at what a part of some work would take.
+    pub(super) fn for_a_part() -> Self {
+        let limits = Options::new().limits();
+        Self { limits, holds_answer: false, is_observed: false, wants_annihilator: false }
+    }
+
     /// The fastest algorithm within the limits, or else the fastest.
     pub(super) fn choose(&self, problem: &Problem<'_>) -> Choice {
         let is_allowed = |algorithm: &&&dyn Algorithm| {
             problem.method == Method::Auto || problem.method == algorithm.method()
         };
         let (mut choices, mut search) = (Vec::with_capacity(ALGORITHMS.len()), None);
-        for &algorithm in ALGORITHMS.iter().filter(is_allowed) {
+        for &algorithm in ALGORITHMS.iter().chain([&(&Blocks as &dyn Algorithm)]).filter(is_allowed)
+        {
+            if !self.is_worth_studying(algorithm.study_seconds(problem), &choices) {
+                continue;
+            }
             let Some(estimate) = algorithm.estimate(problem) else { continue };
             if self.wants_annihilator && !estimate.needs_annihilator {
                 continue;
@@ -109,6 +123,14 @@ impl Planner {
         choices.sort_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
         let within_limits = choices.iter().find(|choice| self.limits.allow(choice.cost));
         *within_limits.or(choices.first()).expect("each method has an algorithm for every problem")
+    }
+
+    /// Whether to spend so many seconds on an estimate, when these choices are known already.
+    fn is_worth_studying(&self, seconds: f64, choices: &[Choice]) -> bool {
+        let is_quick = |choice: &Choice| {
+            STUDY_SHARE * choice.cost.seconds < seconds && self.limits.allow(choice.cost)
+        };
+        seconds == 0.0 || !(self.wants_annihilator || choices.iter().any(is_quick))
     }
 
     /// The first step after `last` that is worth taking, when `choice` is the best so far.

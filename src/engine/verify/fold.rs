@@ -169,21 +169,38 @@ impl<R: Residues> Tally<'_, R> {
     /// Takes the next number, and gives the block if that completes it.
     pub(super) fn add(&mut self, value: &R::Element) -> Option<Vec<R::Element>> {
         let (Folded { ring, rows, columns, .. }, (row, column)) = (self.folded, self.place);
-        let reduced = |sums: &mut [R::Sum]| -> Vec<R::Element> {
-            sums.iter_mut().map(|sum| ring.reduce(std::mem::take(sum))).collect()
-        };
         for (sum, weight) in self.row.iter_mut().zip(&columns.weights[column]) {
             ring.add_product(sum, weight, value);
         }
         self.place.1 = (column + 1) % columns.weights.len();
         (self.place.1 == 0).then_some(())?;
-        let values = reduced(&mut self.row);
-        for (sums, weight) in self.block.chunks_mut(values.len()).zip(&rows.weights[row]) {
+        self.fold_row();
+        self.place.0 = (row + 1) % rows.weights.len();
+        (self.place.0 == 0).then(|| reduced(*ring, &mut self.block))
+    }
+
+    /// Takes so many zeros, which must not complete a block.
+    pub(super) fn skip(&mut self, zeros: usize) {
+        let width = self.folded.columns.weights.len();
+        self.place.1 += zeros;
+        if self.place.1 >= width {
+            self.fold_row();
+            self.place = (self.place.0 + self.place.1 / width, self.place.1 % width);
+        }
+    }
+
+    fn fold_row(&mut self) {
+        let Folded { ring, rows, .. } = self.folded;
+        let values = reduced(*ring, &mut self.row);
+        for (sums, weight) in self.block.chunks_mut(values.len()).zip(&rows.weights[self.place.0]) {
             sums.iter_mut()
                 .zip(&values)
                 .for_each(|(sum, value)| ring.add_product(sum, weight, value));
         }
-        self.place.0 = (row + 1) % rows.weights.len();
-        (self.place.0 == 0).then(|| reduced(&mut self.block))
     }
+}
+
+/// The residues of some sums, which start again from zero.
+fn reduced<R: Residues>(ring: &R, sums: &mut [R::Sum]) -> Vec<R::Element> {
+    sums.iter_mut().map(|sum| ring.reduce(std::mem::take(sum))).collect()
 }

@@ -18,6 +18,7 @@ pub(super) use cost::cheapest;
 
 use super::prepare::Preparation;
 use crate::annihilator::Annihilator;
+use crate::method::sparse::RowSink;
 use crate::method::{Moves, Sink};
 use crate::progress::Progress;
 use crate::ring::{Count, Notation, word};
@@ -39,10 +40,42 @@ pub(super) fn answer(
     compute: impl FnOnce(&mut Sink<'_>) -> Result<()>,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
+    checked(ready, |check| compute(&mut |count| check(0, count).and_then(|()| sink(count))))
+}
+
+/// The same for a table whose zeros are left out.
+pub(super) fn sparse_table(
+    ready: &Preparation<'_>,
+    compute: impl FnOnce(&mut RowSink<'_>) -> Result<()>,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    let system = &ready.question.system;
+    checked(ready, |check| {
+        let (width, mut next) = (system.probes.height(), 0);
+        compute(&mut |row| {
+            row.try_for_each(|column, count| {
+                let place = row.index * width + column;
+                check(place - std::mem::replace(&mut next, place + 1), count)
+            })?;
+            sink(row)
+        })?;
+        (system.readings() - next)
+            .checked_sub(1)
+            .map_or(Ok(()), |zeros| check(zeros, &Count::Small(0)))
+    })
+}
+
+/// Takes so many zeros and then a number, and fails once the answer is seen to be wrong.
+type Check<'a> = dyn FnMut(usize, &Count) -> Result<()> + 'a;
+
+fn checked(
+    ready: &Preparation<'_>,
+    compute: impl FnOnce(&mut Check<'_>) -> Result<()>,
+) -> Result<()> {
     let modulus = modulus_for(ready.options);
     match modulus.to_u64() {
-        Some(word) => answer_in(&WordModulus(word), ready, compute, sink),
-        None => answer_in(&WideModulus(modulus), ready, compute, sink),
+        Some(word) => answer_in(&WordModulus(word), ready, compute),
+        None => answer_in(&WideModulus(modulus), ready, compute),
     }
 }
 
@@ -81,8 +114,7 @@ fn describe_modulus(modulus: &BigUint, options: &Options) -> String {
 fn answer_in<R: Residues>(
     ring: &R,
     ready: &Preparation<'_>,
-    compute: impl FnOnce(&mut Sink<'_>) -> Result<()>,
-    sink: &mut Sink<'_>,
+    compute: impl FnOnce(&mut Check<'_>) -> Result<()>,
 ) -> Result<()> {
     let (question, options) = (ready.question, ready.options);
     let folded = Folded::new(ring, &question.system, fold::trials(options));
@@ -101,12 +133,13 @@ fn answer_in<R: Residues>(
     let what = format!("{subject} agree {modulo} with {route}{}", folded.describe());
     let limit = options.modulus.as_ref().map(|modulus| (modulus, modulus.to_string()));
     let (mut found, mut blocks) = (folded.tally(), expected.chunks(folded.width().max(1)));
-    compute(&mut |count| {
+    compute(&mut |zeros, count| {
+        found.skip(zeros);
         let residue = read_back(ring, count, ready.notation, limit.as_ref());
         let is_right = residue.is_some_and(|residue| {
             found.add(&residue).is_none_or(|block| blocks.next() == Some(&block))
         });
-        if is_right { sink(count) } else { options.confirm(false, &what) }
+        if is_right { Ok(()) } else { options.confirm(false, &what) }
     })?;
     options.confirm(blocks.next().is_none(), &what)
 }

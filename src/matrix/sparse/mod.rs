@@ -1,5 +1,10 @@
 //! Integer matrices in compressed rows, and the kernels that touch only what is not zero.
 
+pub(crate) mod accumulator;
+pub(crate) mod map;
+pub(crate) mod meeting;
+pub(crate) mod rows;
+pub(crate) mod scalars;
 mod triplets;
 
 pub(crate) use triplets::Triplets;
@@ -162,6 +167,45 @@ impl SparseMatrix {
             .flat_map(|row| self.row(row).map(move |(column, entry)| (row, column, entry)))
     }
 
+    /// The most entries in one row.
+    pub(crate) fn longest_row(&self) -> usize {
+        self.0.starts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0)
+    }
+
+    /// The row that an entry lies in.
+    pub(crate) fn row_of(&self, entry: usize) -> usize {
+        self.0.starts.partition_point(|&start| start <= entry) - 1
+    }
+
+    /// The first column of each row, unless the row is empty.
+    pub(crate) fn first_columns(&self) -> impl Iterator<Item = Option<usize>> + '_ {
+        (0..self.height()).map(|row| self.columns(row).first().map(|&column| column as usize))
+    }
+
+    pub(crate) fn is_identity(&self) -> bool {
+        let is_diagonal = || self.first_columns().eq((0..self.width()).map(Some));
+        self.is_all_ones() && self.len() == self.width() && is_diagonal()
+    }
+
+    /// Whether each row of a square matrix is the one before, turned one place to the right.
+    pub(crate) fn is_circulant(&self) -> bool {
+        let next = |vertex: usize| (vertex + 1) % self.height();
+        self.entries().all(|(row, column, entry)| {
+            let found = self.columns(next(row)).binary_search(&(next(column) as u32));
+            found.is_ok_and(|at| {
+                self.is_all_ones()
+                    || self.value(self.span(next(row)).start + at) == self.value(entry)
+            })
+        })
+    }
+
+    /// Whether each column holds one entry, and that is a one.
+    pub(crate) fn covers_each_column_once(&self) -> bool {
+        let mut is_covered = vec![false; self.width()];
+        let is_new = |&column: &u32| !std::mem::replace(&mut is_covered[column as usize], true);
+        self.is_all_ones() && self.len() == self.width() && self.0.columns.iter().all(is_new)
+    }
+
     #[inline]
     pub(crate) fn is_all_ones(&self) -> bool {
         self.0.values.is_none()
@@ -196,21 +240,35 @@ impl SparseMatrix {
         if self.is_symmetric() {
             return self.clone();
         }
+        let storage = self.transposed_with(0..self.height(), &self.0.columns);
+        Self(Arc::new(Storage { transpose: Arc::downgrade(&self.0), ..storage }))
+    }
+
+    /// The transpose of a square matrix, in which vertex i is the one that was `order[i]`.
+    pub(crate) fn transposed_in_order(&self, order: &[u32]) -> Self {
+        let mut places = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
+        let columns = Vec::from_iter(self.0.columns.iter().map(|&column| places[column as usize]));
+        let storage = self.transposed_with(order.iter().map(|&row| row as usize), &columns);
+        Self(Arc::new(Storage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))
+    }
+
+    /// The transpose of these rows, if the entries lay in the columns given.
+    fn transposed_with(&self, rows: impl Iterator<Item = usize>, old_columns: &[u32]) -> Storage {
         let mut columns = vec![0; self.len()];
         let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
-        let mut places = Places::new(self.width(), &self.0.columns);
-        for row in 0..self.height() {
-            for (column, entry) in self.row(row) {
-                let place = places.next_in(column);
-                columns[place] = row as u32;
+        let mut places = Places::new(self.width(), old_columns);
+        for (row, column) in rows.zip(0..) {
+            for entry in self.span(row) {
+                let place = places.next_in(old_columns[entry] as usize);
+                columns[place] = column;
                 if let Some(source) = sources.get_mut(place) {
                     *source = entry;
                 }
             }
         }
         let values = self.0.values.as_ref().map(|values| values.picked(sources.into_iter()));
-        let storage = Storage::new(self.height(), places.into_starts(), columns, values);
-        Self(Arc::new(Storage { transpose: Arc::downgrade(&self.0), ..storage }))
+        Storage::new(self.height(), places.into_starts(), columns, values)
     }
 
     /// Whether two rows hold the same entries.

@@ -37,6 +37,17 @@ impl Triplets {
         self.push(row, column, narrow.unwrap_or(0));
     }
 
+    pub(crate) fn append(&mut self, other: Self) {
+        if !other.values.is_empty() {
+            self.store_ones();
+            self.values.extend(other.values);
+        }
+        let before = self.rows.len();
+        self.wide.extend(other.wide.into_iter().map(|(place, value)| (before + place, value)));
+        self.rows.extend(other.rows);
+        self.columns.extend(other.columns);
+    }
+
     #[inline]
     fn store_ones(&mut self) {
         if self.values.len() < self.rows.len() {

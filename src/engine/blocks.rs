@@ -1,0 +1,231 @@
+//! Answering for each part of a graph by itself, as a question of its own.
+//!
+//! Equal parts are asked once. A bare cycle is asked as one loop, and a part whose period divides
+//! none of the lengths is not asked at all.
+
+use super::plan::Planner;
+use super::prepare::problem_of;
+use super::{Question, answer};
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::machine::threads;
+use crate::matrix::model::Growth;
+use crate::matrix::sparse::map::Map;
+use crate::matrix::system::Pairing;
+use crate::method::sparse::{LEAST_ROWS, RowSink, SparseRow, sparse_estimate, with_zeros};
+use crate::method::{Algorithm, Estimate, Job, Moves, Multiples, Problem, Sink};
+use crate::reduce::parts::Class;
+use crate::ring::{Arithmetic, Count, Notation, Ring, on_ring};
+use crate::{Method, Options, Plan, Result};
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+/// From this many questions on, threads take one each.
+const SIDE_BY_SIDE_FROM: usize = 16;
+
+pub(super) struct Blocks;
+
+impl Algorithm for Blocks {
+    fn name(&self) -> &'static str {
+        "one component at a time"
+    }
+
+    fn method(&self) -> Method {
+        Method::Auto
+    }
+
+    fn study_seconds(&self, problem: &Problem<'_>) -> f64 {
+        const OPERATIONS: f64 = 100.0;
+        let size = problem.system.matrix.len() + problem.system.dimension();
+        OPERATIONS * size as f64 * rates().operation
+    }
+
+    fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
+        let system = &*problem.system;
+        // An entry of a table then comes from one part alone.
+        let is_separable = || {
+            !problem.moves.is_series() && (Map::fits(&system.seeds) || Map::fits(&system.probes))
+        };
+        (system.dimension() >= LEAST_ROWS && (problem.is_total() || is_separable()))
+            .then_some(())?;
+        let parts = problem.parts();
+        let asked =
+            Vec::from_iter(parts.classes.iter().filter_map(|c| Asked::of(c, &problem.moves)));
+        if parts.is_whole && !asked.is_empty() {
+            return None;
+        }
+        let (cost, growth) = forecast(problem, &asked);
+        let entries = match problem.is_total() {
+            true => problem.numbers(),
+            false => asked.iter().map(|one| one.numbers() * one.class.times as f64).sum(),
+        };
+        let is_optimal = asked.iter().all(|one| one.class.is_cycle) && growth.rate == 0.0;
+        let cost = cost.holding(40.0 * entries);
+        Some(Estimate { growth, is_optimal, ..sparse_estimate(problem, cost, entries) })
+    }
+
+    fn describe(&self, problem: &Problem<'_>, plan: &mut Plan) {
+        let classes = problem.parts().classes.iter();
+        let asked = classes.filter_map(|class| Asked::of(class, &problem.moves));
+        let rows = Vec::from_iter(asked.map(|one| one.class.system.dimension()));
+        plan.dimension = rows.iter().copied().max().unwrap_or(0);
+        plan.notes.push(match rows.len() {
+            0 => "components: none has such a walk".into(),
+            count => format!("components: {count} distinct, of dimension up to {}", plan.dimension),
+        });
+    }
+
+    fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
+        with_zeros(job.problem, sink, |rows| self.run_sparse(job, rows))
+    }
+
+    fn run_sparse(&self, job: &Job<'_>, sink: &mut RowSink<'_>) -> Result<()> {
+        let classes = job.problem.parts().classes.iter();
+        let asked = Vec::from_iter(classes.map(|class| Asked::of(class, job.moves())));
+        if job.problem.is_total() { totals(job, &asked, sink) } else { table(job, &asked, sink) }
+    }
+}
+
+/// A class that has something to count.
+struct Asked<'a> {
+    class: &'a Class,
+    /// Its own lengths, and where they stand in a series.
+    lengths: Multiples,
+}
+
+impl<'a> Asked<'a> {
+    fn of(class: &'a Class, moves: &Moves) -> Option<Self> {
+        (class.system.matrix.len() > 0 || moves.first().bits() == 0).then_some(())?;
+        let rounds = moves.multiples_of(class.period)?;
+        let lengths = if class.is_cycle { rounds } else { moves.multiples_of(1)? };
+        Some(Self { class, lengths })
+    }
+
+    fn question(&self) -> Question {
+        Question::new(self.class.system.clone(), self.lengths.quotients.clone())
+    }
+
+    fn numbers(&self) -> f64 {
+        match self.lengths.quotients {
+            Moves::Series { count, .. } => count as f64,
+            Moves::Sum { .. } => self.class.system.readings() as f64,
+        }
+    }
+}
+
+/// The cost of all the questions, and the fastest growth among them.
+///
+/// Of those that are about the same size, only one is planned.
+fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, Growth) {
+    /// What it takes to plan and answer even the smallest question.
+    const ALLOCATIONS_A_QUESTION: f64 = 500.0;
+    let mut kinds = FxHashMap::<_, (&Asked<'_>, f64)>::default();
+    for one in asked {
+        let (system, rough) = (&one.class.system, |size: usize| (size * size + 1).ilog2());
+        let weight = system.matrix.bits() as usize;
+        let sizes =
+            [system.dimension(), system.matrix.len(), system.seeds.len(), weight, one.class.period];
+        kinds.entry(sizes.map(rough)).or_insert((one, 0.0)).1 += 1.0;
+    }
+    let options = problem.arithmetic.modulus().into_iter().fold(Options::new(), Options::modulo);
+    let (whole, planner) = (problem.growth, Planner::for_a_part());
+    let (mut seconds, mut peak, mut held, mut fastest) = (0.0, 0f64, 0.0, Growth::default());
+    for (one, times) in kinds.into_values() {
+        let question = one.question();
+        let Ok(mut part) = problem_of(&question, Notation::Binary, &options) else { continue };
+        let (last, moves_a_step) =
+            (part.moves.reals().1, if one.class.is_cycle { one.class.period } else { 1 });
+        if !one.class.is_cycle && whole.bits(last) < part.growth.bits(last) {
+            (part.growth, part.answer_growth) = (whole, whole);
+        }
+        let cost = planner.choose(&part).cost;
+        seconds += times * (cost.seconds + ALLOCATIONS_A_QUESTION * rates().allocation);
+        peak = peak.max(cost.bytes);
+        let words = part.arithmetic.words(part.growth.bits(last));
+        held += times * part.numbers() * (64.0 + 12.0 * words);
+        let slowed = |rate: f64| rate / moves_a_step as f64;
+        let growth = Growth {
+            rate: slowed(part.growth.rate),
+            steepest: slowed(part.growth.steepest),
+            ..part.growth
+        };
+        let all_moves = problem.moves.reals().1;
+        fastest = if growth.bits(all_moves) >= fastest.bits(all_moves) { growth } else { fastest };
+    }
+    let tasks = if asked.len() >= SIDE_BY_SIDE_FROM { asked.len() as f64 } else { 1.0 };
+    (Cost::shared(seconds, tasks, held + peak * tasks.min(threads::usable() as f64)), fastest)
+}
+
+/// The answer of each class. It is empty if the class has nothing to count.
+fn answers(
+    job: &Job<'_>,
+    asked: &[Option<Asked<'_>>],
+    notation: Notation,
+) -> Result<Vec<Vec<Count>>> {
+    let options = job.options.for_a_part();
+    let has_failed = std::sync::OnceLock::new();
+    let answer_one = |at: usize| {
+        let mut counts = Vec::new();
+        if let Some(one) = asked[at].as_ref().filter(|_| has_failed.get().is_none()) {
+            let mut keep = |count: &Count| {
+                counts.push(count.clone());
+                Ok(())
+            };
+            let outcome = job.options.progress("components", at as f64 / asked.len() as f64);
+            if let Err(error) =
+                outcome.and_then(|()| answer(&one.question(), notation, &options, &mut keep))
+            {
+                has_failed.get_or_init(|| error);
+            }
+        }
+        counts
+    };
+    let is_many = asked.iter().flatten().count() >= SIDE_BY_SIDE_FROM;
+    let answers = threads::map(is_many, asked.len(), answer_one);
+    has_failed.into_inner().map_or(Ok(answers), Err)
+}
+
+fn notation(arithmetic: &Arithmetic) -> Notation {
+    if let Arithmetic::Exact(radix) = arithmetic { radix.notation() } else { Notation::Decimal }
+}
+
+fn totals(job: &Job<'_>, asked: &[Option<Asked<'_>>], sink: &mut RowSink<'_>) -> Result<()> {
+    let place = |one: &Asked<'_>, at: usize| one.lengths.offset + at * one.lengths.spacing;
+    if let [only] = &Vec::from_iter(asked.iter().flatten())[..]
+        && only.class.times == 1
+    {
+        let (options, mut terms) = (job.options.for_a_part(), 0..);
+        return answer(&only.question(), notation(job.arithmetic()), &options, &mut |count| {
+            sink(SparseRow::single(place(only, terms.next().unwrap_or(0)), &0, count))
+        });
+    }
+    let mut sums = vec![BigInt::ZERO; job.problem.numbers() as usize];
+    for (one, counts) in asked.iter().zip(answers(job, asked, Notation::Binary)?) {
+        let Some(one) = one else { continue };
+        for (at, count) in counts.iter().enumerate() {
+            sums[place(one, at)] += count.to_bigint() * one.class.times;
+        }
+    }
+    on_ring!(job.arithmetic(), |ring| sums.iter().enumerate().try_for_each(|(at, sum)| {
+        sink(SparseRow::single(at, &0, &ring.count(&ring.element(sum))))
+    }))
+}
+
+fn table(job: &Job<'_>, asked: &[Option<Asked<'_>>], sink: &mut RowSink<'_>) -> Result<()> {
+    let (parts, answers) = (job.problem.parts(), answers(job, asked, notation(job.arithmetic()))?);
+    let mut entries = Vec::new();
+    for part in &parts.parts {
+        let columns =
+            if job.problem.system.pairing == Pairing::Every { parts.probes(part) } else { &[0] };
+        let places = parts
+            .seeds(part)
+            .iter()
+            .flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+        // The one count of a cycle serves all its seeds.
+        entries.extend(places.zip(answers[part.class].iter().cycle()));
+    }
+    entries.sort_unstable_by_key(|entry| entry.0);
+    entries.iter().try_for_each(|((row, column), count)| {
+        sink(SparseRow::single(*row as usize, column, count))
+    })
+}

@@ -1,0 +1,64 @@
+//! What has been found out about a problem's structure. Each fact is worked out when it is first
+//! asked for, and is kept until the system is reduced.
+
+use super::trial::Trial;
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::map::Map;
+use crate::method::Problem;
+use crate::reduce::components::Components;
+use crate::reduce::fill::Fill;
+use crate::reduce::parts::Parts;
+use std::sync::OnceLock;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Survey {
+    transposed: OnceLock<SparseMatrix>,
+    is_closed: OnceLock<bool>,
+    components: OnceLock<Components>,
+    parts: OnceLock<Parts>,
+    fill: OnceLock<Fill>,
+    /// The matrix with its vertices in order of degree, and the transpose of that.
+    pub(super) ranked: OnceLock<(SparseMatrix, SparseMatrix)>,
+    pub(super) trial: OnceLock<Trial>,
+    pub(super) ranked_trial: OnceLock<Trial>,
+    pub(super) triangle_work: OnceLock<f64>,
+}
+
+impl Problem<'_> {
+    /// The matrix's columns as rows. Each says where a move takes one vertex.
+    pub(super) fn transposed(&self) -> &SparseMatrix {
+        self.survey.transposed.get_or_init(|| self.system.matrix.transposed())
+    }
+
+    /// Whether it asks for closed walks, and so for entries of the diagonal.
+    pub(super) fn is_closed(&self) -> bool {
+        *self.survey.is_closed.get_or_init(|| self.system.is_closed())
+    }
+
+    /// The matrix or else its transpose, if that has at most one entry in each row.
+    pub(super) fn as_map(&self) -> Option<&SparseMatrix> {
+        let matrix = &self.system.matrix;
+        match matrix.len() <= matrix.height() {
+            true if Map::fits(matrix) => Some(matrix),
+            true => Some(self.transposed()).filter(|transposed| Map::fits(transposed)),
+            false => None,
+        }
+    }
+
+    fn components(&self) -> &Components {
+        self.survey.components.get_or_init(|| Components::of(&self.system.matrix))
+    }
+
+    /// The parts between which no walk in question passes.
+    pub(crate) fn parts(&self) -> &Parts {
+        self.survey.parts.get_or_init(|| match self.is_closed() {
+            true => Parts::of_closed_walks(&self.system, self.components()),
+            false => Parts::of(&self.system),
+        })
+    }
+
+    pub(super) fn fill(&self) -> Fill {
+        let matrix = &self.system.matrix;
+        *self.survey.fill.get_or_init(|| Fill::of(matrix, self.transposed(), self.components()))
+    }
+}

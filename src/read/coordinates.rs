@@ -1,0 +1,140 @@
+//! The usual lines of a large Matrix Market file, read on all threads.
+//!
+//! Such a line is two or three short integers with one space between them. Reading stops at any other
+//! line, which is left to the general reader, and that is also the plain twin of this one.
+
+use crate::machine::threads;
+use crate::matrix::sparse::Triplets;
+
+/// So much is read before threads are called in, and then at most so much by each at a time.
+const FIRST_BYTES: usize = 1 << 16;
+const PIECE_BYTES: usize = 1 << 20;
+
+/// How the lines are to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Coordinates {
+    pub(super) size: usize,
+    pub(super) has_values: bool,
+    /// Whether each entry stands for its mirror too.
+    pub(super) is_symmetric: bool,
+    /// Whether any value but zero counts as one.
+    pub(super) is_pattern: bool,
+}
+
+/// What a run of lines came to.
+#[derive(Default)]
+pub(super) struct Run {
+    pub(super) bytes: usize,
+    pub(super) lines: usize,
+    /// Whether an entry was mirrored from below the diagonal, and from above it.
+    pub(super) sides: [bool; 2],
+}
+
+impl Coordinates {
+    /// Adds the entries of the usual lines that `text` starts with.
+    pub(super) fn read(self, text: &[u8], triplets: &mut Triplets) -> Run {
+        let mut run = self.read_until(text, FIRST_BYTES, triplets);
+        let mut is_going = run.bytes >= FIRST_BYTES;
+        while is_going && run.bytes < text.len() {
+            // Pieces grow with the run, so that an unusual line wastes little.
+            let line_after = |start: &usize| {
+                let from = text.len().min(start + run.bytes.min(PIECE_BYTES));
+                Some(memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |at| from + at + 1))
+            };
+            let ends = std::iter::successors(Some(run.bytes), line_after);
+            let ends = Vec::from_iter(ends.take(2 * threads::usable() + 1));
+            let pieces = threads::map(true, ends.len() - 1, |at| {
+                let mut piece = Triplets::default();
+                (self.read_until(&text[ends[at]..], ends[at + 1] - ends[at], &mut piece), piece)
+            });
+            for ((more, piece), end) in pieces.into_iter().zip(&ends[1..]) {
+                triplets.append(piece);
+                (run.bytes, run.lines) = (run.bytes + more.bytes, run.lines + more.lines);
+                run.sides = [0, 1].map(|side| run.sides[side] || more.sides[side]);
+                is_going = run.bytes == *end;
+                if !is_going {
+                    break;
+                }
+            }
+        }
+        run
+    }
+
+    /// The same on one thread, for the lines that start before `end`.
+    fn read_until(self, text: &[u8], end: usize, triplets: &mut Triplets) -> Run {
+        let mut run = Run::default();
+        while run.bytes < end
+            && let Some((row, column, value, after)) = self.line(text, run.bytes)
+        {
+            triplets.push(row, column, value);
+            if self.is_symmetric && row != column {
+                triplets.push(column, row, value);
+                run.sides[usize::from(row < column)] = true;
+            }
+            (run.bytes, run.lines) = (after, run.lines + 1);
+        }
+        run
+    }
+
+    /// A row and a column from 0, a value, and the start of the next line.
+    #[inline(always)]
+    fn line(self, text: &[u8], start: usize) -> Option<(usize, usize, i64, usize)> {
+        let vertex =
+            |number: i64| Some((number as usize).wrapping_sub(1)).filter(|v| *v < self.size);
+        let (row, at) = digits_before(b' ', text, start)?;
+        let (column, at) = digits_before(if self.has_values { b' ' } else { b'\n' }, text, at)?;
+        let (value, at) = match self.has_values {
+            false => (1, at),
+            true if *text.get(at)? == b'-' => {
+                digits_before(b'\n', text, at + 1).map(|(size, at)| (-size, at))?
+            }
+            true => digits_before(b'\n', text, at)?,
+        };
+        let value = if self.is_pattern { (value != 0).into() } else { value };
+        Some((vertex(row)?, vertex(column)?, value, at))
+    }
+}
+
+/// The number of 1 to 18 digits between `start` and an `end`, and the place after that.
+#[inline(always)]
+fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
+    let window: &[u8; 19] = text.get(start..)?.first_chunk()?;
+    let mut value = 0i64;
+    for (length, &byte) in window.iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            return (length > 0 && byte == end).then_some((value, start + length + 1));
+        }
+        value = value.wrapping_mul(10).wrapping_add((byte - b'0').into());
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Source;
+
+    #[test]
+    fn long_runs_of_usual_lines_are_read_as_the_general_reader_reads_them() {
+        const LINES: usize = 40_000;
+        let mut rng = fastrand::Rng::with_seed(1);
+        for kind in ["integer general", "pattern symmetric", "integer symmetric"] {
+            let line = |at: usize| {
+                let value = if kind.starts_with('i') {
+                    format!(" {}", rng.i32(-1..3))
+                } else {
+                    String::new()
+                };
+                let comment = if at == LINES / 4 * 3 { "% an unusual line\n" } else { "" };
+                format!("{comment}{} {}{value}\n", rng.u32(1..=900), rng.u32(1..=900))
+            };
+            let lines: String = (0..LINES).map(line).collect();
+            let read = |lines: &str| {
+                let text =
+                    format!("%%MatrixMarket matrix coordinate {kind}\n900 900 {LINES}\n{lines}");
+                let reading = Source::text(text).read().unwrap();
+                (reading.warnings().to_vec(), reading.into_graph().matrix().clone())
+            };
+            assert!(read(&lines) == read(&lines.replace(' ', "  ")), "{kind}");
+        }
+    }
+}
