@@ -15,7 +15,7 @@ pub enum Format {
     Csv,
     /// JSON, in which integers that can grow are strings.
     Json,
-    /// Counts on one line, apart by a comma and a space.
+    /// Counts on one line, separated by a comma and a space.
     List,
     /// Matrix Market.
     Mtx,
@@ -37,12 +37,30 @@ pub enum Format {
     Sympy,
     /// Lines for an entry of the On-Line Encyclopedia of Integer Sequences.
     Oeis,
+    /// The same as [`Self::Csv`], with tabs.
+    Tsv,
+    /// GraphML.
+    GraphMl,
+    /// GEXF.
+    Gexf,
+    /// GML.
+    Gml,
+    /// Pajek.
+    Pajek,
+    /// DIMACS.
+    Dimacs,
+    /// `n m`, then `m` edges on the vertices 1 to `n`.
+    Contest,
+    /// A vertex and its neighbours on each line, as networkx writes them.
+    Adjlist,
+    /// METIS.
+    Metis,
 }
 
 /// Each format, its name, and the file extensions that pick it besides that name.
-const NAMES: [(Format, &str, &[&str]); 15] = [
+const NAMES: [(Format, &str, &[&str]); 24] = [
     (Format::Text, "text", &[]),
-    (Format::Plain, "plain", &[]),
+    (Format::Plain, "plain", &["matrix"]),
     (Format::Csv, "csv", &[]),
     (Format::Json, "json", &[]),
     (Format::List, "list", &[]),
@@ -50,12 +68,21 @@ const NAMES: [(Format, &str, &[&str]); 15] = [
     (Format::Gp, "gp", &[]),
     (Format::Mathematica, "mathematica", &["m", "wl"]),
     (Format::Latex, "latex", &["tex"]),
-    (Format::Edges, "edges", &["edgelist"]),
+    (Format::Edges, "edges", &["edgelist", "el"]),
     (Format::Dot, "dot", &["gv"]),
-    (Format::Graph6, "graph6", &["g6", "s6", "d6"]),
+    (Format::Graph6, "graph6", &["g6", "s6", "d6", "sparse6", "digraph6"]),
     (Format::Svg, "svg", &[]),
     (Format::Sympy, "sympy", &["py"]),
     (Format::Oeis, "oeis", &[]),
+    (Format::Tsv, "tsv", &[]),
+    (Format::GraphMl, "graphml", &[]),
+    (Format::Gexf, "gexf", &[]),
+    (Format::Gml, "gml", &[]),
+    (Format::Pajek, "pajek", &["net", "paj"]),
+    (Format::Dimacs, "dimacs", &["col", "gr", "clq"]),
+    (Format::Contest, "contest", &[]),
+    (Format::Adjlist, "adjlist", &[]),
+    (Format::Metis, "metis", &["graph"]),
 ];
 
 impl Format {
@@ -68,6 +95,11 @@ impl Format {
         let extension = path.as_ref().extension()?.to_str()?.to_ascii_lowercase();
         let fits = |name: &str, others: &[&str]| name == extension || others.contains(&&*extension);
         NAMES.iter().find(|(_, name, others)| fits(name, others)).map(|named| named.0)
+    }
+
+    /// What stands between the fields of CSV, or of TSV.
+    pub(crate) fn delimiter(self) -> &'static str {
+        if self == Self::Tsv { "\t" } else { "," }
     }
 
     /// Refuses this format unless it is one of those that `answer` can be written in.

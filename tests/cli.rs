@@ -167,10 +167,44 @@ fn a_file_appears_whole_or_not_at_all() {
     assert_eq!(run("matwalk keypad 1e15 --output out.csv").0, 3);
     let interrupted = "matwalk keypad 1e7 --method dp --threads 1 --output out.csv &
         until ls -A | grep -q matwalk; do sleep 0.05; done; kill $!; wait $!";
-    assert_eq!(run(interrupted).0, 130);
+    assert_eq!(run(interrupted).0, 128 + 15);
     assert_eq!(run("ls -A; cat out.csv").1, "out.csv\n,6\n1,1\n");
     if Path::new("/dev/full").exists() {
         assert_eq!(run("matwalk keypad 10 > /dev/full").0, 5);
+        assert_eq!(run("matwalk count --help > /dev/full").0, 5);
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    // The input is held back until the temporary file is there and the signal has been sent.
+    let line = "mkfifo in; trap '' HUP; matwalk count in --moves 2 -o n.txt &
+        until ls -A | grep -q matwalk; do sleep 0.05; done
+        kill -HUP $!; sleep 0.1; echo 'a b' 1<> in; wait $! && cat n.txt";
+    assert_eq!(shell(line).1, "2\n");
+}
+
+#[test]
+fn what_the_output_names_is_kept() {
+    for (line, expected) in [
+        ("echo a > log; matwalk keypad 2 -o /dev/stdout >> log; cat log", "a\n2\n"),
+        ("(echo a; matwalk keypad 2 -o /dev/fd/1; echo b) > log; cat log", "a\n2\nb\n"),
+        ("echo a > log; matwalk keypad 2 -o /dev/fd/3 3>> log; cat log", "a\n2\n"),
+        (
+            "mkdir d; ln -s new d/link; matwalk keypad 2 -o d/link; test -L d/link && cat d/new",
+            "2\n",
+        ),
+        ("echo older > a; ln a b; matwalk keypad 2 -o a; cat b; ls -A", "2\na\nb\n"),
+        ("touch a; chmod 640 a; matwalk keypad 2 -o a; ls -l a | cut -c 1-10", "-rw-r-----\n"),
+        ("matwalk power '[[7]]' 2 -o t.tsv.gz; gzip -dc t.tsv.gz", "\t0\n0\t49\n"),
+        ("matwalk graph path:3 -o g.graphml.bz2; matwalk count g.graphml.bz2 --moves 2", "6\n"),
+        ("matwalk keypad 2 -o k.png 2>&1 | grep -c 'does not write .png'", "1\n"),
+        (
+            "matwalk keypad 2 --summary -f gp || matwalk series keypad --moves 0..2 --summary -o s.m || ls",
+            "",
+        ),
+    ] {
+        assert_eq!(shell(line).1, expected, "{line}");
     }
 }
 

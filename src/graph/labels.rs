@@ -1,5 +1,6 @@
 //! The names of the vertices. Numbers are not stored as text.
 
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
@@ -9,14 +10,19 @@ pub(crate) enum Labels {
     /// Rising numbers.
     Numbers(Vec<u64>),
     Names(Vec<String>),
+    /// Names, with the vertex for each of them and for each further name that selects one.
+    Aliased {
+        names: Vec<String>,
+        vertices: FxHashMap<String, usize>,
+    },
 }
 
 impl Labels {
-    pub(super) fn get(&self, vertex: usize) -> Cow<'_, str> {
+    pub(crate) fn get(&self, vertex: usize) -> Cow<'_, str> {
         match self {
             Self::From(first) => (first + vertex as u64).to_string().into(),
             Self::Numbers(numbers) => numbers[vertex].to_string().into(),
-            Self::Names(names) => names[vertex].as_str().into(),
+            Self::Names(names) | Self::Aliased { names, .. } => names[vertex].as_str().into(),
         }
     }
 
@@ -29,6 +35,7 @@ impl Labels {
             }
             Self::Numbers(numbers) => numbers.binary_search(&plain_number(label)?).ok(),
             Self::Names(names) => names.iter().position(|name| name == label),
+            Self::Aliased { vertices, .. } => vertices.get(label).copied(),
         }
     }
 
@@ -39,6 +46,13 @@ impl Labels {
             Self::From(first) => Self::Numbers(kept.map(|&at| first + at as u64).collect()),
             Self::Numbers(numbers) => Self::Numbers(kept.map(|&at| numbers[at]).collect()),
             Self::Names(names) => Self::Names(kept.map(|&at| names[at].clone()).collect()),
+            Self::Aliased { names, vertices } => {
+                let renumbered = |(name, old): (&String, _)| {
+                    Some((name.clone(), kept.as_slice().binary_search(old).ok()?))
+                };
+                let vertices = vertices.iter().filter_map(renumbered).collect();
+                Self::Aliased { names: kept.map(|&at| names[at].clone()).collect(), vertices }
+            }
         }
     }
 }

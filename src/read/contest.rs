@@ -1,62 +1,188 @@
-//! The files of programming contests: `n m`, then `m` edges on the vertices 1 to `n`.
+//! The files of programming contests: a line of sizes, and then edges or the rows of a matrix.
+//!
+//! Above edges, the line is `n m` or `n m k`, or only `n` for a tree. Above a matrix it is `n` or
+//! `n k`. The `k` belongs to the question, and not to the graph.
 
 use super::document::{Document, counted};
 use super::entry;
 use super::fields::{Field, Records};
+use super::format::InputFormat;
+use super::grid;
 use super::links::{Links, Repeats};
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::{labels::Labels, require_vertices};
+use crate::number::excerpt;
 
-/// The `n` and `m` of the first line.
-fn sizes(fields: &[Field]) -> Option<(usize, usize)> {
-    let [vertices, edges] = fields else { return None };
-    entry::natural(vertices.0).zip(entry::natural(edges.0))
+/// A line of sizes has at most this many numbers, and so has an edge.
+const MOST_NUMBERS: usize = 3;
+
+#[derive(Clone)]
+struct Sizes<'a> {
+    document: Document<'a>,
+    place: &'a str,
+    numbers: Vec<Field<'a>>,
+    vertices: usize,
+    /// The records after this line.
+    below: Records<'a>,
 }
 
-/// Whether these records could be a contest file.
-pub(super) fn fits(mut records: Records) -> bool {
-    let mut fields = Vec::new();
-    let first = records.next_filled(&mut fields).ok().flatten();
-    let Some((vertices @ 1.., mut edges)) = first.and_then(|_| sizes(&fields)) else {
-        return false;
-    };
-    while let Ok(Some(_)) = records.next_filled(&mut fields) {
-        let in_range = |field: &Field| entry::vertex(field.0, vertices).is_ok();
-        if edges == 0 || !(2..=3).contains(&fields.len()) || !fields[..2].iter().all(in_range) {
-            return false;
-        }
-        edges -= 1;
+impl<'a> Sizes<'a> {
+    fn of(document: Document<'a>) -> Option<Self> {
+        let (mut below, mut numbers) = (Records::of(document), Vec::new());
+        let place = below.next_filled(&mut numbers).ok()??;
+        let vertices = entry::natural(numbers[0].0)?;
+        let fits = numbers.len() <= MOST_NUMBERS && numbers.iter().all(|field| field.is_number());
+        fits.then_some(Self { document, place, numbers, vertices, below })
     }
-    edges == 0
+
+    fn edges(&self) -> Option<usize> {
+        self.numbers.get(1).map_or(self.vertices.checked_sub(1), |field| entry::natural(field.0))
+    }
+
+    /// The number of the first vertex, if just the promised edges follow, all within range.
+    fn first_vertex(&self) -> Option<usize> {
+        let (mut records, mut fields, mut left) = (self.below, Vec::new(), self.edges()?);
+        let (mut least, mut greatest) = (1, 0);
+        while records.next_filled(&mut fields).ok()?.is_some() {
+            left = left.checked_sub(1).filter(|_| (2..=MOST_NUMBERS).contains(&fields.len()))?;
+            for field in &fields[..2] {
+                let end = entry::natural(field.0).filter(|&end| end <= self.vertices)?;
+                (least, greatest) = (least.min(end), greatest.max(end));
+            }
+        }
+        (left == 0 && self.vertices > 0 && (least == 1 || greatest < self.vertices))
+            .then_some(least)
+    }
+
+    /// The warning that the numbers after the first `used` are no part of the graph.
+    fn unused(&self, used: usize) -> Option<String> {
+        let unused: Vec<_> = self.numbers.iter().skip(used).map(|field| field.0).collect();
+        (!unused.is_empty()).then(|| {
+            let (line, unused) = (self.document.line(self.place), excerpt(&unused.join(" ")));
+            format!("line {line} was read as the size, and its {unused:?} is not used")
+        })
+    }
+}
+
+/// Refuses an edge list whose first line could as well be `n m`, or warns of a rarer such line.
+pub(super) fn doubt_edge_list(document: Document) -> Result<Option<String>> {
+    let Some(sizes) = Sizes::of(document) else { return Ok(None) };
+    let Some(first_vertex) = sizes.first_vertex() else { return Ok(None) };
+    let choose = "choose `InputFormat::Contest` or `InputFormat::Edges`";
+    if first_vertex == 1 && sizes.numbers.len() == 2 {
+        let message = format!("this could be \"n m\" before m edges, or itself an edge: {choose}");
+        return Err(document.error(sizes.place, message));
+    }
+    let line = document.line(sizes.place);
+    let doubt = format!(
+        "line {line} was read as part of the graph, but could be a contest file's line of sizes: {choose}"
+    );
+    Ok((sizes.edges() != Some(0)).then_some(doubt))
+}
+
+/// A line that starts with `n`, and then `n` rows of `n` numbers.
+pub(super) struct SizedMatrix<'a>(Sizes<'a>);
+
+impl<'a> SizedMatrix<'a> {
+    pub(super) fn of(document: Document<'a>) -> Option<Self> {
+        let sizes =
+            Sizes::of(document).filter(|sizes| sizes.vertices > 0 && sizes.below.indent == 0)?;
+        let rows = document.starting_at(sizes.below.rest);
+        let (mut records, mut fields, mut left) = (Records::of(rows), Vec::new(), sizes.vertices);
+        while records.next_filled(&mut fields).ok()?.is_some() {
+            let is_row =
+                fields.len() == sizes.vertices && fields.iter().all(|field| field.is_number());
+            left = left.checked_sub(1).filter(|_| is_row)?;
+        }
+        (left == 0).then_some(Self(sizes))
+    }
+
+    /// Whether the lines are surely no edges: by their width, or because a matrix is wanted.
+    pub(super) fn is_meant(&self, format: Option<InputFormat>) -> bool {
+        let Sizes { document, vertices, ref numbers, .. } = self.0;
+        let is_wanted = document.conventions.expects_matrix
+            && document.conventions.edge_flags().next().is_none();
+        is_wanted
+            || format == Some(InputFormat::Matrix)
+            || vertices > MOST_NUMBERS
+            || (vertices == MOST_NUMBERS && numbers.len() == 1)
+    }
+
+    /// The warning for a text that was read as edges all the same.
+    pub(super) fn doubt(&self) -> String {
+        let line = self.0.document.line(self.0.place);
+        format!(
+            "line {line} could be the size of a matrix on the lines below; `InputFormat::Matrix` reads it so"
+        )
+    }
+
+    pub(super) fn read(&self, first_label: u64) -> Result<Reading> {
+        let sizes = &self.0;
+        let rows = sizes.document.starting_at(sizes.below.rest);
+        let mut reading = grid::read_plain(rows)?
+            .map_or_else(|| grid::read(rows, Some(InputFormat::Matrix)), Ok)?;
+        if first_label > 0 {
+            reading.graph = reading
+                .graph
+                .relabelled((first_label..).take(sizes.vertices).map(|label| label.to_string()))?;
+        }
+        reading.description = "a line of sizes above a matrix".into();
+        let states_width = sizes.numbers.get(1).is_some_and(|width| width.0 == sizes.numbers[0].0);
+        Ok(reading.warning(sizes.unused(1 + usize::from(states_width))))
+    }
 }
 
 pub(super) fn read(document: Document) -> Result<Reading> {
-    let (mut records, mut fields) = (Records::of(document), Vec::new());
-    let first = records.next_filled(&mut fields)?.unwrap_or(document.end());
-    let Some((vertices, edges)) = sizes(&fields) else {
-        let message =
-            "a contest file starts with two numbers, \"n m\"; `Source::skip_lines` passes a title";
-        return Err(document.error(first, message));
+    let Some((sizes, edges)) =
+        Sizes::of(document).and_then(|sizes| Some((sizes.clone(), sizes.edges()?)))
+    else {
+        let message = "a contest file starts with its sizes, such as \"n m\"; `Source::skip_lines` passes a title";
+        return Err(document.error(document.body.trim_start(), message));
     };
-    require_vertices(vertices).map_err(|error| document.locate(first, error))?;
+    let (first_vertex, matrix) = (sizes.first_vertex(), SizedMatrix::of(document));
+    if let Some(matrix) = &matrix
+        && (first_vertex.is_none() || (first_vertex == Some(0) && matrix.is_meant(None)))
+    {
+        return matrix.read(1);
+    }
+    require_vertices(sizes.vertices).map_err(|error| document.locate(sizes.place, error))?;
+    let first_vertex = first_vertex.unwrap_or_else(|| usize::from(!names_zero(sizes.below)));
     let (mut links, directed) = (Links::new(document), document.conventions.directed == Some(true));
+    let (mut records, mut fields) = (sizes.below, Vec::new());
     while let Some(place) = records.next_filled(&mut fields)? {
         let ends = fields.iter().map(|field| field.0);
-        add_numbered(document, &mut links, vertices, directed, ends, place)?;
+        add_numbered(document, &mut links, (first_vertex, sizes.vertices), directed, ends, place)?;
     }
     if links.len() != edges {
         let (promised, held) = (counted(edges, "edge"), links.len());
-        return Err(document.error(first, format_args!("it promises {promised} but holds {held}")));
+        return Err(
+            document.error(sizes.place, format_args!("it promises {promised} but holds {held}"))
+        );
     }
-    links.finish((vertices, Labels::From(1)), Repeats::Unstated, "a contest file")
+    let vertices = (sizes.vertices, Labels::From(first_vertex as u64));
+    let reading = links.finish(vertices, Repeats::Unstated, "a contest file")?;
+    let doubt = matrix
+        .filter(|matrix| matrix.is_meant(None) || first_vertex == 0)
+        .map(|matrix| matrix.doubt());
+    Ok(reading.warning(sizes.unused(2)).warning(doubt))
 }
 
-/// Adds the edge `U V` or `U V WEIGHT`, whose ends are numbered from 1 to `vertices`.
+fn names_zero(mut records: Records) -> bool {
+    let mut fields = Vec::new();
+    while let Ok(Some(_)) = records.next_filled(&mut fields) {
+        if fields.iter().take(2).any(|field| field.0 == "0") {
+            return true;
+        }
+    }
+    false
+}
+
+/// Adds the edge `U V` or `U V WEIGHT`, whose ends are among `count` numbers from `first` on.
 pub(super) fn add_numbered<'a>(
     document: Document,
     links: &mut Links,
-    vertices: usize,
+    (first, count): (usize, usize),
     directed: bool,
     mut fields: impl Iterator<Item = &'a str>,
     place: &str,
@@ -64,7 +190,17 @@ pub(super) fn add_numbered<'a>(
     let [Some(from), Some(to), weight, None] = std::array::from_fn(|_| fields.next()) else {
         return Err(document.error(place, "an edge is two vertices and perhaps a weight"));
     };
-    let vertex =
-        |text| entry::vertex(text, vertices).map_err(|error| document.locate(place, error));
+    let vertex = |text: &str| match first {
+        1 => entry::vertex(text, count).map_err(|error| document.locate(place, error)),
+        _ => entry::natural(text).filter(|&vertex| vertex < count).ok_or_else(|| {
+            let (text, last) = (excerpt(text), count - 1);
+            document.error(
+                place,
+                format_args!(
+                    "{text:?} is out of range: there is a vertex 0, so the last is {last}"
+                ),
+            )
+        }),
+    };
     links.add((vertex(from)?, vertex(to)?), directed, weight, place)
 }

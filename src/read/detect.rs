@@ -3,10 +3,16 @@
 use super::document::{Document, split_line};
 use super::entry::is_number;
 use super::format::InputFormat;
-use super::{dimacs, dot, graph6, graphml, literal, matrix_market, rows};
+use super::{
+    adjacency, dimacs, dot, gexf, gml, graph6, json, konect, latex, literal, matrix_market, pairs,
+    pajek, pasted, sparse_display, xml,
+};
 
 /// How many lines may stand above the data, not counting comments and blank lines.
 const LONGEST_TITLE: usize = 20;
+
+/// The same for formats that have no heading, and are told by the look of their lines alone.
+const LONGEST_BARE_TITLE: usize = 2;
 
 /// The reader that a text calls for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,8 +20,12 @@ pub(super) enum Syntax {
     /// Lines of fields, whose shape tells a matrix from an edge list.
     Fields,
     Literal,
-    Json,
     Latex,
+    Markdown,
+    /// A grid under MATLAB's `1.0e+03 *`.
+    Scaled,
+    /// `(row,column) value` on each line.
+    SparseDisplay,
     Named(InputFormat),
 }
 
@@ -25,15 +35,10 @@ pub(super) struct Detected<'a> {
     pub(super) title: Option<&'a str>,
 }
 
+/// `format` is what a setting or else an extension says.
 pub(super) fn detect(document: Document<'_>, format: Option<InputFormat>) -> Detected<'_> {
     use InputFormat::*;
-    let allows = |syntax: Syntax| match (format, syntax) {
-        (None, _) => true,
-        (Some(format), Syntax::Named(named)) => named == format,
-        (Some(format), _) => format == Matrix,
-    };
-    // Sites that collect networks give Matrix Market files the extension of edge lists.
-    let by_extension = document.conventions.format.is_none();
+    let is_set = document.conventions.format.is_some();
     let (mut rest, mut title, mut title_lines) = (document.body, None, 0);
     while !rest.is_empty() && title_lines < LONGEST_TITLE {
         let line;
@@ -42,23 +47,26 @@ pub(super) fn detect(document: Document<'_>, format: Option<InputFormat>) -> Det
         if line.is_empty() {
             continue;
         }
-        let here = document.starting_at(line);
-        let found = signatures(here, line, title_lines, format)
-            .find(|(syntax, _)| allows(*syntax) || (by_extension && *syntax == Syntax::Named(Mtx)));
-        if let Some((syntax, start)) = found {
-            let title = title.filter(|title: &&str| !title.ends_with('='));
-            return Detected { syntax, document: document.starting_at(start), title };
+        let allows = |syntax| format.is_none_or(|format| allows(format, is_set, syntax));
+        if let Some((syntax, start)) =
+            signature(document.starting_at(line), line, title_lines, format, allows)
+        {
+            let title = title.filter(|title: &&str| !is_decoration(title, syntax));
+            // A sparse display has its size in its title.
+            let document = if syntax == Syntax::SparseDisplay {
+                document
+            } else {
+                document.starting_at(start)
+            };
+            return Detected { syntax, document, title };
         }
-        if is_data(line) && format.is_none_or(|format| format == Matrix) {
+        if is_data(line) && matches!(format, None | Some(Matrix | Csv | Edges)) {
             break;
         }
         if let Some(comment) = line.strip_prefix("/*") {
             let inside = document.starting_at(comment).body;
             rest = inside.split_once("*/").map_or("", |(_, after)| after);
-        } else if !(line.starts_with(['#', '%'])
-            || line.starts_with("//")
-            || dimacs::is_comment(line))
-        {
+        } else if !(is_comment(line) || dimacs::is_comment(line)) {
             (title, title_lines) = (title.or(Some(line)), title_lines + 1);
         }
     }
@@ -71,33 +79,81 @@ pub(super) fn detect(document: Document<'_>, format: Option<InputFormat>) -> Det
     Detected { syntax, document, title: None }
 }
 
-/// Each format that could start on this line, the surest first, with the place where it would.
-fn signatures<'a>(
+/// Whether a text may be read in `syntax`, though a setting or an extension says `format`.
+fn allows(format: InputFormat, is_set: bool, syntax: Syntax) -> bool {
+    use InputFormat::*;
+    match syntax {
+        Syntax::Named(named) if named == format => true,
+        Syntax::Named(Json) if format == Matrix => true,
+        // These turn up by chance in other text.
+        Syntax::Named(Graph6 | Dimacs) => false,
+        // Sites that collect networks give all sorts of files the extension of edge lists.
+        Syntax::Named(named) => !is_set && (named == Mtx || matches!(format, Matrix | Csv | Edges)),
+        Syntax::Markdown => matches!(format, Matrix | Csv | Edges),
+        _ => format == Matrix,
+    }
+}
+
+/// The surest of the allowed formats that could start on this line, and the place where it would.
+fn signature<'a>(
     here: Document<'a>,
     line: &'a str,
     title_lines: usize,
     format: Option<InputFormat>,
-) -> impl Iterator<Item = (Syntax, &'a str)> {
+    allows: impl Fn(Syntax) -> bool,
+) -> Option<(Syntax, &'a str)> {
     use {InputFormat::*, Syntax::*};
-    let is_comment = line.starts_with('#') || line.starts_with("//") || line.starts_with("/*");
-    let is_graph6 = match format {
+    let is_code = !is_comment(line) && !line.starts_with("/*");
+    let is_graph6 = || match format {
         // Only a line that could be nothing else is a title, lest a damaged graph pass for one.
-        Some(Graph6) => !line.contains(' ') && !is_comment,
+        Some(Graph6) => !line.contains(' ') && is_code,
         _ => graph6::has_header(line) || leads_graph6(here.body, line, title_lines),
     };
-    let named = [
-        (Mtx, matrix_market::is_banner(line)),
-        (GraphMl, graphml::starts(line)),
-        (Dimacs, dimacs::problem(line).is_some()),
-        (Dot, !is_comment && dot::starts(here)),
-        (Graph6, is_graph6),
+    let value = literal::assigned(line).unwrap_or(line);
+    let at_value = here.starting_at(value);
+    let may_be_bare = is_code
+        && title_lines <= LONGEST_BARE_TITLE
+        && (title_lines == 0 || here.content_lines().nth(title_lines).is_some());
+    let literal = literal::start(line).filter(|_| !is_data(line));
+    let tests: [(Syntax, &str, &dyn Fn() -> bool); 20] = [
+        (Named(Mtx), line, &|| matrix_market::is_banner(line)),
+        (Named(Konect), line, &|| konect::starts(line)),
+        (Named(Adjlist), line, &|| adjacency::has_networkx_heading(here.body)),
+        (Named(Gexf), line, &|| xml::starts(line) && gexf::starts(here)),
+        (Named(GraphMl), line, &|| xml::starts(line)),
+        (Named(Dimacs), line, &|| dimacs::problem(line).is_some()),
+        (Named(Pajek), line, &|| pajek::starts(line)),
+        (Named(Dot), line, &|| is_code && dot::starts(here)),
+        (Named(Gml), line, &|| is_code && gml::starts(here)),
+        (Named(Graph6), line, &is_graph6),
+        (Named(Json), value, &|| json::starts(at_value)),
+        (Latex, line, &|| is_code && latex::starts(line)),
+        (Markdown, line, &|| is_code && pasted::starts_markdown(here)),
+        (Scaled, line, &|| pasted::scale(line).is_some()),
+        (Literal, line, &|| pasted::is_maxima_display(here)),
+        (Named(Pairs), value, &|| pairs::starts_list(at_value.body)),
+        (SparseDisplay, line, &|| {
+            title_lines <= LONGEST_BARE_TITLE + 1 && sparse_display::starts(here)
+        }),
+        (Named(Pairs), value, &|| {
+            may_be_bare && (pairs::are_tuple_lines(at_value) || pairs::are_marked(at_value))
+        }),
+        (Literal, literal.unwrap_or(line), &|| literal.is_some()),
+        (Named(Adjlist), line, &|| may_be_bare && adjacency::are_colon_lines(here)),
     ];
-    let named = named.into_iter().filter(|found| found.1).map(move |found| (Named(found.0), line));
-    let json = rows::is_json_object(here.body).then_some((Json, line));
-    let latex = (!line.starts_with(['#', '%']) && rows::latex_body(line).is_some())
-        .then_some((Latex, line));
-    let literal = literal::start(line).filter(|_| !is_data(line)).map(|start| (Literal, start));
-    named.chain(json).chain(latex).chain(literal)
+    let found = tests.into_iter().find(|(syntax, _, fits)| allows(*syntax) && fits());
+    found.map(|(syntax, start, _)| (syntax, start))
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '%']) || line.starts_with("//")
+}
+
+/// Whether a line above the data only names or frames them, and need not be mentioned.
+fn is_decoration(title: &str, syntax: Syntax) -> bool {
+    title.ends_with('=')
+        || (syntax == Syntax::Latex && latex::leaves_unchanged(title))
+        || (syntax == Syntax::SparseDisplay && sparse_display::is_heading(title))
 }
 
 /// Whether a line starts with two numbers, or is the header of a table.
@@ -122,7 +178,8 @@ fn leads_graph6(text: &str, line: &str, title_lines: usize) -> bool {
 
 /// As an edge list, lines of only these characters would have no edge at all.
 fn is_damaged_graph6(text: &str) -> bool {
-    text.lines().all(|line| graph6::is_spelt_right(line.trim()))
+    let is_barred = text.lines().all(|line| line.contains('|'));
+    !is_barred && text.lines().all(|line| graph6::is_spelt_right(line.trim()))
 }
 
 /// `1 2; 3 4`, with no brackets.

@@ -53,7 +53,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
             }
         };
         let directed = document.conventions.directed.unwrap_or(directed);
-        add_numbered(document, &mut links, vertices, directed, words, line)?;
+        add_numbered(document, &mut links, (1, vertices), directed, words, line)?;
     }
     let mismatch = format!("it promises {} but holds {}", counted(edges, "edge"), links.len());
     if links.len() < edges {

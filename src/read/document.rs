@@ -42,6 +42,11 @@ impl Conventions {
     pub(super) fn unheeded(&self, input: &str) -> Vec<String> {
         self.edge_flags().map(|flag| format!("{flag} changes nothing in {input}")).collect()
     }
+
+    /// The same, for an input that settles only the direction of its edges.
+    pub(super) fn unheeded_direction(&self, input: &str) -> Vec<String> {
+        Self { directed: self.directed, ..Self::default() }.unheeded(input)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +69,36 @@ impl<'a> Document<'a> {
     pub(super) fn cut_at(self, place: &str) -> Self {
         let text = &self.text[self.offset(place)..];
         Self { text, body: text, first_line: self.line(place), ..self }
+    }
+
+    /// A document for the body as it has been rewritten, line for line.
+    pub(super) fn rewritten<'t>(self, text: &'t str) -> Document<'t>
+    where
+        'a: 't,
+    {
+        Document { text, body: text, first_line: self.line(self.body), ..self }
+    }
+
+    /// The start of the body, to try a format on. No error there seeks its line in a large file.
+    pub(super) fn head(self, bytes: usize) -> Self {
+        let end = (0..=bytes.min(self.body.len())).rfind(|&end| self.body.is_char_boundary(end));
+        let text = &self.body[..end.unwrap_or(0)];
+        Self { text, body: text, ..self }
+    }
+
+    /// The same, up to the end of a line, or else of an item in a list.
+    pub(super) fn first_lines(self, bytes: usize) -> Self {
+        let head = self.head(bytes).body;
+        let end = head.rfind('\n').or_else(|| head.rfind(',')).filter(|_| bytes < self.body.len());
+        self.head(end.unwrap_or(bytes))
+    }
+
+    /// The lines that are neither blank nor comments, trimmed.
+    pub(super) fn content_lines(self) -> impl Iterator<Item = &'a str> {
+        self.body
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']))
     }
 
     /// Where a slice of the text starts.
@@ -98,6 +133,12 @@ impl<'a> Document<'a> {
     pub(super) fn admit(&self, vertices: usize, arcs: f64) -> Result<()> {
         let options = &self.conventions.options;
         limits::admit_within(vertices as f64, arcs, self.text.len() as f64, options)
+    }
+
+    /// The same for a text that is parsed whole, in which any run of digits may be an entry.
+    pub(super) fn admit_entries(&self) -> Result<()> {
+        let runs = self.body.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        self.admit(0, runs.count() as f64)
     }
 
     /// Reports that reading has come as far as `place`.

@@ -1,19 +1,41 @@
-//! Graphviz's DOT language, by recursive descent. Of the attributes only `weight` matters.
+//! Graphviz's DOT language, by recursive descent. Of the attributes only `weight` and `key` matter.
 
-use super::document::{Conventions, Document};
+use super::document::Document;
 use super::dot_tokens::{Token, Tokens};
 use super::links::{Links, Repeats};
 use super::names::Names;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{borrow::Cow, collections::BTreeSet};
 
-/// How many lines `strict digraph NAME {` may be spread over.
-const OPENING_LINES: usize = 8;
+/// How far `strict digraph NAME {` may reach.
+const OPENING_BYTES: usize = 1 << 12;
 
+/// An empty one takes a default back.
 type Weight<'a> = Option<Cow<'a, str>>;
+
+#[derive(Default)]
+struct Attributes<'a> {
+    weight: Weight<'a>,
+    key: Option<Cow<'a, str>>,
+}
+
+/// The graph or a subgraph. One that is opened again in the same parent goes on as it was.
+#[derive(Default)]
+struct Scope<'a> {
+    subgraphs: FxHashMap<Cow<'a, str>, Scope<'a>>,
+    vertices: BTreeSet<usize>,
+    /// Its own `edge [weight=...]`.
+    weight: Weight<'a>,
+}
+
+/// An edge that a later statement may name again: any in a strict graph, or one with a key.
+struct NamedEdge<'a> {
+    attributes: Attributes<'a>,
+    place: &'a str,
+}
 
 /// `strict`, and whether the graph is directed, up to and with its `{`.
 fn opening(tokens: &mut Tokens) -> Result<(bool, bool)> {
@@ -30,11 +52,7 @@ fn opening(tokens: &mut Tokens) -> Result<(bool, bool)> {
 }
 
 pub(super) fn starts(document: Document) -> bool {
-    // Only the opening is looked at, so that no line number is sought in a large file.
-    let head = document.body.lines().take(OPENING_LINES).map(|line| line.len() + 1).sum::<usize>();
-    let head = &document.body[..head.min(document.body.len())];
-    let head = Document { text: head, body: head, ..document };
-    Tokens::new(head).and_then(|mut tokens| opening(&mut tokens)).is_ok()
+    Tokens::new(document.head(OPENING_BYTES)).and_then(|mut tokens| opening(&mut tokens)).is_ok()
 }
 
 pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
@@ -43,39 +61,69 @@ pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
         document = document.cut_at(tokens.place);
         let (strict, directed) = opening(&mut tokens)?;
         let (names, links) = (Names::new(0), Links::new(document));
-        let subgraphs = FxHashMap::default();
+        let named_edges = FxHashMap::default();
         let mut parser =
-            Parser { document, tokens: &mut tokens, directed, names, links, subgraphs };
-        parser.block(None, 0, None)?;
-        if parser.names.len() == 0 {
-            return Err(document.error(document.body, "the graph has no vertices"));
-        }
-        let vertices = (parser.names.len(), Labels::Names(parser.names.in_order()));
-        let repeats = if strict { Repeats::Strict } else { Repeats::Parallel };
-        let contrary = document.conventions.directed.filter(|&asked| asked != directed);
-        let unheeded = Conventions { directed: contrary, ..Conventions::default() };
-        let unheeded = unheeded.unheeded("DOT, which gives each edge's direction");
-        readings.push(parser.links.finish(vertices, repeats, "a DOT graph")?.warning(unheeded));
+            Parser { document, tokens: &mut tokens, strict, directed, names, links, named_edges };
+        parser.block(&mut Scope::default(), &None, 0, None)?;
+        readings.push(parser.finish()?);
         tokens.eat(";")?;
     }
     Ok(readings)
 }
 
+fn given<'w>(weight: &'w Weight) -> Option<&'w str> {
+    weight.as_deref().filter(|weight| !weight.is_empty())
+}
+
+/// Graphviz keeps `\\` in a name, and draws it as one backslash. Labels are as it draws them,
+/// unless that would make two of them alike.
+fn labels(names: Vec<String>) -> Vec<String> {
+    if !names.iter().any(|name| name.contains('\\')) {
+        return names;
+    }
+    let drawn: Vec<_> = names.iter().map(|name| name.replace("\\\\", "\\")).collect();
+    if drawn.iter().collect::<FxHashSet<_>>().len() == names.len() { drawn } else { names }
+}
+
+/// The ends of an edge, and its key unless the graph is strict.
+type Identity<'a> = ((usize, usize), Option<Cow<'a, str>>);
+
 struct Parser<'t, 'a> {
     document: Document<'a>,
     tokens: &'t mut Tokens<'a>,
+    strict: bool,
     directed: bool,
     names: Names<'a>,
     links: Links<'a>,
-    /// A subgraph that is opened again still has the vertices it had.
-    subgraphs: FxHashMap<Cow<'a, str>, BTreeSet<usize>>,
+    named_edges: FxHashMap<Identity<'a>, NamedEdge<'a>>,
 }
 
 impl<'a> Parser<'_, 'a> {
-    /// `{ statements }`, whose edges have `weight` unless they say otherwise.
+    fn finish(mut self) -> Result<Reading> {
+        let document = self.document;
+        if self.names.len() == 0 {
+            return Err(document.error(document.body, "the graph has no vertices"));
+        }
+        let mut edges = Vec::from_iter(self.named_edges);
+        edges.sort_unstable_by_key(|edge| edge.1.place.as_ptr());
+        for ((ends, _), NamedEdge { attributes, place }) in edges {
+            self.links.add(ends, self.directed, given(&attributes.weight), place)?;
+        }
+        let vertices = (self.names.len(), Labels::Names(labels(self.names.in_order())));
+        let reading = self.links.finish(vertices, Repeats::Parallel, "a DOT graph")?;
+        if document.conventions.directed == Some(self.directed) {
+            return Ok(reading);
+        }
+        Ok(reading.warning(
+            document.conventions.unheeded_direction("DOT, which gives each edge's direction"),
+        ))
+    }
+
+    /// `{ statements }`, whose edges have the `inherited` weight unless they or the scope say otherwise.
     fn block(
         &mut self,
-        mut weight: Weight<'a>,
+        scope: &mut Scope<'a>,
+        inherited: &Weight<'a>,
         depth: usize,
         mut members: Option<&mut BTreeSet<usize>>,
     ) -> Result<()> {
@@ -85,11 +133,12 @@ impl<'a> Parser<'_, 'a> {
         }
         while !self.tokens.eat("}")? {
             if self.tokens.eat("edge")? {
-                weight = self.attributes()?.or(weight);
+                scope.weight = self.attributes()?.weight.or(scope.weight.take());
             } else if self.tokens.eat("node")? || self.tokens.eat("graph")? {
                 self.attributes()?;
             } else if !self.tokens.eat(";")? {
-                let ends = self.chain(&weight, depth)?;
+                let weight = scope.weight.clone().or_else(|| inherited.clone());
+                let ends = self.chain(scope, &weight, depth)?;
                 members.iter_mut().for_each(|members| members.extend(ends.iter().flatten()));
             }
         }
@@ -97,44 +146,80 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// `a -> b -> {c d} [attributes]`, and the vertices at each of its joints.
-    fn chain(&mut self, weight: &Weight<'a>, depth: usize) -> Result<Vec<Vec<usize>>> {
+    fn chain(
+        &mut self,
+        scope: &mut Scope<'a>,
+        weight: &Weight<'a>,
+        depth: usize,
+    ) -> Result<Vec<Vec<usize>>> {
         let (place, mut joints) = (self.tokens.place, Vec::new());
-        let first = self.tokens.name()?;
-        if first.is_some() && self.tokens.eat("=")? {
-            return self.name("a value").map(|_| joints);
-        }
-        joints.push(self.joint(first, false, weight, depth)?);
         let [own, other] = if self.directed { ["->", "--"] } else { ["--", "->"] };
-        while self.tokens.eat(own)? {
-            let first = self.tokens.name()?;
-            joints.push(self.joint(first, true, weight, depth)?);
+        loop {
+            joints.push(match self.tokens.name()? {
+                Some(_) if joints.is_empty() && self.tokens.eat("=")? => {
+                    return self.name("a value").map(|_| joints);
+                }
+                Some(first) => self.vertices(first)?,
+                None => self.subgraph(scope, !joints.is_empty(), weight, depth)?,
+            });
+            if !self.tokens.eat(own)? {
+                break;
+            }
         }
         if self.tokens.next == Token::Fixed(other) {
             let kind = if self.directed { "digraph" } else { "graph" };
             return self.tokens.expected(&format!("{own}, as this is a {kind}"));
         }
-        let given = self.attributes()?;
-        let weight = given.as_deref().or(weight.as_deref());
+        let attributes = self.attributes()?;
         for pair in joints.windows(2) {
             if pair[0].len().min(pair[1].len()) > 1 {
-                self.links.admit(pair[0].len().saturating_mul(pair[1].len()))?;
+                self.admit(pair[0].len().saturating_mul(pair[1].len()))?;
             }
             for ends in pair[0].iter().flat_map(|&from| pair[1].iter().map(move |&to| (from, to))) {
-                self.links.add(ends, self.directed, weight, place)?;
+                self.edge(ends, &attributes, weight, place)?;
             }
         }
         Ok(joints)
     }
 
-    /// A list of vertices whose `first` has been read, or else a subgraph.
-    fn joint(
+    fn admit(&self, more: usize) -> Result<()> {
+        // A named edge waits in a table, where it takes as much room as this many arcs.
+        const ARCS_PER_NAMED_EDGE: usize = 6;
+        let more = if self.strict { more.saturating_mul(ARCS_PER_NAMED_EDGE) } else { more };
+        self.links.admit(more.saturating_add(self.named_edges.len() * ARCS_PER_NAMED_EDGE))
+    }
+
+    /// An edge that is named again takes the statement's own weight, but not the `default`.
+    fn edge(
         &mut self,
-        first: Option<Cow<'a, str>>,
-        is_target: bool,
-        weight: &Weight<'a>,
-        depth: usize,
-    ) -> Result<Vec<usize>> {
-        let Some(mut name) = first else { return self.subgraph(is_target, weight, depth) };
+        (from, to): (usize, usize),
+        own: &Attributes<'a>,
+        default: &Weight<'a>,
+        place: &'a str,
+    ) -> Result<()> {
+        let weight = if own.weight.is_some() { &own.weight } else { default };
+        if !self.strict && own.key.is_none() {
+            return self.links.add((from, to), self.directed, given(weight), place);
+        }
+        if self.named_edges.len() == self.named_edges.capacity() {
+            self.admit(0)?;
+        }
+        let ends = if self.directed { (from, to) } else { (from.min(to), from.max(to)) };
+        let edge = self
+            .named_edges
+            .entry((ends, own.key.clone().filter(|_| !self.strict)))
+            .or_insert_with(|| NamedEdge {
+                attributes: Attributes { weight: weight.clone(), key: own.key.clone() },
+                place,
+            });
+        if own.weight.is_some() && (own.key.is_none() || own.key == edge.attributes.key) {
+            (edge.attributes.weight, edge.place) = (own.weight.clone(), place);
+        }
+        Ok(())
+    }
+
+    /// A list of vertices whose first `name` has been read.
+    fn vertices(&mut self, mut name: Cow<'a, str>) -> Result<Vec<usize>> {
         let mut vertices = Vec::new();
         loop {
             vertices.push(self.names.vertex(name));
@@ -151,6 +236,7 @@ impl<'a> Parser<'_, 'a> {
     /// All its vertices if it is the end of an edge, and else only those just named.
     fn subgraph(
         &mut self,
+        parent: &mut Scope<'a>,
         is_target: bool,
         weight: &Weight<'a>,
         depth: usize,
@@ -162,31 +248,32 @@ impl<'a> Parser<'_, 'a> {
         } else {
             return self.tokens.expected("a vertex, a subgraph or '}'");
         };
-        let mut named_here = BTreeSet::new();
-        self.block(weight.clone(), depth, Some(&mut named_here))?;
-        let Some(name) = name else { return Ok(Vec::from_iter(named_here)) };
-        let members = self.subgraphs.entry(name).or_default();
-        members.extend(&named_here);
+        let (mut anonymous, mut named_here) = (Scope::default(), BTreeSet::new());
+        let scope = name.map_or(&mut anonymous, |name| parent.subgraphs.entry(name).or_default());
+        self.block(scope, weight, depth, Some(&mut named_here))?;
+        scope.vertices.extend(&named_here);
         let is_end = is_target || matches!(self.tokens.next, Token::Fixed("--" | "->"));
-        Ok(if is_end { &*members } else { &named_here }.iter().copied().collect())
+        Ok(if is_end { &scope.vertices } else { &named_here }.iter().copied().collect())
     }
 
-    /// Any number of `[key=value, ...]`, and the weight among them.
-    fn attributes(&mut self) -> Result<Weight<'a>> {
-        let mut weight = None;
+    /// Any number of `[key=value, ...]`.
+    fn attributes(&mut self) -> Result<Attributes<'a>> {
+        let mut attributes = Attributes::default();
         while self.tokens.eat("[")? {
             while !self.tokens.eat("]")? {
                 let key = self.name("an attribute or ']'")?;
                 let value = if self.tokens.eat("=")? { Some(self.name("a value")?) } else { None };
                 if key.eq_ignore_ascii_case("weight") {
-                    weight = value.filter(|value| !value.is_empty());
+                    attributes.weight = value;
+                } else if key == "key" {
+                    attributes.key = value;
                 }
                 if !self.tokens.eat(",")? {
                     self.tokens.eat(";")?;
                 }
             }
         }
-        Ok(weight)
+        Ok(attributes)
     }
 
     fn name(&mut self, what: &str) -> Result<Cow<'a, str>> {

@@ -2,7 +2,8 @@
 
 use super::contest;
 use super::document::{Document, starts_with};
-use super::entry::is_number;
+use super::doubts::{Doubts, LONGEST_TITLE};
+use super::entry::natural;
 use super::fields::{Field, Records};
 use super::format::InputFormat;
 use super::links::{Links, Repeats};
@@ -10,15 +11,12 @@ use super::marks::Marks;
 use super::names::Names;
 use super::reading::Reading;
 use crate::Result;
-
 use crate::number::excerpt;
 
-/// How many lines a title may take.
-const LONGEST_TITLE: usize = 5;
-
-const SOURCE_NAMES: [&str; 7] = ["source", "from", "src", "fromnode", "node1", "id1", "origin"];
-const TARGET_NAMES: [&str; 8] =
-    ["target", "to", "dst", "tonode", "node2", "id2", "destination", "dest"];
+const SOURCE_NAMES: [&str; 8] =
+    ["source", "from", "src", "fromnode", "node1", "id1", "numericid1", "origin"];
+const TARGET_NAMES: [&str; 9] =
+    ["target", "to", "dst", "tonode", "node2", "id2", "numericid2", "destination", "dest"];
 const WEIGHT_NAMES: [&str; 5] = ["weight", "weights", "multiplicity", "count", "value"];
 
 /// Which fields hold what.
@@ -27,12 +25,15 @@ struct Columns {
     source: usize,
     target: usize,
     weight: Option<usize>,
+    /// Whether that column is only the next one, and may hold anything.
+    weight_is_guess: bool,
     /// Gephi's `Type`, which is `Directed` or `Undirected`.
     direction: Option<usize>,
 }
 
 impl Columns {
-    const UNNAMED: Self = Self { source: 0, target: 1, weight: Some(2), direction: None };
+    const UNNAMED: Self =
+        Self { source: 0, target: 1, weight: Some(2), weight_is_guess: false, direction: None };
 
     fn named(header: &[Field]) -> Option<Self> {
         let find = |names: &[&str]| {
@@ -44,13 +45,19 @@ impl Columns {
         let (source, target) = (find(&SOURCE_NAMES)?, find(&TARGET_NAMES)?);
         let direction = find(&["type"]);
         let third = (source.max(target) + 1..).find(|&column| Some(column) != direction);
-        let weight = find(&WEIGHT_NAMES[..1]).or_else(|| find(&WEIGHT_NAMES)).or(third);
-        Some(Self { source, target, weight, direction })
+        let weight = find(&WEIGHT_NAMES[..1]).or_else(|| find(&WEIGHT_NAMES));
+        Some(Self {
+            source,
+            target,
+            weight: weight.or(third),
+            weight_is_guess: weight.is_none(),
+            direction,
+        })
     }
 
     fn shifted(self) -> Self {
         let (weight, direction) = (self.weight.map(|at| at + 1), self.direction.map(|at| at + 1));
-        Self { source: self.source + 1, target: self.target + 1, weight, direction }
+        Self { source: self.source + 1, target: self.target + 1, weight, direction, ..self }
     }
 }
 
@@ -74,12 +81,32 @@ fn header(mut records: Records<'_>) -> Option<(Columns, Option<&str>, Records<'_
     None
 }
 
+/// The records below a header like pandas's `,0,1`, if the first of them are numbered in turn.
+pub(super) fn numbered_rows(records: Records<'_>) -> Option<Records<'_>> {
+    let (mut below, mut fields) = (records, Vec::new());
+    below.next_filled(&mut fields).ok()??;
+    let (corner, names) = fields.split_first()?;
+    let is_usual =
+        (0..).zip(names).all(|(at, name)| !name.is_number() || natural(&name.text()) == Some(at));
+    let (is_header, mut rows) =
+        (corner.is_empty() && (2..=3).contains(&names.len()) && is_usual, below);
+    let mut number =
+        || rows.next_filled(&mut fields).ok()?.and_then(|_| natural(&fields[0].text()));
+    (is_header && matches!([number()?, number()?], [0, 1] | [1, 2])).then_some(below)
+}
+
+/// Gephi's values in a `Type` column. Any other says what kind of edge it is, and not which way.
+fn gephi_direction(kind: Field) -> Option<bool> {
+    let known = [("directed", true), ("undirected", false), ("mutual", false)];
+    known.into_iter().find(|known| known.0.eq_ignore_ascii_case(&kind.text())).map(|known| known.1)
+}
+
 /// Whether a header or a comment says that these records are edges.
 pub(super) fn is_announced(document: Document, records: Records) -> bool {
     announced_direction(document).is_some() || header(records).is_some()
 }
 
-fn announced_direction(document: Document) -> Option<bool> {
+pub(super) fn announced_direction(document: Document) -> Option<bool> {
     let lines = document.body.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut comments = lines.map_while(|line| line.strip_prefix(['#', '%']));
     comments.find_map(|comment| match comment.trim_start_matches([' ', '#', '%', '\t']) {
@@ -91,18 +118,19 @@ fn announced_direction(document: Document) -> Option<bool> {
 /// `format` is what a flag or an extension says, which rules a contest file out.
 pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> Result<Reading> {
     let records = Records::of(document);
-    let (announced, header) = (announced_direction(document), header(records));
-    if format.is_none() && announced.is_none() && contest::fits(records) {
-        let message = "this could be \"n m\" before m edges, or itself an edge: \
-                       choose `InputFormat::Contest` or `InputFormat::Edges`";
-        return Err(document.error(document.body.trim_start(), message));
-    }
+    let numbered = || Some((Columns::UNNAMED.shifted(), None, numbered_rows(records)?));
+    let (announced, header) = (announced_direction(document), header(records).or_else(numbered));
+    let is_unannounced = announced.is_none() && header.is_none();
+    let is_open = format.is_none() && is_unannounced;
+    let size_line = if is_open { contest::doubt_edge_list(document)? } else { None };
     if header.is_none() && document.conventions.skip_lines != Some(0) {
         refuse_title(document, records)?;
     }
     let (columns, title, mut records) = header.unwrap_or((Columns::UNNAMED, None, records));
+    let is_guess = is_unannounced && format != Some(InputFormat::Edges);
     let (mut names, mut links) = (Names::new(document.body.len()), Links::new(document));
-    let (mut fields, mut doubts) = (Vec::new(), header.is_none().then(|| Doubts::new(document)));
+    let (mut fields, mut doubts) =
+        (Vec::new(), header.is_none().then(|| Doubts::new(document, is_guess)));
     let mut marks = Marks::default();
     while let Some(place) = records.next_filled(&mut fields)? {
         let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
@@ -114,9 +142,9 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
             doubts.note(place, &fields, (from, to.unwrap_or(from)))?;
         }
         let weight = columns.weight.and_then(field).and_then(weight_in);
+        let weight = weight.filter(|weight| !columns.weight_is_guess || weight.is_number());
         if let Some(to) = to {
-            let kind = columns.direction.and_then(field).map(Field::text);
-            let typed = kind.map(|kind| kind.eq_ignore_ascii_case("directed"));
+            let typed = columns.direction.and_then(field).and_then(gephi_direction);
             let directed = document.conventions.directed.or(typed).or(announced).unwrap_or(false);
             let counts = |weight: Field<'a>| {
                 if document.conventions.weights {
@@ -133,98 +161,11 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
             return Err(document.error(place, "this edge has no target"));
         }
     }
-    let (vertices, renumbered) = names.sorted();
-    links.renumber(&renumbered);
-    let reading = links.finish(vertices, Repeats::Unstated, "an edge list")?;
+    let doubts = doubts.map(Doubts::finish).transpose()?.unwrap_or_default();
+    let reading = names.finish(links, Repeats::Unstated, "an edge list")?;
     let reading = reading.warning(marks.warnings(document, records.separator)?);
     let title = title.map(|title| document.skipped_title(title));
-    Ok(reading.warning(title).warning(doubts.into_iter().flat_map(Doubts::warnings)))
-}
-
-/// Almost any text is an edge list. These are the signs that one with no header was not meant so.
-struct Doubts<'a> {
-    document: Document<'a>,
-    /// The first line, and the last vertex that it names.
-    first: Option<(&'a str, usize)>,
-    later_lines: usize,
-    /// Whether a later line names one of those vertices, as it would not a word of a title.
-    first_recurs: bool,
-    /// How many fields the first edge has.
-    width: Option<usize>,
-    /// The first line with more than a weight after its ends.
-    wide: Option<&'a str>,
-    /// The first lone label that holds a separator.
-    joined: Option<&'a str>,
-}
-
-impl<'a> Doubts<'a> {
-    fn new(document: Document<'a>) -> Self {
-        let (first, width, wide, joined) = Default::default();
-        Self { document, first, later_lines: 0, first_recurs: false, width, wide, joined }
-    }
-
-    #[inline]
-    fn note(&mut self, place: &'a str, fields: &[Field], (from, to): (usize, usize)) -> Result<()> {
-        match self.first {
-            None => self.first = Some((place, from.max(to))),
-            Some((_, last)) => {
-                self.later_lines += 1;
-                self.first_recurs |= from.min(to) <= last;
-            }
-        }
-        let fault = match fields {
-            [label] => return self.note_lone(place, label.0),
-            [_, target, ..] if target.is_empty() => "this edge has no target",
-            [_, Field("->" | "--" | "<-" | "<->"), _, ..] => {
-                "write an edge as two labels with no arrow, or put the edges inside \
-                 digraph { } to make the file DOT"
-            }
-            _ => match (*self.width.get_or_insert(fields.len()), fields.len()) {
-                (..=3, ..=3) => return Ok(()),
-                (first, this) if first == this => {
-                    self.wide.get_or_insert(place);
-                    return Ok(());
-                }
-                _ => {
-                    "the lines differ in their number of fields: an edge is two labels and \
-                     perhaps a weight, and a label with spaces needs quotes"
-                }
-            },
-        };
-        Err(self.document.error(place, fault))
-    }
-
-    fn note_lone(&mut self, place: &'a str, label: &str) -> Result<()> {
-        let mut parts = label.split([' ', '\t', ',', ';']).filter(|part| !part.is_empty());
-        if label.starts_with(['"', '(', '[']) || parts.clone().count() < 2 {
-            return Ok(());
-        }
-        if parts.all(is_number) {
-            let message =
-                format!("{:?} has another separator than the other lines", excerpt(label));
-            return Err(self.document.error(place, message));
-        }
-        self.joined.get_or_insert(place);
-        Ok(())
-    }
-
-    fn warnings(self) -> impl Iterator<Item = String> {
-        let is_settled = self.document.conventions.skip_lines.is_some() || self.first_recurs;
-        let first = self.first.map(|first| first.0).filter(|_| !is_settled && self.later_lines > 1);
-        let title = first
-            .filter(|line| line.trim_start_matches(['"', ' ']).starts_with(char::is_alphabetic));
-        let doubts = [
-            (
-                title,
-                "these labels occur nowhere else; if they are a title, pass `Source::skip_lines(1)`",
-            ),
-            (self.wide, "fields after the third are ignored; a label with spaces needs quotes"),
-            (self.joined, "this is read as one label, as the other lines use another separator"),
-        ];
-        doubts.into_iter().filter_map(move |(place, doubt)| {
-            Some(format!("line {}: {doubt}", self.document.line(place?)))
-        })
-    }
+    Ok(reading.warning(title).warning(size_line).warning(records.doubt()).warning(doubts))
 }
 
 /// A third field, or the weight in a Python dictionary.

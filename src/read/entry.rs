@@ -187,6 +187,11 @@ pub(super) fn is_number(text: &str) -> bool {
         || is_named_fraction(text)
 }
 
+/// Whether a number is zero, however it is spelt.
+pub(super) fn is_zero(text: &str) -> Result<bool> {
+    small_integer(text).map_or_else(|| Ok(value(text)?.is_zero()), |value| Ok(value == 0))
+}
+
 pub(super) fn is_elision(text: &str) -> bool {
     matches!(text, "..." | ".." | "…" | "⋯" | "⋮")
 }

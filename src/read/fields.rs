@@ -66,12 +66,22 @@ pub(super) struct Records<'a> {
     pub(super) separator: Option<char>,
     /// How many columns on the left are empty throughout.
     pub(super) indent: usize,
+    /// The first comment that could as well be a label, as in `ann #rust`.
+    doubtful_comment: Option<&'a str>,
+    has_begun: bool,
 }
 
 impl<'a> Records<'a> {
     /// Chooses the separator that most of the first lines use.
     pub(super) fn of(document: Document<'a>) -> Self {
-        let blanks = Self { document, rest: document.body, separator: None, indent: 0 };
+        let blanks = Self {
+            document,
+            rest: document.body,
+            separator: None,
+            indent: 0,
+            doubtful_comment: None,
+            has_begun: false,
+        };
         let (first, rest) = split_line(document.body);
         // Excel's way to name the separator.
         if starts_with(first, "sep=") && matches!(&first["sep=".len()..], "," | ";" | "\t" | "|") {
@@ -164,8 +174,11 @@ impl<'a> Records<'a> {
         while !self.rest.is_empty() {
             let start = self.rest;
             fields.clear();
-            self.split(fields)?;
+            if !self.split_plain(fields) {
+                self.split(fields)?;
+            }
             if !matches!(fields[..], [] | [Field("")]) {
+                self.has_begun = true;
                 fields
                     .drain(..fields.iter().take(self.indent).take_while(|f| f.is_empty()).count());
                 return Ok(Some(start));
@@ -190,11 +203,34 @@ impl<'a> Records<'a> {
         Ok(None)
     }
 
+    /// [`Self::split`] for the lines of large files, which are digits and single separators. It
+    /// leaves any other line as it is.
+    #[inline]
+    fn split_plain(&mut self, fields: &mut Vec<Field<'a>>) -> bool {
+        let (line, mut start) = (self.rest, 0);
+        for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_digit()) {
+            if at == start || (byte != b'\n' && char::from(byte) != self.separator.unwrap_or(' ')) {
+                break;
+            }
+            fields.push(Field(&line[start..at]));
+            start = at + 1;
+            if byte == b'\n' {
+                self.rest = &line[start..];
+                return true;
+            }
+        }
+        fields.clear();
+        false
+    }
+
     #[inline]
     fn split(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
         loop {
+            let follows_separator =
+                self.rest.starts_with(['#', '%']) && self.separator.is_some() && !fields.is_empty();
             self.skip_blanks();
             let length = match self.rest.as_bytes().first() {
+                Some(_) if follows_separator && self.is_hashtag(fields) => self.bare(1),
                 None | Some(b'\n' | b'#' | b'%') => return self.end_record(fields),
                 Some(b'"') => self.quoted()?,
                 Some(b'(' | b'[' | b'{') => self.bare(bracketed(self.rest)),
@@ -219,12 +255,41 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// Whether the `#` or `%` here, after these fields, starts a field such as `#rust` or `#00ff00`.
+    fn is_hashtag(&self, fields: &[Field]) -> bool {
+        let ends_numbers = || {
+            let is_last =
+                !self.rest.split('\n').next().unwrap_or("").contains(|c| Some(c) == self.separator);
+            fields.len() > 1 && fields.iter().all(|field| field.is_number()) && is_last
+        };
+        let is_error = SPREADSHEET_ERRORS.iter().any(|error| self.rest.starts_with(error));
+        self.rest[1..].starts_with(char::is_alphanumeric) && !is_error && !ends_numbers()
+    }
+
+    /// A warning for the first comment that may have been meant as a label.
+    pub(super) fn doubt(&self) -> Option<String> {
+        self.doubtful_comment.map(|comment| {
+            let (line, text) = (self.document.line(comment), excerpt(split_line(comment).0));
+            format!("line {line}: {text:?} was skipped as a comment; if it starts with a label, put that in double quotes")
+        })
+    }
+
     fn end_record(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
         if let Some(failure) = SPREADSHEET_ERRORS.iter().find(|error| self.rest.starts_with(*error))
         {
             return Err(self
                 .document
                 .error(self.rest, format_args!("a cell holds the error {failure}")));
+        }
+        if self.rest.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric)) {
+            let comment = split_line(self.rest).0;
+            let is_target = fields.len() == 1 && !comment.contains(' ');
+            let is_row =
+                fields.is_empty() && self.separator.is_some_and(|mark| comment.contains(mark));
+            // Above the data, such a row is a header.
+            if self.doubtful_comment.is_none() && (is_target || (is_row && self.has_begun)) {
+                self.doubtful_comment = Some(comment);
+            }
         }
         if self.separator.is_some() && !fields.is_empty() {
             fields.push(Field(&self.rest[..0]));

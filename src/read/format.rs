@@ -10,11 +10,11 @@ use std::{fmt, path::Path, str::FromStr};
 pub enum InputFormat {
     /// A literal such as `[[1,1],[1,0]]`, or a grid of numbers.
     Matrix,
-    /// A table with or without labels, or an edge list, apart by commas, semicolons or tabs.
+    /// A table with or without labels, or an edge list, separated by commas, semicolons or tabs.
     Csv,
-    /// `u v` a line.
+    /// `u v` on each line.
     Edges,
-    /// `n m`, then `m` edges on the vertices 1 to `n`.
+    /// A line of sizes such as `n m`, then `m` edges or the rows of a matrix.
     Contest,
     /// Matrix Market.
     Mtx,
@@ -26,10 +26,26 @@ pub enum InputFormat {
     Dot,
     /// GraphML.
     GraphMl,
+    /// GML.
+    Gml,
+    /// Pajek.
+    Pajek,
+    /// GEXF.
+    Gexf,
+    /// A JSON object or a Python dictionary: nodes and links, the neighbours of each vertex, or a table.
+    Json,
+    /// A vertex and its neighbours on each line, as `0 1 5` or as `0: 1 5`.
+    Adjlist,
+    /// `[(0, 1), (0, 5)]`, or edges such as `(1, 2)`, `1-2` and `a -> b`.
+    Pairs,
+    /// METIS.
+    Metis,
+    /// KONECT's `out.*` files.
+    Konect,
 }
 
 /// Each format, its name, and the file extensions that pick it.
-const NAMES: [(InputFormat, &str, &[&str]); 9] = [
+const NAMES: [(InputFormat, &str, &[&str]); 17] = [
     (InputFormat::Matrix, "matrix", &["matrix"]),
     (InputFormat::Csv, "csv", &["csv", "tsv"]),
     (InputFormat::Edges, "edges", &["edges", "edgelist", "el"]),
@@ -39,12 +55,25 @@ const NAMES: [(InputFormat, &str, &[&str]); 9] = [
     (InputFormat::Dimacs, "dimacs", &["col", "gr", "clq", "dimacs"]),
     (InputFormat::Dot, "dot", &["dot", "gv"]),
     (InputFormat::GraphMl, "graphml", &["graphml"]),
+    (InputFormat::Gml, "gml", &["gml"]),
+    (InputFormat::Pajek, "pajek", &["net", "paj", "pajek"]),
+    (InputFormat::Gexf, "gexf", &["gexf"]),
+    (InputFormat::Json, "json", &["json"]),
+    (InputFormat::Adjlist, "adjlist", &["adjlist"]),
+    (InputFormat::Pairs, "pairs", &[]),
+    (InputFormat::Metis, "metis", &["graph", "metis"]),
+    (InputFormat::Konect, "konect", &[]),
 ];
 
 impl InputFormat {
     pub(super) fn of_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         NAMES.iter().find(|named| named.2.contains(&&*extension)).map(|named| named.0)
+    }
+
+    /// The same, but for the extensions that other formats use too. Their signatures tell these.
+    pub(super) fn hinted_by(path: &Path) -> Option<Self> {
+        Self::of_path(path).filter(|format| !matches!(format, Self::Pajek | Self::Json))
     }
 }
 

@@ -4,7 +4,6 @@
 //! no matrix at all but edges. A second pass reads the entries.
 
 use super::document::{Document, split_line};
-use super::edge_list;
 use super::entry::{self, Entries, is_elision};
 use super::fields::{Field, Records};
 use super::format::InputFormat;
@@ -12,6 +11,7 @@ use super::marks::Marks;
 use super::names::respelt;
 use super::reading::Reading;
 use super::rows::{at_entry, match_labels, misshapen};
+use super::{contest, edge_list, plain_grid};
 use crate::matrix::rational::RationalTriplets;
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
@@ -21,6 +21,9 @@ const SPARE_ROWS: usize = 64;
 
 /// A line of an edge list has at most two ends and a weight.
 const EDGE_FIELDS: usize = 3;
+
+/// Collections of networks add a time or two to their long lists of edges.
+const TIMED_EDGE_FIELDS: usize = 5;
 
 /// The measure of a record.
 #[derive(Clone, Copy)]
@@ -34,6 +37,8 @@ struct Row<'a> {
     numbers: usize,
     words: usize,
     has_zero: bool,
+    /// How many cells are neither empty nor a plain zero.
+    nonzero: usize,
 }
 
 impl Row<'_> {
@@ -78,6 +83,13 @@ struct Shape<'g, 'a> {
     doubt: Option<String>,
 }
 
+/// The matrix, if the document is only a square of plain integers, which is read far faster.
+pub(super) fn read_plain(document: Document) -> Result<Option<Reading>> {
+    let reading = |matrix| Reading::new(Graph::from_sparse(matrix), "a matrix, by rows");
+    Ok(plain_grid::read(document)?
+        .map(|matrix| reading(matrix).warning(document.conventions.unheeded("a matrix"))))
+}
+
 /// Reads lines of fields as a matrix if they have the shape of one, and else as edges.
 pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Reading> {
     let records = Records::of(document);
@@ -106,6 +118,9 @@ pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Re
         }
     }
     let grid = grids.iter().find(|grid| grid.rows.iter().all(|row| row.filled > 0));
+    let is_matrix = is_forced || document.conventions.expects_matrix;
+    let announces_edges =
+        announces_edges || (!is_matrix && edge_list::numbered_rows(records).is_some());
     match grid.filter(|_| !announces_edges).and_then(|grid| grid.fault(is_forced)) {
         Some(fault) => Err(fault),
         None => {
@@ -128,10 +143,15 @@ impl<'a> Grid<'a> {
             let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
             let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
             let numbers = cells.clone().filter(|field| field.is_number()).count();
-            let has_zero = fields.iter().any(|field| entry::small_integer(field.0) == Some(0));
+            let zeros =
+                fields.iter().filter(|field| entry::small_integer(field.0) == Some(0)).count();
             let (first, width) = (fields.first().copied().unwrap_or(Field("")), fields.len());
             let words = cells.count() - numbers;
-            rows.push(Row { place, first, width, filled, numbers, words, has_zero });
+            let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
+            rows.push(Row { place, first, width, filled, numbers, words, has_zero, nonzero });
+            if width > SPARE_ROWS {
+                document.report(place)?;
+            }
             (widest, filled_rows) = (widest.max(width), filled_rows + usize::from(filled > 0));
         }
         Ok(Self {
@@ -209,9 +229,12 @@ impl<'a> Grid<'a> {
 
     fn doubt(&self, could_be_edges: bool, size: usize) -> Option<String> {
         (could_be_edges && !self.is_matrix).then(|| {
+            let is_contest = !matches!(contest::doubt_edge_list(self.document), Ok(None));
+            let contest =
+                if is_contest { ", or `InputFormat::Contest` if sizes come first" } else { "" };
             format!(
                 "it was read as a {size}x{size} matrix, but could be a list of edges; \
-                 `InputFormat::Matrix` or `InputFormat::Edges` settles it"
+                 `InputFormat::Matrix` or `InputFormat::Edges` settles it{contest}"
             )
         })
     }
@@ -293,7 +316,10 @@ impl<'a> Grid<'a> {
     fn fill(&self, shape: Shape<'_, 'a>) -> Result<Reading> {
         let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
         let mut marks = Marks::default();
+        self.document
+            .admit(shape.body.len(), shape.body.iter().map(|row| row.nonzero as f64).sum())?;
         for (at, row) in shape.body.iter().enumerate() {
+            self.document.report(row.place)?;
             let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
             let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
             for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
@@ -325,15 +351,19 @@ impl<'a> Grid<'a> {
             rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();
         let words: usize = rows.iter().map(|row| row.words + usize::from(row.is_labelled())).sum();
         let wants_matrix = self.is_matrix && document.conventions.edge_flags().next().is_none();
-        let looks_like_matrix = width > EDGE_FIELDS
+        let is_long_list = rows.len() > SPARE_ROWS && width <= TIMED_EDGE_FIELDS;
+        let looks_like_matrix = (width > EDGE_FIELDS && !is_long_list)
             || (width == rows.len() && titles == 0)
             || (wants_matrix && words == 0 && rows.iter().any(|row| row.filled != 2));
         if !(is_forced || has_corner || (looks_like_matrix && numbers >= 3 * words && numbers > 0))
         {
             return None;
         }
-        let hint =
-            if is_forced || has_corner { "" } else { "; for edges, pass `InputFormat::Edges`" };
+        let hint = if is_forced || has_corner {
+            ""
+        } else {
+            "; for edges, pass `InputFormat::Edges`, and for lists of neighbours `InputFormat::Adjlist`"
+        };
         Some(self.first_fault(titles, has_corner).map_or_else(
             || Error::input("it holds no numbers"),
             |(place, fault)| document.error(place, format_args!("{fault}{hint}")),

@@ -2,7 +2,7 @@
 //! direction, repeats, weights and loops.
 
 use super::document::{Document, counted};
-use super::entry::{Entries, Entry};
+use super::entry::{Entries, Entry, small_integer};
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
 use crate::matrix::rational::RationalTriplets;
@@ -18,8 +18,6 @@ pub(super) enum Repeats {
     /// The format does not say: one edge and a warning, or each with `Source::multi`.
     Unstated,
     Parallel,
-    /// One edge, with the last weight given.
-    Strict,
 }
 
 #[derive(Clone, Copy)]
@@ -63,8 +61,12 @@ impl<'a> Links<'a> {
         let offset = self.document.offset(place) as u32;
         let mut link = Link { from: from as u32, to: to as u32, offset, weight: 0 };
         if let Some(weight) = weight {
-            self.first_weighted.get_or_insert(offset);
-            if self.document.conventions.weights {
+            // To ignore a weight of 1 changes nothing.
+            let counts = self.document.conventions.weights;
+            if self.first_weighted.is_none() && (counts || small_integer(weight) != Some(1)) {
+                self.first_weighted = Some(offset);
+            }
+            if counts {
                 let weight = self.entries.read(weight);
                 link.weight = self.weights.len() as u32;
                 self.weights.push(weight.map_err(|error| self.document.locate(place, error))?);
@@ -80,12 +82,16 @@ impl<'a> Links<'a> {
 
     /// Refuses the graph if it would be too large with `more` arcs.
     pub(super) fn admit(&self, more: usize) -> Result<()> {
-        self.document.admit(0, (2 * self.edges.len() + self.arcs.len()) as f64 + more as f64)
+        self.document.admit(0, self.arc_count() as f64 + more as f64)
     }
 
-    pub(super) fn renumber(&mut self, new: &[u32]) {
+    fn arc_count(&self) -> usize {
+        2 * self.edges.len() + self.arcs.len()
+    }
+
+    pub(super) fn renumber(&mut self, sources: &[u32], targets: &[u32]) {
         for link in self.edges.iter_mut().chain(&mut self.arcs) {
-            (link.from, link.to) = (new[link.from as usize], new[link.to as usize]);
+            (link.from, link.to) = (sources[link.from as usize], targets[link.to as usize]);
         }
     }
 
@@ -96,7 +102,7 @@ impl<'a> Links<'a> {
         format: &str,
     ) -> Result<Reading> {
         require_vertices(count)?;
-        self.admit(0)?;
+        self.document.admit(count, self.arc_count() as f64)?;
         let conventions = self.document.conventions;
         let mut warnings = Vec::from_iter(self.weight_warning());
         let (mut edges, mut arcs) =
@@ -104,13 +110,12 @@ impl<'a> Links<'a> {
         for edge in &mut edges {
             (edge.from, edge.to) = (edge.from.min(edge.to), edge.from.max(edge.to));
         }
-        if repeats == Repeats::Strict || (repeats == Repeats::Unstated && !conventions.multi) {
+        if repeats == Repeats::Unstated && !conventions.multi {
             warnings.extend(self.merge(
                 &mut edges,
-                repeats,
-                "`Source::directed` keeps u v apart from v u",
+                ". If \"u v\" and \"v u\" are two arcs, pass `Source::directed`",
             )?);
-            warnings.extend(self.merge(&mut arcs, repeats, "each has its direction")?);
+            warnings.extend(self.merge(&mut arcs, "")?);
         }
         let kind = match (edges.len(), arcs.len()) {
             (_, 0) => counted(edges.len(), "undirected edge"),
@@ -147,7 +152,7 @@ impl<'a> Links<'a> {
     }
 
     /// Keeps one of each run of equal links, and warns if that was a choice.
-    fn merge(&self, links: &mut Vec<Link>, repeats: Repeats, hint: &str) -> Result<Option<String>> {
+    fn merge(&self, links: &mut Vec<Link>, hint: &str) -> Result<Option<String>> {
         links.par_sort_unstable_by_key(|link| u64::from(link.from) << 32 | u64::from(link.to));
         let (listed, mut first_repeat) = (links.len(), u32::MAX);
         let same_ends = |a: &Link, b: &Link| (a.from, a.to) == (b.from, b.to);
@@ -155,24 +160,22 @@ impl<'a> Links<'a> {
             same.sort_unstable_by_key(|link| link.offset);
             first_repeat = first_repeat.min(same[1].offset);
             let weight = |link: &Link| &self.weights[link.weight as usize];
-            if repeats == Repeats::Strict {
-                same[0].weight = same.iter().map(|link| link.weight).max().unwrap_or(0);
-            } else if let Some(other) = same.iter().find(|link| weight(link) != weight(&same[0])) {
+            if let Some(other) = same.iter().find(|link| weight(link) != weight(&same[0])) {
                 return Err(Error::input(format!(
-                    "line {}: the edge of line {} is listed again with another weight; \
-                     `Source::multi` adds them up, and {hint}",
+                    "line {}: the edge of line {} is listed again with another weight. \
+                     Pass `Source::multi` to add the weights up{hint}",
                     self.line(other.offset),
                     self.line(same[0].offset)
                 )));
             }
         }
         links.dedup_by(|a, b| same_ends(a, b));
-        Ok((repeats == Repeats::Unstated && links.len() < listed).then(|| {
+        Ok((links.len() < listed).then(|| {
             let (line, dropped) = (self.line(first_repeat), listed - links.len());
             let dropped = counted(dropped, "repeat");
             format!(
-                "line {line}: an edge is listed again and counts once ({dropped} in all); \
-                 `Source::multi` counts each, and {hint}"
+                "line {line}: an edge is listed again and counts once ({dropped} in all). \
+                 Pass `Source::multi` to count it each time{hint}"
             )
         }))
     }

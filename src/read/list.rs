@@ -1,6 +1,6 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
-use super::{input, list_fractions, plain_integer};
+use super::{decode, input, list_fractions, plain_integer};
 use crate::graph::board::limits;
 use crate::{Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
@@ -50,7 +50,7 @@ type Syntax<T> = fn(&str) -> Result<T>;
 impl List {
     /// The list that is written in `text`.
     pub fn text(text: impl Into<String>) -> Self {
-        Self { text: input::tidy(text.into()), file: None, options: Options::new() }
+        Self { text: decode::tidy(text.into()), file: None, options: Options::new() }
     }
 
     /// The list in a file, or on standard input for `-`. It is read within the limits of `options`.

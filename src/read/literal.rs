@@ -1,4 +1,4 @@
-//! Matrices as pasted from Python, numpy, SymPy, Sage, Mathematica, PARI, MATLAB and Maple.
+//! Matrices as pasted from Python, numpy, SymPy, Sage, Mathematica, PARI, MATLAB, Maple and Maxima.
 //!
 //! The text is parsed into nested groups first, and the rows are then found in those.
 
@@ -6,10 +6,11 @@ use super::document::{Document, split_line};
 use super::entry::{
     elision, is_elision, is_named_fraction, is_number, is_scalar_type, unqualified,
 };
+use super::pasted::after_maxima_label;
 use super::reading::Reading;
 use super::rows;
 use crate::number::excerpt;
-use crate::{Error, Graph, Result};
+use crate::{Error, ErrorKind, Graph, Result};
 
 /// Calls that leave a matrix as it is. Any other, such as `Transpose`, must not be passed over.
 const CONSTRUCTORS: [&str; 9] = [
@@ -44,16 +45,21 @@ fn is_constructor(name: &str) -> bool {
     CONSTRUCTORS.iter().any(|known| known.eq_ignore_ascii_case(unqualified(name)))
 }
 
-/// Where a literal starts on this line, past any `A =`, `%1 =` or `Out[1]:`.
+/// Where a literal starts on this line, past any name that it is given.
 pub(super) fn start(line: &str) -> Option<&str> {
+    let in_maxima =
+        after_maxima_label(line).or(line.split_once(':').map(|parts| parts.1.trim_start()));
+    let in_maxima = in_maxima.filter(|value| value.starts_with("matrix("));
+    [Some(line), assigned(line), in_maxima].into_iter().flatten().find(|value| opens(value))
+}
+
+/// What follows `A =`, `%1 =` or `Out[1]:`.
+pub(super) fn assigned(line: &str) -> Option<&str> {
     let in_name = |c: char| c.is_alphanumeric() || "_%[]/ ".contains(c);
-    let assigned = || {
-        let (name, value) = line.split_once([':', '='])?;
-        let assigns =
-            name.ends_with(']') || line[name.len()..].starts_with('=') || value.starts_with('=');
-        (assigns && name.chars().all(in_name)).then(|| value.trim_start_matches(['=', ' ', '\t']))
-    };
-    Some(line).filter(|line| opens(line)).or_else(|| assigned().filter(|value| opens(value)))
+    let (name, value) = line.split_once([':', '='])?;
+    let assigns =
+        name.ends_with(']') || line[name.len()..].starts_with('=') || value.starts_with('=');
+    (assigns && name.chars().all(in_name)).then(|| value.trim_start_matches(['=', ' ', '\t']))
 }
 
 fn opens(line: &str) -> bool {
@@ -73,6 +79,7 @@ fn opens(line: &str) -> bool {
 }
 
 pub(super) fn read(document: Document) -> Result<Reading> {
+    document.admit_entries()?;
     let mut parser = Parser { document, rest: document.body };
     let mut outer = parser.group(None, 0)?;
     // The text itself is a group only where it has a bracket for each row, as PARI prints, or none.
@@ -80,7 +87,18 @@ pub(super) fn read(document: Document) -> Result<Reading> {
         outer = outer.into_groups().next().expect("it has one");
     }
     let by_columns = outer.has('|') && !outer.has(';');
-    let matrix = rows::square(document, &outer.rows(document)?, by_columns)?;
+    let rows = outer.rows(document)?;
+    let could_be_edges =
+        |width: usize| rows.len() != width && rows.iter().all(|row| row.len() == width);
+    let matrix = rows::square(document, &rows, by_columns).map_err(|error| {
+        let is_open = !document.conventions.expects_matrix && error.kind() == ErrorKind::Input;
+        if is_open && (could_be_edges(2) || could_be_edges(3)) && !document.body.contains(';') {
+            return Error::input(format!(
+                "{error}; if each row is an edge, pass `InputFormat::Pairs`"
+            ));
+        }
+        error
+    })?;
     let order = if by_columns { "columns" } else { "rows" };
     Ok(Reading::new(Graph::from_sparse(matrix), format!("a matrix literal, by {order}")))
 }
@@ -170,7 +188,9 @@ impl<'a> Parser<'a> {
                     return Err(document.error(self.rest, "an entry is missing before a comma"));
                 }
                 Some(',') => (self.rest, after_comma, after_value) = (&self.rest[1..], true, false),
-                Some(mark @ (';' | '|' | '\n' | ':')) if mark != ':' || closer.is_none() => {
+                Some(mark @ (';' | '|' | '\n' | ':' | '$'))
+                    if !matches!(mark, ':' | '$') || closer.is_none() =>
+                {
                     self.rest = &self.rest[1..];
                     items.extend((mark != '\n' || !after_comma).then_some(Item::Break(mark)));
                 }
@@ -218,6 +238,11 @@ impl<'a> Parser<'a> {
             return Ok(Some(Item::Word(&start[..start.len() - self.rest.len()])));
         }
         if word == "Mat" && matches!(arguments.items[..], [Item::Word(_)]) {
+            return Ok(Some(Item::Group(arguments.into())));
+        }
+        // Maxima's arguments are the rows.
+        let are_groups = arguments.values().all(|item| matches!(item, Item::Group(_)));
+        if word == "matrix" && are_groups && arguments.values().count() > 1 {
             return Ok(Some(Item::Group(arguments.into())));
         }
         // Beside the entries stand at most sizes and a ring, which the entries settle.

@@ -1,7 +1,7 @@
 //! Numbers in a spreadsheet's cells that may not mean what they say.
 //!
-//! `1.200` is twelve hundred in much of the world, `12/2020` is a month, and `1.23457E+15` has lost
-//! its last digits. One cell cannot tell, so the cells of a file are weighed together.
+//! `1.200` is twelve hundred in much of the world, and `12/2020` is a month. One cell cannot tell, so
+//! the cells of a file are weighed together.
 
 use super::document::Document;
 use crate::Result;
@@ -9,9 +9,6 @@ use crate::number::excerpt;
 
 /// The years that a cell such as `12/2020` may stand for.
 const YEARS: std::ops::RangeInclusive<u32> = 1901..=2099;
-
-/// A spreadsheet shows integers in full up to about this power of ten.
-const LEAST_ROUNDED_EXPONENT: u32 = 11;
 
 /// What the cells so far have shown. Each slice is the first cell of its kind.
 #[derive(Default)]
@@ -24,7 +21,6 @@ pub(super) struct Marks<'a> {
     has_decimal_point: bool,
     decimal_comma: Option<&'a str>,
     month: Option<&'a str>,
-    rounded: Option<&'a str>,
 }
 
 impl<'a> Marks<'a> {
@@ -45,8 +41,6 @@ impl<'a> Marks<'a> {
             if within(year, YEARS) && within(month, 1..=12) && year != "2000" && year != "2048" {
                 first(&mut self.month);
             }
-        } else if is_rounded(text) {
-            first(&mut self.rounded);
         } else if text.contains(',') {
             if !marks_thousands(text.split('.').next().unwrap_or(text), ',') {
                 first(&mut self.decimal_comma);
@@ -95,9 +89,6 @@ impl<'a> Marks<'a> {
         } else {
             let doubt = "was read as a fraction, but may be a date";
             warnings.extend(self.month.map(|cell| about(cell, doubt)));
-            let doubt = "was taken as exact, but a spreadsheet may have rounded it: save the column \
-                         as text, or with all its digits shown";
-            warnings.extend(self.rounded.map(|cell| about(cell, doubt)));
         }
         Ok(warnings)
     }
@@ -113,13 +104,4 @@ pub(super) fn marks_thousands(text: &str, mark: char) -> bool {
         lengths.contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
     };
     has(lead, 1..=3) && !lead.starts_with('0') && groups.split(mark).all(|group| has(group, 3..=3))
-}
-
-/// Whether this is how a spreadsheet shortens a long integer.
-fn is_rounded(text: &str) -> bool {
-    text.split_once("E+").is_some_and(|(mantissa, exponent)| {
-        let exponent = exponent.parse().unwrap_or(0u32);
-        let decimals = mantissa.len().saturating_sub(2);
-        decimals > 0 && exponent >= LEAST_ROUNDED_EXPONENT && decimals < exponent as usize
-    })
 }

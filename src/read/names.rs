@@ -1,7 +1,11 @@
 //! Labels, numbered as they first appear.
 
+use super::links::{Links, Repeats};
+use super::reading::Reading;
+use super::spelling;
+use crate::Result;
 use crate::graph::labels::{Labels, plain_number};
-use crate::number::parse_decimal;
+use crate::number::{excerpt, parse_decimal};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -18,6 +22,15 @@ pub(super) struct Names<'a> {
     numbers: FxHashMap<u64, u32>,
     words: FxHashMap<Cow<'a, str>, u32>,
     count: u32,
+}
+
+/// The vertices in their final order.
+pub(super) struct Sorted {
+    pub(super) count: usize,
+    pub(super) labels: Labels,
+    /// Each vertex's new number, by its old one.
+    pub(super) new_numbers: Vec<u32>,
+    warnings: Vec<String>,
 }
 
 impl<'a> Names<'a> {
@@ -63,29 +76,58 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// The count and the labels, in order of value if all are integers, and each vertex's new number.
-    pub(super) fn sorted(self) -> ((usize, Labels), Vec<u32>) {
-        let mut renumbered: Vec<u32> = (0..self.count).collect();
+    /// The graph of these vertices, in their [sorted](Self::sorted) order, and these links.
+    pub(super) fn finish(
+        self,
+        mut links: Links,
+        repeats: Repeats,
+        format: &str,
+    ) -> Result<Reading> {
+        let Sorted { count, labels, new_numbers, warnings } = self.sorted();
+        links.renumber(&new_numbers, &new_numbers);
+        Ok(links.finish((count, labels), repeats, format)?.warning(warnings))
+    }
+
+    /// The labels in order of value if all are integers, and else as they first appeared.
+    pub(super) fn sorted(self) -> Sorted {
+        let (count, mut new_numbers) = (self.len(), Vec::from_iter(0..self.count));
         if self.words.is_empty() {
             let mut pairs: Vec<_> = self.numbered().collect();
             pairs.sort_unstable();
-            (0..).zip(&pairs).for_each(|(new, &(_, old))| renumbered[old as usize] = new);
-            let numbers = pairs.into_iter().map(|pair| pair.0).collect();
-            return ((self.len(), Labels::Numbers(numbers)), renumbered);
+            (0..).zip(&pairs).for_each(|(new, &(_, old))| new_numbers[old as usize] = new);
+            let labels = Labels::Numbers(pairs.into_iter().map(|pair| pair.0).collect());
+            return Sorted { count, labels, new_numbers, warnings: Vec::new() };
         }
         let names = self.in_order();
         let keyed = (0..).zip(&names).map(|(old, name)| Some((integer(name)?, old)));
         let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
-            return ((names.len(), Labels::Names(names)), renumbered);
+            let warnings = spelling::near_twins(&names);
+            return Sorted { count, labels: Labels::Names(names), new_numbers, warnings };
         };
         keyed.sort_unstable();
-        let mut labels = Vec::new();
+        let (mut labels, mut warning) = (Vec::new(), None);
         for same in keyed.chunk_by(|a, b| a.0 == b.0) {
-            same.iter().for_each(|&(_, old)| renumbered[old] = labels.len() as u32);
+            same.iter().for_each(|&(_, old)| new_numbers[old] = labels.len() as u32);
             labels.push(same[0].0.1.clone());
+            // Programs write numbers with a point or a signed exponent. `1E3` may well be a code.
+            let is_code = |name: &String| name.contains(['e', 'E']) && !name.contains(['.', '+']);
+            if let [(_, first), .., (_, last)] = same
+                && same.iter().any(|&(_, old)| is_code(&names[old]))
+            {
+                warning.get_or_insert_with(|| merged(&names[*first], &names[*last]));
+            }
         }
-        ((labels.len(), Labels::Names(labels)), renumbered)
+        let warnings = Vec::from_iter(warning);
+        Sorted { count: labels.len(), labels: Labels::Names(labels), new_numbers, warnings }
     }
+}
+
+fn merged(label: &str, other: &str) -> String {
+    let (label, other) = (excerpt(label), excerpt(other));
+    format!(
+        "the labels {label:?} and {other:?} are the same number, and were read as one vertex; if \
+         they are two, put a letter before each label"
+    )
 }
 
 /// Labels that are all integers, in their usual spelling. Others stay as they are.

@@ -3,20 +3,21 @@
 use super::detect::{Detected, Syntax, detect};
 use super::document::{Conventions, Document, split_line};
 use super::format::InputFormat;
+use super::input::{self, Input};
 use super::reading::Reading;
 use super::{
-    contest, dimacs, dot, edge_list, graph6, graphml, grid, input, literal, matrix_market, rows,
+    adjacency, contest, dimacs, dot, edge_list, foreign, gexf, gml, graph6, graphml, grid, json,
+    konect, latex, matrix_market, metis, pairs, pajek, pasted, sparse_display, spelling, unpack,
 };
 use crate::{Error, Result};
-use std::io::{BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Cursor};
 
 pub(super) type Stream = Box<dyn Iterator<Item = Result<Reading>> + Send>;
 
 impl Conventions {
     /// A layout's text, with the lines to skip left blank so that the others keep their numbers.
-    pub(super) fn drawing(&self, mut reader: impl Read, size: u64) -> Result<String> {
-        let (text, _) = input::text(input::head(&mut reader)?, &mut reader, size, &self.options)?;
+    pub(super) fn drawing(&self, input: Input, member: Option<&str>) -> Result<String> {
+        let (text, _) = unpack::unpacked(input, member, &self.options)?.text(&self.options)?;
         let body = self.after_skipped_lines(&text);
         Ok("\n".repeat(text[..text.len() - body.len()].lines().count()) + body)
     }
@@ -26,15 +27,24 @@ impl Conventions {
         &text[skipped.map(str::len).sum()..]
     }
 
-    /// The graphs in a file of about `size` bytes.
-    pub(super) fn load(&self, path: &Path, (mut reader, size): input::Opened) -> Result<Stream> {
-        let format = self.format.or_else(|| InputFormat::of_path(path));
-        let head = input::head(&mut reader)?;
-        if self.is_graph6_stream(&head, format) {
-            return Ok(self.graph6_lines(BufReader::new(Cursor::new(head).chain(reader)), 1));
+    /// The graphs in a file, or in that `member` of an archive.
+    pub(super) fn load(&self, input: Input, member: Option<&str>) -> Result<Stream> {
+        let mut input = unpack::unpacked(input, member, &self.options)?;
+        if self.format.is_none() {
+            foreign::refuse_extension(&input.path)?;
         }
-        let (text, warning) = input::text(head, &mut reader, size, &self.options)?;
-        Ok(with_warning(self.parse(&text, format)?, warning))
+        let (format, unpacking) =
+            (self.format.or_else(|| InputFormat::hinted_by(&input.path)), input.warning.take());
+        if self.is_graph6_stream(&input.head, format) {
+            let stream = self.graph6_lines(BufReader::new(input.into_reader()), 1);
+            return Ok(introduced(stream, Vec::from_iter(unpacking), format.is_none()));
+        }
+        let (text, decoding) = input.text(&self.options)?;
+        Ok(introduced(
+            self.parse(&text, format)?,
+            unpacking.into_iter().chain(decoding).collect(),
+            false,
+        ))
     }
 
     /// Whether a long input is line after line of plain graph6, as `geng` writes without end.
@@ -70,24 +80,93 @@ impl Conventions {
         }
         let document = Document { text, first_line: 1, body, conventions: self };
         let Detected { syntax, document, title } = detect(document, format);
-        let matrix = |reading: Reading| vec![reading.warning(self.unheeded("a matrix"))];
         let stream = match syntax {
             Syntax::Named(InputFormat::Graph6) => self
                 .graph6_lines(Cursor::new(document.body.to_owned()), document.line(document.body)),
             Syntax::Named(InputFormat::Dot) => listed(dot::read(document)?),
             Syntax::Named(InputFormat::GraphMl) => listed(graphml::read(document)?),
-            Syntax::Named(InputFormat::Mtx) => listed(matrix(matrix_market::read(document)?)),
-            Syntax::Named(InputFormat::Dimacs) => listed(vec![dimacs::read(document)?]),
-            Syntax::Named(InputFormat::Contest) => listed(vec![contest::read(document)?]),
-            Syntax::Named(InputFormat::Edges) => listed(vec![edge_list::read(document, format)?]),
-            Syntax::Named(InputFormat::Matrix | InputFormat::Csv) | Syntax::Fields => {
-                listed(vec![grid::read(document, format)?])
-            }
-            Syntax::Literal => listed(matrix(literal::read(document)?)),
-            Syntax::Json => listed(matrix(rows::read_json(document)?)),
-            Syntax::Latex => listed(matrix(rows::read_latex(document)?)),
+            Syntax::Named(InputFormat::Gexf) => listed(gexf::read(document)?),
+            Syntax::Named(InputFormat::Gml) => listed(gml::read(document)?),
+            Syntax::Named(InputFormat::Pajek) => listed(pajek::read(document)?),
+            _ => listed(vec![read_one(document, syntax, format)?]),
         };
-        Ok(with_warning(stream, title.map(|title| document.skipped_title(title))))
+        let is_guess =
+            format.is_none() || matches!(syntax, Syntax::Named(named) if Some(named) != format);
+        Ok(introduced(
+            stream,
+            Vec::from_iter(title.map(|title| document.skipped_title(title))),
+            is_guess,
+        ))
+    }
+}
+
+/// Reads a format that holds one graph.
+fn read_one(document: Document, syntax: Syntax, format: Option<InputFormat>) -> Result<Reading> {
+    use InputFormat::*;
+    let matrix = |reading: Reading| reading.warning(document.conventions.unheeded("a matrix"));
+    let literal =
+        || Ok(matrix(pasted::read_literal(document)?).warning(spelling::rounded(document)));
+    match syntax {
+        Syntax::Named(Mtx) => matrix_market::read(document).map(matrix),
+        Syntax::Named(Dimacs) => dimacs::read(document),
+        Syntax::Named(Contest) => contest::read(document),
+        Syntax::Named(Konect) => konect::read(document),
+        Syntax::Named(Adjlist) => adjacency::read(document),
+        Syntax::Named(Json) => json::read(document),
+        Syntax::Named(Metis) => read_metis(document),
+        Syntax::Named(Pairs) if pairs::is_matrix(document) => {
+            literal().map(|reading| pairs::doubt_matrix(document, reading))
+        }
+        Syntax::Named(Pairs) => pairs::read(document),
+        Syntax::Literal => literal(),
+        Syntax::Latex => latex::read(document).map(matrix),
+        Syntax::Scaled => pasted::read_scaled(document),
+        Syntax::SparseDisplay => sparse_display::read(document).map(matrix),
+        Syntax::Markdown => {
+            let text = pasted::markdown_as_csv(document)?;
+            read_fields(document.rewritten(&text), format.or(Some(Csv)))
+        }
+        Syntax::Fields | Syntax::Named(_) => read_fields(document, format),
+    }
+}
+
+/// Lines of fields with no signature. An edge list is the last resort, since any text fits it.
+fn read_fields(document: Document, format: Option<InputFormat>) -> Result<Reading> {
+    let is_edges = format == Some(InputFormat::Edges);
+    if !is_edges && let Some(reading) = grid::read_plain(document)? {
+        return Ok(reading);
+    }
+    if document.conventions.format.is_none() {
+        foreign::refuse_content(document)?;
+    }
+    let reading = match contest::SizedMatrix::of(document).filter(|_| !is_edges) {
+        Some(sized) if sized.is_meant(format) => sized.read(0)?,
+        _ if is_edges => edge_list::read(document, format)?,
+        _ if format.is_none() && metis::fits(document) => metis::read(document)?,
+        sized => grid::read(document, format)?.warning(sized.map(|sized| sized.doubt())),
+    };
+    Ok(reading.warning(spelling::rounded(document)))
+}
+
+/// All sorts of files are called `.graph`, so one that is no METIS may be something else.
+fn read_metis(document: Document) -> Result<Reading> {
+    let fault = match metis::read(document) {
+        Err(fault)
+            if document.conventions.format.is_none() && fault.kind() == crate::ErrorKind::Input =>
+        {
+            fault
+        }
+        outcome => return outcome,
+    };
+    match (metis::has_header(document), metis::has_even_lines(document)) {
+        (false, _) => read_fields(document, None),
+        (true, true) => {
+            let reading = read_fields(document, None)?;
+            let doubt =
+                format!("it is not METIS ({fault}), and was read as {}", reading.description);
+            Ok(reading.warning([doubt]))
+        }
+        (true, false) => Err(fault),
     }
 }
 
@@ -104,7 +183,11 @@ pub(super) fn listed(readings: Vec<Reading>) -> Stream {
     Box::new(readings.into_iter().map(Ok))
 }
 
-/// Gives the first graph a warning about the input as a whole.
-fn with_warning(stream: Stream, mut warning: Option<String>) -> Stream {
-    Box::new(stream.map(move |reading| Ok(reading?.warning(warning.take()))))
+/// Tells the first graph what is known of the input as a whole.
+fn introduced(stream: Stream, mut warnings: Vec<String>, mut is_guess: bool) -> Stream {
+    Box::new(stream.map(move |reading| {
+        let mut reading = reading?.warning(warnings.drain(..));
+        reading.is_guess |= std::mem::take(&mut is_guess);
+        Ok(reading)
+    }))
 }

@@ -1,5 +1,6 @@
 //! A graph, with the story of how it was read.
 
+use super::document::counted;
 use crate::{Error, Graph};
 
 /// One graph from a [`Source`](crate::Source), with what its user should be told.
@@ -8,11 +9,12 @@ pub struct Reading {
     pub(super) graph: Graph,
     pub(super) description: String,
     pub(super) warnings: Vec<String>,
+    pub(super) is_guess: bool,
 }
 
 impl Reading {
     pub(super) fn new(graph: Graph, description: impl Into<String>) -> Self {
-        Self { graph, description: description.into(), warnings: Vec::new() }
+        Self { graph, description: description.into(), warnings: Vec::new(), is_guess: false }
     }
 
     pub(super) fn warning(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
@@ -37,6 +39,28 @@ impl Reading {
     /// One line on how the input was understood. Its wording may change.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// If the format was told from the content alone, the [description](Self::description) with the
+    /// graph's vertices and edges, for the user to check. Only an input's first graph has it.
+    ///
+    /// ```
+    /// let reading = matwalk::Source::text("a -> b").read()?;
+    /// assert!(reading.guess().unwrap().ends_with("2 vertices and 1 arc"));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn guess(&self) -> Option<String> {
+        let graph = Some(&self.graph).filter(|_| self.is_guess)?;
+        let links = if graph.is_symmetric() {
+            counted(graph.matrix().entries().filter(|(from, to, _)| from <= to).count(), "edge")
+        } else {
+            counted(graph.arc_count(), "arc")
+        };
+        let vertices = match graph.vertex_count() {
+            1 => "1 vertex".into(),
+            count => format!("{count} vertices"),
+        };
+        Some(format!("{}: {vertices} and {links}", self.description))
     }
 
     /// Each choice that changes counts and might not be the one meant, with the setting that

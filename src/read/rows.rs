@@ -1,4 +1,4 @@
-//! Matrices given row by row, as matwalk's own JSON and LaTeX give them, and the checks that every
+//! Matrices given row by row, as matwalk's own JSON gives them, and the checks that every
 //! such format shares.
 
 use super::document::{Document, counted};
@@ -76,30 +76,9 @@ pub(super) fn match_labels(rows: &[String], columns: &[String]) -> Result<Vec<us
     rows.iter().map(column_of).collect()
 }
 
-/// Where the rows of a LaTeX matrix start, if `text` opens one.
-pub(super) fn latex_body(text: &str) -> Option<&str> {
-    let (before, rest) = text.split_once("\\begin{")?;
-    let (name, rest) = rest.split_once('}').filter(|_| !before.contains(['\n', '"']))?;
-    match name {
-        "array" => Some(rest.split_once('}').map_or(rest, |columns| columns.1)),
-        _ => name.ends_with("matrix").then_some(rest),
-    }
-}
-
-pub(super) fn read_latex(document: Document) -> Result<Reading> {
-    let body = latex_body(document.body).and_then(|body| body.split_once("\\end{"));
-    let (body, _) = body.ok_or_else(|| document.error(document.end(), "\\end{...} is missing"))?;
-    let filled = body.split("\\\\").filter(|row| !row.trim().is_empty());
-    let rows: Vec<_> = filled.map(|row| row.split('&').map(str::trim).collect()).collect();
-    Ok(Reading::new(Graph::from_sparse(square(document, &rows, false)?), "a LaTeX matrix"))
-}
-
-pub(super) fn is_json_object(text: &str) -> bool {
-    text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
-}
-
 /// `{"rows": [labels], "columns": [labels], "counts": [["1"]]}`.
 pub(super) fn read_json(document: Document) -> Result<Reading> {
+    document.admit_entries()?;
     let table: Value = serde_json::from_str(document.body).map_err(|error| {
         let line = document.line(document.body) + error.line().saturating_sub(1);
         let cause = error.to_string();

@@ -4,10 +4,11 @@ use super::alterations::Alterations;
 use super::builtin::{self, Builtin};
 use super::document::{Conventions, counted};
 use super::format::InputFormat;
+use super::input::{self, Input};
 use super::parse::{Stream, listed};
 use super::problem::{Conditions, Problem};
 use super::reading::Reading;
-use super::{VertexList, input, literal};
+use super::{VertexList, decode, latex, literal, unpack};
 use crate::number::excerpt;
 use crate::{Error, Options, Piece, Result};
 use std::fmt;
@@ -34,6 +35,7 @@ pub struct Source {
     piece: Option<Piece>,
     alterations: Alterations,
     index: Option<usize>,
+    member: Option<String>,
     pub(super) conditions: Conditions,
 }
 
@@ -73,6 +75,7 @@ impl Source {
             piece: None,
             alterations: Alterations::default(),
             index: None,
+            member: None,
         }
     }
 
@@ -147,6 +150,12 @@ impl Source {
     /// Takes only this graph of several, counted from 1.
     pub fn index(mut self, index: usize) -> Self {
         self.index = Some(index);
+        self
+    }
+
+    /// Reads this file of a zip or tar archive that holds several. Its folders may be left out.
+    pub fn member(mut self, name: impl Into<String>) -> Self {
+        self.member = Some(name.into());
         self
     }
 
@@ -250,6 +259,17 @@ impl Source {
         };
         let (builtin, problem) = (argument.and_then(Builtin::of), argument.and_then(Problem::of));
         self.conditions.check(problem)?;
+        let member = self.member.as_deref();
+        let is_file = match &self.origin {
+            _ if builtin.is_some() || problem.is_some() => {
+                matches!(builtin, Some(Builtin::Layout(_)))
+            }
+            Origin::Argument(path) => inline(path).is_none(),
+            origin => matches!(origin, Origin::File(_)),
+        };
+        if member.is_some() && !is_file {
+            return Err(unpack::no_archive());
+        }
         if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
             return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
         }
@@ -269,24 +289,21 @@ impl Source {
             let reading = builtin.build(
                 self.piece.unwrap_or_default(),
                 &self.conventions.options,
-                |path| {
-                    let (reader, size) = open_argument(Path::new(path))?;
-                    self.conventions.drawing(reader, size)
-                },
+                |path| self.conventions.drawing(open_argument(Path::new(path))?, member),
             )?;
             return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
         }
         match &self.origin {
             Origin::Text(text) => {
-                self.conventions.parse(&input::tidy(text.clone()), self.conventions.format)
+                self.conventions.parse(&decode::tidy(text.clone()), self.conventions.format)
             }
-            Origin::File(path) => self.conventions.load(path, input::open_file(path)?),
+            Origin::File(path) => self.conventions.load(Input::open_file(path)?, member),
             Origin::Argument(path) => match inline(path) {
                 Some(text) => self.conventions.parse(
-                    &input::tidy(text.into()),
+                    &decode::tidy(text.into()),
                     self.conventions.format.or(Some(InputFormat::Matrix)),
                 ),
-                None => self.conventions.load(path, open_argument(path)?),
+                None => self.conventions.load(open_argument(path)?, member),
             },
         }
     }
@@ -299,16 +316,18 @@ fn within(name: Option<&str>, error: Error) -> Error {
     }
 }
 
-/// An argument that is a matrix written out, and not the name of a file.
+/// An argument that is a graph written out, and not the name of a file.
 fn inline(argument: &Path) -> Option<&str> {
     let text = argument.to_str()?;
     let is_written_out = text.starts_with(literal::OPENERS)
         || literal::start(text.trim_start()).is_some()
-        || text.contains([';', '\n']);
+        || text.contains([';', '\n'])
+        || text.contains("->")
+        || latex::starts(text);
     (is_written_out && !argument.exists()).then_some(text)
 }
 
-fn open_argument(argument: &Path) -> Result<input::Opened> {
+fn open_argument(argument: &Path) -> Result<Input> {
     if argument != Path::new("-") && argument.extension().is_none() && !argument.exists() {
         let (name, forms) = (excerpt(&argument.to_string_lossy()), builtin::FORMS);
         return Err(Error::input(format!(
@@ -316,7 +335,7 @@ fn open_argument(argument: &Path) -> Result<input::Opened> {
              '[[1,1],[1,0]]'"
         )));
     }
-    input::open(argument)
+    Input::open(argument)
 }
 
 // Reading changes nothing in a source, so a panic in an observer cannot leave it half changed.

@@ -8,9 +8,31 @@ use num_traits::One;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-const FORMATS: [Format; 12] = {
+const FORMATS: [Format; 21] = {
     use Format::*;
-    [Text, Json, Edges, Dot, Graph6, Svg, Mtx, Plain, Csv, Gp, Mathematica, Latex]
+    [
+        Text,
+        Json,
+        Edges,
+        Dot,
+        Graph6,
+        GraphMl,
+        Gexf,
+        Gml,
+        Pajek,
+        Dimacs,
+        Contest,
+        Adjlist,
+        Metis,
+        Svg,
+        Mtx,
+        Plain,
+        Csv,
+        Tsv,
+        Gp,
+        Mathematica,
+        Latex,
+    ]
 };
 
 /// The formats that spell out every zero stop here, at some gigabytes.
@@ -43,6 +65,14 @@ impl Graph {
             Format::Edges => listing().edges(&mut out)?,
             Format::Dot => listing().dot(&mut out)?,
             Format::Graph6 => graph6::write(&listing(), &mut out)?,
+            Format::GraphMl => listing().graphml(&mut out)?,
+            Format::Gexf => listing().gexf(&mut out)?,
+            Format::Gml => listing().gml(&mut out)?,
+            Format::Pajek => listing().pajek(&mut out)?,
+            Format::Dimacs => listing().dimacs(&mut out)?,
+            Format::Contest => listing().contest(&mut out)?,
+            Format::Adjlist => listing().adjlist(&mut out)?,
+            Format::Metis => listing().metis(&mut out)?,
             Format::Svg => drawing::draw(&listing(), &mut out)?,
             Format::Mtx => self.write_matrix_market(&mut out)?,
             dense => self.write_dense(dense, &mut out)?,
@@ -159,7 +189,7 @@ impl<'a> Listing<'a> {
         )
     }
 
-    fn spelt(&self, spell: impl Fn(&str) -> String) -> Vec<String> {
+    pub(super) fn spelt(&self, spell: impl Fn(&str) -> String) -> Vec<String> {
         self.graph.labels().map(|label| spell(&label)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Labels that stay text wherever they are written, whatever characters they hold.
 
-use crate::read::looks_like_formula;
+use crate::read::{is_stray, looks_like_formula};
 use std::borrow::Cow;
 
 /// One CSV field. An apostrophe keeps a spreadsheet from running it as a formula.
@@ -19,10 +19,12 @@ fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
     let label = if guarded { Cow::from(format!("'{label}")) } else { label.into() };
     let special =
         |c: char| ",;\"#([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
+    let looks_foreign = ends_at_space && is_stray(&label);
     let bare = !label.is_empty()
         && label.trim() == label
         && !label.starts_with(['%', '<', '>'])
-        && !label.contains(special);
+        && !label.contains(special)
+        && !looks_foreign;
     if bare { label } else { format!("\"{}\"", label.replace('"', "\"\"")).into() }
 }
 

@@ -1,6 +1,6 @@
 //! One count, and lists of counts by label or by index.
 
-use super::{label, latex, summary};
+use super::{label, latex, require_readable, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -11,8 +11,8 @@ pub(crate) fn write_count(
     summarise: bool,
 ) -> Result<impl Fn(&[u8], &mut dyn Write) -> Result<()>> {
     use Format::*;
-    let format =
-        format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica, Latex], "a count")?;
+    format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica, Latex], "a count")?;
+    require_readable(format, summarise)?;
     let (opening, closing) = if format == Json { ("{\"count\": \"", "\"}\n") } else { ("", "\n") };
     Ok(move |number: &[u8], out: &mut dyn Write| {
         out.write_all(opening.as_bytes())?;
@@ -68,8 +68,8 @@ impl<'a> ListWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         use Format::*;
-        let format =
-            format.among(&[Text, Plain, Csv, Json, List, Gp, Mathematica], "a list of counts")?;
+        format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica], "a list of counts")?;
+        require_readable(format, summarise)?;
         Ok(Self {
             out,
             format,
@@ -83,7 +83,9 @@ impl<'a> ListWriter<'a> {
 
     fn opening(&self) -> String {
         match self.format {
-            Format::Csv => format!("{},count\n", self.names.0),
+            Format::Csv | Format::Tsv => {
+                format!("{}{}count\n", self.names.0, self.format.delimiter())
+            }
             Format::Json => "{\"counts\": [".into(),
             Format::Gp => "[".into(),
             Format::Mathematica => "{".into(),
@@ -101,7 +103,10 @@ impl<'a> ListWriter<'a> {
                 self.out.write_all(label::terminal(&key()).as_bytes())?;
                 self.out.write_all(b" ").map(|()| "\n")
             }
-            Format::Csv => write!(self.out, "{before}{},", label::csv(&key())).map(|()| "\n"),
+            Format::Csv | Format::Tsv => {
+                write!(self.out, "{before}{}{}", label::csv(&key()), self.format.delimiter())
+                    .map(|()| "\n")
+            }
             Format::Json => write!(self.out, "{before}{comma}\"").map(|()| "\""),
             _ => write!(self.out, "{before}{comma}").map(|()| ""),
         }?;

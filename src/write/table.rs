@@ -6,13 +6,10 @@ use super::{label, latex, summary};
 use crate::{Format, Result};
 use std::io::{self, Write};
 
-const FORMATS: [Format; 9] = {
+const FORMATS: [Format; 10] = {
     use Format::*;
-    [Text, Plain, Csv, Json, Latex, Svg, Mtx, Gp, Mathematica]
+    [Text, Plain, Csv, Tsv, Json, Latex, Svg, Mtx, Gp, Mathematica]
 };
-
-/// The formats, first in [`FORMATS`], that a shortened number would not make unreadable.
-const SUMMARY_FORMATS: usize = 6;
 
 /// The most columns that amsmath's `pmatrix` takes.
 const PMATRIX_COLUMNS: usize = 10;
@@ -61,9 +58,7 @@ impl<'a> TableWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         format.among(&FORMATS, "a table")?;
-        if style.summary {
-            format.among(&FORMATS[..SUMMARY_FORMATS], "a summary")?;
-        }
+        super::require_readable(format, style.summary)?;
         let layout = match format {
             Format::Text => Layout::Aligned(Aligned::new(&rows, &columns, style.labelled)),
             Format::Svg => Layout::HeatMap(HeatMap::new(rows.len(), columns.len(), style.labelled)),
@@ -83,7 +78,9 @@ impl<'a> TableWriter<'a> {
             Layout::Streamed(format, punctuation) => {
                 out.write_all(punctuation.before(row, column).as_bytes())?;
                 match format {
-                    Format::Csv if column == 0 => write!(out, "{},", label::csv(&self.rows[row]))?,
+                    Format::Csv | Format::Tsv if column == 0 => {
+                        write!(out, "{}{}", label::csv(&self.rows[row]), format.delimiter())?
+                    }
                     Format::Mtx if number.contains(&b'/') => require_fractions(Format::Mtx)?,
                     Format::Mtx => write_coordinates(row, column, out)?,
                     _ => {}
@@ -134,9 +131,11 @@ impl Punctuation {
     fn of(format: Format, rows: &[String], columns: &[String]) -> Self {
         let (height, width) = (rows.len(), columns.len());
         let (opening, between_entries, between_rows, closing) = match format {
-            Format::Csv => {
-                let header = columns.iter().map(|column| format!(",{}", label::csv(column)));
-                (header.collect::<String>() + "\n", ",", "\n", "\n")
+            Format::Csv | Format::Tsv => {
+                let delimiter = format.delimiter();
+                let header =
+                    columns.iter().map(|column| format!("{delimiter}{}", label::csv(column)));
+                (header.collect::<String>() + "\n", delimiter, "\n", "\n")
             }
             Format::Json => {
                 let (rows, columns) = (label::json_list(rows), label::json_list(columns));

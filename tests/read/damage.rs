@@ -24,6 +24,16 @@ fn past_a_limit() {
     fails(ErrorKind::Limit, text(&format!("[{}]", "2^3000000,".repeat(30))), "digits");
 }
 
+/// Formats that cannot hold the usual specimen, or cannot be saved in all the usual ways.
+const MORE_SPECIMENS: [&str; 6] = [
+    "[(1, 2, 1),\n ('a', (2, 3), {}), (4, 4, 0), (1, 4)]\n",
+    "% a path\n4 2 1\n2 1\n1 1 3 1\n2 1\n",
+    "% bip weighted\n% 2 2 1\n1 1 5 900\n2 1 7 901\n",
+    "2 5\n1 1\n1 0\n",
+    "      [ 1  2 ]\n(%o1) [      ]\n      [ 3  4\\\n5 ]\n",
+    "1 0 0 12345678901234567890123\n0 1 0 0\n0 0 1 0\n0 0 0 1.5E+15\n",
+];
+
 const SPLICES: [&str; 40] = [
     "\n",
     " ",
@@ -68,7 +78,11 @@ const SPLICES: [&str; 40] = [
 ];
 
 fn mutated(rng: &mut fastrand::Rng) -> String {
-    let specimen = |rng: &mut fastrand::Rng| rng.choice(SPECIMENS).unwrap().1.chars().collect();
+    let specimens = SPECIMENS.map(|specimen| specimen.1);
+    let specimen = |rng: &mut fastrand::Rng| {
+        let chosen = rng.usize(..specimens.len() + MORE_SPECIMENS.len());
+        specimens.iter().chain(&MORE_SPECIMENS).nth(chosen).unwrap().chars().collect()
+    };
     let mut chars: Vec<char> = specimen(rng);
     for _ in 0..=rng.usize(..6) {
         let at = rng.usize(..=chars.len());
@@ -91,7 +105,9 @@ fn mutated(rng: &mut fastrand::Rng) -> String {
 #[test]
 fn damaged_input_never_panics() {
     let rounds = std::env::var("MATWALK_FUZZ_ROUNDS").map_or(30_000, |n| n.parse().unwrap());
-    let formats = "matrix csv edges contest mtx graph6 dimacs dot graphml".split(' ');
+    let formats = "matrix csv edges contest mtx graph6 dimacs dot graphml gml pajek gexf json \
+                   adjlist pairs metis konect"
+        .split(' ');
     let formats: Vec<InputFormat> = formats.map(|name| name.parse().unwrap()).collect();
     let mut rng = fastrand::Rng::with_seed(rounds);
     for _ in 0..rounds {

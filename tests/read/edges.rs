@@ -107,15 +107,15 @@ fn a_contest_file_looks_like_an_edge_list() {
     refuses(text(file), "`InputFormat::Contest`|`InputFormat::Edges`");
     reads_quietly(text(file).input_format(Contest), &format!("1|2|3|4: {SPECIMEN_ROWS}"));
     reads_quietly(edges(file), "0 1 0 0; 1 0 1 1; 0 1 0 0; 0 1 0 0");
-    reads_quietly(text("3 2\n1 2\n2 0"), "0 0 1 0; 0 0 1 0; 1 1 0 1; 0 0 1 0");
+    reads_quietly(text("3 2\n1 2\n3 0"), "0 0 0 1; 0 0 1 0; 0 1 0 1; 1 0 1 0");
     refuses(text("4 3\n1 2").input_format(Contest), "promises 3 edges but holds 1");
-    refuses(text("4 1\n0 2").input_format(Contest), "line 2|from 1");
+    refuses(text("4 1\n0 4").input_format(Contest), "line 2|the last is 3");
 }
 
 #[test]
 fn faulty_edge_lists() {
     for (list, clues) in [
-        ("a -> b", "arrow"),
+        ("a -> b", "`InputFormat::Pairs`"),
         ("1 2\n2 3\n3,4\n4 5", "line 3|separator"),
         ("a b\nNew York Los Angeles", "line 2|quotes"),
         ("source,target\n,b", "line 2|no source"),

@@ -2,18 +2,22 @@
 //!
 //! The expected matrices are written out from the inputs by each format's own definition.
 
+#[cfg(feature = "archives")]
+mod archives;
 #[cfg(feature = "cli")]
 mod command;
 mod damage;
 mod edges;
 mod matrices;
+mod mistakable;
+mod networks;
 mod saving;
 mod structured;
 
 use matwalk::{ErrorKind, Graph, Source};
 
 /// One input of each syntax. Each is a path on three vertices and one vertex more, in that order.
-const SPECIMENS: [(&str, &str); 17] = [
+const SPECIMENS: [(&str, &str); 28] = [
     ("txt", "[[0, 1, 0, 0],\n [1, 0, 1, 0],\n [0, 1, 0, 0],\n [0, 0, 0, 0]]\n"),
     ("txt", "array([[0., 1., 0., 0.],\n[1., 0., 1., 0.],\n[0., 1., 0., 0.],\n[0., 0., 0., 0.]])\n"),
     ("txt", "<0,1,0,0|1,0,1,0|0,1,0,0|0,0,0,0>\n"),
@@ -36,6 +40,33 @@ const SPECIMENS: [(&str, &str); 17] = [
         "%%MatrixMarket matrix coordinate integer general\n4 4 4\n1 2 1\n2 1 1\n2 3 1\n3 2 1\n",
     ),
     ("mtx", "%%MatrixMarket matrix array real symmetric\n4 4\n0\n1\n0\n0\n0\n1\n0\n0\n0\n0\n"),
+    (
+        "gml",
+        "Creator \"x\"\ngraph [\nnode [ id 1 label \"é\" ] node [ id 2 ] node [ id 3 ] node [ id 4 ]\n\
+             edge [ source 1 target 2 weight 1 ]\nedge [ source 2 target 3 ]\n]\n",
+    ),
+    (
+        "net",
+        "*Vertices 4\n1 \"a b\"\n2 é\n*Edges\n1 2 1.0\n*Arcslist\n2 3\n*Matrix\n0 0 0 0 0 0 0 0 0 1 0 0 0 0 0 0\n",
+    ),
+    (
+        "gexf",
+        "<gexf>\n<graph defaultedgetype=\"undirected\"><nodes>\n\
+              <node id=\"a\" label=\"é\"/><node id=\"b\"/><node id=\"c\"/><node id=\"d\"/></nodes>\n\
+              <edges><edge source=\"a\" target=\"b\"/><edge source=\"b\" target=\"c\"/></edges></graph></gexf>\n",
+    ),
+    (
+        "json",
+        "{\"directed\": false, \"nodes\": [{\"id\": 1}, {\"id\": \"é\"}, {\"id\": [3, 3]}, 4],\n\
+              \"links\": [{\"source\": 1, \"target\": \"é\"}, [\"é\", [3, 3]]]}\n",
+    ),
+    ("txt", "{0: [1],\n 1: {0: {}, 2: 1},\n 2: [(1, 1)], 3: []}\n"),
+    ("txt", "a: é\né: a, c\nc: é\nd:\n"),
+    ("txt", "a <-> é\né-c\nd\n"),
+    ("adjlist", "#x.py\n# GMT today\n1 0 2\n3\n"),
+    ("md", "| |a|é|c|d|\n|-|-|-|-|-|\n|a|0|1|0|0|\n|é|1|0|1|0|\n|c|0|1|0|0|\n|d|0|0|0|0|\n"),
+    ("txt", "(2,1)  1\n(1,2)  1\n(3,2)  1\n(2,3)  1\n(4,4)  0\n"),
+    ("txt", "1.0e+01 *\n0 0.10 0 0\n0.10 0 0.10 0\n0 0.10 0 0\n0 0 0 0\n"),
     ("g6", "Cg\n"),
     ("s6", ">>sparse6<<:Cd\n"),
     ("col", "c a path\np edge 4 2\ne 1 2\ne 2 3\n"),

@@ -69,7 +69,7 @@ fn what_is_not_text_is_named() {
     let path = folder.path().join("roads.csv");
     for (bytes, clues) in [
         (&b"\x1f\x8b\x08\0"[..], "roads.csv|gzip"),
-        (b"PK\x03\x04", "CSV"),
+        (b"\x93NUMPY", ".npy|savetxt"),
         (b"1 2\n\0\0", "not text"),
         (b"\xff\xfe1\0\x00\xd8", "UTF-16"),
         (b" \n", "empty"),

@@ -120,7 +120,7 @@ fn faulty_graphml() {
     refuses(graphml("", "both", ""), "line 3|edgedefault");
     refuses(graphml("", "directed", "<node id='c'>"), "line 4");
     refuses(text("<graphml><graph><node id='a'/>"), "cut short");
-    refuses(text("<?xml version='1.0'?><gexf/>"), "<graphml>");
+    refuses(text("<?xml version='1.0'?><svg/>"), "<graphml>");
 }
 
 #[test]

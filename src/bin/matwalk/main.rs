@@ -2,6 +2,7 @@
 
 mod console;
 mod counting;
+mod destination;
 mod engine_args;
 mod flags;
 mod formula;
@@ -10,6 +11,7 @@ mod output;
 mod problem;
 mod reference;
 mod selection;
+mod signals;
 mod slide;
 mod source;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -19,7 +21,7 @@ mod tour;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use matwalk::{Error, ErrorKind, Result};
-use std::{error::Error as _, io, process::ExitCode};
+use std::{error::Error as _, io, io::Write as _, process::ExitCode};
 
 const LIMIT_STATUS: u8 = 3;
 
@@ -61,6 +63,11 @@ fn parse() -> Result<Cli> {
         }
         match refusal.source().and_then(|source| source.downcast_ref::<Error>()) {
             Some(cause) if cause.kind() == ErrorKind::Limit => Error::new(ErrorKind::Limit, cause.to_string()),
+            // clap would end with success even if the help could not be written.
+            _ if !refusal.use_stderr() => match refusal.print().and_then(|()| io::stdout().flush()) {
+                Ok(()) => std::process::exit(0),
+                Err(failure) => failure.into(),
+            },
             _ => refusal.exit(),
         }
     })?;

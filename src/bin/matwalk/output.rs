@@ -1,30 +1,52 @@
-//! Where answers go: stdout, or a file that appears whole or not at all.
+//! Where answers go, and in which format.
 
+use crate::console;
+use crate::destination::{Destination, stdout};
 use clap::Args;
 use matwalk::{Error, Format, Result};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::{fs, process};
 
 const BUFFER_BYTES: usize = 1 << 16;
-const INTERRUPTED: i32 = 130;
+
+/// Extensions of formats that matwalk does not write, and what to do instead.
+const NOT_WRITTEN: [(&str, &str); 5] = [
+    ("png jpg jpeg gif bmp tif tiff webp pdf ps eps", "for a picture, write .svg and convert that"),
+    (
+        "xlsx xls ods npy npz mat parquet feather h5 hdf5 pkl pickle rds sqlite db",
+        "write .csv or .mtx, which such programs import",
+    ),
+    ("zip tar tgz tbz2 xz zst 7z rar", "for a compressed file, end its name with .gz"),
+    ("tgf sif dl lgl ncol leda gw sms rb gxl", "for a graph, write .graphml or .edges"),
+    ("html htm xml yaml yml toml md docx", "--help lists the formats that it does write"),
+];
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// text, plain, csv, json, list, mtx, gp, mathematica, latex, edges, dot, graph6, svg, sympy or oeis
+    /// text, plain, csv, tsv, json, list, mtx, gp, mathematica, latex or svg; for a formula also
+    /// sympy or oeis; for a graph also edges, dot, graph6, graphml, gexf, gml, pajek, dimacs,
+    /// contest, adjlist or metis
     #[arg(long, short, value_name = "F")]
     format: Option<Format>,
-    /// Write to this file, whose extension picks the format unless --format does
+    /// Write to this file. Its extension picks the format unless --format does, and a last .gz or
+    /// .bz2 compresses it
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+enum Compression {
+    Gzip,
+    Bzip2,
 }
 
 impl OutputArgs {
     /// The format asked for by flag or by extension, or else `default`.
     pub fn format(&self, default: Format) -> Format {
-        self.format.or_else(|| Format::of_path(self.file()?)).unwrap_or(default)
+        self.format
+            .or_else(|| Format::of_path(split_compression(self.file()?).0))
+            .unwrap_or(default)
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -38,64 +60,56 @@ impl OutputArgs {
     /// Gives `answer` a buffered writer. If it fails, an older file stays as it was.
     pub fn write(&self, answer: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let Some(path) = self.file() else {
-            return buffered(stdout()?, answer);
+            return buffered(stdout()?, answer).map(drop);
         };
+        let (inner, compression) = split_compression(path);
+        self.warn_of_extension(&inner);
         let in_file = |error: io::Error| Error::from(error).at(path.display());
-        match fs::metadata(path) {
-            // A device or a pipe cannot be replaced, and has no older content to keep.
-            Ok(found) if !found.is_file() => {
-                buffered(fs::File::create(path).map_err(in_file)?, answer)
+        let destination = Destination::open(path).map_err(in_file)?;
+        let file = destination.file();
+        let finished = match compression {
+            None => buffered(file, answer).map(Ok)?,
+            Some(Compression::Gzip) => {
+                buffered(flate2::write::GzEncoder::new(file, Default::default()), answer)?.finish()
             }
-            found => {
-                let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-                let draft = draft_beside(&target, found.ok()).map_err(in_file)?;
-                buffered(draft.as_file(), answer)?;
-                draft.as_file().sync_data().map_err(in_file)?;
-                draft.persist(&target).map(drop).map_err(|failure| in_file(failure.error))
+            Some(Compression::Bzip2) => {
+                buffered(bzip2::write::BzEncoder::new(file, Default::default()), answer)?.finish()
             }
+        };
+        finished.map_err(in_file)?;
+        destination.finish().map_err(in_file)
+    }
+
+    fn warn_of_extension(&self, path: &Path) {
+        let extension = extension(path);
+        let known =
+            NOT_WRITTEN.iter().find(|(list, _)| list.split(' ').any(|known| known == extension));
+        if let Some((_, advice)) = known {
+            let (path, held) = (path.display(), self.format.unwrap_or(Format::Text));
+            console::note(format_args!(
+                "matwalk: warning: {path} will hold {held}, as matwalk does not write .{extension} \
+                 files; {advice}"
+            ));
         }
     }
 }
 
-fn buffered(sink: impl Write, answer: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The name that the file would have once unpacked, and how it is compressed.
+fn split_compression(path: &Path) -> (PathBuf, Option<Compression>) {
+    match &*extension(path) {
+        "gz" => (path.with_extension(""), Some(Compression::Gzip)),
+        "bz2" => (path.with_extension(""), Some(Compression::Bzip2)),
+        _ => (path.into(), None),
+    }
+}
+
+fn buffered<W: Write>(sink: W, answer: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<W> {
     let mut writer = BufWriter::with_capacity(BUFFER_BYTES, sink);
     answer(&mut writer)?;
-    Ok(writer.flush()?)
-}
-
-/// Standard output without its line buffer, which would scan every digit for a newline.
-#[cfg(unix)]
-fn stdout() -> io::Result<impl Write> {
-    use std::os::fd::AsFd;
-    Ok(fs::File::from(io::stdout().as_fd().try_clone_to_owned()?))
-}
-
-#[cfg(not(unix))]
-fn stdout() -> io::Result<impl Write> {
-    Ok(io::stdout().lock())
-}
-
-/// A temporary file that Ctrl-C removes, with the permissions that `target` has or would get.
-fn draft_beside(target: &Path, older: Option<fs::Metadata>) -> io::Result<tempfile::NamedTempFile> {
-    static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
-    let mut registered = DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
-    ctrlc::set_handler(|| {
-        if let Some(draft) = &*DRAFT.lock().unwrap_or_else(PoisonError::into_inner) {
-            fs::remove_file(draft).ok();
-        }
-        process::exit(INTERRUPTED);
-    })
-    .map_err(io::Error::other)?;
-    if older.as_ref().is_some_and(|older| older.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let draft = tempfile::Builder::new()
-        .prefix(".matwalk-")
-        .make_in(folder.unwrap_or(Path::new(".")), |path| fs::File::create_new(path))?;
-    *registered = Some(draft.path().to_owned());
-    if let Some(older) = older {
-        draft.as_file().set_permissions(older.permissions())?;
-    }
-    Ok(draft)
+    writer.flush()?;
+    Ok(writer.into_parts().0)
 }

@@ -3,7 +3,8 @@
 use crate::{console, engine_args::EngineArgs, flags};
 use clap::Args;
 use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source, VertexList};
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::{path::PathBuf, sync::LazyLock};
 
 #[derive(Args, Debug)]
 pub struct GraphArgs {
@@ -18,8 +19,8 @@ pub struct GraphArgs {
     /// Remove these vertices, or those listed in @FILE; on a board they become gaps
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
     without: Vec<VertexList>,
-    /// matrix, csv, edges, contest, mtx, graph6, dimacs, dot or graphml [default: by extension,
-    /// then by content]
+    /// matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml, pajek, gexf, json,
+    /// adjlist, pairs, metis or konect [default: by extension, then by content]
     #[arg(long, value_name = "F", help_heading = "Graph")]
     input_format: Option<InputFormat>,
     /// Each listed edge goes one way, where the format does not say
@@ -49,6 +50,9 @@ pub struct GraphArgs {
     /// Take only the K-th graph of several, counting from 1
     #[arg(long, value_name = "K", help_heading = "Graph")]
     index: Option<usize>,
+    /// Read this file of a zip or tar archive that holds several
+    #[arg(long, value_name = "NAME", help_heading = "Graph")]
+    member: Option<String>,
 }
 
 impl GraphArgs {
@@ -78,11 +82,18 @@ impl GraphArgs {
         source = self.piece.into_iter().fold(source, Source::piece);
         source = self.input_format.into_iter().fold(source, Source::input_format);
         source = self.skip_lines.into_iter().fold(source, Source::skip_lines);
+        source = self.member.iter().fold(source, Source::member);
         self.index.into_iter().fold(source, Source::index)
     }
 }
 
-/// Passes on the warnings and, if asked, how the graph was read.
+/// Whether stderr is a terminal. A stream of graphs would ask a million times.
+fn is_watched() -> bool {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+    *IS_TERMINAL
+}
+
+/// Passes on the warnings, and says how the graph was read if that is asked for or was a guess.
 pub fn announce(reading: Reading, explain: bool) -> Reading {
     let reading = reading.mentioning(flags::flag_for);
     for warning in reading.warnings() {
@@ -90,6 +101,8 @@ pub fn announce(reading: Reading, explain: bool) -> Reading {
     }
     if explain {
         console::note(format_args!("read as {}", reading.description()));
+    } else if let Some(guess) = is_watched().then(|| reading.guess()).flatten() {
+        console::note(format_args!("matwalk: read as {guess}"));
     }
     reading
 }

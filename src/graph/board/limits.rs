@@ -22,13 +22,19 @@ pub(crate) fn admit_within(
     more_bytes: f64,
     options: &Options,
 ) -> Result<()> {
+    admit_counts(vertices, arcs)?;
+    let bytes = vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC + more_bytes;
+    admit_bytes(bytes, "this graph", options)
+}
+
+/// Refuses more vertices or arcs than any graph may have.
+pub(crate) fn admit_counts(vertices: f64, arcs: f64) -> Result<()> {
     for (count, limit, what) in [(vertices, MAX_VERTICES, "vertices"), (arcs, MAX_ARCS, "arcs")] {
         if count > limit as f64 {
             return Err(past(count, limit, what));
         }
     }
-    let bytes = vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC + more_bytes;
-    admit_bytes(bytes, "this graph", options)
+    Ok(())
 }
 
 /// Refuses an input, called `what`, that needs more memory than `options` allow.
@@ -38,7 +44,7 @@ pub(crate) fn admit_bytes(bytes: f64, what: &str, options: &Options) -> Result<(
     }
     let (need, limit) = (size(bytes), size(options.memory_limit() as f64));
     Err(Error::limit(format!(
-        "{what} needs at least {need} of memory, and the limit is {limit} (`Options::max_memory`)"
+        "{what} may need {need} of memory, and the limit is {limit} (`Options::max_memory`)"
     )))
 }
 

@@ -92,8 +92,13 @@ impl Hash for SparseMatrix {
 }
 
 impl SparseMatrix {
-    /// No `values` stand for ones.
-    fn new(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Option<Values>) -> Self {
+    /// Each row's `columns` must rise, and no value may be zero. No `values` stand for ones.
+    pub(crate) fn new(
+        width: usize,
+        starts: Vec<usize>,
+        columns: Vec<u32>,
+        values: Option<Values>,
+    ) -> Self {
         Self(Arc::new(Storage::new(width, starts, columns, values)))
     }
 

@@ -1,0 +1,166 @@
+//! Pajek: `*Vertices N` and their names, then sections of arcs and edges between numbers from 1.
+
+use super::document::{Document, counted, starts_with};
+use super::entry;
+use super::links::{Links, Repeats};
+use super::network::with_aliases;
+use super::reading::Reading;
+use crate::Result;
+use crate::graph::{labels::Labels, require_vertices};
+use crate::number::excerpt;
+use rustc_hash::FxHashSet;
+use std::iter::Peekable;
+
+/// The parts of a project file that describe vertices, and have a `*Vertices` line of their own.
+const NOT_NETWORKS: [&str; 5] = ["*partition", "*vector", "*permutation", "*cluster", "*hierarchy"];
+
+struct Parser<'a> {
+    document: Document<'a>,
+    count: usize,
+    /// In a two-mode network, how many vertices the first side has.
+    first_side: Option<usize>,
+    names: Vec<(usize, String)>,
+    links: Links<'a>,
+}
+
+pub(super) fn starts(line: &str) -> bool {
+    let heading = words(line).next().unwrap_or("");
+    ["*vertices", "*network"].iter().any(|known| known.eq_ignore_ascii_case(heading))
+}
+
+pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
+    let (mut lines, mut readings) = (document.content_lines().peekable(), Vec::new());
+    while let Some(line) = lines.next() {
+        if starts_with(line, "*vertices") {
+            document = document.cut_at(line);
+            readings.push(Parser::new(document, line)?.network(&mut lines)?);
+        } else if is_no_network(line) {
+            lines.next_if(|line| starts_with(line, "*vertices"));
+            section(&mut lines).for_each(drop);
+        } else if !starts_with(line, "*network") {
+            return Err(document.error(line, "a Pajek network starts with \"*Vertices N\""));
+        }
+    }
+    Ok(readings)
+}
+
+fn is_no_network(heading: &str) -> bool {
+    NOT_NETWORKS.iter().any(|name| starts_with(heading, name))
+}
+
+/// The lines up to the next heading.
+fn section<'a>(
+    lines: &mut Peekable<impl Iterator<Item = &'a str>>,
+) -> impl Iterator<Item = &'a str> {
+    std::iter::from_fn(|| lines.next_if(|line| !line.starts_with('*')))
+}
+
+/// The words of a line. One in quotes may hold spaces.
+fn words(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = Some(line.trim_start()).filter(|rest| !rest.is_empty())?;
+        let quoted = rest.strip_prefix('"').and_then(|inner| inner.split_once('"'));
+        let word;
+        (word, line) =
+            quoted.or_else(|| rest.split_once(char::is_whitespace)).unwrap_or((rest, ""));
+        Some(word)
+    })
+}
+
+impl<'a> Parser<'a> {
+    fn new(document: Document<'a>, heading: &str) -> Result<Self> {
+        let mut sizes = words(heading).skip(1).map(entry::natural);
+        let missing = || document.error(heading, "the number of vertices is missing");
+        let count = sizes.next().flatten().ok_or_else(missing)?;
+        require_vertices(count).map_err(|error| document.locate(heading, error))?;
+        let first_side = sizes.next().flatten().filter(|side| (1..count).contains(side));
+        Ok(Self { document, count, first_side, names: Vec::new(), links: Links::new(document) })
+    }
+
+    fn network(mut self, lines: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Reading> {
+        for line in section(lines) {
+            let mut words = words(line);
+            let vertex = self.vertex(words.next(), line)?;
+            let name = |word| quick_xml::escape::unescape(word).unwrap_or(word.into()).into_owned();
+            self.names.extend(words.next().map(|word| (vertex, name(word))));
+        }
+        while let Some(heading) = lines.next_if(|line| !starts(line) && !is_no_network(line)) {
+            match &*words(heading).next().unwrap_or("").to_ascii_lowercase() {
+                "*arcs" => section(lines).try_for_each(|line| self.edge(line, true)),
+                "*edges" => section(lines).try_for_each(|line| self.edge(line, false)),
+                "*arcslist" => section(lines).try_for_each(|line| self.neighbours(line, true)),
+                "*edgeslist" => section(lines).try_for_each(|line| self.neighbours(line, false)),
+                "*matrix" => self.matrix(heading, section(lines)),
+                _ => {
+                    let message = format!("{:?} is no section of a network", excerpt(heading));
+                    Err(self.document.error(heading, message))
+                }
+            }?;
+        }
+        let (labels, doubt) = labels(self.count, self.names);
+        let reading =
+            self.links.finish((self.count, labels), Repeats::Parallel, "a Pajek network")?;
+        let unheeded = self
+            .document
+            .conventions
+            .unheeded_direction("Pajek, which gives each edge's direction");
+        Ok(reading.warning(doubt).warning(unheeded))
+    }
+
+    fn vertex(&self, word: Option<&str>, line: &str) -> Result<usize> {
+        let word = word.ok_or_else(|| self.document.error(line, "this edge has no target"))?;
+        entry::vertex(word, self.count).map_err(|error| self.document.locate(line, error))
+    }
+
+    /// Two vertices, perhaps a weight, and then how to draw the edge.
+    fn edge(&mut self, line: &str, directed: bool) -> Result<()> {
+        let mut words = words(line);
+        let ends = (self.vertex(words.next(), line)?, self.vertex(words.next(), line)?);
+        self.links.add(ends, directed, words.next().filter(|word| entry::is_number(word)), line)
+    }
+
+    fn neighbours(&mut self, line: &str, directed: bool) -> Result<()> {
+        let mut words = words(line);
+        let from = self.vertex(words.next(), line)?;
+        words.try_for_each(|word| {
+            self.links.add((from, self.vertex(Some(word), line)?), directed, None, line)
+        })
+    }
+
+    /// A square of arcs or, in a two-mode network, the edges from the first side to the second.
+    fn matrix(&mut self, heading: &str, lines: impl Iterator<Item = &'a str>) -> Result<()> {
+        let (height, skipped) = self.first_side.map_or((self.count, 0), |side| (side, side));
+        let (width, mut held) = (self.count - skipped, 0);
+        for word in lines.flat_map(words) {
+            if held < height * width
+                && !entry::is_zero(word).map_err(|error| self.document.locate(word, error))?
+            {
+                let ends = (held / width, skipped + held % width);
+                self.links.add(ends, self.first_side.is_none(), Some(word), word)?;
+            }
+            held += 1;
+        }
+        if held != height * width {
+            let needed = counted(height * width, "entry");
+            return Err(self
+                .document
+                .error(heading, format_args!("the matrix needs {needed} but holds {held}")));
+        }
+        Ok(())
+    }
+}
+
+/// The names, if each vertex has one of its own, and else the numbers. Either selects a vertex.
+fn labels(count: usize, mut names: Vec<(usize, String)>) -> (Labels, Option<String>) {
+    if names.is_empty() {
+        return (Labels::From(1), None);
+    }
+    names.sort_by_key(|name| name.0);
+    let numbers = (1..=count).map(|number| number.to_string());
+    let distinct = names.iter().map(|name| &name.1).collect::<FxHashSet<_>>().len();
+    if distinct == count && names.iter().map(|name| name.0).eq(0..count) {
+        let names = names.into_iter().map(|name| name.1).collect();
+        return (with_aliases(names, numbers.enumerate().collect()).0, None);
+    }
+    with_aliases(numbers.collect(), names)
+}

@@ -1,0 +1,126 @@
+//! One layer of packing, taken off. Every checksum and length is checked, so that a damaged file
+//! is an error and never a smaller graph.
+
+use super::Packing;
+use super::members::Members;
+use crate::read::input::{self, Input, unreadable};
+use crate::{Error, Options, Result};
+use std::io::{self, Cursor, Read};
+use std::{fmt, path::Path};
+
+/// A tar archive is made of blocks of this size, and ends with two that are empty.
+const TAR_BLOCK: u64 = 512;
+
+/// How much of an unwanted member is passed over between two reports of progress.
+const SKIPPED_AT_ONCE: u64 = 1 << 20;
+
+pub(super) fn open(
+    packing: Packing,
+    input: Input,
+    member: Option<&str>,
+    options: &Options,
+) -> Result<Input> {
+    let inner = input.path.with_extension("");
+    match packing {
+        Packing::Gzip => Input::of(
+            &inner,
+            Unpacking(packing, flate2::read::MultiGzDecoder::new(input.into_reader())),
+        ),
+        Packing::Bzip2 => Input::of(
+            &inner,
+            Unpacking(packing, bzip2::read::MultiBzDecoder::new(input.into_reader())),
+        ),
+        Packing::Zip => from_zip(input.into_bytes(options)?, Members::new(member), options),
+        Packing::Tar => from_tar(input.into_reader(), Members::new(member), options),
+    }
+}
+
+/// A reader whose errors say which layer is at fault.
+struct Unpacking<R>(Packing, R);
+
+impl<R: Read> Read for Unpacking<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1.read(buffer).map_err(|cause| damaged(self.0, cause))
+    }
+}
+
+fn damaged(packing: Packing, cause: impl Into<io::Error>) -> io::Error {
+    let cause: io::Error = cause.into();
+    // The system's own errors, and those that an outer layer has put in words, stay as they are.
+    if cause.raw_os_error().is_some() || cause.get_ref().is_some_and(|cause| cause.is::<Damaged>())
+    {
+        return cause;
+    }
+    io::Error::other(Damaged(packing.name()))
+}
+
+#[derive(Debug)]
+struct Damaged(&'static str);
+
+impl fmt::Display for Damaged {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} file is damaged or cut off", self.0)
+    }
+}
+
+impl std::error::Error for Damaged {}
+
+fn from_zip(bytes: Vec<u8>, mut members: Members, options: &Options) -> Result<Input> {
+    let fault = |error| match error {
+        zip::result::ZipError::UnsupportedArchive(_)
+        | zip::result::ZipError::CompressionMethodNotSupported(_) => {
+            Error::input("this zip archive is encrypted or unusually compressed: unpack it first")
+        }
+        error => unreadable(damaged(Packing::Zip, error)),
+    };
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(fault)?;
+    let mut best = 0;
+    for (index, name) in archive.file_names().enumerate() {
+        if members.is_best_yet(&name.map_err(fault)?) {
+            best = index;
+        }
+    }
+    let (name, warning) = members.choice()?;
+    let member = Unpacking(Packing::Zip, archive.by_index(best).map_err(fault)?);
+    Ok(Input::held(Path::new(&name), input::read_all(member, options)?, warning))
+}
+
+/// A tar archive has no index, so the best member so far is held until a better one comes.
+fn from_tar(reader: impl Read, mut members: Members, options: &Options) -> Result<Input> {
+    let fault = |cause: io::Error| unreadable(damaged(Packing::Tar, cause));
+    let cut_off = || fault(io::ErrorKind::UnexpectedEof.into());
+    let (mut archive, mut best) = (tar::Archive::new(reader), Vec::new());
+    for entry in archive.entries().map_err(fault)? {
+        let mut entry = entry.map_err(fault)?;
+        let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+        let length = if entry.header().entry_type().is_file() && members.is_best_yet(&name) {
+            drop(best);
+            best = input::read_all(&mut entry, options)?;
+            best.len() as u64
+        } else {
+            skip(&mut entry, options)?
+        };
+        if length < entry.size() {
+            return Err(cut_off());
+        }
+    }
+    // This finds the second empty block, and the checksum of a compressed archive.
+    if skip(archive.into_inner(), options)? < TAR_BLOCK {
+        return Err(cut_off());
+    }
+    let (name, warning) = members.choice()?;
+    Ok(Input::held(Path::new(&name), best, warning))
+}
+
+/// Reads to the end, and gives the number of bytes.
+fn skip(mut reader: impl Read, options: &Options) -> Result<u64> {
+    let mut total = 0;
+    loop {
+        let piece = &mut reader.by_ref().take(SKIPPED_AT_ONCE);
+        match io::copy(piece, &mut io::sink()).map_err(unreadable)? {
+            0 => return Ok(total),
+            length => total += length,
+        }
+        options.progress(input::STAGE, 0.0)?;
+    }
+}

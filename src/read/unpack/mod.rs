@@ -1,0 +1,73 @@
+//! Compressed files and archives, which are told by their first bytes and unpacked in memory.
+
+#[cfg(feature = "archives")]
+mod archive;
+#[cfg(feature = "archives")]
+mod members;
+
+use super::input::Input;
+#[cfg(feature = "archives")]
+use archive::open;
+
+use crate::{Error, Options, Result};
+
+/// A graph may be compressed inside an archive that is compressed itself. More is a trap.
+const MAX_LAYERS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Packing {
+    Gzip,
+    Bzip2,
+    Zip,
+    Tar,
+}
+
+impl Packing {
+    fn of(head: &[u8]) -> Option<Self> {
+        const TAR_MAGIC_AT: usize = 257;
+        let tar_magic = head.get(TAR_MAGIC_AT..).and_then(<[u8]>::first_chunk);
+        match head {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', b'&', ..] => Some(Self::Bzip2),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
+            _ => matches!(tar_magic, Some(b"ustar\x0000" | b"ustar  \0")).then_some(Self::Tar),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        ["gzip", "bzip2", "zip", "tar"][self as usize]
+    }
+}
+
+/// What is inside all the layers of `input`. In an archive, that is `member` or the one graph file.
+pub(super) fn unpacked(
+    mut input: Input,
+    mut member: Option<&str>,
+    options: &Options,
+) -> Result<Input> {
+    for _ in 0..=MAX_LAYERS {
+        let Some(packing) = Packing::of(&input.head) else {
+            return match member {
+                Some(_) => Err(no_archive()),
+                None => Ok(input),
+            };
+        };
+        let is_archive = matches!(packing, Packing::Zip | Packing::Tar);
+        let warning = input.warning.take();
+        input = open(packing, input, member.take_if(|_| is_archive), options)?;
+        input.warning = input.warning.or(warning);
+    }
+    Err(Error::limit(format!("it is packed in more than {MAX_LAYERS} layers")))
+}
+
+pub(super) fn no_archive() -> Error {
+    Error::input("`Source::member` needs a zip or tar archive")
+}
+
+#[cfg(not(feature = "archives"))]
+fn open(packing: Packing, _: Input, _: Option<&str>, _: &Options) -> Result<Input> {
+    let name = packing.name();
+    Err(Error::input(format!(
+        "it is a {name} file: unpack it, or build matwalk with its \"archives\" feature"
+    )))
+}
