@@ -6,6 +6,7 @@ mod growth;
 mod plan;
 mod prepare;
 mod thin;
+mod tiny;
 mod verify;
 
 pub(crate) use verify::Checksum;
@@ -59,6 +60,9 @@ pub(crate) fn answer(
     options: &Options,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
+    if let Some(outcome) = tiny::answer(question, options, sink) {
+        return outcome;
+    }
     let options = &*options.started();
     let ready =
         options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())?;

@@ -2,12 +2,12 @@
 
 use super::blocks::Blocks;
 use super::prepare::problem_of;
-use super::{Question, collect};
+use super::{Question, collect, tiny};
 use crate::Options;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::method::{ALGORITHMS, Algorithm, Job, Moves};
-use crate::ring::Notation;
+use crate::ring::{Count, Notation};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -125,6 +125,15 @@ fn every_structural_algorithm_agrees_with_the_textbook() {
         }
         let options = &modulus.iter().cloned().fold(Options::new(), Options::modulo);
         let question = Question::new(system, moves);
+        let mut found = Vec::new();
+        let mut keep = |count: &Count| {
+            found.push(count.to_bigint());
+            Ok(())
+        };
+        if tiny::answer(&question, options, &mut keep).is_some() {
+            assert_eq!(found, expected, "tiny: {question:?} {modulus:?}");
+            *runs.entry("tiny").or_insert(0) += 1;
+        }
         let problem = &problem_of(&question, Notation::Decimal, options).unwrap();
         for algorithm in ALGORITHMS.iter().copied().chain([&Blocks as &dyn Algorithm]) {
             if algorithm.study_seconds(problem) > 0.0 && algorithm.estimate(problem).is_some() {
@@ -136,5 +145,5 @@ fn every_structural_algorithm_agrees_with_the_textbook() {
             }
         }
     }
-    assert!(runs.len() == 6 && runs.values().all(|runs| *runs >= 30), "{runs:?}");
+    assert!(runs.len() == 7 && runs.values().all(|runs| *runs >= 30), "{runs:?}");
 }

@@ -5,7 +5,7 @@ use super::document::{Conventions, counted, starts_with};
 use super::reading::Reading;
 use crate::graph::board::limits;
 use crate::graph::require_vertices;
-use crate::matrix::sparse::Triplets;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::{Error, Graph, Result};
 
 /// Each character is its six bits plus this.
@@ -55,6 +55,19 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
     }
     let line = Line::of(line)?;
     require_vertices(line.size)?;
+    let name = ["graph6", "sparse6", "digraph6"][line.kind as usize];
+    let graph =
+        Graph::from_sparse(line.small_matrix().map_or_else(|| matrix(&line, conventions), Ok)?);
+    let unheeded = Conventions {
+        directed: conventions.directed,
+        weights: conventions.weights,
+        ..Conventions::default()
+    }
+    .unheeded(name);
+    Ok(Some(Reading::new(graph, name).warning(unheeded)))
+}
+
+fn matrix(line: &Line<'_>, conventions: &Conventions) -> Result<SparseMatrix> {
     let mut triplets = Triplets::default();
     let mut join = |from: usize, to: usize| {
         triplets.push(from, to, 1);
@@ -73,15 +86,7 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
             minors.zip(&mut bits).filter(|bit| bit.1).for_each(|(minor, _)| join(major, minor));
         }
     }
-    let name = ["graph6", "sparse6", "digraph6"][line.kind as usize];
-    let graph = Graph::from_sparse(triplets.build(line.size, line.size));
-    let unheeded = Conventions {
-        directed: conventions.directed,
-        weights: conventions.weights,
-        ..Conventions::default()
-    }
-    .unheeded(name);
-    Ok(Some(Reading::new(graph, name).warning(unheeded)))
+    Ok(triplets.build(line.size, line.size))
 }
 
 impl<'a> Line<'a> {
@@ -120,6 +125,22 @@ impl<'a> Line<'a> {
             )));
         }
         Ok(Self { kind, size: size.try_into().unwrap_or(usize::MAX), data })
+    }
+
+    /// The matrix, if each row is bits that fit a word. Long streams are of such graphs.
+    fn small_matrix(&self) -> Option<SparseMatrix> {
+        let mut rows = [0u64; u64::BITS as usize];
+        let rows = rows.get_mut(..self.size).filter(|_| self.kind == Kind::Graph)?;
+        let mut place = 0;
+        for major in 0..self.size {
+            for minor in 0..major {
+                let bit = u64::from((self.data[place / 6] - BIAS) >> (5 - place % 6) & 1);
+                rows[major] |= bit << minor;
+                rows[minor] |= bit << major;
+                place += 1;
+            }
+        }
+        Some(SparseMatrix::of_bits(rows))
     }
 
     fn bits(&self) -> impl Iterator<Item = bool> + use<'a> {

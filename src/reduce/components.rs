@@ -2,7 +2,6 @@
 //!
 //! This is Tarjan's depth-first search (1972) with Pearce's economy (2016): one number for each
 //! vertex is first its lowest link, and later its component.
-#![allow(dead_code)]
 
 use crate::matrix::sparse::SparseMatrix;
 use num_bigint::BigInt;
@@ -168,6 +167,9 @@ impl Components {
 /// The characteristic polynomial is the product of theirs. A vertex on no cycle is the block `[0]`.
 pub(crate) fn diagonal_blocks(matrix: &SparseMatrix) -> Vec<(SparseMatrix, usize)> {
     let components = Components::of(matrix);
+    if components.len() == 1 {
+        return vec![(matrix.clone(), 1)];
+    }
     let (mut places, mut acyclic) = (FxHashMap::default(), 0);
     for component in 0..components.len() {
         if components.is_cyclic(matrix, component) {

@@ -1,5 +1,6 @@
 //! Plain checks of a matrix's polynomials, which share no Krylov basis or kernel with their search.
 
+use super::determinant;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::modular::hessenberg;
@@ -11,12 +12,21 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 /// Compares every coefficient with a Hessenberg form's, wherever the modulus allows one.
+///
+/// A large matrix whose blocks have at most `block` rows is checked at one point instead.
 pub(super) fn characteristic(
     matrix: &SparseMatrix,
+    block: usize,
     found: &[BigInt],
     options: &Options,
 ) -> Result<()> {
     let modulus = modulus(options);
+    if let Some(prime) = prime_for_a_point(matrix, block, &modulus) {
+        let holds = determinant::agrees(matrix, found, prime, Progress::of(options, "verifying"))?;
+        let what =
+            format!("p(t) = det(tI - A) at a random t modulo {modulus}, by sparse elimination");
+        return options.confirm(holds, &what);
+    }
     let Some(word) = modulus.to_u64().map(Modulus::new) else {
         let diagonal = matrix.entries().filter(|(row, column, _)| row == column);
         let trace: BigInt = diagonal.map(|(.., entry)| matrix.value(entry)).sum();
@@ -44,13 +54,36 @@ pub(super) fn minimal(matrix: &SparseMatrix, found: &[BigInt], options: &Options
     options.confirm(annihilates(matrix, found, &modulus, options)?, &what)
 }
 
-/// The most that either check takes.
-pub(super) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
+/// The modulus, if the matrix is large and in small blocks, and if a wrong polynomial is right at
+/// only a tiny share of the points.
+fn prime_for_a_point(matrix: &SparseMatrix, block: usize, modulus: &BigInt) -> Option<Modulus> {
+    const LEAST_ROWS: usize = 300;
+    const LEAST_BLOCKS: usize = 8;
+    const POINTS_A_ROW: u64 = 1000;
+    let size = matrix.height();
+    let suits = |prime: &u64| *prime / POINTS_A_ROW >= size as u64 && word::is_prime(*prime);
+    (size >= LEAST_ROWS.max(LEAST_BLOCKS * block)).then_some(())?;
+    modulus.to_u64().filter(suits).map(Modulus::new)
+}
+
+/// The most that [`characteristic`] takes.
+pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: &Options) -> Cost {
     let (size, rates) = (matrix.height() as f64, rates());
-    let words = modulus.map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
-    let horner =
-        size * matrix.len() as f64 * (rates.allocation + words * words * rates.word_product);
+    if prime_for_a_point(matrix, block, &modulus(options)).is_some() {
+        let (arcs, block) = (matrix.len() as f64, block as f64);
+        let seconds = (10.0 * (size + arcs) + size * block * block / 8.0) * rates.allocation;
+        return Cost::serial(seconds, 200.0 * size + 80.0 * (arcs + block * block));
+    }
+    let horner = horner_cost(matrix, matrix.height(), options).seconds;
     Cost::serial(horner.max(2.0 * size.powi(3) * rates.word_product), 12.0 * size * size)
+}
+
+/// What it takes to apply a polynomial of this degree to a vector.
+pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, options: &Options) -> Cost {
+    let (size, rates) = ((matrix.len() + matrix.height()) as f64, rates());
+    let words = options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
+    let a_product = rates.allocation + words * words * rates.word_product;
+    Cost::serial(degree as f64 * size * a_product, size * (100.0 + 16.0 * words))
 }
 
 /// The question's own modulus, or else a fresh prime.

@@ -1,17 +1,20 @@
 //! The characteristic and minimal polynomials of a matrix, as users ask for them and read them.
 
 mod check;
+mod determinant;
+mod factors;
+mod maps;
 
 use super::notation::{Notation, Summand, sum};
 use super::prime::Prime;
 use crate::fraction::{self, Fraction, Scale};
-use crate::matrix::characteristic;
-use crate::matrix::sparse::SparseMatrix;
+use crate::machine::cost::Cost;
 use crate::method::Moves;
 use crate::progress::Progress;
 use crate::rational::over_common_denominator;
 use crate::write::label::json_list;
 use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
+use factors::Factors;
 use num_bigint::BigInt;
 use num_traits::Signed;
 use std::{f64::consts::LOG10_2, fmt, io::Write};
@@ -111,12 +114,13 @@ impl fmt::Display for Polynomial {
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let options = &*options.started();
     let (matrix, modulus) = (graph.matrix(), options.checked_modulus()?);
-    admit(matrix, modulus, options)?;
-    let progress = Progress::of(options, "polynomial");
-    let found = options
-        .timed("polynomial", || characteristic::characteristic(matrix, modulus, progress))?;
+    let factors = Factors::characteristic(matrix, modulus);
+    let block = factors.largest_block();
+    admit(&factors, || check::characteristic_cost(matrix, block, options), options)?;
+    let found =
+        options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
     if options.verify {
-        options.timed("verify", || check::characteristic(matrix, &found, options))?;
+        options.timed("verify", || check::characteristic(matrix, block, &found, options))?;
     }
     Polynomial::of(graph, found, options)
 }
@@ -134,27 +138,27 @@ pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial
     let options = &*options.started();
     Prime::of(options, "a minimal polynomial")?;
     let (matrix, prime) = (graph.matrix(), options.checked_modulus()?);
-    admit(matrix, prime, options)?;
-    let progress = Progress::of(options, "polynomial");
-    let found = options.timed("polynomial", || characteristic::minimal(matrix, prime, progress))?;
+    let factors = Factors::minimal(matrix, prime);
+    admit(&factors, || check::horner_cost(matrix, factors.degree(), options), options)?;
+    let found =
+        options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
     if options.verify {
         options.timed("verify", || check::minimal(matrix, &found, options))?;
     }
     Polynomial::of(graph, found, options)
 }
 
-fn admit(matrix: &SparseMatrix, modulus: Option<&BigInt>, options: &Options) -> Result<()> {
-    let mut cost = characteristic::cost(matrix, modulus);
-    if options.verify {
-        cost = cost + check::cost(matrix, modulus);
-    }
-    let bits = modulus
-        .map_or_else(|| characteristic::likely_bits(matrix), |modulus| modulus.bits() as f64);
-    let primes = if modulus.is_none() { ", modulo many primes" } else { "" };
+fn admit(factors: &Factors<'_>, checking: impl FnOnce() -> Cost, options: &Options) -> Result<()> {
+    let cost = factors.cost() + if options.verify { checking() } else { Cost::default() };
+    let primes = if options.modulus.is_none() { ", modulo many primes" } else { "" };
+    let note = match factors.largest_block() {
+        0 => "components: the paths and cycles give the polynomial".into(),
+        rows => format!("dense elimination on {rows} rows{primes}"),
+    };
     let plan = Plan {
-        dimension: matrix.height(),
-        notes: vec![format!("dense elimination on {} rows{primes}", matrix.height())],
-        digits: bits * LOG10_2,
+        dimension: factors.largest_block(),
+        notes: vec![note],
+        digits: factors.bits() * LOG10_2,
         bytes: cost.bytes,
         seconds: cost.seconds,
         ..Plan::default()

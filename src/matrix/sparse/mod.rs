@@ -106,6 +106,23 @@ impl SparseMatrix {
         Self::new(size, (0..=size).collect(), (0..size as u32).collect(), None)
     }
 
+    /// The square matrix with a one for each bit that is set in a row.
+    pub(crate) fn of_bits(rows: &[u64]) -> Self {
+        let mut columns =
+            Vec::with_capacity(rows.iter().map(|row| row.count_ones() as usize).sum());
+        let mut starts = Vec::with_capacity(rows.len() + 1);
+        starts.push(0);
+        for &row in rows {
+            let mut rest = row;
+            while rest != 0 {
+                columns.push(rest.trailing_zeros());
+                rest &= rest - 1;
+            }
+            starts.push(columns.len());
+        }
+        Self::new(rows.len(), starts, columns, None)
+    }
+
     /// A row for each of `columns`, with a one there.
     pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
         let starts = (0..=columns.len()).collect();
@@ -151,6 +168,12 @@ impl SparseMatrix {
     pub(crate) fn values(&self) -> &Values {
         let ones = || self.0.ones.get_or_init(|| Values::Narrow(vec![1; self.len()]));
         self.0.values.as_ref().unwrap_or_else(ones)
+    }
+
+    /// The values, if each fits a word.
+    #[inline]
+    pub(crate) fn narrow_values(&self) -> Option<&[i64]> {
+        if let Values::Narrow(values) = self.values() { Some(values) } else { None }
     }
 
     pub(crate) fn value(&self, entry: usize) -> BigInt {

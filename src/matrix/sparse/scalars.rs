@@ -91,10 +91,7 @@ impl Scalars for Words<'_> {
     }
 
     fn weights<'a>(&self, matrix: &'a SparseMatrix) -> Result<Cow<'a, [i64]>, Stop> {
-        match matrix.values() {
-            Values::Narrow(values) => Ok(values.into()),
-            Values::Wide(_) => Err(Stop::Overflow),
-        }
+        matrix.narrow_values().map(Cow::from).ok_or(Stop::Overflow)
     }
 
     #[inline(always)]
