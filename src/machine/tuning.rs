@@ -41,23 +41,8 @@ pub(crate) const DOTS_SIDE_BY_SIDE: usize = 64;
 /// A quotient with long coefficients is found this many at a time (`flint`: random-count).
 pub(crate) const QUOTIENT_BLOCK: usize = 8;
 
-/// From this many cycles of work, waking a thread pays (`flint`: keypad-table).
-pub(crate) const THREADS_FROM_CYCLES: f64 = 1e5;
-
-/// The same, in products of residues.
+/// From this many products of residues, waking a thread pays (`flint`: keypad-table).
 pub(crate) const THREADS_FROM_TERMS: usize = 1 << 13;
-
-/// The cycles that a schoolbook product of so many limbs takes (`kernel`).
-#[inline]
-pub(crate) fn schoolbook_cycles(short: f64, long: f64) -> f64 {
-    0.4 * short * (long + 0.3 * short + 20.0)
-}
-
-/// The cycles that `transforms` transforms and `products` pointwise products take (`kernel`).
-pub(crate) fn transform_cycles(points: f64, transforms: f64, products: f64) -> f64 {
-    let points = points.max(64.0) * 1.1;
-    5000.0 + points * (transforms * (4.0 + 0.9 * points.log2()) + 0.9 * products)
-}
 
 /// From this many values added up in all, a sweep uses threads (`planner`).
 pub(crate) const THREADS_FROM_VALUES: usize = 1 << 13;
@@ -85,5 +70,6 @@ pub(crate) const FOLD_UP_TO_DEGREE: usize = 3;
 /// A row has `yields` entries, coefficients have `short` words and the remainder's have `long`.
 pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: f64, long: f64) -> bool {
     // Combinations get the benefit of the doubt, since equal entries make them cheaper still.
-    yields as f64 * (60.0 + 0.5 * schoolbook_cycles(0.7 * short, long)) < 0.3 * arcs as f64 * long
+    let combination = 60.0 + 0.14 * short * (long + 0.2 * short + 20.0);
+    yields as f64 * combination < 0.3 * arcs as f64 * long
 }

@@ -177,6 +177,7 @@ impl Arithmetic {
 }
 
 /// A schoolbook product of so many limbs. Its window slides past both ends of the long factor.
+#[inline]
 pub(crate) fn schoolbook_seconds(short: f64, long: f64) -> f64 {
     const WINDOW: f64 = 20.0;
     short * (long + 0.3 * short + WINDOW) * rates().limb_product

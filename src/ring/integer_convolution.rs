@@ -5,12 +5,13 @@
 //! A limb depends on four coefficients of a convolution only, so with three spare limbs between
 //! neighbours nothing is carried from one into the next.
 
+use super::arithmetic::{schoolbook_seconds, transform_seconds};
 use super::carry::carry;
 use super::convolution::partners;
 use super::{Convolutions, Integers, Long, Ring, Term};
 use crate::machine::buffer::Buffer;
 use crate::machine::threads;
-use crate::machine::tuning::{THREADS_FROM_POINTS, schoolbook_cycles, transform_cycles};
+use crate::machine::tuning::THREADS_FROM_POINTS;
 use crate::ntt;
 
 /// The limbs that a carry can add on top.
@@ -29,11 +30,11 @@ pub(super) fn convolutions(ring: &Integers, job: &Convolutions<'_, Long>) -> Vec
 
     let inputs: usize = (0..job.operands.len()).map(|index| job.operand(index).len()).sum();
     let (products, outputs) = (job.products(), job.sums.len() * job.wanted.len());
-    let apart = transform_cycles(stride as f64, (inputs + outputs) as f64, products)
-        .min(products * schoolbook_cycles(left.min(right) as f64, left.max(right) as f64));
+    let apart = transform_seconds(stride as f64, (inputs + outputs) as f64, products)
+        .min(products * schoolbook_seconds(left.min(right) as f64, left.max(right) as f64));
     let (transforms, terms) =
         (job.operands.len() + job.sums.len(), job.sums.iter().flatten().count());
-    let together = transform_cycles((job.span() * stride) as f64, transforms as f64, terms as f64);
+    let together = transform_seconds((job.span() * stride) as f64, transforms as f64, terms as f64);
     if apart <= together { term_by_term(ring, job) } else { kronecker(ring, job, stride) }
 }
 

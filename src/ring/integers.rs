@@ -1,13 +1,15 @@
 //! The integers, in limbs of the answer's radix.
 
+use super::arithmetic::{schoolbook_seconds, transform_seconds};
 use super::carry::{carry, carry_each};
 use super::long::{INLINE_LIMBS, Long, PADDING};
 use super::schoolbook::{MAX_LOAD, Row};
 use super::{Convolutions, Count, Notation, Packing, Radix, Ring, Term};
+use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{
     DOT_GROUP_POINTS, DOTS_SIDE_BY_SIDE, SHARED_TRANSFORMS_FROM_WORDS, SIDE_BY_SIDE_FROM_WORDS,
-    THREADS_FROM_CYCLES, THREADS_FROM_POINTS, schoolbook_cycles, transform_cycles,
+    THREADS_FROM_POINTS,
 };
 use crate::ntt::{self, Workspace};
 use num_bigint::BigInt;
@@ -96,7 +98,7 @@ impl Integers {
         }
         let len = Row::span(rows);
         let parallel =
-            schoolbook_cycles(rows.len() as f64 + 8.0, len as f64) >= THREADS_FROM_CYCLES;
+            schoolbook_seconds(rows.len() as f64 + 8.0, len as f64) >= rates().thread_wake;
         carry(self.radix, len, &rows, parallel)
     }
 
@@ -190,7 +192,7 @@ impl Costs {
         terms.fold(Self::default(), |costs, (_, a, b)| {
             let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
             Self {
-                schoolbook: costs.schoolbook + schoolbook_cycles(short as f64, long as f64),
+                schoolbook: costs.schoolbook + schoolbook_seconds(short as f64, long as f64),
                 terms: costs.terms + 1,
                 longest: costs.longest.max(short + long),
             }
@@ -203,8 +205,9 @@ impl Costs {
     }
 
     fn favour_transform(&self, transforms: usize) -> bool {
-        let cycles = || transform_cycles(self.longest as f64, transforms as f64, self.terms as f64);
-        self.longest >= 2 * SHARED_TRANSFORMS_FROM_WORDS && cycles() < self.schoolbook
+        let seconds =
+            || transform_seconds(self.longest as f64, transforms as f64, self.terms as f64);
+        self.longest >= 2 * SHARED_TRANSFORMS_FROM_WORDS && seconds() < self.schoolbook
     }
 }
 
@@ -266,7 +269,7 @@ impl Ring for Integers {
         if costs.favour_transform(operands.len() + sums.len()) {
             return self.by_transform_without_zeros(operands, sums);
         }
-        let parallel = costs.schoolbook >= THREADS_FROM_CYCLES;
+        let parallel = costs.schoolbook >= rates().thread_wake;
         threads::map(parallel, sums.len(), |at| {
             self.by_schoolbook(&Vec::from_iter(sums[at].iter().map(factors)))
         })
