@@ -6,7 +6,8 @@
 use crate::matrix::run::Run;
 use crate::matrix::sparse::Triplets;
 use crate::matrix::system::System;
-use crate::polynomial::{berlekamp_massey, residue_polynomial};
+use crate::polynomial::{berlekamp_massey::shortest_recurrence, product, product_part, reversed};
+use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
 
@@ -46,6 +47,12 @@ fn project<T>(
     }
 }
 
+/// The progress of a projection that pauses after these terms.
+fn standing<'a>(system: &System, terms: &[u64], options: &'a Options) -> Progress<'a> {
+    let done = terms.len() as f64 / (2 * system.dimension()) as f64;
+    Progress::of(options, "finding the recurrence").part(done, 0.0)
+}
+
 /// `known`, times what a projection has left after it. That keeps the factors found so far, which
 /// a small prime often misses.
 pub(super) fn polynomial(
@@ -58,12 +65,14 @@ pub(super) fn polynomial(
     let factor = project(system, prime, options, |terms| {
         let is_checkpoint = terms.len().is_power_of_two() && 3 * terms.len() < enough;
         (is_checkpoint || terms.len() == enough).then_some(())?;
-        let rest: Vec<u64> =
-            terms.windows(known.len()).map(|window| prime.dot(known, window)).collect();
-        let factor = berlekamp_massey::shortest(&rest, prime);
-        (terms.len() == enough || 2 * factor.len() + SPARE_TERMS <= rest.len()).then_some(factor)
-    })?;
-    Ok(residue_polynomial::product(known, &factor, prime))
+        let whole_windows = (known.len() - 1).min(terms.len())..terms.len();
+        let rest = product_part(&prime, &reversed(known), terms, whole_windows);
+        let factor = shortest_recurrence(&prime, &rest, standing(system, terms, options));
+        let is_early =
+            |factor: &Vec<u64>| terms.len() < enough && 2 * factor.len() + SPARE_TERMS > rest.len();
+        (!factor.as_ref().is_ok_and(is_early)).then_some(factor)
+    })??;
+    Ok(product(&prime, known, &factor))
 }
 
 /// Whether `m` annihilates a projection.
@@ -88,7 +97,10 @@ pub(crate) fn likely_degree(
     project(system, prime, options, |terms| {
         let is_last = terms.len() >= count;
         (is_last || terms.len().is_power_of_two()).then_some(())?;
-        let degree = berlekamp_massey::shortest(terms, prime).len() - 1;
-        if 2 * degree + 4 <= terms.len() { Some(Some(degree)) } else { is_last.then_some(None) }
-    })
+        let found = shortest_recurrence(&prime, terms, standing(system, terms, options));
+        let degree =
+            found.map(|m| Some(m.len() - 1).filter(|degree| 2 * degree + 4 <= terms.len()));
+        (is_last || degree != Ok(None)).then_some(degree)
+    })?
+    .map_err(Into::into)
 }

@@ -53,7 +53,14 @@ impl Search {
                 let run = Run { ring: &Integers::new(radix), system, options, words };
                 let bound = self.order_bound(&run, wanted)?;
                 let terms = terms(&run, wanted, 2 * bound)?;
-                (lift::shortest_recurrence(&terms, bound)?, terms)
+                (
+                    lift::minimal_polynomial(
+                        &terms,
+                        bound,
+                        run.progress("finding the recurrence"),
+                    )?,
+                    terms,
+                )
             }
             Self::Prime(prime) => {
                 let run = Run { ring: &prime, system, options, words: 1 };
@@ -130,16 +137,8 @@ impl Search {
                 projection::polynomial(system, prime, &known, options).map(integers)
             }
             Self::Integers(..) | Self::PrimePowers => {
-                // A cancelled image is zero and of too high a degree, which ends the lifting at once.
-                let cancelled = vec![0; system.dimension() + 2];
-                let image = |prime| {
-                    projection::polynomial(system, prime, &[1], options)
-                        .unwrap_or_else(|_| cancelled.clone())
-                };
+                let image = |prime| projection::polynomial(system, prime, &[1], options);
                 lift::lift(image, |m| {
-                    if m.len() == cancelled.len() {
-                        return Err(crate::progress::Interrupted::Cancelled.into());
-                    }
                     // No matrix can be made to fool a fresh prime.
                     let prime = word::random_prime();
                     projection::is_annihilated(system, prime, &prime.of_each(m), options)

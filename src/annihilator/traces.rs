@@ -71,7 +71,7 @@ pub(super) fn sequence(system: &System, options: &Options) -> Result<Sequence> {
         return Ok(Sequence { terms: terms(degree)?, polynomial });
     }
     let terms = terms(2 * degree)?;
-    Ok(Sequence { polynomial: lift::shortest_recurrence(&terms, degree)?, terms })
+    Ok(Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms })
 }
 
 /// The first `count` power sums of a monic polynomial's roots.

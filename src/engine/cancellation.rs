@@ -13,6 +13,7 @@ use crate::method::{Moves, Problem};
 use crate::polynomial::Divisor;
 use crate::polynomial::integer_polynomial::extend_terms;
 use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
 use crate::ring::{Integers, Long, Notation, Radix, Ring, word};
 use crate::{Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
@@ -97,7 +98,9 @@ fn decimated(
     let mut terms = sequence.terms.clone();
     extend_terms(&sequence.polynomial, &mut terms, count);
     let terms: Vec<BigInt> = terms.into_iter().skip(phase(g)).step_by(g).collect();
-    let sequence = Sequence { polynomial: lift::shortest_recurrence(&terms, degree)?, terms };
+    let progress = Progress::of(options, "planning").part(0.0, 0.0);
+    let sequence =
+        Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms };
     Ok((sequence.degree() < degree).then_some(Annihilator::Totals { sequence, stride: stride * g }))
 }
 

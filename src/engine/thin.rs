@@ -11,6 +11,7 @@ use crate::matrix::system::System;
 use crate::method::Moves;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
 use crate::reduce::Reduced;
 use crate::reduce::components::Components;
 use crate::reduce::parts::Parts;
@@ -34,7 +35,8 @@ pub(super) fn recurrence(system: &System, options: &Options) -> Result<Option<Se
     let options = &options.holding_the_answer().method(Method::Auto);
     let terms = integers(&Question::new(system.clone(), moves), options)?;
     let prime = options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);
-    let lasting = options.timed("search", || lasting_part(&terms[delay..], order, prime))?;
+    let lasting =
+        options.timed("search", || lasting_part(&terms[delay..], order, prime, options))?;
 
     let coefficients = Vec::from_iter(lasting.iter().enumerate().filter(|(_, c)| !c.is_zero()));
     let fails_at = |start: usize| {
@@ -75,7 +77,12 @@ fn bounds(system: &System) -> Option<(usize, usize)> {
 }
 
 /// The minimal polynomial of a sequence of at most this order, without its factors of x.
-fn lasting_part(terms: &[BigInt], order: usize, prime: Option<Modulus>) -> Result<Vec<BigInt>> {
+fn lasting_part(
+    terms: &[BigInt],
+    order: usize,
+    prime: Option<Modulus>,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
     let mut places = (0..terms.len()).filter(|&at| !terms[at].is_zero());
     let Some(first) = places.next() else { return Ok(vec![1.into()]) };
     // If only every g-th term is not zero, the polynomial is one in x^g.
@@ -84,9 +91,14 @@ fn lasting_part(terms: &[BigInt], order: usize, prime: Option<Modulus>) -> Resul
         return Ok(vec![1.into()]);
     }
     let kept = Vec::from_iter(terms[first % gap..].iter().step_by(gap).cloned());
+    let progress = Progress::of(options, "finding the recurrence");
     let found = match prime {
-        Some(prime) => word::integers(berlekamp_massey::shortest(&prime.of_each(&kept), prime)),
-        None => lift::shortest_recurrence(&kept, order.div_ceil(gap))?,
+        Some(prime) => word::integers(berlekamp_massey::shortest_recurrence(
+            &prime,
+            &prime.of_each(&kept),
+            progress,
+        )?),
+        None => lift::minimal_polynomial(&kept, order.div_ceil(gap), progress)?,
     };
     let zeros = found.iter().take_while(|coefficient| coefficient.is_zero()).count();
     Ok(inflate(&found[zeros..], gap))

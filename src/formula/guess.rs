@@ -8,7 +8,7 @@ use super::{Formula, prime::Prime, reduced};
 use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
-use crate::ring::word::{self, Modulus, PRIME_BITS};
+use crate::ring::word::{self, Modulus};
 use crate::{Error, ErrorKind, Event, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
@@ -92,33 +92,21 @@ pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
 
 fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>> {
     let term_bits = lift::most_bits(terms);
-    lift::lift_until(
-        word::primes(),
-        |prime| berlekamp_massey::shortest(&prime.of_each(terms), prime),
-        |joined| {
-            let length = joined.coefficients.len() - 1;
-            spare(terms.len(), length)?;
-            if joined.is_settled() && lift::annihilates(&joined.coefficients, terms) {
-                return Ok(true);
-            }
-            // Coefficients far longer than the terms would make the very next terms explode.
-            let plausible = 2 * term_bits + 4 * length as u64 + 10_000;
-            let bits = lift::hadamard_bits(length, term_bits);
-            let share =
-                joined.product.bits() as f64 / (bits.min(plausible) + 2 * PRIME_BITS) as f64;
-            options.progress("guessing", share)?;
-            if share <= 1.0 {
-                return Ok(false);
-            }
-            let or_long = format!(", or over {:.0} digits long", plausible as f64 * LOG10_2);
-            Err(Error::no_solution(format!(
-                "no recurrence is confirmed: the shortest that fits, from index {length}, has \
-                 coefficients that are fractions{}; no endless sequence of integers has such a \
-                 recurrence, but `guess_fractions` allows it",
-                if plausible < bits { &or_long } else { "" }
-            )))
-        },
-    )
+    // Coefficients far longer than the terms would make the very next terms explode.
+    let plausible = |order: usize| 2 * term_bits + 4 * order as u64 + 10_000;
+    let possible = |order: usize| lift::hadamard_bits(order, term_bits);
+    let allowed_bits =
+        |order| spare(terms.len(), order).map(|_| possible(order).min(plausible(order)));
+    let too_long = |order: usize| {
+        let or_long = format!(", or over {:.0} digits long", plausible(order) as f64 * LOG10_2);
+        Error::no_solution(format!(
+            "no recurrence is confirmed: the shortest that fits, from index {order}, has \
+             coefficients that are fractions{}; no endless sequence of integers has such a \
+             recurrence, but `guess_fractions` allows it",
+            if plausible(order) < possible(order) { &or_long } else { "" }
+        ))
+    };
+    lift::fit(terms, terms.len(), allowed_bits, too_long, Progress::of(options, "guessing"))
 }
 
 impl Formula {

@@ -9,6 +9,7 @@ use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::polynomial::rational_lift::lift_fractions;
 use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
 use crate::rational::{lowest_terms, over_common_denominator};
 use crate::ring::word::PRIME_BITS;
 use crate::{Number, Options, Plan, Rational, Result};
@@ -70,8 +71,11 @@ pub(super) fn shortest_signature(
 ) -> Result<Vec<Rational>> {
     let (terms, _) = over_common_denominator(terms);
     let (count, term_bits) = (terms.len() as f64, lift::most_bits(&terms));
+    let progress = Progress::of(options, "finding the recurrence").part(0.0, 0.0);
     let (polynomial, denominator) = lift_fractions(
-        |prime| berlekamp_massey::shortest(&prime.of_each(&terms), prime),
+        |prime| {
+            Ok(berlekamp_massey::shortest_recurrence(&prime, &prime.of_each(&terms), progress)?)
+        },
         |order, bits| {
             allows(order)?;
             // How long the coefficients are shows only at the end, so the work so far is doubled.

@@ -1,8 +1,9 @@
 //! The prime modulus that a shortest recurrence needs.
 
 use crate::number::excerpt;
-use crate::polynomial::{berlekamp_massey, wide_prime};
+use crate::polynomial::berlekamp_massey;
 use crate::progress::{Interrupted, Progress};
+use crate::ring::primes::is_probable_prime;
 use crate::ring::word::{self, Modulus};
 use crate::ring::{Arithmetic, Residues, WideResidues};
 use crate::{Error, Options, Result};
@@ -27,7 +28,7 @@ impl<'a> Prime<'a> {
                 "{answer} takes a prime of up to {MAX_BITS} bits, and this modulus has {}",
                 modulus.bits()
             ))),
-            Err(_) if wide_prime::is_probable_prime(modulus) => Ok(Some(Self::Wide(modulus))),
+            Err(_) if is_probable_prime(modulus) => Ok(Some(Self::Wide(modulus))),
             _ => Err(Error::input(format!(
                 "{answer} needs a prime modulus, and {} is not prime: \
                  use a prime such as 998244353, or no modulus",

@@ -124,7 +124,8 @@ impl Scaled {
         }
         search(1.0 + (lift::most_bits(&self.sequence.polynomial) / PRIME_BITS) as f64)?;
         let terms = terms(options)?;
-        let sequence = Sequence { polynomial: lift::shortest_recurrence(&terms, degree)?, terms };
+        let sequence =
+            Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms };
         Self { sequence, ..self }.with_least_scale(options)
     }
 

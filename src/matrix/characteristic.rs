@@ -97,25 +97,17 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
         // No prime raises the degree, so this is the characteristic polynomial.
         return exact_characteristic(&images, bounds, Some(first), progress);
     }
-    // An image that is interrupted is empty, which is passed over as if its prime were unlucky.
     let image = |prime: Modulus| {
-        let found = if prime == first_prime { Ok(first.clone()) } else { image(prime) };
-        found.unwrap_or_default().into_iter().map(u64::from).collect()
+        let found = if prime == first_prime { first.clone() } else { image(prime)? };
+        Ok(found.into_iter().map(u64::from).collect())
     };
-    let mut stopped = Ok(());
-    let primes = word::narrow_primes().take_while(|_| {
-        stopped = progress.report(0.0);
-        stopped.is_ok()
-    });
-    let lifted = lift::lift_until(primes, image, |joined| {
+    lift::lift_until(word::narrow_primes(), image, |joined| {
         const SPARE_BITS: f64 = 3.0;
         let share =
             joined.product.bits() as f64 / (bounds.value_bits(&joined.coefficients) + SPARE_BITS);
         progress.report(share)?;
         Ok(share >= 1.0)
-    });
-    stopped?;
-    lifted
+    })
 }
 
 /// What [`characteristic`] takes. For most matrices, [`minimal`] takes the same.

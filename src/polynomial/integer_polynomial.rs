@@ -77,7 +77,7 @@ pub(crate) fn distinct_roots(f: &[BigInt]) -> Result<Vec<BigInt>> {
     if word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
         return Ok(f.to_vec());
     }
-    lift::lift(image, |g| Ok(divide(&product(g, &slope), f).is_some()))
+    lift::lift(|prime| Ok(image(prime)), |g| Ok(divide(&product(g, &slope), f).is_some()))
 }
 
 /// A monic f as a product of powers of polynomials with distinct roots, each a proper factor of
@@ -103,7 +103,7 @@ pub(crate) fn common_factor(f: &[BigInt], g: &[BigInt]) -> Result<[Vec<BigInt>; 
     let common = |rest: &[BigInt]| divide(f, rest).filter(|common| divide(g, common).is_some());
     let rest = match word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
         true => f.to_vec(),
-        false => lift::lift(image, |rest| Ok(common(rest).is_some()))?,
+        false => lift::lift(|prime| Ok(image(prime)), |rest| Ok(common(rest).is_some()))?,
     };
     Ok([common(&rest).expect("it was checked"), rest])
 }
@@ -114,7 +114,7 @@ pub(crate) fn distinct_powers(f: &[BigInt], exponent: usize) -> Result<Vec<BigIn
     if exponent == 1 {
         return Ok(f.to_vec());
     }
-    let image = |prime| distinct_powers_modulo(f, exponent, prime);
+    let image = |prime| Ok(distinct_powers_modulo(f, exponent, prime));
     lift::lift(image, |g| Ok(divide(&inflate(g, exponent), f).is_some()))
 }
 

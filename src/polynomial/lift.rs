@@ -5,13 +5,15 @@
 //! remaindering, and a candidate that annihilates over the integers is the true one. k primes and
 //! degree d cost k images and dk² word products.
 
-use crate::polynomial::{berlekamp_massey, residue_polynomial};
+use crate::polynomial::{berlekamp_massey, product_part};
+use crate::progress::Progress;
 use crate::ring::Joined;
 use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// A candidate is offered once it is this many bits short of the primes' product.
@@ -23,7 +25,7 @@ const LONG_CHECK: u64 = 300_000;
 
 /// The integer polynomial with these images that `accept` proves right.
 pub(crate) fn lift(
-    image: impl Fn(Modulus) -> Vec<u64> + Sync,
+    image: impl Fn(Modulus) -> Result<Vec<u64>> + Sync,
     mut accept: impl FnMut(&[BigInt]) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
     lift_until(word::primes(), image, |joined| {
@@ -34,7 +36,7 @@ pub(crate) fn lift(
 /// Joins images until `done` says so, or fails.
 pub(crate) fn lift_until(
     mut primes: impl Iterator<Item = Modulus>,
-    image: impl Fn(Modulus) -> Vec<u64> + Sync,
+    image: impl Fn(Modulus) -> Result<Vec<u64>> + Sync,
     mut done: impl FnMut(&Joined) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
     let mut joined = Joined::new(0);
@@ -46,8 +48,8 @@ pub(crate) fn lift_until(
             [] => {
                 return Err(Error::limit("the coefficients are too long to be found from primes"));
             }
-            [prime] => vec![image(prime)],
-            _ => primes.par_iter().map(|&prime| image(prime)).collect(),
+            [prime] => vec![image(prime)?],
+            _ => primes.par_iter().map(|&prime| image(prime)).collect::<Result<_>>()?,
         };
         batch = if began.elapsed() > SLOW_IMAGE { rayon::current_num_threads() } else { 1 };
         for (prime, image) in primes.into_iter().zip(images) {
@@ -72,7 +74,7 @@ impl Joined {
     }
 
     /// Whether the coefficients are too small to be an accident of too few primes.
-    pub(crate) fn is_settled(&self) -> bool {
+    fn is_settled(&self) -> bool {
         most_bits(&self.coefficients) + SETTLED_BITS < self.product.bits()
     }
 }
@@ -90,20 +92,62 @@ pub(crate) fn hadamard_bits(order: usize, bits: u64) -> u64 {
 /// `bound`, from its first `2 * bound` terms.
 ///
 /// What m leaves of the sequence obeys that recurrence too, so `bound` zeros in a row prove m.
+pub(crate) fn minimal_polynomial(
+    terms: &[BigInt],
+    bound: usize,
+    progress: Progress<'_>,
+) -> Result<Vec<BigInt>> {
+    let (terms, none) = (&terms[..2 * bound], || {
+        Error::no_solution(format!("no recurrence of order {bound} fits"))
+    });
+    let most = hadamard_bits(bound, most_bits(terms));
+    let allowed_bits = |order| if order <= bound { Ok(most) } else { Err(none()) };
+    fit(terms, bound, allowed_bits, |_| none(), progress)
+}
+
+/// [`minimal_polynomial`] for lists that are too short to watch.
 pub(crate) fn shortest_recurrence(terms: &[BigInt], bound: usize) -> Result<Vec<BigInt>> {
-    let terms = &terms[..2 * bound];
-    let hopeless = hadamard_bits(bound, most_bits(terms)) + 2 * PRIME_BITS;
-    lift_until(
-        word::primes(),
-        |prime| berlekamp_massey::shortest(&prime.of_each(terms), prime),
-        |joined| {
-            let m = &joined.coefficients;
-            if m.len() > bound + 1 || joined.product.bits() > hopeless {
-                return Err(Error::no_solution(format!("no recurrence of order {bound} fits")));
+    minimal_polynomial(terms, bound, Progress::none())
+}
+
+/// The shortest monic integer recurrence of `terms`, checked on up to `checks` of them in a row.
+///
+/// `allowed_bits` may refuse an order, or says how long its coefficients can be. If they are longer,
+/// or are fractions, `too_long` makes the error for that order.
+pub(crate) fn fit(
+    terms: &[BigInt],
+    checks: usize,
+    allowed_bits: impl Fn(usize) -> Result<u64>,
+    too_long: impl Fn(usize) -> Error,
+    progress: Progress<'_>,
+) -> Result<Vec<BigInt>> {
+    /// The least number of terms that are checked between two reports.
+    const BLOCK: usize = 1 << 15;
+    let share = AtomicU64::new(0f64.to_bits());
+    let standing = || progress.part(f64::from_bits(share.load(Ordering::Relaxed)), 0.0);
+    let image = |prime: Modulus| {
+        Ok(berlekamp_massey::shortest_recurrence(&prime, &prime.of_each(terms), standing())?)
+    };
+    let holds = |m: &[BigInt]| -> Result<bool> {
+        let (order, block) = (m.len() - 1, BLOCK.max(m.len()));
+        let checks = checks.min(terms.len() - order);
+        for start in (0..checks).step_by(block) {
+            standing().report(0.0)?;
+            if !annihilates(m, &terms[start..checks.min(start + block) + order]) {
+                return Ok(false);
             }
-            Ok(joined.is_settled() && annihilates(m, &terms[..bound + m.len() - 1]))
-        },
-    )
+        }
+        Ok(true)
+    };
+    lift_until(word::primes(), image, |joined| {
+        let order = joined.coefficients.len() - 1;
+        let done = joined.product.bits() as f64 / (allowed_bits(order)? + 2 * PRIME_BITS) as f64;
+        if joined.is_settled() && holds(&joined.coefficients)? {
+            return Ok(true);
+        }
+        share.store(done.to_bits(), Ordering::Relaxed);
+        if done <= 1.0 { Ok(false) } else { Err(too_long(order)) }
+    })
 }
 
 /// Whether Σ m\[i\] terms\[n + i\] = 0 over the integers, wherever the terms reach.
@@ -127,7 +171,7 @@ pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
     primes.par_iter().with_min_len(grain).all(|&prime| {
         let reversed: Vec<u64> = m.iter().rev().map(|c| prime.of_big(c)).collect();
         let (terms, full) = (prime.of_each(terms), m.len() - 1..terms.len());
-        residue_polynomial::product_part(&reversed, &terms, full, prime).iter().all(|&sum| sum == 0)
+        product_part(&prime, &reversed, &terms, full).iter().all(|&sum| sum == 0)
     })
 }
 

@@ -14,9 +14,7 @@ mod product;
 mod quotient_ring;
 pub(crate) mod rational_lift;
 pub(crate) mod reeds_sloane;
-pub(crate) mod residue_polynomial;
 pub(crate) mod root_radius;
-pub(crate) mod wide_prime;
 
 pub(crate) use divisor::Divisor;
 pub(crate) use product::{extend, has_fast_series, product, product_part, reversed, series};

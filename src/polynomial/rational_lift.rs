@@ -18,7 +18,7 @@ const SPARE_BITS: u64 = 20;
 /// `watch` gets the degree and the bits of the primes so far, and may stop the work. The primes are
 /// random, so that no input can be made to have one of them in a denominator.
 pub(crate) fn lift_fractions(
-    image: impl Fn(Modulus) -> Vec<u64> + Sync,
+    image: impl Fn(Modulus) -> Result<Vec<u64>> + Sync,
     watch: impl Fn(usize, u64) -> Result<()>,
     accept: impl Fn(&[BigInt], &BigInt) -> bool,
 ) -> Result<(Vec<BigInt>, BigInt)> {
@@ -71,7 +71,7 @@ mod tests {
         let denominator = BigInt::from(10).pow(120);
         let image = |prime: Modulus| {
             let inverse = prime.inverse(prime.of_big(&denominator)).unwrap();
-            prime.of_each(&numerators).into_iter().map(|c| prime.mul(c, inverse)).collect()
+            Ok(prime.of_each(&numerators).into_iter().map(|c| prime.mul(c, inverse)).collect())
         };
         let found = lift_fractions(image, |_, _| Ok(()), |_, below| below.bits() > 300).unwrap();
         assert_eq!(found, (numerators.to_vec(), denominator.clone()));

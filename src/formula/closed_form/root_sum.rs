@@ -144,7 +144,7 @@ fn quotient_modulo(
     lift_fractions(
         |prime| {
             let [a, b, g] = [a, b, g].map(|polynomial| prime.of_each(polynomial));
-            prime_polynomial::quotient_modulo(a, b, &g, prime).unwrap_or_default()
+            Ok(prime_polynomial::quotient_modulo(a, b, &g, prime).unwrap_or_default())
         },
         |_, bits| {
             // How long the coefficients are shows only at the end, so the work so far is doubled.
