@@ -53,6 +53,7 @@ mod reduce;
 mod method;
 mod self_avoiding;
 
+mod digits;
 mod engine;
 mod fraction;
 
@@ -68,6 +69,10 @@ pub mod keypad {
 #[doc = include_str!("../docs/library.md")]
 mod manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/digits.md")]
+mod digits_manual {}
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
@@ -76,6 +81,7 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
+pub use digits::Approximation;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;

@@ -1,9 +1,10 @@
 //! A sequence that is given by its recurrence, and the questions that it answers.
 
 use super::scaled::Scaled;
-use super::terms::Answer;
+use super::terms::{Answer, Piece, Pieces};
 use super::{Evidence, Formula};
-use crate::fraction::Fraction;
+use crate::digits::{self, Approximation, Detail};
+use crate::fraction;
 use crate::rational::lowest_terms;
 use crate::ring::Notation;
 use crate::write::list::{ListWriter, write_count};
@@ -41,6 +42,7 @@ pub struct Recurrence {
     /// What the text that it came from calls it.
     pub(super) name: Option<String>,
     summary: bool,
+    significant_digits: Option<usize>,
     pub(super) options: Options,
 }
 
@@ -82,7 +84,15 @@ impl Recurrence {
             )));
         }
         let (offset, options) = (BigInt::ZERO, Options::new());
-        Ok(Self { signature, initial, offset, name: None, summary: false, options })
+        Ok(Self {
+            signature,
+            initial,
+            offset,
+            name: None,
+            summary: false,
+            significant_digits: None,
+            options,
+        })
     }
 
     /// Gives the first initial term this index.
@@ -100,6 +110,28 @@ impl Recurrence {
         Self { summary, ..self }
     }
 
+    /// Writes each term to this many proved digits, at any index. See [`Approximation`].
+    pub fn significant_digits(self, digits: usize) -> Self {
+        Self { significant_digits: Some(digits), ..self }
+    }
+
+    /// Term `n` to so many significant digits, which are proved.
+    ///
+    /// ```
+    /// let fibonacci = matwalk::formula::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.approximate_term(100, 4)?.to_string(), "3.542e20");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn approximate_term(&self, n: impl Into<BigInt>, digits: usize) -> Result<Approximation> {
+        let (pieces, mut found) = (self.pieces(only(n), Answer::Sum, &self.options)?, None);
+        let (question, scale) = pieces.forwards.expect("a sum is one question");
+        digits::approximate(&question, &scale, digits, &self.options, &mut |term| {
+            found = Some(term);
+            Ok(())
+        })?;
+        Ok(found.expect("a sum is one number"))
+    }
+
     /// Term `n`, which must be an integer. The work is done in binary, so nothing is converted.
     pub fn term(&self, n: impl Into<BigInt>) -> Result<BigInt> {
         let term = Some(self.rational_term(n)?).filter(Rational::is_integer);
@@ -115,7 +147,7 @@ impl Recurrence {
     /// Term `n` in decimal. The work is done in decimal, so nothing is converted.
     pub fn digits(&self, n: impl Into<BigInt>) -> Result<String> {
         let mut digits = Vec::new();
-        self.spell(only(n), Answer::Sum, |text| Ok(digits.write_all(text)?))?;
+        self.spell(only(n), (Answer::Sum, Detail::Exact), |text| Ok(digits.write_all(text)?))?;
         Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
 
@@ -149,7 +181,9 @@ impl Recurrence {
         mut out: impl Write,
     ) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(widened(indices), Answer::Sum, |text| write(text, &mut out))
+        self.spell(widened(indices), (Answer::Sum, self.detail(format)?), |text| {
+            write(text, &mut out)
+        })
     }
 
     /// Writes a line `n term` for each index, as [`Walks::write_series`](crate::Walks::write_series)
@@ -163,7 +197,7 @@ impl Recurrence {
         let indices = widened(indices);
         let first = indices.start().clone();
         let mut writer = ListWriter::by_index(format, first, 1.into(), self.summary, &mut out)?;
-        self.spell(indices, Answer::Series, |text| writer.entry(text))?;
+        self.spell(indices, (Answer::Series, self.detail(format)?), |text| writer.entry(text))?;
         writer.finish()
     }
 
@@ -190,22 +224,52 @@ impl Recurrence {
         answer: Answer,
         options: &Options,
     ) -> Result<Vec<Rational>> {
-        let mut values = vec![];
-        self.answer(indices, answer, Notation::Binary, options, &mut |value: Fraction<'_>| {
-            values.push(value.to_rational());
-            Ok(())
-        })?;
-        Ok(values)
+        let Pieces { backwards, forwards } = self.pieces(indices, answer, options)?;
+        let values = |piece: Option<Piece>| -> Result<Vec<Rational>> {
+            let mut values = vec![];
+            if let Some((question, scale)) = piece {
+                fraction::answer(&question, &scale, Notation::Binary, options, &mut |value| {
+                    values.push(value.to_rational());
+                    Ok(())
+                })?;
+            }
+            Ok(values)
+        };
+        Ok(values(backwards)?.into_iter().rev().chain(values(forwards)?).collect())
+    }
+
+    fn detail(&self, format: Format) -> Result<Detail> {
+        Detail::of(self.summary, self.significant_digits, format)
     }
 
     fn spell(
         &self,
         indices: RangeInclusive<BigInt>,
-        answer: Answer,
+        (answer, detail): (Answer, Detail),
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let sink = &mut |value: Fraction<'_>| value.spell(&mut take);
-        self.answer(indices, answer, Notation::Decimal, &self.options, sink)
+        let Pieces { backwards, forwards } = self.pieces(indices, answer, &self.options)?;
+        let mut held = vec![];
+        if let Some((question, scale)) = backwards {
+            digits::spell(
+                &question,
+                &scale,
+                detail,
+                &self.options.holding_the_answer(),
+                &mut |text| {
+                    held.push(text.to_vec());
+                    Ok(())
+                },
+            )?;
+        }
+        let Some((question, scale)) = forwards else {
+            return held.iter().rev().try_for_each(|text| take(text));
+        };
+        // The earlier terms wait for the first later one, so that a refusal has written nothing.
+        digits::spell(&question, &scale, detail, &self.options, &mut |text| {
+            held.drain(..).rev().try_for_each(|earlier| take(&earlier))?;
+            take(text)
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use super::Recurrence;
 use super::fractions::{dot, in_use, plus, times};
 use super::scaled::Scaled;
 use crate::engine::Question;
-use crate::fraction::{self, FractionSink};
+use crate::fraction::{self, Scale};
 use crate::method::Moves;
 use crate::progress::Progress;
 use crate::ring::Notation;
@@ -23,16 +23,24 @@ pub(super) enum Answer {
     Sum,
 }
 
+/// A question for the engine, and what divides its answers.
+pub(super) type Piece = (Question, Scale);
+
+/// An answer is the numbers of `backwards` in reverse order, and then those of `forwards`.
+pub(super) struct Pieces {
+    pub(super) backwards: Option<Piece>,
+    pub(super) forwards: Option<Piece>,
+}
+
 impl Recurrence {
-    /// Gives `sink` each term, or their sum.
-    pub(super) fn answer(
+    /// The questions for each term, or for their sum. A sum needs only one, which is `forwards`.
+    pub(super) fn pieces(
         &self,
         indices: RangeInclusive<BigInt>,
         answer: Answer,
-        notation: Notation,
         options: &Options,
-        sink: &mut FractionSink<'_>,
-    ) -> Result<()> {
+    ) -> Result<Pieces> {
+        let only = |piece| Pieces { backwards: None, forwards: Some(piece) };
         let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
         if last < first {
             let (first, last) = indices.into_inner();
@@ -40,52 +48,37 @@ impl Recurrence {
             return Err(Error::input(message));
         }
         if !first.is_negative() {
-            return self.forwards(first..=last, answer, notation, options, sink);
+            return self.piece(first..=last, answer, options).map(only);
         }
         // The reversed sequence starts with the initial terms, the last of them first.
         let (reversed, top) = (self.reversed()?, BigInt::from(self.signature.len()) - 1);
         let earlier = &top - last.clone().min(-BigInt::one())..=&top - first;
-        let holding = options.holding_the_answer();
-        match (answer, last.is_negative()) {
-            (Answer::Sum, true) => reversed.forwards(earlier, answer, notation, options, sink),
-            (Answer::Sum, false) => {
+        let earlier = reversed.piece(earlier, answer, options)?;
+        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, options));
+        match (answer, later.transpose()?) {
+            (Answer::Series, forwards) => Ok(Pieces { backwards: Some(earlier), forwards }),
+            (Answer::Sum, None) => Ok(only(earlier)),
+            (Answer::Sum, Some(later)) => {
                 let mut sum = Rational::zero();
-                for (part, places) in [(&reversed, earlier), (self, BigInt::ZERO..=last)] {
-                    part.forwards(places, answer, Notation::Binary, options, &mut |value| {
+                for (question, scale) in [earlier, later] {
+                    fraction::answer(&question, &scale, Notation::Binary, options, &mut |value| {
                         sum = plus(&sum, &value.to_rational());
                         Ok(())
                     })?;
                 }
                 let (total, first) = (Self::of_lowest_terms(vec![], vec![sum])?, BigInt::ZERO);
-                total.forwards(first.clone()..=first, answer, notation, &options.for_a_part(), sink)
-            }
-            (Answer::Series, is_all_earlier) => {
-                let mut held = vec![];
-                reversed.forwards(earlier, answer, notation, &holding, &mut |value| {
-                    held.push(value.into_owned());
-                    Ok(())
-                })?;
-                if is_all_earlier {
-                    return held.into_iter().rev().try_for_each(sink);
-                }
-                // These wait for the first later term, so that a refusal has written nothing.
-                self.forwards(BigInt::ZERO..=last, answer, notation, options, &mut |value| {
-                    held.drain(..).rev().try_for_each(&mut *sink)?;
-                    sink(value)
-                })
+                total.piece(first.clone()..=first, answer, options).map(only)
             }
         }
     }
 
-    /// The same for places that are counted from the first initial term.
-    fn forwards(
+    /// The question for places that are counted from the first initial term.
+    fn piece(
         &self,
         places: RangeInclusive<BigInt>,
         answer: Answer,
-        notation: Notation,
         options: &Options,
-        sink: &mut FractionSink<'_>,
-    ) -> Result<()> {
+    ) -> Result<Piece> {
         let [first, last] = [places.start(), places.end()].map(BigInt::magnitude);
         // Only the last initial terms bear on later ones, and initial terms need no recurrence.
         let (signature, end) = match last.to_usize() {
@@ -110,7 +103,7 @@ impl Recurrence {
                 Moves::Series { first, step: BigUint::one(), count }
             }
         };
-        fraction::answer(&Question::of_sequence(sequence, moves), &scale, notation, options, sink)
+        Ok((Question::of_sequence(sequence, moves), scale))
     }
 
     /// The sequence that runs back from the first terms.

@@ -13,6 +13,8 @@ mod sums;
 mod verify;
 
 pub(crate) use exact::divide;
+pub(crate) use rebase::smaller_base;
+pub(crate) use sums::running_totals;
 
 use crate::engine;
 use crate::engine::Question;

@@ -27,7 +27,7 @@ use num_traits::{One, Pow, Zero};
 const SAMPLED_TERMS: u64 = 16;
 
 /// The same fractions from a question with a smaller base, if there is one to be found.
-pub(super) fn smaller_base(
+pub(crate) fn smaller_base(
     question: &Question,
     scale: &Scale,
     options: &Options,

@@ -8,7 +8,7 @@ use crate::matrix::system::System;
 use num_bigint::BigInt;
 
 /// The system whose answer for n moves, over the same scale, is the sum of the answers before n.
-pub(super) fn running_totals(system: &System, base: &BigInt) -> System {
+pub(crate) fn running_totals(system: &System, base: &BigInt) -> System {
     let (size, totals) = (system.dimension(), system.probes.height());
     let (mut matrix, whole) = (Triplets::default(), size + totals);
     for (row, column, entry) in system.matrix.entries() {

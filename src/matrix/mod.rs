@@ -1,5 +1,6 @@
 //! Sparse and dense matrices, their products and their Krylov bases. Nothing here knows of labels.
 
+pub(crate) mod ball;
 pub(crate) mod bits;
 pub(crate) mod characteristic;
 mod chinese;

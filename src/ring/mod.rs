@@ -4,6 +4,7 @@
 //! and its transforms.
 
 mod arithmetic;
+pub(crate) mod ball;
 mod carry;
 mod chinese_remainder;
 mod convert;
@@ -11,6 +12,7 @@ mod convolution;
 mod integer_convolution;
 mod integers;
 mod long;
+pub(crate) mod magnitude;
 pub(crate) mod natural;
 pub(crate) mod primes;
 mod radix;

@@ -97,9 +97,10 @@ impl Walks<'_> {
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
         }
-        if self.summary {
+        if self.summary || self.significant_digits.is_some() {
             return Err(Error::input(
-                "a closed form is written whole, so it takes no `Walks::summary`",
+                "a closed form is written whole, so it takes no `Walks::summary` and no \
+                 `Walks::significant_digits`",
             ));
         }
         let (ends, size) = (self.ends(Shape::Table)?, self.graph.vertex_count());

@@ -1,6 +1,7 @@
 //! The public questions about walks.
 
 mod answers;
+mod approximate;
 mod ends;
 mod for_formulas;
 mod planning;
@@ -44,6 +45,7 @@ pub struct Walks<'a> {
     step: BigInt,
     offset: Option<BigInt>,
     summary: bool,
+    significant_digits: Option<usize>,
     shorten: bool,
     nonzero: bool,
     options: Options,
@@ -95,6 +97,7 @@ impl Graph {
             step: 1.into(),
             offset: None,
             summary: false,
+            significant_digits: None,
             shorten: false,
             nonzero: false,
             options: Options::new(),
@@ -170,7 +173,13 @@ impl<'a> Walks<'a> {
         self
     }
 
-    /// Writes each number of over 40 digits as its first and last 20 and their count.
+    /// Writes each number to this many proved digits, at any exponent. See [`Approximation`](crate::Approximation).
+    pub fn significant_digits(mut self, digits: usize) -> Self {
+        self.significant_digits = Some(digits);
+        self
+    }
+
+    /// Writes each number of over 40 digits as its first and last 20 and their count, at any exponent.
     pub fn summary(mut self, summary: bool) -> Self {
         self.summary = summary;
         self

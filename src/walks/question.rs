@@ -128,30 +128,35 @@ impl Walks<'_> {
         notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
-        let moves = self.checked_moves(shape)?;
-        let is_empty = match shape {
-            Shape::Count | Shape::Series => false,
-            Shape::Each(per) => ends.side(per).len() == 0,
-            Shape::Table => ends.from.len() == 0 || ends.to.len() == 0,
-        };
-        if is_empty {
-            return self.options.checked_modulus().map(drop);
+        if !self.is_a_power(ends, shape) {
+            let moves = self.checked_moves(shape)?;
+            return match is_empty(ends, shape) {
+                true => self.options.checked_modulus().map(drop),
+                false => self.answer_self_avoiding(ends, shape, &moves, sink),
+            };
         }
-        if self.self_avoiding {
-            return self.answer_self_avoiding(ends, shape, &moves, sink);
-        }
-        let (system, is_turned) = self.system(ends, shape);
-        let (question, scale) = (Question::new(system, moves), self.scale(ends));
+        let ((question, is_turned), scale) = (self.question(ends, shape)?, self.scale(ends));
         if !is_turned {
             return fraction::answer(&question, &scale, notation, &self.options, sink);
         }
-        let (mut counts, options) = (Vec::new(), self.options.holding_the_answer());
-        fraction::answer(&question, &scale, notation, &options, &mut |count| {
-            counts.push(count.into_owned());
-            Ok(())
-        })?;
-        let height = ends.from.len();
-        (0..height).flat_map(|row| counts[row..].iter().step_by(height)).cloned().try_for_each(sink)
+        let options = self.options.holding_the_answer();
+        let run = |sink: &mut dyn FnMut(_) -> _| {
+            fraction::answer(&question, &scale, notation, &options, &mut |count| {
+                sink(count.into_owned())
+            })
+        };
+        by_rows(ends, run, &mut |count| sink(count))
+    }
+
+    /// Whether the answer has any numbers, and they come from a power of the matrix.
+    pub(super) fn is_a_power(&self, ends: &Ends, shape: Shape) -> bool {
+        !self.self_avoiding && !is_empty(ends, shape)
+    }
+
+    /// The question for the engine, and whether its table comes out by columns.
+    pub(super) fn question(&self, ends: &Ends, shape: Shape) -> Result<(Question, bool)> {
+        let (moves, (system, is_turned)) = (self.checked_moves(shape)?, self.system(ends, shape));
+        Ok((Question::new(system, moves), is_turned))
     }
 
     /// The series that starts at the first length, as integers and what divides them.
@@ -226,4 +231,26 @@ impl Walks<'_> {
             terms: integers(terms),
         })
     }
+}
+
+fn is_empty(ends: &Ends, shape: Shape) -> bool {
+    match shape {
+        Shape::Count | Shape::Series => false,
+        Shape::Each(per) => ends.side(per).len() == 0,
+        Shape::Table => ends.from.len() == 0 || ends.to.len() == 0,
+    }
+}
+
+/// Holds a table that `run` gives by columns, and gives it to `sink` by rows.
+pub(super) fn by_rows<T: Clone>(
+    ends: &Ends,
+    run: impl FnOnce(&mut dyn FnMut(T) -> Result<()>) -> Result<()>,
+    sink: &mut dyn FnMut(T) -> Result<()>,
+) -> Result<()> {
+    let (mut entries, height) = (Vec::new(), ends.from.len());
+    run(&mut |entry| {
+        entries.push(entry);
+        Ok(())
+    })?;
+    (0..height).flat_map(|row| entries[row..].iter().step_by(height)).cloned().try_for_each(sink)
 }

@@ -12,6 +12,9 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io::Write;
 
+/// Proved digits are found for every entry, zero or not, so a summary of a larger table is exact.
+const MAX_SUMMARISED_ZEROS: f64 = 1e6;
+
 impl Walks<'_> {
     pub(super) fn write_sparse(
         &self,
@@ -22,6 +25,19 @@ impl Walks<'_> {
         let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
         let free_bytes = self.options.memory_limit();
         let mut writer = SparseTableWriter::new(format, labels, self.summary, free_bytes, out)?;
+        let (entries, width) = (ends.from.len() as f64 * ends.to.len() as f64, ends.to.len());
+        if self.significant_digits.is_some() || (self.summary && entries <= MAX_SUMMARISED_ZEROS) {
+            loop {
+                let mut places = 0..;
+                self.spell(Shape::Table, format, |text| {
+                    let place = places.next().unwrap_or(0);
+                    writer.entry(place / width, place % width, text)
+                })?;
+                if !writer.end_pass()? {
+                    return Ok(());
+                }
+            }
+        }
         self.with_natural_exponents(Shape::Table, |walks| {
             walks.give_entries(ends, &mut writer)?;
             if writer.end_pass()? {

@@ -1,7 +1,6 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
 use super::{Per, Shape, Walks};
-use crate::ring::Notation;
 use crate::write::list::{ListWriter, write_count};
 use crate::write::{TableStyle, TableWriter, require_fractions};
 use crate::{Error, Format, Result};
@@ -19,7 +18,7 @@ impl Walks<'_> {
     /// ```
     pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(Shape::Count, |number| write(number, &mut out))
+        self.spell(Shape::Count, format, |number| write(number, &mut out))
     }
 
     /// Writes the table, row by row. `out` should be buffered.
@@ -44,7 +43,7 @@ impl Walks<'_> {
         let ends = self.ends(Shape::Each(per))?;
         let labels = ends.side(per).labels(self.graph);
         let mut writer = ListWriter::by_label(format, labels, self.summary, &mut out)?;
-        self.spell(Shape::Each(per), |number| writer.entry(number))?;
+        self.spell(Shape::Each(per), format, |number| writer.entry(number))?;
         writer.finish()
     }
 
@@ -62,35 +61,35 @@ impl Walks<'_> {
             (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
         };
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
-        self.spell(Shape::Series, |number| writer.entry(number))?;
+        self.spell(Shape::Series, format, |number| writer.entry(number))?;
         writer.finish()
     }
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let ends = self.ends(Shape::Table)?;
-        if self.options.modulus.is_none() && !self.scale(&ends).is_one() {
+        if self.options.modulus.is_none()
+            && self.significant_digits.is_none()
+            && !self.scale(&ends).is_one()
+        {
             require_fractions(format)?;
         }
         if ends.from.len() == 0 || ends.to.len() == 0 {
             return Err(Error::input("no vertices are selected, so there is no table to write"));
         }
-        if self.nonzero || format == Format::Edges {
+        // Only the writer of sparse tables can say in its header that the entries are real.
+        let is_real_mtx = format == Format::Mtx && self.significant_digits.is_some();
+        if self.nonzero || format == Format::Edges || is_real_mtx {
             return self.write_sparse(&ends, format, out);
         }
-        let style = TableStyle { labelled, summary: self.summary, shorten: self.shorten };
+        let style = TableStyle {
+            labelled,
+            summary: self.summary,
+            shorten: self.shorten && self.significant_digits.is_none(),
+        };
         let [rows, columns] =
             [ends.from, ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
         let mut writer = TableWriter::new(format, rows, columns, style, out)?;
-        self.spell(Shape::Table, |number| writer.entry(number))?;
+        self.spell(Shape::Table, format, |number| writer.entry(number))?;
         writer.finish()
-    }
-
-    fn spell(&self, shape: Shape, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        if self.nonzero {
-            return Err(Error::input("only a table can leave out its zeros (`Walks::nonzero`)"));
-        }
-        self.answer(&self.ends(shape)?, shape, Notation::Decimal, &mut |count| {
-            count.spell(&mut take)
-        })
     }
 }

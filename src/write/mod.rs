@@ -12,13 +12,11 @@ mod sparse_table;
 mod svg;
 mod table;
 
+use crate::digits::SUMMARY_DIGITS;
 use crate::{Error, Format, Result};
 pub(crate) use sparse_table::SparseTableWriter;
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter, require_fractions};
-
-/// How many digits a summary keeps at each end.
-const SUMMARY_DIGITS: usize = 20;
 
 /// Refuses to `summarise` numbers in a format that a program would then fail to read.
 fn require_readable(format: Format, summarise: bool) -> Result<()> {
@@ -49,6 +47,10 @@ fn terms(number: &[u8]) -> Option<(&[u8], &[u8])> {
 pub(crate) fn summary(number: &[u8]) -> Cow<'_, [u8]> {
     if let Some((above, below)) = terms(number) {
         return [&*summary(above), b"/", &summary(below)].concat().into();
+    }
+    // Its first digits may have been found without the rest, and then it is a summary already.
+    if number.iter().take(SUMMARY_DIGITS + 2).any(|byte| *byte == b'.') {
+        return number.into();
     }
     let sign = usize::from(number.starts_with(b"-"));
     let digits = number.len() - sign;

@@ -72,6 +72,8 @@ pub(crate) struct SparseTableWriter<'a> {
     /// The most bytes of lines that may be held back.
     room: usize,
     entries: usize,
+    /// Whether an entry that the header must cover has a decimal point or an exponent.
+    is_real: bool,
 }
 
 impl<'a> SparseTableWriter<'a> {
@@ -92,7 +94,17 @@ impl<'a> SparseTableWriter<'a> {
         let stage = if format == Format::Mtx { Stage::Holding } else { Stage::Streaming };
         // A vector that grows needs three times its length for a moment, and the work needs some too.
         let room = (free_bytes / 6).try_into().unwrap_or(usize::MAX);
-        Ok(Self { out, rows, columns, summary, stage, lines: Vec::new(), room, entries: 0 })
+        Ok(Self {
+            out,
+            rows,
+            columns,
+            summary,
+            stage,
+            lines: Vec::new(),
+            room,
+            entries: 0,
+            is_real: false,
+        })
     }
 
     /// One entry, as ASCII decimal.
@@ -101,6 +113,8 @@ impl<'a> SparseTableWriter<'a> {
             return Ok(());
         }
         self.entries += 1;
+        self.is_real |=
+            self.stage != Stage::Streaming && memchr::memchr2(b'.', b'e', number).is_some();
         if self.stage != Stage::Counting {
             self.rows.append(row, &mut self.lines);
             self.columns.append(column, &mut self.lines);
@@ -155,6 +169,7 @@ impl<'a> SparseTableWriter<'a> {
         let stage = std::mem::replace(&mut self.stage, Stage::Streaming);
         if stage != Stage::Streaming {
             let header = matrix_market_header(self.rows.len(), self.columns.len(), self.entries);
+            let header = if self.is_real { header.replace("integer", "real") } else { header };
             self.out.write_all(header.as_bytes())?;
         }
         self.out.write_all(&self.lines)?;

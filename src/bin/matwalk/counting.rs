@@ -18,7 +18,7 @@ pub enum Command {
     /// Count the N-key numbers that a piece can dial on a phone keypad
     #[command(after_help = "Examples:
   matwalk keypad 10
-  matwalk keypad 1e6 --summary
+  matwalk keypad 1e18 --summary
   matwalk keypad 1e18 --from all --piece king --mod 1e9+7")]
     Keypad(Keypad),
     /// Count the walks of a graph
@@ -179,6 +179,18 @@ struct CommonArgs {
     /// In place of each long number, give its first and last 20 digits and their count
     #[arg(long, help_heading = "Output")]
     summary: bool,
+    /// Give each number to D significant digits, which are proved, at any exponent
+    #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true, help_heading = "Output")]
+    digits: Option<usize>,
+}
+
+/// A count of significant digits. The library refuses none at all, and too many.
+pub fn parse_digits(text: &str) -> Result<usize> {
+    let digits = matwalk::parse_integer(text)?;
+    if digits < BigInt::ZERO {
+        return Err(usage("the number of digits must be 1 or more"));
+    }
+    Ok(usize::try_from(digits).unwrap_or(usize::MAX))
 }
 
 impl CommonArgs {
@@ -187,7 +199,11 @@ impl CommonArgs {
     }
 
     fn configure<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        walks.options(self.engine.options()).summary(self.summary)
+        let walks = walks.options(self.engine.options()).summary(self.summary);
+        match self.digits {
+            Some(digits) => walks.significant_digits(digits),
+            None => walks,
+        }
     }
 
     fn read(&self, read: impl FnOnce(&EngineArgs) -> Result<Graph>) -> Result<Graph> {

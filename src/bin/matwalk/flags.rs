@@ -23,6 +23,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Walks::step", "--step"),
     ("Walks::each", "--per start"),
     ("Walks::nonzero", "--nonzero"),
+    ("Walks::significant_digits", "--digits D"),
     ("Walks::summary", "--summary"),
     ("Walks::self_avoiding", "--self-avoiding"),
 ];

@@ -2,8 +2,9 @@
 
 mod recurrence;
 
+use crate::counting::parse_digits;
 use crate::problem::ProblemArgs;
-use crate::selection::{LengthArgs, SelectionArgs, StepArgs, usage};
+use crate::selection::{LengthArgs, SelectionArgs, StepArgs};
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
 use matwalk::formula::{self, Formula, Polynomial};
@@ -186,8 +187,4 @@ impl PageArgs {
         let formula = formula.options(engine.options()).digits(self.digits)?;
         self.output.write(|out| formula.write(format, out))
     }
-}
-
-fn parse_digits(text: &str) -> Result<usize> {
-    parse_integer(text)?.try_into().map_err(|_| usage("write a count of digits, such as 50"))
 }

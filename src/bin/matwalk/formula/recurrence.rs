@@ -1,6 +1,7 @@
 //! The commands that start from a recurrence.
 
 use super::PageArgs;
+use crate::counting::parse_digits;
 use crate::selection::Span;
 use crate::{engine_args::EngineArgs, output::OutputArgs};
 use clap::{ArgGroup, Args};
@@ -103,6 +104,9 @@ pub struct TermArgs {
     /// In place of a long term, give its first and last 20 digits and their count
     #[arg(long)]
     summary: bool,
+    /// Give each term to D significant digits, which are proved, at any index
+    #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true)]
+    digits: Option<usize>,
 }
 
 impl TermArgs {
@@ -110,6 +114,10 @@ impl TermArgs {
         let (indices, format) = (self.indices.span.closed()?, self.output.format(Format::Text));
         let recurrence =
             self.engine.timed("read", || self.recurrence.read(self.engine.options()))?;
+        let recurrence = match self.digits {
+            Some(digits) => recurrence.significant_digits(digits),
+            None => recurrence,
+        };
         let recurrence = recurrence.summary(self.summary);
         self.output.write(|out| match self.indices.is_range && !self.sum {
             true => recurrence.write_series(indices, format, out),

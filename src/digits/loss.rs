@@ -1,0 +1,86 @@
+//! How many bits of accuracy the squarings will cost. It sets the precision, and proves nothing.
+
+use super::{Problem, powers};
+use crate::matrix::float_product::{View, product};
+use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::progress::{Interrupted, Progress};
+use num_bigint::BigUint;
+use num_traits::{Signed, ToPrimitive};
+
+/// What a rehearsal does not see: the seeds, the probes, and the first roundings.
+const SPARE_BITS: f64 = 8.0;
+
+/// Up to this many rows, carrying twice the guess costs less than a rehearsal.
+const MAX_UNREHEARSED_ROWS: usize = 6;
+
+pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
+    match matrix.values() {
+        Values::Narrow(values) => values.iter().any(Signed::is_negative),
+        Values::Wide(values) => values.iter().any(Signed::is_negative),
+    }
+}
+
+/// From the matrix's size and signs alone. A squaring doubles the error, and sums of random signs
+/// come out smaller than their terms by the root of their length.
+pub(super) fn guess(problem: Problem<'_>) -> u64 {
+    let size_bits = (problem.system.dimension() as f64).log2();
+    let cancelling =
+        if has_negatives(&problem.system.matrix) { (1.0 + size_bits) / 2.0 } else { 0.0 };
+    ((1.0 + cancelling) * problem.moves.last().bits() as f64 + SPARE_BITS + size_bits) as u64
+}
+
+/// For one radius in Frobenius's norm, by taking the same powers in doubles.
+pub(super) fn rehearsed(problem: Problem<'_>, progress: Progress<'_>) -> Result<u64, Interrupted> {
+    let Problem { system, moves, .. } = problem;
+    if powers::dimension(problem) <= MAX_UNREHEARSED_ROWS {
+        return Ok(2 * guess(problem));
+    }
+    let lost = if moves.is_range() {
+        let count = moves.last() - moves.first() + 1u8;
+        let adding = of_power(&powers::summing_matrix(problem), &count, progress)?;
+        adding.max(of_power(&system.matrix, moves.first(), progress)?)
+    } else {
+        of_power(&system.matrix, &moves.last(), progress)?
+    };
+    Ok((lost + SPARE_BITS + 2.0 * (system.dimension() as f64).log2()) as u64)
+}
+
+/// The relative error of XY is the sum of those of X and Y, times ‖X‖·‖Y‖/‖XY‖.
+fn of_power(
+    matrix: &SparseMatrix,
+    exponent: &BigUint,
+    progress: Progress<'_>,
+) -> Result<f64, Interrupted> {
+    let (size, excess) = (matrix.height(), matrix.bits().saturating_sub(64));
+    let mut base = vec![0.0; size * size];
+    for (row, column, entry) in matrix.entries() {
+        base[row * size + column] = (matrix.value(entry) >> excess).to_f64().unwrap_or(0.0);
+    }
+    normalise(&mut base);
+    let (mut power, mut lost, steps) = (base.clone(), 0.0, exponent.bits().saturating_sub(1));
+    for bit in (0..steps).rev() {
+        let progress = progress.part((steps - 1 - bit) as f64 / steps as f64, 0.0);
+        power = product(View::new(&power, size), View::new(&power, size), progress)?;
+        lost += 1.0 + normalise(&mut power);
+        if exponent.bit(bit) {
+            power = product(View::new(&power, size), View::new(&base, size), progress)?;
+            lost += normalise(&mut power);
+        }
+    }
+    Ok(lost)
+}
+
+/// Scales a matrix to a norm of one, and says by how many bits it fell short of that.
+fn normalise(entries: &mut [f64]) -> f64 {
+    // Entries this small bear on no norm, and their products would be slow to underflow.
+    const NEGLIGIBLE: f64 = 1e-100;
+    let norm = entries.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+    if norm == 0.0 {
+        return 0.0;
+    }
+    let inverse = norm.recip();
+    for entry in entries {
+        *entry = if entry.abs() < NEGLIGIBLE * norm { 0.0 } else { *entry * inverse };
+    }
+    -norm.log2()
+}

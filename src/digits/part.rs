@@ -1,0 +1,60 @@
+//! The part of a question that some of its numbers need.
+
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::{Pairing, System};
+
+/// Some seeds and probes of a system. Numbers have places in the order of the whole answer: by
+/// length, then by seed, then by probe.
+pub(super) struct Part {
+    pub(super) system: System,
+    /// The place in one length of the whole answer, of each number in one length of this part.
+    places: Vec<usize>,
+    numbers_a_length: usize,
+}
+
+/// How many numbers a system has for each length.
+pub(super) fn numbers_a_length(system: &System) -> usize {
+    if system.pairing == Pairing::Total { 1 } else { system.readings() }
+}
+
+impl Part {
+    /// The fewest seeds and probes that give the numbers at these places.
+    pub(super) fn covering(whole: &System, places: &[usize]) -> Self {
+        let numbers_a_length = numbers_a_length(whole);
+        if whole.pairing == Pairing::Total {
+            return Self { system: whole.clone(), places: vec![0], numbers_a_length };
+        }
+        let width = whole.probes_of(0).len();
+        let seeds =
+            distinct(whole.seeds.height(), places.iter().map(|at| at % numbers_a_length / width));
+        let columns = distinct(width, places.iter().map(|at| at % width));
+        let probes = if whole.pairing == Pairing::Every { &columns } else { &seeds };
+        let pairing = if seeds.len() * columns.len() == 1 { Pairing::Total } else { whole.pairing };
+        let (kept_seeds, kept_probes) = (rows(&whole.seeds, &seeds), rows(&whole.probes, probes));
+        let places = seeds.iter().flat_map(|seed| columns.iter().map(move |at| seed * width + at));
+        Self {
+            system: System::new(whole.matrix.clone(), kept_seeds, kept_probes, pairing),
+            places: places.collect(),
+            numbers_a_length,
+        }
+    }
+
+    /// The place of each of its numbers, for as many lengths as there are.
+    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
+        let starts = (0..).step_by(self.numbers_a_length);
+        starts.flat_map(|start| self.places.iter().map(move |place| start + place))
+    }
+}
+
+/// Those numbers under `bound` that occur, in order.
+fn distinct(bound: usize, numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut occurs = vec![false; bound];
+    numbers.for_each(|number| occurs[number] = true);
+    (0..bound).filter(|&number| occurs[number]).collect()
+}
+
+/// These rows, which are in order.
+fn rows(matrix: &SparseMatrix, kept: &[usize]) -> SparseMatrix {
+    let place = |row, column| Some((kept.binary_search(&row).ok()?, column));
+    matrix.mapped(kept.len(), matrix.width(), place)
+}

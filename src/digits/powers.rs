@@ -1,0 +1,187 @@
+//! The numbers of a question from powers of its matrix, in balls.
+//!
+//! Each number is an entry of a product of the question's own integer matrices, times a power of
+//! the denominator. Every factor starts as a ball that holds it, and products of balls hold the
+//! true products. A sum over a range is a power of a larger matrix, and never a difference of two
+//! sums, which could cancel.
+
+use super::Problem;
+use crate::fraction::{Scale, running_totals};
+use crate::matrix::ball::{BallMatrix, Precision};
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::Pairing;
+use crate::method::Moves;
+use crate::progress::{Interrupted, Progress};
+use crate::ring::ball::Ball;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive, Zero};
+
+/// Takes the balls of an answer, in order.
+pub(super) type BallSink<'a> = dyn FnMut(Ball) -> Result<(), Interrupted> + 'a;
+
+pub(super) struct Powers<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) precision: Precision,
+    /// Whether to take one move at a time, and so keep a sparse matrix sparse.
+    pub(super) steps: bool,
+}
+
+/// The rows of the largest matrix that is raised to a power.
+pub(super) fn dimension(problem: Problem<'_>) -> usize {
+    let (system, is_range) = (problem.system, problem.moves.is_range());
+    system.dimension() + if is_range { system.seeds.height() } else { 0 }
+}
+
+/// The blocks `[[B, dS], [0, dI]]`, where B/d is the matrix and S has the seeds as columns.
+pub(super) fn summing_matrix(problem: Problem<'_>) -> SparseMatrix {
+    running_totals(&problem.system.transposed(), &problem.scale.base).matrix.transposed()
+}
+
+impl Powers<'_> {
+    pub(super) fn run<M: BallMatrix>(
+        &self,
+        progress: Progress<'_>,
+        sink: &mut BallSink<'_>,
+    ) -> Result<(), Interrupted> {
+        let Problem { system, moves, .. } = self.problem;
+        let (matrix, probes) = (self.balls::<M>(&system.matrix), self.balls::<M>(&system.probes));
+        // The first length takes this share of the work, and the lengths after it take the rest.
+        let rest = moves.last() - moves.first();
+        let work = |moves: &BigUint| if self.steps { count(moves) } else { moves.bits() } as f64;
+        let share = work(moves.first()) / (work(moves.first()) + work(&rest)).max(1.0);
+        let seeds = || self.balls::<M>(&system.seeds.transposed());
+        match moves {
+            Moves::Sum { first, last } => {
+                let (seeds, moves) = match rest.is_zero() {
+                    true => (seeds(), last.clone()),
+                    false => {
+                        (self.sums(&(rest + 1u8), progress.part(0.0, 1.0 - share))?, last + 1u8)
+                    }
+                };
+                let state =
+                    self.advance(&matrix, first, seeds, progress.part(1.0 - share, share))?;
+                let progress = progress.part(1.0, 0.0);
+                let scale = self.inverse_scale(&moves, progress)?;
+                self.read(&probes.times(&state, progress)?, &scale, sink)
+            }
+            Moves::Series { first, step, count } => {
+                let state = self.advance(&matrix, first, seeds(), progress.part(0.0, share))?;
+                let (bits, progress) = (self.precision.bits, progress.part(share, 1.0 - share));
+                let pause = progress.part(0.0, 0.0);
+                let mut scale = self.inverse_scale(first, pause)?;
+                let ratio = Ball::power(
+                    &self.problem.scale.base,
+                    &-BigInt::from(step.clone()),
+                    bits,
+                    pause,
+                )?;
+                self.each_state(&matrix, state, (step, *count), progress, &mut |state, progress| {
+                    self.read(&probes.times(state, progress)?, &scale, sink)?;
+                    scale = scale.times(&ratio, bits);
+                    Ok(())
+                })
+            }
+        }
+    }
+
+    fn balls<M: BallMatrix>(&self, matrix: &SparseMatrix) -> M {
+        M::new(matrix, self.precision)
+    }
+
+    /// What turns the integer answer for so many moves into the true one.
+    fn inverse_scale(&self, moves: &BigUint, progress: Progress<'_>) -> Result<Ball, Interrupted> {
+        let (Scale { factor, base }, bits) = (self.problem.scale, self.precision.bits);
+        let power = Ball::power(base, &-BigInt::from(moves.clone()), bits, progress)?;
+        Ok(power.times(&Ball::quotient(&BigInt::one(), factor, bits), bits))
+    }
+
+    /// `matrix`^`moves`·`state`.
+    fn advance<M: BallMatrix>(
+        &self,
+        matrix: &M,
+        moves: &BigUint,
+        mut state: M,
+        progress: Progress<'_>,
+    ) -> Result<M, Interrupted> {
+        if !self.steps && !moves.is_zero() {
+            return matrix.power(moves, progress)?.times(&state, progress.part(1.0, 0.0));
+        }
+        for done in 0..count(moves) {
+            state = matrix.times(&state, progress.part(done as f64 / count(moves) as f64, 0.0))?;
+        }
+        Ok(state)
+    }
+
+    /// The sum of d^(`count` − k)·Bᵏ·S over k under `count`. It is the upper right block of that power
+    /// of the [`summing_matrix`].
+    fn sums<M: BallMatrix>(
+        &self,
+        count: &BigUint,
+        progress: Progress<'_>,
+    ) -> Result<M, Interrupted> {
+        let (rows, size) = (self.problem.system.dimension(), dimension(self.problem));
+        let upper = SparseMatrix::picking(&Vec::from_iter(0..rows), size);
+        let right = SparseMatrix::picking(&Vec::from_iter(rows..size), size).transposed();
+        let blocks = self.balls::<M>(&summing_matrix(self.problem));
+        let columns = self.advance(&blocks, count, self.balls(&right), progress)?;
+        self.balls::<M>(&upper).times(&columns, progress.part(1.0, 0.0))
+    }
+
+    /// Visits `count` states that lie `step` moves apart.
+    ///
+    /// A radius can grow by a factor with every product, so state k is made from the state at k
+    /// without its lowest bit. It then rests on only as many products as k has bits.
+    fn each_state<M: BallMatrix>(
+        &self,
+        matrix: &M,
+        mut state: M,
+        (step, count): (&BigUint, u64),
+        progress: Progress<'_>,
+        visit: &mut dyn FnMut(&M, Progress<'_>) -> Result<(), Interrupted>,
+    ) -> Result<(), Interrupted> {
+        let (mut leaps, mut ancestors): (Vec<M>, _) = (Vec::new(), Vec::new());
+        visit(&state, progress.part(0.0, 0.0))?;
+        for index in 1..count {
+            let progress = progress.part(index as f64 / count as f64, 0.0);
+            if self.steps {
+                state = self.advance(matrix, step, state, progress)?;
+            } else {
+                if index.is_power_of_two() {
+                    leaps.push(match leaps.last() {
+                        Some(leap) => leap.times(leap, progress)?,
+                        None => matrix.power(step, progress)?,
+                    });
+                }
+                ancestors.push(state);
+                ancestors.truncate(index.count_ones() as usize);
+                let parent = ancestors.last().expect("the first state is never dropped");
+                state = leaps[index.trailing_zeros() as usize].times(parent, progress)?;
+            }
+            visit(&state, progress)?;
+        }
+        Ok(())
+    }
+
+    /// The numbers of one length, from a table with a row for each probe and a column for each seed.
+    fn read<M: BallMatrix>(
+        &self,
+        table: &M,
+        scale: &Ball,
+        sink: &mut BallSink<'_>,
+    ) -> Result<(), Interrupted> {
+        let (system, bits) = (self.problem.system, self.precision.bits);
+        let is_whole = self.problem.scale.is_one();
+        let mut give = |ball: Ball| sink(if is_whole { ball } else { ball.times(scale, bits) });
+        let mut readings = (0..system.seeds.height())
+            .flat_map(|seed| system.probes_of(seed).map(move |probe| table.entry(probe, seed)));
+        match system.pairing {
+            Pairing::Total => give(Ball::sum(&Vec::from_iter(readings), bits)),
+            Pairing::Every | Pairing::Matched => readings.try_for_each(give),
+        }
+    }
+}
+
+/// A number of steps that the limits have admitted.
+fn count(moves: &BigUint) -> u64 {
+    moves.to_u64().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,182 @@
+//! The ways to the digits, and what each should cost.
+
+use super::{Problem, loss, powers};
+use crate::Method;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::matrix::ball::{FixedPoint, Precision};
+use crate::matrix::model::real;
+use crate::method::Moves;
+use num_bigint::BigUint;
+
+/// The bits of a typical limb, in fixed point and in the engine's exact sweeps.
+const LIMB_BITS: f64 = 42.0;
+
+/// What it takes to make a ball or to add a product to one, and to read digits off one.
+const ALLOCATIONS_A_TERM: f64 = 5.0;
+const ALLOCATIONS_A_READING: f64 = 25.0;
+
+/// The bytes of a ball or of a number's digits, beside those that grow with the precision.
+pub(super) const BYTES_A_NUMBER: f64 = 130.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    /// Repeated squaring, with one scale for the whole matrix.
+    FixedPoint,
+    /// Repeated squaring, with a scale for each entry.
+    FloatingPoint,
+    /// One sparse step a move, with a scale for each entry.
+    Stepping,
+    /// Each number from its own shortest recurrence.
+    Recurrence,
+}
+
+/// The sizes that costs depend on.
+struct Sizes {
+    rows: f64,
+    arcs: f64,
+    seeds: f64,
+    probes: f64,
+    /// How many lengths have an answer of their own.
+    lengths: f64,
+    /// The products of square matrices that repeated squaring takes.
+    squarings: f64,
+    bits: f64,
+}
+
+impl Route {
+    pub(super) const ALL: [Self; 4] =
+        [Self::FixedPoint, Self::FloatingPoint, Self::Stepping, Self::Recurrence];
+
+    pub(super) fn method(self) -> Method {
+        match self {
+            Self::FixedPoint | Self::FloatingPoint => Method::Squaring,
+            Self::Stepping => Method::Dp,
+            Self::Recurrence => Method::Recurrence,
+        }
+    }
+
+    pub(super) fn description(self) -> &'static str {
+        match self {
+            Self::FixedPoint => "squaring in fixed point",
+            Self::FloatingPoint => "squaring in floating point",
+            Self::Stepping => "stepping in floating point",
+            Self::Recurrence => "halving the shortest recurrence",
+        }
+    }
+
+    /// Of one attempt at `open` numbers of the problem, if this route can make one.
+    pub(super) fn cost(self, problem: Problem<'_>, open: usize, bits: u64) -> Option<Cost> {
+        let (sizes, dimension) = (Sizes::of(problem, bits), powers::dimension(problem));
+        let work = match self {
+            Self::FixedPoint => {
+                FixedPoint::can_hold(Precision { bits, dimension }).then(|| sizes.fixed_point())?
+            }
+            Self::FloatingPoint => sizes.floating_point(problem),
+            // With signs, a radius would grow by a factor at every step.
+            Self::Stepping if loss::has_negatives(&problem.system.matrix) => return None,
+            Self::Stepping => sizes.stepping(real(&problem.moves.last())),
+            Self::Recurrence => sizes.recurrence(problem, open as f64),
+        };
+        let each = ALLOCATIONS_A_READING * rates().allocation + 3.0 * sizes.term();
+        let reading = Cost::serial(open as f64 * each, 0.0);
+        Some((work + reading).holding(open as f64 * sizes.number_bytes()))
+    }
+}
+
+impl Sizes {
+    fn of(problem: Problem<'_>, bits: u64) -> Self {
+        let Problem { system, moves, .. } = problem;
+        let products = |exponent: &BigUint| (exponent.bits() + exponent.count_ones()) as f64;
+        Self {
+            rows: powers::dimension(problem) as f64,
+            arcs: system.matrix.len() as f64,
+            seeds: system.seeds.height() as f64,
+            probes: system.probes.height() as f64,
+            lengths: problem.lengths() as f64,
+            squarings: products(moves.first()) + products(&(moves.last() - moves.first())),
+            bits: bits as f64,
+        }
+    }
+
+    fn number_bytes(&self) -> f64 {
+        BYTES_A_NUMBER + self.bits / 2.0
+    }
+
+    /// One product of two balls, added to a sum. Long ones are multiplied by Karatsuba's method.
+    fn term(&self) -> f64 {
+        const KARATSUBA_FROM_WORDS: f64 = 32.0;
+        let (words, rates) = (self.bits / 64.0, rates());
+        let saving = (KARATSUBA_FROM_WORDS / words).min(1.0).powf(2.0 - 3f64.log2());
+        ALLOCATIONS_A_TERM * rates.allocation + words * words * saving * rates.word_product
+    }
+
+    /// The entries of all the products, and the terms that they add up.
+    fn dense_products(&self) -> (f64, f64) {
+        let states = self.lengths * self.seeds * (self.rows + self.probes);
+        let entries = self.squarings * self.rows * self.rows + states;
+        (entries, entries * self.rows)
+    }
+
+    /// The entries of the matrices that are held at once.
+    fn held_entries(&self) -> f64 {
+        let leaps = self.lengths.log2();
+        self.rows * ((4.0 + leaps) * self.rows + (3.0 + leaps) * self.seeds + self.probes)
+    }
+
+    fn fixed_point(&self) -> Cost {
+        const OPERATIONS_A_LIMB: f64 = 8.0;
+        const ALLOCATIONS_A_PRODUCT: f64 = 25.0;
+        // The numbers shorten as they go, and products by the matrix itself are short on one side.
+        const USED_SHARE: f64 = 0.7;
+        let (limbs, rates) = (USED_SHARE * self.bits / LIMB_BITS + 1.0, rates());
+        let (entries, terms) = self.dense_products();
+        let around =
+            (self.squarings + 2.0 * self.lengths) * ALLOCATIONS_A_PRODUCT * rates.allocation
+                + entries * limbs * OPERATIONS_A_LIMB * rates.operation;
+        let bytes = 8.0 * (self.bits / LIMB_BITS + 3.0) * self.held_entries();
+        Cost::shared(terms * limbs * limbs / 2.0 * rates.multiply_add, self.rows / 8.0, bytes)
+            + Cost::serial(around, 0.0)
+    }
+
+    fn floating_point(&self, problem: Problem<'_>) -> Cost {
+        // With one entry in each row, every power has only one.
+        let matrix = &problem.system.matrix;
+        let is_thin = (0..matrix.height()).all(|row| matrix.span(row).len() <= 1);
+        let (terms, held) = if is_thin && !problem.moves.is_range() {
+            let products = self.squarings + 2.0 * self.lengths * self.seeds;
+            (products * self.rows, self.held_entries() / self.rows * self.seeds)
+        } else {
+            (self.dense_products().1, self.held_entries())
+        };
+        Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
+    }
+
+    fn stepping(&self, moves: f64) -> Cost {
+        let terms = (moves + self.lengths) * self.seeds * (self.arcs + 2.0 * self.rows);
+        let held = self.arcs + 3.0 * self.rows * self.seeds;
+        Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
+    }
+
+    fn recurrence(&self, problem: Problem<'_>, open: f64) -> Cost {
+        const ALLOCATIONS_A_SEARCH: f64 = 3000.0;
+        let (order, rates) = (problem.system.dimension() as f64, rates());
+        let halving = problem.moves.last().bits() as f64 * (order + 2.0).powi(2) * self.term();
+        let halving =
+            Cost::shared(halving, order, 6.0 * order * self.number_bytes()).repeated(open);
+
+        // Twice the order in exact terms, and Berlekamp-Massey modulo a prime for each limb.
+        let growth =
+            (self.arcs / order).max(1.0).log2() + problem.system.matrix.bits() as f64 - 0.5;
+        let limbs = order * growth / LIMB_BITS + 1.0;
+        let seeds = if problem.numbers_a_length() == 1 { self.seeds } else { 1.0 };
+        let terms = 2.0 * order * seeds * self.arcs * limbs * rates.limb_product;
+        let lifting = 4.0 * order * order * limbs * rates.word_product;
+        let search = terms + lifting + ALLOCATIONS_A_SEARCH * rates.allocation;
+        let searches = match problem.moves {
+            Moves::Series { .. } => open.min(problem.numbers_a_length() as f64),
+            Moves::Sum { .. } => open,
+        };
+        Cost::serial(searches * search, searches.min(1.0) * 64.0 * order * limbs) + halving
+    }
+}

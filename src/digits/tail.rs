@@ -1,0 +1,198 @@
+//! One far term of a recurrence, and the exact steps that take cancellation out of it.
+//!
+//! The shortest recurrence of a sequence has only the roots that the sequence really shows. Its
+//! largest terms can still cancel in two ways that more precision never resolves. Roots whose
+//! ratio is a root of unity cancel on whole classes of indices, and [`Tail::split`] merges them.
+//! The part of a repeated integer root vanishes at single indices, and [`Tail::peel`] finds that
+//! part exactly. Both are identities over the rationals, so they add no error to any ball.
+
+use super::halving;
+use crate::annihilator::Sequence;
+use crate::engine::{self, Question};
+use crate::method::Moves;
+use crate::polynomial::integer_polynomial::{distinct_roots, divide};
+use crate::polynomial::low_factors::low_factors;
+use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
+use crate::ring::ball::Ball;
+use crate::ring::word;
+use crate::{Options, Rational, Result};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Pow, ToPrimitive, Zero};
+
+/// A root of unity of degree d has an order under this many times d, for any d in reach.
+const ORDERS_A_DEGREE: usize = 6;
+
+/// The most residues that the search for a period looks at.
+const MAX_RESIDUES: usize = 1 << 24;
+
+/// A split is not made if it would give the recurrence's coefficients more bits than this.
+const MAX_COEFFICIENT_BITS: u64 = 1 << 20;
+
+/// The number `factor`·a(`index`)/`base`^`index`, where a is the sequence.
+#[derive(Clone, Debug)]
+pub(super) struct Tail {
+    pub(super) sequence: Sequence,
+    pub(super) index: BigUint,
+    pub(super) base: BigInt,
+    pub(super) factor: Rational,
+}
+
+/// The shortest recurrence of a sequence, from twice as many terms as some recurrence's order.
+pub(super) fn shortest(terms: Vec<BigInt>) -> Result<Sequence> {
+    Ok(Sequence { polynomial: lift::shortest_recurrence(&terms, terms.len() / 2)?, terms })
+}
+
+/// The same sequence, with its shortest recurrence.
+pub(super) fn shortened(sequence: &Sequence, options: &Options) -> Result<Sequence> {
+    shortest(terms_of(sequence, (0, 1, 2 * sequence.degree().max(1)), options)?)
+}
+
+/// `count` terms of a sequence that lie `step` apart.
+pub(super) fn terms_of(
+    sequence: &Sequence,
+    (first, step, count): (usize, usize, usize),
+    options: &Options,
+) -> Result<Vec<BigInt>> {
+    let moves = Moves::Series { first: first.into(), step: step.into(), count: count as u64 };
+    engine::integers(&Question::of_sequence(sequence.clone(), moves), options)
+}
+
+impl Tail {
+    pub(super) fn ball(&self, precision: u64, progress: Progress<'_>) -> Result<Ball> {
+        let term = halving::term(&self.sequence, &self.index, precision, progress)?;
+        let exponent = -BigInt::from(self.index.clone());
+        let scale = Ball::power(&self.base, &exponent, precision, progress.part(1.0, 0.0))?;
+        let factor = Ball::quotient(self.factor.numer(), self.factor.denom(), precision);
+        Ok(term.times(&scale, precision).times(&factor, precision))
+    }
+
+    /// The number, if it takes no work.
+    pub(super) fn known(&self) -> Option<Rational> {
+        if self.sequence.degree() == 0 {
+            return Some(Rational::zero());
+        }
+        let index = self.index.to_usize()?;
+        let term = self.sequence.terms.get(index)?;
+        Some(&self.factor * term / Pow::pow(&self.base, index))
+    }
+
+    /// Leaves out the roots that are zero. The number must not be [known](Self::known).
+    pub(super) fn drop_delay(&mut self) {
+        let Sequence { polynomial, terms } = &mut self.sequence;
+        let delay = polynomial.iter().take_while(|coefficient| coefficient.is_zero()).count();
+        polynomial.drain(..delay);
+        terms.drain(..delay);
+        self.index -= delay;
+        self.factor /= Pow::pow(&self.base, delay);
+    }
+
+    /// Keeps only every k-th term, if that shortens the recurrence for some k.
+    ///
+    /// Where ratios of roots are roots of unity, one of them has a degree of at most the
+    /// recurrence's order (Isaacs, 1985). Residues suggest k, and the new recurrence is proved.
+    pub(super) fn split(&mut self, options: &Options) -> Result<bool> {
+        let Some(step) = self.likely_period(Progress::of(options, "looking for a period"))? else {
+            return Ok(false);
+        };
+        let (degree, phase) = (self.sequence.degree(), self.phase(step));
+        let sequence = shortest(terms_of(&self.sequence, (phase, step, 2 * degree), options)?)?;
+        if sequence.degree() == degree {
+            return Ok(false);
+        }
+        self.factor /= Pow::pow(&self.base, phase);
+        self.base = Pow::pow(&self.base, step);
+        self.index /= step;
+        self.sequence = sequence;
+        Ok(true)
+    }
+
+    fn phase(&self, step: usize) -> usize {
+        (&self.index % step).to_usize().expect("a remainder is under its divisor")
+    }
+
+    fn likely_period(&self, progress: Progress<'_>) -> Result<Option<usize>> {
+        let (Sequence { polynomial, terms }, degree) = (&self.sequence, self.sequence.degree());
+        let prime = word::primes().next().expect("there are primes");
+        let (weights, mut residues) = (prime.of_each(polynomial), prime.of_each(&terms[..degree]));
+        let bits = lift::most_bits(polynomial).max(self.base.bits());
+        let longest = (ORDERS_A_DEGREE * degree)
+            .min(MAX_RESIDUES / (2 * degree).max(1))
+            .min((MAX_COEFFICIENT_BITS / bits) as usize);
+        for step in 2..=longest {
+            progress.report(step as f64 / longest as f64)?;
+            while residues.len() < 2 * degree * step {
+                residues.push(prime.neg(prime.dot(&weights, &residues[residues.len() - degree..])));
+            }
+            let kept = Vec::from_iter(residues[self.phase(step)..].iter().copied().step_by(step));
+            if berlekamp_massey::shortest(&kept, prime).len() <= degree {
+                return Ok(Some(step));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes out the part that an integer root gives, which is w·(`root`/`base`)^`index`, and
+    /// returns w. It is zero if there is no such root.
+    ///
+    /// Let the polynomial be (x − r)^(t+1)·q with q(r) ≠ 0, and let f be that over x − r. Then f
+    /// takes the sequence to c·rᵏ, and takes h(k) = binomial(k, t)·r^(k−t) to q(r)·rᵏ. So f
+    /// annihilates q(r)·a − c·h, which has the root once less.
+    pub(super) fn peel(&mut self, root: &BigInt) -> Rational {
+        let quotient = |m: &Vec<BigInt>| (m.len() > 1).then(|| divide(m, &[-root, One::one()]))?;
+        let quotients: Vec<_> =
+            std::iter::successors(quotient(&self.sequence.polynomial), quotient).collect();
+        let mut weight = Rational::zero();
+        let Some(q) = quotients.last() else { return weight };
+        let at_root = q.iter().rev().fold(BigInt::ZERO, |value, c| value * root + c);
+        for (f, t) in quotients.iter().zip((0..quotients.len()).rev()) {
+            let terms = &mut self.sequence.terms;
+            let c: BigInt = f.iter().zip(&*terms).map(|(weight, term)| weight * term).sum();
+            terms.truncate(f.len() - 1);
+            for (k, term) in terms.iter_mut().enumerate() {
+                let h = binomial(&k.into(), t) * Pow::pow(root, k.saturating_sub(t));
+                *term = &*term * &at_root - &c * h;
+            }
+            self.sequence.polynomial.clone_from(f);
+            self.factor /= &at_root;
+            weight +=
+                &self.factor * (c * binomial(&self.index.clone().into(), t)) / Pow::pow(root, t);
+        }
+        weight
+    }
+
+    /// The roots r for which r/`base` is plus or minus a power of ten, each with that power.
+    pub(super) fn decimal_roots(&self) -> Vec<(BigInt, i64)> {
+        let (mut size, mut power, mut roots) = (self.base.clone(), 0, Vec::new());
+        while (&size % 10u8).is_zero() {
+            (size, power) = (size / 10u8, power - 1);
+        }
+        // An integer root divides the constant term, which is not zero once the delay is dropped.
+        let constant = &self.sequence.polynomial[0];
+        while constant.is_multiple_of(&size) && size.bits() <= constant.bits() {
+            roots.extend([(size.clone(), power), (-&size, power)]);
+            (size, power) = (size * 10u8, power + 1);
+        }
+        roots
+    }
+
+    /// The integers among the repeated roots.
+    pub(super) fn repeated_roots(&self, options: &Options) -> Result<Vec<BigInt>> {
+        let polynomial = &self.sequence.polynomial;
+        if polynomial.len() < 3 {
+            return Ok(Vec::new());
+        }
+        let repeated = divide(polynomial, &distinct_roots(polynomial)?).expect("it is a factor");
+        if repeated.len() == 1 {
+            return Ok(Vec::new());
+        }
+        let (factors, _) = low_factors(&distinct_roots(&repeated)?, options)?;
+        let linear = factors.into_iter().filter(|factor| factor.len() == 2);
+        Ok(linear.map(|factor| -&factor[0]).collect())
+    }
+}
+
+fn binomial(top: &BigInt, bottom: usize) -> BigInt {
+    (0..bottom).fold(BigInt::one(), |product, done| product * (top - done) / (done + 1))
+}
