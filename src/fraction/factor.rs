@@ -5,13 +5,16 @@
 
 use crate::progress::{Interrupted, Progress};
 use crate::rational::gcd;
-use crate::ring::natural::{LongDivisor, Natural, Naturals, WordDivisor};
+use crate::ring::natural::{LongDivisor, Natural, Naturals, WideDivisor, WordDivisor};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 /// So many divisions by a word cost about as much as one descent of the ladder.
-const WORD_DIVISIONS: usize = 24;
+const WORD_DIVISIONS: u64 = 24;
+
+/// A shorter number is used up by divisions before the ladder would repay.
+const LADDER_FROM_LIMBS: usize = 200;
 
 /// A number that divides the denominator for n moves `fixed + n·per_move` times.
 #[derive(Clone, Debug)]
@@ -96,24 +99,36 @@ impl Numerator {
 /// One member of the basis, with what it takes to divide by it.
 pub(super) struct Factor {
     pub(super) power: Power,
-    /// If the factor fits a word, its highest power that does.
-    word: Option<WordDivisor>,
-    /// The exponent of that power, or else 1. The step is the factor to this exponent.
+    divisor: Divisor,
+    /// The step is the factor to this exponent: its highest power that fits a word, or else itself.
     step: u64,
     /// The step, its square, its fourth power and so on, as far as they have been needed.
     ladder: Vec<LongDivisor>,
+    /// How many divisions by a word to try first. There are none while numerators need the ladder.
+    patience: u64,
+}
+
+/// What gives remainders modulo the step.
+enum Divisor {
+    Word(WordDivisor),
+    Wide(WideDivisor),
 }
 
 impl Factor {
     pub(super) fn new(power: Power, naturals: &Naturals) -> Self {
-        let small = power.value.to_u64().filter(|_| power.value.bits() <= Naturals::WORD_BITS);
-        let step = small.map_or(1, |small| (u64::MAX >> (64 - Naturals::WORD_BITS)).ilog(small));
-        let word = small.map(|small| naturals.word_divisor(small.pow(step)));
-        Self { power, word, step: step.into(), ladder: Vec::new() }
+        let (divisor, step) = match power.value.to_u64() {
+            Some(word) => {
+                let step = u64::MAX.ilog(word);
+                (Divisor::Word(naturals.word_divisor(word.pow(step))), step)
+            }
+            None => (Divisor::Wide(naturals.wide_divisor(power.value.clone())), 1),
+        };
+        Self { power, divisor, step: step.into(), ladder: Vec::new(), patience: WORD_DIVISIONS }
     }
 
-    pub(super) fn is_word(&self) -> bool {
-        self.word.is_some()
+    /// The factor as a divisor, if it has several words.
+    pub(super) fn wide(&self) -> Option<&WideDivisor> {
+        if let Divisor::Wide(wide) = &self.divisor { Some(wide) } else { None }
     }
 
     /// Divides the numerator by this factor as often as it goes, up to `left` times. It returns how
@@ -125,24 +140,22 @@ impl Factor {
         naturals: &Naturals,
         progress: Progress<'_>,
     ) -> Result<u64, Obstacle> {
-        let Some(word) = self.word.clone() else {
-            let rest = |number: &Natural, value| naturals.remainder(number, value);
-            let mut remainder = rest(&numerator.number, &self.power.value);
-            if remainder.is_zero() {
+        let Divisor::Word(word) = &self.divisor else {
+            let mut common = self.shared_with(&numerator.number);
+            if common == self.power.value {
                 left = self.descend(&mut numerator.number, left, naturals, progress)?;
-                remainder = naturals.remainder(&numerator.number, &self.power.value);
+                common = self.shared_with(&numerator.number);
             }
-            let common = gcd(&remainder, &self.power.value);
-            return if left == 0 || common.is_one() {
-                Ok(left)
-            } else {
-                Err(Obstacle::Part(common))
-            };
+            return if left == 0 || common.is_one() { Ok(left) } else { Err(Obstacle::Part(common)) };
         };
+        let word = word.clone();
         let (mut remainder, mut divisions) = (word.remainder(&numerator.number), 0);
         while remainder == 0 && left >= self.step {
-            if divisions >= WORD_DIVISIONS && numerator.number.len() > 4 * WORD_DIVISIONS {
+            if divisions >= self.patience && numerator.number.len() >= LADDER_FROM_LIMBS {
+                let before = left;
                 left = self.descend(&mut numerator.number, left, naturals, progress)?;
+                let was_deep = (before - left) / self.step > WORD_DIVISIONS;
+                self.patience = if was_deep { 0 } else { WORD_DIVISIONS };
             } else {
                 let number = std::mem::take(&mut numerator.number);
                 numerator.number = naturals.divide_by_word(number, word.get());
@@ -164,6 +177,11 @@ impl Factor {
         }
         numerator.due *= divisor;
         Ok(left)
+    }
+
+    /// The greatest common divisor of a wide factor and a number.
+    fn shared_with(&self, number: &Natural) -> BigInt {
+        gcd(&self.wide().expect("the factor is wide").congruent(number), &self.power.value)
     }
 
     /// Removes every whole step from `number`, but no more than `left` factors, in the time of a

@@ -66,7 +66,7 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         self.waiting_limbs += size.len();
         self.waiting.push((sign, size, moves));
         let is_full = self.waiting.len() == BATCH || self.waiting_limbs > HELD_LIMBS;
-        if is_full || self.factors.iter().all(Factor::is_word) { self.flush() } else { Ok(()) }
+        if is_full || self.factors.iter().all(|factor| factor.wide().is_none()) { self.flush() } else { Ok(()) }
     }
 
     /// The fraction, if its denominator fits a word.
@@ -107,14 +107,12 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         const THREADS_FROM_LIMBS: usize = 2000;
         let (mut coprime, mut shared) = (Vec::new(), Vec::new());
         let halves = self.waiting.split_at(self.waiting.len() / 2);
-        for Factor { power: Power { value, .. }, .. } in
-            self.factors.iter().filter(|f| !f.is_word())
-        {
-            let naturals = &self.naturals;
+        for factor in &self.factors {
+            let (Some(divisor), value) = (factor.wide(), &factor.power.value) else { continue };
             let product = |half: &[(Sign, Natural, u64)]| {
                 let sizes = half.iter().map(|waiting| &waiting.1).filter(|size| !size.is_zero());
                 sizes.fold(BigInt::one(), |product, size| {
-                    product * naturals.remainder(size, value) % value
+                    product * divisor.congruent(size) % value
                 })
             };
             let is_long = self.waiting_limbs > THREADS_FROM_LIMBS;

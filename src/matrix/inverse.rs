@@ -10,6 +10,7 @@ use crate::machine::rates::rates;
 use crate::machine::{simd, threads};
 use crate::progress::{Interrupted, Progress};
 use crate::rational::gcd;
+use crate::ring::natural::sum_of_multiples;
 use crate::ring::word::{self, Modulus, NARROW_PRIME_BITS, narrow_product};
 use crate::ring::{Ring, WideResidues};
 use num_bigint::{BigInt, BigUint};
@@ -218,18 +219,9 @@ fn chinese_remainders(
     }
     let half = &whole >> 1u8;
     let join = |at: usize| {
-        let mut sums = vec![0u128; width + 1];
-        for ((prime, image), (others, inverse)) in primes.iter().zip(images).zip(&basis) {
-            let digit = u128::from(prime.mul(image[at].into(), *inverse));
-            sums.iter_mut().zip(others).for_each(|(sum, &word)| *sum += digit * u128::from(word));
-        }
-        let mut carry = 0;
-        let halves = sums.into_iter().flat_map(|sum| {
-            let word = sum + carry;
-            carry = word >> 64;
-            [word as u32, (word >> 32) as u32]
-        });
-        let value = BigInt::from(BigUint::new(halves.collect()) % &product);
+        let terms = primes.iter().zip(images).zip(&basis);
+        let terms = terms.map(|((prime, image), (others, inverse))| (prime.mul(image[at].into(), *inverse), &others[..]));
+        let value = BigInt::from(sum_of_multiples(terms, width) % &product);
         if value > half { value - &whole } else { value }
     };
     let mut integers = vec![BigInt::ZERO; images[0].len()];

@@ -6,11 +6,14 @@
 use super::word::Modulus;
 use super::{Count, Integers, Long, Notation, Radix, Ring};
 use crate::progress::{Interrupted, Progress};
-use num_bigint::{BigInt, Sign};
+use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::Signed;
 
 /// So many limbs, each times a word, add up within 128 bits and share one reduction.
 const LIMBS_A_REDUCTION: usize = 16;
+
+/// The same for a divisor of several words, whose reductions cost far more.
+const LIMBS_A_WIDE_REDUCTION: usize = 128;
 
 /// A reciprocal of up to this many limbs is found in binary.
 const SHORT_RECIPROCAL: usize = 8;
@@ -68,9 +71,49 @@ impl WordDivisor {
         number.0.chunks(LIMBS_A_REDUCTION).rfold(0, |high, limbs| {
             let product = |(&limb, &power)| u128::from(limb) * u128::from(power);
             let low: u128 = limbs.iter().zip(&self.powers).map(product).sum();
-            self.modulus.reduce(product((&high, &self.powers[LIMBS_A_REDUCTION])) + low)
+            let shifted = self.modulus.mul(high, self.powers[LIMBS_A_REDUCTION]);
+            self.modulus.reduce(low + u128::from(shifted))
         })
     }
+}
+
+/// A number of several words, ready to give the remainders of many long numbers in binary.
+#[derive(Clone, Debug)]
+pub(crate) struct WideDivisor {
+    value: BigInt,
+    /// The words of the residue of each power of the base, and the residue of the next power.
+    powers: Vec<Vec<u64>>,
+    stride: BigUint,
+}
+
+impl WideDivisor {
+    /// A number that is congruent to `number`, and at most a word longer than the divisor.
+    pub(crate) fn congruent(&self, number: &Natural) -> BigInt {
+        let value = self.value.magnitude();
+        let sum = number.0.chunks(LIMBS_A_WIDE_REDUCTION).rfold(BigUint::ZERO, |high, limbs| {
+            let terms = limbs.iter().copied().zip(self.powers.iter().map(Vec::as_slice));
+            sum_of_multiples(terms, value.iter_u64_digits().len()) + high * &self.stride % value
+        });
+        sum.into()
+    }
+}
+
+/// The sum of each multiplier times its words, of which there are at most `width`.
+///
+/// Carries wait until the end, so the multipliers must add up to less than 2^63.
+pub(crate) fn sum_of_multiples<'a>(terms: impl Iterator<Item = (u64, &'a [u64])>, width: usize) -> BigUint {
+    let mut sums = vec![0u128; width + 1];
+    for (multiplier, words) in terms {
+        let pairs = sums.iter_mut().zip(words);
+        pairs.for_each(|(sum, &word)| *sum += u128::from(multiplier) * u128::from(word));
+    }
+    let (mut halves, mut carry) = (Vec::with_capacity(2 * sums.len()), 0);
+    for sum in sums {
+        let word = sum + carry;
+        carry = word >> 64;
+        halves.extend([word as u32, (word >> 32) as u32]);
+    }
+    BigUint::new(halves)
 }
 
 /// A long number of k limbs, ready to divide many numbers of up to 2k.
@@ -88,9 +131,6 @@ pub(crate) struct Naturals {
 }
 
 impl Naturals {
-    /// The most bits that [`Self::word_divisor`] takes.
-    pub(crate) const WORD_BITS: u64 = 63;
-
     pub(crate) fn new(notation: Notation) -> Self {
         let radix = Radix::widest(notation);
         Self { radix, base: radix.base() as u64, ring: Integers::new(radix) }
@@ -190,28 +230,33 @@ impl Naturals {
         WordDivisor { modulus, powers }
     }
 
-    /// The quotient, rounded down.
+    /// The quotient, rounded down. Each limb takes two products (Möller and Granlund, 2011).
     pub(crate) fn divide_by_word(&self, mut number: Natural, word: u64) -> Natural {
-        let mut remainder = 0;
+        let shift = word.leading_zeros();
+        let (divisor, mut remainder) = (word << shift, 0u64);
+        let reciprocal = u128::from((u128::MAX / u128::from(divisor)) as u64);
         for limb in number.0.iter_mut().rev() {
-            let value = u128::from(remainder) * u128::from(self.base) + u128::from(*limb);
-            *limb = (value / u128::from(word)) as u64;
-            remainder = (value as u64).wrapping_sub(limb.wrapping_mul(word));
+            let value = u128::from(remainder) * u128::from(self.base) + (u128::from(*limb) << shift);
+            let estimate = ((value >> 64) * reciprocal).wrapping_add(value);
+            let mut quotient = ((estimate >> 64) as u64).wrapping_add(1);
+            remainder = (value as u64).wrapping_sub(quotient.wrapping_mul(divisor));
+            let overshot = remainder > estimate as u64;
+            quotient = quotient.wrapping_sub(overshot.into());
+            remainder = remainder.wrapping_add(std::hint::select_unpredictable(overshot, divisor, 0));
+            if remainder >= divisor {
+                (quotient, remainder) = (quotient + 1, remainder - divisor);
+            }
+            *limb = quotient;
         }
         Natural::trimmed(number.0)
     }
 
-    /// The remainder modulo a number that is far shorter, and so can be held in binary.
-    pub(crate) fn remainder(&self, number: &Natural, modulus: &BigInt) -> BigInt {
-        /// Three limbs fit 128 bits.
-        const GROUP: usize = 3;
-        let base = u128::from(self.base);
-        let (group_base, longest) = (base.pow(GROUP as u32), 2 * modulus.bits());
-        let rest = number.0.chunks(GROUP).rfold(BigInt::ZERO, |high, limbs| {
-            let low = limbs.iter().rfold(0, |sum, &limb| sum * base + u128::from(limb));
-            (if high.bits() > longest { high % modulus } else { high }) * group_base + low
-        });
-        rest % modulus
+    pub(crate) fn wide_divisor(&self, value: BigInt) -> WideDivisor {
+        let next = |power: &BigUint| Some(power * self.base % value.magnitude());
+        let powers = std::iter::successors(Some(1u8.into()), next).take(LIMBS_A_WIDE_REDUCTION + 1);
+        let mut powers: Vec<BigUint> = powers.collect();
+        let stride = powers.pop().expect("there is one more");
+        WideDivisor { powers: powers.iter().map(BigUint::to_u64_digits).collect(), stride, value }
     }
 
     pub(crate) fn long_divisor(&self, value: Natural) -> LongDivisor {
@@ -281,8 +326,8 @@ mod tests {
                 let expected = big(&a).div_rem(&big(&b));
                 let (quotient, remainder) = naturals.divide(&a, &naturals.long_divisor(b.clone()));
                 assert_eq!((big(&quotient), big(&remainder)), expected, "{k} limbs");
-                assert_eq!(naturals.remainder(&a, &big(&b)), expected.1);
-                let word = (u64::MAX >> 1 >> k.min(61)) - 1;
+                assert_eq!(naturals.wide_divisor(big(&b)).congruent(&a) % big(&b), expected.1);
+                let word = (u64::MAX >> (k - 1).min(62)) - 1;
                 assert_eq!(BigInt::from(naturals.word_divisor(word).remainder(&a)), big(&a) % word);
                 assert_eq!(big(&naturals.divide_by_word(a.clone(), word)), big(&a) / word);
                 assert_eq!(naturals.of_count(&naturals.count(Sign::Minus, &a)), (Sign::Minus, a));
