@@ -4,6 +4,7 @@ use super::lowest_terms::LowestTerms;
 use super::{Fraction, FractionSink, Scale, cost, rebase, sums, verify};
 use crate::engine;
 use crate::engine::Question;
+use crate::matrix::system::Pairing;
 use crate::method::{Moves, Sink};
 use crate::progress::Progress;
 use crate::rational::inverse_of_denominator;
@@ -102,10 +103,20 @@ fn divided(
     options: &Options,
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
-    divide(&question.moves, scale, notation, options, sink, |sink| match earlier.is_zero() {
-        true => engine::answer(question, notation, options, sink),
-        false => differences(question, earlier, &scale.base, notation, options, sink),
+    let width =
+        if question.system.pairing == Pairing::Total { 1 } else { question.system.readings() };
+    divide_lines(&question.moves, width, scale, notation, options, sink, |sink| {
+        match earlier.is_zero() {
+            true => engine::answer(question, notation, options, sink),
+            false => differences(question, earlier, &scale.base, notation, options, sink),
+        }
     })
+}
+
+/// Whether the answer needs nothing but [`divide`]: it is no sum, and its denominators are short.
+pub(crate) fn only_divides(moves: &Moves, scale: &Scale) -> bool {
+    const SHORT_BITS: u64 = 1 << 16;
+    !moves.is_range() && saturated(&moves.last()).saturating_mul(scale.base.bits() - 1) < SHORT_BITS
 }
 
 /// Gives `sink` each integer of `produce`, divided by the scale for its number of moves.
@@ -119,13 +130,28 @@ pub(crate) fn divide(
     sink: &mut FractionSink<'_>,
     produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
 ) -> Result<()> {
-    let (mut moves, step) = match moves {
+    divide_lines(moves, 1, scale, notation, options, sink, produce)
+}
+
+/// The same, where each length of a series has `width` numbers.
+fn divide_lines(
+    moves: &Moves,
+    width: usize,
+    scale: &Scale,
+    notation: Notation,
+    options: &Options,
+    sink: &mut FractionSink<'_>,
+    produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+) -> Result<()> {
+    let (first, step) = match moves {
         Moves::Series { first, step, .. } => (saturated(first), saturated(step)),
         Moves::Sum { last, .. } => (saturated(last), 0),
     };
+    let mut given = 0;
     let mut next_moves = || {
-        let next = moves.saturating_add(step);
-        std::mem::replace(&mut moves, next)
+        let line = given / width as u64;
+        given += 1;
+        first.saturating_add(step.saturating_mul(line))
     };
     if scale.is_one() {
         return produce(&mut |count| sink(Fraction::whole(count)));

@@ -146,7 +146,11 @@ impl Factor {
                 left = self.descend(&mut numerator.number, left, naturals, progress)?;
                 common = self.shared_with(&numerator.number);
             }
-            return if left == 0 || common.is_one() { Ok(left) } else { Err(Obstacle::Part(common)) };
+            return if left == 0 || common.is_one() {
+                Ok(left)
+            } else {
+                Err(Obstacle::Part(common))
+            };
         };
         let word = word.clone();
         let (mut remainder, mut divisions) = (word.remainder(&numerator.number), 0);

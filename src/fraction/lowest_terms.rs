@@ -66,7 +66,11 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         self.waiting_limbs += size.len();
         self.waiting.push((sign, size, moves));
         let is_full = self.waiting.len() == BATCH || self.waiting_limbs > HELD_LIMBS;
-        if is_full || self.factors.iter().all(|factor| factor.wide().is_none()) { self.flush() } else { Ok(()) }
+        if is_full || self.factors.iter().all(|factor| factor.wide().is_none()) {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// The fraction, if its denominator fits a word.
@@ -111,9 +115,7 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
             let (Some(divisor), value) = (factor.wide(), &factor.power.value) else { continue };
             let product = |half: &[(Sign, Natural, u64)]| {
                 let sizes = half.iter().map(|waiting| &waiting.1).filter(|size| !size.is_zero());
-                sizes.fold(BigInt::one(), |product, size| {
-                    product * divisor.congruent(size) % value
-                })
+                sizes.fold(BigInt::one(), |product, size| product * divisor.congruent(size) % value)
             };
             let is_long = self.waiting_limbs > THREADS_FROM_LIMBS;
             let (first, second) =

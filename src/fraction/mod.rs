@@ -12,7 +12,7 @@ mod rebase;
 mod sums;
 mod verify;
 
-pub(crate) use exact::divide;
+pub(crate) use exact::{divide, only_divides};
 pub(crate) use rebase::smaller_base;
 pub(crate) use sums::running_totals;
 

@@ -220,7 +220,9 @@ fn chinese_remainders(
     let half = &whole >> 1u8;
     let join = |at: usize| {
         let terms = primes.iter().zip(images).zip(&basis);
-        let terms = terms.map(|((prime, image), (others, inverse))| (prime.mul(image[at].into(), *inverse), &others[..]));
+        let terms = terms.map(|((prime, image), (others, inverse))| {
+            (prime.mul(image[at].into(), *inverse), &others[..])
+        });
         let value = BigInt::from(sum_of_multiples(terms, width) % &product);
         if value > half { value - &whole } else { value }
     };

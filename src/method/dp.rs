@@ -33,6 +33,10 @@ impl Algorithm for Stepping {
         Method::Dp
     }
 
+    fn takes_columns(&self) -> bool {
+        true
+    }
+
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         Some(Estimate { sweeps: true, ..Estimate::new(problem, cost(problem)) })
     }
@@ -69,6 +73,9 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Resu
     let (ring, system) = (run.ring, run.system);
     let (first, last) = (steps(moves.first()), steps(&moves.last()));
     match moves {
+        Moves::Series { step, count, .. } if system.pairing != Pairing::Total => {
+            columns(run, first, steps(step), *count, sink)
+        }
         Moves::Series { step, count, .. } => {
             run.totals(first, steps(step), *count, &mut |term| sink(&ring.count(&term)))
         }
@@ -94,6 +101,28 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Resu
             table(run, first, last, |element| ring.count(&element), take)
         }
     }
+}
+
+/// Every reading of the one seed after `first`, `first + step`, … moves, `count` times.
+fn columns<R: Ring>(
+    run: &Run<'_, R>,
+    first: u64,
+    step: u64,
+    count: u64,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
+    let (stepper, progress) = (run.stepper(), run.progress("stepping"));
+    let (mut sweep, last) = (stepper.start(&run.system.seeds, 0..1, 0), first + step * (count - 1));
+    for moves in 0..=last {
+        progress.step(moves, last.max(1), R::GROWS)?;
+        if moves > 0 {
+            sweep.step();
+        }
+        if moves >= first && (moves - first).is_multiple_of(step) {
+            sweep.read(run.system, 0..1).try_for_each(|element| sink(&run.ring.count(&element)))?;
+        }
+    }
+    Ok(())
 }
 
 /// The sum of Mⁿ·seed over `first..=last`, for a batch of seeds.

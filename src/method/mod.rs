@@ -57,6 +57,11 @@ pub(crate) trait Algorithm: Sync {
     /// The planner asks several times for each question, so this must be quick.
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate>;
 
+    /// Whether it takes a series that has several numbers for each length, from one seed.
+    fn takes_columns(&self) -> bool {
+        false
+    }
+
     /// Adds to a plan what is particular to this algorithm.
     fn describe(&self, _problem: &Problem<'_>, _plan: &mut Plan) {}
 

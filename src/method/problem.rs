@@ -57,6 +57,11 @@ impl Problem<'_> {
         self.system.pairing == Pairing::Total
     }
 
+    /// Whether it is a series with several numbers for each length.
+    pub(crate) fn has_columns(&self) -> bool {
+        self.moves.is_series() && !self.is_total()
+    }
+
     /// How many moves one term of the totals' recurrence stands for.
     pub(crate) fn stride(&self) -> usize {
         match self.annihilator {

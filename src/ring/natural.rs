@@ -101,7 +101,10 @@ impl WideDivisor {
 /// The sum of each multiplier times its words, of which there are at most `width`.
 ///
 /// Carries wait until the end, so the multipliers must add up to less than 2^63.
-pub(crate) fn sum_of_multiples<'a>(terms: impl Iterator<Item = (u64, &'a [u64])>, width: usize) -> BigUint {
+pub(crate) fn sum_of_multiples<'a>(
+    terms: impl Iterator<Item = (u64, &'a [u64])>,
+    width: usize,
+) -> BigUint {
     let mut sums = vec![0u128; width + 1];
     for (multiplier, words) in terms {
         let pairs = sums.iter_mut().zip(words);
@@ -236,13 +239,15 @@ impl Naturals {
         let (divisor, mut remainder) = (word << shift, 0u64);
         let reciprocal = u128::from((u128::MAX / u128::from(divisor)) as u64);
         for limb in number.0.iter_mut().rev() {
-            let value = u128::from(remainder) * u128::from(self.base) + (u128::from(*limb) << shift);
+            let value =
+                u128::from(remainder) * u128::from(self.base) + (u128::from(*limb) << shift);
             let estimate = ((value >> 64) * reciprocal).wrapping_add(value);
             let mut quotient = ((estimate >> 64) as u64).wrapping_add(1);
             remainder = (value as u64).wrapping_sub(quotient.wrapping_mul(divisor));
             let overshot = remainder > estimate as u64;
             quotient = quotient.wrapping_sub(overshot.into());
-            remainder = remainder.wrapping_add(std::hint::select_unpredictable(overshot, divisor, 0));
+            remainder =
+                remainder.wrapping_add(std::hint::select_unpredictable(overshot, divisor, 0));
             if remainder >= divisor {
                 (quotient, remainder) = (quotient + 1, remainder - divisor);
             }

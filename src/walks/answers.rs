@@ -74,6 +74,11 @@ impl Walks<'_> {
     pub fn series(&self) -> Result<Vec<BigInt>> {
         self.collect(Shape::Series, integer)
     }
+
+    /// The count for each length (a row) and each start or end (a column).
+    pub fn series_each(&self, per: Per) -> Result<DMatrix<BigInt>> {
+        self.series_each_of(per, integer)
+    }
 }
 
 /// Answers that may be fractions. They are in lowest terms.
@@ -114,6 +119,11 @@ impl Walks<'_> {
         self.collect(Shape::Series, rational)
     }
 
+    /// The same as [`Self::series_each`], in fractions.
+    pub fn rational_series_each(&self, per: Per) -> Result<DMatrix<Rational>> {
+        self.series_each_of(per, rational)
+    }
+
     /// Gives `take` the numbers of an answer one at a time, as they are computed.
     ///
     /// The whole answer then need not fit in memory. If `take` fails, the work stops with its error.
@@ -152,6 +162,16 @@ impl Walks<'_> {
         let (ends, counts) =
             (self.ends(Shape::Each(per))?, self.collect(Shape::Each(per), convert)?);
         Ok(ends.side(per).labels(self.graph).zip(counts).collect())
+    }
+
+    fn series_each_of<T: Scalar>(&self, per: Per, convert: Convert<T>) -> Result<DMatrix<T>> {
+        let width = self.ends(Shape::SeriesEach(per))?.side(per).len();
+        let entries = self.collect(Shape::SeriesEach(per), convert)?;
+        Ok(DMatrix::from_row_iterator(
+            entries.len().checked_div(width).unwrap_or(0),
+            width,
+            entries,
+        ))
     }
 
     fn collect<T>(&self, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {

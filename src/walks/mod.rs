@@ -2,6 +2,7 @@
 
 mod answers;
 mod approximate;
+mod columns;
 mod ends;
 mod for_formulas;
 mod planning;
@@ -79,6 +80,8 @@ pub enum Shape {
     Each(Per),
     /// A number for each start and end, row by row, as from [`Walks::table`].
     Table,
+    /// A number for each start or end, length by length, as from [`Walks::series_each`].
+    SeriesEach(Per),
 }
 
 impl Graph {

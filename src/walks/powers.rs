@@ -42,12 +42,13 @@ impl Walks<'_> {
                  1..{last}, and add them"
             )));
         }
-        if shape == Shape::Series || self.self_avoiding {
+        if matches!(shape, Shape::Series | Shape::SeriesEach(_)) || self.self_avoiding {
             return Err(Error::input(
                 "walks cannot have a negative length: ask the inverse for them",
             ));
         }
-        let inverse = self.graph.inverse(&self.options)?;
-        work(&Walks { graph: &inverse, ..self.clone() }.moves_in(-last..=-first))
+        let options = self.options.started().into_owned();
+        let inverse = self.graph.inverse(&options)?;
+        work(&Walks { graph: &inverse, options, ..self.clone() }.moves_in(-last..=-first))
     }
 }

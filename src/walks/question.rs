@@ -91,6 +91,7 @@ impl Walks<'_> {
                 backward(each(to), each(from), Pairing::Total)
             }
             Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
+            Shape::SeriesEach(per) => return self.system(ends, Shape::Each(per)),
             Shape::Each(Per::Start) => backward(any(to), each(from), Pairing::Every),
             Shape::Each(Per::End) => forward(any(from), each(to)),
             Shape::Table if is_turned => backward(each(to), each(from), Pairing::Every),
@@ -128,11 +129,14 @@ impl Walks<'_> {
         notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
+        if let Shape::SeriesEach(per) = shape {
+            return self.answer_by_columns(ends, per, notation, sink);
+        }
         if !self.is_a_power(ends, shape) {
             let moves = self.checked_moves(shape)?;
             return match is_empty(ends, shape) {
                 true => self.options.checked_modulus().map(drop),
-                false => self.answer_self_avoiding(ends, shape, &moves, sink),
+                false => self.answer_self_avoiding(ends, shape, &moves, notation, sink),
             };
         }
         let ((question, is_turned), scale) = (self.question(ends, shape)?, self.scale(ends));
@@ -236,7 +240,7 @@ impl Walks<'_> {
 fn is_empty(ends: &Ends, shape: Shape) -> bool {
     match shape {
         Shape::Count | Shape::Series => false,
-        Shape::Each(per) => ends.side(per).len() == 0,
+        Shape::Each(per) | Shape::SeriesEach(per) => ends.side(per).len() == 0,
         Shape::Table => ends.from.len() == 0 || ends.to.len() == 0,
     }
 }

@@ -1,19 +1,20 @@
 //! Self-avoiding answers, as one search for each of their parts.
 
-use super::ends::Ends;
+use super::ends::{Ends, Side};
 use super::{Per, Shape, Walks};
 use crate::engine::Checksum;
-use crate::fraction::{Fraction, FractionSink};
+use crate::fraction::{self, FractionSink};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Moves, Sink};
-use crate::ring::Count;
+use crate::ring::{Count, Notation};
 use crate::self_avoiding::{self, Neighbourhood, count_by_length, count_plainly};
 use crate::{Error, Method, Options, Plan, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// What it takes to ready one search, for each arc of its graph.
@@ -27,15 +28,10 @@ impl Walks<'_> {
         ends: &Ends,
         shape: Shape,
         moves: &Moves,
+        notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
         let options = &self.options;
-        let is_weighted =
-            |side: &super::ends::Side| side.merged.is_some() || side.vector.numerators.is_some();
-        if !self.scale(ends).is_one() || is_weighted(&ends.from) || is_weighted(&ends.to) {
-            return Err(Error::input("`Walks::self_avoiding` takes no fractions and no vectors"));
-        }
-        let sink = &mut |count: &Count| sink(Fraction::whole(count));
         options.checked_modulus()?;
         if options.method != Method::Auto {
             return Err(Error::input(
@@ -51,13 +47,36 @@ impl Walks<'_> {
 
         let compute =
             |sink: &mut Sink<'_>| options.timed("search and write", || searches.run(sink));
-        if !options.verify {
-            return compute(sink);
-        }
-        let plainly = || Checksum::new().of(|sink| searches.run_plainly(sink));
-        let what = "the digits as written agree with a plain search of every path";
-        options.timed("verify", plainly)?.guard(what, options, sink, compute)
+        let longest = match moves {
+            Moves::Sum { .. } => &Moves::exactly((*searches.lengths().end()).into()),
+            series => series,
+        };
+        fraction::divide(longest, &self.scale(ends), notation, options, sink, |sink| {
+            if !options.verify {
+                return compute(sink);
+            }
+            let plainly = || Checksum::new().of(|sink| searches.run_plainly(sink));
+            let what = "the digits as written agree with a plain search of every path";
+            options.timed("verify", plainly)?.guard(what, options, sink, compute)
+        })
     }
+}
+
+/// The starts or the ends that one number of the answer adds up: each weight, with its vertices.
+type Group = Vec<(BigInt, Vec<usize>)>;
+
+/// A group for each vertex if they are listed one by one, and else one for them all.
+fn groups(side: &Side, is_listed: bool) -> Vec<Group> {
+    let vector = &side.vector;
+    let weighted =
+        vector.vertices.iter().enumerate().map(|(at, &vertex)| (vector.numerator(at), vertex));
+    if is_listed && side.merged.is_none() {
+        return weighted.map(|(weight, vertex)| vec![(weight, vec![vertex])]).collect();
+    }
+    let mut alike = BTreeMap::<BigInt, Vec<usize>>::new();
+    weighted.for_each(|(weight, vertex)| alike.entry(weight).or_default().push(vertex));
+    alike.values_mut().for_each(|vertices| vertices.sort_unstable());
+    vec![alike.into_iter().collect()]
 }
 
 /// A search from each group of starts to each group of ends.
@@ -65,7 +84,10 @@ struct Searches<'a> {
     matrix: Cow<'a, SparseMatrix>,
     from: &'a [usize],
     to: &'a [usize],
-    shape: Shape,
+    starts: Vec<Group>,
+    ends: Vec<Group>,
+    /// What divides each entry of the matrix.
+    denominator: &'a BigInt,
     closed: bool,
     moves: &'a Moves,
     options: &'a Options,
@@ -74,21 +96,21 @@ struct Searches<'a> {
 impl<'a> Searches<'a> {
     fn new(walks: &'a Walks<'_>, ends: &'a Ends, shape: Shape, moves: &'a Moves) -> Self {
         let matrix = walks.graph.matrix();
-        let (starts, ends) = (&ends.from.vector.vertices, &ends.to.vector.vertices);
         // Searched backward, the ends share out the work and do not each repeat it.
         let (matrix, from, to) = match shape {
-            Shape::Each(Per::End) => (Cow::Owned(matrix.transposed()), ends, starts),
-            _ => (Cow::Borrowed(matrix), starts, ends),
+            Shape::Each(Per::End) => (Cow::Owned(matrix.transposed()), &ends.to, &ends.from),
+            _ => (Cow::Borrowed(matrix), &ends.from, &ends.to),
         };
-        Self { matrix, from, to, shape, closed: walks.closed, moves, options: &walks.options }
-    }
-
-    fn groups(&self) -> [Vec<&'a [usize]>; 2] {
-        let (from, to) = (self.from, self.to);
-        match self.shape {
-            Shape::Count | Shape::Series => [vec![from], vec![to]],
-            Shape::Each(_) => [from.chunks(1).collect(), vec![to]],
-            Shape::Table => [from.chunks(1).collect(), to.chunks(1).collect()],
+        Self {
+            matrix,
+            from: &from.vector.vertices,
+            to: &to.vector.vertices,
+            starts: groups(from, matches!(shape, Shape::Each(_) | Shape::Table)),
+            ends: groups(to, shape == Shape::Table),
+            denominator: walks.graph.denominator(),
+            closed: walks.closed,
+            moves,
+            options: &walks.options,
         }
     }
 
@@ -108,7 +130,7 @@ impl<'a> Searches<'a> {
 
     fn plan(&self) -> Plan {
         const SAMPLES: usize = 4;
-        let (matrix, [starts, ends]) = (&*self.matrix, self.groups());
+        let (matrix, starts) = (&*self.matrix, &self.starts);
         let mut plan = self_avoiding::plan(matrix, self.from, self.to, self.closed, self.lengths());
         if starts.len() > 1 {
             let stride = starts.len().div_ceil(SAMPLES);
@@ -123,32 +145,51 @@ impl<'a> Searches<'a> {
                     * starts.len() as f64
                     * matrix.height() as f64;
         }
-        plan.seconds *= ends.len() as f64;
+        plan.seconds *= self.ends.iter().map(Vec::len).sum::<usize>() as f64;
         plan
     }
 
     fn run(&self, sink: &mut Sink<'_>) -> Result<()> {
-        let mut search = |matrix: &SparseMatrix, from: &[usize], to: &[usize]| {
-            let counts =
-                count_by_length(matrix, from, to, self.closed, self.lengths(), self.options);
-            self.give(&counts?, sink)
+        let search = |matrix: &SparseMatrix, from: &[usize], to: &[usize]| {
+            count_by_length(matrix, from, to, self.closed, self.lengths(), self.options)
         };
-        if matches!(self.shape, Shape::Count | Shape::Series) {
-            return search(&self.matrix, self.from, self.to);
+        for starts in &self.starts {
+            // One start of many has only its own neighbourhood searched.
+            let near = (self.starts.len() > 1).then(|| self.around(starts[0].1[0]));
+            self.give_row(starts, sink, |from, to| match &near {
+                Some(near) => search(&near.matrix, &[0], &near.among(to)),
+                None => search(&self.matrix, from, to),
+            })?;
         }
-        let mut ends: Vec<_> = self.groups()[1].iter().map(|to| to.to_vec()).collect();
-        ends.iter_mut().for_each(|to| to.sort_unstable());
-        self.from.iter().try_for_each(|&start| {
-            let near = self.around(start);
-            ends.iter().try_for_each(|to| search(&near.matrix, &[0], &near.among(to)))
-        })
+        Ok(())
     }
 
     fn run_plainly(&self, sink: &mut Sink<'_>) -> Result<()> {
-        let (matrix, [starts, ends]) = (&*self.matrix, self.groups());
-        for (from, to) in starts.iter().flat_map(|from| ends.iter().map(move |to| (from, to))) {
-            let counts = count_plainly(matrix, from, to, self.closed, self.lengths(), self.options);
-            self.give(&counts?, sink)?;
+        self.starts.iter().try_for_each(|starts| {
+            self.give_row(starts, sink, |from, to| {
+                count_plainly(&self.matrix, from, to, self.closed, self.lengths(), self.options)
+            })
+        })
+    }
+
+    /// The numbers from one group of starts to each group of ends. `search` counts by length.
+    fn give_row(
+        &self,
+        starts: &Group,
+        sink: &mut Sink<'_>,
+        search: impl Fn(&[usize], &[usize]) -> Result<Vec<BigInt>>,
+    ) -> Result<()> {
+        for ends in &self.ends {
+            let mut sums = vec![BigInt::ZERO; self.lengths().count()];
+            for (left, from) in starts {
+                for (right, to) in ends {
+                    let counts = search(from, to)?.into_iter();
+                    sums.iter_mut()
+                        .zip(counts)
+                        .for_each(|(sum, count)| *sum += count * left * right);
+                }
+            }
+            self.give(&sums, sink)?;
         }
         Ok(())
     }
@@ -165,7 +206,10 @@ impl<'a> Searches<'a> {
                 give(moves.map_or(&BigInt::ZERO, |moves| &counts[moves - shortest]))
             }),
             Moves::Sum { first, .. } => {
-                give(&self.possible(first).map_or(BigInt::ZERO, |_| counts.iter().sum()))
+                // Horner's rule puts every length over the denominator of the longest.
+                let add = |sum: BigInt, count: &BigInt| sum * self.denominator + count;
+                let possible = counts.iter().filter(|_| self.possible(first).is_some());
+                give(&possible.fold(BigInt::ZERO, add))
             }
         }
     }

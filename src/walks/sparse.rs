@@ -53,8 +53,10 @@ impl Walks<'_> {
         let (moves, scale, options) =
             (self.checked_moves(Shape::Table)?, self.scale(ends), &self.options);
         let (modulus, width) = (options.checked_modulus()?, ends.to.len());
-        let adds_fractions = modulus.is_none() && moves.is_range() && !scale.is_one();
-        if width <= MAX_TURNED_COLUMNS || adds_fractions || self.self_avoiding {
+        let needs_every_entry = modulus.is_none()
+            && !scale.is_one()
+            && (options.verify || !fraction::only_divides(&moves, &scale));
+        if width <= MAX_TURNED_COLUMNS || needs_every_entry || self.self_avoiding {
             let mut places = 0..;
             return self.answer(ends, Shape::Table, Notation::Decimal, &mut |count| {
                 let place = places.next().unwrap_or(0);

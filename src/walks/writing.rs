@@ -56,13 +56,18 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
-        let (first, step) = match (&self.offset, &self.lengths) {
-            (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
-            (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
-        };
+        let (first, step) = self.indices();
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
         self.spell(Shape::Series, format, |number| writer.entry(number))?;
         writer.finish()
+    }
+
+    /// The index of a series' first line, and how far apart the indices are.
+    pub(super) fn indices(&self) -> (BigInt, BigInt) {
+        match (&self.offset, &self.lengths) {
+            (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
+            (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
+        }
     }
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {

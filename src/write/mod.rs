@@ -1,6 +1,7 @@
 //! Tables and graphs, in every output format.
 
 mod aligned;
+mod columns;
 mod drawing;
 mod exchange;
 mod graph;
@@ -14,6 +15,7 @@ mod table;
 
 use crate::digits::SUMMARY_DIGITS;
 use crate::{Error, Format, Result};
+pub(crate) use columns::ColumnsWriter;
 pub(crate) use sparse_table::SparseTableWriter;
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter, require_fractions};

@@ -47,6 +47,27 @@ fn answers_have_their_promised_shapes() {
         ("count graph.edges --without @some --moves 5", "2\n"),
         ("count graph.edges --to @empty --moves 1", "0\n"),
         ("count graph.edges --left @vector --moves 1 --per end", "a 1/2\nb 1\n@c 1/2\nd 0\n"),
+        (
+            "series path:3 --from 0 --vertices 2..4 --per end",
+            "# n 0 1 2\n2 0 1 0\n3 1 0 1\n4 0 2 0\n",
+        ),
+        (
+            "series path:2 --moves 1e18..1e18+1 --per start --offset 1 -f csv",
+            "n,0,1\n1,1,1\n2,1,1\n",
+        ),
+        (
+            "series [[2,0],[0,1/2]] --moves 0..2 --step 2 --per end -f json",
+            "{\"counts\": [[\"1\", \"1\"], [\"4\", \"1/4\"]], \"indices\": [\"0\", \"2\"], \"labels\": [\"0\", \"1\"]}\n",
+        ),
+        (
+            "series [[2,0],[0,1/3]] --moves 4..5 --per end --digits 2 -f plain",
+            "4 16 0.012\n5 32 0.0041\n",
+        ),
+        ("power [[1/3,2/3],[1/3,2/3]] 1e18 --left 0=3 -f edges", "left 0 1\nleft 1 2\n"),
+        (
+            "count cycle:5 --random-walk --self-avoiding --left 0=3,1=1/2 --moves 1..1e18",
+            "105/16\n",
+        ),
         ("polynomial [[0.7,0.3],[0.4,0.6]]", "x^2 - 13/10*x + 3/10\n"),
     ] {
         assert_eq!(run(arguments), (0, expected.into()), "{arguments}");

@@ -221,3 +221,58 @@ fn polynomials_take_fractions() {
     let residues = formula::minimal_polynomial(&graph, &Options::new().modulo(11)).unwrap();
     assert_eq!(residues.to_string(), "x^2 + 2*x + 7");
 }
+
+#[test]
+fn a_series_has_a_column_for_each_vertex() {
+    let mut rng = Rng::with_seed(13);
+    for round in 0..24 {
+        let size = rng.usize(1..=4);
+        let a = random_matrix(&mut rng, size, size);
+        let (graph, first, step) =
+            (Graph::from_rows(&a).unwrap(), [0, 1, 30][round % 3], rng.u32(1..4));
+        let method = [Method::Auto, Method::Auto, Method::Dp, Method::Squaring][round % 4];
+        let options = Options::new().method(method).verify(round % 5 == 0);
+        let walks = graph.walks().moves_in(first..=first + 2 * step).step(step).options(options);
+        let [starts, ends] =
+            [Per::Start, Per::End].map(|per| walks.rational_series_each(per).unwrap());
+        let closed = walks.clone().closed().rational_series_each(Per::End).unwrap();
+        let residues = walks.modulo(13).series_each(Per::Start).unwrap();
+        assert_eq!(starts.shape(), (3, size));
+        for line in 0..3 {
+            let power = power(&a, first + step * line as u32);
+            for at in 0..size {
+                assert_eq!(starts[(line, at)], power[at].iter().sum());
+                assert_eq!(ends[(line, at)], power.iter().map(|row| &row[at]).sum());
+                assert_eq!(closed[(line, at)], power[at][at]);
+                assert_eq!(
+                    Some(&residues[(line, at)]),
+                    residue(&starts[(line, at)], &13.into()).as_ref()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn self_avoiding_walks_take_fractions_and_vectors() {
+    // With no cycles every walk avoids itself, so these are plain powers.
+    let mut rng = Rng::with_seed(14);
+    for first in 0..4 {
+        let [mut a, u, v] = [(5, 5), (1, 5), (5, 1)].map(|(h, w)| random_matrix(&mut rng, h, w));
+        (0..5).for_each(|row| a[row][..=row].fill(Rational::zero()));
+        let (graph, expected) = (Graph::from_rows(&a).unwrap(), sum_of_powers(&a, first, 7));
+        let walks = graph.walks().self_avoiding().moves_in(first..=7).configure(|o| o.verify(true));
+        assert_table(&walks, &expected);
+        assert_table(&walks.clone().left(&u[0]), &product(&u, &expected));
+        let by_end = walks.clone().left(&u[0]).rational_each(Per::End).unwrap();
+        assert_eq!(
+            Vec::from_iter(by_end.into_iter().map(|line| line.1)),
+            product(&u, &expected)[0]
+        );
+        let both = walks.left(&u[0]).right(v.concat());
+        let between = |n| product(&product(&u, &power(&a, n)), &v)[0][0].clone();
+        assert_eq!(both.rational_series().unwrap(), Vec::from_iter((first..=7).map(between)));
+        let total: Rational = (first..=7).map(between).sum();
+        assert_eq!(both.modulo(13).count().ok(), residue(&total, &13.into()));
+    }
+}

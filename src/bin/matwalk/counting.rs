@@ -45,6 +45,7 @@ pub enum Command {
     /// List the count for each length in a range
     #[command(after_help = "Examples:
   matwalk series keypad --vertices 1..20
+  matwalk series keypad --random-walk --from 1 --moves 0..10 --per end
   matwalk series hypercube:3 --from 0 --to 0 --moves 0..40 --step 2 --offset 0 --format list")]
     Series(Series),
 }
@@ -134,6 +135,7 @@ impl FromStr for Exponent {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("per", |arg| arg.help("Give a column for each start, or for each end")))]
 pub struct Series {
     #[command(flatten)]
     graph: ProblemArgs,
@@ -143,6 +145,8 @@ pub struct Series {
     step: StepArgs,
     #[command(flatten)]
     selection: SelectionArgs,
+    #[command(flatten)]
+    per: PerArgs,
     #[command(flatten)]
     common: CommonArgs,
 }
@@ -161,10 +165,16 @@ enum End {
 }
 
 impl PerArgs {
+    fn side(&self) -> Option<Per> {
+        self.per.map(|end| match end {
+            End::Start => Per::Start,
+            End::End => Per::End,
+        })
+    }
+
     fn write(&self, walks: &Walks<'_>, format: Format, out: &mut dyn Write) -> Result<()> {
-        match self.per {
-            Some(End::Start) => walks.write_each(Per::Start, format, out),
-            Some(End::End) => walks.write_each(Per::End, format, out),
+        match self.side() {
+            Some(per) => walks.write_each(per, format, out),
             None => walks.write_count(format, out),
         }
     }
@@ -254,13 +264,15 @@ impl Command {
                     .output
                     .write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
             }
-            Self::Series(Series { graph, length, step, selection, common }) => {
+            Self::Series(Series { graph, length, step, selection, per, common }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(step.apply(selection.apply(common.walks(&graph), &common.engine)?))?;
-                common
-                    .output
-                    .write(|out| walks.write_series(common.output.format(Format::Text), out))
+                let format = common.output.format(Format::Text);
+                common.output.write(|out| match per.side() {
+                    Some(per) => walks.write_series_each(per, format, out),
+                    None => walks.write_series(format, out),
+                })
             }
         }
     }

@@ -98,7 +98,8 @@ impl Planner {
     /// The fastest algorithm within the limits, or else the fastest.
     pub(super) fn choose(&self, problem: &Problem<'_>) -> Choice {
         let is_allowed = |algorithm: &&&dyn Algorithm| {
-            problem.method == Method::Auto || problem.method == algorithm.method()
+            (problem.method == Method::Auto || problem.method == algorithm.method())
+                && (algorithm.takes_columns() || !problem.has_columns())
         };
         let (mut choices, mut search) = (Vec::with_capacity(ALGORITHMS.len()), None);
         for &algorithm in ALGORITHMS.iter().chain([&(&Blocks as &dyn Algorithm)]).filter(is_allowed)

@@ -37,7 +37,10 @@ pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (Route, Cost) {
     let routes = [
         Some((Route::Stepping, sizes.stepping(moves))),
         Some((Route::Squaring, sizes.squaring(moves))),
-        sizes.recurrence(ready).map(|cost| (Route::Recurrence, cost)),
+        sizes
+            .recurrence(ready)
+            .filter(|_| !ready.problem.has_columns())
+            .map(|cost| (Route::Recurrence, cost)),
     ];
     let key = |cost: Cost| (!ready.options.fits_memory(cost.bytes), cost.seconds);
     let best = routes.into_iter().flatten().reduce(|a, b| if key(b.1) < key(a.1) { b } else { a });
