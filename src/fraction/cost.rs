@@ -66,9 +66,12 @@ pub(super) fn check(denominators: &Plan, options: &Options) -> Result<()> {
 pub(super) fn including(denominators: Plan, scale: &Scale, options: &Options) -> Options {
     let (factor, base) = (scale.factor.clone(), scale.base.clone());
     options.amending_plans(move |plan| {
-        let [factor, base] = [&factor, &base].map(|value| excerpt(&value.to_string()));
-        let note =
-            format!("fractions: the count for n moves is an integer over {factor} * {base}^n");
+        let parts = [(&factor, ""), (&base, "^n")].into_iter().filter(|part| !part.0.is_one());
+        let parts = Vec::from_iter(parts.map(|(value, power)| excerpt(&value.to_string()) + power));
+        let note = match parts.join(" * ") {
+            below if below.is_empty() => "fractions: the denominators all cancel".into(),
+            below => format!("fractions: the count for n moves is an integer over {below}"),
+        };
         plan.notes.insert(0, note);
         plan.digits = plan.digits.max(denominators.digits);
         plan.bytes += denominators.bytes;
