@@ -24,6 +24,8 @@ fn digits_are_given_at_any_exponent() {
         ("keypad 10 --digits 6", "1424.00"),
         ("term 1e18 --signature 2 --initial 1 --digits 6", "1.63583e301029995663981195"),
         ("term -1e18 --signature 2 --initial 1 --digits 3", "6.11e-301029995663981196"),
+        ("term -5..1e18 --sum --signature 2 --initial 1 --digits 3", "3.27e301029995663981195"),
+        ("term -3..2 --sum --signature 1,2 --initial 0,1 --digits 4", "2.625"),
         ("term -2..1 --signature 3 --initial 1 --digits 2", "-2 0.11 / -1 0.33 / 0 1.0 / 1 3.0"),
         (
             "table [[0,2],[2,0]] --moves 1e18 --format edges --digits 1",

@@ -1,13 +1,12 @@
 //! Terms of a recurrence by the engine that counts walks, forwards or backwards.
 
 use super::Recurrence;
-use super::fractions::{dot, in_use, plus, times};
+use super::fractions::{dot, in_use, times};
 use super::scaled::Scaled;
 use crate::engine::Question;
-use crate::fraction::{self, Scale};
+use crate::fraction::Scale;
 use crate::method::Moves;
 use crate::progress::Progress;
-use crate::ring::Notation;
 use crate::{Error, Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -52,24 +51,22 @@ impl Recurrence {
         }
         // The reversed sequence starts with the initial terms, the last of them first.
         let (reversed, top) = (self.reversed()?, BigInt::from(self.signature.len()) - 1);
+        if answer == Answer::Sum && !last.is_negative() {
+            // The sum is one question for the same recurrence, started from its first index.
+            let (farthest, order) = (&top - &first, self.signature.len().max(1));
+            let start = reversed.options(options.for_a_part().verify(options.verify));
+            let mut initial = start.series(&farthest - (order - 1)..=farthest)?;
+            initial.reverse();
+            let restarted = Self::of_lowest_terms(self.signature.clone(), initial)?;
+            return restarted.piece(BigInt::ZERO..=last - first, answer, options).map(only);
+        }
         let earlier = &top - last.clone().min(-BigInt::one())..=&top - first;
         let earlier = reversed.piece(earlier, answer, options)?;
-        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, options));
-        match (answer, later.transpose()?) {
-            (Answer::Series, forwards) => Ok(Pieces { backwards: Some(earlier), forwards }),
-            (Answer::Sum, None) => Ok(only(earlier)),
-            (Answer::Sum, Some(later)) => {
-                let mut sum = Rational::zero();
-                for (question, scale) in [earlier, later] {
-                    fraction::answer(&question, &scale, Notation::Binary, options, &mut |value| {
-                        sum = plus(&sum, &value.to_rational());
-                        Ok(())
-                    })?;
-                }
-                let (total, first) = (Self::of_lowest_terms(vec![], vec![sum])?, BigInt::ZERO);
-                total.piece(first.clone()..=first, answer, options).map(only)
-            }
+        if answer == Answer::Sum {
+            return Ok(only(earlier));
         }
+        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, options));
+        Ok(Pieces { backwards: Some(earlier), forwards: later.transpose()? })
     }
 
     /// The question for places that are counted from the first initial term.
