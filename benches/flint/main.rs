@@ -5,14 +5,17 @@
 //! adds FLINT's single library call to its hand-written routes. It needs a C compiler.
 //! `MATWALK=FILE` names the binary to race, since benchmarks are built without link-time optimisation.
 
+#[path = "../support/flint.rs"]
+mod flint;
 #[path = "../support/graphs.rs"]
 mod graphs;
 
+use flint::{build_peer, medians, milliseconds};
 use graphs::{Arcs, filled, scattered};
 use matwalk::num_bigint::{BigInt, Sign};
 use matwalk::{Graph, Piece, internals::Multiplication};
 use std::process::{Command, Stdio};
-use std::{env, fs, path::Path, time::Instant};
+use std::{env, fs, path::Path};
 
 /// A name, a graph, matwalk's arguments, and FLINT's routes. Those named `pow` are single calls.
 type Workload = (&'static str, &'static str, &'static str, &'static [&'static str]);
@@ -62,22 +65,6 @@ fn matrix_market(name: &str, seed: u64) -> String {
         "%%MatrixMarket matrix coordinate integer general\n{size} {size} {}\n{entries}",
         arcs.len()
     )
-}
-
-/// The median milliseconds of each of `count` jobs, run in turn for about four seconds.
-fn medians(count: usize, mut run: impl FnMut(usize) -> f64) -> Vec<f64> {
-    let (began, mut times) = (Instant::now(), vec![Vec::new(); count]);
-    while times[0].len() < 3 || (began.elapsed().as_secs() < 4 && times[0].len() < 41) {
-        times.iter_mut().enumerate().for_each(|(job, times)| times.push(run(job)));
-    }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    times.iter().map(|times| times[times.len() / 2]).collect()
-}
-
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let began = Instant::now();
-    work();
-    began.elapsed().as_secs_f64() * 1e3
 }
 
 fn race((name, graph, ours, routes): Workload, peer: &Path, folder: &Path) {
@@ -148,30 +135,8 @@ fn products(peer: &Path) {
 }
 
 fn main() {
-    let Ok(prefix) = env::var("FLINT_PREFIX") else {
-        return println!("Set FLINT_PREFIX to race against an installed FLINT.");
-    };
-    let settings = fs::read_to_string(format!("{prefix}/include/flint/flint-config.h"))
-        .expect("FLINT is under FLINT_PREFIX");
-    match settings.contains("#define FLINT_HAVE_FFT_SMALL") {
-        true => println!("FLINT with AVX2 transforms"),
-        false => println!("FLINT WITHOUT AVX2 transforms: these ratios flatter matwalk"),
-    }
     let folder = tempfile::tempdir().unwrap();
-    let (peer, source) =
-        (folder.path().join("peer"), concat!(env!("CARGO_MANIFEST_DIR"), "/benches/flint/peer.c"));
-    let places = [
-        format!("-I{prefix}/include"),
-        format!("-L{prefix}/lib"),
-        format!("-Wl,-rpath,{prefix}/lib"),
-    ];
-    let mut compiler = Command::new("cc");
-    compiler
-        .args(["-O2", "-march=native", source])
-        .args(places)
-        .args(["-lflint", "-lgmp", "-o"])
-        .arg(&peer);
-    assert!(compiler.status().expect("a C compiler").success());
+    let Some(peer) = build_peer("benches/flint/peer.c", folder.path()) else { return };
 
     let names: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
