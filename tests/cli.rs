@@ -180,7 +180,8 @@ fn an_ignored_signal_stays_ignored() {
     // The input is held back until the temporary file is there and the signal has been sent.
     let line = "mkfifo in; trap '' HUP; matwalk count in --moves 2 -o n.txt &
         until ls -A | grep -q matwalk; do sleep 0.05; done
-        kill -HUP $!; sleep 0.1; echo 'a b' 1<> in; wait $! && cat n.txt";
+        pid=$!; kill -HUP $pid; sleep 0.1; echo 'a b' > in &
+        wait $pid && cat n.txt || kill $!";
     assert_eq!(shell(line).1, "2\n");
 }
 

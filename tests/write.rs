@@ -234,3 +234,23 @@ fn a_heat_map_keeps_labels_as_text_and_its_size_in_bounds() {
     assert!(ring.iter().filter(|name| *name == "text").count() > 40 && !ring.contains(&"b".into()));
     assert!(map(Graph::cycle(600).unwrap()).len() < 70_000);
 }
+
+#[test]
+fn small_pictures_carry_their_numbers() {
+    let texts = |picture: &[u8]| {
+        let picture = str::from_utf8(picture).unwrap();
+        let before_ends = picture.split("</text>").map(|part| part.rsplit('>').next().unwrap());
+        before_ends.collect::<Vec<_>>().join(" ")
+    };
+    let board = Graph::board(&[2, 28], Piece::KNIGHT).unwrap();
+    let names = texts(written(&board, Format::Svg).as_bytes());
+    assert!(names.starts_with("2 1 a b c ") && names.contains(" y z aa ab 1 2 "), "{names}");
+
+    let (matrix, mut map) = (Graph::from_rows([[7, 0], [-123_456_789, 1]]).unwrap(), Vec::new());
+    matrix.walks().moves(1).write_matrix(Format::Svg, &mut map).unwrap();
+    assert!(texts(&map).starts_with("A 2×2 matrix 7 0 -1.23e8 1 "), "{}", texts(&map));
+
+    let mut tour = Vec::new();
+    matwalk::tour::make(5, 6).build().unwrap().write(Format::Svg, &mut tour).unwrap();
+    assert!(texts(&tour).split_whitespace().map(|text| text.parse::<u32>().unwrap()).eq(1..=30));
+}

@@ -22,6 +22,8 @@ pub(super) struct Doubts<'a> {
     first_recurs: bool,
     /// Whether a later line is the first again.
     first_repeats: bool,
+    /// Whether the first line is a pair in brackets, and then something else.
+    starts_with_pair: bool,
     /// How many lines have one field, two, and more.
     lines: [usize; EDGE_FIELDS],
     /// How many vertices have been seen.
@@ -46,6 +48,7 @@ impl<'a> Doubts<'a> {
             first,
             first_recurs,
             first_repeats,
+            starts_with_pair: false,
             lines,
             vertices,
             width,
@@ -63,7 +66,12 @@ impl<'a> Doubts<'a> {
         (from, to): (usize, usize),
     ) -> Result<()> {
         match self.first {
-            None => self.first = Some((place, from.max(to))),
+            None => {
+                self.first = Some((place, from.max(to)));
+                let is_pair =
+                    |field: &Field| field.0.starts_with('(') && field.0.contains([',', ';', '\t']);
+                self.starts_with_pair = is_pair(&fields[0]) && !fields.get(1).is_some_and(is_pair);
+            }
             Some((_, last)) => {
                 self.first_recurs |= from.min(to) <= last;
                 self.first_repeats |= (from, to) == (0, last);
@@ -175,6 +183,11 @@ impl<'a> Doubts<'a> {
                     !is_set && lone > LONGEST_TITLE + pairs + longer && self.joined.is_none()
                 }),
                 "most lines hold one label, and were read as lone vertices",
+            ),
+            (
+                Some(first).filter(|_| self.is_guess && self.starts_with_pair),
+                "the pair in brackets was read as one vertex; a list of pairs has nothing else on \
+                 its lines, and a sparse matrix has only a value",
             ),
             (self.wide, "fields after the third are ignored; a label with spaces needs quotes"),
             (self.joined, "this is read as one label, as the other lines use another separator"),

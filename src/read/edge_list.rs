@@ -131,7 +131,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     let (mut names, mut links) = (Names::new(document.body.len()), Links::new(document));
     let (mut fields, mut doubts) =
         (Vec::new(), header.is_none().then(|| Doubts::new(document, is_guess)));
-    let mut marks = Marks::default();
+    let (mut marks, mut has_directions, mut other_kind) = (Marks::default(), false, None);
     while let Some(place) = records.next_filled(&mut fields)? {
         let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
         let source = field(columns.source);
@@ -144,7 +144,10 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
         let weight = columns.weight.and_then(field).and_then(weight_in);
         let weight = weight.filter(|weight| !columns.weight_is_guess || weight.is_number());
         if let Some(to) = to {
-            let typed = columns.direction.and_then(field).and_then(gephi_direction);
+            let kind = columns.direction.and_then(field);
+            let typed = kind.and_then(gephi_direction);
+            has_directions |= typed.is_some();
+            other_kind = other_kind.or(kind.filter(|_| typed.is_none()));
             let directed = document.conventions.directed.or(typed).or(announced).unwrap_or(false);
             let counts = |weight: Field<'a>| {
                 if document.conventions.weights {
@@ -164,6 +167,10 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     let doubts = doubts.map(Doubts::finish).transpose()?.unwrap_or_default();
     let reading = names.finish(links, Repeats::Unstated, "an edge list")?;
     let reading = reading.warning(marks.warnings(document, records.separator)?);
+    let reading = reading.warning(other_kind.filter(|_| has_directions).map(|kind| {
+        let (line, kind) = (document.line(kind.0), excerpt(kind.0));
+        format!("line {line}: the type {kind:?} is neither Directed nor Undirected, so it sets no direction")
+    }));
     let title = title.map(|title| document.skipped_title(title));
     Ok(reading.warning(title).warning(size_line).warning(records.doubt()).warning(doubts))
 }

@@ -68,7 +68,8 @@ pub(super) struct Records<'a> {
     pub(super) indent: usize,
     /// The first comment that could as well be a label, as in `ann #rust`.
     doubtful_comment: Option<&'a str>,
-    has_begun: bool,
+    /// How many fields the last record had, up to its last filled one.
+    last_width: usize,
 }
 
 impl<'a> Records<'a> {
@@ -80,7 +81,7 @@ impl<'a> Records<'a> {
             separator: None,
             indent: 0,
             doubtful_comment: None,
-            has_begun: false,
+            last_width: 0,
         };
         let (first, rest) = split_line(document.body);
         // Excel's way to name the separator.
@@ -139,7 +140,8 @@ impl<'a> Records<'a> {
         if self.separator.is_none() || field.starts_with('"') || bracketed(field) == field.len() {
             return false;
         }
-        let mut words = field.split_whitespace();
+        // A no-break space marks thousands, and separates nothing.
+        let mut words = field.split_ascii_whitespace();
         let numbers = words.clone().nth(1).is_some() && words.all(is_number);
         let last_opened = [" (", " [", " {"].iter().filter_map(|opener| field.rfind(opener)).max();
         let cuts_brackets = last_opened.is_some_and(|at| bracketed(&field[at + 1..]) == 0);
@@ -178,7 +180,8 @@ impl<'a> Records<'a> {
                 self.split(fields)?;
             }
             if !matches!(fields[..], [] | [Field("")]) {
-                self.has_begun = true;
+                self.last_width =
+                    fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0) + 1;
                 fields
                     .drain(..fields.iter().take(self.indent).take_while(|f| f.is_empty()).count());
                 return Ok(Some(start));
@@ -226,11 +229,9 @@ impl<'a> Records<'a> {
     #[inline]
     fn split(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
         loop {
-            let follows_separator =
-                self.rest.starts_with(['#', '%']) && self.separator.is_some() && !fields.is_empty();
             self.skip_blanks();
             let length = match self.rest.as_bytes().first() {
-                Some(_) if follows_separator && self.is_hashtag(fields) => self.bare(1),
+                Some(b'#' | b'%') if self.is_hashtag(fields) => self.bare(1),
                 None | Some(b'\n' | b'#' | b'%') => return self.end_record(fields),
                 Some(b'"') => self.quoted()?,
                 Some(b'(' | b'[' | b'{') => self.bare(bracketed(self.rest)),
@@ -257,13 +258,16 @@ impl<'a> Records<'a> {
 
     /// Whether the `#` or `%` here, after these fields, starts a field such as `#rust` or `#00ff00`.
     fn is_hashtag(&self, fields: &[Field]) -> bool {
-        let ends_numbers = || {
-            let is_last =
-                !self.rest.split('\n').next().unwrap_or("").contains(|c| Some(c) == self.separator);
-            fields.len() > 1 && fields.iter().all(|field| field.is_number()) && is_last
+        let Some((separator, first)) = self.separator.zip(fields.first()) else { return false };
+        // After a whole record, it starts a comment.
+        let is_whole = match self.last_width {
+            0 => !first.is_empty() && !split_line(self.rest).0.contains(separator),
+            width => fields.len() >= width,
         };
         let is_error = SPREADSHEET_ERRORS.iter().any(|error| self.rest.starts_with(error));
-        self.rest[1..].starts_with(char::is_alphanumeric) && !is_error && !ends_numbers()
+        self.rest[1..].starts_with(char::is_alphanumeric)
+            && !is_error
+            && !(is_whole && fields.len() > 1)
     }
 
     /// A warning for the first comment that may have been meant as a label.
@@ -287,7 +291,7 @@ impl<'a> Records<'a> {
             let is_row =
                 fields.is_empty() && self.separator.is_some_and(|mark| comment.contains(mark));
             // Above the data, such a row is a header.
-            if self.doubtful_comment.is_none() && (is_target || (is_row && self.has_begun)) {
+            if self.doubtful_comment.is_none() && (is_target || (is_row && self.last_width > 0)) {
                 self.doubtful_comment = Some(comment);
             }
         }

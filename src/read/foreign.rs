@@ -106,9 +106,21 @@ fn is_tgf(document: Document) -> bool {
 /// `a pp b`: the word between two labels is a kind of edge, and never a vertex.
 fn is_sif(document: Document) -> bool {
     const USUAL_KINDS: [&str; 8] = ["pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"];
-    let lines = sample(document.content_lines());
+    // Tabs separate the fields if there are any, and labels may then hold spaces.
+    let split = |line| {
+        let has_tabs = str::contains(line, '\t');
+        line.split(if has_tabs { '\t' } else { ' ' })
+            .filter(|word| !word.is_empty())
+            .take(3)
+            .collect()
+    };
+    let lines = || document.content_lines().take(SAMPLE_LINES);
+    if lines().any(|line| line.contains([',', ';', '"'])) {
+        return false;
+    }
+    let lines: Vec<Vec<&str>> = lines().map(split).collect();
     let edges: Vec<_> = lines.iter().filter(|words| words.len() > 1).collect();
-    let is_word = |word: &str| word.starts_with(char::is_alphabetic) && !word.contains([',', ';']);
+    let is_word = |word: &str| word.starts_with(char::is_alphabetic);
     if edges.is_empty() || !edges.iter().all(|words| words.len() > 2 && is_word(words[1])) {
         return false;
     }

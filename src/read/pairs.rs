@@ -84,8 +84,13 @@ pub(super) fn are_marked(document: Document) -> bool {
         let edges = items(line).filter(|item| split_at_mark(item).is_some()).count();
         let has_arrow =
             MARKS.iter().any(|mark| mark.1 != Direction::Unstated && line.contains(mark.0));
-        // `a-b,c-d` is a line of CSV.
-        let is_csv = !has_arrow && items(line).count() == 2 && !line.contains(", ");
+        // `a-b,c-d` is a line of CSV, and so is one whose tabs stand round no mark.
+        let is_mark = |field: &str| MARKS.iter().any(|mark| mark.0.trim() == field.trim());
+        let is_tabbed = line.contains('\t') && !line.split('\t').any(is_mark);
+        let is_typed_list = line.contains(", ") && document.content_lines().nth(1).is_none();
+        let is_header = line.starts_with([',', ';']);
+        let is_csv =
+            is_tabbed || is_header || (!has_arrow && items(line).count() == 2 && !is_typed_list);
         match (edges, items(line).count()) {
             (0, 0) => {}
             (0, 1) if marked > 0 && !line.contains(char::is_whitespace) => lone += 1,
@@ -167,6 +172,10 @@ pub(super) fn read(document: Document) -> Result<Reading> {
             let mut from = vertex(step.0)?;
             loop {
                 let (direction, next) = (step.1, split_at_arrow(step.2));
+                if next.is_some_and(|next| next.0.contains(' ') && !next.0.starts_with(' ')) {
+                    let message = "separate the edges with commas, or put spaces round each mark";
+                    return Err(document.error(item, message));
+                }
                 let to = vertex(next.map_or(step.2, |next| next.0))?;
                 let ends = if direction == Direction::Backward { (to, from) } else { (from, to) };
                 let has_arrow = matches!(direction, Direction::Forward | Direction::Backward);
@@ -228,7 +237,7 @@ fn split_at_mark(item: &str) -> Option<(&str, Direction, &str)> {
         let is_word = |end: &str| {
             !end.is_empty()
                 && !end.contains(DASHES)
-                && !end.contains(['^', '*'])
+                && !end.contains(['^', '*', '(', '[', '{', '<', '='])
                 && !end.contains(char::is_whitespace)
         };
         // `1e-3` is a number.

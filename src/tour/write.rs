@@ -4,6 +4,9 @@ use super::Tour;
 use crate::{Error, Format, Options, Result, report};
 use std::io::{self, Write};
 
+/// On a board with no longer side, the picture numbers the cells.
+const MAX_NUMBERED_SIDE: usize = 16;
+
 impl Tour {
     /// Writes the tour. Text, plain and json give each cell's visit number from 1; svg draws it.
     ///
@@ -87,15 +90,37 @@ impl Tour {
             last = cell;
         }
         writeln!(out, r#""/>"#)?;
+        let is_numbered = rows.max(columns) <= MAX_NUMBERED_SIDE;
+        let radius = if is_numbered { ".35" } else { ".25" };
         for ((row, column), colour) in
             [(last, "#c0392b"), (start, "#1e8449")].into_iter().skip(self.is_closed().into())
         {
             writeln!(
                 out,
-                r#"<circle cx="{column}" cy="{row}" r=".25" fill="{colour}" stroke="none"/>"#
+                r#"<circle cx="{column}" cy="{row}" r="{radius}" fill="{colour}" stroke="none"/>"#
             )?;
         }
+        if is_numbered {
+            self.draw_numbers(out)?;
+        }
         writeln!(out, "</g>\n</svg>")
+    }
+
+    /// Each cell's visit number, on a disc that leaves a rim of the start's and the end's colour.
+    fn draw_numbers(&self, out: &mut impl Write) -> io::Result<()> {
+        // Some viewers round a font's size, so the numbers are drawn large and scaled down.
+        writeln!(
+            out,
+            r##"<g transform="scale(.01)" stroke="none" font-family="sans-serif" font-size="26" text-anchor="middle">"##
+        )?;
+        for ((row, column), visit) in self.cells().zip(1..) {
+            let (x, y) = (100 * column, 100 * row);
+            writeln!(
+                out,
+                r##"<circle cx="{x}" cy="{y}" r="26" fill="#fff"/><text x="{x}" y="{y}" dy=".35em" fill="#000">{visit}</text>"##
+            )?;
+        }
+        writeln!(out, "</g>")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::graph::Listing;
 use super::{summary, svg};
-use crate::graph::board::Board;
+use crate::graph::board::{Board, file_name};
 use crate::{Error, Graph, Result};
 use nalgebra::Vector2;
 use std::f64::consts::TAU;
@@ -15,6 +15,9 @@ const CELL: f64 = 72.0;
 const RADIUS: f64 = 17.0;
 const MARGIN: f64 = 12.0;
 const FONT: f64 = 16.0;
+
+/// The room for the files and ranks of a chessboard.
+const BORDER: f64 = 24.0;
 
 const SQUARE_COLOURS: [&str; 2] = ["#f4efe6", "#e2d8c6"];
 const MOVE_COLOUR: &str = "#2f6fb0";
@@ -38,7 +41,12 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
         )));
     }
     let plan = graph.cells().map_or_else(|| Plan::circle(graph), |board| Plan::board(graph, board));
-    svg::open(plan.size.x, plan.size.y, out)?;
+    let chessboard = chessboard(graph);
+    let border = if chessboard.is_some() { BORDER } else { 0.0 };
+    svg::open(plan.size.x + border, plan.size.y + border, out)?;
+    if let Some((ranks, files)) = chessboard {
+        draw_chess_names(ranks, files, out)?;
+    }
     for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
         svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
     }
@@ -57,6 +65,29 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "</g>")?;
     }
     Ok(writeln!(out, "</svg>")?)
+}
+
+/// The ranks and files of a board whose cells have chess names. A pad's keys have their own.
+fn chessboard(graph: &Graph) -> Option<(usize, usize)> {
+    let board = graph.cells()?;
+    let &[ranks, files] = &board.sides[..] else { return None };
+    let first = board.cell(0);
+    let name = format!("{}{}", file_name(first % files), ranks - first / files);
+    (graph.vertex(&name) == Some(0)).then_some((ranks, files))
+}
+
+/// The ranks to the right of the board, and the files below it.
+fn draw_chess_names(ranks: usize, files: usize, out: &mut dyn Write) -> io::Result<()> {
+    let middle = |cell: usize| MARGIN + (cell as f64 + 0.5) * CELL;
+    let beyond = |cells: usize| MARGIN + cells as f64 * CELL + 0.75 * BORDER;
+    writeln!(out, "<g font-size=\"{FONT}\" text-anchor=\"middle\" fill=\"#555\">")?;
+    for row in 0..ranks {
+        svg::text(beyond(files), middle(row), &(ranks - row).to_string(), out)?;
+    }
+    for file in 0..files {
+        svg::text(middle(file), beyond(ranks), &file_name(file), out)?;
+    }
+    writeln!(out, "</g>")
 }
 
 fn draw_moves(listing: &Listing, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {

@@ -1,10 +1,19 @@
-//! A table as a heat map on a log scale. Only the entries' magnitudes are kept.
+//! A table as a heat map on a log scale. Of a large table, only the entries' magnitudes are kept.
 
 use super::svg;
 use std::io::{self, Write};
 
 /// Past this many rows or columns, a cell shows the largest entry of a block.
 const MAX_CELLS: usize = 256;
+
+/// With up to this many rows and columns, each cell shows its number.
+const MAX_CAPTIONED: usize = 16;
+
+/// A number with more characters than this is rounded in its cell.
+const LONGEST_CAPTION: usize = 7;
+
+/// From this share of the ramp on, a cell is dark enough for white text.
+const DARK: f64 = 0.5;
 
 /// Colours from the least magnitude to the greatest: light to dark, so that print keeps the order.
 const RAMP: [[f64; 3]; 4] =
@@ -13,6 +22,8 @@ const ZERO_COLOUR: &str = "#eceff1";
 
 const MARGIN: f64 = 16.0;
 const FONT: f64 = 12.0;
+const TITLE_FONT: f64 = 15.0;
+const TITLE_HEIGHT: f64 = 30.0;
 const BAR_WIDTH: f64 = 16.0;
 const BAR_HEIGHT: f64 = 160.0;
 const TICKS: usize = 5;
@@ -30,6 +41,8 @@ pub(super) struct HeatMap {
     width: usize,
     /// `None` is zero.
     cells: Vec<Option<Magnitude>>,
+    /// What each cell says, in a small map.
+    captions: Option<Vec<String>>,
     labelled: bool,
 }
 
@@ -37,7 +50,9 @@ impl HeatMap {
     pub(super) fn new(rows: usize, columns: usize, labelled: bool) -> Self {
         let block = (rows.div_ceil(MAX_CELLS), columns.div_ceil(MAX_CELLS));
         let width = columns.div_ceil(block.1);
-        Self { block, width, cells: vec![None; rows.div_ceil(block.0) * width], labelled }
+        let captions =
+            (rows.max(columns) <= MAX_CAPTIONED).then(|| vec!["0".into(); rows * columns]);
+        Self { block, width, cells: vec![None; rows.div_ceil(block.0) * width], captions, labelled }
     }
 
     pub(super) fn entry(&mut self, row: usize, column: usize, number: &[u8]) {
@@ -51,6 +66,16 @@ impl HeatMap {
         if log.is_finite() && entry > *cell {
             *cell = entry;
         }
+        if let Some(captions) = &mut self.captions {
+            captions[row * self.width + column] = match number.len() {
+                ..=LONGEST_CAPTION => String::from_utf8_lossy(number).into(),
+                _ => format!(
+                    "{}{}",
+                    if digits.len() < number.len() { "-" } else { "" },
+                    scientific(log)
+                ),
+            };
+        }
     }
 
     pub(super) fn draw(
@@ -60,18 +85,32 @@ impl HeatMap {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let height = self.cells.len() / self.width;
-        let side = (768 / height.max(self.width)).min(32) as f64;
+        let widest_caption =
+            self.captions.iter().flatten().map(|text| svg::text_width(text)).fold(0.0, f64::max);
+        let side = ((768 / height.max(self.width)).min(32) as f64)
+            .max((widest_caption * FONT * 1.15).ceil());
         let room = |labels: &[String]| {
             let widest = labels.iter().map(|label| svg::text_width(label)).fold(0.0, f64::max);
             if self.labelled { (widest * FONT).ceil() + 6.0 } else { 0.0 }
         };
         let upright = room(columns) <= side;
-        let (left, top) =
-            (MARGIN + room(rows), MARGIN + if upright { 18.0 } else { room(columns) });
+        let (left, top) = (
+            MARGIN + room(rows),
+            MARGIN + TITLE_HEIGHT + if upright { 18.0 } else { room(columns) },
+        );
         let legend = Legend::of(self);
         let legend_left = left + side * self.width as f64 + 1.5 * MARGIN;
         let bottom = top + legend.height().max(side * height as f64);
-        svg::open(legend_left + legend.width() + MARGIN, bottom + MARGIN, out)?;
+        let title = match self.labelled {
+            true => "Walks from row to column".into(),
+            false => format!("A {}×{} matrix", rows.len(), columns.len()),
+        };
+        let right =
+            (legend_left + legend.width()).max(MARGIN + TITLE_FONT * svg::text_width(&title));
+        svg::open(right + MARGIN, bottom + MARGIN, out)?;
+        writeln!(out, "<g font-size=\"{TITLE_FONT}\" font-weight=\"bold\">")?;
+        svg::text(MARGIN, MARGIN + TITLE_FONT / 2.0, &title, out)?;
+        writeln!(out, "</g>")?;
         self.draw_cells((left, top), side, &legend, out)?;
         if self.labelled {
             let stride = (FONT / side).ceil() as usize;
@@ -106,7 +145,16 @@ impl HeatMap {
             let y = top + (at / self.width) as f64 * side;
             let fill = cell.map_or(ZERO_COLOUR.into(), |cell| colour(legend.share(cell.log)));
             svg::square(x, y, inner, &fill, out)?;
-            if cell.is_some_and(|cell| cell.negative) {
+            if let Some(captions) = &self.captions {
+                let is_dark = cell.is_some_and(|cell| legend.share(cell.log) >= DARK);
+                writeln!(
+                    out,
+                    "<g text-anchor=\"middle\" fill=\"{}\">",
+                    if is_dark { "white" } else { "black" }
+                )?;
+                svg::text(x + inner / 2.0, y + inner / 2.0, &captions[at], out)?;
+                writeln!(out, "</g>")?;
+            } else if cell.is_some_and(|cell| cell.negative) {
                 minus(x, y, inner, out)?;
             }
         }
@@ -127,7 +175,7 @@ impl Legend {
     fn of(map: &HeatMap) -> Self {
         let logs = || map.cells.iter().flatten().map(|cell| cell.log);
         let mut keys = vec![(Some(ZERO_COLOUR.into()), false, "0".into())];
-        if map.cells.iter().flatten().any(|cell| cell.negative) {
+        if map.captions.is_none() && map.cells.iter().flatten().any(|cell| cell.negative) {
             keys.push((Some(colour(0.5)), true, "negative".into()));
         }
         keys.push((None, false, "log scale".into()));
@@ -209,9 +257,14 @@ fn rounded(log: f64) -> (f64, String) {
         let whole = 10f64.powf(log).round();
         return (whole.log10(), whole.to_string());
     }
+    (log, scientific(log))
+}
+
+/// `10^log` to three digits.
+fn scientific(log: f64) -> String {
     // The nudge keeps 9.996e7 from printing as 10.00e7.
     let exponent = (log + 0.000_22).floor();
-    (log, format!("{:.2}e{exponent}", 10f64.powf(log - exponent)))
+    format!("{:.2}e{exponent}", 10f64.powf(log - exponent))
 }
 
 fn colour(share: f64) -> String {

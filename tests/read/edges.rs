@@ -74,7 +74,7 @@ fn weights() {
         reads_quietly(text(list).weights(true), "0 5; 5 0");
     }
     reads_quietly(text("a b -2\nb b\na a 0").weights(true), "0 -2; -2 1");
-    refuses(text("a b 1\nb c 0.5").weights(true), "line 2|0.5");
+    refuses(text("a b 1\nb c 0.5.5").weights(true), "line 2|0.5.5");
     reads_quietly(text("a b 0.5\nb b 7\na a 0").weights(true).pattern(true), "0 1; 1 1");
     warns(text("a b").weights(true), "0 1; 1 0", "no edge has a weight");
 }

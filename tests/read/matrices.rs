@@ -45,7 +45,7 @@ fn numbers_are_exact() {
     reads_quietly(text(spellings), "1 10; 1 -9007199254740993");
     reads_quietly(text("9.007199254740993e15"), "9007199254740993");
     reads_quietly(text("[[10^400]]"), &format!("1{}", "0".repeat(400)));
-    refuses(text("[[1,2],\n[3,4.5]]"), "line 2|row 2, column 2|4.5|`Source::pattern`");
+    refuses(text("[[1,2],\n[3,4.5.6]]"), "line 2|row 2, column 2|4.5.6");
     reads_quietly(text("[[0.5,-7],[0.0,1/3]]").pattern(true), "1 1; 0 1");
 }
 
@@ -202,7 +202,7 @@ fn faulty_matrix_market() {
         ("array integer general\n1 1\n1\n2", "holds 2"),
         ("coordinate integer general\n2 3 0", "not square"),
         ("coordinate integer general\n2 2 1\n1 1", "line 3|VALUE"),
-        ("coordinate real general\n2 2 1\n\n1 1 10.5", "line 4|10.5"),
+        ("coordinate real general\n2 2 1\n\n1 1 10.5x", "line 4|10.5x"),
         ("coordinate integer skew-symmetric\n2 2 1\n1 1 1", "diagonal"),
         ("coordinate complex general\n1 1 0", "complex"),
         ("coordinate real general", "size is missing"),

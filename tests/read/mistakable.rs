@@ -34,6 +34,18 @@ fn other_formats_are_refused_by_name() {
 }
 
 #[test]
+fn labels_that_only_resemble_another_format() {
+    for (a, b) in [("Ann Lee", "Bo Ray"), ("x-1", "y-2"), ("Rome - FCO", "Oslo - OSL")] {
+        for separator in ["\t", ",", ", "] {
+            let list = format!("{a}{separator}{b}\n{b}{separator}{b}");
+            reads_quietly(text(&list), &format!("{a}|{b}: 0 1; 1 1"));
+        }
+    }
+    warns(text("(1,2) x"), "0 1; 1 0", "one vertex");
+    refuses(text("a->b b->c"), "commas");
+}
+
+#[test]
 fn contest_files() {
     let (with_question, from_zero) = ("3 2 9\n1 2 4\n2 3 5", "3 2\n0 1\n1 2");
     warns(
@@ -70,8 +82,11 @@ fn columns_of_a_table_of_edges() {
     warns(text("from,to\nx,y\n#z,x"), "0 1; 1 0", "comment");
     warns(text("x y\nx #z"), "0 1; 1 0", "comment");
     reads_quietly(text("source,target,colour,Type\n1,2,#00f,Directed"), "0 1; 0 0");
+    reads_quietly(text("from, to, colour, type\nx, y, #00f, Directed"), "0 1; 0 0");
+    reads_quietly(text("id,from,to\n1,x,#y"), "x|#y: 0 1; 1 0");
+    warns(text("from,to,type\nx,y,Directed\ny,y,Direct"), "0 1; 0 1", "\"Direct\"");
     reads_quietly(text("source,target,type\nx,y,road").directed(true), "0 1; 0 0");
-    reads_quietly(text("# Directed graph\nsource,target,type\nx,y,road\ny,y,Mutual"), "0 1; 0 1");
+    reads_quietly(text("# Directed graph\nsource,target,type\nx,y,road\ny,y,rail"), "0 1; 0 1");
     reads_quietly(text(",0,1\n0,7,8\n1,8,9\n2,9,7"), "7|8|9: 0 1 1; 1 0 1; 1 1 0");
     reads_quietly(
         text("\"\",\"V1\",\"V2\"\n\"1\",\"x\",\"y\"\n\"2\",\"y\",\"y\""),
@@ -87,6 +102,7 @@ fn spellings_that_may_mislead() {
     warns(text("from,to\nBo,bo"), "0 1; 1 0", "letter case");
     warns(text("from,to\nZo\u{eb},Zoe\u{308}"), "0 1; 1 0", "Unicode");
     warns(text("from,to\n2E2,200"), "1", "same number");
+    refuses(text(";a;b\na;1\u{a0}200;15\nb;7;34\u{a0}500"), "line 2|not a number");
     warns(text(";x\nx;3.000"), "3", "thousands");
     for rounded in [",x\nx,4.56789E+12", "[[4.56789e+12]]", ";x\nx;4,56789E+12"] {
         warns(text(rounded), "4567890000000", "rounded");

@@ -57,3 +57,9 @@ impl Board {
         ((1..=columns).contains(&file) && rank <= rows).then(|| (rows - rank) * columns + file - 1)
     }
 }
+
+/// The letters of the file in this column: `a` to `z`, and then `aa`.
+pub(crate) fn file_name(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map_or(String::new(), file_name);
+    format!("{before}{}", char::from(b'a' + (column % 26) as u8))
+}
