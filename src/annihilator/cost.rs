@@ -140,10 +140,8 @@ impl Search {
             + match (self, system.pairing) {
                 (Self::Traces, _) => traces::cost(model),
                 (Self::Characteristic, pairing) => {
-                    let cubic = characteristic::cost(
-                        &system.matrix,
-                        characteristic::modulus_of(model.arithmetic).as_ref(),
-                    );
+                    let cubic =
+                        characteristic::cost(&system.matrix, model.arithmetic.modulus().as_ref());
                     if pairing == Pairing::Total { cubic + terms(0.5) } else { cubic }
                 }
                 (Self::Prime(prime), Pairing::Total) => {

@@ -24,8 +24,7 @@ pub(super) fn cost(model: Model<'_>) -> Cost {
     let size = system.dimension() as f64;
     let words = model.words(size / 2.0);
     let newton = arithmetic.dots_seconds(size, size.min(100.0) / 2.0, (words / 2.0, words));
-    characteristic::cost(&system.matrix, characteristic::modulus_of(arithmetic).as_ref())
-        + Cost::serial(newton, 0.0)
+    characteristic::cost(&system.matrix, arithmetic.modulus().as_ref()) + Cost::serial(newton, 0.0)
 }
 
 /// Whether the total is over a closed walk at each vertex, once.

@@ -127,13 +127,6 @@ pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
     }
 }
 
-pub(crate) fn modulus_of(arithmetic: &crate::ring::Arithmetic) -> Option<BigInt> {
-    match arithmetic {
-        crate::ring::Arithmetic::Wide(wide) => Some(wide.clone()),
-        _ => arithmetic.word().map(|word| word.get().into()),
-    }
-}
-
 /// About Hadamard's bound, in bits, with no pass over the entries.
 pub(crate) fn likely_bits(matrix: &SparseMatrix) -> f64 {
     let degree = matrix.len() as f64 / matrix.height().max(1) as f64;

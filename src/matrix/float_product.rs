@@ -14,9 +14,10 @@ use crate::progress::{Interrupted, Progress};
 use pulp::Simd;
 use std::ops::Range;
 
-/// A tile is this many rows of this many registers, which with its factors fills 16 registers.
-const TILE_ROWS: usize = 4;
-const TILE_REGISTERS: usize = 3;
+/// A tile is this many rows of this many registers. With its factors it leaves one of 16
+/// registers free, without which the compiler keeps a sum in memory.
+const TILE_ROWS: usize = 6;
+const TILE_REGISTERS: usize = 2;
 
 /// Widths that are a multiple of this waste no lane on any back end.
 pub(crate) const TILE_COLUMNS: usize = TILE_REGISTERS * MAX_LANES;
@@ -74,7 +75,6 @@ pub(crate) fn pieces(len: usize, most: usize) -> impl Iterator<Item = Range<usiz
 }
 
 /// `left`·`right`, row after row, on all threads.
-#[allow(dead_code, reason = "ball arithmetic is moving to it")]
 pub(crate) fn product(
     left: View<'_>,
     right: View<'_>,
@@ -92,7 +92,7 @@ pub(crate) fn in_bands(
     progress: Progress<'_>,
     work: impl Fn(View<'_>, &mut [f64]) + Sync,
 ) -> Result<(), Interrupted> {
-    const LEAST_ROWS: usize = 8 * TILE_ROWS;
+    const LEAST_ROWS: usize = 12 * TILE_ROWS;
     let width = sums.len() / left.height.max(1);
     let most = (TASK_PRODUCTS / (left.width * width).max(1)).max(LEAST_ROWS);
     let rows = pieces(left.height, most).next().map_or(1, |band| band.len());
@@ -155,12 +155,16 @@ fn add_band<S: Simd>(simd: S, band: View<'_>, right: View<'_>, sums: &mut [f64])
 fn add_to_tile<S: Simd>(
     simd: S,
     mut tile: [Registers<S>; TILE_ROWS],
-    [a, b, c, d]: [&[f64]; TILE_ROWS],
+    [a, b, c, d, e, f]: [&[f64]; TILE_ROWS],
     panel: &[Registers<S>],
 ) -> [Registers<S>; TILE_ROWS] {
-    for ((((packed, a), b), c), d) in panel.iter().zip(a).zip(b).zip(c).zip(d) {
-        for (sums, factor) in tile.iter_mut().zip([a, b, c, d]) {
-            let factor = Lanes::splat(simd, *factor);
+    // With the lengths known to be equal, the loop checks no bounds.
+    let depth = panel.len();
+    let factors = [&a[..depth], &b[..depth], &c[..depth], &d[..depth], &e[..depth], &f[..depth]];
+    for k in 0..depth {
+        let packed = &panel[k];
+        for (sums, factors) in tile.iter_mut().zip(factors) {
+            let factor = Lanes::splat(simd, factors[k]);
             for (sum, entry) in sums.iter_mut().zip(packed) {
                 *sum = sum.plus_quick_product(factor, *entry);
             }
@@ -174,8 +178,7 @@ fn add_to_tile<S: Simd>(
 fn load<S: Simd>(simd: S, values: &[f64]) -> Registers<S> {
     let lanes = Lanes::<S>::COUNT;
     if values.len() == TILE_REGISTERS * lanes {
-        let (middle, last) = (&values[lanes..], &values[2 * lanes..]);
-        return [Lanes::load(simd, values), Lanes::load(simd, middle), Lanes::load(simd, last)];
+        return [Lanes::load(simd, values), Lanes::load(simd, &values[lanes..])];
     }
     let mut registers = [Lanes::splat(simd, 0.0); TILE_REGISTERS];
     for (at, register) in registers.iter_mut().enumerate() {

@@ -5,6 +5,7 @@
 mod dp;
 pub(crate) mod keypad;
 mod moves;
+mod multimodular;
 mod problem;
 pub(crate) mod recurrence;
 pub(crate) mod sparse;
@@ -24,6 +25,7 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &keypad::Keypad,
     &dp::Stepping,
     &squaring::Squaring,
+    &multimodular::SmallPrimes,
     &recurrence::sequence::FromRecurrence::Halving,
     &recurrence::sequence::FromRecurrence::QuadraticForm,
     &recurrence::table::FromRemainder,

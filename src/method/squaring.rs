@@ -14,7 +14,6 @@ use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS
 use crate::matrix::model::real;
 use crate::matrix::modular;
 use crate::matrix::run::{Run, sum};
-use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sweep::dense;
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
@@ -251,7 +250,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
             seeds = times(&powers.base, &seeds)?;
         }
         (seeds, probes) = (times(&half, &seeds)?, times(&probes, &half)?);
-    } else if is_identity(&system.seeds) && !moves.is_range() {
+    } else if system.seeds.is_identity() && !moves.is_range() {
         seeds = powers.power(first, progress)?;
     } else {
         seeds = times(&powers.power(first, progress)?, &seeds)?;
@@ -262,7 +261,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
             |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
         let (table, diagonal);
         let entries = match system.pairing {
-            Pairing::Every if is_identity(&system.probes) && !skips_last_squaring(system) => {
+            Pairing::Every if system.probes.is_identity() && !skips_last_squaring(system) => {
                 state.as_slice()
             }
             Pairing::Every => {
@@ -300,11 +299,4 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
 
 fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
     2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
-}
-
-pub(super) fn is_identity(matrix: &SparseMatrix) -> bool {
-    let on_diagonal = |row: usize| matrix.columns(row) == [row as u32];
-    matrix.height() == matrix.width()
-        && (0..matrix.height()).all(on_diagonal)
-        && matrix.is_all_ones()
 }

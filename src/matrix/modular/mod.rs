@@ -8,11 +8,13 @@ mod elimination;
 pub(crate) mod hessenberg;
 mod images;
 mod krylov;
+mod lanes;
 mod scalars;
 mod strips;
 
 pub(crate) use images::Images;
-pub(crate) use scalars::{Narrow, Scalars, on_scalars};
+pub(crate) use lanes::Narrow;
+pub(crate) use scalars::{Scalars, on_scalars};
 pub(crate) use strips::{Operator, Strips};
 
 use crate::machine::cost::Cost;

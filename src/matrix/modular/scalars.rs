@@ -3,10 +3,11 @@
 //! Products, Krylov steps and triangular solves are all sums of multiples of rows. Within a strip
 //! of a few columns such a sum stays in registers, and is reduced once.
 
+use super::lanes::{NARROW_WIDTH, Narrow, PART_BITS, WORD_WIDTH, combine_parts};
 use crate::machine::rates::rates;
-use crate::machine::simd::{self, ROUNDER};
+use crate::machine::simd::{self, Backend};
 use crate::matrix::sparse::{SparseMatrix, Values};
-use crate::ring::word::{Modulus, WideSum, narrow_product, narrow_residue};
+use crate::ring::word::{Modulus, WideSum};
 use crate::ring::{self, Count, WideResidues};
 use num_bigint::BigInt;
 use std::fmt::Debug;
@@ -97,72 +98,9 @@ macro_rules! on_scalars {
 }
 pub(crate) use on_scalars;
 
-const LOW_HALF: u64 = u32::MAX as u64;
-
-/// A modulus of at most 2^32, whose residues fill half a word and multiply in SIMD lanes.
-///
-/// Sums of products gather in words, whose high halves are set aside before they could overflow.
-/// Those stay under 2^51, and so exact in a double, for [`Narrow::MOST_ROWS`] rows.
-#[derive(Clone, Copy)]
-pub(crate) struct Narrow {
-    modulus: Modulus,
-    /// How many products can be added to half a word.
-    batch: usize,
-}
-
-impl Narrow {
-    const MOST_ROWS: usize = 1 << 18;
-
-    pub(crate) fn new(modulus: Modulus) -> Self {
-        assert!(modulus.is_narrow(), "residues must fit half a word");
-        let batch = (u64::MAX - LOW_HALF) / (modulus.get() - 1).pow(2).max(1);
-        // Overflow loses a multiple of 2^64, which is nothing to a power of two.
-        let batch = if modulus.get().is_power_of_two() { u64::MAX } else { batch };
-        Self { modulus, batch: batch.min(Self::MOST_ROWS as u64) as usize }
-    }
-
-    /// Two neighbours are read as one word, so `low[0]` has the even columns and `low[1]` the odd.
-    #[inline(always)]
-    fn combine_in_lanes(self, factors: &[u32], rows: &[[u32; Self::WIDTH]], sums: &mut [u32]) {
-        const PAIRS: usize = Narrow::WIDTH / 2;
-        let (mut low, mut high, mut room) = ([[0u64; PAIRS]; 2], [[0u64; PAIRS]; 2], self.batch);
-        // Counting down in one loop makes the compiler put columns in its lanes, and not rows.
-        for (&factor, row) in factors.iter().zip(rows) {
-            let pairs: [u64; PAIRS] = bytemuck::cast(*row);
-            for (sum, pair) in low[0].iter_mut().zip(pairs) {
-                *sum = sum.wrapping_add(narrow_product(factor.into(), pair));
-            }
-            for (sum, pair) in low[1].iter_mut().zip(pairs) {
-                *sum = sum.wrapping_add(narrow_product(factor.into(), pair >> 32));
-            }
-            room -= 1;
-            if room == 0 {
-                for (low, high) in low.as_flattened_mut().iter_mut().zip(high.as_flattened_mut()) {
-                    (*low, *high) = (*low & LOW_HALF, high.wrapping_add(*low >> 32));
-                }
-                room = self.batch;
-            }
-        }
-        let modulus = self.modulus.get() as f64;
-        for (low, high) in low.as_flattened_mut().iter_mut().zip(high.as_flattened()) {
-            let high = float(high.wrapping_add(*low >> 32)) * (1u64 << 32) as f64;
-            *low = narrow_residue(high, float(*low & LOW_HALF), modulus);
-        }
-        let [mut pairs, odd] = low;
-        pairs.iter_mut().zip(odd).for_each(|(pair, odd)| *pair |= odd << 32);
-        sums.copy_from_slice(bytemuck::cast_slice(&pairs));
-    }
-}
-
-/// A word under 2^51 as a double, by steps that SIMD lanes can take.
-#[inline(always)]
-fn float(word: u64) -> f64 {
-    f64::from_bits(ROUNDER.to_bits().wrapping_add(word)) - ROUNDER
-}
-
 impl Scalars for Narrow {
     type Element = u32;
-    const WIDTH: usize = 16;
+    const WIDTH: usize = NARROW_WIDTH;
 
     #[inline]
     fn small(&self, value: i64) -> u32 {
@@ -217,7 +155,7 @@ impl Scalars for Narrow {
 
 impl Scalars for Modulus {
     type Element = u64;
-    const WIDTH: usize = 2;
+    const WIDTH: usize = WORD_WIDTH;
 
     #[inline]
     fn small(&self, value: i64) -> u64 {
@@ -252,16 +190,28 @@ impl Scalars for Modulus {
     }
 
     fn combine(&self, factors: &[u64], strip: &[u64], sums: &mut [u64]) {
-        let (mut left, mut right) = (WideSum::default(), WideSum::default());
-        for (&factor, &[a, b]) in factors.iter().zip(strip.as_chunks().0) {
-            left.add_product(factor, a);
-            right.add_product(factor, b);
+        /// Fewer rows do not repay joining the parts of their sums.
+        const IN_LANES_FROM_ROWS: usize = 12;
+        let rows = strip.as_chunks().0;
+        let count = factors.len().min(rows.len());
+        if count < IN_LANES_FROM_ROWS || matches!(simd::backend(), Backend::Scalar) {
+            for (column, residue) in sums.iter_mut().enumerate() {
+                let mut sum = WideSum::default();
+                factors
+                    .iter()
+                    .zip(rows)
+                    .for_each(|(&factor, row)| sum.add_product(factor, row[column]));
+                *residue = sum.residue(*self);
+            }
+        } else if self.get() <= 1 << (2 * PART_BITS) {
+            combine_parts::<2>(*self, &factors[..count], rows, sums);
+        } else {
+            combine_parts::<3>(*self, &factors[..count], rows, sums);
         }
-        sums.copy_from_slice(&[left.residue(*self), right.residue(*self)]);
     }
 
     fn product_seconds(&self) -> f64 {
-        0.6 * rates().word_product
+        (6.0 * rates().multiply_add).min(1.2 * rates().word_product)
     }
 
     fn word(&self) -> Option<Modulus> {

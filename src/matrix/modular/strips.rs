@@ -145,7 +145,7 @@ impl<R: Scalars> Strips<R> {
 
 /// How many threads should share so many products, in a loop that keeps them awake.
 pub(super) fn threads_for(ring: &impl Scalars, products: usize) -> usize {
-    const SHARE_OF_A_WAKE: f64 = 0.15;
+    const SHARE_OF_A_WAKE: f64 = 0.6;
     let shares = products as f64 * ring.product_seconds() / (SHARE_OF_A_WAKE * rates().thread_wake);
     if shares < 2.0 { 1 } else { (shares as usize).min(threads::usable()) }
 }

@@ -122,4 +122,9 @@ fn the_heaviest_sums_are_exact() {
         Narrow::new(word).combine(&vec![top; rows], &vec![top; rows * Narrow::WIDTH], &mut sums);
         assert_eq!(sums.map(u64::from), [rows as u64 % word.get(); Narrow::WIDTH]);
     }
+    for word in moduli().chain([Modulus::new(1 << 44)]).filter(|word| !word.is_narrow()) {
+        let (top, rows, mut sums) = (word.get() - 1, 2500, [0; Modulus::WIDTH]);
+        word.combine(&vec![top; rows], &vec![top; rows * Modulus::WIDTH], &mut sums);
+        assert_eq!(sums, [rows as u64; Modulus::WIDTH]);
+    }
 }

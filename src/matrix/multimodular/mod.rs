@@ -88,7 +88,7 @@ impl Multimodular {
     /// The entries in batches whose coordinates stay in the second cache.
     fn batches(&self, basis: &Basis) -> Vec<Range<usize>> {
         const BATCH_VALUES: usize = 1 << 14;
-        let size = (BATCH_VALUES / (basis.primes.len() + 4)).next_multiple_of(4 * TILE_COLUMNS);
+        let size = (BATCH_VALUES / (basis.primes.len() + 4)).next_multiple_of(6 * TILE_COLUMNS);
         (0..self.len()).step_by(size).map(|first| first..self.len().min(first + size)).collect()
     }
 

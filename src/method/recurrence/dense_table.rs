@@ -84,7 +84,7 @@ impl Algorithm for DenseTable {
 
 /// The modulus, if there is one and it is over one.
 fn modulus(arithmetic: &Arithmetic) -> Option<BigInt> {
-    crate::matrix::characteristic::modulus_of(arithmetic).filter(|modulus| *modulus > 1.into())
+    arithmetic.modulus().filter(|modulus| *modulus > 1.into())
 }
 
 fn is_in_bits(modulus: &BigInt, system: &System) -> bool {
