@@ -88,3 +88,46 @@ pub(super) fn totals(run: &Run<'_, Modulus>, wanted: Wanted, count: usize) -> Re
     })?;
     Ok(terms)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matrix::sparse::{SparseMatrix, Triplets};
+    use crate::matrix::system::Pairing;
+    use crate::ring::primes::prime_powers;
+
+    #[test]
+    fn the_recurrence_holds_far_past_the_terms_that_found_it() {
+        const SIZE: usize = 24;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let arcs: Vec<_> =
+            (0..3 * SIZE).map(|arc| (arc / 3, rng.usize(..SIZE), rng.i64(1..3))).collect();
+        let (mut matrix, mut vector, mut exact) =
+            (Triplets::default(), vec![BigInt::ZERO; SIZE], Vec::new());
+        arcs.iter().for_each(|&(row, column, weight)| matrix.push(row, column, weight));
+        vector[0] = 1.into();
+        for _ in 0..5 * SIZE {
+            exact.push(vector[1].clone());
+            let mut next = vec![BigInt::ZERO; SIZE];
+            arcs.iter().for_each(|&(row, column, weight)| next[row] += &vector[column] * weight);
+            vector = next;
+        }
+        assert!(exact[5 * SIZE - 1].bits() > 128);
+        let [seed, probe] = [0, 1].map(|vertex| SparseMatrix::picking(&[vertex], SIZE));
+        let system = System::new(matrix.build(SIZE, SIZE), seed, probe, Pairing::Total);
+        let wanted = Wanted { phase: 0, stride: 1, seems_short: false };
+        for modulus in
+            [6, 1_000_000_000, 1 << 40, u64::MAX.into(), 10u128.pow(20)].map(BigInt::from)
+        {
+            let factors = prime_powers(&modulus).unwrap();
+            let Sequence { polynomial, terms } =
+                sequence(&system, &factors, wanted, &Options::new()).unwrap();
+            assert!(terms.iter().zip(&exact).all(|(term, exact)| *term == exact % &modulus));
+            assert!(polynomial.len() <= SIZE + 1 && polynomial.last() == Some(&1.into()));
+            for window in exact.windows(polynomial.len()) {
+                let sum: BigInt = polynomial.iter().zip(window).map(|(c, term)| c * term).sum();
+                assert_eq!(sum % &modulus, BigInt::ZERO);
+            }
+        }
+    }
+}

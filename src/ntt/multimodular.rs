@@ -41,7 +41,7 @@ pub(crate) struct Tile(pub(crate) [f64; TILE]);
 
 /// How a ring's elements become limbs, and come back from their digits. Methods must be inlined.
 pub(crate) trait Codec: Sync {
-    type Element: Clone + Default + Send + Sync;
+    type Element: Default + Send + Sync;
 
     /// How many limbs an element has. A lone limb may be as large as a prime.
     fn limbs(&self) -> usize;
@@ -188,7 +188,8 @@ impl Basis {
             prime.forward.product(prime.reciprocal_of(1 << points.ilog2()), member.inverse)
         };
         let scales: Vec<f64> = self.members.iter().map(scale).collect();
-        let mut sums = vec![vec![C::Element::default(); wanted.len()]; request.sums.len()];
+        let zeros = |_| Vec::from_iter(wanted.clone().map(|_| C::Element::default()));
+        let mut sums: Vec<_> = request.sums.iter().map(zeros).collect();
         let tasks = sums.iter_mut().enumerate().flat_map(|(slot, sum)| {
             let first = slot * (points + SLOT_GAP) + wanted.start;
             sum[..live].chunks_mut(task_len).zip((first..).step_by(task_len))

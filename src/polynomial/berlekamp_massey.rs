@@ -14,9 +14,15 @@ use crate::progress::{Interrupted, Progress};
 use crate::ring::word::Modulus;
 use crate::ring::{Arithmetic, Convolutions, Residues, Term};
 
-/// So many steps are taken one by one, for word primes and for wider ones. A matrix mostly has half
-/// that degree, so these are a little under powers of two, for which transforms are cheapest.
-const PLAIN_STEPS: [usize; 2] = [120, 30];
+/// How many steps are taken one by one, modulo a prime of so many bits. A matrix mostly has half that
+/// degree, so these are a little under powers of two, for which transforms are cheapest.
+fn plain_steps(bits: u64) -> usize {
+    match bits {
+        ..=31 => 244,
+        32..=64 => 122,
+        _ => 30,
+    }
+}
 
 /// Runs of so many steps report their progress.
 const REPORT_FROM_STEPS: usize = 400;
@@ -30,10 +36,10 @@ pub(crate) const BYTES_A_TERM: f64 = 220.0;
 /// The time that a search of so many terms takes, if half of them fix the recurrence.
 pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
     let (words, plain_steps) =
-        (field.words(0.0), PLAIN_STEPS[usize::from(field.word().is_none())] as f64);
+        (field.words(0.0), plain_steps(field.bits(0.0).ceil() as u64) as f64);
     let run = count.min(plain_steps);
     let plain = match field {
-        Arithmetic::Word(_) => field.sums_seconds(2.0, run / 3.0, 0.0, (words, words)),
+        Arithmetic::Word(_) => field.sums_seconds(2.0, run.min(120.0) / 3.0, 0.0, (words, words)),
         _ => field.sums_seconds(run / 2.0, 1.5 * run, 0.0, (words, words)),
     };
     let runs = std::iter::successors(Some(count), |run| Some(run / 2.0));
@@ -53,7 +59,7 @@ pub(crate) fn shortest_recurrence<F: Residues>(
     terms: &[F::Element],
     progress: Progress<'_>,
 ) -> Result<Vec<F::Element>, Interrupted> {
-    let plain_steps = PLAIN_STEPS[usize::from(F::size(&field.small(-1)) > 1)];
+    let plain_steps = plain_steps(field.integer(&field.small(-1)).bits());
     Search { field, plain_steps, done: 0, length: 0, total: terms.len(), progress }.run(terms)
 }
 

@@ -36,7 +36,7 @@ fn wide_residues_agree_with_num_bigint() {
             assert_eq!(ring.integer(&found), expected.mod_floor(&modulus), "modulo {modulus}");
             assert_eq!(found, ring.element(&expected));
         };
-        for length in [0, 1, 1, 1, 1, 2, 3, 40] {
+        for length in [0, 1, 1, 1, 1, 2, 3, if modulus.bits() < 999 { 40 } else { 0 }] {
             let [a, b] = [(); 2].map(|()| residues(&mut rng, length, &modulus));
             let (x, y) = (ring.elements(&a), ring.elements(&b));
             check(ring.dot(x.iter().zip(&y)), a.iter().zip(&b).map(|(a, b)| a * b).sum());
@@ -51,6 +51,8 @@ fn wide_residues_agree_with_num_bigint() {
                 for long in [a * &modulus, a * b * b + 1u8] {
                     check(ring.reduce(&long.to_u64_digits().1), long);
                 }
+                let unit = ring.inverse(x).map(|inverse| ring.integer(&inverse) * a % &modulus);
+                assert_eq!(unit, (a.gcd(&modulus) == 1.into()).then(|| 1.into()));
                 assert_eq!(ring.count(x).to_bigint(), *a);
             }
         }

@@ -11,6 +11,7 @@ mod convert;
 mod convolution;
 mod integer_convolution;
 mod integers;
+mod lehmer;
 mod long;
 pub(crate) mod magnitude;
 pub(crate) mod natural;

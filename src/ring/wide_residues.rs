@@ -7,7 +7,7 @@
 use super::wide_convolution::{self, Codecs};
 use super::word::WideSum;
 use super::words::{self, Buffer, Words};
-use super::{Convolutions, Count, Residues, Ring};
+use super::{Convolutions, Count, Residues, Ring, lehmer};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
@@ -230,6 +230,6 @@ impl Ring for WideResidues {
 
 impl Residues for WideResidues {
     fn inverse(&self, element: &Words) -> Option<Words> {
-        self.integer(element).modinv(&self.modulus).map(|inverse| self.element(&inverse))
+        lehmer::inverse(self.integer(element), &self.modulus).map(|inverse| self.element(&inverse))
     }
 }

@@ -111,14 +111,20 @@ impl NarrowMatrix {
         self.layers[layer].lengths.len() * GROUP
     }
 
+    /// Room for a vector on any layer. A power of two lets a mask stand in for checking bounds.
+    pub(super) fn zeros(&self) -> Vec<i32> {
+        let longest = (0..self.layers.len()).map(|layer| self.len(layer)).max();
+        vec![0; longest.unwrap_or(1).next_power_of_two()]
+    }
+
     /// The layer that a move leads to.
     pub(super) fn after(&self, layer: usize) -> usize {
         (2 * layer + self.layers.len() - self.sources[layer]) % self.layers.len()
     }
 
-    /// Sets `target` to the vector on `layer` that follows `source`.
-    pub(super) fn step(&self, layer: usize, source: &[i32], target: &mut Vec<i32>) {
-        target.resize(self.len(layer), 0);
+    /// Sets `target` to the vector on `layer` that follows `source`. Both come from [`Self::zeros`].
+    pub(super) fn step(&self, layer: usize, source: &[i32], target: &mut [i32]) {
+        let target = &mut target[..self.len(layer)];
         let (Layer { lengths, arcs }, mut sums) =
             (&self.layers[layer], [[0; GROUP]; STRETCH / GROUP]);
         let (mut arcs, reciprocal) = (&arcs[..], self.modulus.recip());
@@ -146,12 +152,14 @@ fn add_up<'a>(
     source: &[i32],
     sums: &mut [[i64; GROUP]],
 ) -> &'a [[u32; GROUP]] {
+    let mask = source.len() - 1;
+    let source = &source[..=mask];
     for (sums, &length) in sums.iter_mut().zip(lengths) {
         let (own, later) = arcs.split_at(length as usize);
         let mut totals = [0; GROUP];
         for places in own {
             for (total, &place) in totals.iter_mut().zip(places) {
-                *total += i64::from(source[place as usize]);
+                *total += i64::from(source[place as usize & mask]);
             }
         }
         (*sums, arcs) = (totals, later);

@@ -56,14 +56,14 @@ pub(crate) fn totals(
     let parallel = arcs.saturating_mul(count) >= THREADS_FROM_ARCS;
     let side = |matrix: &SparseMatrix, advance: usize, start: &SparseMatrix, layer: usize| {
         let matrix = NarrowMatrix::new(matrix, layers, advance, modulus);
-        let mut vector = vec![0; matrix.len(layer)];
+        let mut vector = matrix.zeros();
         for (vertex, entry) in start.row(0) {
             if (layers[layer]..layers[layer + 1]).contains(&vertex) {
                 let residue = modulus.of_big(&start.value(entry));
                 vector[matrix.places[vertex] as usize] = modulus.balanced(residue) as i32;
             }
         }
-        Side { matrix, layer, vector, spare: Vec::new() }
+        Side { spare: matrix.zeros(), matrix, layer, vector }
     };
     let (mut ahead, mut behind) = threads::join(
         parallel,
@@ -83,7 +83,7 @@ pub(crate) fn totals(
         let steps = if is_last { 0 } else { round };
         let step_ahead = || {
             let term = |_| {
-                let term = narrow::dot(&probe, &ahead.vector, modulus);
+                let term = narrow::dot(&probe, ahead.live(), modulus);
                 ahead.step(stride);
                 term
             };
@@ -94,7 +94,7 @@ pub(crate) fn totals(
                 Vec::from_iter(kept.iter().map(|vector| narrow::dot(vector, &seed, modulus)));
             kept.resize(steps, Vec::new());
             for vector in &mut kept {
-                vector.clone_from(&behind.vector);
+                behind.live().clone_into(vector);
                 behind.step(stride);
             }
             terms
@@ -115,6 +115,10 @@ struct Side {
 }
 
 impl Side {
+    fn live(&self) -> &[i32] {
+        &self.vector[..self.matrix.len(self.layer)]
+    }
+
     fn step(&mut self, moves: usize) {
         for _ in 0..moves {
             self.layer = self.matrix.after(self.layer);
@@ -125,7 +129,7 @@ impl Side {
 
     /// This side's vector, with its `vertices` in the places that the other side has for them.
     fn in_the_order_of(&self, other: &Self, vertices: std::ops::Range<usize>) -> Vec<i32> {
-        let mut vector = vec![0; self.vector.len()];
+        let mut vector = vec![0; self.live().len()];
         for (&own, &theirs) in
             self.matrix.places[vertices.clone()].iter().zip(&other.matrix.places[vertices])
         {
