@@ -29,8 +29,17 @@ pub(super) fn remainder_cost(
         return Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree))
             .repeated(squarings);
     }
+    let is_folded = degree <= FOLD_UP_TO_DEGREE as f64;
     let seconds = over_squarings(n, |k| {
         let words = model.words((k - degree / 2.0).max(0.0) * stride);
+        if is_folded {
+            return arithmetic.sums_seconds(
+                degree + 0.5,
+                degree.powi(3) / 2.0,
+                degree,
+                (words, words),
+            );
+        }
         let square =
             arithmetic.sums_seconds(2.0 * degree, degree * degree / 2.0, degree, (words, words));
         let reduction =
@@ -38,7 +47,7 @@ pub(super) fn remainder_cost(
         if 2.0 * k < degree { 2.0 * degree * rates().allocation } else { square + reduction }
     });
     let words = model.words(real(n) * stride);
-    let bytes_a_word = if degree <= FOLD_UP_TO_DEGREE as f64 { 32.0 } else { 68.0 };
+    let bytes_a_word = if is_folded { 32.0 } else { 68.0 };
     Cost::shared(seconds, degree * words, degree * (bytes_a_word * words + 1000.0 + 14.0 * degree))
 }
 
@@ -46,9 +55,13 @@ pub(super) fn remainder_cost(
 pub(super) fn form_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, stride: f64) -> Cost {
     let (degree, moves, arithmetic) = (size.degree, real(n) * stride, model.arithmetic);
     let (initial, half) = (model.words(degree * stride), model.words(moves / 2.0));
-    let form = arithmetic.dots_seconds(degree, degree / 2.0, (initial, half))
-        + arithmetic.dots_seconds(degree, degree, (size.words, initial))
-        + arithmetic.dots_seconds(1.0, degree, (half, half));
+    let form = if degree <= FOLD_UP_TO_DEGREE as f64 {
+        arithmetic.sums_seconds(1.0, degree * degree / 2.0, degree + 0.5, (half, half))
+    } else {
+        arithmetic.dots_seconds(degree, degree / 2.0, (initial, half))
+            + arithmetic.dots_seconds(degree, degree, (size.words, initial))
+            + arithmetic.dots_seconds(1.0, degree, (half, half))
+    };
     remainder_cost(model, &(n >> 1), size, stride)
         + Cost::shared(form, degree * half, model.words(moves) * (8.0 * degree + 30.0))
 }
