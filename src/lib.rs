@@ -87,6 +87,7 @@ pub use format::Format;
 pub use graph::Graph;
 pub use graph::board::Piece;
 pub use graph::{tilings::Tilings, words::Words};
+pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
 pub use options::Options;
 pub use rational::{Number, Rational};

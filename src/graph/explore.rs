@@ -68,6 +68,8 @@ impl Graph {
         I: IntoIterator<Item = Result<S, E>>,
         E: From<Error>,
     {
+        // The budget watches the process too, since a state may own more than it shows.
+        let options = &*options.started();
         let once_each = |state: &S| successors(state).into_iter().map(|next| Ok((next?, 1)));
         let found = Search::within(options).run(start, once_each, accept)?;
         let mut arcs = Triplets::default();
@@ -99,6 +101,7 @@ pub(super) struct Search<'a> {
     max_states: usize,
     bytes_per_state: f64,
     began: Instant,
+    max_seconds: f64,
     reported: Option<Instant>,
     steps: usize,
     /// How many states have been weighed, and their bytes.
@@ -113,6 +116,7 @@ impl<'a> Search<'a> {
             max_states: MAX_VERTICES,
             bytes_per_state: BYTES_PER_STATE,
             began: Instant::now(),
+            max_seconds: options.seconds_limit(),
             reported: None,
             steps: 0,
             weighed: 0,
@@ -177,16 +181,18 @@ impl<'a> Search<'a> {
 
     fn check(&mut self, done: usize, states: usize, arcs: usize) -> Result<()> {
         let (options, now) = (self.options, Instant::now());
+        let bytes = self.state_bytes + arcs as f64 * BYTES_PER_ARC;
         let limit = if states > self.max_states {
             format!("{} states", self.max_states)
         } else if arcs > MAX_ARCS {
             format!("{MAX_ARCS} arcs")
-        } else if !options.fits_memory(self.state_bytes + arcs as f64 * BYTES_PER_ARC) {
+        } else if !options.fits_memory(bytes) {
             format!("{} of memory (`Options::max_memory`)", size(options.memory_limit() as f64))
-        } else if (now - self.began).as_secs_f64() > options.seconds_limit() {
-            format!("{} (`Options::max_time`)", span(options.seconds_limit()))
+        } else if (now - self.began).as_secs_f64() > self.max_seconds {
+            format!("{} (`Options::max_time`)", span(self.max_seconds))
         } else if self.reported.is_none_or(|then| now - then >= TIME_BETWEEN_REPORTS) {
             self.reported = Some(now);
+            options.expect(bytes);
             return options.progress("exploring", done as f64 / states as f64);
         } else {
             return Ok(());

@@ -12,6 +12,7 @@ pub(crate) mod modular;
 pub(crate) mod multimodular;
 pub(crate) mod rational;
 pub(crate) mod run;
+pub(crate) mod small_power;
 pub(crate) mod sparse;
 pub(crate) mod sweep;
 pub(crate) mod system;

@@ -3,7 +3,7 @@
 use super::{Per, Shape, Walks};
 use crate::fraction::Fraction;
 use crate::ring::Notation;
-use crate::{Error, Graph, Rational, Result};
+use crate::{Error, Graph, Rational, Result, power_if_small};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
 use num_bigint::BigInt;
 
@@ -28,6 +28,10 @@ where
     C: Dim,
     S: RawStorage<T, R, C>,
 {
+    let exponent = exponent.into();
+    if let Some(power) = u64::try_from(&exponent).ok().and_then(|n| power_if_small(matrix, n)) {
+        return Ok(power);
+    }
     let matrix = DMatrix::from_iterator(matrix.nrows(), matrix.ncols(), matrix.iter().cloned());
     Graph::from_matrix(&matrix)?.power(exponent).table()
 }

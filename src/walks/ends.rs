@@ -127,7 +127,7 @@ impl Walks<'_> {
         }
         Err(Error::input(
             "this graph takes several arcs to fill a row, so it can only count from its own start \
-             to its own ends; for other questions, build its transfer matrix",
+             to its own ends; for other questions, build it with `Source::whole_rows`",
         ))
     }
 }

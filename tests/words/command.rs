@@ -44,15 +44,17 @@ fn patterns_come_from_a_file() {
 #[test]
 fn a_written_graph_reads_back_to_the_same_counts() {
     let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("rows.mtx").display().to_string();
-    let problem = "words:01 --width 10 --avoid 11,1/1 --contain 1.1";
-    let (status, _, note) = run(&format!("graph {problem} --output {file}"));
-    assert_eq!(status, 0);
-    let (_, ends) = note.trim().split_once("count them with ").unwrap();
-    assert_eq!(
-        answer(&format!("series {file} {ends} --moves 0..5")),
-        answer(&format!("series {problem} --length 0..5"))
-    );
+    let problems = ["words:01 --width 10 --avoid 11,1/1 --contain 1.1", "words:abc --contain ab"];
+    for (problem, name) in problems.into_iter().zip(["rows.mtx", "letters.edges"]) {
+        let file = folder.path().join(name).display().to_string();
+        let (status, _, note) = run(&format!("graph {problem} --output {file}"));
+        assert_eq!(status, 0);
+        let (_, ends) = note.trim().split_once("count them with ").unwrap();
+        assert_eq!(
+            answer(&format!("series {file} {ends} --moves 0..5")),
+            answer(&format!("series {problem} --length 0..5"))
+        );
+    }
 }
 
 #[test]

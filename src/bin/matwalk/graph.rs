@@ -4,6 +4,7 @@ use crate::output::OutputArgs;
 use crate::{console, engine_args::parse_size};
 use crate::{problem::ProblemArgs, source::announce};
 use matwalk::{Format, Graph, Options, Result};
+use num_traits::One;
 
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
@@ -71,9 +72,11 @@ fn own_ends(graph: &Graph, format: Format) -> Option<String> {
         Vec::from_iter(vertices.map(|(vertex, _)| (vertex + first).to_string())).join(",")
     };
     let (starts, ends) = (list(&mut graph.starts()?), list(&mut graph.ends()?));
+    let lists_weights = format == Format::Edges && graph.arcs().any(|arc| !arc.2.is_one());
+    let from = format!("{}--from {starts}", if lists_weights { "--weights " } else { "" });
     Some(match graph.ends()?.count() {
-        0 => format!("--from {starts}, and no end, so that every count is 0"),
-        count if count == graph.vertex_count() => format!("--from {starts}"),
-        _ => format!("--from {starts} --to {ends}"),
+        0 => format!("{from}, and no end, so that every count is 0"),
+        count if count == graph.vertex_count() => from,
+        _ => format!("{from} --to {ends}"),
     })
 }

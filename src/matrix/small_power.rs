@@ -1,0 +1,223 @@
+//! Exact powers that take less time than the engine needs to make a plan.
+//!
+//! Entries that provably fit 128 bits are squared as machine integers. Otherwise xⁿ is reduced
+//! modulo the characteristic polynomial, which by Cayley and Hamilton makes Aⁿ a combination of the
+//! first d powers of A. A step then costs d² long products where squaring costs d³.
+
+use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive, Zero};
+use std::ops::{AddAssign, Mul};
+
+const MAX_SIZE: usize = 16;
+
+/// Past this many bits in a row of the answer, the engine's transform is quicker.
+const MAX_ROW_BITS: u64 = 60_000;
+
+/// Entries too long for the characteristic polynomial to fit machine integers are squared as they
+/// are, up to this size.
+const MAX_SIZE_FOR_LONG_ENTRIES: usize = 5;
+
+/// The bits of an `i128`, less its sign and a bit for the rounding of logarithms.
+const ROOM: f64 = 126.0;
+
+/// A small square matrix to a power, if the answer is short. Otherwise it is `None`.
+///
+/// This ends within about a millisecond and uses no other thread, so it suits a caller that must not
+/// block. [`power`](crate::power) tries it first.
+///
+/// ```
+/// use matwalk::{nalgebra::Matrix2, power_if_small};
+///
+/// let fibonacci = Matrix2::new(1, 1, 1, 0);
+/// assert_eq!(power_if_small(&fibonacci, 10).unwrap()[(0, 1)], 55.into());
+/// assert_eq!(power_if_small(&fibonacci, 1_000_000_000), None);
+/// ```
+pub fn power_if_small<T, R, C, S>(
+    matrix: &Matrix<T, R, C, S>,
+    exponent: u64,
+) -> Option<DMatrix<BigInt>>
+where
+    T: Scalar + Into<BigInt>,
+    R: Dim,
+    C: Dim,
+    S: RawStorage<T, R, C>,
+{
+    let size = matrix.nrows();
+    if size != matrix.ncols() || !(1..=MAX_SIZE).contains(&size) {
+        return None;
+    }
+    // The entries come by columns. They are the rows of the transpose, whose power is as good.
+    let entries = matrix.iter().cloned().map(Into::into).collect();
+    Some(DMatrix::from_vec(size, size, power(Square { size, entries }, exponent)?))
+}
+
+fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
+    let size = matrix.size;
+    // No entry of Aᵏ, nor any sum on the way to it, passes 2 to the power k·growth.
+    let row_sum =
+        |row: &[BigInt]| row.iter().map(|entry| entry.to_f64().map_or(f64::MAX, f64::abs)).sum();
+    let growth = matrix.entries.chunks(size).map(row_sum).fold(1.0, f64::max).log2();
+    let bits = growth * exponent.max(1) as f64;
+    let words = || {
+        let entries = matrix.entries.iter().map(BigInt::to_i128).collect::<Option<_>>()?;
+        Some(Square { size, entries })
+    };
+    if bits <= ROOM {
+        return Some(words()?.squared_to(exponent).entries.into_iter().map(Into::into).collect());
+    }
+    // A coefficient is under 2^d times the bound on Aᵈ, and Newton's sums are under d² times that.
+    let newton_bits = (growth + 1.0) * size as f64 + 2.0 * (size as f64).log2();
+    if newton_bits <= ROOM {
+        return by_cayley_hamilton(&words()?, exponent);
+    }
+    let is_short = bits * (size * size) as f64 <= MAX_ROW_BITS as f64;
+    (size <= MAX_SIZE_FOR_LONG_ENTRIES && is_short).then(|| matrix.squared_to(exponent).entries)
+}
+
+#[derive(Clone)]
+struct Square<T> {
+    size: usize,
+    /// Row by row.
+    entries: Vec<T>,
+}
+
+impl<T: Clone + Zero + One + AddAssign> Square<T>
+where
+    for<'a> &'a T: Mul<Output = T>,
+{
+    fn identity(size: usize) -> Self {
+        let mut entries = vec![T::zero(); size * size];
+        entries.iter_mut().step_by(size + 1).for_each(|entry| *entry = T::one());
+        Self { size, entries }
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        let size = self.size;
+        let mut entries = vec![T::zero(); size * size];
+        for (sums, row) in entries.chunks_mut(size).zip(self.entries.chunks(size)) {
+            for (factor, other_row) in row.iter().zip(other.entries.chunks(size)) {
+                sums.iter_mut().zip(other_row).for_each(|(sum, entry)| *sum += factor * entry);
+            }
+        }
+        Self { size, entries }
+    }
+
+    fn squared_to(&self, exponent: u64) -> Self {
+        let Some(top) = exponent.checked_ilog2() else { return Self::identity(self.size) };
+        (0..top).rev().fold(self.clone(), |power, bit| {
+            let square = power.times(&power);
+            if exponent >> bit & 1 == 1 { square.times(self) } else { square }
+        })
+    }
+}
+
+fn by_cayley_hamilton(matrix: &Square<i128>, exponent: u64) -> Option<Vec<BigInt>> {
+    let size = matrix.size;
+    let mut powers = vec![Square::<i128>::identity(size), matrix.clone()];
+    for last in 1..size {
+        powers.push(powers[last].times(matrix));
+    }
+    let remainder = power_of_x(&signature(&powers), exponent)?;
+    let entry = |at: usize| {
+        let mut sum = BigInt::ZERO;
+        for (coefficient, power) in remainder.iter().zip(&powers) {
+            add_multiple(&mut sum, coefficient, power.entries[at]);
+        }
+        sum
+    };
+    Some((0..size * size).map(entry).collect())
+}
+
+/// The c₁ to c_d of Aᵈ = c₁Aᵈ⁻¹ + c₂Aᵈ⁻² + .., by Newton's identities from the traces of A⁰ to Aᵈ.
+fn signature(powers: &[Square<i128>]) -> Vec<i128> {
+    let trace = |power: &Square<i128>| power.entries.iter().step_by(power.size + 1).sum();
+    let traces: Vec<i128> = powers.iter().map(trace).collect();
+    let mut signature: Vec<i128> = Vec::with_capacity(powers.len());
+    for k in 1..powers.len() {
+        let known: i128 = (1..k).map(|i| signature[i - 1] * traces[k - i]).sum();
+        signature.push((traces[k] - known) / k as i128);
+    }
+    signature
+}
+
+/// xⁿ modulo the polynomial with this signature, unless it turns out to be too long.
+fn power_of_x(signature: &[i128], exponent: u64) -> Option<Vec<BigInt>> {
+    // Until coefficients are this long, they may be growing only as a power of n does.
+    const SURELY_DOUBLING_BITS: u64 = 512;
+    let degree = signature.len();
+    let mut remainder = vec![BigInt::one()];
+    for bit in (0..=exponent.ilog2()).rev() {
+        let bits = remainder.iter().map(BigInt::bits).max().unwrap_or(0);
+        let final_bits = u128::from(bits) << (bit + 1);
+        if bits > SURELY_DOUBLING_BITS && final_bits > (MAX_ROW_BITS / degree as u64).into() {
+            return None;
+        }
+        remainder = square_shifted(&remainder, (exponent >> bit & 1) as usize);
+        while remainder.len() > degree {
+            let top = remainder.pop()?;
+            for (lower, factor) in remainder.iter_mut().rev().zip(signature) {
+                add_multiple(lower, &top, *factor);
+            }
+        }
+    }
+    Some(remainder)
+}
+
+/// The square of a polynomial, times x to the power `shift`.
+fn square_shifted(polynomial: &[BigInt], shift: usize) -> Vec<BigInt> {
+    let mut square = vec![BigInt::ZERO; 2 * polynomial.len() - 1 + shift];
+    for (i, a) in polynomial.iter().enumerate() {
+        square[2 * i + shift] += a * a;
+        let twice = a << 1u8;
+        for (j, b) in polynomial[..i].iter().enumerate() {
+            square[i + j + shift] += &twice * b;
+        }
+    }
+    square
+}
+
+fn add_multiple(sum: &mut BigInt, value: &BigInt, factor: i128) {
+    match factor {
+        0 => {}
+        1 => *sum += value,
+        -1 => *sum -= value,
+        _ => *sum += value * factor,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_route_agrees_with_repeated_multiplication() {
+        let (mut rng, mut answered) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..300 {
+            let size = *rng.choice(&[1, 2, 2, 3, 4, 5, 7]).unwrap();
+            let most = 1i64 << rng.choice([0, 1, 2, 12, 15, 20, 28, 39, 60, 62]).unwrap();
+            let (is_extreme, is_triangular) = (rng.u8(..4) == 0, rng.u8(..4) == 0);
+            let matrix = DMatrix::from_fn(size, size, |row, column| match is_extreme {
+                _ if is_triangular && row > column => BigInt::ZERO,
+                true => most.into(),
+                false => rng.i64(-most..=most).into(),
+            });
+            let mut expected = DMatrix::<BigInt>::identity(size, size);
+            for exponent in 0..60 / size as u64 {
+                if let Some(power) = power_if_small(&matrix, exponent) {
+                    assert_eq!(power, expected, "{matrix} to the power {exponent}");
+                    answered += 1;
+                }
+                expected *= &matrix;
+            }
+        }
+        assert!(answered > 5000, "{answered}");
+    }
+
+    #[test]
+    fn the_length_of_the_answer_decides_and_not_the_exponent() {
+        let shear = power_if_small(&nalgebra::Matrix2::new(1, 1, 0, 1), u64::MAX).unwrap();
+        assert_eq!(shear[(0, 1)], u64::MAX.into());
+        assert_eq!(power_if_small(&nalgebra::Matrix2::new(2, 1, 0, 1), u64::MAX), None);
+    }
+}
