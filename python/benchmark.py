@@ -1,0 +1,153 @@
+"""Times matwalk beside other packages, from Python objects to Python objects.
+
+Run it with an optimised wheel, python-flint, sympy, numpy, scipy and networkx installed:
+
+    python benchmark.py [small | table | rust]
+
+Each figure is a median of rounds in which the contenders take turns, and all answers are compared.
+`rust` builds and runs examples/library.rs, which asks the Rust library the same long questions.
+"""
+
+from __future__ import annotations
+
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import flint
+import networkx
+import numpy
+import sympy
+
+import matwalk
+
+Rows = list[list[int]]
+Work = Callable[[], Any]
+
+PRIME = 10**9 + 7
+ROUNDS = 5
+LEAST_SECONDS_A_ROUND = 0.003
+
+
+def seconds(work: Work, repeats: int = 1) -> float:
+    """The mean time of one call."""
+    began = time.perf_counter()
+    for _ in range(repeats):
+        work()
+    return (time.perf_counter() - began) / repeats
+
+
+def race(*contenders: Work) -> list[list[float]]:
+    """The seconds that each contender takes in each round."""
+    answers = [work() for work in contenders]
+    assert all(answer == answers[0] for answer in answers), "the answers differ"
+    repeats = [int(LEAST_SECONDS_A_ROUND / seconds(work)) + 1 for work in contenders]
+    return [list(map(seconds, contenders, repeats)) for _ in range(ROUNDS)]
+
+
+def shown(time_taken: float) -> str:
+    """A time in a unit that suits it."""
+    unit, scale = ("µs", 1e6) if time_taken < 1e-3 else ("ms", 1e3)
+    return f"{time_taken * scale:.3g} {unit}" if time_taken < 1 else f"{time_taken:.3g} s"
+
+
+def random_matrix(size: int, most: int) -> Rows:
+    """The same matrix on every run."""
+    rng = random.Random(size)
+    return [[rng.randint(0, most) + (i == j) for j in range(size)] for i in range(size)]
+
+
+def by_flint(rows: Rows, n: int, mod: int | None = None) -> Rows:
+    """With python-flint."""
+    matrix = flint.fmpz_mat(rows) if mod is None else flint.nmod_mat(rows, mod)
+    return [list(map(int, row)) for row in (matrix**n).tolist()]
+
+
+def by_sympy(rows: Rows, n: int) -> Rows:
+    """With sympy, which uses python-flint where it is installed."""
+    return [list(map(int, row)) for row in (sympy.Matrix(rows) ** n).tolist()]
+
+
+def by_numpy(rows: Rows, n: int) -> Any:
+    """With numpy's arrays of Python integers."""
+    return numpy.linalg.matrix_power(numpy.array(rows, dtype=object), n).tolist()
+
+
+def small() -> None:
+    """How many times as fast as python-flint matwalk is on small powers."""
+
+    def ratio(rows: Rows, n: int, mod: int | None = None) -> str:
+        rounds = race(partial(matwalk.power, rows, n, mod), partial(by_flint, rows, n, mod))
+        return f"{statistics.median(theirs / ours for ours, theirs in rounds):.2f}"
+
+    exponents = [2, 10, 30, 100, 1000, 3000]
+    print("| Size |", " | ".join(f"n = {n}" for n in exponents), "| n = 10^18, modulo a prime |")
+    print("|---" * (len(exponents) + 2) + "|")
+    for size in (2, 3, 4, 6, 8, 12, 16, 24):
+        exact = [ratio(random_matrix(size, 3), n) if n * size <= 24_000 else "" for n in exponents]
+        modular = ratio(random_matrix(size, PRIME - 2), 10**18, PRIME)
+        print(f"| {size} |", " | ".join(exact), f"| {modular} |")
+
+
+def table() -> None:
+    """The manual's table."""
+    print("| Question | matwalk | python-flint | sympy | numpy | networkx |\n" + "|---" * 6 + "|")
+
+    def row(question: str, *contenders: Work | None) -> None:
+        rounds = race(*filter(None, contenders))
+        medians = iter(map(statistics.median, zip(*rounds, strict=True)))
+        times = [shown(next(medians)) if work else "" for work in contenders]
+        print(f"| {question} |", " | ".join(times), "|")
+
+    modular = random_matrix(3, PRIME - 2), 10**18, PRIME
+    ours, theirs = partial(matwalk.power, *modular), partial(by_flint, *modular)
+    row("3x3 to the 10^18, modulo a prime", ours, theirs, None, None, None)
+    for size, n in [(2, 100), (2, 10**6), (10, 1000), (40, 100)]:
+        functions: list[Callable[..., Any]] = [matwalk.power, by_flint, by_sympy, by_numpy]
+        works = [partial(function, random_matrix(size, 3), n) for function in functions]
+        row(f"{size}x{size} to the {n:,}", *works, None)
+    # networkx overflows 64 bits beyond about this length.
+    club = networkx.karate_club_graph()
+    ours, theirs = partial(matwalk.table, club, 20), partial(networkx.number_of_walks, club, 20)
+    row("Karate club, every walk of 20 moves", ours, None, None, None, theirs)
+
+
+def integers(pieces: list[bytes]) -> list[int]:
+    """The least that it costs Python to make these numbers."""
+    return [int.from_bytes(piece, "little") for piece in pieces]
+
+
+def rust() -> None:
+    """Long questions, beside the Rust library. The time to make the integers is shown apart."""
+    questions: dict[str, Work] = {
+        "keypad": lambda: [[matwalk.keypad(2 * 10**7)]],
+        "table": lambda: matwalk.table("board:8x8", 10_000),
+        "modular": lambda: matwalk.table("board:20x20", 10**18, mod=PRIME),
+    }
+    cargo = ["cargo", "run", "--quiet", "--release", "--example", "library", "--"]
+    here = Path(__file__).parent
+    for name, work in questions.items():
+        values = [value for row in work() for value in row]
+        pieces = [value.to_bytes(value.bit_length() // 8 + 1, "little") for value in values]
+        creating = seconds(partial(integers, pieces))
+        rounds = []
+        for _ in range(ROUNDS):
+            library = float(subprocess.check_output([*cargo, name], cwd=here))
+            python = seconds(work)
+            rounds.append((python, library, (python - creating) / library))
+        python, library, ratio = map(statistics.median, zip(*rounds, strict=True))
+        times = f"Python {shown(python)}, of which {shown(creating)} to make the integers"
+        print(f"{name}: {times}; Rust {shown(library)}; ratio {ratio:.2f}")
+
+
+if __name__ == "__main__":
+    for part in (small, table, rust):
+        if part.__name__ in sys.argv or len(sys.argv) == 1:
+            part()
+            print()

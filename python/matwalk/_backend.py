@@ -1,0 +1,35 @@
+"""The networkx backend: `networkx.number_of_walks(G, 90, backend="matwalk")` is exact."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+from ._walks import table
+
+
+def describe() -> dict[str, Any]:
+    """What networkx says of this backend in its own documentation."""
+    return {
+        "backend_name": "matwalk",
+        "project": "matwalk",
+        "package": "matwalk",
+        "short_summary": "Exact counts of walks, at any length.",
+        "functions": {"number_of_walks": {"additional_docs": "The counts never overflow."}},
+    }
+
+
+def convert_from_nx(graph: Any, *args: object, **kwargs: object) -> Any:
+    """The graph itself. networkx keeps what this returns, and a copy could go out of date."""
+    return graph
+
+
+def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
+    """The result itself, which is made of Python's own types."""
+    return result
+
+
+def number_of_walks(G: Any, walk_length: int) -> dict[Hashable, dict[Hashable, int]]:
+    """The number of walks with so many edges between each pair of nodes."""
+    walks: dict[Hashable, dict[Hashable, int]] = table(G, walk_length)
+    return walks

@@ -1,0 +1,106 @@
+"""Exact numbers from whatever stands for one. The native module reads `int` and `float` itself."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+import reprlib
+import sys
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from ._errors import InputError, LimitError
+
+Number: TypeAlias = int | Fraction
+
+_DOUBLE_BITS = sys.float_info.mant_dig
+
+# A decimal with a larger exponent would take minutes to write out, with no way to interrupt it.
+_MAX_DECIMAL_EXPONENT = 1_000_000
+
+
+def shown(value: object) -> str:
+    """A short form of a value, for a message."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print very long integers.
+        return f"this {type(value).__name__}"
+
+
+def is_encodable(text: str) -> bool:
+    """Whether a string can cross to Rust, which takes no lone surrogates."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def ratio(value: Any) -> tuple[int, int]:
+    """The numerator and the denominator of a number. A float is the decimal that it shows."""
+    if isinstance(value, numbers.Rational):
+        return int(value.numerator), int(value.denominator)
+    if isinstance(value, Decimal):
+        return _decimal_ratio(value)
+    if isinstance(value, float):
+        return _float_ratio(float.__repr__(value), _DOUBLE_BITS)
+    if (numpy := sys.modules.get("numpy")) is not None:
+        if isinstance(value, numpy.floating):
+            text = numpy.format_float_scientific(value)
+            return _float_ratio(text, min(numpy.finfo(value).nmant + 1, _DOUBLE_BITS))
+        if isinstance(value, numpy.bool_):
+            return int(value), 1
+    if (sympy := sys.modules.get("sympy")) is not None and isinstance(value, sympy.Float):
+        return _float_ratio(repr(value), _DOUBLE_BITS)
+    try:
+        return operator.index(value), 1
+    except TypeError:
+        raise InputError(f"{shown(value)} is not an integer, a fraction or a float") from None
+
+
+def _float_ratio(text: str, bits: int) -> tuple[int, int]:
+    decimal = Decimal(text)
+    if decimal.is_finite() and decimal.copy_abs() >= 2**bits:
+        raise InputError(
+            f"the float {text} is so large that it may have been rounded; give it as an int"
+        )
+    return _decimal_ratio(decimal)
+
+
+def _decimal_ratio(value: Decimal) -> tuple[int, int]:
+    if not value.is_finite():
+        raise InputError(f"{value} is not a finite number")
+    if abs(value.adjusted()) > _MAX_DECIMAL_EXPONENT:
+        raise LimitError(f"the exponent of {value:.3e} is too large to write out")
+    return value.as_integer_ratio()
+
+
+def integer(value: Any, name: str) -> int:
+    """The argument called `name`, which must be a whole number, though it may be a float."""
+    if type(value) is int:
+        return value
+    try:
+        numerator, denominator = ratio(value)
+    except InputError as error:
+        raise InputError(f"{name} must be an integer: {error}") from None
+    if denominator != 1:
+        raise InputError(f"{name} must be an integer, and is {shown(value)}")
+    return numerator
+
+
+@numbers.Rational.register
+class _LowestTerms:
+    """`Fraction` copies any `Rational` as it is, which saves it a gcd that takes quadratic time."""
+
+    __slots__ = ("denominator", "numerator")
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self.numerator = numerator
+        self.denominator = denominator
+
+
+def from_lowest_terms(numerator: int, denominator: int) -> Fraction:
+    """The fraction of two coprime integers, of which the second is positive."""
+    pair: Any = _LowestTerms(numerator, denominator)
+    return Fraction(pair)
