@@ -103,6 +103,10 @@ fn signature<'a>(
     allows: impl Fn(Syntax) -> bool,
 ) -> Option<(Syntax, &'a str)> {
     use {InputFormat::*, Syntax::*};
+    // Only a table's header starts with a comma, whatever its labels look like.
+    if line.starts_with(',') {
+        return None;
+    }
     let is_code = !is_comment(line) && !line.starts_with("/*");
     let is_graph6 = || match format {
         // Only a line that could be nothing else is a title, lest a damaged graph pass for one.

@@ -88,9 +88,7 @@ pub(super) fn are_marked(document: Document) -> bool {
         let is_mark = |field: &str| MARKS.iter().any(|mark| mark.0.trim() == field.trim());
         let is_tabbed = line.contains('\t') && !line.split('\t').any(is_mark);
         let is_typed_list = line.contains(", ") && document.content_lines().nth(1).is_none();
-        let is_header = line.starts_with([',', ';']);
-        let is_csv =
-            is_tabbed || is_header || (!has_arrow && items(line).count() == 2 && !is_typed_list);
+        let is_csv = is_tabbed || (!has_arrow && items(line).count() == 2 && !is_typed_list);
         match (edges, items(line).count()) {
             (0, 0) => {}
             (0, 1) if marked > 0 && !line.contains(char::is_whitespace) => lone += 1,

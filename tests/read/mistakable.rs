@@ -41,6 +41,9 @@ fn labels_that_only_resemble_another_format() {
             reads_quietly(text(&list), &format!("{a}|{b}: 0 1; 1 1"));
         }
     }
+    for label in ["a->b", "\"a|\n|-|\nb\""] {
+        reads_quietly(text(&format!(",{label}\n{label},5")), "5");
+    }
     warns(text("(1,2) x"), "0 1; 1 0", "one vertex");
     refuses(text("a->b b->c"), "commas");
 }
