@@ -19,7 +19,7 @@
 //! | build a graph, or read one from a file | [`Graph`], [`Source`] |
 //! | build the graph of words, tilings or any states | [`Words`], [`Tilings`], [`Graph::explore`] |
 //! | count walks, or make a table or series of them | [`Graph::walks`], [`Walks`] |
-//! | raise a nalgebra matrix to a power | [`power`] |
+//! | raise a nalgebra matrix to a power | [`power`], [`power_mod`] |
 //! | set a modulus, a method or limits; watch or cancel | [`Options`] |
 //! | prove or guess a recurrence, or take a far term | [`formula`] |
 //! | make, check or count knight's tours | [`tour`] |
@@ -93,5 +93,5 @@ pub use options::Options;
 pub use rational::{Number, Rational};
 pub use read::{InputFormat, List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Event, Method, Plan};
-pub use walks::{Per, Shape, Walks, power};
+pub use walks::{Per, Shape, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

@@ -8,7 +8,6 @@ pub(crate) mod float_product;
 pub(crate) mod inverse;
 pub(crate) mod model;
 pub(crate) mod modular;
-#[allow(dead_code, reason = "the methods are moving to it")]
 pub(crate) mod multimodular;
 pub(crate) mod rational;
 pub(crate) mod run;

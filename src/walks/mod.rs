@@ -6,6 +6,7 @@ mod columns;
 mod ends;
 mod for_formulas;
 mod planning;
+mod power_mod;
 mod powers;
 mod question;
 mod searching;
@@ -14,6 +15,7 @@ mod writing;
 
 pub use answers::power;
 pub(crate) use for_formulas::TableSides;
+pub use power_mod::power_mod;
 
 use crate::{Graph, Method, Options};
 use ends::Selection;

@@ -10,6 +10,7 @@ mod images;
 mod krylov;
 mod lanes;
 mod scalars;
+pub(crate) mod small;
 mod strips;
 
 pub(crate) use images::Images;
