@@ -6,5 +6,6 @@ mod limits;
 #[cfg(all(feature = "cli", unix))]
 #[path = "../common/shell.rs"]
 mod shell;
+mod structure;
 #[cfg(all(feature = "cli", unix))]
 mod verify;

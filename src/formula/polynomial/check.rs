@@ -122,7 +122,10 @@ mod tests {
         let graph = Graph::keypad(Piece::KNIGHT);
         type Check = fn(&SparseMatrix, &[BigInt], &Options) -> Result<()>;
         let cases: [(Check, &[i32]); 2] = [
-            (characteristic, &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1]),
+            (
+                |matrix, found, options| characteristic(matrix, 10, found, options),
+                &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1],
+            ),
             (minimal, &[0, -8, 0, 16, 0, -8, 0, 1]),
         ];
         for options in [Options::new(), Options::new().modulo(u128::MAX / 2)] {
