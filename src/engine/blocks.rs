@@ -35,9 +35,12 @@ impl Algorithm for Blocks {
     }
 
     fn study_seconds(&self, problem: &Problem<'_>) -> f64 {
-        const OPERATIONS: f64 = 100.0;
+        const TO_SPLIT: f64 = 100.0;
+        /// Closed walks are worth a look sooner, since a period alone can show that there are none.
+        const TO_FIND_A_PERIOD: f64 = 15.0;
+        let operations = if problem.is_closed() { TO_FIND_A_PERIOD } else { TO_SPLIT };
         let size = problem.system.matrix.len() + problem.system.dimension();
-        OPERATIONS * size as f64 * rates().operation
+        operations * size as f64 * rates().operation
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {

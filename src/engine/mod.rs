@@ -99,7 +99,7 @@ pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -
 /// Those terms start at the first length's remainder modulo that stride.
 pub(crate) fn recurrence(question: &Question, options: &Options) -> Result<(Sequence, usize)> {
     let options = options.started().into_owned().method(Method::Recurrence);
-    if let Some(sequence) = thin::recurrence(&question.system, &options)? {
+    if let Some(sequence) = thin::recurrence(question, &options)? {
         return Ok((sequence, 1));
     }
     let ready = options.timed("search", || {

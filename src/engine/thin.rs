@@ -28,7 +28,16 @@ const LEAST_ROWS: usize = 200;
 const TERMS_AN_ORDER: usize = 4;
 
 /// The minimal recurrence of the totals, if the graph is of this kind. A modulus must be a prime word.
-pub(super) fn recurrence(system: &System, options: &Options) -> Result<Option<Sequence>> {
+pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Option<Sequence>> {
+    let (system, size) = (&question.system, question.system.dimension());
+    // A step this long is likely to be the period, and then the general search has few rows left.
+    let is_long = |step: usize| step <= size && step * LEAST_ROWS > size && step > 1;
+    if let Moves::Series { step, .. } = &question.moves
+        && step.to_usize().is_some_and(is_long)
+        && system.readings() == 1
+    {
+        return Ok(None);
+    }
     let Some((delay, order)) = bounds(system) else { return Ok(None) };
     let count = (delay + TERMS_AN_ORDER * order).max(2);
     let moves = Moves::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };

@@ -158,7 +158,7 @@ fn admit(factors: &Factors<'_>, checking: impl FnOnce() -> Cost, options: &Optio
     let plan = Plan {
         dimension: factors.largest_block(),
         notes: vec![note],
-        digits: factors.bits() * LOG10_2,
+        digits: factors.bits().max(1.0) * LOG10_2,
         bytes: cost.bytes,
         seconds: cost.seconds,
         ..Plan::default()

@@ -31,7 +31,7 @@ impl Problem<'_> {
     }
 
     /// Whether it asks for closed walks, and so for entries of the diagonal.
-    pub(super) fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         *self.survey.is_closed.get_or_init(|| self.system.is_closed())
     }
 
