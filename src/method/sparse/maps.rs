@@ -6,6 +6,7 @@ use super::{Prices, SparseAlgorithm, size};
 use crate::Method;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::matrix::model::Growth;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::scalars::{Scalars, Stop};
@@ -34,7 +35,9 @@ impl SparseAlgorithm for Maps {
         // The rows of a table hold what their seeds do, or else each vertex once.
         let entries = system.seeds.len() as f64 + if map == &system.matrix { rows } else { 0.0 };
         let entries = if problem.is_total() { problem.numbers() } else { entries };
-        Some(Estimate { is_optimal: true, ..prices.estimate(problem, cost, entries) })
+        // However many moves there are, each vertex starts one walk at the most.
+        let growth = Growth::steady(problem.growth.start + rows.log2(), 0.0);
+        Some(Estimate { growth, is_optimal: true, ..prices.estimate(problem, cost, entries) })
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
