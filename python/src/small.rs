@@ -6,8 +6,9 @@ use matwalk::num_bigint::BigInt;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
-/// The largest matrix that the library powers on the calling thread.
+/// The largest matrices that the library powers on the calling thread: exactly, and modulo a word.
 const MAX_SIZE: usize = 16;
+const MAX_MODULAR_SIZE: usize = 12;
 
 /// The power of a short list of lists of `int`, or `None` for anything that needs the long way.
 ///
@@ -35,7 +36,11 @@ fn power(
     modulus: &Bound<'_, PyAny>,
 ) -> Option<DMatrix<BigInt>> {
     let (matrix, exponent) = (transpose_of(matrix)?, word(exponent)?);
-    modulus.is_none().then(|| matwalk::power_if_small(&matrix, exponent))?
+    if modulus.is_none() {
+        return matwalk::power_if_small(&matrix, exponent);
+    }
+    let is_quick = matrix.nrows() <= MAX_MODULAR_SIZE && exponent > 0;
+    matwalk::power_mod(&matrix, exponent, word(modulus).filter(|_| is_quick)?).ok()
 }
 
 fn word(number: &Bound<'_, PyAny>) -> Option<u64> {
