@@ -1,7 +1,8 @@
 //! The one error type.
 
 use crate::Plan;
-use std::{fmt, io};
+use std::{fmt, io, ops::Range};
+use unicode_width::UnicodeWidthStr;
 
 /// The result of every fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -87,6 +88,28 @@ impl Error {
         }
         self.message = message;
         self
+    }
+
+    /// Puts the place before the message, and under it `text` with these bytes marked.
+    pub(crate) fn shown_in(mut self, text: &str, place: Range<usize>) -> Self {
+        /// At most this many characters are quoted on each side of the first mark.
+        const CONTEXT: usize = 40;
+        let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
+        let (before, after) = text.split_at(place.start);
+        let line = before.matches('\n').count() + 1;
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let passed = before.chars().count();
+        let left: String =
+            before.chars().skip(passed.saturating_sub(CONTEXT)).map(printable).collect();
+        let right = after.chars().take_while(|letter| *letter != '\n').take(CONTEXT);
+        let right: String = right.map(printable).collect();
+        let marked: String = right.chars().take(text[place].chars().count()).collect();
+        let (indent, marks) = (" ".repeat(left.width()), "^".repeat(marked.width().max(1)));
+        self.message += &format!("\n  {left}{right}\n  {indent}{marks}");
+        match text.trim_end().contains('\n') {
+            true => self.at(format_args!("line {line}, column {}", passed + 1)),
+            false => self.at(format_args!("column {}", passed + 1)),
+        }
     }
 
     pub(crate) fn with_plan(self, plan: &Plan) -> Self {

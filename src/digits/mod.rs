@@ -21,7 +21,7 @@ mod verify;
 
 pub use approximation::Approximation;
 pub(crate) use exact::Rounder;
-pub(crate) use reader::SUMMARY_DIGITS;
+pub(crate) use reader::{SUMMARY_DIGITS, significant_digits};
 
 use crate::engine::Question;
 use crate::fraction::{self, Scale};

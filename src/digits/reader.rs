@@ -142,6 +142,19 @@ impl Reader {
     }
 }
 
+/// A ball's number to so many digits, if the ball settles them.
+pub(crate) fn significant_digits(
+    ball: &Ball,
+    digits: usize,
+    precision: u64,
+    progress: Progress<'_>,
+) -> Result<Option<Approximation>, Interrupted> {
+    Ok(match Reader::new(Goal::Rounded(digits), precision).read(ball, progress)? {
+        Reading::Settled(approximation) => Some(approximation),
+        _ => None,
+    })
+}
+
 /// What [`Goal::Leading`] wants of an integer in decimal.
 pub(super) fn leading(integer: &str) -> Approximation {
     let digits = integer.trim_start_matches('-');

@@ -88,7 +88,6 @@ pub(crate) fn sparse_table(
 }
 
 /// How the question would be answered, whatever the limits. It takes only the steps that are quick.
-#[allow(dead_code, reason = "the public question is on its way")]
 pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -> Result<Plan> {
     let options = &*options.started();
     Preparation::new(question, notation, options, false)?.into_plan()

@@ -1,12 +1,14 @@
 //! What follows from the roots of a formula, with its cost known before the long work starts.
 
+use super::asymptotic::Asymptotic;
 use super::closed_form::{Basis, ClosedForm};
 use super::factors::Factors;
 use super::{Formula, Growth};
 use crate::machine::cost::Cost;
+use crate::polynomial::lift::most_bits;
 use crate::{Options, Result};
 use num_bigint::BigInt;
-use num_traits::Pow;
+use num_traits::{Pow, Zero};
 
 pub(super) struct Analysis<'a> {
     formula: &'a Formula,
@@ -40,6 +42,18 @@ impl Analysis<'_> {
     pub(super) fn growth(&self) -> Result<Growth> {
         let formula = self.formula;
         Growth::of(formula.lasting_part(), formula.scale().1, formula.digits, self.options)
+    }
+
+    /// The asymptotic form starts with the steps of a growth rate of few digits.
+    pub(super) fn asymptotic_cost(&self) -> Cost {
+        let (degree, terms) = (self.factors.deflated.len() - 1, self.formula.lasting_terms());
+        let classes = terms.iter().filter(|term| !term.is_zero()).count().min(self.factors.stride);
+        let bits = most_bits(terms) as f64;
+        Growth::cost(degree, 1) + Asymptotic::cost(degree, classes, bits, self.formula.digits)
+    }
+
+    pub(super) fn asymptotic(&self) -> Result<Option<Asymptotic>> {
+        Asymptotic::of(self.formula, &self.factors, self.basis.period(), self.options)
     }
 
     pub(super) fn closed_form_cost(&self) -> Cost {

@@ -55,3 +55,17 @@ pub(super) fn in_use(value: Rational, options: &Options) -> Result<Rational> {
         None => Ok(value),
     }
 }
+
+/// A power by repeated squaring.
+pub(super) fn raised<T: Clone>(
+    one: T,
+    base: &T,
+    exponent: u64,
+    mut times: impl FnMut(T, T) -> Result<T>,
+) -> Result<T> {
+    let bits = u64::BITS - exponent.leading_zeros();
+    (0..bits).rev().try_fold(one, |power, bit| {
+        let square = times(power.clone(), power)?;
+        if exponent >> bit & 1 == 1 { times(square, base.clone()) } else { Ok(square) }
+    })
+}

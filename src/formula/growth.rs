@@ -11,7 +11,7 @@ use crate::machine::rates::rates;
 use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
 };
-use crate::polynomial::root_radius::log_radius;
+use crate::polynomial::root_radius::radius;
 use crate::ring::word;
 use crate::{Options, Result};
 use num_bigint::BigInt;
@@ -145,7 +145,7 @@ pub(super) fn watcher(
 
 /// Within 1 of 2^bits times log₂ of the size of the largest root of a monic f with f(0) ≠ 0.
 pub(super) fn log_of_largest(f: &[BigInt], bits: u64, options: &Options) -> Result<BigInt> {
-    log_radius(f, bits, watcher(f, bits, options))
+    Ok(radius(f, bits, watcher(f, bits, options))?.log)
 }
 
 /// Within 1 of 2^bits times log₂ of a positive integer.
@@ -157,11 +157,9 @@ pub(super) fn log_of(value: &BigInt, bits: u64, options: &Options) -> Result<Big
     }
 }
 
-/// The first `digits` digits of 2 to the power `log / 2^bits`, where `log` may be 3 out.
-fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
-    // Erring upwards shows a rate such as 3 as 3.000, and never as 2.999.
-    let log: BigInt = log + 4;
-    let whole = (&log >> bits).to_i64().expect("a rate fits in memory");
+/// The m and e for which m·2ᵉ is 2 to the power `log / 2^bits`, to well over `bits` bits.
+pub(super) fn power_of_two(log: &BigInt, bits: u64) -> (BigInt, i64) {
+    let whole = (log >> bits).to_i64().expect("a rate fits in memory");
     // The series cut at most bits² units of this scale from their sums.
     let scale = bits + 64;
     let ln_2: BigInt = (1..scale).map(|k| (BigInt::one() << (scale - k)) / k).sum();
@@ -174,12 +172,20 @@ fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
         power += &term;
         term = ((term * &exponent) >> scale) / k;
     }
+    (power, whole - scale as i64)
+}
+
+/// The first `digits` digits of 2 to the power `log / 2^bits`, where `log` may be 3 out.
+fn decimal(log: &BigInt, bits: u64, digits: usize) -> String {
+    // Erring upwards shows a rate such as 3 as 3.000, and never as 2.999.
+    let (power, exponent) = power_of_two(&(log + 4), bits);
     // Dropping this many digits leaves all that are wanted, and a few more.
-    let dropped = (whole as f64 * LOG10_2).floor() as i64 - digits as i64 - 1;
+    let whole_bits = power.bits() as i64 + exponent - 1;
+    let dropped = (whole_bits as f64 * LOG10_2).floor() as i64 - digits as i64 - 1;
     let (power, ten_power) =
-        (power << whole.max(0), BigInt::from(10).pow(dropped.unsigned_abs() as u32));
+        (power << exponent.max(0), BigInt::from(10).pow(dropped.unsigned_abs() as u32));
     let kept =
-        if dropped < 0 { power * ten_power } else { power / ten_power } >> scale >> (-whole).max(0);
+        if dropped < 0 { power * ten_power } else { power / ten_power } >> (-exponent).max(0);
     let mut text = BigInt::to_string(&kept);
     let whole_digits = text.len() as i64 + dropped;
     text.truncate(digits);
@@ -235,7 +241,7 @@ mod tests {
             [1, 3, 4].map(|digits| rate(&integers(&[100, 1]), digits)),
             ["1e2", "100", "100.0"]
         );
-        let huge = BigInt::from(10).pow(400);
+        let huge = BigInt::from(10).pow(400u32);
         let close = product(&[-&huge, 1.into()], &[1 - &huge, 1.into()]);
         assert_eq!(rate(&close, 3), "1.00e400");
         assert_eq!(rate(&close, 401), huge.to_string());

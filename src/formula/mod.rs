@@ -10,8 +10,10 @@
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
 
 mod analysis;
+mod asymptotic;
 mod closed_form;
 mod cost;
+mod dominant_root;
 mod factors;
 mod fractions;
 mod growth;
@@ -46,7 +48,7 @@ use crate::ring::{Ring, WideResidues};
 use crate::{Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 use scaled::{Scaled, powers};
 
 /// What a refusal of the growth rate or the closed form offers.
@@ -100,7 +102,13 @@ impl Formula {
         let Sequence { polynomial, terms } = &mut scaled.sequence;
         terms.truncate(polynomial.len() - 1);
         for value in terms.iter_mut().chain(polynomial) {
-            *value = reduced(std::mem::take(value), options);
+            if options
+                .modulus
+                .as_ref()
+                .is_some_and(|modulus| value.is_negative() || *value >= *modulus)
+            {
+                *value = reduced(std::mem::take(value), options);
+            }
         }
         Self { scaled, evidence, meaning: None, offset: 0, digits: 20, options: options.clone() }
     }
@@ -307,6 +315,22 @@ impl Formula {
         let Some(analysis) = self.analysis(options)? else { return Ok(None) };
         cost::check(analysis.closed_form_cost(), WAY_OUT, options)?;
         Ok(Some(analysis.closed_form()?.line(write::term)))
+    }
+
+    /// Works out a(n) ~ c·nᵏ·rⁿ, for each class of indices of some period that is not zero.
+    ///
+    /// It is `None` unless one root outgrows the others on each class, and under a modulus. The
+    /// numbers are within one unit of their last digit. Its spelling may change.
+    ///
+    /// ```
+    /// let fibonacci = matwalk::formula::Recurrence::new([1, 1], [0, 1])?.formula()?.digits(5)?;
+    /// assert_eq!(fibonacci.asymptotic()?.unwrap(), "a(n) ~ 0.44721*1.6180^n");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn asymptotic(&self) -> Result<Option<String>> {
+        let options = &*self.options.started();
+        let Some(analysis) = self.analysis(options)? else { return Ok(None) };
+        Ok(analysis.asymptotic()?.map(|form| form.line()))
     }
 
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.

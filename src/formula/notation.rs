@@ -2,7 +2,7 @@
 
 use crate::{Format, Rational};
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 use std::fmt::Display;
 
 /// Python reads no decimal of over 4,300 digits, so a longer number is given to it in hexadecimal.
@@ -86,11 +86,17 @@ impl Notation {
     }
 
     fn integer(self, value: &BigInt) -> String {
+        if let Some(word) = value.to_i64() {
+            return itoa::Buffer::new().format(word).into();
+        }
         let is_long = self == Self::Sympy && value.bits() > PYTHON_DECIMAL_BITS;
         if is_long { format!("{value:#x}") } else { value.to_string() }
     }
 
     pub(super) fn number(self, value: &Rational) -> String {
+        if value.is_integer() {
+            return self.integer(value.numer());
+        }
         let size = Summand::positive(self.integer(&value.numer().abs()));
         let size = self.over(&[size], value.denom());
         if value.is_negative() { format!("-{size}") } else { size }
@@ -106,9 +112,30 @@ impl Notation {
         }
     }
 
+    /// A program's choice among values by the remainder of n. A remainder that has none gives 0.
+    pub(super) fn by_remainder(
+        self,
+        period: usize,
+        cases: impl Iterator<Item = (usize, String)>,
+    ) -> String {
+        let case = |(remainder, value): (usize, String)| match self {
+            _ if period == 1 => value,
+            Self::Mathematica => format!("{remainder}, {value}"),
+            Self::Sympy => format!("{remainder}: lambda: {value}"),
+            _ => format!("n % {period} == {remainder}, {value}"),
+        };
+        let cases = Vec::from_iter(cases.map(case)).join(", ");
+        match self {
+            _ if period == 1 => cases,
+            Self::Mathematica => format!("Switch[Mod[n, {period}], {cases}, _, 0]"),
+            Self::Sympy => format!("by_remainder(n % {period}, {{{cases}}})"),
+            _ => format!("if({cases}, 0)"),
+        }
+    }
+
     /// Numbers separated by commas.
     pub(super) fn numbers(self, values: &[Rational]) -> String {
-        joined(&Vec::from_iter(values.iter().map(|value| self.number(value))), ", ")
+        Vec::from_iter(values.iter().map(|value| self.number(value))).join(", ")
     }
 
     /// A sum times a factor, which may be empty.

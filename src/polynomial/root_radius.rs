@@ -57,14 +57,21 @@ impl Ball {
     }
 }
 
-/// An integer within 1 of 2^bits · log₂ ρ, for a monic f with f(0) ≠ 0 and some root.
+pub(crate) struct Radius {
+    /// An integer within 1 of 2^bits · log₂ ρ.
+    pub(crate) log: BigInt,
+    /// After so many squarings, one root was proved to be at least four times as large as any other.
+    pub(crate) is_alone_after: Option<u64>,
+}
+
+/// The size of the largest root of a monic f with f(0) ≠ 0 and some root.
 ///
 /// `watch` gets the share done and the precision in use, and may stop the work.
-pub(crate) fn log_radius(
+pub(crate) fn radius(
     f: &[BigInt],
     bits: u64,
     watch: impl Fn(f64, u64) -> Result<()>,
-) -> Result<BigInt> {
+) -> Result<Radius> {
     // The last step leaves log ρ in doubt by under 2^6 units.
     const SPARE_STEPS: u64 = 8;
     let (degree, steps) = (f.len() - 1, bits + SPARE_STEPS);
@@ -76,19 +83,32 @@ pub(crate) fn log_radius(
     'attempt: loop {
         let exact = f.iter().rev().map(|c| Ball::new(c.clone(), 0, f64::NEG_INFINITY));
         let (mut q, mut log): (Vec<Ball>, _) = (exact.collect(), BigInt::ZERO);
+        let mut is_alone_after = None;
         for step in 0..=steps {
             watch(step as f64 / steps as f64, precision)?;
             let Some(floor) = pinned_log(&q, &log_binomials) else {
                 precision *= 2;
                 continue 'attempt;
             };
+            is_alone_after = is_alone_after.or_else(|| has_a_lone_root(&q).then_some(step));
             log = log * 2 + floor;
             q.iter_mut().zip(0..).for_each(|(ball, k)| ball.halve(k * floor));
             let next = (0..q.len()).into_par_iter().with_min_len(64);
             q = next.map(|k| squared_roots(&q, k, precision as f64)).collect();
         }
-        return Ok((log + (1 << (SPARE_STEPS - 1))) >> SPARE_STEPS);
+        let log = (log + (1 << (SPARE_STEPS - 1))) >> SPARE_STEPS;
+        return Ok(Radius { log, is_alone_after });
     }
+}
+
+/// Pellet's test. If |q\[1\]| ≥ L and each later |q\[k\]| ≤ (L/16)ᵏ, then the term q\[1\]·x outweighs
+/// all others where |x| is 2/L and where it is 8/L. So Q has one root within the first circle, and
+/// no other within the second.
+fn has_a_lone_root(q: &[Ball]) -> bool {
+    let centre = q[1].log_of_centre();
+    let log_of_ratio = centre - 1.0 - 4.0;
+    let mut later = q.iter().zip(0u32..).skip(2);
+    centre > q[1].error + 2.0 && later.all(|(ball, k)| ball.size <= f64::from(k) * log_of_ratio)
 }
 
 /// A whole lower bound on log₂ ρ, if the upper bound is about as near as exact numbers give.

@@ -123,6 +123,23 @@ impl Ball {
         (lowest == nearest(&self.middle + self.radius)).then_some(lowest)
     }
 
+    /// The one number in the middle of the ball.
+    pub(crate) fn midpoint(self) -> Self {
+        Self { radius: 0, ..self }
+    }
+
+    /// One over the ball, to about `precision` bits, unless the ball holds zero.
+    pub(crate) fn reciprocal(&self, precision: u64) -> Option<Self> {
+        self.sign().filter(|sign| *sign != Sign::NoSign)?;
+        let shift = precision + self.middle.bits();
+        let unit = BigInt::one() << shift;
+        // Each quotient is cut by under one unit.
+        let [one, other] =
+            [&self.middle - self.radius, &self.middle + self.radius].map(|end| &unit / end);
+        let radius = Magnitude::of_integer(&((&one - other).magnitude() + 2u8));
+        Some(Self::new(one, radius, -&self.exponent - shift))
+    }
+
     pub(crate) fn negated(self) -> Self {
         Self { middle: -self.middle, ..self }
     }
@@ -250,6 +267,18 @@ pub(crate) mod tests {
             let truth = pairs.iter().map(|(a, b)| &a.1 * &b.1).sum();
             assert!(sum.contains(&truth, &BigInt::one()));
         }
+    }
+
+    #[test]
+    fn a_reciprocal_holds_those_of_both_ends() {
+        for (middle, radius) in [(7, 0), (-7, 1), (1 << 40, 12_345), (-3, 2)] {
+            let ball = Ball { middle: BigInt::from(middle), radius, exponent: 5.into() };
+            for end in [middle - radius as i64, middle + radius as i64] {
+                let (sign, size) = (end.signum().into(), (end.abs() << 5).into());
+                assert!(ball.reciprocal(50).unwrap().contains(&sign, &size));
+            }
+        }
+        assert!(Ball { middle: 2.into(), radius: 2, exponent: 0.into() }.reciprocal(50).is_none());
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! From labels and lengths to a question for the engine.
 
 use super::ends::{Ends, Side};
+use super::for_formulas::admit_subsequence;
 use super::{Lengths, Per, Shape, Walks};
 use crate::annihilator::Sequence;
 use crate::engine::Question;
@@ -219,6 +220,9 @@ impl Walks<'_> {
         }
         let bound = law.degree().max(1);
         question.moves = series(2 * bound);
+        if prime.is_none() && !is_whole {
+            admit_subsequence(&question, bound, options)?;
+        }
         let terms = match is_whole && !options.verify && law.terms.len() >= 2 * bound {
             true => law.terms,
             false => {

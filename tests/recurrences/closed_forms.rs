@@ -59,6 +59,30 @@ fn the_growth_of_fractions_is_decided_exactly() {
 }
 
 #[test]
+fn the_leading_term_is_given_where_one_root_dominates() {
+    // The constants are PARI/GP's.
+    for (function, expected) in [
+        ("x^2/(1-x-x^2-x^3)", "a(n) ~ 0.182803532968*1.83928675521^n"),
+        ("1/(x^2(1+x-x^2))", "a(n) ~ 1.89442719100*(-1.61803398875)^n"),
+        ("x^9/((1-x/3)^3(1-x/4))", "a(n) ~ 39366.0000000*n^2*(1/3)^n"),
+        ("1/((1-x)(1-x^11)(1-x^13)(1-x^17))", "a(n) ~ 0.0000685588920883*n^3"),
+        ("1/(1-1e30x) + 1/(1-(1e30-1)x)", "a(n) ~ 1.00000000000*1000000000000000000000000000000^n"),
+        (
+            "1/(1-4x^2) + 1/(1-x)",
+            "a(n) ~ 1.00000000000*2^n for n = 2*k; a(n) ~ 1.00000000000 for n = 2*k+1",
+        ),
+        (
+            "x/(1+2x^2)",
+            "a(n) ~ 0.707106781187*1.41421356237^n for n = 4*k+1; a(n) ~ -0.707106781187*1.41421356237^n for n = 4*k+3",
+        ),
+        ("1/(1-x+2x^2) + 1/(1-x)", "none"),
+        ("1 + x", "none"),
+    ] {
+        assert_eq!(solved(function, "asymptotic"), expected, "{function}");
+    }
+}
+
+#[test]
 fn a_formula_says_what_it_counts() {
     for (question, meaning) in [
         ("keypad --from 1", "number of walks of n moves from 1 to any vertex"),

@@ -116,6 +116,10 @@ impl Basis {
         })
     }
 
+    pub(super) fn period(&self) -> usize {
+        self.period
+    }
+
     /// What it takes to fit and write a sequence whose first terms are `terms`.
     pub(super) fn cost(&self, terms: &[BigInt]) -> Cost {
         /// A term in square roots cancels about this many long fractions for each power of k.
@@ -239,7 +243,7 @@ impl Numerators {
 }
 
 /// F: the least polynomial with F(x^exponent) a multiple of f, built a layer of roots at a time.
-fn annihilator(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+pub(super) fn annihilator(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
     let mut annihilator = vec![BigInt::one()];
     for (layer, times) in layers(f)? {
         let powers = distinct_powers(&layer, exponent)?;

@@ -46,30 +46,14 @@ impl ClosedForm {
 
     /// Its value in n. With a period over 1 it also uses k, which is n over the period, rounded down.
     pub(crate) fn expression(&self, notation: Notation) -> String {
-        let (period, cases) = (self.period(), self.cases(notation));
-        let listed = |case: &dyn Fn(usize, String) -> String| -> String {
-            cases.clone().map(|(remainder, value)| case(remainder, value)).collect()
-        };
-        match notation {
-            _ if period == 1 || self.classes.iter().all(Class::is_zero) => {
-                self.classes[0].spelled("n", notation)
-            }
-            Notation::Mathematica => {
-                format!(
-                    "Switch[Mod[n, {period}], {}_, 0]",
-                    listed(&|j, value| format!("{j}, {value}, "))
-                )
-            }
-            Notation::Sympy => {
-                let cases = listed(&|j, value| format!("{j}: lambda: {value}, "));
-                format!("by_remainder(n % {period}, {{{}}})", cases.trim_end_matches([',', ' ']))
-            }
-            _ => format!("if({}0)", listed(&|j, value| format!("n % {period} == {j}, {value}, "))),
+        if self.period() == 1 || self.classes.iter().all(Class::is_zero) {
+            return self.classes[0].spelled("n", notation);
         }
+        notation.by_remainder(self.period(), self.cases(notation))
     }
 
     /// Each remainder whose terms are not all zero, and their value in k.
-    fn cases(&self, notation: Notation) -> impl Iterator<Item = (usize, String)> + Clone {
+    fn cases(&self, notation: Notation) -> impl Iterator<Item = (usize, String)> {
         let classes = self.classes.iter().enumerate().filter(|(_, class)| !class.is_zero());
         classes.map(move |(remainder, class)| (remainder, class.spelled("k", notation)))
     }

@@ -1,7 +1,8 @@
 //! One side of an equation: multiples of terms, plus a sum of c·nᵏ·bⁿ.
 
-use super::allowance::{Allowance, raised, reciprocal, whole_exponent};
+use super::allowance::{Allowance, reciprocal, whole_exponent};
 use super::parser::{IndexedTerm, Value};
+use crate::formula::fractions::raised;
 use crate::{Error, Rational, Result};
 use num_traits::{One, Zero};
 use std::collections::BTreeMap;

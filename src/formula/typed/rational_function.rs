@@ -1,10 +1,10 @@
 //! A generating function as typed, and the recurrence of its coefficients.
 
-use super::allowance::{Allowance, raised, whole_exponent};
+use super::allowance::{Allowance, whole_exponent};
 use super::parser::{IndexedTerm, Parser, Value};
 use super::token::Kind;
 use crate::formula::Recurrence;
-use crate::formula::fractions::{bits, dot, plus};
+use crate::formula::fractions::{bits, dot, plus, raised};
 use crate::{Error, Rational, Result};
 use num_traits::{One, Zero};
 use std::collections::BTreeMap;

@@ -1,10 +1,6 @@
-//! Splits typed mathematics into tokens, and shows a mistake at its place.
+//! Splits typed mathematics into tokens.
 
 use crate::{Error, Result};
-use unicode_width::UnicodeWidthStr;
-
-/// A mistake is shown with at most this many characters on each side of its start.
-const CONTEXT: usize = 50;
 
 /// A range of bytes in the text.
 #[derive(Clone, Copy, Debug)]
@@ -18,24 +14,8 @@ impl Span {
         Self { end: last.end, ..self }
     }
 
-    /// Puts the line and column before the error, and under it the text with this span marked.
     pub(super) fn locate(self, error: Error, text: &str) -> Error {
-        let (before, after) = text.split_at(self.start);
-        let line = before.matches('\n').count() + 1;
-        let before = before.rsplit('\n').next().unwrap_or_default();
-        let column = before.chars().count();
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let lead: String =
-            before.chars().skip(column.saturating_sub(CONTEXT)).map(printable).collect();
-        let rest = after.chars().take_while(|c| *c != '\n').take(CONTEXT);
-        let rest: String = rest.map(printable).collect();
-        let marked = text[self.start..self.end].chars().count();
-        let marked: String = rest.chars().take(marked).collect();
-        let (indent, marks) = (" ".repeat(lead.width()), "^".repeat(marked.width().max(1)));
-        let column = column + 1;
-        let message =
-            format!("line {line}, column {column}: {error}\n  {lead}{rest}\n  {indent}{marks}");
-        Error::new(error.kind(), message)
+        error.shown_in(text, self.start..self.end)
     }
 }
 

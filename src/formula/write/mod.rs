@@ -7,9 +7,10 @@ mod program;
 pub(super) use program::{closed_definition, comment, preamble};
 
 use super::analysis::Analysis;
+use super::asymptotic::Asymptotic;
 use super::closed_form::ClosedForm;
 use super::factors::Factors;
-use super::notation::{Notation, joined, sum};
+use super::notation::{Notation, sum};
 use super::{Evidence, Formula, Growth, GrowthKind, WAY_OUT, cost};
 use crate::machine::cost::Cost;
 use crate::polynomial::lift::most_bits;
@@ -85,7 +86,9 @@ impl Formula {
             let (growth, closed_form) = (analysis.growth_cost(), analysis.closed_form_cost());
             notes.push(format!("growth rate: {} digits, {}", self.digits, span(growth.seconds)));
             notes.push(format!("closed form: {}", span(closed_form.seconds)));
-            total = (growth + closed_form + total).holding(bytes);
+            let asymptotic = analysis.asymptotic_cost();
+            notes.push(format!("asymptotic form: {}", span(asymptotic.seconds)));
+            total = (growth + closed_form + asymptotic + total).holding(bytes);
         }
         let digits = own_bits.max(term_bits) * LOG10_2;
         Plan { notes, digits, seconds: total.seconds, bytes: total.bytes, ..Plan::default() }
@@ -96,6 +99,7 @@ impl Formula {
 struct Roots {
     growth: Growth,
     closed_form: ClosedForm,
+    asymptotic: Option<Asymptotic>,
 }
 
 impl Roots {
@@ -104,6 +108,7 @@ impl Roots {
         Ok(Self {
             growth: options.timed("growth rate", || analysis.growth())?,
             closed_form: options.timed("closed form", || analysis.closed_form())?,
+            asymptotic: options.timed("asymptotic form", || analysis.asymptotic())?,
         })
     }
 }
@@ -128,15 +133,18 @@ impl Page<'_> {
         writeln!(out, "{} for n >= {}", self.recurrence(), formula.holds_from())?;
         writeln!(out, "status: {}", self.status())?;
         writeln!(out, "order: {}", signature.len())?;
-        writeln!(out, "signature: ({})", joined(signature, ", "))?;
+        writeln!(out, "signature: ({})", self.notation.numbers(signature))?;
         match &self.initial[..] {
             [] => writeln!(out, "initial terms: none")?,
-            terms => {
-                writeln!(out, "initial terms, from a({}): {}", formula.offset, joined(terms, ", "))?
-            }
+            terms => writeln!(
+                out,
+                "initial terms, from a({}): {}",
+                formula.offset,
+                self.notation.numbers(terms)
+            )?,
         }
         writeln!(out, "generating function: {}", self.generating_function(self.factors))?;
-        if let Some(Roots { growth, closed_form }) = &self.roots {
+        if let Some(Roots { growth, closed_form, asymptotic }) = &self.roots {
             match growth.kind() {
                 kind @ (GrowthKind::Exponential | GrowthKind::Decaying) => {
                     writeln!(out, "growth: {kind}, rate {}", growth.rate())?
@@ -147,32 +155,50 @@ impl Page<'_> {
             for line in closed_form.equations(term, self.notation) {
                 writeln!(out, "  {line}")?;
             }
+            for line in asymptotic.iter().flat_map(|form| form.statements(self.notation)) {
+                writeln!(out, "asymptotic: {line}")?;
+            }
         }
         formula.meaning().map_or(Ok(()), |meaning| writeln!(out, "meaning: {meaning}"))
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let (formula, roots) = (self.formula, self.roots.as_ref());
-        let strings =
-            |values: &[Rational]| values.iter().map(Rational::to_string).collect::<Value>();
+        let strings = |values: &[Rational]| {
+            let mut list = String::from("[");
+            for (place, value) in values.iter().enumerate() {
+                list.extend([
+                    if place == 0 { "\"" } else { ",\"" },
+                    &self.notation.number(value),
+                    "\"",
+                ]);
+            }
+            list + "]"
+        };
+        let text = |value: Option<String>| Value::from(value).to_string();
         let mut fields = vec![
             ("signature", strings(&self.signature)),
-            ("holds_from", formula.holds_from().into()),
-            ("offset", formula.offset.into()),
+            ("holds_from", formula.holds_from().to_string()),
+            ("offset", formula.offset.to_string()),
             ("initial", strings(&self.initial)),
             ("numerator", strings(&formula.rational_numerator())),
             ("denominator", strings(&formula.rational_denominator())),
-            ("proved", formula.is_proved().into()),
-            ("growth", roots.map(|roots| roots.growth.rate()).into()),
-            ("growth_kind", roots.map(|roots| roots.growth.kind().to_string()).into()),
-            ("closed_form", roots.map(|roots| roots.closed_form.line(term)).into()),
+            ("proved", formula.is_proved().to_string()),
+            ("growth", text(roots.map(|roots| roots.growth.rate().into()))),
+            ("growth_kind", text(roots.map(|roots| roots.growth.kind().to_string()))),
+            ("closed_form", text(roots.map(|roots| roots.closed_form.line(term)))),
+            (
+                "asymptotic",
+                text(roots.and_then(|roots| roots.asymptotic.as_ref()).map(Asymptotic::line)),
+            ),
         ];
-        fields.extend(formula.spare().map(|spare| ("spare", spare.into())));
-        fields.extend(formula.modulus().map(|modulus| ("modulus", modulus.to_string().into())));
-        fields.extend(formula.meaning().map(|meaning| ("meaning", meaning.into())));
-        let fields: Vec<_> =
-            fields.iter().map(|(key, value)| format!("\"{key}\": {value}")).collect();
-        writeln!(out, "{{{}}}", fields.join(", "))
+        fields.extend(formula.spare().map(|spare| ("spare", spare.to_string())));
+        fields.extend(formula.modulus().map(|modulus| ("modulus", format!("\"{modulus}\""))));
+        fields.extend(formula.meaning().map(|meaning| ("meaning", text(Some(meaning.into())))));
+        for (place, (key, value)) in fields.iter().enumerate() {
+            write!(out, "{}\"{key}\": {value}", if place == 0 { "{" } else { ", " })?;
+        }
+        writeln!(out, "}}")
     }
 
     fn latex(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -190,7 +216,7 @@ impl Page<'_> {
         lines.extend((!initial.is_empty()).then(|| initial.join(r",\ ")));
         lines
             .push(format!(r"\sum_n a(n) x^n = {}{modulo}", self.generating_function(self.factors)));
-        if let Some(Roots { growth, closed_form }) = &self.roots {
+        if let Some(Roots { growth, closed_form, asymptotic }) = &self.roots {
             let rate = match (growth.kind(), growth.rate().split_once('e')) {
                 (_, Some((digits, power))) => format!(r"{digits}\ldots \cdot 10^{{{power}}}"),
                 (GrowthKind::Exponential | GrowthKind::Decaying, _) => {
@@ -203,6 +229,7 @@ impl Page<'_> {
             lines.extend(
                 equations.map(|line| format!(r"{line} \qquad (n \ge {})", closed_form.from)),
             );
+            lines.extend(asymptotic.iter().flat_map(|form| form.statements(*notation)));
         }
         lines.iter().try_for_each(|line| writeln!(out, r"\[ {line} \]"))
     }

@@ -116,14 +116,26 @@ impl Page<'_> {
             _ => writeln!(out, "gf = {function};")?,
         }
         writeln!(out, "{}", self.term_definition())?;
-        let Some(Roots { growth, closed_form }) = &self.roots else { return Ok(()) };
+        let Some(Roots { growth, closed_form, asymptotic }) = &self.roots else { return Ok(()) };
         let value = closed_form.expression(notation);
         let (gap, value) = match notation {
             Notation::Sympy => ("\n\n", format!("exact({value})")),
             _ => ("", value),
         };
         writeln!(out, "{gap}growth = {}{end}", notation.decimal(growth.rate()))?;
-        closed_definition(std::slice::from_ref(closed_form), &value, notation, out)
+        closed_definition(std::slice::from_ref(closed_form), &value, notation, out)?;
+        let Some(asymptotic) = asymptotic else { return Ok(()) };
+        let value = asymptotic.expression(notation);
+        match notation {
+            Notation::Mathematica => writeln!(out, "asymptotic[n_] := {value};"),
+            Notation::Sympy => {
+                if asymptotic.period() > 1 && closed_form.period() == 1 {
+                    writeln!(out, "{SYMPY_BY_REMAINDER}")?;
+                }
+                writeln!(out, "\n\ndef asymptotic(n):\n    n = sympify(n)\n    return {value}")
+            }
+            _ => writeln!(out, "asymptotic(n) = {value};"),
+        }
     }
 
     /// Defines `a`, which does not use the closed form.

@@ -4,7 +4,6 @@
 //! A backslash takes any special meaning from the character after it.
 
 use crate::{Error, Result};
-use unicode_width::UnicodeWidthStr;
 
 /// One character of a text.
 #[derive(Clone, Copy, Debug)]
@@ -109,16 +108,5 @@ fn trimmed(symbols: &[Symbol]) -> &[Symbol] {
 
 /// An error that quotes the line of `text` that holds byte `at`, and points at that byte.
 pub(in crate::graph) fn mistake(text: &str, at: usize, message: &str) -> Error {
-    const CONTEXT: usize = 36;
-    let shown = |letter: char| if letter.is_control() { ' ' } else { letter };
-    let (before, after) = text.split_at(at);
-    let left = before.chars().rev().take_while(|letter| *letter != '\n').take(CONTEXT);
-    let left: String = Vec::from_iter(left).into_iter().rev().map(shown).collect();
-    let right = after.chars().take_while(|letter| *letter != '\n').take(CONTEXT);
-    let right: String = right.map(shown).collect();
-    let error = Error::input(format!("{message}\n  {left}{right}\n  {:1$}^", "", left.width()));
-    match text.trim_end().contains('\n') {
-        true => error.at(format_args!("line {}", before.matches('\n').count() + 1)),
-        false => error,
-    }
+    Error::input(message).shown_in(text, at..at)
 }
