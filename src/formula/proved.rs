@@ -2,12 +2,7 @@
 
 use super::scaled::Scaled;
 use super::{Evidence, Formula, prime::Prime};
-use crate::annihilator::Sequence;
-use crate::fraction::Scale;
-use crate::polynomial::integer_polynomial::inflate;
 use crate::{Options, Result, Walks};
-use num_bigint::BigInt;
-use num_traits::{One, Pow, Zero};
 
 impl Walks<'_> {
     /// The shortest recurrence of the counts from the first length on, proved from the matrix.
@@ -47,30 +42,7 @@ impl Walks<'_> {
 
     /// The shortest recurrence, with every term that the search has seen.
     fn shortest(&self, options: &Options) -> Result<Scaled> {
-        let walks = self.clone().options(options.clone());
-        let Some((period, remainder)) = self.support()? else {
-            let (sequence, scale) = walks.scaled_sequence()?;
-            return Scaled { sequence, scale }.with_least_scale(options);
-        };
-        // Only every period-th count can be non-zero, and the search for those is far shorter.
-        let walks = walks.moves(self.first_moves() + remainder).step(period);
-        let (sequence, Scale { factor, .. }) = walks.scaled_sequence()?;
-        let one = BigInt::one();
-        let base = if options.modulus.is_some() { &one } else { self.graph().denominator() };
-        let scale = Scale { factor: factor / Pow::pow(base, remainder), base: base.clone() };
-        Scaled { sequence: spread(sequence, period, remainder), scale }.with_least_scale(options)
+        let (sequence, scale) = self.clone().options(options.clone()).scaled_sequence()?;
+        Scaled { sequence, scale }.with_least_scale(options)
     }
-}
-
-/// The sequence that has term t of `sequence` at the place `remainder` + `period`·t, and zeros
-/// elsewhere. A shortest recurrence gives a shortest one.
-fn spread(sequence: Sequence, period: usize, remainder: usize) -> Sequence {
-    let delay = sequence.polynomial.iter().take_while(|c| c.is_zero()).count();
-    let lasting = &sequence.polynomial[delay..];
-    let delay = delay.checked_sub(1).map_or(0, |last| remainder + period * last + 1);
-    let polynomial = [vec![BigInt::ZERO; delay], inflate(lasting, period)].concat();
-    let mut terms = vec![BigInt::ZERO; period * sequence.terms.len()];
-    let places = terms.iter_mut().skip(remainder).step_by(period);
-    places.zip(sequence.terms).for_each(|(place, term)| *place = term);
-    Sequence { polynomial, terms }
 }

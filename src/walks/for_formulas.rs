@@ -11,8 +11,7 @@ use crate::number::excerpt;
 use crate::ring::Notation;
 use crate::{Error, Options, Result};
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 use std::f64::consts::LOG2_10;
 
 /// A longer list of starts or ends is only counted.
@@ -29,7 +28,7 @@ pub(crate) struct TableSides {
 
 impl Walks<'_> {
     /// The first length, in moves.
-    pub(crate) fn first_moves(&self) -> BigInt {
+    fn first_moves(&self) -> BigInt {
         let first =
             |lengths: &super::Lengths| lengths.range.start() - u8::from(lengths.counts_vertices);
         self.lengths.as_ref().map(first).unwrap_or_default()
@@ -70,32 +69,6 @@ impl Walks<'_> {
             2..=MOST_LABELS => format!("any of {}", labels().join(", ")),
             count => format!("any of {count} vertices"),
         }
-    }
-
-    /// A period over 1 and a remainder, if no term of the series at any other place can be non-zero.
-    ///
-    /// Give each vertex its distance from the starts. A walk's length differs from the distance of
-    /// its end by a sum of what its arcs add to those distances, so the period is their common divisor.
-    pub(crate) fn support(&self) -> Result<Option<(usize, usize)>> {
-        let first = self.first_moves();
-        if !self.step.is_one() || self.graph.arcs_per_move() > 1 || first.is_negative() {
-            return Ok(None);
-        }
-        let (ends, matrix) = (self.ends(Shape::Series)?, self.graph.matrix());
-        let levels = distances(matrix, &ends.from.vector.vertices);
-        let mut end_levels = ends.to.vector.vertices.iter().filter_map(|&end| levels[end]);
-        let Some(level) = end_levels.next() else { return Ok(None) };
-        let mut period = end_levels.fold(0, |period, other| level.abs_diff(other).gcd(&period));
-        if period == 1 {
-            return Ok(None);
-        }
-        let remaining = distances(&matrix.transposed(), &ends.to.vector.vertices);
-        for (from, to, _) in matrix.entries().filter(|(_, to, _)| remaining[*to].is_some()) {
-            let gained = levels[from].zip(levels[to]).map_or(0, |(from, to)| from + 1 - to);
-            period = period.gcd(&gained);
-        }
-        let remainder = || (level - first).mod_floor(&period.into()).to_usize();
-        Ok((period > 1).then(|| (period, remainder().expect("it is under the period"))))
     }
 
     pub(crate) fn table_sides(&self) -> Result<TableSides> {
@@ -148,21 +121,4 @@ pub(super) fn admit_subsequence(
 fn linear(slope: &BigInt, constant: &BigInt) -> String {
     let first = if slope.is_one() { "n".into() } else { format!("{slope}*n") };
     if constant.is_zero() { first } else { format!("{first}{constant:+}") }
-}
-
-/// The fewest arcs from any of `sources` to each vertex, by breadth-first search.
-fn distances(matrix: &SparseMatrix, sources: &[usize]) -> Vec<Option<usize>> {
-    let (mut distances, mut queue) = (vec![None; matrix.height()], sources.to_vec());
-    sources.iter().for_each(|&source| distances[source] = Some(0));
-    let mut next = 0;
-    while let Some(&vertex) = queue.get(next) {
-        for (neighbour, _) in matrix.row(vertex) {
-            if distances[neighbour].is_none() {
-                distances[neighbour] = distances[vertex].map(|distance| distance + 1);
-                queue.push(neighbour);
-            }
-        }
-        next += 1;
-    }
-    distances
 }

@@ -50,7 +50,7 @@ fn sequence_checks(format: &str) -> String {
         let program = answer(&["solve", text, "--format", format]);
         script += &format!("{program}\n");
         if program.contains("asymptotic") && !text.contains("1e4400") {
-            script += &check(format, "round(20*asymptotic(600)/a(600))", "20");
+            script += &check(format, "round(10*asymptotic(3000)/a(3000))", "10");
         }
         let last = first + if text.contains("1e4400") { 2 } else { TERMS };
         for line in answer(&["term", &format!("{first}..{last}"), text, "--method", "dp"]).lines() {
