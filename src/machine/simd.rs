@@ -1,4 +1,4 @@
-//! The one place where an instruction set is chosen: AVX2 with FMA, NEON, or one lane at a time.
+//! The one place where an instruction set is chosen: AVX-512, AVX2 with FMA, NEON, or one lane at a time.
 //!
 //! Whatever runs under [`on_simd`] must be `#[inline(always)]`, helpers and closures too, and each
 //! recursion or rayon task must come back through it. Code that falls outside is still right, but
@@ -81,8 +81,37 @@ macro_rules! on_simd {
 }
 pub(crate) use on_simd;
 
-/// [`on_simd`] for code that is right with up to [`WIDEST_LANES`] lanes.
-pub(crate) use on_simd as on_widest_simd;
+/// AVX-512, if the processor has it and `MATWALK_SIMD` is neither `off` nor `avx2`.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub(crate) fn avx512() -> Option<pulp::x86::V4> {
+    static CHOSEN: OnceLock<Option<pulp::x86::V4>> = OnceLock::new();
+    *CHOSEN.get_or_init(|| {
+        let setting = std::env::var_os("MATWALK_SIMD").unwrap_or_default();
+        pulp::x86::V4::try_new().filter(|_| setting != "off" && setting != "avx2")
+    })
+}
+
+/// [`on_simd`] for code that is right with up to [`WIDEST_LANES`] lanes, and so can take AVX-512.
+macro_rules! on_widest_simd {
+    (|$simd:pat_param| $body:expr) => {
+        match () {
+            #[cfg(target_arch = "x86_64")]
+            () if $crate::machine::simd::avx512().is_some() => {
+                let widest = $crate::machine::simd::avx512().expect("it is chosen once");
+                widest.vectorize($crate::machine::simd::once(
+                    #[inline(always)]
+                    || {
+                        let $simd = widest;
+                        $body
+                    },
+                ))
+            }
+            () => $crate::machine::simd::on_simd!(|$simd| $body),
+        }
+    };
+}
+pub(crate) use on_widest_simd;
 
 /// Makes a closure `FnOnce` by birth. Any other is called through a shim that may not be inlined.
 #[inline(always)]
