@@ -241,7 +241,7 @@ mod tests {
             [1, 3, 4].map(|digits| rate(&integers(&[100, 1]), digits)),
             ["1e2", "100", "100.0"]
         );
-        let huge = BigInt::from(10).pow(400u32);
+        let huge: BigInt = BigInt::from(10).pow(400u32);
         let close = product(&[-&huge, 1.into()], &[1 - &huge, 1.into()]);
         assert_eq!(rate(&close, 3), "1.00e400");
         assert_eq!(rate(&close, 401), huge.to_string());
