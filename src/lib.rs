@@ -73,6 +73,10 @@ mod manual {}
 #[doc = include_str!("../docs/digits.md")]
 mod digits_manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+mod recipes {}
+
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;

@@ -27,7 +27,7 @@ const MAX_CANCELLED_DIGITS: u64 = 100_000;
 /// ```
 pub fn parse_integer(text: &str) -> Result<BigInt> {
     let value = Parser::whole(text, false).map(|value| value.above);
-    value.map_err(|error| error.at(format_args!("{:?} as an integer", excerpt(text))))
+    value.map_err(|error| unreadable(text, "an integer", error))
 }
 
 /// Reads a fraction exactly as it is typed, and never through a float.
@@ -43,7 +43,22 @@ pub fn parse_integer(text: &str) -> Result<BigInt> {
 /// ```
 pub fn parse_rational(text: &str) -> Result<Rational> {
     let value = Parser::whole(text, true).and_then(Quotient::reduced);
-    value.map_err(|error| error.at(format_args!("{:?} as a number", excerpt(text))))
+    value.map_err(|error| unreadable(text, "a number", error))
+}
+
+/// One sentence, which says what was wanted and why the text is not that.
+fn unreadable(text: &str, wanted: &str, cause: Error) -> Error {
+    let text = excerpt(text);
+    let is_range = text.contains("..");
+    if !is_range && !cause.to_string().starts_with(&format!("{text:?} is not a number")) {
+        return cause.at(format_args!("{text:?} cannot be read as {wanted}"));
+    }
+    let advice = if is_range {
+        "give one value here, and not a range"
+    } else {
+        "write it like 12, 1e9+7 or 2^64"
+    };
+    Error::input(format!("{text:?} is not a number: {advice}"))
 }
 
 /// A fraction that need not be in lowest terms. What is below the line is positive.

@@ -94,7 +94,7 @@ fn work_past_a_limit_is_refused_with_a_way_out() {
         ("matwalk table board:8x8 --moves 1e12", "--from"),
         ("matwalk series keypad --moves 0..1e18 --mod 7", "--max-time"),
         ("matwalk count board:300x300 --moves 1e18", "--mod"),
-        ("matwalk count board:1000x1000 --moves 1e18 --mod 7", "--method recurrence"),
+        ("matwalk count board:600x600 --moves 1e18 --mod 7 --max-time 1s", "--max-time"),
     ];
     let on_linux = [("ulimit -v 500000; matwalk keypad 1e9 --threads 2", "memory")];
     for (line, way_out) in
@@ -232,6 +232,34 @@ fn every_command_has_examples_a_manual_and_completions() {
         assert!(manual.contains(&format!("matwalk {command}")), "{command}");
     }
     assert!(completions.contains("--self-avoiding") && manual.contains("self\\-avoiding"));
+}
+
+#[test]
+fn help_fits_the_screen_and_lists_each_command_s_own_formats() {
+    let questions = [
+        ("count", "keypad --moves 1"),
+        ("series", "keypad --moves 1..2"),
+        ("table", "keypad --moves 1"),
+        ("formula", "keypad"),
+        ("polynomial", "keypad"),
+        ("graph", "keypad"),
+        ("tour make", "6x6"),
+        ("slide", "1,2,3,0"),
+    ];
+    for (command, arguments) in questions {
+        let (short, long) =
+            (answer(&format!("{command} -h")), answer(&format!("{command} --help")));
+        assert!(long.lines().all(|line| line.chars().count() <= 100), "{long}");
+        assert!(short.lines().count() <= 40, "{short}");
+        let listed = long.split_once("--format <F>").unwrap().1.split_once("--output").unwrap().0;
+        let listed: Vec<&str> = listed.split([' ', ',', '\n']).collect();
+        for format in ["csv", "list", "svg", "mtx", "latex", "edges", "dot", "oeis"] {
+            let status = shell(&format!("matwalk {command} {arguments} --format {format}")).0;
+            assert_eq!(listed.contains(&format), status == 0, "{command} {format}");
+        }
+    }
+    assert!(answer("power -h").contains("<MATRIX>"));
+    assert!(shell("matwalk").2.contains("matwalk keypad 10"));
 }
 
 /// Every `$` line in a `console` block must print the lines that follow it.

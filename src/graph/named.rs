@@ -34,7 +34,7 @@ impl Graph {
         Self::on_board(Board::new(sides, true, piece)?, Labels::From(1)).map(Self::transitive)
     }
 
-    /// A piece on a drawn pad: a row a line, keys apart by spaces, `.` for a gap.
+    /// A piece on a drawn pad: each line is a row of keys separated by spaces, with `.` for a gap.
     ///
     /// ```
     /// let pad = matwalk::Graph::layout("a b c\n. d .", matwalk::Piece::KING)?;

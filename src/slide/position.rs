@@ -42,7 +42,7 @@ impl FromStr for Blank {
     }
 }
 
-/// Reads tile numbers that stand apart by white space or commas.
+/// Reads tile numbers that are separated by white space or commas.
 ///
 /// ```
 /// assert_eq!(matwalk::slide::parse_tiles("1,2  0,3")?, [1, 2, 0, 3]);
@@ -57,7 +57,7 @@ pub fn parse_tiles(text: &str) -> Result<Vec<u32>> {
         word.parse().map_err(|_| {
             Error::input(format!(
                 "entry {} is {:?}, which is no tile: write the tiles' numbers row by row, \
-                 apart by spaces or commas, with 0 for the blank",
+                 separated by spaces or commas, with 0 for the blank",
                 index + 1,
                 excerpt(word)
             ))
@@ -99,7 +99,7 @@ impl Position {
         }
         let other = if home == Blank::Last { Blank::First } else { Blank::Last };
         let way_out = if turned(other).is_solvable() {
-            format!(", or use --blank {other}")
+            format!(", or use `Solver::blank({other})`")
         } else {
             String::new()
         };
@@ -165,7 +165,7 @@ fn checked_size(tiles: &[u32], size: Option<(usize, usize)>) -> Result<(usize, u
         _ if count == cells => format!("{faults}: {rule}"),
         Some(_) => format!("{faults}: {rule}, and the list has {count}"),
         None => format!(
-            "a list of {count} fills no square board: give --size RxC for another shape; \
+            "a list of {count} fills no square board: give `Solver::size` for another shape; \
              if it is meant for {rows}x{columns}, {faults}"
         ),
     }))

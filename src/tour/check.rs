@@ -8,7 +8,7 @@ use std::io::Read;
 
 /// Reads a grid of visit numbers, and gives the tour, open or closed, that it describes.
 ///
-/// A row is a line or a bracketed list, with numbers apart by spaces, commas or bars. They count
+/// A row is a line or a bracketed list, with numbers separated by spaces, commas or bars. They count
 /// from 1, or from 0. The JSON of [`Tour::write`] is read too. A grid that is no tour is an
 /// [`ErrorKind::NoSolution`](crate::ErrorKind::NoSolution) that names the first bad step.
 ///

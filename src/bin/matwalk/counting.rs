@@ -234,7 +234,7 @@ impl Command {
                     .shorten(common.output.is_terminal());
                 common
                     .output
-                    .write(|out| walks.write_table(common.output.format(Format::Text), out))
+                    .write_numbers(|out| walks.write_table(common.output.format(Format::Text), out))
             }
             Self::Power(Power { exponent: Exponent::Letter, nonzero: true, .. }) => {
                 Err(usage("--nonzero needs a number for the exponent"))
@@ -254,22 +254,25 @@ impl Command {
                 common,
                 nonzero,
             }) => {
+                let is_terminal = common.output.is_terminal();
                 let graph = common.read(|engine| matrix.matrix(engine))?;
                 let walks = vectors
                     .apply(common.configure(graph.power(0)), &common.engine)?
                     .moves_in(exponent.closed()?)
                     .nonzero(nonzero)
-                    .shorten(common.output.is_terminal());
+                    .shorten(is_terminal && common.output.format(Format::Plain) == Format::Text);
+                // A terminal gets its columns lined up, and every digit unless it asks for text.
+                let default = if is_terminal { Format::Text } else { Format::Plain };
                 common
                     .output
-                    .write(|out| walks.write_matrix(common.output.format(Format::Plain), out))
+                    .write_numbers(|out| walks.write_matrix(common.output.format(default), out))
             }
             Self::Series(Series { graph, length, step, selection, per, common }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(step.apply(selection.apply(common.walks(&graph), &common.engine)?))?;
                 let format = common.output.format(Format::Text);
-                common.output.write(|out| match per.side() {
+                common.output.write_numbers(|out| match per.side() {
                     Some(per) => walks.write_series_each(per, format, out),
                     None => walks.write_series(format, out),
                 })
@@ -296,14 +299,16 @@ impl Keypad {
         let walks =
             selection.apply(common.walks(&graph), &common.engine)?.vertices_in(keys.closed()?);
         let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
-        common.output.write(|out| per.write(&walks, common.output.format(Format::Text), out))
+        common
+            .output
+            .write_numbers(|out| per.write(&walks, common.output.format(Format::Text), out))
     }
 }
 
 impl Count {
     fn run(self) -> Result<()> {
         let Self { graph, length, selection, per, common } = self;
-        common.output.write(|out| {
+        common.output.write_numbers(|out| {
             let (mut began, mut dry_run) = (std::time::Instant::now(), Ok(()));
             graph.each(&common.engine, |graph| {
                 common.engine.note_time("read", began.elapsed());

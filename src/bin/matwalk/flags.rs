@@ -13,6 +13,8 @@ const FLAGS: &[(&str, &str)] = &[
     ("Source::directed(false)", "--undirected"),
     ("Source::matching", "--match"),
     ("Words::matching", "--match"),
+    ("Maker::open", "--open"),
+    ("Solver::size", "--size RxC"),
     ("Walks::from", "--from"),
     ("Walks::to", "--to"),
     ("Walks::left", "--left"),
@@ -40,7 +42,8 @@ fn reading_flag(setting: &str) -> Option<String> {
         return Some(format!("--input-format {}", format.to_lowercase()));
     }
     let (owner, call) = setting.split_once("::")?;
-    let call =
-        ["Source", "Words", "Tilings"].contains(&owner).then(|| call.trim_end_matches(')'))?;
+    let call = ["Solver", "Source", "Words", "Tilings"]
+        .contains(&owner)
+        .then(|| call.trim_end_matches(')'))?;
     Some(format!("--{}", call.replace('_', "-").replace('(', " ")))
 }

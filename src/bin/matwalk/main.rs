@@ -7,9 +7,11 @@ mod engine_args;
 mod flags;
 mod formula;
 mod graph;
+mod help;
 mod output;
 mod problem;
 mod reference;
+mod screen;
 mod selection;
 mod signals;
 mod slide;
@@ -27,7 +29,7 @@ const LIMIT_STATUS: u8 = 3;
 
 /// Exact matrix powers and walk counts: every digit, fast.
 #[derive(Parser, Debug)]
-#[command(version)]
+#[command(version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -61,18 +63,26 @@ fn parse() -> Result<Cli> {
         if refusal.get(ContextKind::InvalidArg).is_some_and(is_length) {
             return problem::length_refused();
         }
-        match refusal.source().and_then(|source| source.downcast_ref::<Error>()) {
-            Some(cause) if cause.kind() == ErrorKind::Limit => Error::new(ErrorKind::Limit, cause.to_string()),
-            // clap would end with success even if the help could not be written.
-            _ if !refusal.use_stderr() => match refusal.print().and_then(|()| io::stdout().flush()) {
-                Ok(()) => std::process::exit(0),
-                Err(failure) => failure.into(),
-            },
-            _ => refusal.exit(),
+        let cause = refusal.source().and_then(|source| source.downcast_ref::<Error>());
+        match cause.filter(|cause| cause.kind() == ErrorKind::Limit) {
+            Some(cause) => Error::new(ErrorKind::Limit, cause.to_string()),
+            None => show_help_or_mistake(refusal),
         }
     })?;
     problem::check(&matches, Cli::command)?;
     Ok(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|refusal| refusal.exit()))
+}
+
+/// Ends the process, unless the help cannot be written. clap itself would call that a success.
+fn show_help_or_mistake(refusal: clap::Error) -> Error {
+    let refusal = help::complete(Cli::command()).try_get_matches().err().unwrap_or(refusal);
+    if refusal.use_stderr() {
+        refusal.exit();
+    }
+    match refusal.print().and_then(|()| io::stdout().flush()) {
+        Ok(()) => std::process::exit(0),
+        Err(failure) => failure.into(),
+    }
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -98,7 +108,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),
         Command::Slide(command) => command.run(),
-        Command::Reference(command) => command.run(Cli::command()),
+        Command::Reference(command) => command.run(help::complete(Cli::command())),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where answers go, and in which format.
 
-use crate::console;
 use crate::destination::{Destination, stdout};
+use crate::{console, screen};
 use clap::Args;
 use matwalk::{Error, Format, Result};
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -24,9 +24,7 @@ const NOT_WRITTEN: [(&str, &str); 5] = [
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// text, plain, csv, tsv, json, list, mtx, gp, mathematica, latex or svg; for a formula also
-    /// sympy or oeis; for a graph also edges, dot, graph6, graphml, gexf, gml, pajek, dimacs,
-    /// contest, adjlist or metis
+    /// The format, which `help` lists for each command
     #[arg(long, short, value_name = "F")]
     format: Option<Format>,
     /// Write to this file. Its extension picks the format unless --format does, and a last .gz or
@@ -78,6 +76,13 @@ impl OutputArgs {
         };
         finished.map_err(in_file)?;
         destination.finish().map_err(in_file)
+    }
+
+    /// The same for a command that has `--summary`, which a terminal is told of where it would help.
+    pub fn write_numbers(&self, answer: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.write(
+            |out| if self.is_terminal() { screen::with_hint(out, answer) } else { answer(out) },
+        )
     }
 
     fn warn_of_extension(&self, path: &Path) {

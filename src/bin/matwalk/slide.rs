@@ -22,7 +22,8 @@ Examples:
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Command {
-    /// The tiles row by row, apart by spaces or commas, 0 for the blank; - reads a position a line
+    /// The tiles row by row, separated by spaces or commas, with 0 for the blank. With -, each line
+    /// of standard input is a position
     #[arg(required = true, allow_negative_numbers = true)]
     position: Vec<String>,
     /// Find a shortest solution, on boards up to 4x4

@@ -119,8 +119,8 @@ impl Count {
             .options(self.engine.options());
         let format = self.output.format(Format::Text);
         match last.map(length).transpose()? {
-            Some(last) => self.output.write(|out| tours.write_series_to(last, format, out)),
-            None => self.output.write(|out| tours.write_count(format, out)),
+            Some(last) => self.output.write_numbers(|out| tours.write_series_to(last, format, out)),
+            None => self.output.write_numbers(|out| tours.write_count(format, out)),
         }
     }
 }

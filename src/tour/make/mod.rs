@@ -148,8 +148,8 @@ impl Maker {
         }
         if let Some(reason) = obstacle(rows, columns, open) {
             let kind = if open { "open" } else { "closed" };
-            let hint =
-                obstacle(rows, columns, true).map_or("; it has an open one (--open)", |_| "");
+            let hint = obstacle(rows, columns, true)
+                .map_or("; it has an open one (`Maker::open`)", |_| "");
             return Err(Error::no_solution(format!(
                 "{rows}x{columns} has no {kind} tour: {reason}{hint}"
             )));

@@ -119,7 +119,7 @@ impl TermArgs {
             None => recurrence,
         };
         let recurrence = recurrence.summary(self.summary);
-        self.output.write(|out| match self.indices.is_range && !self.sum {
+        self.output.write_numbers(|out| match self.indices.is_range && !self.sum {
             true => recurrence.write_series(indices, format, out),
             false => recurrence.write_sum(indices, format, out),
         })
