@@ -1,10 +1,7 @@
 //! The counting commands, as a shell sees them.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/shell.rs"]
-mod shell;
-
-use shell::{answer, shell, shell_in};
+use crate::common::shell::{answer, shell, shell_in};
 use std::path::Path;
 
 #[test]

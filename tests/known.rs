@@ -1,7 +1,6 @@
 //! Known answers, and the kinds of fault that other tools have had.
 
-#[path = "common/textbook.rs"]
-mod textbook;
+use crate::common::textbook;
 
 use matwalk::nalgebra::{DMatrix, Matrix2};
 use matwalk::num_bigint::BigInt;

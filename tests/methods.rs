@@ -1,7 +1,6 @@
 //! Every method, radix, ring and thread count against nalgebra's power over num-bigint.
 
-#[path = "common/textbook.rs"]
-mod textbook;
+use crate::common::textbook;
 
 use matwalk::nalgebra::DMatrix;
 use matwalk::num_bigint::BigInt;

@@ -1,7 +1,6 @@
 //! Sliding puzzles, through the library and the command line. Every solution is replayed.
 
-#[path = "common/puzzle.rs"]
-mod puzzle;
+use crate::common::puzzle;
 
 use matwalk::slide::{self, Blank, Move, Solver, parse_tiles};
 use matwalk::{ErrorKind, Event, Options, nalgebra::DMatrix, num_bigint::BigInt};

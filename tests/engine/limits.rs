@@ -1,4 +1,4 @@
-use crate::shell::{answer, shell};
+use crate::common::shell::{answer, shell};
 
 /// Commands that stress reading, building, reducing, searching, multiplying and writing.
 fn command(rng: &mut fastrand::Rng, kind: usize) -> String {

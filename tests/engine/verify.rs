@@ -1,4 +1,4 @@
-use crate::shell::{answer, shell};
+use crate::common::shell::{answer, shell};
 
 /// Each question, and words that the note of its check must hold.
 #[test]

@@ -1,6 +1,6 @@
 //! What a formula says: its closed form, growth, asymptotic form and meaning.
 
-use crate::{answer, json, run};
+use crate::recurrences::{answer, json, run};
 
 fn solved(function: &str, key: &str) -> String {
     json(&["solve", "--gf", function, "--digits", "12"])[key].as_str().unwrap_or("none").into()
@@ -115,7 +115,11 @@ fn walks_of_one_period_have_the_formula_of_their_series() {
         let size = period * width;
         let arcs = (0..3 * size).map(|_| {
             let from = rng.usize(..size);
-            (from, (from + 1) % period + period * rng.usize(..width), crate::draw(&mut rng, 9))
+            (
+                from,
+                (from + 1) % period + period * rng.usize(..width),
+                crate::recurrences::draw(&mut rng, 9),
+            )
         });
         let graph = matwalk::Graph::from_weighted_arcs(size, Vec::from_iter(arcs)).unwrap();
         let walks = graph.walks().from_indices([0]).to_indices([rng.usize(..size)]);

@@ -1,6 +1,6 @@
 //! Bad text gets its reason and its place, and never a panic.
 
-use crate::run;
+use crate::recurrences::run;
 use matwalk::formula::{Equations, Recurrence};
 use matwalk::{Error, ErrorKind, Options};
 use std::time::Duration;

@@ -2,7 +2,7 @@
 //!
 //! The formulas, terms and signatures are the work of its contributors, under CC BY-SA 4.0.
 
-use crate::{answer, json};
+use crate::recurrences::{answer, json};
 
 /// The arguments give `terms` from the index `first`, and prove `signature`.
 fn assert_entry(arguments: &[&str], first: usize, terms: &str, signature: &[i64]) {

@@ -3,7 +3,7 @@
 //! They need PARI/GP as `gp`, and SymPy in `python3` or in the interpreter that `PYTHON` names. Run
 //! them with `cargo test --test recurrences -- --ignored`.
 
-use crate::{answer, draw};
+use crate::recurrences::{answer, draw};
 use std::io::Write;
 use std::process::{Command, Stdio};
 

@@ -1,6 +1,6 @@
 //! Terms, ranges and sums, against plain loops.
 
-use crate::{answer, draw, fraction, json, run, whole};
+use crate::recurrences::{answer, draw, fraction, json, run, whole};
 use matwalk::formula::{Equations, Evidence, Formula, Recurrence, guess_fractions};
 use matwalk::num_bigint::BigInt;
 use matwalk::{ErrorKind, Format, Options, Rational};

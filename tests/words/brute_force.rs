@@ -1,6 +1,6 @@
 //! Random problems, against a look at every word, array and tiling.
 
-use crate::counts;
+use crate::words::counts;
 use fastrand::Rng;
 use matwalk::{Method, Tilings, Words};
 use std::collections::BTreeSet;

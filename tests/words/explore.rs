@@ -1,6 +1,6 @@
 //! The builder underneath, and its limits.
 
-use crate::counts;
+use crate::words::counts;
 use matwalk::{Error, ErrorKind, Graph, Options, Result, Tilings, Words};
 use std::ops::ControlFlow;
 use std::time::Duration;

@@ -1,6 +1,6 @@
 //! Typed letters, patterns, expressions and tiles: what they mean, and how they are refused.
 
-use crate::counts;
+use crate::words::counts;
 use fastrand::Rng;
 use matwalk::{ErrorKind, Graph, Options, Result, Tilings, Words};
 

@@ -2,7 +2,7 @@
 //!
 //! The terms and recurrences are those of the entries, and are credited to their authors.
 
-use crate::command::answer;
+use crate::words::command::answer;
 use serde_json::Value;
 
 /// One command gives the terms from the index `first`, and one proves the signature.

@@ -3,9 +3,6 @@
 mod growth;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod limits;
-#[cfg(all(feature = "cli", unix))]
-#[path = "../common/shell.rs"]
-mod shell;
 mod structure;
 #[cfg(all(feature = "cli", unix))]
 mod verify;

@@ -1,0 +1,23 @@
+//! Every test of the public interface. They are one program, so that it is compiled and linked once.
+
+mod common;
+
+mod boards;
+mod cli;
+mod digits;
+mod engine;
+mod formula;
+mod fractions;
+mod known;
+mod matrices;
+mod methods;
+mod numbers;
+mod read;
+mod recurrences;
+mod self_avoiding;
+mod slide;
+mod tour_cli;
+mod tour_count;
+mod tour_make;
+mod words;
+mod write;
