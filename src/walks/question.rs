@@ -10,6 +10,7 @@ use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::method::Moves;
 use crate::polynomial::{berlekamp_massey, lift};
+use crate::progress::Progress;
 use crate::ring::Notation;
 use crate::ring::word::{self, Modulus, integers};
 use crate::{Error, Result, engine};
@@ -210,32 +211,36 @@ impl Walks<'_> {
             count: count as u64,
         };
 
-        // The law of the whole sequence bounds the order of any arithmetic subsequence.
+        // The recurrence of the whole sequence bounds the order of any arithmetic subsequence.
         let (mut question, options) = (Question::new(system, series(2)), &self.options);
-        let (law, stride) = engine::recurrence(&question, options)?;
+        let (whole, stride) = engine::recurrence(&question, options)?;
         let is_whole = first < stride.into() && step == stride.into();
         let is_minimal = prime.is_none() && is_whole;
         if is_minimal && !options.verify {
-            return Ok(law);
+            return Ok(whole);
         }
-        let bound = law.degree().max(1);
+        let bound = whole.degree().max(1);
         question.moves = series(2 * bound);
         if prime.is_none() && !is_whole {
             admit_subsequence(&question, bound, options)?;
         }
-        let terms = match is_whole && !options.verify && law.terms.len() >= 2 * bound {
-            true => law.terms,
+        let terms = match is_whole && !options.verify && whole.terms.len() >= 2 * bound {
+            true => whole.terms,
             false => {
                 engine::integers(&question, &self.options.for_a_part().verify(self.options.verify))?
             }
         };
+        let progress = Progress::of(options, "finding the recurrence");
         let Some(prime) = prime else {
-            return Ok(Sequence { polynomial: lift::shortest_recurrence(&terms, bound)?, terms });
+            return Ok(Sequence {
+                polynomial: lift::minimal_polynomial(&terms, bound, progress)?,
+                terms,
+            });
         };
         // The search may have run over the integers.
         let terms = prime.of_each(&terms);
         Ok(Sequence {
-            polynomial: integers(berlekamp_massey::shortest(&terms, prime)),
+            polynomial: integers(berlekamp_massey::shortest_recurrence(&prime, &terms, progress)?),
             terms: integers(terms),
         })
     }

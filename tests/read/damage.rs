@@ -1,4 +1,4 @@
-//! Limits, and seeded fuzzing. `MATWALK_FUZZ_ROUNDS=1000000 cargo test --test read` fuzzes longer.
+//! Limits, and seeded fuzzing. `MATWALK_FUZZ_ROUNDS=1000000 cargo test read::` fuzzes longer.
 
 use super::*;
 use matwalk::{Format, InputFormat};

@@ -1,7 +1,7 @@
 //! Runs what `gp` and `sympy` output defines in those programs, against terms from plain stepping.
 //!
 //! They need PARI/GP as `gp`, and SymPy in `python3` or in the interpreter that `PYTHON` names. Run
-//! them with `cargo test --test recurrences -- --ignored`.
+//! them with `cargo test --test main recurrences:: -- --ignored`.
 
 use crate::recurrences::{answer, draw};
 use std::io::Write;

@@ -89,7 +89,7 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    /// For a glance at what a part of some work would take.
+    /// For a quick estimate of what a part of some work would take.
     pub(super) fn for_a_part() -> Self {
         let limits = Options::new().limits();
         Self { limits, holds_answer: false, is_observed: false, wants_annihilator: false }

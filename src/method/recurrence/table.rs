@@ -3,7 +3,7 @@
 //! Horner's rule for m(M)·v is the proof, and is run for every seed. Its partial results H_k(M)·v
 //! stay about as small as m's coefficients, and r = Σ g_k·H_k where g is the quotient of r·x^d by m.
 //! So each entry is a combination of the same d long numbers g_k with short coefficients, and
-//! entries with the same coefficients are computed and spelt once.
+//! entries with the same coefficients are computed and formatted once.
 //!
 //! When r is short, or the matrix very sparse, a second pass of Horner's rule on r is cheaper.
 
@@ -227,7 +227,7 @@ impl<R: Ring> Table<'_, R> {
     }
 }
 
-/// Remembers spelt entries by their coefficients, while that pays.
+/// Remembers formatted entries by their coefficients, while that pays.
 struct Memo<E> {
     known: FxHashMap<Vec<E>, usize>,
     counts: Vec<Count>,

@@ -58,12 +58,12 @@ fn the_engine_rediscovers_the_recurrence_of_order_21() {
         6, 64, -200, -1000, 3016, 3488, -24256, 23776, 104168, -203408, -184704, 443392, 14336,
         -151296, 145920, -263424, 317440, 36864, -966656, 573440, 131072,
     ];
-    let law = strip(3, 2..=2, false)
+    let sequence = strip(3, 2..=2, false)
         .by_engine(&Options::new(), |walks| {
             walks.step(6).scaled_sequence().map(|(sequence, _)| sequence)
         })
         .unwrap();
-    let mut signature: Vec<BigInt> = law.polynomial.iter().rev().skip(1).map(|c| -c).collect();
+    let mut signature: Vec<BigInt> = sequence.polynomial.iter().rev().skip(1).map(|c| -c).collect();
     while signature.pop_if(|last| *last == BigInt::ZERO).is_some() {}
     assert_eq!(signature, SIGNATURE.map(BigInt::from));
 }
