@@ -48,8 +48,8 @@ pub fn parse_rational(text: &str) -> Result<Rational> {
 
 /// One sentence, which says what was wanted and why the text is not that.
 fn unreadable(text: &str, wanted: &str, cause: Error) -> Error {
+    let is_range = text.contains("..") && cause.kind() == crate::ErrorKind::Input;
     let text = excerpt(text);
-    let is_range = text.contains("..");
     if !is_range && !cause.to_string().starts_with(&format!("{text:?} is not a number")) {
         return cause.at(format_args!("{text:?} cannot be read as {wanted}"));
     }

@@ -51,7 +51,7 @@ fn bad_input_gets_its_cause_and_status_2() {
     let cases = [
         ("power '[[1,2],[3]]' 2", "row"),
         ("power '[[1,2,3],[4,5,6]]' 2", "square"),
-        ("power '[[1]]' -1", "0 or more"),
+        ("count '[[1]]' --moves -1", "cannot have -1 moves"),
         ("keypad 10 --from x", "\"x\""),
         ("keypad 0", "0 keys"),
         ("keypad -3", "-3 keys"),

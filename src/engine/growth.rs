@@ -40,7 +40,7 @@ pub(super) fn bounded(system: &System, moves: &Moves) -> Growth {
     Growth::steady(ends + (added_seeds as f64).log2() + added_lengths, heaviest_row(&system.matrix))
 }
 
-/// The logarithm of the largest sum of absolute values in a row, and at least zero.
+/// A bound on the logarithm of the largest sum of absolute values in a row, and at least zero.
 fn heaviest_row(matrix: &SparseMatrix) -> f64 {
     if matrix.is_all_ones() {
         return (matrix.longest_row().max(1) as f64).log2();
@@ -52,10 +52,11 @@ fn heaviest_row(matrix: &SparseMatrix) -> f64 {
             spans.map(|span| sum(&values[span])).fold(1.0, f64::max).log2()
         }
         Values::Wide(values) => {
-            let logs = |values: &[BigInt]| {
-                values.iter().map(|value| log2(value.magnitude())).fold(0.0, log_sum)
+            let bits = |values: &[BigInt]| {
+                let longest = values.iter().map(BigInt::bits).max().unwrap_or(0);
+                longest as f64 + (values.len().max(1) as f64).log2()
             };
-            spans.map(|span| logs(&values[span])).fold(0.0, f64::max)
+            spans.map(|span| bits(&values[span])).fold(0.0, f64::max)
         }
     }
 }

@@ -81,6 +81,7 @@ impl<'a> Fraction<'a> {
     }
 
     /// Gives `take` the number in ASCII, as `p` or `p/q`.
+    #[inline]
     pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
         self.numerator.spell(|above| match &self.denominator {
             None => take(above),

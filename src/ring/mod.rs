@@ -174,12 +174,14 @@ pub(crate) enum Count {
 
 impl Count {
     /// Gives `take` the count in ASCII.
+    #[inline]
     pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
         let take = |text: &[u8]| match text.split_last().filter(|_| fault::is_in(Layer::Printing)) {
             Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
             None => take(text),
         };
         match self {
+            Self::Small(digit @ 0..10) => take(&[b'0' + *digit as u8]),
             Self::Small(value) => match i64::try_from(*value) {
                 Ok(word) => take(itoa::Buffer::new().format(word).as_bytes()),
                 Err(_) => take(itoa::Buffer::new().format(*value).as_bytes()),

@@ -33,6 +33,8 @@ pub(crate) struct TableWriter<'a> {
     summary: bool,
     row: usize,
     column: usize,
+    /// Short entries from the middle of a row, which are written together.
+    pending: Vec<u8>,
 }
 
 enum Layout {
@@ -65,12 +67,36 @@ impl<'a> TableWriter<'a> {
             _ => Layout::Streamed(format, Punctuation::of(format, &rows, &columns)),
         };
         let summary = style.summary || (style.shorten && format == Format::Text);
-        Ok(Self { out, layout, rows, columns, summary, row: 0, column: 0 })
+        Ok(Self { out, layout, rows, columns, summary, row: 0, column: 0, pending: Vec::new() })
     }
 
     /// The next entry, as ASCII decimal.
+    #[inline]
     pub(crate) fn entry(&mut self, number: &[u8]) -> Result<()> {
+        /// No entry this short is ever summarised.
+        const SHORT: usize = 40;
+        let is_inside = self.column > 0 && self.column + 1 < self.columns.len();
+        match self.layout {
+            // A table of residues spends most of its time here.
+            Layout::Streamed(Format::Plain, _) if is_inside && number.len() <= SHORT => {
+                self.pending.push(b' ');
+                match number {
+                    [digit] => self.pending.push(*digit),
+                    _ => self.pending.extend_from_slice(number),
+                }
+                self.column += 1;
+                Ok(())
+            }
+            _ => self.write_entry(number),
+        }
+    }
+
+    fn write_entry(&mut self, number: &[u8]) -> Result<()> {
         let (row, column, out) = (self.row, self.column, &mut *self.out);
+        if !self.pending.is_empty() {
+            out.write_all(&self.pending)?;
+            self.pending.clear();
+        }
         let shown = if self.summary { summary(number) } else { number.into() };
         match &mut self.layout {
             Layout::Aligned(text) => text.entry(column, &shown, out)?,

@@ -152,3 +152,25 @@ fn a_table_too_long_to_hold_back_is_counted_first() {
     assert_eq!(text.lines().nth(1).unwrap(), format!("{SIZE} {SIZE} {entries}"));
     assert_eq!((text.lines().nth(2), text.lines().count()), (Some("1 1 155117520"), entries + 2));
 }
+
+#[test]
+fn the_triangles_of_a_simple_graph_agree_with_trying_every_triple() {
+    let (mut rng, size) = (fastrand::Rng::with_seed(3), 400);
+    let mut is_edge = vec![vec![false; size]; size];
+    for _ in 0..3000 {
+        // Low vertices become hubs.
+        let bound = rng.usize(1..size);
+        let (a, b) = (rng.usize(..bound), rng.usize(..size));
+        (is_edge[a][b], is_edge[b][a]) = (a != b, a != b);
+    }
+    let pairs = || (0..size).flat_map(|a| (0..size).map(move |b| (a, b)));
+    let edges = Vec::from_iter(pairs().filter(|&(a, b)| is_edge[a][b]));
+    let through = |v: usize| edges.iter().filter(|&&(a, b)| is_edge[v][a] && is_edge[b][v]).count();
+    let expected = Vec::from_iter((0..size).map(|vertex| BigInt::from(through(vertex))));
+    let network = Graph::from_arcs(size, edges.iter().map(|&(a, b)| (a, b, 1))).unwrap();
+    let closed = network.walks().closed().moves(3);
+    let plan = closed.plan(matwalk::Shape::Count).unwrap().to_string();
+    assert!(plan.contains("triangles"), "{plan}");
+    assert!(closed.each(Per::Start).unwrap().into_iter().map(|line| line.1).eq(expected.clone()));
+    assert_eq!(closed.count().unwrap(), expected.iter().sum());
+}

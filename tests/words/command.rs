@@ -73,7 +73,7 @@ fn a_flag_that_does_not_apply_is_refused() {
         ("count words:01 --vertices 3", 2, "--vertices"),
         ("count words:01 --piece king --length 3", 2, "--piece"),
         ("count words:01 --width 2 --match 0* --length 3", 2, "--match"),
-        ("count words:01 --avoid 12 --length 3", 2, "--avoid: '2'"),
+        ("count words:01 --avoid 12 --length 3", 2, "--avoid: column 2: '2'"),
         ("table words:01 --moves 3", 2, "count, series, formula"),
         ("count words:01 --match .*1.{50} --length 99 --max-memory 2M", 3, "--max-memory"),
     ] {

@@ -19,6 +19,16 @@ mod only_libc {
 
     // SAFETY: each has the name, signature and meaning that C gives it.
     #[unsafe(no_mangle)]
+    extern "C" fn exp(x: f64) -> f64 {
+        libm::exp(x)
+    }
+
+    #[unsafe(no_mangle)]
+    extern "C" fn log(x: f64) -> f64 {
+        libm::log(x)
+    }
+
+    #[unsafe(no_mangle)]
     extern "C" fn exp2(x: f64) -> f64 {
         libm::exp2(x)
     }

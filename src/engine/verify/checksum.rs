@@ -5,7 +5,6 @@
 //! a chance of about n/2^61, and no memory is needed to compare them.
 
 use crate::method::Sink;
-use crate::ring::Count;
 use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
 
@@ -23,17 +22,16 @@ impl Checksum {
         Self { prime, point: fastrand::u64(1..prime.get()), value: 0, numbers: 0 }
     }
 
-    /// With all that `produce` gives added.
+    /// With all that `produce` gives added. These numbers are never printed, so their digits play no part.
     pub(crate) fn of(mut self, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Self> {
         produce(&mut |count| {
-            self.add(count);
+            self.add(self.prime.of_big(&count.to_bigint()));
             Ok(())
         })?;
         Ok(self)
     }
 
-    fn add(&mut self, count: &Count) {
-        let residue = count.spell(|text| self.residue(text));
+    fn add(&mut self, residue: u64) {
         self.value = self.prime.add(self.prime.mul(self.value, self.point), residue);
         self.numbers += 1;
     }
@@ -58,7 +56,7 @@ impl Checksum {
     ) -> Result<()> {
         let mut found = Self { value: 0, numbers: 0, ..self };
         produce(&mut |count| {
-            found.add(count);
+            found.add(count.spell(|text| self.residue(text)));
             if found.numbers == self.numbers && found.value != self.value {
                 options.confirm(false, what)
             } else {
@@ -73,7 +71,7 @@ impl Checksum {
 mod tests {
     use super::*;
     use crate::ErrorKind;
-    use crate::ring::{Integers, Notation, Radix, Ring};
+    use crate::ring::{Count, Integers, Notation, Radix, Ring};
     use num_bigint::BigInt;
 
     #[test]
@@ -81,7 +79,7 @@ mod tests {
         let (right, ring) =
             (-BigInt::from(7).pow(200), Integers::new(Radix::widest(Notation::Decimal)));
         let mut expected = Checksum::new();
-        expected.add(&Count::Small(expected.prime.of_big(&right).into()));
+        expected.add(expected.prime.of_big(&right));
         let check = |value: &BigInt| {
             let (mut written, count) = (0, ring.count(&ring.element(value)));
             let mut sink = |_: &Count| {

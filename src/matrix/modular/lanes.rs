@@ -1,6 +1,6 @@
 //! Sums of multiples of rows modulo a word, in SIMD lanes that multiply half a word at a time.
 
-use crate::machine::simd::{self, ROUNDER};
+use crate::machine::simd::ROUNDER;
 use crate::ring::word::{Modulus, narrow_product, narrow_residue};
 
 pub(super) const NARROW_WIDTH: usize = 16;
@@ -111,10 +111,8 @@ pub(super) fn combine_parts<const PARTS: usize>(
 ) {
     sums.fill(0);
     for first in (0..factors.len()).step_by(PART_ROWS) {
-        let parts = simd::vectorize(
-            #[inline(always)]
-            || sums_of_parts::<PARTS>(&factors[first..], &rows[first..]),
-        );
+        let block = first..factors.len().min(first + PART_ROWS);
+        let parts = sums_of_parts::<PARTS>(&factors[block.clone()], &rows[block]);
         for (column, sum) in sums.iter_mut().enumerate() {
             let joined = |half: usize| {
                 parts
@@ -127,28 +125,62 @@ pub(super) fn combine_parts<const PARTS: usize>(
     }
 }
 
-/// For each part of the factors, its products with the low and the high halves of [`PART_ROWS`] rows.
-#[inline(always)]
-fn sums_of_parts<const PARTS: usize>(
-    factors: &[u64],
-    rows: &[[u64; WORD_WIDTH]],
-) -> [[[u64; WORD_WIDTH]; 2]; PARTS] {
-    // A second way out of the loop makes the compiler put columns in its lanes, and not rows.
-    let (mut sums, mut room) = ([[[0u64; WORD_WIDTH]; 2]; PARTS], std::hint::black_box(PART_ROWS));
+/// For each part of the factors, its products with the low and the high halves of the rows.
+type Parts<const PARTS: usize> = [[[u64; WORD_WIDTH]; 2]; PARTS];
+
+const PART_MASK: u64 = (1 << PART_BITS) - 1;
+
+/// There are at most [`PART_ROWS`] rows.
+fn sums_of_parts<const PARTS: usize>(factors: &[u64], rows: &[[u64; WORD_WIDTH]]) -> Parts<PARTS> {
+    #[cfg(target_arch = "x86_64")]
+    if let crate::machine::simd::Backend::Native(simd) = crate::machine::simd::backend() {
+        return simd.vectorize(crate::machine::simd::once(
+            #[inline(always)]
+            || sums_of_parts_in_avx2(simd, factors, rows),
+        ));
+    }
+    let mut sums = [[[0u64; WORD_WIDTH]; 2]; PARTS];
     for (&factor, row) in factors.iter().zip(rows) {
         for (at, [low, high]) in sums.iter_mut().enumerate() {
-            let part = factor >> (at * PART_BITS) & ((1 << PART_BITS) - 1);
-            for (sum, &entry) in low.iter_mut().zip(row) {
-                *sum = sum.wrapping_add(narrow_product(part, entry));
+            let part = factor >> (at * PART_BITS) & PART_MASK;
+            for ((low, high), &entry) in low.iter_mut().zip(high).zip(row) {
+                *low = low.wrapping_add(narrow_product(part, entry));
+                *high = high.wrapping_add(narrow_product(part, entry >> 32));
             }
-            for (sum, &entry) in high.iter_mut().zip(row) {
-                *sum = sum.wrapping_add(narrow_product(part, entry >> 32));
-            }
-        }
-        room -= 1;
-        if room == 0 {
-            break;
         }
     }
     sums
+}
+
+/// The instructions are named, because the compiler leaves half of the plain loop scalar.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn sums_of_parts_in_avx2<const PARTS: usize>(
+    simd: pulp::x86::V3,
+    factors: &[u64],
+    rows: &[[u64; WORD_WIDTH]],
+) -> Parts<PARTS> {
+    use std::arch::x86_64::__m256i;
+    const LANES: usize = 4;
+    let (avx2, zero): (_, __m256i) = (simd.avx2, pulp::cast([0u64; LANES]));
+    let mask: __m256i = pulp::cast([PART_MASK; LANES]);
+    let mut parts = [[[0u64; WORD_WIDTH]; 2]; PARTS];
+    for group in 0..WORD_WIDTH / LANES {
+        let mut sums = [[zero; 2]; PARTS];
+        for (&factor, row) in factors.iter().zip(rows) {
+            let entries: __m256i = pulp::cast(row.as_chunks::<LANES>().0[group]);
+            let halves = [entries, avx2._mm256_srli_epi64::<32>(entries)];
+            let mut rest: __m256i = pulp::cast([factor; LANES]);
+            for [low, high] in &mut sums {
+                let part = avx2._mm256_and_si256(rest, mask);
+                *low = avx2._mm256_add_epi64(*low, avx2._mm256_mul_epu32(part, halves[0]));
+                *high = avx2._mm256_add_epi64(*high, avx2._mm256_mul_epu32(part, halves[1]));
+                rest = avx2._mm256_srli_epi64::<{ PART_BITS as i32 }>(rest);
+            }
+        }
+        for (half, sum) in parts.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            half.as_chunks_mut::<LANES>().0[group] = pulp::cast(*sum);
+        }
+    }
+    parts
 }

@@ -52,7 +52,14 @@ impl<A: SparseAlgorithm> Algorithm for A {
     }
 
     fn study_seconds(&self, problem: &Problem<'_>) -> f64 {
-        A::STUDY_OPERATIONS * size(problem) * rates().operation
+        /// With this share of its entries filled, a large matrix has no sparse structure to find.
+        const DENSE_SHARE: f64 = 0.25;
+        const LARGE_ROWS: f64 = 64.0;
+        let (rows, arcs) = (problem.system.dimension() as f64, problem.system.matrix.len() as f64);
+        match rows >= LARGE_ROWS && arcs >= DENSE_SHARE * rows * rows {
+            true => f64::INFINITY,
+            false => A::STUDY_OPERATIONS * size(problem) * rates().operation,
+        }
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {

@@ -2,6 +2,8 @@
 //!
 //! The diagonal of M³ is Σ M(v, u)·M²(u, v), so M² is needed only along arcs. Each such entry is a
 //! dot product, which is taken by marking the longer list once and reading through the shorter.
+//!
+//! In a simple graph each triangle is found only once, along arcs that lead up in degree.
 
 use super::output::Output;
 use super::workers::Workers;
@@ -9,6 +11,7 @@ use super::{Prices, SparseAlgorithm, size};
 use crate::Method;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::accumulator::Accumulator;
 use crate::matrix::sparse::meeting::BothWays;
 use crate::matrix::sparse::rows::Rows;
@@ -39,45 +42,90 @@ impl SparseAlgorithm for Triangles {
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
         let (problem, system) = (job.problem, &*job.problem.system);
-        let matrix = BothWays::new(scalars, &system.matrix, problem.transposed())?;
-        let (size, degrees) = (system.dimension(), degrees(problem));
-        let make = || (Accumulator::new(scalars, size), vec![S::Value::default(); size]);
-        let load = (size, work(problem) * job.words as f64);
-        let progress = Progress::of(job.options, "counting triangles");
-        let workspaces = Workers::new(&make).into_workspaces(
-            load,
-            progress,
-            &|(marks, diagonal), part, _| {
-                for hub in part {
-                    let is_lesser = |other: usize| (degrees[other], other) <= (degrees[hub], hub);
-                    let (out, back) = (&matrix.backward, &matrix.forward);
-                    through_arcs(scalars, marks, (out, back), hub, is_lesser, |other, walks| {
-                        scalars.add(&mut diagonal[hub], &walks)?;
-                        match matrix.is_symmetric && other != hub {
-                            true => scalars.add(&mut diagonal[other], &walks),
-                            false => Ok(()),
-                        }
-                    })?;
-                    if !matrix.is_symmetric {
-                        let is_lesser = |other: usize| other != hub && is_lesser(other);
-                        through_arcs(
-                            scalars,
-                            marks,
-                            (back, out),
-                            hub,
-                            is_lesser,
-                            |other, walks| scalars.add(&mut diagonal[other], &walks),
-                        )?;
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        let diagonal = scalars.add_lists(workspaces.into_iter().map(|workspace| workspace.1))?;
+        let diagonal = match is_simple(&system.matrix) {
+            true => in_a_simple_graph(scalars, job)?,
+            false => in_any_graph(scalars, job)?,
+        };
         let of_seed =
             |vertex: Option<usize>| vertex.map(|v| diagonal[v].clone()).unwrap_or_default();
         output.matched(scalars, problem, system.seeds.first_columns().map(of_seed).map(Ok))
     }
+}
+
+/// Whether it has no directions, weights or loops.
+fn is_simple(matrix: &SparseMatrix) -> bool {
+    let has_loop = |vertex: usize| matrix.columns(vertex).binary_search(&(vertex as u32)).is_ok();
+    matrix.is_all_ones() && matrix.is_symmetric() && !(0..matrix.height()).any(has_loop)
+}
+
+/// The diagonal of the cube, which is twice the triangles at each vertex.
+fn in_a_simple_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Value>, Stop> {
+    let matrix = &job.problem.system.matrix;
+    let (size, two) = (matrix.height(), scalars.small(2));
+    let degrees = Vec::from_iter((0..size).map(|vertex| matrix.span(vertex).len() as u32));
+    let (mut starts, mut heads, mut kept) = (vec![0u32], vec![0; matrix.len() / 2 + 1], 0);
+    for vertex in 0..size {
+        let rank = |vertex: usize| u64::from(degrees[vertex]) << 32 | vertex as u64;
+        for &other in matrix.columns(vertex) {
+            // A branch here would be mispredicted half of the time.
+            heads[kept] = other;
+            kept += usize::from(rank(other as usize) > rank(vertex));
+        }
+        starts.push(kept as u32);
+    }
+    let above = |vertex: usize| &heads[starts[vertex] as usize..starts[vertex + 1] as usize];
+    let make = || (vec![false; size], vec![S::Value::default(); size]);
+    let (load, progress) =
+        ((size, work(job.problem)), Progress::of(job.options, "counting triangles"));
+    let workspaces =
+        Workers::new(&make).into_workspaces(load, progress, &|(marks, diagonal), part, _| {
+            for low in part {
+                above(low).iter().for_each(|&other| marks[other as usize] = true);
+                for middle in above(low).iter().map(|&middle| middle as usize) {
+                    for &high in above(middle).iter().filter(|&&high| marks[high as usize]) {
+                        let corners = [low, middle, high as usize];
+                        corners
+                            .into_iter()
+                            .try_for_each(|at| scalars.add(&mut diagonal[at], &two))?;
+                    }
+                }
+                above(low).iter().for_each(|&other| marks[other as usize] = false);
+            }
+            Ok(())
+        })?;
+    scalars.add_lists(workspaces.into_iter().map(|workspace| workspace.1))
+}
+
+/// The diagonal of the cube.
+fn in_any_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Value>, Stop> {
+    let (problem, system) = (job.problem, &*job.problem.system);
+    let matrix = BothWays::new(scalars, &system.matrix, problem.transposed())?;
+    let (size, degrees) = (system.dimension(), degrees(problem));
+    let make = || (Accumulator::new(scalars, size), vec![S::Value::default(); size]);
+    let load = (size, work(problem) * job.words as f64);
+    let progress = Progress::of(job.options, "counting triangles");
+    let workspaces =
+        Workers::new(&make).into_workspaces(load, progress, &|(marks, diagonal), part, _| {
+            for hub in part {
+                let is_lesser = |other: usize| (degrees[other], other) <= (degrees[hub], hub);
+                let (out, back) = (&matrix.backward, &matrix.forward);
+                through_arcs(scalars, marks, (out, back), hub, is_lesser, |other, walks| {
+                    scalars.add(&mut diagonal[hub], &walks)?;
+                    match matrix.is_symmetric && other != hub {
+                        true => scalars.add(&mut diagonal[other], &walks),
+                        false => Ok(()),
+                    }
+                })?;
+                if !matrix.is_symmetric {
+                    let is_lesser = |other: usize| other != hub && is_lesser(other);
+                    through_arcs(scalars, marks, (back, out), hub, is_lesser, |other, walks| {
+                        scalars.add(&mut diagonal[other], &walks)
+                    })?;
+                }
+            }
+            Ok(())
+        })?;
+    scalars.add_lists(workspaces.into_iter().map(|workspace| workspace.1))
 }
 
 /// Gives `take` each chosen neighbour of `hub` along `out`, with the closed walks that begin with
