@@ -363,7 +363,10 @@ impl Parser<'_> {
         }
         self.rest = rest;
         let literal = &text[..text.len() - rest.len()];
-        if !commas_mark_thousands(literal) {
+        // Where a fraction may stand, `0,500` is far more likely a half than five hundred.
+        let is_decimal_comma =
+            self.takes_fractions && literal.starts_with('0') && literal.matches(',').count() == 1;
+        if is_decimal_comma || !commas_mark_thousands(literal) {
             return Err(Error::input("commas must stand between groups of three digits"));
         }
         let plain = literal.replace(['_', ','], "");
@@ -375,13 +378,11 @@ impl Parser<'_> {
     }
 }
 
-/// `1,5` may be a decimal comma or a list, and is certainly not fifteen. Nor is `0,500` five hundred.
+/// `1,5` may be a decimal comma or a list, and is certainly not fifteen.
 fn commas_mark_thousands(literal: &str) -> bool {
     let (whole, rest) = literal.split_once(['.', 'e', 'E']).unwrap_or((literal, ""));
     let grouped = whole.split_once(',').is_none_or(|(first, others)| {
-        (1..=3).contains(&first.len())
-            && !first.starts_with('0')
-            && others.split(',').all(|group| group.len() == 3)
+        (1..=3).contains(&first.len()) && others.split(',').all(|group| group.len() == 3)
     });
     grouped && !rest.contains(',')
 }

@@ -255,7 +255,9 @@ fn a_table_that_is_returned_whole_counts_toward_the_memory_limit() {
 fn a_few_moves_need_only_the_vertices_in_reach() {
     let line = Graph::path(100_000).unwrap();
     let back = || line.walks().from("50000").to("50000").moves(200);
-    assert!(plan_of(back().method(Method::Recurrence)).dimension() <= 201);
+    assert!(
+        back().method(Method::Recurrence).plan(matwalk::Shape::Count).unwrap().dimension() <= 201
+    );
     assert!(plan_of(back()).seconds() < 0.1);
     assert_eq!(back().count().unwrap(), num_integer::binomial(BigInt::from(200), 100.into()));
 }
