@@ -106,7 +106,7 @@ fn assert_all_hold(command: &mut Command, script: &str) {
 #[ignore = "needs PARI/GP"]
 fn gp_agrees() {
     let script = sequence_checks("gp") + &matrix_checks("gp");
-    assert_all_hold(Command::new("gp").args(["-q", "-f"]), &script);
+    assert_all_hold(Command::new("gp").args(["-q", "-f", "-s", "1G"]), &script);
 }
 
 #[test]
