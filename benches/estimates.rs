@@ -80,7 +80,7 @@ fn draw(shape: u64, seed: u64) -> Case {
             FAR,
             pick(&["1e9+7", "998244353", "7"]),
         ),
-        9 => case(sparse(size(2e5, 6e5)), Ask::Trace, size(4.0, 6.0) as u64, None),
+        9 => case(sparse(size(5e4, 2e5)), Ask::Trace, size(3.0, 5.0) as u64, None),
         10 => case(sparse(size(1e5, 5e5)), Ask::Ends, size(20.0, 60.0) as u64, None),
         11 => {
             let n = size(2e6, 4e6);

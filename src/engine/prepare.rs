@@ -34,6 +34,8 @@ pub(super) struct Preparation<'a> {
     /// What the steps so far have done, a line each.
     notes: Vec<String>,
     last: Option<Step>,
+    /// What a search that has already run was estimated to take.
+    searched: Cost,
     is_announced: bool,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Preparation<'a> {
             choice,
             notes,
             last,
+            searched: Cost::default(),
             is_announced,
         })
     }
@@ -117,7 +120,10 @@ impl<'a> Preparation<'a> {
             Step::Sample(terms) => {
                 problem.short_degree = likely_degree(&problem.system, terms, options)?;
             }
-            Step::Search(search, _) => problem.annihilator = Some(find(problem, search, options)?),
+            Step::Search(search, cost) => {
+                problem.annihilator = Some(find(problem, search, options)?);
+                self.searched = cost;
+            }
             Step::RefineGrowth(seconds) => cancellation::refine(problem, seconds, options)?,
         }
         Ok(())
@@ -173,7 +179,7 @@ impl<'a> Preparation<'a> {
     pub(super) fn into_plan(mut self) -> Result<Plan> {
         self.planner.is_observed = true;
         self.take_quick_steps()?;
-        Ok(self.plan())
+        Ok(self.whole_plan())
     }
 
     /// All that is left to do.
@@ -182,6 +188,13 @@ impl<'a> Preparation<'a> {
         self.choice.cost + if is_checked { verify::cheapest(self).1 } else { Cost::default() }
     }
 
+    /// The plan for the whole question, with any search that is done already.
+    fn whole_plan(&self) -> Plan {
+        let Cost { seconds, bytes } = self.searched + self.cost();
+        Plan { seconds, bytes, ..self.plan() }
+    }
+
+    /// The plan for what is left.
     fn plan(&self) -> Plan {
         let (system, algorithm, cost) = (&self.problem.system, self.choice.algorithm, self.cost());
         let mut plan = Plan {
@@ -220,7 +233,7 @@ impl<'a> Preparation<'a> {
             return Err(Error::limit(message).with_plan(&self.plan()));
         }
         if !std::mem::replace(&mut self.is_announced, true) && self.planner.is_observed {
-            self.options.tell(Event::Planned(&self.plan()))?;
+            self.options.tell(Event::Planned(&self.whole_plan()))?;
         }
         Ok(())
     }

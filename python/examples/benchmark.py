@@ -2,7 +2,7 @@
 
 Run it with an optimised wheel, python-flint, sympy, numpy, scipy and networkx installed:
 
-    python benchmark.py [small | table | rust]
+    python examples/benchmark.py [small | table | rust]
 
 Each figure is a median of rounds in which the contenders take turns, and all answers are compared.
 `rust` builds and runs examples/library.rs, which asks the Rust library the same long questions.
@@ -131,7 +131,7 @@ def rust() -> None:
         "modular": lambda: matwalk.table("board:20x20", 10**18, mod=PRIME),
     }
     cargo = ["cargo", "run", "--quiet", "--release", "--example", "library", "--"]
-    here = Path(__file__).parent
+    here = Path(__file__).parent.parent
     for name, work in questions.items():
         values = [value for row in work() for value in row]
         pieces = [value.to_bytes(value.bit_length() // 8 + 1, "little") for value in values]
