@@ -26,7 +26,7 @@ const MAX_CANCELLED_DIGITS: u64 = 100_000;
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_integer(text: &str) -> Result<BigInt> {
-    let value = Parser::whole(text, false).map(|value| value.above);
+    let value = NumberParser::whole(text, false).map(|value| value.above);
     value.map_err(|error| unreadable(text, "an integer", error))
 }
 
@@ -42,7 +42,7 @@ pub fn parse_integer(text: &str) -> Result<BigInt> {
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_rational(text: &str) -> Result<Rational> {
-    let value = Parser::whole(text, true).and_then(Quotient::reduced);
+    let value = NumberParser::whole(text, true).and_then(UnreducedFraction::reduced);
     value.map_err(|error| unreadable(text, "a number", error))
 }
 
@@ -63,12 +63,12 @@ fn unreadable(text: &str, wanted: &str, cause: Error) -> Error {
 
 /// A fraction that need not be in lowest terms. What is below the line is positive.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Quotient {
+pub(crate) struct UnreducedFraction {
     pub(crate) above: BigInt,
     pub(crate) below: BigInt,
 }
 
-impl Quotient {
+impl UnreducedFraction {
     fn whole(above: BigInt) -> Self {
         Self { above, below: BigInt::one() }
     }
@@ -146,10 +146,14 @@ pub(crate) fn parse_decimal(text: &str) -> Result<Option<BigInt>> {
 }
 
 /// The same as [`parse_decimal`], for any value. An integer has 1 below the line.
-pub(crate) fn parse_decimal_fraction(text: &str) -> Result<Quotient> {
+pub(crate) fn parse_decimal_fraction(text: &str) -> Result<UnreducedFraction> {
     let (above, zeros) = significand_and_zeros(text)?;
     let scale = power_of_ten(zeros.abs())?;
-    Ok(if zeros < 0 { Quotient { above, below: scale } } else { Quotient::whole(above * scale) })
+    Ok(if zeros < 0 {
+        UnreducedFraction { above, below: scale }
+    } else {
+        UnreducedFraction::whole(above * scale)
+    })
 }
 
 fn power_of_ten(zeros: i128) -> Result<BigInt> {
@@ -198,7 +202,7 @@ fn too_large() -> Error {
     Error::limit(format!("a typed number may have at most {MAX_DIGITS} digits"))
 }
 
-struct Parser<'a> {
+struct NumberParser<'a> {
     rest: &'a str,
     depth: usize,
     takes_fractions: bool,
@@ -207,10 +211,10 @@ struct Parser<'a> {
     bits_left: u64,
 }
 
-impl Parser<'_> {
-    fn whole(text: &str, takes_fractions: bool) -> Result<Quotient> {
+impl NumberParser<'_> {
+    fn whole(text: &str, takes_fractions: bool) -> Result<UnreducedFraction> {
         let rest = &text.replace('\u{2212}', "-");
-        let mut parser = Parser {
+        let mut parser = NumberParser {
             rest,
             depth: 0,
             takes_fractions,
@@ -233,13 +237,13 @@ impl Parser<'_> {
     }
 
     /// Counts the work of making a value.
-    fn charged(&mut self, value: Quotient) -> Result<Quotient> {
+    fn charged(&mut self, value: UnreducedFraction) -> Result<UnreducedFraction> {
         let left = self.bits_left.checked_sub(value.bits());
         self.bits_left = left.ok_or_else(|| Error::limit("it has too many long numbers in it"))?;
         Ok(value)
     }
 
-    fn sum(&mut self) -> Result<Quotient> {
+    fn sum(&mut self) -> Result<UnreducedFraction> {
         let mut value = self.product()?;
         loop {
             let term = if self.eat("+") {
@@ -253,7 +257,7 @@ impl Parser<'_> {
         }
     }
 
-    fn product(&mut self) -> Result<Quotient> {
+    fn product(&mut self) -> Result<UnreducedFraction> {
         let (mut value, mut has_divided) = (self.signed()?, false);
         loop {
             let factor = if self.eat("*") {
@@ -271,7 +275,7 @@ impl Parser<'_> {
     }
 
     /// Every recursion passes through here, so this is where depth is bounded.
-    fn signed(&mut self) -> Result<Quotient> {
+    fn signed(&mut self) -> Result<UnreducedFraction> {
         if self.depth == MAX_NESTING {
             return Err(Error::limit(format!("it is nested over {MAX_NESTING} deep")));
         }
@@ -287,7 +291,7 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn power(&mut self) -> Result<Quotient> {
+    fn power(&mut self) -> Result<UnreducedFraction> {
         let mut base = self.atom()?;
         if !(self.eat("^") || self.eat("**")) {
             return Ok(base);
@@ -303,13 +307,13 @@ impl Parser<'_> {
             base = base.reciprocal()?;
         }
         let times = exponent.numer().abs();
-        self.charged(Quotient {
+        self.charged(UnreducedFraction {
             above: power(base.above, &times)?,
             below: power(base.below, &times)?,
         })
     }
 
-    fn atom(&mut self) -> Result<Quotient> {
+    fn atom(&mut self) -> Result<UnreducedFraction> {
         if self.eat("(") {
             return self.closed_by(")");
         }
@@ -326,21 +330,21 @@ impl Parser<'_> {
         self.charged(literal)
     }
 
-    fn closed_by(&mut self, bracket: &str) -> Result<Quotient> {
+    fn closed_by(&mut self, bracket: &str) -> Result<UnreducedFraction> {
         let value = self.sum()?;
         self.expect(bracket).map(|()| value)
     }
 
     /// `{12}`, or one digit with no braces.
-    fn latex_argument(&mut self) -> Result<Quotient> {
+    fn latex_argument(&mut self) -> Result<UnreducedFraction> {
         match (0..10).find(|digit| self.eat(&digit.to_string())) {
-            Some(digit) => Ok(Quotient::whole(digit.into())),
+            Some(digit) => Ok(UnreducedFraction::whole(digit.into())),
             None => self.expect("{").and_then(|()| self.closed_by("}")),
         }
     }
 
     /// What follows `Fraction(`.
-    fn arguments(&mut self) -> Result<Quotient> {
+    fn arguments(&mut self) -> Result<UnreducedFraction> {
         let outer = std::mem::replace(&mut self.in_arguments, true);
         let mut value = self.sum()?;
         if self.eat(",") {
@@ -350,7 +354,7 @@ impl Parser<'_> {
         if self.eat("]") { Ok(value) } else { self.expect(")").map(|()| value) }
     }
 
-    fn literal(&mut self) -> Result<Quotient> {
+    fn literal(&mut self) -> Result<UnreducedFraction> {
         let text = self.rest.trim_start();
         let takes_commas = !self.in_arguments;
         let in_mantissa = |c| matches!(c, '0'..='9' | '.' | '_') || (c == ',' && takes_commas);
@@ -373,7 +377,7 @@ impl Parser<'_> {
         if self.takes_fractions {
             return parse_decimal_fraction(&plain);
         }
-        let whole = parse_decimal(&plain)?.map(Quotient::whole);
+        let whole = parse_decimal(&plain)?.map(UnreducedFraction::whole);
         whole.ok_or_else(|| Error::input(format!("{} is not a whole number", excerpt(literal))))
     }
 }

@@ -1,7 +1,7 @@
 //! Digits from the exact answer, where that is the cheaper way.
 
-use super::reader::{self, Goal, Reader, Reading};
-use super::{Approximation, Problem};
+use super::reader::{self, BallVerdict, Reader, WantedDigits};
+use super::{Approximation, DigitsProblem};
 use crate::engine::{self, Question};
 use crate::fraction::{self, Fraction, Scale};
 use crate::machine::cost::Cost;
@@ -48,7 +48,7 @@ pub(super) fn is_cheaper(
     }
     let bits = match scale.base.bits() {
         1 => 0.0,
-        bits => Problem::new(question, scale).numbers() * bits as f64 * real(&last),
+        bits => DigitsProblem::new(question, scale).numbers() * bits as f64 * real(&last),
     };
     let dividing = Cost::serial(bits * OPERATIONS_A_DENOMINATOR_BIT * rates().operation, 0.0);
     if dividing.seconds >= seconds {
@@ -62,11 +62,11 @@ pub(super) fn is_cheaper(
 pub(super) fn digits(
     question: &Question,
     scale: &Scale,
-    goal: Goal,
+    goal: WantedDigits,
     options: &Options,
     sink: &mut dyn FnMut(Approximation) -> Result<()>,
 ) -> Result<()> {
-    let notation = if goal == Goal::Leading { Notation::Decimal } else { Notation::Binary };
+    let notation = if goal == WantedDigits::Leading { Notation::Decimal } else { Notation::Binary };
     let mut rounder = Rounder::new(goal);
     fraction::answer(question, scale, notation, options, &mut |number| {
         sink(rounder.round(&number, options)?)
@@ -75,16 +75,16 @@ pub(super) fn digits(
 
 /// Turns exact numbers into digits.
 pub(crate) struct Rounder {
-    goal: Goal,
+    goal: WantedDigits,
     reader: Reader,
 }
 
 impl Rounder {
     pub(crate) fn to_digits(digits: usize, options: &Options) -> Result<Self> {
-        Goal::rounded(digits, options).map(Self::new)
+        WantedDigits::rounded(digits, options).map(Self::new)
     }
 
-    fn new(goal: Goal) -> Self {
+    fn new(goal: WantedDigits) -> Self {
         Self { goal, reader: Reader::new(goal, goal.accuracy()) }
     }
 
@@ -93,7 +93,7 @@ impl Rounder {
         number: &Fraction<'_>,
         options: &Options,
     ) -> Result<Approximation> {
-        if self.goal == Goal::Leading {
+        if self.goal == WantedDigits::Leading {
             return Ok(
                 number.spell(|text| reader::leading(str::from_utf8(text).expect("it is ASCII")))
             );
@@ -101,7 +101,7 @@ impl Rounder {
         let (numerator, denominator) = number.to_rational().into_raw();
         let ball = Ball::quotient(&numerator, &denominator, self.goal.accuracy());
         match self.reader.read(&ball, Progress::of(options, "rounding"))? {
-            Reading::Settled(digits) => Ok(digits),
+            BallVerdict::Settled(digits) => Ok(digits),
             _ => unreachable!("a few roundings leave most of the guard bits"),
         }
     }

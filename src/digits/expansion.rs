@@ -9,7 +9,7 @@
 //! with nines, but taking away 10ⁿ exactly leaves −9ⁿ, whose sign is plain.
 
 use super::Approximation;
-use super::reader::{Goal, Reader, Reading};
+use super::reader::{BallVerdict, Reader, WantedDigits};
 use super::tail::{self, Tail};
 use crate::annihilator::Sequence;
 use crate::fraction::Scale;
@@ -77,7 +77,7 @@ impl Expansion {
     /// Refines the sum and doubles the precision by turns, from `least` bits up to `most`.
     pub(super) fn settle(
         mut self,
-        goal: Goal,
+        goal: WantedDigits,
         (least, most): (u64, u64),
         options: &Options,
         progress: Progress<'_>,
@@ -98,15 +98,15 @@ impl Expansion {
     /// The digits, if this precision settles them.
     fn digits(
         &self,
-        goal: Goal,
+        goal: WantedDigits,
         precision: u64,
         progress: Progress<'_>,
     ) -> Result<Option<Approximation>> {
         let (ball, pause) = (self.ball(precision, progress)?, progress.part(1.0, 0.0));
         Ok(match Reader::new(goal, precision).read(&ball, pause)? {
-            Reading::Settled(digits) => Some(digits),
-            Reading::Open => None,
-            Reading::Either { inner, outer } => {
+            BallVerdict::Settled(digits) => Some(digits),
+            BallVerdict::Open => None,
+            BallVerdict::Either { inner, outer } => {
                 let mut excess = self.clone();
                 excess.add((-outer.significand()).into(), outer.exponent());
                 let inward = if outer.is_negative { Sign::Plus } else { Sign::Minus };

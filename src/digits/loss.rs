@@ -1,6 +1,6 @@
 //! How many bits of accuracy the squarings will cost. It sets the precision, and proves nothing.
 
-use super::{Problem, powers};
+use super::{DigitsProblem, powers};
 use crate::matrix::float_product::{View, product};
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::{Interrupted, Progress};
@@ -22,7 +22,7 @@ pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
 
 /// From the matrix's size and signs alone. A squaring doubles the error, and sums of random signs
 /// come out smaller than their terms by the root of their length.
-pub(super) fn guess(problem: Problem<'_>) -> u64 {
+pub(super) fn guess(problem: DigitsProblem<'_>) -> u64 {
     let size_bits = (problem.system.dimension() as f64).log2();
     let cancelling =
         if has_negatives(&problem.system.matrix) { (1.0 + size_bits) / 2.0 } else { 0.0 };
@@ -30,8 +30,11 @@ pub(super) fn guess(problem: Problem<'_>) -> u64 {
 }
 
 /// For one radius in Frobenius's norm, by taking the same powers in doubles.
-pub(super) fn rehearsed(problem: Problem<'_>, progress: Progress<'_>) -> Result<u64, Interrupted> {
-    let Problem { system, moves, .. } = problem;
+pub(super) fn rehearsed(
+    problem: DigitsProblem<'_>,
+    progress: Progress<'_>,
+) -> Result<u64, Interrupted> {
+    let DigitsProblem { system, moves, .. } = problem;
     if powers::dimension(problem) <= MAX_UNREHEARSED_ROWS {
         return Ok(2 * guess(problem));
     }

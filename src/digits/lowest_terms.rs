@@ -5,17 +5,17 @@
 //! N/g and e·dⁿ/g are integers whose first digits are read off balls. Where more cancels at every
 //! move, the number is asked for again over a smaller base.
 
-use super::part::Part;
-use super::reader::Goal;
-use super::solver::Solver;
+use super::part::Subproblem;
+use super::reader::WantedDigits;
+use super::solver::DigitsSolver;
 use super::summary::{last_digits_modulus, residues, text};
-use super::{Approximation, Problem, solve};
+use super::{Approximation, DigitsProblem, solve};
 use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
 use crate::fraction::{Scale, running_totals, smaller_base};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::rational::gcd;
 use crate::{Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
@@ -50,7 +50,8 @@ pub(super) fn summaries(
         let Some((total, scale)) = as_one_power(question, scale, options)? else { return Ok(None) };
         return summaries(&total, &scale, options);
     }
-    let (problem, cancelled) = (Problem::new(question, scale), cancel(question, scale, options)?);
+    let (problem, cancelled) =
+        (DigitsProblem::new(question, scale), cancel(question, scale, options)?);
     let mut by_common = BTreeMap::<&BigInt, Vec<(usize, &BigInt)>>::new();
     let mut by_number = BTreeMap::<usize, Vec<usize>>::new();
     for (place, cancelled) in cancelled.iter().enumerate() {
@@ -67,7 +68,7 @@ pub(super) fn summaries(
 
     let mut texts = vec!["0".to_owned(); cancelled.len()];
     for (number, places) in by_number {
-        let alone = problem.question_for(Part::covering(problem.system, &[number]).system);
+        let alone = problem.question_for(Subproblem::covering(problem.system, &[number]).system);
         let quiet = options.for_a_part().method(Method::Auto);
         let Some((alone, scale)) = smaller_base(&alone, scale, &quiet)? else { return Ok(None) };
         let Some(lengths) = summaries(&alone, &scale, options)? else { return Ok(None) };
@@ -78,7 +79,7 @@ pub(super) fn summaries(
     for (common, numbers) in by_common {
         let over_common = Scale { factor: common.clone(), base: BigInt::one() };
         let places = numbers.iter().map(|number| number.0).collect();
-        let numerators = leading(Problem::new(question, &over_common), places, options)?;
+        let numerators = leading(DigitsProblem::new(question, &over_common), places, options)?;
         let mut denominators = BTreeMap::new();
         for ((place, residue), numerator) in numbers.into_iter().zip(numerators) {
             let below = match denominators.entry(problem.range(place).1) {
@@ -112,19 +113,20 @@ fn as_one_power(
         SparseMatrix::identity(size),
         Pairing::Every,
     );
-    let states = engine::integers(&Question::new(states, Moves::exactly(first.into())), options)?;
+    let states =
+        engine::integers(&Question::new(states, Exponents::exactly(first.into())), options)?;
     for (at, value) in states.into_iter().enumerate() {
         seeds.push_wide(at / size, at % size, value);
     }
     started.seeds = seeds.build(system.seeds.height(), size);
-    let count = Moves::exactly(moves.last() - first + 1u8);
+    let count = Exponents::exactly(moves.last() - first + 1u8);
     let total = Question::new(running_totals(&started, &scale.base), count);
     Ok(Some((total, Scale { factor: denominator_after(scale, first), base: scale.base.clone() })))
 }
 
 fn cancel(question: &Question, scale: &Scale, options: &Options) -> Result<Vec<Cancelled>> {
     let (one, mut cancelled) = (Scale::one(), Vec::new());
-    let problem = Problem::new(question, &one);
+    let problem = DigitsProblem::new(question, &one);
     let is_open = |cancelled: &Cancelled| matches!(cancelled, Cancelled::Much);
     for most in POWERS_TRIED {
         let cancel_one = |(place, residue): (usize, BigInt)| {
@@ -170,13 +172,13 @@ fn denominator(
     let (start, rest) = (denominator_after(scale, near) / common, moves - near);
     let residue = &start * scale.base.modpow(&rest.clone().into(), &last_digits_modulus());
     let powers = Sequence { polynomial: vec![-&scale.base, BigInt::one()], terms: vec![start] };
-    let question = Question::of_sequence(powers, Moves::exactly(rest));
-    Ok(text(&leading(Problem::new(&question, &Scale::one()), vec![0], options)?[0], &residue))
+    let question = Question::of_sequence(powers, Exponents::exactly(rest));
+    Ok(text(&leading(DigitsProblem::new(&question, &Scale::one()), vec![0], options)?[0], &residue))
 }
 
 /// The leading digits of the integers at these places.
 fn leading(
-    problem: Problem<'_>,
+    problem: DigitsProblem<'_>,
     places: Vec<usize>,
     options: &Options,
 ) -> Result<Vec<Approximation>> {
@@ -184,7 +186,7 @@ fn leading(
         return Ok(Vec::new());
     }
     let options = options.clone().method(Method::Auto);
-    let solver = Solver::new(problem, places, Goal::Leading, &options);
+    let solver = DigitsSolver::new(problem, places, WantedDigits::Leading, &options);
     let attempt = solver.attempt().expect("a recurrence can always be tried");
     solve(problem, (solver, attempt), &options)
 }

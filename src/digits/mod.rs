@@ -26,12 +26,12 @@ pub(crate) use reader::{SUMMARY_DIGITS, significant_digits};
 use crate::engine::Question;
 use crate::fraction::{self, Scale};
 use crate::matrix::system::System;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::ring::Notation;
 use crate::{Error, ErrorKind, Format, Options, Plan, Result};
 use num_bigint::BigUint;
-use reader::Goal;
-use solver::{Attempt, Solver};
+use reader::WantedDigits;
+use solver::{Attempt, DigitsSolver};
 
 /// The most significant digits that may be asked for.
 const MAX_DIGITS: usize = 1_000_000_000;
@@ -67,7 +67,7 @@ impl Detail {
     }
 }
 
-impl Goal {
+impl WantedDigits {
     fn rounded(digits: usize, options: &Options) -> Result<Self> {
         if options.modulus.is_some() {
             return Err(Error::input(
@@ -136,7 +136,8 @@ pub(crate) fn approximate(
     sink: &mut dyn FnMut(Approximation) -> Result<()>,
 ) -> Result<()> {
     let options = &*options.started();
-    let (problem, goal) = (Problem::new(question, scale), Goal::rounded(digits, options)?);
+    let (problem, goal) =
+        (DigitsProblem::new(question, scale), WantedDigits::rounded(digits, options)?);
     match options.timed("plan", || start(question, scale, goal, options))? {
         Start::Balls(work) => {
             solver::admit(&work.1.plan, options)?;
@@ -151,7 +152,7 @@ pub(crate) fn approximate(
 
 /// How to begin on an answer.
 enum Start<'a> {
-    Balls(Box<(Solver<'a>, Attempt)>),
+    Balls(Box<(DigitsSolver<'a>, Attempt)>),
     /// With the reason why balls are past the limits, if they are.
     Exact(Option<Error>),
 }
@@ -160,17 +161,18 @@ enum Start<'a> {
 fn start<'a>(
     question: &'a Question,
     scale: &'a Scale,
-    goal: Goal,
+    goal: WantedDigits,
     options: &'a Options,
 ) -> Result<Start<'a>> {
-    let problem = Problem::new(question, scale);
+    let problem = DigitsProblem::new(question, scale);
     let held = Plan { bytes: problem.numbers() * route::BYTES_A_NUMBER, ..Plan::default() };
     if let Err(refusal) = solver::check(&held, options) {
         return Ok(Start::Exact(Some(refusal)));
     }
-    let solver = Solver::new(problem, (0..problem.numbers() as usize).collect(), goal, options);
+    let solver =
+        DigitsSolver::new(problem, (0..problem.numbers() as usize).collect(), goal, options);
     let Some(mut attempt) = solver.attempt() else { return Ok(Start::Exact(None)) };
-    if goal == Goal::Leading {
+    if goal == WantedDigits::Leading {
         summary::add_last_digits(&mut attempt.plan, question, options)?;
     }
     Ok(match solver::check(&attempt.plan, options) {
@@ -189,8 +191,8 @@ fn or_refuse(outcome: Result<()>, refusal: Option<Error>) -> Result<()> {
 
 /// Runs a solver, and checks its digits by another route if the options say so.
 fn solve(
-    problem: Problem<'_>,
-    (solver, attempt): (Solver<'_>, Attempt),
+    problem: DigitsProblem<'_>,
+    (solver, attempt): (DigitsSolver<'_>, Attempt),
     options: &Options,
 ) -> Result<Vec<Approximation>> {
     let solution = options.timed("compute", || solver.solve(attempt))?;
@@ -202,13 +204,13 @@ fn solve(
 
 /// The numbers probe·Bⁿ·seed/(factor·baseⁿ), where B is the system's matrix.
 #[derive(Clone, Copy)]
-struct Problem<'a> {
+struct DigitsProblem<'a> {
     system: &'a System,
-    moves: &'a Moves,
+    moves: &'a Exponents,
     scale: &'a Scale,
 }
 
-impl<'a> Problem<'a> {
+impl<'a> DigitsProblem<'a> {
     fn new(question: &'a Question, scale: &'a Scale) -> Self {
         let Question { system, moves, .. } = question;
         Self { system, moves, scale }
@@ -222,8 +224,8 @@ impl<'a> Problem<'a> {
     /// How many lengths have an answer of their own.
     fn lengths(self) -> u64 {
         match self.moves {
-            Moves::Sum { .. } => 1,
-            Moves::Series { count, .. } => *count,
+            Exponents::Sum { .. } => 1,
+            Exponents::Series { count, .. } => *count,
         }
     }
 
@@ -238,8 +240,8 @@ impl<'a> Problem<'a> {
     /// The first and the last of the moves that the number at this place adds up.
     fn range(self, place: usize) -> (BigUint, BigUint) {
         match self.moves {
-            Moves::Sum { first, last } => (first.clone(), last.clone()),
-            Moves::Series { first, step, .. } => {
+            Exponents::Sum { first, last } => (first.clone(), last.clone()),
+            Exponents::Series { first, step, .. } => {
                 let moves = first + step * (place / self.numbers_a_length());
                 (moves.clone(), moves)
             }

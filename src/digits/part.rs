@@ -5,7 +5,7 @@ use crate::matrix::system::{Pairing, System};
 
 /// Some seeds and probes of a system. Numbers have places in the order of the whole answer: by
 /// length, then by seed, then by probe.
-pub(super) struct Part {
+pub(super) struct Subproblem {
     pub(super) system: System,
     /// The place in one length of the whole answer, of each number in one length of this part.
     places: Vec<usize>,
@@ -17,7 +17,7 @@ pub(super) fn numbers_a_length(system: &System) -> usize {
     if system.pairing == Pairing::Total { 1 } else { system.readings() }
 }
 
-impl Part {
+impl Subproblem {
     /// The fewest seeds and probes that give the numbers at these places.
     pub(super) fn covering(whole: &System, places: &[usize]) -> Self {
         let numbers_a_length = numbers_a_length(whole);

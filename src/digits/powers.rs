@@ -5,12 +5,12 @@
 //! true products. A sum over a range is a power of a larger matrix, and never a difference of two
 //! sums, which could cancel.
 
-use super::Problem;
+use super::DigitsProblem;
 use crate::fraction::{Scale, running_totals};
 use crate::matrix::ball::{BallMatrix, Precision};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::Pairing;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::{Interrupted, Progress};
 use crate::ring::ball::Ball;
 use num_bigint::{BigInt, BigUint};
@@ -19,31 +19,31 @@ use num_traits::{One, ToPrimitive, Zero};
 /// Takes the balls of an answer, in order.
 pub(super) type BallSink<'a> = dyn FnMut(Ball) -> Result<(), Interrupted> + 'a;
 
-pub(super) struct Powers<'a> {
-    pub(super) problem: Problem<'a>,
+pub(super) struct BallPowers<'a> {
+    pub(super) problem: DigitsProblem<'a>,
     pub(super) precision: Precision,
     /// Whether to take one move at a time, and so keep a sparse matrix sparse.
     pub(super) steps: bool,
 }
 
 /// The rows of the largest matrix that is raised to a power.
-pub(super) fn dimension(problem: Problem<'_>) -> usize {
+pub(super) fn dimension(problem: DigitsProblem<'_>) -> usize {
     let (system, is_range) = (problem.system, problem.moves.is_range());
     system.dimension() + if is_range { system.seeds.height() } else { 0 }
 }
 
 /// The blocks `[[B, dS], [0, dI]]`, where B/d is the matrix and S has the seeds as columns.
-pub(super) fn summing_matrix(problem: Problem<'_>) -> SparseMatrix {
+pub(super) fn summing_matrix(problem: DigitsProblem<'_>) -> SparseMatrix {
     running_totals(&problem.system.transposed(), &problem.scale.base).matrix.transposed()
 }
 
-impl Powers<'_> {
+impl BallPowers<'_> {
     pub(super) fn run<M: BallMatrix>(
         &self,
         progress: Progress<'_>,
         sink: &mut BallSink<'_>,
     ) -> Result<(), Interrupted> {
-        let Problem { system, moves, .. } = self.problem;
+        let DigitsProblem { system, moves, .. } = self.problem;
         let (matrix, probes) = (self.balls::<M>(&system.matrix), self.balls::<M>(&system.probes));
         // The first length takes this share of the work, and the lengths after it take the rest.
         let rest = moves.last() - moves.first();
@@ -51,7 +51,7 @@ impl Powers<'_> {
         let share = work(moves.first()) / (work(moves.first()) + work(&rest)).max(1.0);
         let seeds = || self.balls::<M>(&system.seeds.transposed());
         match moves {
-            Moves::Sum { first, last } => {
+            Exponents::Sum { first, last } => {
                 let (seeds, moves) = match rest.is_zero() {
                     true => (seeds(), last.clone()),
                     false => {
@@ -64,7 +64,7 @@ impl Powers<'_> {
                 let scale = self.inverse_scale(&moves, progress)?;
                 self.read(&probes.times(&state, progress)?, &scale, sink)
             }
-            Moves::Series { first, step, count } => {
+            Exponents::Series { first, step, count } => {
                 let state = self.advance(&matrix, first, seeds(), progress.part(0.0, share))?;
                 let (bits, progress) = (self.precision.bits, progress.part(share, 1.0 - share));
                 let pause = progress.part(0.0, 0.0);

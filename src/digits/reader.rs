@@ -33,14 +33,14 @@ const SURE_DIGITS: usize = 2;
 
 /// Which digits are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(super) enum WantedDigits {
     /// So many, rounded.
     Rounded(usize),
     /// Those of an integer as they stand: all if there are up to 40, and else the first 20.
     Leading,
 }
 
-impl Goal {
+impl WantedDigits {
     pub(super) fn digits(self) -> usize {
         match self {
             Self::Rounded(digits) => digits,
@@ -58,7 +58,7 @@ impl Goal {
 }
 
 /// What a ball tells of the digits.
-pub(super) enum Reading {
+pub(super) enum BallVerdict {
     Settled(Approximation),
     /// The leading digits are `outer` if the size is at least that of `outer`, and else `inner`.
     Either {
@@ -69,13 +69,13 @@ pub(super) enum Reading {
 }
 
 pub(super) struct Reader {
-    goal: Goal,
+    goal: WantedDigits,
     precision: u64,
-    scale: Option<Scale>,
+    scale: Option<DecimalScale>,
 }
 
 /// The ball `factor` holds 10^−`place`, and suits numbers of about `bits` bits.
-struct Scale {
+struct DecimalScale {
     bits: BigInt,
     place: BigInt,
     factor: Ball,
@@ -83,7 +83,7 @@ struct Scale {
 
 impl Reader {
     /// For balls with up to `precision` correct bits.
-    pub(super) fn new(goal: Goal, precision: u64) -> Self {
+    pub(super) fn new(goal: WantedDigits, precision: u64) -> Self {
         Self { goal, precision, scale: None }
     }
 
@@ -91,20 +91,20 @@ impl Reader {
         &mut self,
         ball: &Ball,
         progress: Progress<'_>,
-    ) -> Result<Reading, Interrupted> {
+    ) -> Result<BallVerdict, Interrupted> {
         if ball.is_zero() {
-            return Ok(Reading::Settled(Approximation::zero()));
+            return Ok(BallVerdict::Settled(Approximation::zero()));
         }
         let (bits, goal, precision) = (ball.bits(), self.goal, self.precision);
-        if goal == Goal::Leading && bits <= WHOLE_BITS.into() {
+        if goal == WantedDigits::Leading && bits <= WHOLE_BITS.into() {
             let integer = ball.nearest_integer().map(|integer| leading(&integer.to_string()));
-            return Ok(integer.map_or(Reading::Open, Reading::Settled));
+            return Ok(integer.map_or(BallVerdict::Open, BallVerdict::Settled));
         }
-        let Some(sign) = ball.sign() else { return Ok(Reading::Open) };
-        let Scale { place, factor, .. } = self.scale_for(bits, progress)?;
+        let Some(sign) = ball.sign() else { return Ok(BallVerdict::Open) };
+        let DecimalScale { place, factor, .. } = self.scale_for(bits, progress)?;
         let scaled = ball.times(factor, precision);
         if scaled.sign().is_none() {
-            return Ok(Reading::Open);
+            return Ok(BallVerdict::Open);
         }
 
         let [low, high] = scaled.whole_parts();
@@ -115,19 +115,27 @@ impl Reader {
         };
         let (span, mut outer) = ((&high - &low + 1u8).to_string(), spelt(&high));
         if span.len() + SURE_DIGITS + goal.digits() > outer.digits.len() {
-            return Ok(Reading::Open);
+            return Ok(BallVerdict::Open);
         }
-        if let Goal::Rounded(digits) = goal {
-            return Ok(Reading::Settled(outer.rounded(digits)));
+        if let WantedDigits::Rounded(digits) = goal {
+            return Ok(BallVerdict::Settled(outer.rounded(digits)));
         }
         let mut inner = spelt(&low);
         inner.digits.truncate(SUMMARY_DIGITS);
         outer.digits.truncate(SUMMARY_DIGITS);
-        Ok(if inner == outer { Reading::Settled(outer) } else { Reading::Either { inner, outer } })
+        Ok(if inner == outer {
+            BallVerdict::Settled(outer)
+        } else {
+            BallVerdict::Either { inner, outer }
+        })
     }
 
-    fn scale_for(&mut self, bits: BigInt, progress: Progress<'_>) -> Result<&Scale, Interrupted> {
-        let is_near = |scale: &Scale| {
+    fn scale_for(
+        &mut self,
+        bits: BigInt,
+        progress: Progress<'_>,
+    ) -> Result<&DecimalScale, Interrupted> {
+        let is_near = |scale: &DecimalScale| {
             (&scale.bits - &bits).magnitude().to_u64().is_some_and(|gap| gap <= WINDOW_BITS)
         };
         let scale = match self.scale.take().filter(is_near) {
@@ -135,7 +143,7 @@ impl Reader {
             None => {
                 let place = decimal_places(&bits, progress)? - (self.goal.digits() + SPARE_DIGITS);
                 let factor = Ball::power(&10.into(), &-&place, self.precision, progress)?;
-                Scale { bits, place, factor }
+                DecimalScale { bits, place, factor }
             }
         };
         Ok(self.scale.insert(scale))
@@ -149,13 +157,13 @@ pub(crate) fn significant_digits(
     precision: u64,
     progress: Progress<'_>,
 ) -> Result<Option<Approximation>, Interrupted> {
-    Ok(match Reader::new(Goal::Rounded(digits), precision).read(ball, progress)? {
-        Reading::Settled(approximation) => Some(approximation),
+    Ok(match Reader::new(WantedDigits::Rounded(digits), precision).read(ball, progress)? {
+        BallVerdict::Settled(approximation) => Some(approximation),
         _ => None,
     })
 }
 
-/// What [`Goal::Leading`] wants of an integer in decimal.
+/// What [`WantedDigits::Leading`] wants of an integer in decimal.
 pub(super) fn leading(integer: &str) -> Approximation {
     let digits = integer.trim_start_matches('-');
     let kept = if digits.len() > 2 * SUMMARY_DIGITS { SUMMARY_DIGITS } else { digits.len() };

@@ -1,12 +1,12 @@
 //! The ways to the digits, and what each should cost.
 
-use super::{Problem, loss, powers};
+use super::{DigitsProblem, loss, powers};
 use crate::Method;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::ball::{FixedPoint, Precision};
 use crate::matrix::model::real;
-use crate::method::Moves;
+use crate::method::Exponents;
 use num_bigint::BigUint;
 
 /// The bits of a typical limb, in fixed point and in the engine's exact sweeps.
@@ -20,7 +20,7 @@ const ALLOCATIONS_A_READING: f64 = 25.0;
 pub(super) const BYTES_A_NUMBER: f64 = 130.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Route {
+pub(super) enum DigitsRoute {
     /// Repeated squaring, with one scale for the whole matrix.
     FixedPoint,
     /// Repeated squaring, with a scale for each entry.
@@ -32,7 +32,7 @@ pub(super) enum Route {
 }
 
 /// The sizes that costs depend on.
-struct Sizes {
+struct RouteSizes {
     rows: f64,
     arcs: f64,
     seeds: f64,
@@ -44,7 +44,7 @@ struct Sizes {
     bits: f64,
 }
 
-impl Route {
+impl DigitsRoute {
     pub(super) const ALL: [Self; 4] =
         [Self::FixedPoint, Self::FloatingPoint, Self::Stepping, Self::Recurrence];
 
@@ -66,8 +66,8 @@ impl Route {
     }
 
     /// Of one attempt at `open` numbers of the problem, if this route can make one.
-    pub(super) fn cost(self, problem: Problem<'_>, open: usize, bits: u64) -> Option<Cost> {
-        let (sizes, dimension) = (Sizes::of(problem, bits), powers::dimension(problem));
+    pub(super) fn cost(self, problem: DigitsProblem<'_>, open: usize, bits: u64) -> Option<Cost> {
+        let (sizes, dimension) = (RouteSizes::of(problem, bits), powers::dimension(problem));
         let work = match self {
             Self::FixedPoint => {
                 FixedPoint::can_hold(Precision { bits, dimension }).then(|| sizes.fixed_point())?
@@ -84,9 +84,9 @@ impl Route {
     }
 }
 
-impl Sizes {
-    fn of(problem: Problem<'_>, bits: u64) -> Self {
-        let Problem { system, moves, .. } = problem;
+impl RouteSizes {
+    fn of(problem: DigitsProblem<'_>, bits: u64) -> Self {
+        let DigitsProblem { system, moves, .. } = problem;
         let products = |exponent: &BigUint| (exponent.bits() + exponent.count_ones()) as f64;
         Self {
             rows: powers::dimension(problem) as f64,
@@ -139,7 +139,7 @@ impl Sizes {
             + Cost::serial(around, 0.0)
     }
 
-    fn floating_point(&self, problem: Problem<'_>) -> Cost {
+    fn floating_point(&self, problem: DigitsProblem<'_>) -> Cost {
         // With one entry in each row, every power has only one.
         let matrix = &problem.system.matrix;
         let is_thin = (0..matrix.height()).all(|row| matrix.span(row).len() <= 1);
@@ -158,7 +158,7 @@ impl Sizes {
         Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
     }
 
-    fn recurrence(&self, problem: Problem<'_>, open: f64) -> Cost {
+    fn recurrence(&self, problem: DigitsProblem<'_>, open: f64) -> Cost {
         const ALLOCATIONS_A_SEARCH: f64 = 3000.0;
         let (order, rates) = (problem.system.dimension() as f64, rates());
         let halving = problem.moves.last().bits() as f64 * (order + 2.0).powi(2) * self.term();
@@ -174,8 +174,8 @@ impl Sizes {
         let lifting = 4.0 * order * order * limbs * rates.word_product;
         let search = terms + lifting + ALLOCATIONS_A_SEARCH * rates.allocation;
         let searches = match problem.moves {
-            Moves::Series { .. } => open.min(problem.numbers_a_length() as f64),
-            Moves::Sum { .. } => open,
+            Exponents::Series { .. } => open.min(problem.numbers_a_length() as f64),
+            Exponents::Sum { .. } => open,
         };
         Cost::serial(searches * search, searches.min(1.0) * 64.0 * order * limbs) + halving
     }

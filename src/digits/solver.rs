@@ -7,15 +7,15 @@
 //! part has shrunk.
 
 use super::expansion::Expansion;
-use super::part::Part;
-use super::powers::{self, Powers};
-use super::reader::{Goal, Reader, Reading};
-use super::route::Route;
-use super::{Approximation, Problem, exact, loss};
+use super::part::Subproblem;
+use super::powers::{self, BallPowers};
+use super::reader::{BallVerdict, Reader, WantedDigits};
+use super::route::DigitsRoute;
+use super::{Approximation, DigitsProblem, exact, loss};
 use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
 use crate::matrix::ball::{FixedPoint, FloatingPoint, Precision};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::polynomial::lift::most_bits;
 use crate::progress::Progress;
 use crate::reduce::Reduced;
@@ -53,9 +53,9 @@ struct Record {
 }
 
 pub(super) struct Attempt {
-    route: Route,
+    route: DigitsRoute,
     pub(super) plan: Plan,
-    part: Part,
+    part: Subproblem,
     doublings: u32,
 }
 
@@ -63,29 +63,29 @@ pub(super) struct Attempt {
 pub(super) struct Solution {
     pub(super) digits: Vec<Approximation>,
     pub(super) places: Vec<usize>,
-    pub(super) goal: Goal,
+    pub(super) goal: WantedDigits,
     /// The route that settled the last of them, unless the exact answer did.
-    pub(super) route: Option<Route>,
+    pub(super) route: Option<DigitsRoute>,
     /// The estimated time of all the attempts.
     pub(super) seconds: f64,
 }
 
-pub(super) struct Solver<'a> {
-    problem: Problem<'a>,
-    goal: Goal,
+pub(super) struct DigitsSolver<'a> {
+    problem: DigitsProblem<'a>,
+    goal: WantedDigits,
     options: &'a Options,
     /// The places of the numbers that are still wanted, in order.
     open: Vec<usize>,
     found: Vec<Option<Approximation>>,
-    records: [Record; Route::ALL.len()],
+    records: [Record; DigitsRoute::ALL.len()],
 }
 
-impl<'a> Solver<'a> {
+impl<'a> DigitsSolver<'a> {
     /// For the numbers at these places, which are in order.
     pub(super) fn new(
-        problem: Problem<'a>,
+        problem: DigitsProblem<'a>,
         places: Vec<usize>,
-        goal: Goal,
+        goal: WantedDigits,
         options: &'a Options,
     ) -> Self {
         let found = vec![None; places.len()];
@@ -93,18 +93,18 @@ impl<'a> Solver<'a> {
     }
 
     /// Takes this route only if no other costs under `seconds` more, and then at twice the precision.
-    pub(super) fn avoid(&mut self, route: Route, seconds: f64) {
+    pub(super) fn avoid(&mut self, route: DigitsRoute, seconds: f64) {
         self.records[route as usize] = Record { seconds, doublings: 1, dimension: None };
     }
 
     /// The next attempt: the cheapest within the limits, or else the cheapest.
     pub(super) fn attempt(&self) -> Option<Attempt> {
-        let mut part = Part::covering(self.problem.system, &self.open);
+        let mut part = Subproblem::covering(self.problem.system, &self.open);
         let notes = self.reduce(&mut part);
-        let problem = Problem { system: &part.system, ..self.problem };
+        let problem = DigitsProblem { system: &part.system, ..self.problem };
         let (bits, dimension) =
             (self.goal.accuracy() + loss::guess(problem), part.system.dimension());
-        let choices = Route::ALL.into_iter().filter_map(|route| {
+        let choices = DigitsRoute::ALL.into_iter().filter_map(|route| {
             let record = self.records[route as usize];
             let doublings = record.doublings
                 + u32::from(record.dimension.is_some_and(|rows| rows <= dimension));
@@ -128,7 +128,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Trims and merges, unless a method is asked for that takes the matrix as given.
-    fn reduce(&self, part: &mut Part) -> Vec<String> {
+    fn reduce(&self, part: &mut Subproblem) -> Vec<String> {
         if matches!(self.options.method, Method::Dp | Method::Squaring) {
             return Vec::new();
         }
@@ -154,8 +154,8 @@ impl<'a> Solver<'a> {
                 break;
             }
             // What its own recurrence has left open, no power of the matrix will settle.
-            next = if route == Some(Route::Recurrence) { None } else { self.attempt() };
-            let part = Part::covering(self.problem.system, &self.open);
+            next = if route == Some(DigitsRoute::Recurrence) { None } else { self.attempt() };
+            let part = Subproblem::covering(self.problem.system, &self.open);
             let question = self.problem.question_for(part.system.clone());
             let is_exact_better = match &next {
                 Some(Attempt { plan, .. }) => {
@@ -178,15 +178,15 @@ impl<'a> Solver<'a> {
         let record = &mut self.records[route as usize];
         let seconds = record.seconds + plan.seconds;
         *record = Record { seconds, doublings, dimension: Some(plan.dimension) };
-        if route == Route::Recurrence {
+        if route == DigitsRoute::Recurrence {
             return self.settle_by_recurrences(wanted, doublings);
         }
 
-        let problem = Problem { system: &part.system, ..self.problem };
+        let problem = DigitsProblem { system: &part.system, ..self.problem };
         let (dimension, accuracy) = (powers::dimension(problem), self.goal.accuracy());
         let with_loss = |loss: u64| Precision { bits: (accuracy + loss) << doublings, dimension };
         let mut precision = with_loss(loss::guess(problem));
-        if route == Route::FixedPoint {
+        if route == DigitsRoute::FixedPoint {
             let progress = Progress::of(self.options, "choosing a precision");
             let loss = loss::rehearsed(problem, progress)?;
             precision = Some(with_loss(loss))
@@ -205,15 +205,15 @@ impl<'a> Solver<'a> {
                 if problem.lengths() == 1 && at % 256 == 0 {
                     reading.report(at as f64 / wanted.len() as f64)?;
                 }
-                if let Reading::Settled(digits) = reader.read(&ball, progress.part(1.0, 0.0))? {
+                if let BallVerdict::Settled(digits) = reader.read(&ball, progress.part(1.0, 0.0))? {
                     self.found[at] = Some(digits);
                 }
             }
             Ok(())
         };
-        let powers = Powers { problem, precision, steps: route == Route::Stepping };
+        let powers = BallPowers { problem, precision, steps: route == DigitsRoute::Stepping };
         Ok(match route {
-            Route::FixedPoint => powers.run::<FixedPoint>(progress, &mut settle),
+            DigitsRoute::FixedPoint => powers.run::<FixedPoint>(progress, &mut settle),
             _ => powers.run::<FloatingPoint>(progress, &mut settle),
         }?)
     }
@@ -246,12 +246,17 @@ impl<'a> Solver<'a> {
 
     /// The proved shortest recurrence of one number of each length, from no moves on.
     fn sequence(&self, number: usize, options: &Options) -> Result<Sequence> {
-        let system = Part::covering(self.problem.system, &[number]).system;
-        let moves = Moves::Series { first: BigUint::ZERO, step: 1u8.into(), count: 2 };
+        let system = Subproblem::covering(self.problem.system, &[number]).system;
+        let moves = Exponents::Series { first: BigUint::ZERO, step: 1u8.into(), count: 2 };
         Ok(engine::recurrence(&Question::new(system, moves), options)?.0)
     }
 
-    fn settle_exactly(&mut self, question: &Question, part: &Part, wanted: &[usize]) -> Result<()> {
+    fn settle_exactly(
+        &mut self,
+        question: &Question,
+        part: &Subproblem,
+        wanted: &[usize],
+    ) -> Result<()> {
         let (mut places, options) = (part.places(), self.options.for_a_part());
         let outcome =
             exact::digits(question, self.problem.scale, self.goal, &options, &mut |digits| {
@@ -268,8 +273,8 @@ impl<'a> Solver<'a> {
 
     fn undecided(&self) -> Error {
         let cause = match self.goal {
-            Goal::Rounded(_) => "its terms cancel so closely that it may be zero",
-            Goal::Leading => {
+            WantedDigits::Rounded(_) => "its terms cancel so closely that it may be zero",
+            WantedDigits::Leading => {
                 "it lies too close to zero, or to a number where its first digits change"
             }
         };

@@ -3,10 +3,10 @@
 //! The first digits and the count are read off balls, and only where the whole ball agrees on them.
 //! The last digits come from a run modulo 10^20.
 
-use super::reader::{Goal, SUMMARY_DIGITS};
+use super::reader::{SUMMARY_DIGITS, WantedDigits};
 use super::{
-    Approximation, Problem, Start, exact, lowest_terms, or_refuse, solve, solver, spell_exactly,
-    start,
+    Approximation, DigitsProblem, Start, exact, lowest_terms, or_refuse, solve, solver,
+    spell_exactly, start,
 };
 use crate::engine::{self, Question};
 use crate::fraction::Scale;
@@ -39,14 +39,15 @@ pub(super) fn spell(
     options: &Options,
     take: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
-    let (problem, modulus) = (Problem::new(question, scale), last_digits_modulus());
+    let (problem, modulus) = (DigitsProblem::new(question, scale), last_digits_modulus());
     let options = &*options.started();
-    let work = match options.timed("plan", || start(question, scale, Goal::Leading, options))? {
-        Start::Balls(work) => work,
-        Start::Exact(refusal) => {
-            return or_refuse(spell_exactly(question, scale, options, take), refusal);
-        }
-    };
+    let work =
+        match options.timed("plan", || start(question, scale, WantedDigits::Leading, options))? {
+            Start::Balls(work) => work,
+            Start::Exact(refusal) => {
+                return or_refuse(spell_exactly(question, scale, options, take), refusal);
+            }
+        };
     solver::admit(&work.1.plan, options)?;
     if !scale.is_one() {
         let quiet = options.for_a_part().verify(options.verify);

@@ -9,7 +9,7 @@
 use super::halving;
 use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::polynomial::integer_polynomial::{distinct_roots, divide};
 use crate::polynomial::low_factors::low_factors;
 use crate::polynomial::{berlekamp_massey, lift};
@@ -55,7 +55,7 @@ pub(super) fn terms_of(
     (first, step, count): (usize, usize, usize),
     options: &Options,
 ) -> Result<Vec<BigInt>> {
-    let moves = Moves::Series { first: first.into(), step: step.into(), count: count as u64 };
+    let moves = Exponents::Series { first: first.into(), step: step.into(), count: count as u64 };
     engine::integers(&Question::of_sequence(sequence.clone(), moves), options)
 }
 

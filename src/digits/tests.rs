@@ -1,7 +1,7 @@
 //! Every route against plain rational arithmetic.
 
 use super::expansion::Expansion;
-use super::route::Route;
+use super::route::DigitsRoute;
 use super::*;
 use crate::Rational;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
@@ -51,9 +51,15 @@ fn drawn(rng: &mut fastrand::Rng) -> (Question, Scale, Vec<Rational>) {
     };
     let (moves, answer) = if is_series {
         let answer = (0..=more).flat_map(|at| sums(first + 3 * at, first + 3 * at)).collect();
-        (Moves::Series { first: first.into(), step: 3u8.into(), count: more as u64 + 1 }, answer)
+        (
+            Exponents::Series { first: first.into(), step: 3u8.into(), count: more as u64 + 1 },
+            answer,
+        )
     } else {
-        (Moves::Sum { first: first.into(), last: (first + more).into() }, sums(first, first + more))
+        (
+            Exponents::Sum { first: first.into(), last: (first + more).into() },
+            sums(first, first + more),
+        )
     };
     let system = System::new(sparse(&matrix), sparse(&seeds), sparse(&probes), pairing);
     (Question::new(system, moves), scale, answer)
@@ -74,10 +80,12 @@ fn every_route_agrees_with_plain_rational_arithmetic() {
     let (mut rng, options) = (fastrand::Rng::with_seed(15), Options::new());
     for _ in 0..150 {
         let ((question, scale, answer), digits) = (drawn(&mut rng), rng.usize(1..40));
-        for route in Route::ALL {
-            let (problem, places) = (Problem::new(&question, &scale), (0..answer.len()).collect());
-            let mut solver = Solver::new(problem, places, Goal::Rounded(digits), &options);
-            Route::ALL
+        for route in DigitsRoute::ALL {
+            let (problem, places) =
+                (DigitsProblem::new(&question, &scale), (0..answer.len()).collect());
+            let mut solver =
+                DigitsSolver::new(problem, places, WantedDigits::Rounded(digits), &options);
+            DigitsRoute::ALL
                 .into_iter()
                 .filter(|other| *other != route)
                 .for_each(|other| solver.avoid(other, 1.0));
@@ -98,14 +106,15 @@ fn a_recurrence_settles_what_cancels_by_itself() {
         if question.system.pairing != Pairing::Total {
             continue;
         }
-        let start = Moves::Series { first: BigUint::ZERO, step: 1u8.into(), count: 8 };
+        let start = Exponents::Series { first: BigUint::ZERO, step: 1u8.into(), count: 8 };
         let terms =
             crate::engine::integers(&Question::new(question.system.clone(), start), &options);
         let sequence = tail::shortest(terms.unwrap()).unwrap();
-        let (first, last) = Problem::new(&question, &scale).range(0);
+        let (first, last) = DigitsProblem::new(&question, &scale).range(0);
         let expansion = Expansion::new(&scale, &sequence, (&first, &last), &options).unwrap();
         // So few bits force a refinement or two even where nothing cancels.
-        let found = expansion.settle(Goal::Rounded(9), (8, 4096), &options, Progress::none());
+        let found =
+            expansion.settle(WantedDigits::Rounded(9), (8, 4096), &options, Progress::none());
         assert_within_a_unit(&found.unwrap().unwrap(), &answer[0], 9);
     }
 }

@@ -3,10 +3,10 @@
 //! Rounded digits are found again with a few more. Those are within one of their own units of the
 //! true number, so comparing the two proves the first ones' error a second time.
 
-use super::reader::Goal;
-use super::route::Route;
-use super::solver::{Solution, Solver};
-use super::{Approximation, Problem};
+use super::reader::WantedDigits;
+use super::route::DigitsRoute;
+use super::solver::{DigitsSolver, Solution};
+use super::{Approximation, DigitsProblem};
 use crate::{Method, Options, Result};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -17,23 +17,23 @@ const MORE_DIGITS: usize = 3;
 const PATIENCE: f64 = 20.0;
 const LEAST_PATIENCE_SECONDS: f64 = 5.0;
 
-pub(super) fn check(problem: Problem<'_>, first: &Solution, options: &Options) -> Result<()> {
+pub(super) fn check(problem: DigitsProblem<'_>, first: &Solution, options: &Options) -> Result<()> {
     let goal = match first.goal {
-        Goal::Rounded(digits) => Goal::Rounded(digits + MORE_DIGITS),
-        Goal::Leading => Goal::Leading,
+        WantedDigits::Rounded(digits) => WantedDigits::Rounded(digits + MORE_DIGITS),
+        WantedDigits::Leading => WantedDigits::Leading,
     };
     let quiet = options.for_a_part().method(Method::Auto);
-    let mut solver = Solver::new(problem, first.places.clone(), goal, &quiet);
+    let mut solver = DigitsSolver::new(problem, first.places.clone(), goal, &quiet);
     if let Some(route) = first.route {
         // A recurrence may have been needed because no power of the matrix can settle the digits.
-        let least = if route == Route::Recurrence { 0.0 } else { LEAST_PATIENCE_SECONDS };
+        let least = if route == DigitsRoute::Recurrence { 0.0 } else { LEAST_PATIENCE_SECONDS };
         solver.avoid(route, (PATIENCE * first.seconds).max(least));
     }
     let attempt = solver.attempt().expect("a recurrence can always be tried");
     let second = solver.solve(attempt)?;
     let agree = |(first, second): (&Approximation, &Approximation)| match goal {
-        Goal::Rounded(_) => is_within_a_unit(first, second),
-        Goal::Leading => first == second,
+        WantedDigits::Rounded(_) => is_within_a_unit(first, second),
+        WantedDigits::Leading => first == second,
     };
     let how = match second.route {
         None => "the exact answer".to_owned(),

@@ -9,12 +9,12 @@ use super::{Question, answer};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
-use crate::matrix::model::Growth;
+use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::system::Pairing;
 use crate::method::sparse::{LEAST_ROWS, RowSink, SparseRow, sparse_estimate, with_zeros};
-use crate::method::{Algorithm, Estimate, Job, Moves, Multiples, Problem, Sink};
-use crate::reduce::parts::Class;
+use crate::method::{Algorithm, Estimate, Exponents, Job, Multiples, Problem, Sink};
+use crate::reduce::parts::PartClass;
 use crate::ring::{Arithmetic, Count, Notation, Ring, on_ring};
 use crate::{Method, Options, Plan, Result};
 use num_bigint::BigInt;
@@ -91,13 +91,13 @@ impl Algorithm for Blocks {
 
 /// A class that has something to count.
 struct Asked<'a> {
-    class: &'a Class,
+    class: &'a PartClass,
     /// Its own lengths, and where they stand in a series.
     lengths: Multiples,
 }
 
 impl<'a> Asked<'a> {
-    fn of(class: &'a Class, moves: &Moves) -> Option<Self> {
+    fn of(class: &'a PartClass, moves: &Exponents) -> Option<Self> {
         (class.system.matrix.len() > 0 || moves.first().bits() == 0).then_some(())?;
         let rounds = moves.multiples_of(class.period)?;
         let lengths = if class.is_cycle { rounds } else { moves.multiples_of(1)? };
@@ -110,8 +110,8 @@ impl<'a> Asked<'a> {
 
     fn numbers(&self) -> f64 {
         match self.lengths.quotients {
-            Moves::Series { count, .. } => count as f64,
-            Moves::Sum { .. } => self.class.system.readings() as f64,
+            Exponents::Series { count, .. } => count as f64,
+            Exponents::Sum { .. } => self.class.system.readings() as f64,
         }
     }
 }
@@ -119,7 +119,7 @@ impl<'a> Asked<'a> {
 /// The cost of all the questions, and the fastest growth among them.
 ///
 /// Of those that are about the same size, only one is planned.
-fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, Growth) {
+fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, GrowthModel) {
     /// What it takes to plan and answer even the smallest question.
     const ALLOCATIONS_A_QUESTION: f64 = 500.0;
     let mut kinds = FxHashMap::<_, (&Asked<'_>, f64)>::default();
@@ -132,7 +132,7 @@ fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, Growth) {
     }
     let options = problem.arithmetic.modulus().into_iter().fold(Options::new(), Options::modulo);
     let (whole, planner) = (problem.growth, Planner::for_a_part());
-    let (mut seconds, mut peak, mut held, mut fastest) = (0.0, 0f64, 0.0, Growth::default());
+    let (mut seconds, mut peak, mut held, mut fastest) = (0.0, 0f64, 0.0, GrowthModel::default());
     for (one, times) in kinds.into_values() {
         let question = one.question();
         let Ok(mut part) = problem_of(&question, Notation::Binary, &options) else { continue };
@@ -147,7 +147,7 @@ fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, Growth) {
         let words = part.arithmetic.words(part.growth.bits(last));
         held += times * part.numbers() * (64.0 + 12.0 * words);
         let slowed = |rate: f64| rate / moves_a_step as f64;
-        let growth = Growth {
+        let growth = GrowthModel {
             rate: slowed(part.growth.rate),
             steepest: slowed(part.growth.steepest),
             ..part.growth

@@ -8,8 +8,8 @@ use super::growth::log2;
 use super::plan::QUICK_SECONDS;
 use crate::annihilator::{Annihilator, Sequence};
 use crate::machine::rates::rates;
-use crate::matrix::model::{Growth, real};
-use crate::method::{Moves, Problem};
+use crate::matrix::model::{GrowthModel, real};
+use crate::method::{Exponents, Problem};
 use crate::polynomial::Divisor;
 use crate::polynomial::integer_polynomial::extend_terms;
 use crate::polynomial::{berlekamp_massey, lift};
@@ -48,7 +48,7 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options)
     };
     let powers = growth_of_powers(m, &(problem.moves.last() / stride), options)?;
     let start = problem.growth.start + powers.start + lift::most_bits(terms) as f64;
-    problem.answer_growth = Growth::steady(start, powers.rate / stride as f64);
+    problem.answer_growth = GrowthModel::steady(start, powers.rate / stride as f64);
     if is_as_given {
         problem.growth = problem.answer_growth;
     }
@@ -67,8 +67,8 @@ fn decimated(
     let (degree, index) = (sequence.degree(), problem.moves.first() / stride);
     let suits = |g: &usize| match &problem.moves {
         _ if stride.checked_mul(*g).is_none() => false,
-        Moves::Series { step, .. } => (step % (stride * g)).is_zero(),
-        Moves::Sum { .. } => *g == 1 || !problem.moves.is_range(),
+        Exponents::Series { step, .. } => (step % (stride * g)).is_zero(),
+        Exponents::Sum { .. } => *g == 1 || !problem.moves.is_range(),
     };
     let phase = |g: usize| (&index % g).to_usize().expect("it is under g");
     let a_trial = 6.0 * (degree * degree + 100) as f64 * rates().word_product;
@@ -108,7 +108,7 @@ fn decimated(
 ///
 /// Once k is well past the degree, a doubling adds a fixed number of bits to a polynomial and
 /// doubles those of an exponential.
-fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Growth> {
+fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<GrowthModel> {
     const PLAIN_BITS: f64 = 1000.0;
     let (ring, degree) = (Integers::new(Radix::widest(Notation::Binary)), (m.len() - 1) as f64);
     let bits = |power: &[Long]| {
@@ -122,12 +122,12 @@ fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Grow
             let gain = size - before.1;
             if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
                 let rate = gain / (k - before.0);
-                growth = Some(Growth::steady(size - rate * k, rate));
+                growth = Some(GrowthModel::steady(size - rate * k, rate));
             } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
-                growth = Some(Growth::steady(size + gain.round().max(0.0) * left as f64, 0.0));
+                growth = Some(GrowthModel::steady(size + gain.round().max(0.0) * left as f64, 0.0));
             }
             before = (k, size);
             Ok(growth.is_none())
         })?;
-    Ok(growth.unwrap_or_else(|| Growth::steady(bits(&power), 0.0)))
+    Ok(growth.unwrap_or_else(|| GrowthModel::steady(bits(&power), 0.0)))
 }

@@ -6,10 +6,10 @@
 
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::matrix::model::Growth;
+use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::matrix::system::{Pairing, System};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::Progress;
 use crate::reduce::components::Components;
 use crate::{Options, Result};
@@ -27,17 +27,20 @@ const COMPONENT_OPERATIONS: f64 = 100.0;
 const TOLERANCE: f64 = 0.003;
 
 /// An upper bound from the heaviest row, in one pass over the matrix.
-pub(super) fn bounded(system: &System, moves: &Moves) -> Growth {
+pub(super) fn bounded(system: &System, moves: &Exponents) -> GrowthModel {
     let (seeds, probes) = (&system.seeds, &system.probes);
     let largest = |rows: &SparseMatrix| (rows.bits() as f64 - 1.0).max(0.0);
     let spread = |rows: &SparseMatrix| (rows.len() as f64 / rows.height() as f64).max(1.0).log2();
     let added_seeds = if system.pairing == Pairing::Total { seeds.height().max(1) } else { 1 };
     let added_lengths = match moves {
-        Moves::Sum { first, last } if moves.is_range() => log2(&(last - first)),
+        Exponents::Sum { first, last } if moves.is_range() => log2(&(last - first)),
         _ => 0.0,
     };
     let ends = largest(seeds) + largest(probes) + spread(seeds).min(spread(probes));
-    Growth::steady(ends + (added_seeds as f64).log2() + added_lengths, heaviest_row(&system.matrix))
+    GrowthModel::steady(
+        ends + (added_seeds as f64).log2() + added_lengths,
+        heaviest_row(&system.matrix),
+    )
 }
 
 /// A bound on the logarithm of the largest sum of absolute values in a row, and at least zero.
@@ -71,10 +74,10 @@ pub(super) fn least_cost(system: &System) -> Cost {
 /// From the components, in about so many seconds.
 pub(super) fn measured(
     system: &System,
-    moves: &Moves,
+    moves: &Exponents,
     seconds: f64,
     options: &Options,
-) -> Result<Growth> {
+) -> Result<GrowthModel> {
     let (matrix, bound) = (&system.matrix, bounded(system, moves));
     if bound.rate == 0.0 {
         return Ok(bound);
@@ -90,7 +93,7 @@ pub(super) fn measured(
     let trends: Vec<_> = (0..components.len()).map(of_component).collect::<Result<_>>()?;
     let rate = trends.iter().flatten().map(|trend| trend.rate).fold(0.0, f64::max).min(bound.rate);
     let transient = transient(matrix, &components, &trends, rate, log2(&moves.last()));
-    Ok(Growth { rate, transient, ..bound })
+    Ok(GrowthModel { rate, transient, ..bound })
 }
 
 /// The logarithm of the walks' total weight, when each move is discounted by `rate` bits.
@@ -112,7 +115,7 @@ fn transient(
             components.members(component).iter().flat_map(|&vertex| matrix.row(vertex as usize));
         let entering = arcs.filter_map(|(source, entry)| {
             let before = heights.get(components.component_of(source))?;
-            Some(before + Scaled::of_entry(matrix, entry).log2() - rate)
+            Some(before + WideFloat::of_entry(matrix, entry).log2() - rate)
         });
         let own = trend.as_ref().map_or(0.0, |trend| trend.transient + lingering(trend));
         heights.push(entering.fold(0.0, log_sum) + own);
@@ -133,7 +136,7 @@ impl Trend {
     fn of(block: &SparseMatrix, steps: usize, progress: Progress<'_>) -> Result<Self> {
         let size = block.height();
         let weights: Vec<_> =
-            (0..block.len()).map(|entry| Scaled::of_entry(block, entry)).collect();
+            (0..block.len()).map(|entry| WideFloat::of_entry(block, entry)).collect();
         if weights.len() == size {
             // One cycle, whose weight is shared among its moves.
             let weight: f64 = weights.iter().map(|weight| weight.log2()).sum();
@@ -145,14 +148,14 @@ impl Trend {
         // A random start keeps signed entries from cancelling by accident.
         let mut rng = fastrand::Rng::with_seed(1);
         let is_signed = weights.iter().any(|weight| weight.mantissa < 0.0);
-        let start = |_| Scaled::new(if is_signed { 4.0 * rng.f64() - 2.0 } else { 1.0 }, 0);
-        let mut state: Vec<Scaled> = (0..size).map(start).collect();
+        let start = |_| WideFloat::new(if is_signed { 4.0 * rng.f64() - 2.0 } else { 1.0 }, 0);
+        let mut state: Vec<WideFloat> = (0..size).map(start).collect();
         let (mut peaks, mut earlier_mean, mut rate) = (vec![0.0], 0.0, f64::INFINITY);
         let steps = steps.clamp(LEAST_STEPS, 512 + 8 * size);
         for done in 1..=steps {
             progress.report(0.0)?;
             let next =
-                |row| Scaled::dot(block.row(row).map(|(at, entry)| (weights[entry], state[at])));
+                |row| WideFloat::dot(block.row(row).map(|(at, entry)| (weights[entry], state[at])));
             state = (0..size).map(next).collect();
             let live = || state.iter().filter(|value| value.mantissa != 0.0);
             let Some(peak) = live().max_by_key(|value| value.exponent) else { break };
@@ -189,18 +192,18 @@ fn log_sum(a: f64, b: f64) -> f64 {
 
 /// Zero counts as one.
 pub(super) fn log2(value: &BigUint) -> f64 {
-    Scaled::of_magnitude(value).log2().max(0.0)
+    WideFloat::of_magnitude(value).log2().max(0.0)
 }
 
 /// `mantissa`·2^`exponent`: a double whose exponent cannot overflow. The mantissa is zero, or from
 /// one to two in size.
 #[derive(Clone, Copy)]
-struct Scaled {
+struct WideFloat {
     mantissa: f64,
     exponent: i64,
 }
 
-impl Scaled {
+impl WideFloat {
     const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     const BIAS: i64 = f64::MAX_EXP as i64 - 1;
 

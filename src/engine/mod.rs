@@ -15,7 +15,7 @@ use crate::annihilator::{Annihilator, Sequence};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, SparseRow};
-use crate::method::{Moves, Sink};
+use crate::method::{Exponents, Sink};
 use crate::ring::{Count, Notation};
 use crate::{Method, Options, Plan, Result};
 use num_bigint::BigInt;
@@ -25,19 +25,19 @@ use prepare::Preparation;
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub(crate) system: System,
-    pub(crate) moves: Moves,
+    pub(crate) moves: Exponents,
     /// The recurrence of the totals, if it is known already.
     sequence: Option<Sequence>,
     omits_zeros: bool,
 }
 
 impl Question {
-    pub(crate) fn new(system: System, moves: Moves) -> Self {
+    pub(crate) fn new(system: System, moves: Exponents) -> Self {
         Self { system, moves, sequence: None, omits_zeros: false }
     }
 
     /// Some terms of a sequence. Its companion matrix lets every method answer.
-    pub(crate) fn of_sequence(sequence: Sequence, indices: Moves) -> Self {
+    pub(crate) fn of_sequence(sequence: Sequence, indices: Exponents) -> Self {
         let (mut matrix, mut seed, degree) =
             (Triplets::default(), Triplets::default(), sequence.degree());
         (1..degree).for_each(|at| matrix.push(at - 1, at, 1));

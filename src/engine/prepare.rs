@@ -1,15 +1,15 @@
 //! Takes the steps that the planner asks for, until the problem is ready to run or is refused.
 
-use super::plan::{self, Choice, Planner, QUICK_SECONDS, Step};
+use super::plan::{self, Choice, PlanStep, Planner, QUICK_SECONDS};
 use super::{Question, cancellation, growth, verify};
 use crate::annihilator::{Annihilator, Search, Wanted, likely_degree};
 use crate::machine::cost::Cost;
-use crate::machine::fault::{self, Layer};
+use crate::machine::fault::{self, FaultLayer};
 use crate::matrix::model::Headroom;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, Survey};
-use crate::method::{Job, Moves, Problem, Sink};
+use crate::method::{Exponents, Job, Problem, Sink};
 use crate::reduce::Reduced;
 use crate::report::rough;
 use crate::ring::{Arithmetic, Notation};
@@ -33,7 +33,7 @@ pub(super) struct Preparation<'a> {
     pub(super) choice: Choice,
     /// What the steps so far have done, a line each.
     notes: Vec<String>,
-    last: Option<Step>,
+    last: Option<PlanStep>,
     /// What a search that has already run was estimated to take.
     searched: Cost,
     is_announced: bool,
@@ -70,7 +70,7 @@ impl<'a> Preparation<'a> {
         while let Some(step) = self.planner.next_step(&self.problem, &self.choice, self.last) {
             let is_long =
                 |cost: Cost| cost.seconds > QUICK_SECONDS || !self.planner.limits.allow(cost);
-            if matches!(step, Step::Search(_, cost) if is_long(cost) && !self.is_announced) {
+            if matches!(step, PlanStep::Search(_, cost) if is_long(cost) && !self.is_announced) {
                 return Ok(true);
             }
             self.take(step)?;
@@ -103,28 +103,28 @@ impl<'a> Preparation<'a> {
         self.choice.algorithm.run_sparse(&self.job(), sink)
     }
 
-    fn take(&mut self, step: Step) -> Result<()> {
+    fn take(&mut self, step: PlanStep) -> Result<()> {
         let (problem, options) = (&mut self.problem, self.options);
         options.progress("planning", 0.0)?;
         match step {
-            Step::Trim => self.trim(),
-            Step::Merge => {
+            PlanStep::Trim => self.trim(),
+            PlanStep::Merge => {
                 let wants_layers = problem.system.readings() == 1 && !problem.moves.is_range();
                 self.reduce(|reduced| reduced.merge(wants_layers));
             }
-            Step::MeasureGrowth(seconds) => {
+            PlanStep::MeasureGrowth(seconds) => {
                 problem.growth =
                     growth::measured(&problem.system, &problem.moves, seconds, options)?;
                 problem.answer_growth = problem.growth;
             }
-            Step::Sample(terms) => {
+            PlanStep::Sample(terms) => {
                 problem.short_degree = likely_degree(&problem.system, terms, options)?;
             }
-            Step::Search(search, cost) => {
+            PlanStep::Search(search, cost) => {
                 problem.annihilator = Some(find(problem, search, options)?);
                 self.searched = cost;
             }
-            Step::RefineGrowth(seconds) => cancellation::refine(problem, seconds, options)?,
+            PlanStep::RefineGrowth(seconds) => cancellation::refine(problem, seconds, options)?,
         }
         Ok(())
     }
@@ -133,7 +133,8 @@ impl<'a> Preparation<'a> {
         let last = self.problem.moves.last().to_u64();
         let horizon = last.filter(|_| !self.planner.wants_annihilator).unwrap_or(u64::MAX);
         let longest_walk = self.reduce(|reduced| reduced.trim(horizon));
-        if let (Some(longest), Moves::Sum { first, last }) = (longest_walk, &mut self.problem.moves)
+        if let (Some(longest), Exponents::Sum { first, last }) =
+            (longest_walk, &mut self.problem.moves)
         {
             for end in [first, last] {
                 *end = BigUint::from(longest + 1).min(end.clone());
@@ -151,7 +152,7 @@ impl<'a> Preparation<'a> {
         problem.system = reduced.system;
         if !reduced.notes.is_empty() {
             problem.survey = Survey::default();
-            if fault::is_in(Layer::Reduction) {
+            if fault::is_in(FaultLayer::Reduction) {
                 let (matrix, size) = (&problem.system.matrix, problem.system.dimension());
                 let first = matrix.entries().next().map(|(row, column, _)| (row, column));
                 let lacking = matrix.mapped(size, size, |row, column| {
@@ -309,7 +310,7 @@ fn find(problem: &Problem<'_>, search: Search, options: &Options) -> Result<Anni
     let phase = (problem.moves.first() % stride).to_usize().expect("it is under the stride");
     let wanted = Wanted { phase, stride, seems_short: problem.short_degree.is_some() };
     let mut sequence = search.sequence(system, wanted, options)?;
-    if fault::is_in(Layer::Search) {
+    if fault::is_in(FaultLayer::Search) {
         sequence.polynomial[0] += 1;
     }
     Ok(Annihilator::Totals { sequence, stride })

@@ -6,7 +6,7 @@ use super::{Question, collect, tiny};
 use crate::Options;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-use crate::method::{ALGORITHMS, Algorithm, Job, Moves};
+use crate::method::{ALGORITHMS, Algorithm, Exponents, Job};
 use crate::ring::{Count, Notation};
 use fastrand::Rng;
 use num_bigint::BigInt;
@@ -73,17 +73,23 @@ fn system(rng: &mut Rng) -> System {
 }
 
 /// The first length, the step, how many there are, and the same as moves.
-fn lengths(rng: &mut Rng, is_total: bool) -> (u64, u64, u64, Moves) {
+fn lengths(rng: &mut Rng, is_total: bool) -> (u64, u64, u64, Exponents) {
     let first = [3, rng.u64(..8), rng.u64(..36)][rng.usize(..3)];
     let (step, count) = (rng.u64(1..5), rng.u64(1..9));
     match rng.u8(..4) {
-        0 if is_total => {
-            (first, step, count, Moves::Series { first: first.into(), step: step.into(), count })
-        }
-        0 | 1 => {
-            (first, 1, count, Moves::Sum { first: first.into(), last: (first + count - 1).into() })
-        }
-        _ => (first, 1, 1, Moves::exactly(first.into())),
+        0 if is_total => (
+            first,
+            step,
+            count,
+            Exponents::Series { first: first.into(), step: step.into(), count },
+        ),
+        0 | 1 => (
+            first,
+            1,
+            count,
+            Exponents::Sum { first: first.into(), last: (first + count - 1).into() },
+        ),
+        _ => (first, 1, 1, Exponents::exactly(first.into())),
     }
 }
 
@@ -117,7 +123,7 @@ fn every_structural_algorithm_agrees_with_the_textbook() {
         let all = textbook(&system, first + step * (count - 1));
         let asked = all.into_iter().skip(first as usize).step_by(step as usize);
         let mut expected: Vec<BigInt> = match moves {
-            Moves::Series { .. } => asked.flatten().collect(),
+            Exponents::Series { .. } => asked.flatten().collect(),
             _ => asked.reduce(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect()).unwrap(),
         };
         if let Some(modulus) = modulus {

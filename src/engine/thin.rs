@@ -8,7 +8,7 @@
 use super::{Question, integers};
 use crate::annihilator::Sequence;
 use crate::matrix::system::System;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
@@ -32,7 +32,7 @@ pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Optio
     let (system, size) = (&question.system, question.system.dimension());
     // A step this long is likely to be the period, and then the general search has few rows left.
     let is_long = |step: usize| step <= size && step * LEAST_ROWS > size && step > 1;
-    if let Moves::Series { step, .. } = &question.moves
+    if let Exponents::Series { step, .. } = &question.moves
         && step.to_usize().is_some_and(is_long)
         && system.readings() == 1
     {
@@ -40,7 +40,7 @@ pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Optio
     }
     let Some((delay, order)) = bounds(system) else { return Ok(None) };
     let count = (delay + TERMS_AN_ORDER * order).max(2);
-    let moves = Moves::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
+    let moves = Exponents::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
     let options = &options.holding_the_answer().method(Method::Auto);
     let terms = integers(&Question::new(system.clone(), moves), options)?;
     let prime = options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);

@@ -8,7 +8,7 @@ use super::Question;
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
-use crate::method::{Moves, Sink};
+use crate::method::{Exponents, Sink};
 use crate::ring::Count;
 use crate::{Method, Options, Result};
 use num_bigint::BigInt;
@@ -30,7 +30,7 @@ pub(super) fn answer(
     sink: &mut Sink<'_>,
 ) -> Option<Result<()>> {
     const AT_MOST: Cost = Cost { seconds: 1e-3, bytes: 1e6 };
-    let (system, Moves::Sum { first, last }) = (&question.system, &question.moves) else {
+    let (system, Exponents::Sum { first, last }) = (&question.system, &question.moves) else {
         return None;
     };
     let is_left_open = options.method == Method::Auto && !options.verify && !options.is_observed();

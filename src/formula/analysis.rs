@@ -1,8 +1,8 @@
 //! What follows from the roots of a formula, with its cost known before the long work starts.
 
 use super::asymptotic::Asymptotic;
-use super::closed_form::{Basis, ClosedForm};
-use super::factors::Factors;
+use super::closed_form::{ClosedForm, SolutionBasis};
+use super::factors::Factorization;
 use super::{Formula, Growth};
 use crate::machine::cost::Cost;
 use crate::polynomial::lift::most_bits;
@@ -12,8 +12,8 @@ use num_traits::{Pow, Zero};
 
 pub(super) struct Analysis<'a> {
     formula: &'a Formula,
-    pub(super) factors: Factors,
-    basis: Basis,
+    pub(super) factors: Factorization,
+    basis: SolutionBasis,
     pub(super) options: &'a Options,
 }
 
@@ -23,8 +23,8 @@ impl Formula {
         if self.modulus().is_some() {
             return Ok(None);
         }
-        let factors = Factors::of(self.lasting_part(), options)?;
-        let basis = Basis::new(&factors, self.scale().1, options)?;
+        let factors = Factorization::of(self.lasting_part(), options)?;
+        let basis = SolutionBasis::new(&factors, self.scale().1, options)?;
         Ok(Some(Analysis { formula: self, factors, basis, options }))
     }
 

@@ -6,8 +6,8 @@
 
 use super::closed_form::annihilator;
 use super::dominant_root::{DominantRoot, power, value};
-use super::factors::Factors;
-use super::notation::{Notation, shifted};
+use super::factors::Factorization;
+use super::notation::{Dialect, shifted};
 use super::{Formula, cost};
 use crate::digits::significant_digits;
 use crate::machine::cost::Cost;
@@ -58,7 +58,7 @@ impl Asymptotic {
     /// `known_period` is that of the closed form.
     pub(super) fn of(
         formula: &Formula,
-        factors: &Factors,
+        factors: &Factorization,
         known_period: usize,
         options: &Options,
     ) -> Result<Option<Self>> {
@@ -113,7 +113,7 @@ impl Asymptotic {
     /// For `multiple` times the period that the polynomial shows.
     fn with_period(
         formula: &Formula,
-        factors: &Factors,
+        factors: &Factorization,
         multiple: usize,
         options: &Options,
     ) -> Result<Option<Self>> {
@@ -140,7 +140,8 @@ impl Asymptotic {
                 None => DominantRoot::of(&f, period as u64, options)?,
             };
             let Some(root) = root else { return Ok(None) };
-            let class = Class { formula, numerator: &numerator, f: &f, root: &root, place, period };
+            let class =
+                Subsequence { formula, numerator: &numerator, f: &f, root: &root, place, period };
             found.push(class.leading_term(options)?);
             last = Some((f, root));
         }
@@ -149,11 +150,11 @@ impl Asymptotic {
     }
 
     pub(super) fn line(&self) -> String {
-        self.statements(Notation::Text).join("; ")
+        self.statements(Dialect::Text).join("; ")
     }
 
     /// Its value in n, for a program.
-    pub(super) fn expression(&self, notation: Notation) -> String {
+    pub(super) fn expression(&self, notation: Dialect) -> String {
         let cases = self.terms.iter().map(|term| (term.remainder, term.spelled(notation)));
         notation.by_remainder(self.period, cases)
     }
@@ -163,9 +164,9 @@ impl Asymptotic {
     }
 
     /// A statement for each class that is not zero.
-    pub(super) fn statements(&self, notation: Notation) -> Vec<String> {
+    pub(super) fn statements(&self, notation: Dialect) -> Vec<String> {
         let (sign, range) = match notation {
-            Notation::Latex => (r"\sim", r"\quad \mbox{for } n ="),
+            Dialect::Latex => (r"\sim", r"\quad \mbox{for } n ="),
             _ => ("~", "for n ="),
         };
         let stride = notation.product(&[&self.period.to_string(), "k"]);
@@ -180,7 +181,7 @@ impl Asymptotic {
 }
 
 impl LeadingTerm {
-    fn spelled(&self, notation: Notation) -> String {
+    fn spelled(&self, notation: Dialect) -> String {
         let rate = match &self.rate {
             Rate::Exact(rate) => notation.number(rate),
             Rate::Rounded(rate) => notation.decimal(&rate.to_string()),
@@ -192,7 +193,7 @@ impl LeadingTerm {
 }
 
 /// The terms at `place`, `place` + `period`, and so on, whose series is `numerator`/`f`.
-struct Class<'a> {
+struct Subsequence<'a> {
     formula: &'a Formula,
     numerator: &'a [BigInt],
     f: &'a [BigInt],
@@ -201,7 +202,7 @@ struct Class<'a> {
     period: usize,
 }
 
-impl Class<'_> {
+impl Subsequence<'_> {
     fn leading_term(&self, options: &Options) -> Result<LeadingTerm> {
         let mut precision = 2 * ((self.formula.digits as f64 * LOG2_10) as u64 + GUARD_BITS);
         loop {

@@ -11,28 +11,28 @@ use num_bigint::BigInt;
 
 /// A monic polynomial with distinct roots. If its degree is over 2, it has no factor of lower.
 #[derive(Clone, Debug)]
-pub(super) struct Factor {
+pub(super) struct SquarefreeFactor {
     pub(super) polynomial: Vec<BigInt>,
     pub(super) multiplicity: usize,
 }
 
 /// A polynomial as h(x^`stride`), where h is `deflated`.
 #[derive(Clone, Debug)]
-pub(super) struct Factors {
+pub(super) struct Factorization {
     pub(super) stride: usize,
     pub(super) deflated: Vec<BigInt>,
     /// The factors of h, of which no two share a root.
-    pub(super) list: Vec<Factor>,
+    pub(super) list: Vec<SquarefreeFactor>,
 }
 
-impl Factor {
+impl SquarefreeFactor {
     /// Whether its roots are rational or quadratic.
     pub(super) fn is_low(&self) -> bool {
         self.polynomial.len() <= 3
     }
 }
 
-impl Factors {
+impl Factorization {
     /// Of a monic polynomial with no factor of x.
     pub(super) fn of(polynomial: &[BigInt], options: &Options) -> Result<Self> {
         let (deflated, stride) = deflate(polynomial);
@@ -47,7 +47,7 @@ impl Factors {
             };
             let (low, rest) = low_factors(&own, options)?;
             let found = low.into_iter().chain((rest.len() > 1).then_some(rest));
-            list.extend(found.map(|polynomial| Factor { polynomial, multiplicity }));
+            list.extend(found.map(|polynomial| SquarefreeFactor { polynomial, multiplicity }));
         }
         Ok(Self { stride, deflated, list })
     }

@@ -4,7 +4,7 @@
 //! sequence of integers that obeys any recurrence for ever obeys its shortest one with integer
 //! coefficients (Fatou's lemma), so a fit with fractions cannot go on for ever.
 
-use super::{Formula, prime::Prime, reduced};
+use super::{Formula, prime::PrimeModulus, reduced};
 use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
@@ -31,7 +31,7 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
         return Err(Error::input("there are no terms: give a list such as 1,1,2,3,5"));
     }
     let (settings, options) = (options, &*options.started());
-    let prime = Prime::of(options, "a guess")?;
+    let prime = PrimeModulus::of(options, "a guess")?;
     options.admit(&plan(terms, prime, options)?, "give fewer terms")?;
     let polynomial = options.timed("guess", || match prime {
         Some(prime) => Ok(prime.shortest_recurrence(terms, Progress::of(options, "guessing"))?),
@@ -46,12 +46,12 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
 }
 
 /// The work on one prime. The first terms show whether the recurrence is short, as most are.
-fn plan(terms: &[BigInt], prime: Option<Prime<'_>>, options: &Options) -> Result<Plan> {
+fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) -> Result<Plan> {
     const SAMPLE: usize = 240;
     const CONFIRMING: usize = 16;
     let is_exact = prime.is_none();
     let prime =
-        prime.unwrap_or_else(|| Prime::Word(word::primes().next().expect("there are many")));
+        prime.unwrap_or_else(|| PrimeModulus::Word(word::primes().next().expect("there are many")));
     let mut fixing = terms.len();
     if terms.len() > 4 * SAMPLE {
         let sampled = 2 * prime
@@ -65,7 +65,7 @@ fn plan(terms: &[BigInt], prime: Option<Prime<'_>>, options: &Options) -> Result
     let reading = count * (1.0 + bits / 64.0) * rates.word_reduction;
     let checking = count / order * field.convolutions_seconds(order, words, (2.0, 1.0), 1.0);
     let plain_product = match prime {
-        Prime::Word(_) if !is_exact => rates.word_product,
+        PrimeModulus::Word(_) if !is_exact => rates.word_product,
         _ => rates.allocation + bits / 64.0 * words * rates.word_product,
     };
     let verifying = if options.verify { (count - order) * order * plain_product } else { 0.0 };

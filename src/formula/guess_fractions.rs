@@ -3,7 +3,7 @@
 use super::fractions::residue;
 use super::guess::{guess, spare};
 use super::recurrence::rationals;
-use super::scaled::Scaled;
+use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, cost};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
@@ -52,7 +52,7 @@ pub fn guess_fractions(
     let signature =
         options.timed("guess", || shortest_signature(&terms, allows, WAY_OUT, options))?;
     let evidence = Evidence::Guess { spare: spare(terms.len(), signature.len())? };
-    let scaled = Scaled::of(&signature, &terms[..signature.len()], options)?;
+    let scaled = ScaledSequence::of(&signature, &terms[..signature.len()], options)?;
     let formula = Formula::of(scaled, evidence, options);
     if options.verify {
         formula.require_terms(&terms, "every term given")?;

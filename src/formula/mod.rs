@@ -49,7 +49,7 @@ use crate::{Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use scaled::{Scaled, powers};
+use scaled::{ScaledSequence, powers};
 
 /// What a refusal of the growth rate or the closed form offers.
 const WAY_OUT: &str =
@@ -73,7 +73,7 @@ const WAY_OUT: &str =
 #[must_use]
 pub struct Formula {
     /// The monic minimal polynomial, and as many terms as its degree.
-    scaled: Scaled,
+    scaled: ScaledSequence,
     evidence: Evidence,
     meaning: Option<String>,
     offset: i64,
@@ -98,7 +98,7 @@ pub enum Evidence {
 
 impl Formula {
     /// From a shortest recurrence with the least scale.
-    fn of(mut scaled: Scaled, evidence: Evidence, options: &Options) -> Self {
+    fn of(mut scaled: ScaledSequence, evidence: Evidence, options: &Options) -> Self {
         let Sequence { polynomial, terms } = &mut scaled.sequence;
         terms.truncate(polynomial.len() - 1);
         for value in terms.iter_mut().chain(polynomial) {
@@ -116,7 +116,11 @@ impl Formula {
     /// A guess from integers. Under a modulus, `polynomial` holds residues.
     fn guessed(polynomial: Vec<BigInt>, terms: &[BigInt], spare: usize, options: &Options) -> Self {
         let sequence = Sequence { terms: terms[..polynomial.len() - 1].to_vec(), polynomial };
-        Self::of(Scaled { sequence, scale: Scale::one() }, Evidence::Guess { spare }, options)
+        Self::of(
+            ScaledSequence { sequence, scale: Scale::one() },
+            Evidence::Guess { spare },
+            options,
+        )
     }
 
     /// Rebuilds a formula from what its methods gave, for programs that store formulas.

@@ -9,7 +9,7 @@ use std::fmt::Display;
 const PYTHON_DECIMAL_BITS: u64 = 14_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Notation {
+pub(super) enum Dialect {
     Text,
     Gp,
     Mathematica,
@@ -48,7 +48,7 @@ pub(super) fn joined(values: &[impl Display], separator: &str) -> String {
     values.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
 }
 
-impl Notation {
+impl Dialect {
     pub(super) fn of(format: Format) -> Self {
         match format {
             Format::Gp => Self::Gp,

@@ -13,12 +13,12 @@ use num_bigint::BigInt;
 const MAX_BITS: u64 = 10_000;
 
 #[derive(Clone, Copy)]
-pub(super) enum Prime<'a> {
+pub(super) enum PrimeModulus<'a> {
     Word(Modulus),
     Wide(&'a BigInt),
 }
 
-impl<'a> Prime<'a> {
+impl<'a> PrimeModulus<'a> {
     /// The modulus in `options`, if there is one. `answer` names what needs it to be prime.
     pub(super) fn of(options: &'a Options, answer: &str) -> Result<Option<Self>> {
         let Some(modulus) = options.checked_modulus()? else { return Ok(None) };

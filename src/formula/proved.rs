@@ -1,7 +1,7 @@
 //! The formula of a graph's walks, from the engine's proved recurrence.
 
-use super::scaled::Scaled;
-use super::{Evidence, Formula, prime::Prime};
+use super::scaled::ScaledSequence;
+use super::{Evidence, Formula, prime::PrimeModulus};
 use crate::{Options, Result, Walks};
 
 impl Walks<'_> {
@@ -20,14 +20,14 @@ impl Walks<'_> {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         let options = &*self.settings().started();
-        let scaled = match Prime::of(options, "a formula")? {
+        let scaled = match PrimeModulus::of(options, "a formula")? {
             // The exact recurrence bounds the order of the shortest one modulo the prime.
-            Some(Prime::Wide(_)) => {
+            Some(PrimeModulus::Wide(_)) => {
                 let mut exact = options.clone();
                 exact.modulus = None;
                 let exact = self.shortest(&exact)?;
                 let initial = exact.divided(&exact.sequence.terms);
-                Scaled::of(&exact.signature(), &initial, options)?.shortest(options)?
+                ScaledSequence::of(&exact.signature(), &initial, options)?.shortest(options)?
             }
             _ => self.shortest(options)?,
         };
@@ -41,8 +41,8 @@ impl Walks<'_> {
     }
 
     /// The shortest recurrence, with every term that the search has seen.
-    fn shortest(&self, options: &Options) -> Result<Scaled> {
+    fn shortest(&self, options: &Options) -> Result<ScaledSequence> {
         let (sequence, scale) = self.clone().options(options.clone()).scaled_sequence()?;
-        Scaled { sequence, scale }.with_least_scale(options)
+        ScaledSequence { sequence, scale }.with_least_scale(options)
     }
 }

@@ -1,7 +1,7 @@
 //! A sequence that is given by its recurrence, and the questions that it answers.
 
-use super::scaled::Scaled;
-use super::terms::{Answer, Piece, Pieces};
+use super::scaled::ScaledSequence;
+use super::terms::{Answer, ScaledQuestion, TwoWayQuestion};
 use super::{Evidence, Formula};
 use crate::digits::{self, Approximation, Detail};
 use crate::fraction;
@@ -204,7 +204,7 @@ impl Recurrence {
     /// The shortest recurrence of this sequence, and what follows from it. A modulus must be prime.
     pub fn formula(&self) -> Result<Formula> {
         let options = &*self.options.started();
-        let given = Scaled::of(&self.signature, &self.initial, options)?;
+        let given = ScaledSequence::of(&self.signature, &self.initial, options)?;
         let shortest = options.timed("search", || given.shortest(options))?;
         let formula = Formula::of(shortest, Evidence::Recurrence, &self.options);
         if options.verify {
@@ -224,8 +224,8 @@ impl Recurrence {
         answer: Answer,
         options: &Options,
     ) -> Result<Vec<Rational>> {
-        let Pieces { backwards, forwards } = self.pieces(indices, answer, options)?;
-        let values = |piece: Option<Piece>| -> Result<Vec<Rational>> {
+        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, options)?;
+        let values = |piece: Option<ScaledQuestion>| -> Result<Vec<Rational>> {
             let mut values = vec![];
             if let Some((question, scale)) = piece {
                 fraction::answer(&question, &scale, Notation::Binary, options, &mut |value| {
@@ -248,7 +248,7 @@ impl Recurrence {
         (answer, detail): (Answer, Detail),
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let Pieces { backwards, forwards } = self.pieces(indices, answer, &self.options)?;
+        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, &self.options)?;
         let mut held = vec![];
         if let Some((question, scale)) = backwards {
             digits::spell(

@@ -5,12 +5,12 @@
 
 use super::cost;
 use super::fractions::residue;
-use super::prime::Prime;
+use super::prime::PrimeModulus;
 use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
 use crate::fraction::Scale;
 use crate::machine::cost::Cost;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::rational::{gcd, lowest_terms, over_common_denominator};
@@ -24,12 +24,12 @@ const TRIAL_DIVISORS: u32 = 1000;
 
 /// Term k is that of `sequence` over `scale.factor`·`scale.base`ᵏ.
 #[derive(Clone, Debug)]
-pub(super) struct Scaled {
+pub(super) struct ScaledSequence {
     pub(super) sequence: Sequence,
     pub(super) scale: Scale,
 }
 
-impl Scaled {
+impl ScaledSequence {
     /// The recurrence starts after all of `initial`. Under a modulus it is one of residues.
     pub(super) fn of(
         signature: &[Rational],
@@ -97,13 +97,13 @@ impl Scaled {
 
     /// The same sequence with its shortest recurrence. A modulus must be prime.
     pub(super) fn shortest(self, options: &Options) -> Result<Self> {
-        let (prime, degree) = (Prime::of(options, "a formula")?, self.sequence.degree());
+        let (prime, degree) = (PrimeModulus::of(options, "a formula")?, self.sequence.degree());
         if degree == 0 {
             return Ok(self);
         }
         let word = word::primes().next().expect("there are primes");
         let (field, progress) =
-            (prime.unwrap_or(Prime::Word(word)), Progress::of(options, "search"));
+            (prime.unwrap_or(PrimeModulus::Word(word)), Progress::of(options, "search"));
         let search = |passes: f64| {
             let seconds =
                 passes * berlekamp_massey::seconds(&field.arithmetic(), 2.0 * degree as f64);
@@ -131,7 +131,7 @@ impl Scaled {
 
     /// The first terms of the integer sequence.
     pub(super) fn first_terms(&self, count: usize, options: &Options) -> Result<Vec<BigInt>> {
-        let moves = Moves::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
+        let moves = Exponents::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
         let question = Question::of_sequence(self.sequence.clone(), moves);
         engine::integers(&question, &options.for_a_part().holding_the_answer())
     }

@@ -3,9 +3,9 @@
 //! Every entry obeys the matrix's minimal polynomial. So the roots are found once, and each entry is
 //! fitted to its first values and checked against them.
 
-use super::closed_form::{Basis, ClosedForm};
-use super::factors::Factors;
-use super::notation::Notation;
+use super::closed_form::{ClosedForm, SolutionBasis};
+use super::factors::Factorization;
+use super::notation::Dialect;
 use super::write::{closed_definition, comment, preamble, term};
 use super::{cost, minimal_polynomial};
 use crate::machine::cost::Cost;
@@ -57,8 +57,8 @@ impl Walks<'_> {
         let polynomial = options.timed("polynomial", || minimal_polynomial(&integers, &quiet))?;
         let polynomial = polynomial.coefficients();
         let delay = polynomial.iter().take_while(|c| **c == BigInt::ZERO).count();
-        let factors = Factors::of(&polynomial[delay..], options)?;
-        let basis = Basis::new(&factors, &sides.scale.base, options)?;
+        let factors = Factorization::of(&polynomial[delay..], options)?;
+        let basis = SolutionBasis::new(&factors, &sides.scale.base, options)?;
         options.admit(&plan(matrix, &sides, polynomial, &basis), WAY_OUT)?;
 
         let values = first_values(matrix, &sides, delay..polynomial.len() - 1, options)?;
@@ -73,7 +73,12 @@ impl Walks<'_> {
     }
 }
 
-fn plan(matrix: &SparseMatrix, sides: &TableSides, polynomial: &[BigInt], basis: &Basis) -> Plan {
+fn plan(
+    matrix: &SparseMatrix,
+    sides: &TableSides,
+    polynomial: &[BigInt],
+    basis: &SolutionBasis,
+) -> Plan {
     let (degree, bits) = (polynomial.len() - 1, most_bits(polynomial) + matrix.bits());
     let (rows, columns) = (sides.rows.height() as f64, sides.columns.height() as f64);
     let each = basis.cost(&vec![BigInt::one() << bits; degree]);
@@ -146,7 +151,7 @@ impl TableFormula {
     /// mathematica or sympy.
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
-        let notation = Notation::of(format);
+        let notation = Dialect::of(format);
         Ok(match format {
             Format::Json => self.json(&mut out),
             Format::Text => self.equations(notation, &mut out),
@@ -161,14 +166,14 @@ impl TableFormula {
         }?)
     }
 
-    fn equations(&self, notation: Notation, out: &mut dyn Write) -> io::Result<()> {
+    fn equations(&self, notation: Dialect, out: &mut dyn Write) -> io::Result<()> {
         let range = format!("closed form, for n >= {}:", self.holds_from());
-        let is_text = notation == Notation::Text;
+        let is_text = notation == Dialect::Text;
         writeln!(out, "{}", if is_text { range } else { comment(&range, notation) })?;
         for (place, form) in self.entries.iter().enumerate() {
             let (row, column) = (place / self.columns.len(), place % self.columns.len());
             let subject = |index: &str| match notation {
-                Notation::Latex => format!("(A^{{{index}}})_{{{row},{column}}}"),
+                Dialect::Latex => format!("(A^{{{index}}})_{{{row},{column}}}"),
                 _ => {
                     let [row, column] =
                         [&self.rows[row], &self.columns[column]].map(|label| terminal(label));
@@ -197,13 +202,13 @@ impl TableFormula {
         )
     }
 
-    fn matrix(&self, notation: Notation) -> String {
+    fn matrix(&self, notation: Dialect) -> String {
         let [open, between_entries, between_rows, close] = match notation {
-            Notation::Gp if self.rows.len() == 1 => ["Mat([", ", ", "", "])"],
-            Notation::Mathematica => ["{{", ", ", "}, {", "}}"],
-            Notation::Sympy => ["Matrix([[", ", ", "], [", "]]).applyfunc(exact)"],
-            Notation::Latex => [r"\begin{pmatrix} ", " & ", r" \\ ", r" \end{pmatrix}"],
-            Notation::Gp | Notation::Text => ["[", ", ", "; ", "]"],
+            Dialect::Gp if self.rows.len() == 1 => ["Mat([", ", ", "", "])"],
+            Dialect::Mathematica => ["{{", ", ", "}, {", "}}"],
+            Dialect::Sympy => ["Matrix([[", ", ", "], [", "]]).applyfunc(exact)"],
+            Dialect::Latex => [r"\begin{pmatrix} ", " & ", r" \\ ", r" \end{pmatrix}"],
+            Dialect::Gp | Dialect::Text => ["[", ", ", "; ", "]"],
         };
         let row = |row: &[ClosedForm]| {
             Vec::from_iter(row.iter().map(|form| form.expression(notation))).join(between_entries)

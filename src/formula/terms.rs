@@ -2,10 +2,10 @@
 
 use super::Recurrence;
 use super::fractions::{dot, in_use, times};
-use super::scaled::Scaled;
+use super::scaled::ScaledSequence;
 use crate::engine::Question;
 use crate::fraction::Scale;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::Progress;
 use crate::{Error, Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
@@ -23,12 +23,12 @@ pub(super) enum Answer {
 }
 
 /// A question for the engine, and what divides its answers.
-pub(super) type Piece = (Question, Scale);
+pub(super) type ScaledQuestion = (Question, Scale);
 
 /// An answer is the numbers of `backwards` in reverse order, and then those of `forwards`.
-pub(super) struct Pieces {
-    pub(super) backwards: Option<Piece>,
-    pub(super) forwards: Option<Piece>,
+pub(super) struct TwoWayQuestion {
+    pub(super) backwards: Option<ScaledQuestion>,
+    pub(super) forwards: Option<ScaledQuestion>,
 }
 
 impl Recurrence {
@@ -38,8 +38,8 @@ impl Recurrence {
         indices: RangeInclusive<BigInt>,
         answer: Answer,
         options: &Options,
-    ) -> Result<Pieces> {
-        let only = |piece| Pieces { backwards: None, forwards: Some(piece) };
+    ) -> Result<TwoWayQuestion> {
+        let only = |piece| TwoWayQuestion { backwards: None, forwards: Some(piece) };
         let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
         if last < first {
             let (first, last) = indices.into_inner();
@@ -66,7 +66,7 @@ impl Recurrence {
             return Ok(only(earlier));
         }
         let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, options));
-        Ok(Pieces { backwards: Some(earlier), forwards: later.transpose()? })
+        Ok(TwoWayQuestion { backwards: Some(earlier), forwards: later.transpose()? })
     }
 
     /// The question for places that are counted from the first initial term.
@@ -75,7 +75,7 @@ impl Recurrence {
         places: RangeInclusive<BigInt>,
         answer: Answer,
         options: &Options,
-    ) -> Result<Piece> {
+    ) -> Result<ScaledQuestion> {
         let [first, last] = [places.start(), places.end()].map(BigInt::magnitude);
         // Only the last initial terms bear on later ones, and initial terms need no recurrence.
         let (signature, end) = match last.to_usize() {
@@ -83,21 +83,21 @@ impl Recurrence {
             _ => (&self.signature[..], self.initial.len()),
         };
         let skipped = first.to_usize().unwrap_or(usize::MAX).min(end - signature.len());
-        let mut scaled = Scaled::of(signature, &self.initial[skipped..end], options)?;
+        let mut scaled = ScaledSequence::of(signature, &self.initial[skipped..end], options)?;
         let (first, last) = (first - skipped, last - skipped);
         // A root that plays no part in the terms must not make a short answer look long.
         if options.modulus.is_none() && last.bits() > FAR_INDEX_BITS {
             scaled = scaled.shortest(&options.for_a_part())?;
         }
-        let Scaled { sequence, scale } = scaled;
+        let ScaledSequence { sequence, scale } = scaled;
         let moves = match answer {
-            Answer::Sum if first == last => Moves::exactly(first),
-            Answer::Sum => Moves::Sum { first, last },
+            Answer::Sum if first == last => Exponents::exactly(first),
+            Answer::Sum => Exponents::Sum { first, last },
             Answer::Series => {
                 let count = (last - &first + 1u8).to_u64();
                 let count = count
                     .ok_or_else(|| Error::limit("a series may have at most 2^64 - 1 terms"))?;
-                Moves::Series { first, step: BigUint::one(), count }
+                Exponents::Series { first, step: BigUint::one(), count }
             }
         };
         Ok((Question::of_sequence(sequence, moves), scale))

@@ -5,7 +5,7 @@ use crate::engine::Question;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::system::Pairing;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::number::excerpt;
 use crate::report::rough;
 use crate::{Error, Options, Plan, Result};
@@ -40,8 +40,8 @@ pub(super) fn denominators(question: &Question, scale: &Scale, options: &Options
     };
     let readings = if system.pairing == Pairing::Total { 1.0 } else { system.readings() as f64 };
     let (numbers, mean) = match question.moves {
-        Moves::Series { count, .. } => (readings * count as f64, digits((first + last) / 2.0)),
-        Moves::Sum { .. } => (readings, digits(last)),
+        Exponents::Series { count, .. } => (readings * count as f64, digits((first + last) / 2.0)),
+        Exponents::Sum { .. } => (readings, digits(last)),
     };
     let passes = PASSES * numbers * mean + POWERING_PASSES * digits(last);
     let held = if options.holds_answer { HELD_BYTES_A_DIGIT * numbers * mean } else { 0.0 };

@@ -5,7 +5,7 @@ use super::{Fraction, FractionSink, Scale, cost, rebase, sums, verify};
 use crate::engine;
 use crate::engine::Question;
 use crate::matrix::system::Pairing;
-use crate::method::{Moves, Sink};
+use crate::method::{Exponents, Sink};
 use crate::progress::Progress;
 use crate::rational::inverse_of_denominator;
 use crate::ring::natural::Naturals;
@@ -29,9 +29,9 @@ pub(super) fn answer(
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
     let (summed, earlier) = match &question.moves {
-        Moves::Sum { first, last } if first != last && !scale.base.is_one() => {
+        Exponents::Sum { first, last } if first != last && !scale.base.is_one() => {
             let totals = sums::running_totals(&question.system, &scale.base);
-            (Some(Question::new(totals, Moves::exactly(last + 1u8))), first.clone())
+            (Some(Question::new(totals, Exponents::exactly(last + 1u8))), first.clone())
         }
         _ => (None, BigUint::ZERO),
     };
@@ -114,7 +114,7 @@ fn divided(
 }
 
 /// Whether the answer needs nothing but [`divide`]: it is no sum, and its denominators are short.
-pub(crate) fn only_divides(moves: &Moves, scale: &Scale) -> bool {
+pub(crate) fn only_divides(moves: &Exponents, scale: &Scale) -> bool {
     const SHORT_BITS: u64 = 1 << 16;
     !moves.is_range() && saturated(&moves.last()).saturating_mul(scale.base.bits() - 1) < SHORT_BITS
 }
@@ -123,7 +123,7 @@ pub(crate) fn only_divides(moves: &Moves, scale: &Scale) -> bool {
 ///
 /// A sum counts as having its last number of moves.
 pub(crate) fn divide(
-    moves: &Moves,
+    moves: &Exponents,
     scale: &Scale,
     notation: Notation,
     options: &Options,
@@ -135,7 +135,7 @@ pub(crate) fn divide(
 
 /// The same, where each length of a series has `width` numbers.
 fn divide_lines(
-    moves: &Moves,
+    moves: &Exponents,
     width: usize,
     scale: &Scale,
     notation: Notation,
@@ -144,8 +144,8 @@ fn divide_lines(
     produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
 ) -> Result<()> {
     let (first, step) = match moves {
-        Moves::Series { first, step, .. } => (saturated(first), saturated(step)),
-        Moves::Sum { last, .. } => (saturated(last), 0),
+        Exponents::Series { first, step, .. } => (saturated(first), saturated(step)),
+        Exponents::Sum { last, .. } => (saturated(last), 0),
     };
     let mut given = 0;
     let mut next_moves = || {
@@ -180,7 +180,7 @@ fn differences(
 ) -> Result<()> {
     let naturals = Naturals::new(notation);
     let find_subtrahends = || -> Result<_> {
-        let before = Question::new(question.system.clone(), Moves::exactly(earlier.clone()));
+        let before = Question::new(question.system.clone(), Exponents::exactly(earlier.clone()));
         let mut counts = Vec::new();
         engine::answer(
             &before,

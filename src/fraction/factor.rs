@@ -18,13 +18,13 @@ const LADDER_FROM_LIMBS: usize = 200;
 
 /// A number that divides the denominator for n moves `fixed + n·per_move` times.
 #[derive(Clone, Debug)]
-pub(super) struct Power {
+pub(super) struct FactorPower {
     pub(super) value: BigInt,
     pub(super) fixed: u64,
     pub(super) per_move: u64,
 }
 
-impl Power {
+impl FactorPower {
     pub(super) fn exponent(&self, moves: u64) -> u64 {
         self.per_move.saturating_mul(moves).saturating_add(self.fixed)
     }
@@ -35,15 +35,15 @@ impl Power {
 }
 
 /// The same product, as powers of numbers over 1 that are coprime to each other.
-pub(super) fn coprime_basis(mut pending: Vec<Power>) -> Vec<Power> {
-    let mut basis: Vec<Power> = Vec::new();
+pub(super) fn coprime_basis(mut pending: Vec<FactorPower>) -> Vec<FactorPower> {
+    let mut basis: Vec<FactorPower> = Vec::new();
     while let Some(a) = pending.pop() {
         let commons = basis.iter().map(|b| gcd(&a.value, &b.value));
         let Some((at, common)) = commons.enumerate().find(|(_, common)| !common.is_one()) else {
             basis.extend((!a.value.is_one()).then_some(a));
             continue;
         };
-        let mut shared = Power { value: common, fixed: 0, per_move: 0 };
+        let mut shared = FactorPower { value: common, fixed: 0, per_move: 0 };
         for power in [a, basis.swap_remove(at)] {
             let (rest, times) = without_powers(power.value.clone(), &shared.value);
             shared.fixed += times * power.fixed;
@@ -97,9 +97,9 @@ impl Numerator {
 }
 
 /// One member of the basis, with what it takes to divide by it.
-pub(super) struct Factor {
-    pub(super) power: Power,
-    divisor: Divisor,
+pub(super) struct CoprimeFactor {
+    pub(super) power: FactorPower,
+    divisor: StepDivisor,
     /// The step is the factor to this exponent: its highest power that fits a word, or else itself.
     step: u64,
     /// The step, its square, its fourth power and so on, as far as they have been needed.
@@ -109,26 +109,26 @@ pub(super) struct Factor {
 }
 
 /// What gives remainders modulo the step.
-enum Divisor {
+enum StepDivisor {
     Word(WordDivisor),
     Wide(WideDivisor),
 }
 
-impl Factor {
-    pub(super) fn new(power: Power, naturals: &Naturals) -> Self {
+impl CoprimeFactor {
+    pub(super) fn new(power: FactorPower, naturals: &Naturals) -> Self {
         let (divisor, step) = match power.value.to_u64() {
             Some(word) => {
                 let step = u64::MAX.ilog(word);
-                (Divisor::Word(naturals.word_divisor(word.pow(step))), step)
+                (StepDivisor::Word(naturals.word_divisor(word.pow(step))), step)
             }
-            None => (Divisor::Wide(naturals.wide_divisor(power.value.clone())), 1),
+            None => (StepDivisor::Wide(naturals.wide_divisor(power.value.clone())), 1),
         };
         Self { power, divisor, step: step.into(), ladder: Vec::new(), patience: WORD_DIVISIONS }
     }
 
     /// The factor as a divisor, if it has several words.
     pub(super) fn wide(&self) -> Option<&WideDivisor> {
-        if let Divisor::Wide(wide) = &self.divisor { Some(wide) } else { None }
+        if let StepDivisor::Wide(wide) = &self.divisor { Some(wide) } else { None }
     }
 
     /// Divides the numerator by this factor as often as it goes, up to `left` times. It returns how
@@ -140,7 +140,7 @@ impl Factor {
         naturals: &Naturals,
         progress: Progress<'_>,
     ) -> Result<u64, Obstacle> {
-        let Divisor::Word(word) = &self.divisor else {
+        let StepDivisor::Word(word) = &self.divisor else {
             let mut common = self.shared_with(&numerator.number);
             if common == self.power.value {
                 left = self.descend(&mut numerator.number, left, naturals, progress)?;

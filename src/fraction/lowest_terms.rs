@@ -3,7 +3,7 @@
 //! Most numerators cost one pass for each factor of the denominator, and one more if anything
 //! cancels. Each denominator is made from the one before.
 
-use super::factor::{Factor, Numerator, Obstacle, Power, coprime_basis};
+use super::factor::{CoprimeFactor, FactorPower, Numerator, Obstacle, coprime_basis};
 use super::{Fraction, FractionSink, Scale};
 use crate::Result;
 use crate::machine::threads;
@@ -29,7 +29,7 @@ const NEAR_WORDS: usize = 8;
 /// Takes numerators in order, and passes them on over their denominators, in lowest terms.
 pub(super) struct LowestTerms<'a, 'b> {
     naturals: Naturals,
-    factors: Vec<Factor>,
+    factors: Vec<CoprimeFactor>,
     denominators: Denominators,
     /// The numerators that have not been passed on yet, with their numbers of moves.
     waiting: Vec<(Sign, Natural, u64)>,
@@ -47,10 +47,10 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
     ) -> Self {
         let naturals = Naturals::new(notation);
         let basis = coprime_basis(vec![
-            Power { value: scale.factor.clone(), fixed: 1, per_move: 0 },
-            Power { value: scale.base.clone(), fixed: 0, per_move: 1 },
+            FactorPower { value: scale.factor.clone(), fixed: 1, per_move: 0 },
+            FactorPower { value: scale.base.clone(), fixed: 0, per_move: 1 },
         ]);
-        let factors = basis.into_iter().map(|power| Factor::new(power, &naturals)).collect();
+        let factors = basis.into_iter().map(|power| CoprimeFactor::new(power, &naturals)).collect();
         let denominators = Denominators::default();
         Self { naturals, factors, denominators, waiting: vec![], waiting_limbs: 0, progress, sink }
     }
@@ -75,10 +75,11 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
 
     /// The fraction, if its denominator fits a word.
     fn in_words(&self, numerator: i128, moves: u64) -> Option<Fraction<'static>> {
-        let denominator = self.factors.iter().try_fold(1u64, |product, Factor { power, .. }| {
-            let exponent = power.exponent(moves).try_into().ok()?;
-            product.checked_mul(power.value.to_u64()?.checked_pow(exponent)?)
-        })?;
+        let denominator =
+            self.factors.iter().try_fold(1u64, |product, CoprimeFactor { power, .. }| {
+                let exponent = power.exponent(moves).try_into().ok()?;
+                product.checked_mul(power.value.to_u64()?.checked_pow(exponent)?)
+            })?;
         let common =
             denominator.gcd(&((numerator.unsigned_abs() % u128::from(denominator)) as u64));
         let small = |value: i128| Cow::Owned(Count::Small(value / i128::from(common)));
@@ -171,7 +172,8 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         let whole = self.factors.swap_remove(at.expect("it is a factor")).power;
         let parts = coprime_basis(vec![whole.with_value(value / &part), whole.with_value(part)]);
         self.denominators.split(&whole.value, &parts);
-        self.factors.extend(parts.iter().map(|power| Factor::new(power.clone(), &self.naturals)));
+        self.factors
+            .extend(parts.iter().map(|power| CoprimeFactor::new(power.clone(), &self.naturals)));
         parts.into_iter().map(|power| power.value).collect()
     }
 }
@@ -187,7 +189,7 @@ struct Denominators {
 
 impl Denominators {
     /// Takes note that the factor `whole` has given way to these parts.
-    fn split(&mut self, whole: &BigInt, parts: &[Power]) {
+    fn split(&mut self, whole: &BigInt, parts: &[FactorPower]) {
         self.known.clear();
         let Some((_, exponents)) = &mut self.reference else { return };
         let exponent = exponents.remove(whole).expect("the reference has every factor");
@@ -201,7 +203,7 @@ impl Denominators {
     fn get(
         &mut self,
         exponents: Vec<u64>,
-        factors: &[Factor],
+        factors: &[CoprimeFactor],
         naturals: &Naturals,
         progress: Progress<'_>,
     ) -> Result<Option<&Count>, Interrupted> {

@@ -10,13 +10,13 @@
 //! that is periodic or polynomial in n.
 
 use super::Scale;
-use super::factor::{Power, coprime_basis};
+use super::factor::{FactorPower, coprime_basis};
 use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
 use crate::matrix::rational::map_values;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::Progress;
 use crate::rational::gcd;
 use crate::{Options, Result};
@@ -34,7 +34,7 @@ pub(crate) fn smaller_base(
 ) -> Result<Option<(Question, Scale)>> {
     let (system, total) = (&question.system, as_total(&question.system));
     let series =
-        |first: usize, count| Moves::Series { first: first.into(), step: 1u8.into(), count };
+        |first: usize, count| Exponents::Series { first: first.into(), step: 1u8.into(), count };
 
     // From the order on, g divides every term, so a run modulo d rules out most matrices.
     let late = Question::new(total.clone(), series(system.dimension(), SAMPLED_TERMS));
@@ -98,8 +98,8 @@ fn common_root_divisor(polynomial: &[BigInt], base: &BigInt) -> BigInt {
         let shared = gcd(coefficient, &Pow::pow(&divisor, depth));
         // `fixed` counts each factor in the divisor, and `per_move` in what is shared.
         let basis = coprime_basis(vec![
-            Power { value: divisor, fixed: 1, per_move: 0 },
-            Power { value: shared, fixed: 0, per_move: 1 },
+            FactorPower { value: divisor, fixed: 1, per_move: 0 },
+            FactorPower { value: shared, fixed: 0, per_move: 1 },
         ]);
         basis.iter().map(|factor| Pow::pow(&factor.value, factor.per_move / depth)).product()
     })

@@ -71,7 +71,7 @@ impl Graph {
         // The budget watches the process too, since a state may own more than it shows.
         let options = &*options.started();
         let once_each = |state: &S| successors(state).into_iter().map(|next| Ok((next?, 1)));
-        let found = Search::within(options).run(start, once_each, accept)?;
+        let found = Exploration::within(options).run(start, once_each, accept)?;
         let mut arcs = Triplets::default();
         found.arcs.iter().for_each(|arc| arcs.push(arc.from as usize, arc.to as usize, 1));
         let count = found.states.len();
@@ -96,7 +96,7 @@ pub(super) struct Explored<S> {
 }
 
 /// One search, and what it has spent.
-pub(super) struct Search<'a> {
+pub(super) struct Exploration<'a> {
     options: &'a Options,
     max_states: usize,
     bytes_per_state: f64,
@@ -109,7 +109,7 @@ pub(super) struct Search<'a> {
     state_bytes: f64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Exploration<'a> {
     pub(super) fn within(options: &'a Options) -> Self {
         Self {
             options,

@@ -5,7 +5,7 @@
 
 /// The layers that a check must be independent of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Layer {
+pub(crate) enum FaultLayer {
     Reduction,
     Search,
     Kernel,
@@ -13,10 +13,11 @@ pub(crate) enum Layer {
 }
 
 #[cfg(debug_assertions)]
-pub(crate) fn is_in(layer: Layer) -> bool {
-    static FAULTY: std::sync::LazyLock<Option<Layer>> = std::sync::LazyLock::new(|| {
+pub(crate) fn is_in(layer: FaultLayer) -> bool {
+    static FAULTY: std::sync::LazyLock<Option<FaultLayer>> = std::sync::LazyLock::new(|| {
         let name = std::env::var("MATWALK_FAULT").ok()?;
-        let layers = [Layer::Reduction, Layer::Search, Layer::Kernel, Layer::Printing];
+        let layers =
+            [FaultLayer::Reduction, FaultLayer::Search, FaultLayer::Kernel, FaultLayer::Printing];
         layers.into_iter().find(|layer| name == format!("{layer:?}"))
     });
     *FAULTY == Some(layer)
@@ -24,6 +25,6 @@ pub(crate) fn is_in(layer: Layer) -> bool {
 
 #[cfg(not(debug_assertions))]
 #[inline(always)]
-pub(crate) fn is_in(_: Layer) -> bool {
+pub(crate) fn is_in(_: FaultLayer) -> bool {
     false
 }

@@ -9,7 +9,7 @@ use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::simd::vectorize;
 use crate::machine::threads;
-use crate::matrix::modular::Remainder;
+use crate::matrix::modular::RemainderSource;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::{Interrupted, Progress};
 use num_bigint::BigInt;
@@ -20,34 +20,34 @@ const BLOCK_WORDS: usize = 8;
 const BLOCK_BITS: usize = BLOCK_WORDS * WORD_BITS;
 
 /// Rows are whole blocks, so that adding them has no odd end.
-type Block = [u64; BLOCK_WORDS];
+type BitBlock = [u64; BLOCK_WORDS];
 
 #[inline(always)]
-fn add(target: &mut [Block], source: &[Block]) {
+fn add(target: &mut [BitBlock], source: &[BitBlock]) {
     for (target, source) in target.iter_mut().zip(source) {
         *target = sum(*target, *source);
     }
 }
 
 #[inline(always)]
-fn sum(mut a: Block, b: Block) -> Block {
+fn sum(mut a: BitBlock, b: BitBlock) -> BitBlock {
     a.iter_mut().zip(b).for_each(|(a, b)| *a ^= b);
     a
 }
 
 #[inline(always)]
-fn bit(row: &[Block], at: usize) -> bool {
+fn bit(row: &[BitBlock], at: usize) -> bool {
     row.as_flattened()[at / WORD_BITS] >> (at % WORD_BITS) & 1 == 1
 }
 
 #[inline(always)]
-fn flip(row: &mut [Block], at: usize) {
+fn flip(row: &mut [BitBlock], at: usize) {
     row.as_flattened_mut()[at / WORD_BITS] ^= 1 << (at % WORD_BITS);
 }
 
 #[derive(Clone)]
 pub(crate) struct BitMatrix {
-    blocks: Vec<Block>,
+    blocks: Vec<BitBlock>,
     /// The blocks in a row.
     stride: usize,
     size: usize,
@@ -56,7 +56,7 @@ pub(crate) struct BitMatrix {
 impl BitMatrix {
     fn zero(size: usize) -> Self {
         let stride = size.div_ceil(BLOCK_BITS);
-        Self { blocks: vec![Block::default(); size * stride], stride, size }
+        Self { blocks: vec![BitBlock::default(); size * stride], stride, size }
     }
 
     pub(crate) fn transpose_of(matrix: &SparseMatrix) -> Self {
@@ -77,12 +77,12 @@ impl BitMatrix {
     }
 
     #[inline(always)]
-    fn row(&self, row: usize) -> &[Block] {
+    fn row(&self, row: usize) -> &[BitBlock] {
         &self.blocks[row * self.stride..][..self.stride]
     }
 
     #[inline(always)]
-    fn row_mut(&mut self, row: usize) -> &mut [Block] {
+    fn row_mut(&mut self, row: usize) -> &mut [BitBlock] {
         &mut self.blocks[row * self.stride..][..self.stride]
     }
 
@@ -92,8 +92,8 @@ impl BitMatrix {
     }
 
     /// A row vector times this matrix.
-    fn times(&self, row: &[Block]) -> Vec<Block> {
-        let mut product = vec![Block::default(); self.stride];
+    fn times(&self, row: &[BitBlock]) -> Vec<BitBlock> {
+        let mut product = vec![BitBlock::default(); self.stride];
         vectorize(
             #[inline(always)]
             || {
@@ -113,13 +113,13 @@ impl BitMatrix {
 
     /// `self`·`other`, a column of blocks at a time.
     fn product(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted> {
-        let mut columns = vec![vec![Block::default(); self.size]; self.stride];
+        let mut columns = vec![vec![BitBlock::default(); self.size]; self.stride];
         threads::try_for_each(
             self.stride > 1,
             columns.iter_mut().enumerate(),
             progress,
             |(at, sums)| {
-                let mut tables = vec![[Block::default(); 256]; size_of::<u64>()];
+                let mut tables = vec![[BitBlock::default(); 256]; size_of::<u64>()];
                 for index in 0..self.size.div_ceil(WORD_BITS) {
                     progress.report(at as f64 / self.stride as f64)?;
                     vectorize(
@@ -144,7 +144,7 @@ impl BitMatrix {
 
     /// Every sum of block `at` of each eight rows from `first` on.
     #[inline(always)]
-    fn tabulate(&self, first: usize, at: usize, tables: &mut [[Block; 256]]) {
+    fn tabulate(&self, first: usize, at: usize, tables: &mut [[BitBlock; 256]]) {
         for (place, row) in (first..self.size.min(first + WORD_BITS)).enumerate() {
             let (known, fresh) = tables[place / 8].split_at_mut(1 << (place % 8));
             let block = self.row(row)[at];
@@ -157,17 +157,17 @@ impl BitMatrix {
         &self,
         progress: Progress<'_>,
     ) -> Result<Vec<BigInt>, Interrupted> {
-        Ok(Basis::new(self, progress)?.characteristic())
+        Ok(BitKrylovBasis::new(self, progress)?.characteristic())
     }
 
     /// r(A), for the r that `remainder` makes from the characteristic polynomial.
     pub(crate) fn evaluate(
         &self,
-        remainder: &Remainder<'_>,
+        remainder: &RemainderSource<'_>,
         progress: Progress<'_>,
     ) -> crate::Result<Self> {
         const CHAINS_FOR_EACH_ROOT: usize = 3;
-        let basis = Basis::new(self, progress.part(0.0, 0.6))?;
+        let basis = BitKrylovBasis::new(self, progress.part(0.0, 0.6))?;
         let r = Vec::from_iter(remainder(&basis.characteristic())?.iter().map(|c| c.bit(0)));
         let progress = progress.part(0.6, 0.4);
         if basis.chains.len() > CHAINS_FOR_EACH_ROOT * self.size.isqrt() {
@@ -206,21 +206,21 @@ impl BitMatrix {
         const COPIES: f64 = 8.0;
         let (rows, blocks) = (size as f64, size.div_ceil(BLOCK_BITS) as f64);
         let a_row_sum = (3.0 + 2.0 * blocks) * rates().operation;
-        let bytes = COPIES * rows * blocks * size_of::<Block>() as f64;
+        let bytes = COPIES * rows * blocks * size_of::<BitBlock>() as f64;
         Cost::serial(rows * (ROW_SUMS_AN_ENTRY * rows + 100.0) * a_row_sum, bytes)
     }
 }
 
 /// Chains v, vA, vA², .., each ended where it falls into the span so far.
-struct Basis {
+struct BitKrylovBasis {
     rows: BitMatrix,
     /// Each chain's rows, and the rows that add up to the one after its last.
-    chains: Vec<(Range<usize>, Vec<Block>)>,
+    chains: Vec<(Range<usize>, Vec<BitBlock>)>,
     /// Row c is empty, or has its lowest bit in column c and then the rows that add up to it.
-    echelon: Vec<Vec<Block>>,
+    echelon: Vec<Vec<BitBlock>>,
 }
 
-impl Basis {
+impl BitKrylovBasis {
     fn new(matrix: &BitMatrix, progress: Progress<'_>) -> Result<Self, Interrupted> {
         let (size, stride, mut rng) = (matrix.size, matrix.stride, fastrand::Rng::with_seed(0));
         let mut basis = Self {
@@ -230,12 +230,12 @@ impl Basis {
         };
         let mut rank = 0;
         while rank < size {
-            let (first, mut next) = (rank, vec![Block::default(); stride]);
+            let (first, mut next) = (rank, vec![BitBlock::default(); stride]);
             (0..size).filter(|_| rng.bool()).for_each(|column| flip(&mut next, column));
             loop {
                 progress.report(rank as f64 / size as f64)?;
                 let mut tagged = next.clone();
-                tagged.resize(2 * stride, Block::default());
+                tagged.resize(2 * stride, BitBlock::default());
                 let Some(pivot) = basis.reduce(&mut tagged) else {
                     basis
                         .chains
@@ -252,7 +252,7 @@ impl Basis {
     }
 
     /// Clears a row's lowest bits, up to the first that no row leads with.
-    fn reduce(&self, tagged: &mut [Block]) -> Option<usize> {
+    fn reduce(&self, tagged: &mut [BitBlock]) -> Option<usize> {
         vectorize(
             #[inline(always)]
             || {
@@ -289,7 +289,7 @@ impl Basis {
     }
 
     /// Multiplies a vector in this basis by A: a shift, but for each chain's last row.
-    fn step(&self, row: &mut [Block]) {
+    fn step(&self, row: &mut [BitBlock]) {
         let full = Vec::from_iter(self.chains.iter().filter(|(rows, _)| bit(row, rows.end - 1)));
         full.iter().for_each(|(rows, _)| flip(row, rows.end - 1));
         let mut carry = 0;
@@ -303,7 +303,7 @@ impl Basis {
     fn images(&self, r: &[bool], progress: Progress<'_>) -> Result<BitMatrix, Interrupted> {
         let mut images = BitMatrix::zero(self.rows.size);
         for (rows, _) in &self.chains {
-            let mut image = vec![Block::default(); images.stride];
+            let mut image = vec![BitBlock::default(); images.stride];
             for &coefficient in r.iter().rev() {
                 progress.report(0.0)?;
                 self.step(&mut image);
@@ -336,7 +336,7 @@ impl Basis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::matrix::modular::{self, Narrow, Operator, Scalars};
+    use crate::matrix::modular::{self, ModularScalars, Narrow, Operator};
     use crate::matrix::sparse::Triplets;
     use crate::ring::word::Modulus;
 

@@ -7,7 +7,7 @@
 
 use super::bits::BitMatrix;
 use super::chinese;
-use super::modular::{self, Images, Narrow, Operator, Scalars, on_scalars};
+use super::modular::{self, Images, ModularScalars, Narrow, Operator, on_scalars};
 use super::sparse::{SparseMatrix, Values};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;

@@ -21,7 +21,7 @@ pub(crate) fn real(moves: &BigUint) -> f64 {
 
 /// How the bits of a count rise with its moves. It sizes the work and never bears on an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Growth {
+pub(crate) struct GrowthModel {
     /// The bits at no moves.
     pub(crate) start: f64,
     /// The bits that a move adds in the long run.
@@ -32,7 +32,7 @@ pub(crate) struct Growth {
     pub(crate) steepest: f64,
 }
 
-impl Growth {
+impl GrowthModel {
     /// The same number of bits for each move.
     pub(crate) fn steady(start: f64, rate: f64) -> Self {
         Self { start, rate, transient: 0.0, steepest: rate }
@@ -74,7 +74,7 @@ impl Headroom {
 pub(crate) struct Model<'a> {
     pub(crate) system: &'a System,
     pub(crate) arithmetic: &'a Arithmetic,
-    pub(crate) growth: Growth,
+    pub(crate) growth: GrowthModel,
     pub(crate) headroom: Headroom,
 }
 

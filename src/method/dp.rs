@@ -5,7 +5,7 @@
 //! arcs times the length of the numbers, for each seed.
 
 use super::moves::steps;
-use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::Method;
 use crate::Result;
 use crate::machine::cost::Cost;
@@ -49,7 +49,7 @@ impl Algorithm for Stepping {
 fn cost(problem: &Problem<'_>) -> Cost {
     let (system, model, (first, last)) = (&*problem.system, problem.model(), problem.moves.reals());
     let sweep = |moves: f64| model.sweep(moves, model.words(moves / 2.0), model.words(moves));
-    if let Moves::Series { count, .. } = problem.moves {
+    if let Exponents::Series { count, .. } = problem.moves {
         return sweep(last) + model.reading(count as f64, model.words(last / 2.0));
     }
     let adding = Cost::serial((last - first) * system.seeds.len() as f64 * rates().allocation, 0.0);
@@ -69,20 +69,20 @@ fn cost(problem: &Problem<'_>) -> Cost {
     halves.holding(held) + Cost::shared(meeting, rows, 0.0) + adding
 }
 
-fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+fn answer<R: Ring>(run: &Run<'_, R>, moves: &Exponents, sink: &mut Sink<'_>) -> Result<()> {
     let (ring, system) = (run.ring, run.system);
     let (first, last) = (steps(moves.first()), steps(&moves.last()));
     match moves {
-        Moves::Series { step, count, .. } if system.pairing != Pairing::Total => {
+        Exponents::Series { step, count, .. } if system.pairing != Pairing::Total => {
             columns(run, first, steps(step), *count, sink)
         }
-        Moves::Series { step, count, .. } => {
+        Exponents::Series { step, count, .. } => {
             run.totals(first, steps(step), *count, &mut |term| sink(&ring.count(&term)))
         }
-        Moves::Sum { .. } if system.readings() == 1 => {
+        Exponents::Sum { .. } if system.readings() == 1 => {
             sink(&ring.count(&meet_in_the_middle(run, first, last)?))
         }
-        Moves::Sum { .. } if system.pairing == Pairing::Total => {
+        Exponents::Sum { .. } if system.pairing == Pairing::Total => {
             let mut parts = Vec::new();
             table(
                 run,
@@ -96,7 +96,7 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Resu
             )?;
             sink(&ring.count(&sum(ring, &parts)))
         }
-        Moves::Sum { .. } => {
+        Exponents::Sum { .. } => {
             let take = |counts: Vec<Count>| counts.iter().try_for_each(&mut *sink);
             table(run, first, last, |element| ring.count(&element), take)
         }

@@ -7,9 +7,9 @@
 //! Half of any power of M is \[\[b + c, b\],\[b, c\]\], so a squaring takes two numbers to two. The last
 //! one is a sum of two squares. The cost is about that of three products of the answer's length.
 
-use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::machine::cost::Cost;
-use crate::matrix::model::Growth;
+use crate::matrix::model::GrowthModel;
 use crate::matrix::system::System;
 use crate::progress::Progress;
 use crate::ring::{Arithmetic, Integers, Ring, Term};
@@ -84,7 +84,7 @@ impl Algorithm for Keypad {
         const SQUARINGS: f64 = 2.3;
         const BYTES_A_WORD: f64 = 34.0;
         let Problem { moves, arithmetic, method, .. } = problem;
-        let is_one_count = matches!(moves, Moves::Sum { .. }) && !moves.is_range();
+        let is_one_count = matches!(moves, Exponents::Sum { .. }) && !moves.is_range();
         if !(*method == Method::Auto
             && arithmetic.is_exact()
             && is_one_count
@@ -92,7 +92,7 @@ impl Algorithm for Keypad {
         {
             return None;
         }
-        let growth = Growth::steady(0.0, (3.0 + 5f64.sqrt()).log2() / 2.0);
+        let growth = GrowthModel::steady(0.0, (3.0 + 5f64.sqrt()).log2() / 2.0);
         let words = arithmetic.words(growth.bits(moves.reals().1));
         let last = arithmetic.sums_seconds(1.0, 2.0, 2.0, (words / 2.0, words / 2.0));
         let cost = Cost::shared(SQUARINGS * last, words, BYTES_A_WORD * words);

@@ -11,11 +11,11 @@ pub(crate) mod recurrence;
 pub(crate) mod sparse;
 mod squaring;
 
-pub(crate) use moves::{Moves, Multiples};
+pub(crate) use moves::{Exponents, Multiples};
 pub(crate) use problem::Problem;
 
 use crate::machine::cost::Cost;
-use crate::matrix::model::Growth;
+use crate::matrix::model::GrowthModel;
 use crate::matrix::run::Run;
 use crate::ring::{Arithmetic, Count};
 use crate::{Method, Options, Plan, Result};
@@ -82,7 +82,7 @@ pub(crate) struct Estimate {
     /// Its own work. The planner adds the search for a polynomial, and handing over the answer.
     pub(crate) cost: Cost,
     /// How the longest numbers that it holds grow.
-    pub(crate) growth: Growth,
+    pub(crate) growth: GrowthModel,
     /// How many numbers it hands over.
     pub(crate) numbers: f64,
     /// How many products of half the answer's length its heaviest sum adds up. That limits the radix.
@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
         &self.problem.arithmetic
     }
 
-    pub(crate) fn moves(&self) -> &'a Moves {
+    pub(crate) fn moves(&self) -> &'a Exponents {
         &self.problem.moves
     }
 

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Moves {
+pub(crate) enum Exponents {
     /// One answer, added up over `first..=last`.
     Sum { first: BigUint, last: BigUint },
     /// An answer for each of `first`, `first + step`, and so on.
@@ -15,7 +15,7 @@ pub(crate) enum Moves {
 
 /// Numbers of moves that all fit a word.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lengths {
+pub(super) struct SmallExponents {
     pub(super) first: u64,
     pub(super) step: u64,
     pub(super) count: u64,
@@ -23,7 +23,7 @@ pub(super) struct Lengths {
     pub(super) is_summed: bool,
 }
 
-impl Lengths {
+impl SmallExponents {
     pub(super) fn exactly(moves: u64) -> Self {
         Self { first: moves, step: 1, count: 1, is_summed: true }
     }
@@ -36,13 +36,13 @@ impl Lengths {
 /// Those of some lengths that a period divides.
 pub(crate) struct Multiples {
     /// The lengths over the period.
-    pub(crate) quotients: Moves,
+    pub(crate) quotients: Exponents,
     /// In a series, the index of the first of them, and how far apart they lie.
     pub(crate) offset: usize,
     pub(crate) spacing: usize,
 }
 
-impl Moves {
+impl Exponents {
     pub(crate) fn exactly(moves: BigUint) -> Self {
         Self::Sum { first: moves.clone(), last: moves }
     }
@@ -75,13 +75,15 @@ impl Moves {
         matches!(self, Self::Series { .. })
     }
 
-    pub(super) fn lengths(&self) -> Option<Lengths> {
+    pub(super) fn lengths(&self) -> Option<SmallExponents> {
         let last = self.last().to_u64().filter(|last| *last < u64::MAX)?;
         let first = steps(self.first());
         Some(match self {
-            Self::Sum { .. } => Lengths { count: last - first + 1, ..Lengths::exactly(first) },
+            Self::Sum { .. } => {
+                SmallExponents { count: last - first + 1, ..SmallExponents::exactly(first) }
+            }
             Self::Series { step, count, .. } => {
-                Lengths { first, step: steps(step), count: *count, is_summed: false }
+                SmallExponents { first, step: steps(step), count: *count, is_summed: false }
             }
         })
     }

@@ -4,7 +4,7 @@
 //! matrix is large beside its entries. Turning k residues into digits costs k² for each entry.
 
 use super::moves::over_squarings;
-use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::float_product::TILE_COLUMNS;
@@ -32,7 +32,7 @@ impl Algorithm for SmallPrimes {
         const MARGIN: f64 = 3.0;
         let (system, moves) = (&*problem.system, &problem.moves);
         let is_one_power =
-            matches!(moves, Moves::Sum { first, last } if first == last && first.bits() > 1);
+            matches!(moves, Exponents::Sum { first, last } if first == last && first.bits() > 1);
         let is_empty = system.dimension() == 0 || system.readings() == 0;
         let fits = MARGIN * primes(problem, moves.reals().1) < Multimodular::MOST_PRIMES as f64;
         let applies = problem.arithmetic.is_exact() && is_one_power && !is_empty && fits;

@@ -1,11 +1,11 @@
 //! A question, and all that the engine has learnt about it so far.
 
-use super::Moves;
+use super::Exponents;
 use super::sparse::Survey;
 use crate::Method;
 use crate::annihilator::{Annihilator, PolynomialSize, Search};
 use crate::machine::cost::Cost;
-use crate::matrix::model::{Growth, Headroom, Model};
+use crate::matrix::model::{GrowthModel, Headroom, Model};
 use crate::matrix::system::{Pairing, System};
 use crate::ring::Arithmetic;
 use std::borrow::Cow;
@@ -15,14 +15,14 @@ use std::borrow::Cow;
 pub(crate) struct Problem<'a> {
     /// As far as it has been reduced.
     pub(crate) system: Cow<'a, System>,
-    pub(crate) moves: Moves,
+    pub(crate) moves: Exponents,
     pub(crate) arithmetic: Arithmetic,
     /// The method that was asked for.
     pub(crate) method: Method,
     /// How the powers of the matrix grow.
-    pub(crate) growth: Growth,
+    pub(crate) growth: GrowthModel,
     /// How the answer grows, which is less if terms cancel.
-    pub(crate) answer_growth: Growth,
+    pub(crate) answer_growth: GrowthModel,
     pub(crate) headroom: Headroom,
     /// The degree that a few terms suggest, if that is well under the rows.
     pub(crate) short_degree: Option<usize>,
@@ -47,8 +47,8 @@ impl Problem<'_> {
     pub(crate) fn numbers(&self) -> f64 {
         let a_length = if self.is_total() { 1.0 } else { self.system.readings() as f64 };
         match self.moves {
-            Moves::Series { count, .. } => count as f64 * a_length,
-            Moves::Sum { .. } => a_length,
+            Exponents::Series { count, .. } => count as f64 * a_length,
+            Exponents::Sum { .. } => a_length,
         }
     }
 

@@ -4,7 +4,7 @@
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
 use super::moves::over_squarings;
-use super::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::Method;
 use crate::Result;
 use crate::machine::cost::Cost;
@@ -22,7 +22,7 @@ use crate::ring::{Integers, Ring, Term, WideResidues, on_ring};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 
-type Matrix<R> = DMatrix<<R as Ring>::Element>;
+type RingMatrix<R> = DMatrix<<R as Ring>::Element>;
 
 pub(super) struct Squaring;
 
@@ -65,7 +65,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
         }
     };
     let shifts = last.count_ones() as f64 / last.bits().max(1) as f64;
-    let is_short_cut = matches!(moves, Moves::Sum { .. }) && skips_last_squaring(system);
+    let is_short_cut = matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system);
     let top = if is_short_cut { &last >> 1 } else { last.clone() };
     let mut seconds = over_squarings(&top, |k| {
         let (filled, words) = ((arcs / size).max(1.0).powf(k).min(size), model.words(k));
@@ -76,7 +76,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let (half, words) = (model.words(real(&last) / 2.0), model.words(real(&last)));
     let on_seeds = |factors| product(seeds, size * size * seeds, factors);
     seconds += match moves {
-        Moves::Series { step, count, .. } => {
+        Exponents::Series { step, count, .. } => {
             *count as f64 * on_seeds((model.words(real(step)), words))
         }
         _ if moves.is_range() => 2.0 * seconds + 3.0 * on_seeds((half, half)),
@@ -96,22 +96,22 @@ fn cost(problem: &Problem<'_>) -> Cost {
 }
 
 /// A ring's fastest matrix product.
-trait Products: Ring + Sized {
+trait MatrixProduct: Ring + Sized {
     /// `symmetric` promises that the product is.
     fn product(
         &self,
-        a: &Matrix<Self>,
-        b: &Matrix<Self>,
+        a: &RingMatrix<Self>,
+        b: &RingMatrix<Self>,
         symmetric: bool,
         progress: Progress<'_>,
-    ) -> Result<Matrix<Self>> {
+    ) -> Result<RingMatrix<Self>> {
         product(self, a, b, symmetric, progress)
     }
 }
 
-impl Products for Integers {}
-impl Products for WideResidues {}
-impl Products for Modulus {
+impl MatrixProduct for Integers {}
+impl MatrixProduct for WideResidues {}
+impl MatrixProduct for Modulus {
     fn product(
         &self,
         a: &DMatrix<u64>,
@@ -126,11 +126,11 @@ impl Products for Modulus {
 /// Skips zeros, and half of a symmetric product. Long entries are transformed once each.
 fn product<R: Ring>(
     ring: &R,
-    a: &Matrix<R>,
-    b: &Matrix<R>,
+    a: &RingMatrix<R>,
+    b: &RingMatrix<R>,
     symmetric: bool,
     progress: Progress<'_>,
-) -> Result<Matrix<R>> {
+) -> Result<RingMatrix<R>> {
     let (height, width, is_square) = (a.nrows(), b.ncols(), std::ptr::eq(a, b));
     let operands: Vec<_> = a.iter().chain(b.iter().filter(|_| !is_square)).collect();
     // Where an entry is among the operands. Mirror images in a symmetric square are one operand.
@@ -152,7 +152,7 @@ fn product<R: Ring>(
         }
         sums
     };
-    let longest = |matrix: &Matrix<R>| matrix.iter().map(R::size).max().unwrap_or(0);
+    let longest = |matrix: &RingMatrix<R>| matrix.iter().map(R::size).max().unwrap_or(0);
     let (short, long) = (longest(a).min(longest(b)), longest(a).max(longest(b)));
     let entries: Vec<R::Element> = if short >= SHARED_TRANSFORMS_FROM_WORDS {
         ring.sums_of_products(&operands, &Vec::from_iter((0..height).flat_map(sums_of_row)))
@@ -175,19 +175,19 @@ fn product<R: Ring>(
     Ok(product)
 }
 
-struct Powers<'a, R: Ring> {
+struct MatrixPowers<'a, R: Ring> {
     ring: &'a R,
-    base: Matrix<R>,
+    base: RingMatrix<R>,
     symmetric: bool,
 }
 
-impl<R: Products> Powers<'_, R> {
-    fn identity(&self) -> Matrix<R> {
+impl<R: MatrixProduct> MatrixPowers<'_, R> {
+    fn identity(&self) -> RingMatrix<R> {
         let size = self.base.nrows();
         DMatrix::from_fn(size, size, |row, column| self.ring.small((row == column).into()))
     }
 
-    fn power(&self, exponent: &BigUint, progress: Progress<'_>) -> Result<Matrix<R>> {
+    fn power(&self, exponent: &BigUint, progress: Progress<'_>) -> Result<RingMatrix<R>> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
         let mut power = self.base.clone();
         for bit in (0..top).rev() {
@@ -204,10 +204,10 @@ impl<R: Products> Powers<'_, R> {
     fn sum_of_powers(
         &self,
         count: &BigUint,
-        vectors: &Matrix<R>,
+        vectors: &RingMatrix<R>,
         progress: Progress<'_>,
-    ) -> Result<Matrix<R>> {
-        let add = |a: &Matrix<R>, b: Matrix<R>| {
+    ) -> Result<RingMatrix<R>> {
+        let add = |a: &RingMatrix<R>, b: RingMatrix<R>| {
             a.zip_map(&b, |a, b| self.ring.combination(&[(1, &a), (1, &b)]))
         };
         let (mut power, mut sum) = (self.base.clone(), vectors.clone());
@@ -233,18 +233,26 @@ fn at_squaring(progress: Progress<'_>, left: u64, bits: u64, grow: bool) -> Resu
     Ok(progress.part(done, 0.0))
 }
 
-fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> Result<()> {
+fn answer<R: MatrixProduct>(
+    run: &Run<'_, R>,
+    moves: &Exponents,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("squaring"));
-    let powers =
-        Powers { ring, base: dense(ring, &system.matrix), symmetric: system.matrix.is_symmetric() };
-    let times = |a: &Matrix<R>, b: &Matrix<R>| ring.product(a, b, false, progress.part(1.0, 0.0));
+    let powers = MatrixPowers {
+        ring,
+        base: dense(ring, &system.matrix),
+        symmetric: system.matrix.is_symmetric(),
+    };
+    let times =
+        |a: &RingMatrix<R>, b: &RingMatrix<R>| ring.product(a, b, false, progress.part(1.0, 0.0));
     let (mut seeds, mut probes) =
         (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
     let first = moves.first();
     if moves.is_range() {
         seeds = powers.sum_of_powers(&(moves.last() + 1u8 - first), &seeds, progress)?;
     }
-    if matches!(moves, Moves::Sum { .. }) && skips_last_squaring(system) {
+    if matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system) {
         let half = powers.power(&(first >> 1), progress)?;
         if first.bit(0) {
             seeds = times(&powers.base, &seeds)?;
@@ -256,7 +264,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
         seeds = times(&powers.power(first, progress)?, &seeds)?;
     }
 
-    let mut read = |state: &Matrix<R>| {
+    let mut read = |state: &RingMatrix<R>| {
         let matched =
             |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
         let (table, diagonal);
@@ -286,7 +294,7 @@ fn answer<R: Products>(run: &Run<'_, R>, moves: &Moves, sink: &mut Sink<'_>) -> 
         Ok(())
     };
     read(&seeds)?;
-    if let Moves::Series { step, count: count @ 2.., .. } = moves {
+    if let Exponents::Series { step, count: count @ 2.., .. } = moves {
         let leap = powers.power(step, progress)?;
         for done in 1..*count {
             progress.step(done, *count, false)?;

@@ -5,7 +5,7 @@
 //! Σ y_i/p_i. So x modulo any other number is a short sum of products, and x itself is never formed
 //! (Bernstein and Sorenson, "Modular exponentiation via the explicit Chinese remainder theorem").
 
-use super::roots::{PRIMES, Prime, TWO_ADICITY, balanced, power, product, two_adicity};
+use super::roots::{PRIMES, TWO_ADICITY, TransformPrime, balanced, power, product, two_adicity};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Numbers that are too wide for one double come in limbs of this many bits.
@@ -21,7 +21,7 @@ const PRIME_BITS: f64 = 49.95;
 const SPARE_BITS: f64 = 1.04;
 
 /// The moduli of a convolution.
-pub(crate) struct Basis {
+pub(crate) struct TransformBasis {
     pub(super) members: Vec<Member>,
 }
 
@@ -34,12 +34,12 @@ pub(super) struct Member {
 }
 
 enum Tables {
-    Shared(&'static Prime),
-    Own(Box<Prime>),
+    Shared(&'static TransformPrime),
+    Own(Box<TransformPrime>),
 }
 
 impl Member {
-    pub(super) fn prime(&self) -> &Prime {
+    pub(super) fn prime(&self) -> &TransformPrime {
         match &self.tables {
             Tables::Shared(prime) => prime,
             Tables::Own(prime) => prime,
@@ -47,7 +47,7 @@ impl Member {
     }
 }
 
-impl Basis {
+impl TransformBasis {
     /// How many primes hold a sum of `load` products of numbers up to 2^`bits`, if there are so many.
     pub(crate) fn size_for(bits: f64, load: f64) -> Option<usize> {
         let size = ((2.0 * bits + load.log2() + SPARE_BITS) / PRIME_BITS).ceil() as usize;
@@ -56,11 +56,12 @@ impl Basis {
 
     /// The first `size` primes.
     pub(crate) fn of_size(size: usize) -> &'static Self {
-        static BASES: [OnceLock<Box<Basis>>; MAX_PRIMES] = [const { OnceLock::new() }; MAX_PRIMES];
+        static BASES: [OnceLock<Box<TransformBasis>>; MAX_PRIMES] =
+            [const { OnceLock::new() }; MAX_PRIMES];
         BASES[size - 1].get_or_init(|| {
-            let primes: Vec<&Prime> = (0..size).map(prime).collect();
+            let primes: Vec<&TransformPrime> = (0..size).map(prime).collect();
             let limbs = (size as f64 * PRIME_BITS / 2.0 / LIMB_BITS as f64) as usize + 2;
-            let member = |&own: &&'static Prime| {
+            let member = |&own: &&'static TransformPrime| {
                 let p = own.value;
                 let others = primes.iter().filter(|other| other.value != p);
                 let cofactor = others.fold(1, |cofactor, other| product(cofactor, other.value, p));
@@ -80,13 +81,13 @@ impl Basis {
     ///
     /// No bound applies then, since nothing but residues modulo P is asked for.
     pub(crate) fn of_modulus(modulus: u64, points: usize) -> Option<Arc<Self>> {
-        static LAST: Mutex<(u64, Option<Arc<Basis>>)> = Mutex::new((0, None));
+        static LAST: Mutex<(u64, Option<Arc<TransformBasis>>)> = Mutex::new((0, None));
         if !Self::might_serve_alone(modulus, points) {
             return None;
         }
         let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
         if last.0 != modulus {
-            let basis = Prime::with_roots(modulus).map(|prime| {
+            let basis = TransformPrime::with_roots(modulus).map(|prime| {
                 let tables = Tables::Own(Box::new(prime));
                 Arc::new(Self { members: vec![Member { tables, inverse: 1.0, places: vec![] }] })
             });
@@ -106,12 +107,13 @@ impl Basis {
 }
 
 /// The primes that are 1 modulo 2^32, from just under 2^50 down. Each is found when it is first used.
-fn prime(index: usize) -> &'static Prime {
-    static FOUND: [OnceLock<Box<Prime>>; MAX_PRIMES] = [const { OnceLock::new() }; MAX_PRIMES];
+fn prime(index: usize) -> &'static TransformPrime {
+    static FOUND: [OnceLock<Box<TransformPrime>>; MAX_PRIMES] =
+        [const { OnceLock::new() }; MAX_PRIMES];
     PRIMES.get(index).unwrap_or_else(|| {
         FOUND[index].get_or_init(|| {
             let below = (0..prime(index - 1).value >> TWO_ADICITY).rev();
-            let mut primes = below.filter_map(|k| Prime::with_roots(k << TWO_ADICITY | 1));
+            let mut primes = below.filter_map(|k| TransformPrime::with_roots(k << TWO_ADICITY | 1));
             Box::new(primes.next().expect("about one in seventeen is prime"))
         })
     })

@@ -7,7 +7,7 @@
 use super::butterfly::{FORWARD, INVERSE, inverse_pass_2};
 use super::field::Field;
 use super::leaf::MIN_LEAF;
-use super::roots::{Prime, Roots};
+use super::roots::{RootsOfUnity, TransformPrime};
 use super::tree::walk;
 use crate::machine::simd::{Lanes, on_widest_simd};
 use crate::machine::threads;
@@ -64,7 +64,7 @@ pub(super) fn blocks(points: usize) -> impl Iterator<Item = Block> {
 
 /// Fills `slot` with `operand` modulo each of its segments of at most `stop` points.
 pub(super) fn scatter(
-    roots: &Roots,
+    roots: &RootsOfUnity,
     slot: &mut [f64],
     operand: &[f64],
     stop: usize,
@@ -85,7 +85,7 @@ pub(super) fn scatter(
 }
 
 /// Undoes [`scatter`], but for a factor that is the first block's size. Values stay under 2p.
-pub(super) fn gather(prime: &Prime, slot: &mut [f64], stop: usize, parallel: bool) {
+pub(super) fn gather(prime: &TransformPrime, slot: &mut [f64], stop: usize, parallel: bool) {
     let roots = &prime.inverse;
     let blocks: Vec<Block> = blocks(slot.len()).collect();
     for (index, block) in blocks.iter().enumerate() {
@@ -126,7 +126,7 @@ pub(super) fn gather(prime: &Prime, slot: &mut [f64], stop: usize, parallel: boo
 }
 
 /// Sets `target[i]` to the sum of `source[i + k·period]·constant^k`, by Horner's rule.
-fn fold(roots: &Roots, target: &mut [f64], source: &[f64], period: usize, constant: f64) {
+fn fold(roots: &RootsOfUnity, target: &mut [f64], source: &[f64], period: usize, constant: f64) {
     let mut starts = (0..source.len()).step_by(period).rev();
     let top = &source[starts.next().unwrap_or(0)..];
     let (copied, zeroed) = target.split_at_mut(top.len().min(target.len()));
@@ -151,7 +151,7 @@ fn horner_step<S: Simd>(field: Field<S>, target: &mut [f64], factor: f64, source
 }
 
 /// Sets `target` to `a·target + b·source`, reduced, as far as `source` reaches.
-fn combine(roots: &Roots, target: &mut [f64], a: f64, source: &[f64], b: f64) {
+fn combine(roots: &RootsOfUnity, target: &mut [f64], a: f64, source: &[f64], b: f64) {
     #[inline(always)]
     fn run<S: Simd>(field: Field<S>, target: &mut [f64], a: f64, source: &[f64], b: f64) {
         let (lanes, a, b) = (Lanes::<S>::COUNT, field.splat(a), field.splat(b));

@@ -5,7 +5,7 @@
 
 use super::butterfly::{FORWARD, Twiddles, pass_4, quarters, radix_4};
 use super::field::Field;
-use super::roots::{Roots, TABLE_LEN};
+use super::roots::{RootsOfUnity, TABLE_LEN};
 use crate::machine::simd::{Lanes, WIDEST_LANES};
 use pulp::Simd;
 
@@ -32,7 +32,7 @@ impl LeafRoots {
     pub(super) fn fill<S: Simd>(
         &mut self,
         field: Field<S>,
-        roots: &Roots,
+        roots: &RootsOfUnity,
         node: usize,
         size: usize,
     ) {

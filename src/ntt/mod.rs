@@ -6,7 +6,7 @@
 //! when it reaches [`CAPACITY`], so a result is exact whatever the caller believed. The bound's own
 //! rounding error, under 2^-20, is well inside the margin between 0.49 and 1/2.
 //!
-//! Polynomials with residues for coefficients take as many primes as they need: see [`Basis`].
+//! Polynomials with residues for coefficients take as many primes as they need: see [`TransformBasis`].
 //!
 //! The cost is O(n log n) for each operand and each sum, and O(n) for each product.
 
@@ -22,12 +22,12 @@ mod pointwise;
 mod roots;
 mod tree;
 
-pub(crate) use basis::{Basis, LIMB_BITS};
+pub(crate) use basis::{LIMB_BITS, TransformBasis};
 pub(crate) use blocks::points_for;
 pub(crate) use convolutions::Convolutions;
 pub(crate) use crt::{CAPACITY, Coefficients};
 pub(crate) use field::Field;
-pub(crate) use multimodular::{Codec, TILE, Tile, UNIT_BITS, weighted_sum};
+pub(crate) use multimodular::{Codec, CoefficientTile, TILE, UNIT_BITS, weighted_sum};
 
 use crate::machine::buffer::{Buffer, Scratch};
 use crate::machine::simd::{Lanes, on_widest_simd};
@@ -40,7 +40,7 @@ use blocks::Block;
 use butterfly::{FORWARD, INVERSE};
 use leaf::{LeafRoots, MAX_LEAF};
 use pulp::Simd;
-use roots::{PRIMES, Prime};
+use roots::{PRIMES, TransformPrime};
 
 /// The longest convolution that the primes have roots for.
 pub(crate) const MAX_POINTS: usize = 1 << 31;
@@ -103,7 +103,14 @@ pub(crate) fn convolve<'a>(
     }
 
     let runs = sums.iter().map(|sum| pointwise::runs(sum)).collect();
-    let job = Job { operands, raised: None, sums: runs, points, cached: SEGMENT_POINTS, parallel };
+    let job = ConvolutionJob {
+        operands,
+        raised: None,
+        sums: runs,
+        points,
+        cached: SEGMENT_POINTS,
+        parallel,
+    };
     let stride = points + SLOT_GAP;
     let (kept, spare) = (sums.len() * stride, (slots - sums.len()) * stride);
     let memory = workspace.take(2 * kept + if take_turns { 0 } else { 2 * spare });
@@ -146,7 +153,7 @@ fn norm<S: Simd>(simd: S, values: &[f64]) -> f64 {
     ((squares[0] + squares[1] + squares[2] + squares[3]).sum() + rest).sqrt()
 }
 
-struct Job<'a> {
+struct ConvolutionJob<'a> {
     operands: &'a [&'a [f64]],
     /// x times this operand serves as one more, with no transform of its own.
     raised: Option<usize>,
@@ -157,9 +164,9 @@ struct Job<'a> {
     parallel: bool,
 }
 
-impl Job<'_> {
+impl ConvolutionJob<'_> {
     /// Leaves each sum's residues in a slot of `kept`. Operands start in those slots and in `spare`.
-    fn run(&self, prime: &Prime, kept: &mut [f64], spare: &mut [f64]) {
+    fn run(&self, prime: &TransformPrime, kept: &mut [f64], spare: &mut [f64]) {
         let stride = self.points + SLOT_GAP;
         let slots = kept.chunks_mut(stride).chain(spare.chunks_mut(stride));
         let mut slots: Vec<&mut [f64]> = slots.map(|slot| &mut slot[..self.points]).collect();
@@ -184,14 +191,14 @@ impl Job<'_> {
     }
 
     /// Takes one segment of every operand down to points, multiplies, and comes back, in cache.
-    fn finish_segment(&self, prime: &Prime, segment: Block, parts: &mut [&mut [f64]]) {
+    fn finish_segment(&self, prime: &TransformPrime, segment: Block, parts: &mut [&mut [f64]]) {
         let (inputs, outputs) = (self.operands.len(), self.sums.len());
         for part in &mut parts[..inputs] {
             tree::walk::<FORWARD>(&prime.forward, part, segment.node(), MAX_LEAF, false);
         }
         let mut roots = LeafRoots::new();
         let mut tiles =
-            vec![pointwise::Tile::default(); inputs + usize::from(self.raised.is_some())];
+            vec![pointwise::PointTile::default(); inputs + usize::from(self.raised.is_some())];
         let size = segment.size.min(MAX_LEAF);
         for start in (0..segment.size).step_by(size) {
             let (node, leaf) = ((segment.start + start) / size, start..start + size);

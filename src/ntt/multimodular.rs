@@ -1,15 +1,15 @@
-//! Sums of products of polynomials with residues for coefficients, through a [`Basis`].
+//! Sums of products of polynomials with residues for coefficients, through a [`TransformBasis`].
 //!
 //! Coefficients are taken modulo each prime, multiplied by one transform for each operand and each
 //! sum, and brought back by the formula in `basis`. Both conversions are products with a fixed
-//! matrix, done a [`Tile`] of coefficients at a time.
+//! matrix, done a [`CoefficientTile`] of coefficients at a time.
 //!
 //! Their sums are exact: a limb times a reduced value or a digit is under 2^82, and there are
 //! under 2^9 of them. With a unit of 2^40, the high part stays under 2^91 and the low under 2^48.
 
-use super::basis::Basis;
+use super::basis::TransformBasis;
 use super::field::Field;
-use super::{Convolutions, Job, SLOT_GAP, pointwise};
+use super::{ConvolutionJob, Convolutions, SLOT_GAP, pointwise};
 use crate::machine::rates::rates;
 use crate::machine::simd::{ExactSum, Lanes, ROUNDER, on_widest_simd};
 use crate::machine::threads;
@@ -37,7 +37,7 @@ const CACHED_POINTS: usize = 1 << 14;
 /// One value for each of a few coefficients.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(crate) struct Tile(pub(crate) [f64; TILE]);
+pub(crate) struct CoefficientTile(pub(crate) [f64; TILE]);
 
 /// How a ring's elements become limbs, and come back from their digits. Methods must be inlined.
 pub(crate) trait Codec: Sync {
@@ -47,7 +47,7 @@ pub(crate) trait Codec: Sync {
     fn limbs(&self) -> usize;
 
     /// Writes limb j of element i to place i of `limbs[j]`.
-    fn split(&self, elements: &[Self::Element], limbs: &mut [Tile]);
+    fn split(&self, elements: &[Self::Element], limbs: &mut [CoefficientTile]);
 
     /// The tiles of scratch space that [`Self::join`] needs.
     fn scratch(&self) -> usize {
@@ -58,13 +58,13 @@ pub(crate) trait Codec: Sync {
     fn join<S: Simd>(
         &self,
         simd: S,
-        digits: &[Tile],
-        scratch: &mut [Tile],
+        digits: &[CoefficientTile],
+        scratch: &mut [CoefficientTile],
         elements: &mut [Self::Element],
     );
 }
 
-impl Basis {
+impl TransformBasis {
     /// What even the shortest convolution takes.
     pub(crate) fn least_seconds() -> f64 {
         const ALLOCATIONS: f64 = 40.0;
@@ -102,7 +102,7 @@ impl Basis {
                 let row = if codec.limbs() == 1 { 0 } else { index };
                 &residues[operand][row * len.next_multiple_of(TILE)..][..len]
             };
-            let job = Job {
+            let job = ConvolutionJob {
                 operands: &Vec::from_iter((0..inputs).map(row)),
                 raised: request.raised,
                 sums: request.sums.iter().map(|sum| pointwise::runs(sum)).collect(),
@@ -110,8 +110,8 @@ impl Basis {
                 cached: CACHED_POINTS,
                 parallel,
             };
-            let mut kept = Aligned::zeroed(outputs * stride);
-            let mut spare = Aligned::zeroed(inputs.saturating_sub(outputs) * stride);
+            let mut kept = AlignedDoubles::zeroed(outputs * stride);
+            let mut spare = AlignedDoubles::zeroed(inputs.saturating_sub(outputs) * stride);
             job.run(self.members[index].prime(), &mut kept, &mut spare);
             kept
         });
@@ -130,12 +130,12 @@ impl Basis {
         codec: &C,
         request: &Convolutions<'_, C::Element>,
         parallel: bool,
-    ) -> Vec<Aligned> {
+    ) -> Vec<AlignedDoubles> {
         let rows = if codec.limbs() == 1 { 1 } else { self.members.len() };
         let operands = (0..request.operands.len()).map(|index| request.operand(index));
         let padded = |operand: &[C::Element]| operand.len().next_multiple_of(TILE);
         let mut residues =
-            Vec::from_iter(operands.clone().map(|a| Aligned::zeroed(rows * padded(a))));
+            Vec::from_iter(operands.clone().map(|a| AlignedDoubles::zeroed(rows * padded(a))));
         let (mut tasks, task_len) = (Vec::new(), self.task_len());
         for (operand, residues) in operands.zip(&mut residues) {
             let rows = residues.chunks_mut(padded(operand).max(1));
@@ -145,7 +145,7 @@ impl Basis {
             }
         }
         threads::for_each(parallel, tasks, |(elements, mut rows)| {
-            let mut limbs = vec![Tile::default(); codec.limbs()];
+            let mut limbs = vec![CoefficientTile::default(); codec.limbs()];
             on_widest_simd!(|simd| {
                 for (index, elements) in elements.chunks(TILE).enumerate() {
                     codec.split(elements, &mut limbs);
@@ -158,11 +158,17 @@ impl Basis {
 
     /// Writes the residues of a tile of numbers to each row, from `start` on.
     #[inline(always)]
-    fn reduce<S: Simd>(&self, simd: S, limbs: &[Tile], rows: &mut [&mut [f64]], start: usize) {
+    fn reduce<S: Simd>(
+        &self,
+        simd: S,
+        limbs: &[CoefficientTile],
+        rows: &mut [&mut [f64]],
+        start: usize,
+    ) {
         if let [only] = limbs {
             return rows[0][start..][..TILE].copy_from_slice(&only.0);
         }
-        let [mut high, mut low] = [Tile::default(); 2];
+        let [mut high, mut low] = [CoefficientTile::default(); 2];
         for (member, row) in self.members.iter().zip(rows) {
             weighted_sum(simd, &member.places[..limbs.len()], limbs, &mut high, &mut low);
             let (field, row) = (Field::new(simd, member.prime().value), &mut row[start..][..TILE]);
@@ -178,7 +184,7 @@ impl Basis {
         &self,
         codec: &C,
         request: &Convolutions<'_, C::Element>,
-        results: &[Aligned],
+        results: &[AlignedDoubles],
         parallel: bool,
     ) -> Vec<Vec<C::Element>> {
         let (points, wanted, task_len) = (request.points(), &request.wanted, self.task_len());
@@ -195,7 +201,7 @@ impl Basis {
             sum[..live].chunks_mut(task_len).zip((first..).step_by(task_len))
         });
         threads::for_each(parallel, tasks, |(elements, first)| {
-            let mut tiles = vec![Tile::default(); scales.len() + 1 + codec.scratch()];
+            let mut tiles = vec![CoefficientTile::default(); scales.len() + 1 + codec.scratch()];
             let (digits, scratch) = tiles.split_at_mut(scales.len() + 1);
             on_widest_simd!(|simd| {
                 for (index, elements) in elements.chunks_mut(TILE).enumerate() {
@@ -212,13 +218,13 @@ impl Basis {
     fn digits<S: Simd>(
         &self,
         simd: S,
-        results: &[Aligned],
+        results: &[AlignedDoubles],
         scales: &[f64],
         start: usize,
-        digits: &mut [Tile],
+        digits: &mut [CoefficientTile],
     ) {
         let (turns, digits) = digits.split_last_mut().expect("t is always there");
-        *turns = Tile::default();
+        *turns = CoefficientTile::default();
         for (index, (member, digit)) in self.members.iter().zip(digits).enumerate() {
             let (prime, values) = (member.prime().value, &results[index][start..][..TILE]);
             let field = Field::new(simd, prime);
@@ -240,9 +246,9 @@ impl Basis {
 pub(crate) fn weighted_sum<S: Simd>(
     simd: S,
     weights: &[f64],
-    tiles: &[Tile],
-    high: &mut Tile,
-    low: &mut Tile,
+    tiles: &[CoefficientTile],
+    high: &mut CoefficientTile,
+    low: &mut CoefficientTile,
 ) {
     let lanes = Lanes::<S>::COUNT;
     let anchor = Lanes::splat(simd, ROUNDER * (1u64 << UNIT_BITS) as f64);
@@ -264,20 +270,20 @@ pub(crate) fn weighted_sum<S: Simd>(
 }
 
 /// Doubles that start on a cache line. They come from the heap, which recycles them step by step.
-struct Aligned {
+struct AlignedDoubles {
     values: Vec<f64>,
     start: usize,
     len: usize,
 }
 
-impl Aligned {
+impl AlignedDoubles {
     fn zeroed(len: usize) -> Self {
-        let values = vec![0.0; len + align_of::<Tile>() / size_of::<f64>()];
-        Self { start: values.as_ptr().align_offset(align_of::<Tile>()), values, len }
+        let values = vec![0.0; len + align_of::<CoefficientTile>() / size_of::<f64>()];
+        Self { start: values.as_ptr().align_offset(align_of::<CoefficientTile>()), values, len }
     }
 }
 
-impl Deref for Aligned {
+impl Deref for AlignedDoubles {
     type Target = [f64];
 
     #[inline]
@@ -286,7 +292,7 @@ impl Deref for Aligned {
     }
 }
 
-impl DerefMut for Aligned {
+impl DerefMut for AlignedDoubles {
     #[inline]
     fn deref_mut(&mut self) -> &mut [f64] {
         &mut self.values[self.start..][..self.len]

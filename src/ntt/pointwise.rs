@@ -18,7 +18,7 @@ const REGISTERS: usize = 4;
 /// A few points of one operand, copied out so that all operands lie close together.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Tile([f64; REGISTERS * WIDEST_LANES]);
+pub(super) struct PointTile([f64; REGISTERS * WIDEST_LANES]);
 
 /// A sum's terms, in runs of one weight, give or take its sign, that share a reduction.
 pub(super) fn runs(sum: &[Term]) -> Vec<&[Term]> {
@@ -35,7 +35,7 @@ pub(super) fn multiply<S: Simd>(
     slots: &mut [&mut [f64]],
     points: std::ops::Range<usize>,
     raised: Option<(usize, &LeafRoots)>,
-    tiles: &mut [Tile],
+    tiles: &mut [PointTile],
     sums: &[Vec<&[Term]>],
 ) {
     let (lanes, anchor) = (Lanes::<S>::COUNT, field.splat(ANCHOR));

@@ -11,17 +11,17 @@ use super::field::scalar_product;
 pub(super) const TWO_ADICITY: u32 = 32;
 pub(super) const TABLE_LEN: usize = 256;
 
-pub(super) static PRIMES: [Prime; 2] =
-    [Prime::new(1_125_844_072_267_777, 5), Prime::new(1_125_818_302_464_001, 7)];
+pub(super) static PRIMES: [TransformPrime; 2] =
+    [TransformPrime::new(1_125_844_072_267_777, 5), TransformPrime::new(1_125_818_302_464_001, 7)];
 
-pub(super) struct Prime {
+pub(super) struct TransformPrime {
     pub(super) value: u64,
-    pub(super) forward: Roots,
-    pub(super) inverse: Roots,
+    pub(super) forward: RootsOfUnity,
+    pub(super) inverse: RootsOfUnity,
 }
 
 /// The values w(i), or their inverses, reduced.
-pub(super) struct Roots {
+pub(super) struct RootsOfUnity {
     pub(super) prime: u64,
     /// w(t · 256^k) at `[k][t]`.
     pub(super) by_byte: [[f64; TABLE_LEN]; 4],
@@ -29,12 +29,12 @@ pub(super) struct Roots {
     pub(super) children: [[f64; TABLE_LEN]; 2],
 }
 
-impl Prime {
+impl TransformPrime {
     const fn new(value: u64, generator: u64) -> Self {
         let twos = two_adicity(value);
         let root = power(generator, (value - 1) >> twos, value);
-        let inverse = Roots::new(value, power(root, (1 << twos) - 1, value));
-        Self { value, forward: Roots::new(value, root), inverse }
+        let inverse = RootsOfUnity::new(value, power(root, (1 << twos) - 1, value));
+        Self { value, forward: RootsOfUnity::new(value, root), inverse }
     }
 
     /// An odd `value` under 2^50 with its roots, if some small g has g^((value − 1)/2) = −1.
@@ -59,7 +59,7 @@ pub(super) const fn two_adicity(value: u64) -> u32 {
     ((value - 1) | 1 << TWO_ADICITY).trailing_zeros()
 }
 
-impl Roots {
+impl RootsOfUnity {
     const fn new(prime: u64, deepest: u64) -> Self {
         let mut factors = [0; 32];
         let (mut bit, mut root) = (two_adicity(prime) as usize - 1, deepest);

@@ -94,7 +94,7 @@ fn the_longest_transform_is_exact_at_its_capacity() {
     assert!(is_within_capacity(&operands, &sums, false));
 
     let sums = vec![pointwise::runs(&sums[0])];
-    let job = Job {
+    let job = ConvolutionJob {
         operands: &operands,
         raised: None,
         sums,

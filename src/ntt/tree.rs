@@ -2,14 +2,14 @@
 
 use super::butterfly::{FORWARD, INVERSE, pass_4, quarters};
 use super::field::Field;
-use super::roots::Roots;
+use super::roots::RootsOfUnity;
 use crate::machine::simd::on_widest_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
 
 /// Splits `node` into its descendants of `stop` points, or joins them into it.
 pub(super) fn walk<const WAY: bool>(
-    roots: &Roots,
+    roots: &RootsOfUnity,
     data: &mut [f64],
     node: usize,
     stop: usize,
@@ -30,7 +30,12 @@ pub(super) fn walk<const WAY: bool>(
     }
 }
 
-fn pass<const WAY: bool>(roots: &Roots, quarters: [&mut [f64]; 4], node: usize, parallel: bool) {
+fn pass<const WAY: bool>(
+    roots: &RootsOfUnity,
+    quarters: [&mut [f64]; 4],
+    node: usize,
+    parallel: bool,
+) {
     let stretch = if parallel { TASK_POINTS / 4 } else { quarters[0].len() };
     let [a, b, c, d] = quarters.map(|quarter| quarter.chunks_mut(stretch));
     threads::for_each(parallel, a.zip(b).zip(c.zip(d)), |((a, b), (c, d))| {

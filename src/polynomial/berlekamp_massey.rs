@@ -28,7 +28,7 @@ fn plain_steps(bits: u64) -> usize {
 const REPORT_FROM_STEPS: usize = 400;
 
 /// Rows for the new C and B, each with its factors of the old C and B.
-type Matrix<E> = [[Vec<E>; 2]; 2];
+type PolynomialMatrix<E> = [[Vec<E>; 2]; 2];
 
 /// The memory that a search modulo a word takes for each term, if half of them fix the recurrence.
 pub(crate) const BYTES_A_TERM: f64 = 220.0;
@@ -60,10 +60,11 @@ pub(crate) fn shortest_recurrence<F: Residues>(
     progress: Progress<'_>,
 ) -> Result<Vec<F::Element>, Interrupted> {
     let plain_steps = plain_steps(field.integer(&field.small(-1)).bits());
-    Search { field, plain_steps, done: 0, length: 0, total: terms.len(), progress }.run(terms)
+    BerlekampMassey { field, plain_steps, done: 0, length: 0, total: terms.len(), progress }
+        .run(terms)
 }
 
-struct Search<'a, F> {
+struct BerlekampMassey<'a, F> {
     field: &'a F,
     plain_steps: usize,
     /// The terms that C fits.
@@ -74,7 +75,7 @@ struct Search<'a, F> {
     progress: Progress<'a>,
 }
 
-impl<F: Residues> Search<'_, F> {
+impl<F: Residues> BerlekampMassey<'_, F> {
     /// Takes the terms in blocks, each as long as all before it.
     fn run(mut self, terms: &[F::Element]) -> Result<Vec<F::Element>, Interrupted> {
         let (field, one) = (self.field, self.field.small(1));
@@ -112,7 +113,10 @@ impl<F: Residues> Search<'_, F> {
     }
 
     /// The matrix of as many steps as there are `misses` of C and of B.
-    fn steps(&mut self, misses: [&[F::Element]; 2]) -> Result<Matrix<F::Element>, Interrupted> {
+    fn steps(
+        &mut self,
+        misses: [&[F::Element]; 2],
+    ) -> Result<PolynomialMatrix<F::Element>, Interrupted> {
         let count = misses[0].len();
         if count <= self.plain_steps || misses[0].iter().all(F::is_zero) {
             return Ok(self.one_by_one(misses));
@@ -128,7 +132,7 @@ impl<F: Residues> Search<'_, F> {
     }
 
     /// Massey's steps, with no division. A row holds its two polynomials interleaved.
-    fn one_by_one(&mut self, misses: [&[F::Element]; 2]) -> Matrix<F::Element> {
+    fn one_by_one(&mut self, misses: [&[F::Element]; 2]) -> PolynomialMatrix<F::Element> {
         let (field, zero) = (self.field, F::Element::default);
         let pairs = misses[0].iter().zip(misses[1]).rev();
         let reversed: Vec<_> =
@@ -170,7 +174,7 @@ impl<F: Residues> Search<'_, F> {
     /// They come in blocks that fill a cyclic transform of about twice the matrix's degree.
     fn later_misses(
         &self,
-        matrix: &Matrix<F::Element>,
+        matrix: &PolynomialMatrix<F::Element>,
         misses: [&[F::Element]; 2],
         start: usize,
     ) -> [Vec<F::Element>; 2] {
@@ -195,7 +199,7 @@ impl<F: Residues> Search<'_, F> {
     /// `matrix` times another of two rows.
     fn times<const COLUMNS: usize>(
         &self,
-        matrix: &Matrix<F::Element>,
+        matrix: &PolynomialMatrix<F::Element>,
         other: [[&[F::Element]; COLUMNS]; 2],
     ) -> [[Vec<F::Element>; COLUMNS]; 2] {
         let operands =
@@ -243,7 +247,9 @@ mod tests {
         terms: &[F::Element],
     ) -> Vec<F::Element> {
         let (total, progress) = (terms.len(), Progress::none());
-        Search { field, plain_steps, done: 0, length: 0, total, progress }.run(terms).unwrap()
+        BerlekampMassey { field, plain_steps, done: 0, length: 0, total, progress }
+            .run(terms)
+            .unwrap()
     }
 
     fn digits(mut number: u64, length: usize) -> Vec<u64> {

@@ -7,7 +7,7 @@
 use crate::polynomial::integer_polynomial::{derivative, divide, product};
 use crate::polynomial::prime_polynomial;
 use crate::progress::Progress;
-use crate::ring::surd::{Field, Surd};
+use crate::ring::surd::{QuadraticField, Surd};
 use crate::ring::word::{self, Modulus};
 use crate::{Options, Result};
 use num_bigint::BigInt;
@@ -77,9 +77,12 @@ fn refine(image: &[u64], f: &[BigInt], slope: &[BigInt], moduli: &[BigInt]) -> V
     let (field, mut root) = match *image {
         [constant, linear, _] => {
             let half: BigInt = BigInt::from(linear) * (&moduli[0] + 1) / 2;
-            (Field { radicand: half.pow(2) - constant }, Surd::new(-half, 1.into(), 1.into()))
+            (
+                QuadraticField { radicand: half.pow(2) - constant },
+                Surd::new(-half, 1.into(), 1.into()),
+            )
         }
-        _ => (Field { radicand: BigInt::ZERO }, Surd::integer(-BigInt::from(image[0]))),
+        _ => (QuadraticField { radicand: BigInt::ZERO }, Surd::integer(-BigInt::from(image[0]))),
     };
     // The inverse of the slope's norm doubles its digits along with the root.
     let mut inverse: Option<BigInt> = None;

@@ -29,14 +29,14 @@ fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
 }
 
 /// A number within 2^error of mantissa · 2^exponent, and no larger than 2^size.
-struct Ball {
+struct BoundedFloat {
     mantissa: BigInt,
     exponent: i64,
     error: f64,
     size: f64,
 }
 
-impl Ball {
+impl BoundedFloat {
     fn new(mantissa: BigInt, exponent: i64, error: f64) -> Self {
         let mut ball = Self { mantissa, exponent, error, size: 0.0 };
         ball.size = log_of_sum([ball.log_of_centre(), error].into_iter());
@@ -81,8 +81,8 @@ pub(crate) fn radius(
     }
     let mut precision = steps + steps / 4 + degree as u64 + 64;
     'attempt: loop {
-        let exact = f.iter().rev().map(|c| Ball::new(c.clone(), 0, f64::NEG_INFINITY));
-        let (mut q, mut log): (Vec<Ball>, _) = (exact.collect(), BigInt::ZERO);
+        let exact = f.iter().rev().map(|c| BoundedFloat::new(c.clone(), 0, f64::NEG_INFINITY));
+        let (mut q, mut log): (Vec<BoundedFloat>, _) = (exact.collect(), BigInt::ZERO);
         let mut is_alone_after = None;
         for step in 0..=steps {
             watch(step as f64 / steps as f64, precision)?;
@@ -104,7 +104,7 @@ pub(crate) fn radius(
 /// Pellet's test. If |q\[1\]| ≥ L and each later |q\[k\]| ≤ (L/16)ᵏ, then the term q\[1\]·x outweighs
 /// all others where |x| is 2/L and where it is 8/L. So Q has one root within the first circle, and
 /// no other within the second.
-fn has_a_lone_root(q: &[Ball]) -> bool {
+fn has_a_lone_root(q: &[BoundedFloat]) -> bool {
     let centre = q[1].log_of_centre();
     let log_of_ratio = centre - 1.0 - 4.0;
     let mut later = q.iter().zip(0u32..).skip(2);
@@ -112,7 +112,7 @@ fn has_a_lone_root(q: &[Ball]) -> bool {
 }
 
 /// A whole lower bound on log₂ ρ, if the upper bound is about as near as exact numbers give.
-fn pinned_log(q: &[Ball], log_binomials: &[f64]) -> Option<i64> {
+fn pinned_log(q: &[BoundedFloat], log_binomials: &[f64]) -> Option<i64> {
     let (mut lower, mut upper) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
     for (k, ball) in q.iter().enumerate().skip(1) {
         upper = upper.max(ball.size / k as f64 + 1.0);
@@ -125,9 +125,9 @@ fn pinned_log(q: &[Ball], log_binomials: &[f64]) -> Option<i64> {
 }
 
 /// Coefficient k of Graeffe's step, on a Q whose largest root is at least 1.
-fn squared_roots(q: &[Ball], k: usize, precision: f64) -> Ball {
+fn squared_roots(q: &[BoundedFloat], k: usize, precision: f64) -> BoundedFloat {
     if k == 0 {
-        return Ball::new(1.into(), 0, f64::NEG_INFINITY);
+        return BoundedFloat::new(1.into(), 0, f64::NEG_INFINITY);
     }
     let first = (2 * k).saturating_sub(q.len() - 1);
     let window = &q[first..=2 * k - first];
@@ -147,5 +147,5 @@ fn squared_roots(q: &[Ball], k: usize, precision: f64) -> Ball {
         let product = if shift < 0 { product >> -shift } else { product << shift };
         if i % 2 == 0 { sum += product } else { sum -= product }
     }
-    Ball::new(sum, unit as i64, log_of_sum([inherited, unit + log_count].into_iter()))
+    BoundedFloat::new(sum, unit as i64, log_of_sum([inherited, unit + log_count].into_iter()))
 }

@@ -6,9 +6,9 @@
 use super::document::Document;
 use super::edge_list::announced_direction;
 use super::entry::is_number;
-use super::fields::{Field, Records};
+use super::fields::{Records, TextField};
 use super::links::{Links, Repeats};
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use super::value::{Item, Value};
 use crate::Result;
@@ -19,7 +19,7 @@ const WRAPPERS: [&str; 9] =
     ["matrix", "data", "graph", "graphs", "adjacency", "elements", "nodes", "rows", "columns"];
 
 struct Lists<'a> {
-    names: Names<'a>,
+    names: VertexNames<'a>,
     links: Links<'a>,
     directed: bool,
     repeats: Repeats,
@@ -30,7 +30,7 @@ impl<'a> Lists<'a> {
         let directed = document.conventions.directed.unwrap_or(true);
         let repeats = if directed { Repeats::Parallel } else { Repeats::Unstated };
         Self {
-            names: Names::new(document.body.len()),
+            names: VertexNames::new(document.body.len()),
             links: Links::new(document),
             directed,
             repeats,
@@ -109,7 +109,7 @@ fn read_colon_lines(document: Document) -> Result<Reading> {
             |message: &str| document.error(line, format_args!("{:?} {message}", excerpt(line)));
         let (vertex, rest) =
             colon_line(line).ok_or_else(|| fault("is not a vertex, a colon and its neighbours"))?;
-        let from = lists.names.vertex(Field(vertex.trim_matches('\'')).text());
+        let from = lists.names.vertex(TextField(vertex.trim_matches('\'')).text());
         let rest = rest.split(" #").next().unwrap_or(rest).trim().trim_end_matches([';', ',']);
         let rest = rest.trim_start_matches(['[', '{']).trim_end_matches([']', '}']);
         if rest.contains([':', '(', '[', '{', '|', '=']) {
@@ -121,7 +121,7 @@ fn read_colon_lines(document: Document) -> Result<Reading> {
             if label.contains(' ') && !vertex.contains(char::is_alphabetic) {
                 return Err(fault("has spaces between neighbours, where other lines have commas"));
             }
-            let to = lists.names.vertex(Field(label.trim_matches('\'')).text());
+            let to = lists.names.vertex(TextField(label.trim_matches('\'')).text());
             lists.links.add((from, to), lists.directed, None, line)?;
             first_is_joined |= from.min(to) == 0;
         }

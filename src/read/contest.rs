@@ -5,7 +5,7 @@
 
 use super::document::{Document, counted};
 use super::entry;
-use super::fields::{Field, Records};
+use super::fields::{Records, TextField};
 use super::format::InputFormat;
 use super::grid;
 use super::links::{Links, Repeats};
@@ -18,16 +18,16 @@ use crate::number::excerpt;
 const MOST_NUMBERS: usize = 3;
 
 #[derive(Clone)]
-struct Sizes<'a> {
+struct DeclaredSizes<'a> {
     document: Document<'a>,
     place: &'a str,
-    numbers: Vec<Field<'a>>,
+    numbers: Vec<TextField<'a>>,
     vertices: usize,
     /// The records after this line.
     below: Records<'a>,
 }
 
-impl<'a> Sizes<'a> {
+impl<'a> DeclaredSizes<'a> {
     fn of(document: Document<'a>) -> Option<Self> {
         let (mut below, mut numbers) = (Records::of(document), Vec::new());
         let place = below.next_filled(&mut numbers).ok()??;
@@ -67,7 +67,7 @@ impl<'a> Sizes<'a> {
 
 /// Refuses an edge list whose first line could as well be `n m`, or warns of a rarer such line.
 pub(super) fn doubt_edge_list(document: Document) -> Result<Option<String>> {
-    let Some(sizes) = Sizes::of(document) else { return Ok(None) };
+    let Some(sizes) = DeclaredSizes::of(document) else { return Ok(None) };
     let Some(first_vertex) = sizes.first_vertex() else { return Ok(None) };
     let choose = "choose `InputFormat::Contest` or `InputFormat::Edges`";
     if first_vertex == 1 && sizes.numbers.len() == 2 {
@@ -82,12 +82,12 @@ pub(super) fn doubt_edge_list(document: Document) -> Result<Option<String>> {
 }
 
 /// A line that starts with `n`, and then `n` rows of `n` numbers.
-pub(super) struct SizedMatrix<'a>(Sizes<'a>);
+pub(super) struct SizedMatrix<'a>(DeclaredSizes<'a>);
 
 impl<'a> SizedMatrix<'a> {
     pub(super) fn of(document: Document<'a>) -> Option<Self> {
-        let sizes =
-            Sizes::of(document).filter(|sizes| sizes.vertices > 0 && sizes.below.indent == 0)?;
+        let sizes = DeclaredSizes::of(document)
+            .filter(|sizes| sizes.vertices > 0 && sizes.below.indent == 0)?;
         let rows = document.starting_at(sizes.below.rest);
         let (mut records, mut fields, mut left) = (Records::of(rows), Vec::new(), sizes.vertices);
         while records.next_filled(&mut fields).ok()?.is_some() {
@@ -100,7 +100,7 @@ impl<'a> SizedMatrix<'a> {
 
     /// Whether the lines are surely no edges: by their width, or because a matrix is wanted.
     pub(super) fn is_meant(&self, format: Option<InputFormat>) -> bool {
-        let Sizes { document, vertices, ref numbers, .. } = self.0;
+        let DeclaredSizes { document, vertices, ref numbers, .. } = self.0;
         let is_wanted = document.conventions.expects_matrix
             && document.conventions.edge_flags().next().is_none();
         is_wanted
@@ -135,7 +135,7 @@ impl<'a> SizedMatrix<'a> {
 
 pub(super) fn read(document: Document) -> Result<Reading> {
     let Some((sizes, edges)) =
-        Sizes::of(document).and_then(|sizes| Some((sizes.clone(), sizes.edges()?)))
+        DeclaredSizes::of(document).and_then(|sizes| Some((sizes.clone(), sizes.edges()?)))
     else {
         let message = "a contest file starts with its sizes, such as \"n m\"; `Source::skip_lines` passes a title";
         return Err(document.error(document.body.trim_start(), message));

@@ -23,7 +23,7 @@ pub(super) struct Coordinates {
 
 /// What a run of lines came to.
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct CoordinateRun {
     pub(super) bytes: usize,
     pub(super) lines: usize,
     /// Whether an entry was mirrored from below the diagonal, and from above it.
@@ -32,7 +32,7 @@ pub(super) struct Run {
 
 impl Coordinates {
     /// Adds the entries of the usual lines that `text` starts with.
-    pub(super) fn read(self, text: &[u8], triplets: &mut Triplets) -> Run {
+    pub(super) fn read(self, text: &[u8], triplets: &mut Triplets) -> CoordinateRun {
         let mut run = self.read_until(text, FIRST_BYTES, triplets);
         let mut is_going = run.bytes >= FIRST_BYTES;
         while is_going && run.bytes < text.len() {
@@ -61,8 +61,8 @@ impl Coordinates {
     }
 
     /// The same on one thread, for the lines that start before `end`.
-    fn read_until(self, text: &[u8], end: usize, triplets: &mut Triplets) -> Run {
-        let mut run = Run::default();
+    fn read_until(self, text: &[u8], end: usize, triplets: &mut Triplets) -> CoordinateRun {
+        let mut run = CoordinateRun::default();
         while run.bytes < end
             && let Some((row, column, value, after)) = self.line(text, run.bytes)
         {

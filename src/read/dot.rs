@@ -1,9 +1,9 @@
 //! Graphviz's DOT language, by recursive descent. Of the attributes only `weight` and `key` matter.
 
 use super::document::Document;
-use super::dot_tokens::{Token, Tokens};
+use super::dot_tokens::{DotToken, DotTokens};
 use super::links::{Links, Repeats};
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
@@ -38,32 +38,39 @@ struct NamedEdge<'a> {
 }
 
 /// `strict`, and whether the graph is directed, up to and with its `{`.
-fn opening(tokens: &mut Tokens) -> Result<(bool, bool)> {
+fn opening(tokens: &mut DotTokens) -> Result<(bool, bool)> {
     let strict = tokens.eat("strict")?;
     let directed = tokens.eat("digraph")?;
     if !directed && !tokens.eat("graph")? {
         return tokens.expected("graph or digraph");
     }
     tokens.name()?;
-    if tokens.next != Token::Fixed("{") {
+    if tokens.next != DotToken::Fixed("{") {
         return tokens.expected("'{'");
     }
     Ok((strict, directed))
 }
 
 pub(super) fn starts(document: Document) -> bool {
-    Tokens::new(document.head(OPENING_BYTES)).and_then(|mut tokens| opening(&mut tokens)).is_ok()
+    DotTokens::new(document.head(OPENING_BYTES)).and_then(|mut tokens| opening(&mut tokens)).is_ok()
 }
 
 pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
-    let (mut tokens, mut readings) = (Tokens::new(document)?, Vec::new());
-    while readings.is_empty() || tokens.next != Token::End {
+    let (mut tokens, mut readings) = (DotTokens::new(document)?, Vec::new());
+    while readings.is_empty() || tokens.next != DotToken::End {
         document = document.cut_at(tokens.place);
         let (strict, directed) = opening(&mut tokens)?;
-        let (names, links) = (Names::new(0), Links::new(document));
+        let (names, links) = (VertexNames::new(0), Links::new(document));
         let named_edges = FxHashMap::default();
-        let mut parser =
-            Parser { document, tokens: &mut tokens, strict, directed, names, links, named_edges };
+        let mut parser = DotParser {
+            document,
+            tokens: &mut tokens,
+            strict,
+            directed,
+            names,
+            links,
+            named_edges,
+        };
         parser.block(&mut Scope::default(), &None, 0, None)?;
         readings.push(parser.finish()?);
         tokens.eat(";")?;
@@ -88,17 +95,17 @@ fn labels(names: Vec<String>) -> Vec<String> {
 /// The ends of an edge, and its key unless the graph is strict.
 type Identity<'a> = ((usize, usize), Option<Cow<'a, str>>);
 
-struct Parser<'t, 'a> {
+struct DotParser<'t, 'a> {
     document: Document<'a>,
-    tokens: &'t mut Tokens<'a>,
+    tokens: &'t mut DotTokens<'a>,
     strict: bool,
     directed: bool,
-    names: Names<'a>,
+    names: VertexNames<'a>,
     links: Links<'a>,
     named_edges: FxHashMap<Identity<'a>, NamedEdge<'a>>,
 }
 
-impl<'a> Parser<'_, 'a> {
+impl<'a> DotParser<'_, 'a> {
     fn finish(mut self) -> Result<Reading> {
         let document = self.document;
         if self.names.len() == 0 {
@@ -166,7 +173,7 @@ impl<'a> Parser<'_, 'a> {
                 break;
             }
         }
-        if self.tokens.next == Token::Fixed(other) {
+        if self.tokens.next == DotToken::Fixed(other) {
             let kind = if self.directed { "digraph" } else { "graph" };
             return self.tokens.expected(&format!("{own}, as this is a {kind}"));
         }
@@ -243,7 +250,7 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<Vec<usize>> {
         let name = if self.tokens.eat("subgraph")? {
             self.tokens.name()?
-        } else if self.tokens.next == Token::Fixed("{") {
+        } else if self.tokens.next == DotToken::Fixed("{") {
             None
         } else {
             return self.tokens.expected("a vertex, a subgraph or '}'");
@@ -252,7 +259,7 @@ impl<'a> Parser<'_, 'a> {
         let scope = name.map_or(&mut anonymous, |name| parent.subgraphs.entry(name).or_default());
         self.block(scope, weight, depth, Some(&mut named_here))?;
         scope.vertices.extend(&named_here);
-        let is_end = is_target || matches!(self.tokens.next, Token::Fixed("--" | "->"));
+        let is_end = is_target || matches!(self.tokens.next, DotToken::Fixed("--" | "->"));
         Ok(if is_end { &scope.vertices } else { &named_here }.iter().copied().collect())
     }
 

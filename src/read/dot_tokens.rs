@@ -9,7 +9,7 @@ const KEYWORDS: [&str; 6] = ["strict", "graph", "digraph", "subgraph", "node", "
 const MARKS: [&str; 10] = ["--", "->", "{", "}", "[", "]", ";", ",", "=", ":"];
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub(super) enum DotToken<'a> {
     Name(Cow<'a, str>),
     /// A keyword in lower case, or punctuation.
     Fixed(&'static str),
@@ -17,25 +17,25 @@ pub(super) enum Token<'a> {
 }
 
 /// A stream of tokens, with one looked ahead.
-pub(super) struct Tokens<'a> {
+pub(super) struct DotTokens<'a> {
     document: Document<'a>,
-    pub(super) next: Token<'a>,
+    pub(super) next: DotToken<'a>,
     /// The text from the next token on.
     pub(super) place: &'a str,
     rest: &'a str,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> DotTokens<'a> {
     pub(super) fn new(document: Document<'a>) -> Result<Self> {
         let body = document.body;
-        let mut tokens = Self { document, next: Token::End, place: body, rest: body };
+        let mut tokens = Self { document, next: DotToken::End, place: body, rest: body };
         tokens.advance()?;
         Ok(tokens)
     }
 
     /// Takes the next token if it is this keyword or mark.
     pub(super) fn eat(&mut self, fixed: &'static str) -> Result<bool> {
-        let found = self.next == Token::Fixed(fixed);
+        let found = self.next == DotToken::Fixed(fixed);
         if found {
             self.advance()?;
         }
@@ -44,7 +44,7 @@ impl<'a> Tokens<'a> {
 
     /// Takes the next token if it is a name.
     pub(super) fn name(&mut self) -> Result<Option<Cow<'a, str>>> {
-        let Token::Name(name) = &mut self.next else { return Ok(None) };
+        let DotToken::Name(name) = &mut self.next else { return Ok(None) };
         let name = std::mem::take(name);
         self.advance()?;
         Ok(Some(name))
@@ -52,7 +52,7 @@ impl<'a> Tokens<'a> {
 
     pub(super) fn expected<T>(&self, what: &str) -> Result<T> {
         let found = match self.next {
-            Token::End => "the end".into(),
+            DotToken::End => "the end".into(),
             _ => format!("{:?}", excerpt(&self.place[..self.place.len() - self.rest.len()])),
         };
         Err(self.document.error(self.place, format_args!("expected {what}, and found {found}")))
@@ -62,18 +62,18 @@ impl<'a> Tokens<'a> {
         self.skip_comments()?;
         self.place = self.rest;
         self.next = if self.rest.is_empty() {
-            Token::End
+            DotToken::End
         } else if let Some(mark) = MARKS.into_iter().find(|mark| self.rest.starts_with(mark)) {
             self.rest = &self.rest[mark.len()..];
-            Token::Fixed(mark)
+            DotToken::Fixed(mark)
         } else if self.rest.starts_with('"') {
-            Token::Name(self.joined_strings()?)
+            DotToken::Name(self.joined_strings()?)
         } else if self.rest.starts_with('<') {
-            Token::Name(self.html()?.into())
+            DotToken::Name(self.html()?.into())
         } else {
             let word = self.word()?;
             let keyword = KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word));
-            keyword.map_or(Token::Name(word.into()), Token::Fixed)
+            keyword.map_or(DotToken::Name(word.into()), DotToken::Fixed)
         };
         Ok(())
     }

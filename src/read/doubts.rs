@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::entry::is_number;
-use super::fields::Field;
+use super::fields::TextField;
 use crate::Result;
 use crate::number::excerpt;
 
@@ -62,14 +62,15 @@ impl<'a> Doubts<'a> {
     pub(super) fn note(
         &mut self,
         place: &'a str,
-        fields: &[Field<'a>],
+        fields: &[TextField<'a>],
         (from, to): (usize, usize),
     ) -> Result<()> {
         match self.first {
             None => {
                 self.first = Some((place, from.max(to)));
-                let is_pair =
-                    |field: &Field| field.0.starts_with('(') && field.0.contains([',', ';', '\t']);
+                let is_pair = |field: &TextField| {
+                    field.0.starts_with('(') && field.0.contains([',', ';', '\t'])
+                };
                 self.starts_with_pair = is_pair(&fields[0]) && !fields.get(1).is_some_and(is_pair);
             }
             Some((_, last)) => {
@@ -85,7 +86,7 @@ impl<'a> Doubts<'a> {
         let fault = match fields {
             [label] => return self.note_lone(place, label.0),
             [_, target, ..] if target.is_empty() => "this edge has no target",
-            [_, Field("->" | "--" | "<-" | "<->"), _, ..] => {
+            [_, TextField("->" | "--" | "<-" | "<->"), _, ..] => {
                 "an edge list has no arrows: take them out, or write every edge with one and pass \
                  `InputFormat::Pairs`"
             }
@@ -105,8 +106,8 @@ impl<'a> Doubts<'a> {
         Err(self.document.error(place, fault))
     }
 
-    fn note_labels(&mut self, fields: &[Field<'a>]) -> Result<()> {
-        let is_arrow = matches!(fields.get(1), Some(Field("->" | "<-" | "<->")));
+    fn note_labels(&mut self, fields: &[TextField<'a>]) -> Result<()> {
+        let is_arrow = matches!(fields.get(1), Some(TextField("->" | "<-" | "<->")));
         let stray =
             fields.iter().take(2).map(|field| field.0).find(|label| is_stray(label) && !is_arrow);
         match stray {

@@ -4,11 +4,11 @@ use super::contest;
 use super::document::{Document, starts_with};
 use super::doubts::{Doubts, LONGEST_TITLE};
 use super::entry::natural;
-use super::fields::{Field, Records};
+use super::fields::{Records, TextField};
 use super::format::InputFormat;
 use super::links::{Links, Repeats};
 use super::marks::Marks;
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::number::excerpt;
@@ -35,7 +35,7 @@ impl Columns {
     const UNNAMED: Self =
         Self { source: 0, target: 1, weight: Some(2), weight_is_guess: false, direction: None };
 
-    fn named(header: &[Field]) -> Option<Self> {
+    fn named(header: &[TextField]) -> Option<Self> {
         let find = |names: &[&str]| {
             header.iter().position(|field| {
                 let name = field.text().to_ascii_lowercase().replace([' ', '_', '.'], "");
@@ -96,7 +96,7 @@ pub(super) fn numbered_rows(records: Records<'_>) -> Option<Records<'_>> {
 }
 
 /// Gephi's values in a `Type` column. Any other says what kind of edge it is, and not which way.
-fn gephi_direction(kind: Field) -> Option<bool> {
+fn gephi_direction(kind: TextField) -> Option<bool> {
     let known = [("directed", true), ("undirected", false), ("mutual", false)];
     known.into_iter().find(|known| known.0.eq_ignore_ascii_case(&kind.text())).map(|known| known.1)
 }
@@ -128,7 +128,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
     }
     let (columns, title, mut records) = header.unwrap_or((Columns::UNNAMED, None, records));
     let is_guess = is_unannounced && format != Some(InputFormat::Edges);
-    let (mut names, mut links) = (Names::new(document.body.len()), Links::new(document));
+    let (mut names, mut links) = (VertexNames::new(document.body.len()), Links::new(document));
     let (mut fields, mut doubts) =
         (Vec::new(), header.is_none().then(|| Doubts::new(document, is_guess)));
     let (mut marks, mut has_directions, mut other_kind) = (Marks::default(), false, None);
@@ -149,7 +149,7 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
             has_directions |= typed.is_some();
             other_kind = other_kind.or(kind.filter(|_| typed.is_none()));
             let directed = document.conventions.directed.or(typed).or(announced).unwrap_or(false);
-            let counts = |weight: Field<'a>| {
+            let counts = |weight: TextField<'a>| {
                 if document.conventions.weights {
                     marks.note(weight.0);
                     records.number(weight)
@@ -176,13 +176,13 @@ pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> R
 }
 
 /// A third field, or the weight in a Python dictionary.
-fn weight_in(field: Field) -> Option<Field> {
+fn weight_in(field: TextField) -> Option<TextField> {
     let text = field.0.trim_matches('"');
     if !text.starts_with('{') {
         return Some(field);
     }
     let (_, value) = text.split_once("'weight':").or_else(|| text.split_once("\"weight\":"))?;
-    value.split([',', '}']).next().map(|value| Field(value.trim()))
+    value.split([',', '}']).next().map(|value| TextField(value.trim()))
 }
 
 /// Refuses lines of words above lines that are all numbers, since a title looks just like an edge.

@@ -22,9 +22,9 @@ const SPREADSHEET_ERRORS: [&str; 7] =
 
 /// A field as it stands in the text, quotes and all.
 #[derive(Clone, Copy)]
-pub(super) struct Field<'a>(pub(super) &'a str);
+pub(super) struct TextField<'a>(pub(super) &'a str);
 
-impl<'a> Field<'a> {
+impl<'a> TextField<'a> {
     pub(super) fn is_empty(self) -> bool {
         matches!(self.0, "" | "\"\"")
     }
@@ -149,7 +149,7 @@ impl<'a> Records<'a> {
     }
 
     /// A number with a point for its decimal comma, and no marks between thousands.
-    pub(super) fn number(&self, cell: Field<'a>) -> Result<Cow<'a, str>> {
+    pub(super) fn number(&self, cell: TextField<'a>) -> Result<Cow<'a, str>> {
         let text = cell.0.trim_matches('"');
         let parts = text.split_once(',').filter(|_| !is_named_fraction(text));
         let Some((before, after)) = parts else { return Ok(text.into()) };
@@ -172,14 +172,14 @@ impl<'a> Records<'a> {
 
     /// Fills `fields` with the next record, and gives the text from its start.
     #[inline]
-    pub(super) fn next(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<&'a str>> {
+    pub(super) fn next(&mut self, fields: &mut Vec<TextField<'a>>) -> Result<Option<&'a str>> {
         while !self.rest.is_empty() {
             let start = self.rest;
             fields.clear();
             if !self.split_plain(fields) {
                 self.split(fields)?;
             }
-            if !matches!(fields[..], [] | [Field("")]) {
+            if !matches!(fields[..], [] | [TextField("")]) {
                 self.last_width =
                     fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0) + 1;
                 fields
@@ -192,7 +192,10 @@ impl<'a> Records<'a> {
 
     /// The next record that is not all empty, less the empty fields at its end.
     #[inline]
-    pub(super) fn next_filled(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<&'a str>> {
+    pub(super) fn next_filled(
+        &mut self,
+        fields: &mut Vec<TextField<'a>>,
+    ) -> Result<Option<&'a str>> {
         while let Some(place) = self.next(fields)? {
             while fields.pop_if(|field| field.is_empty()).is_some() {}
             let Some(first) = fields.first() else { continue };
@@ -209,13 +212,13 @@ impl<'a> Records<'a> {
     /// [`Self::split`] for the lines of large files, which are digits and single separators. It
     /// leaves any other line as it is.
     #[inline]
-    fn split_plain(&mut self, fields: &mut Vec<Field<'a>>) -> bool {
+    fn split_plain(&mut self, fields: &mut Vec<TextField<'a>>) -> bool {
         let (line, mut start) = (self.rest, 0);
         for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_digit()) {
             if at == start || (byte != b'\n' && char::from(byte) != self.separator.unwrap_or(' ')) {
                 break;
             }
-            fields.push(Field(&line[start..at]));
+            fields.push(TextField(&line[start..at]));
             start = at + 1;
             if byte == b'\n' {
                 self.rest = &line[start..];
@@ -227,7 +230,7 @@ impl<'a> Records<'a> {
     }
 
     #[inline]
-    fn split(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
+    fn split(&mut self, fields: &mut Vec<TextField<'a>>) -> Result<()> {
         loop {
             self.skip_blanks();
             let length = match self.rest.as_bytes().first() {
@@ -240,7 +243,7 @@ impl<'a> Records<'a> {
             let (field, rest) = self.rest.split_at(length);
             self.rest = rest;
             // A separator of another kind may trail a field, as MATLAB's `;` ends a row.
-            let trimmed = Field(field.trim_end_matches([',', ';']));
+            let trimmed = TextField(field.trim_end_matches([',', ';']));
             let Some(separator) = self.separator else {
                 fields.extend(Some(trimmed).filter(|field| !field.0.is_empty()));
                 continue;
@@ -251,13 +254,13 @@ impl<'a> Records<'a> {
                 self.rest = split_line(self.rest).1;
                 return Ok(());
             };
-            fields.push(Field(field));
+            fields.push(TextField(field));
             self.rest = rest;
         }
     }
 
     /// Whether the `#` or `%` here, after these fields, starts a field such as `#rust` or `#00ff00`.
-    fn is_hashtag(&self, fields: &[Field]) -> bool {
+    fn is_hashtag(&self, fields: &[TextField]) -> bool {
         let Some((separator, first)) = self.separator.zip(fields.first()) else { return false };
         // After a whole record, it starts a comment.
         let is_whole = match self.last_width {
@@ -278,7 +281,7 @@ impl<'a> Records<'a> {
         })
     }
 
-    fn end_record(&mut self, fields: &mut Vec<Field<'a>>) -> Result<()> {
+    fn end_record(&mut self, fields: &mut Vec<TextField<'a>>) -> Result<()> {
         if let Some(failure) = SPREADSHEET_ERRORS.iter().find(|error| self.rest.starts_with(*error))
         {
             return Err(self
@@ -296,7 +299,7 @@ impl<'a> Records<'a> {
             }
         }
         if self.separator.is_some() && !fields.is_empty() {
-            fields.push(Field(&self.rest[..0]));
+            fields.push(TextField(&self.rest[..0]));
         }
         self.rest = split_line(self.rest).1;
         Ok(())

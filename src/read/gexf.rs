@@ -10,7 +10,7 @@ use crate::Result;
 /// A mutual edge goes both ways, as an undirected one does.
 const DIRECTIONS: [[&str; 2]; 2] = [["undirected", "mutual"], ["directed"; 2]];
 
-struct Parser<'x, 'a> {
+struct GexfParser<'x, 'a> {
     xml: &'x mut Xml<'a>,
     network: Network<'a>,
     directed: Option<bool>,
@@ -36,7 +36,7 @@ pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
         let is_dynamic = xml.attribute(&element, "mode")?.is_some_and(|mode| mode == "dynamic");
         let network = Network::new(xml.document, "GEXF");
         let mut parser =
-            Parser { xml: &mut xml, network, directed, weight_attribute: "weight".into() };
+            GexfParser { xml: &mut xml, network, directed, weight_attribute: "weight".into() };
         parser.contents(&element, 0)?;
         let times =
             "the graph changes over time, and was read with the edges of all times together";
@@ -50,7 +50,7 @@ pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
     xml.close().map(|()| readings)
 }
 
-impl Parser<'_, '_> {
+impl GexfParser<'_, '_> {
     /// The nodes and edges inside an element, however deep. A node may hold others.
     fn contents(&mut self, element: &Element, depth: usize) -> Result<()> {
         let depth = self.xml.document.nest(element.place, depth)?;

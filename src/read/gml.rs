@@ -10,7 +10,7 @@ use std::borrow::Cow;
 
 /// A place in the text. It is cheap to copy, so that a list can be gone through twice.
 #[derive(Clone, Copy)]
-struct Tokens<'a> {
+struct GmlTokens<'a> {
     document: Document<'a>,
     rest: &'a str,
 }
@@ -19,7 +19,7 @@ struct Tokens<'a> {
 pub(super) fn starts(document: Document) -> bool {
     const HEAD_BYTES: usize = 1 << 10;
     let document = document.head(HEAD_BYTES);
-    let mut tokens = Tokens { document, rest: document.body };
+    let mut tokens = GmlTokens { document, rest: document.body };
     while let Ok(Some((key, value))) = tokens.pair(0) {
         if !["creator", "version", "comment"].iter().any(|name| is(key, name)) {
             return is(key, "graph") && value == "[";
@@ -29,7 +29,7 @@ pub(super) fn starts(document: Document) -> bool {
 }
 
 pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
-    let (mut tokens, mut readings) = (Tokens { document, rest: document.body }, Vec::new());
+    let (mut tokens, mut readings) = (GmlTokens { document, rest: document.body }, Vec::new());
     while let Some((key, value)) = tokens.pair(0)? {
         if is(key, "graph") && value == "[" {
             document = document.cut_at(key);
@@ -45,7 +45,7 @@ pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
 }
 
 /// Nodes and `directed` may follow the edges, so those wait for a second pass.
-fn graph<'a>(document: Document<'a>, tokens: &mut Tokens<'a>) -> Result<Reading> {
+fn graph<'a>(document: Document<'a>, tokens: &mut GmlTokens<'a>) -> Result<Reading> {
     let (mut network, mut again, mut directed) = (Network::new(document, "GML"), *tokens, None);
     let required = |value: Option<&'a str>, name: &str, place: &str| {
         value
@@ -97,7 +97,7 @@ fn text(value: &str) -> Cow<'_, str> {
     quick_xml::escape::unescape(inner).unwrap_or(inner.into())
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> GmlTokens<'a> {
     /// A bracket, a string with its quotes, or a word. It is empty at the end.
     fn next(&mut self) -> Result<&'a str> {
         self.rest = self.rest.trim_start();

@@ -13,15 +13,15 @@ const BIAS: u8 = 63;
 const LAST: u8 = BIAS + 63;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Graph6Kind {
     Graph,
     Sparse,
     Digraph,
 }
 
 /// A line, taken apart but not yet decoded.
-struct Line<'a> {
-    kind: Kind,
+struct Graph6Line<'a> {
+    kind: Graph6Kind,
     size: usize,
     data: &'a [u8],
 }
@@ -44,7 +44,7 @@ pub(super) fn is_spelt_right(line: &str) -> bool {
 
 /// Whether a line is also just as long as its size demands.
 pub(super) fn is_graph(line: &str) -> bool {
-    !line.is_empty() && is_spelt_right(line) && Line::of(line).is_ok()
+    !line.is_empty() && is_spelt_right(line) && Graph6Line::of(line).is_ok()
 }
 
 /// The graph on this line, unless the line is blank or a comment.
@@ -53,7 +53,7 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
     if line.is_empty() || line.starts_with(['#', '%']) {
         return Ok(None);
     }
-    let line = Line::of(line)?;
+    let line = Graph6Line::of(line)?;
     require_vertices(line.size)?;
     let name = ["graph6", "sparse6", "digraph6"][line.kind as usize];
     let graph =
@@ -67,39 +67,39 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
     Ok(Some(Reading::new(graph, name).warning(unheeded)))
 }
 
-fn matrix(line: &Line<'_>, conventions: &Conventions) -> Result<SparseMatrix> {
+fn matrix(line: &Graph6Line<'_>, conventions: &Conventions) -> Result<SparseMatrix> {
     let mut triplets = Triplets::default();
     let mut join = |from: usize, to: usize| {
         triplets.push(from, to, 1);
-        if line.kind != Kind::Digraph && (from != to || conventions.loops_twice) {
+        if line.kind != Graph6Kind::Digraph && (from != to || conventions.loops_twice) {
             triplets.push(to, from, 1);
         }
     };
-    if line.kind == Kind::Sparse {
+    if line.kind == Graph6Kind::Sparse {
         line.sparse_edges(join);
     } else {
         let ones: u64 = line.data.iter().map(|byte| u64::from((byte - BIAS).count_ones())).sum();
         limits::admit_within(line.size as f64, 2.0 * ones as f64, 0.0, &conventions.options)?;
         let mut bits = line.bits();
         for major in 0..line.size {
-            let minors = 0..if line.kind == Kind::Graph { major } else { line.size };
+            let minors = 0..if line.kind == Graph6Kind::Graph { major } else { line.size };
             minors.zip(&mut bits).filter(|bit| bit.1).for_each(|(minor, _)| join(major, minor));
         }
     }
     Ok(triplets.build(line.size, line.size))
 }
 
-impl<'a> Line<'a> {
+impl<'a> Graph6Line<'a> {
     fn of(line: &'a str) -> Result<Self> {
         let (kind, rest) = match line.split_at_checked(1) {
-            Some((":", rest)) => (Kind::Sparse, rest),
-            Some(("&", rest)) => (Kind::Digraph, rest),
+            Some((":", rest)) => (Graph6Kind::Sparse, rest),
+            Some(("&", rest)) => (Graph6Kind::Digraph, rest),
             Some((";", _)) => {
                 return Err(Error::input(
                     "incremental sparse6 is not read: convert it with copyg -s",
                 ));
             }
-            _ => (Kind::Graph, line),
+            _ => (Graph6Kind::Graph, line),
         };
         if let Some(stray) = rest.chars().find(|c| !(BIAS.into()..=LAST.into()).contains(c)) {
             return Err(Error::input(format!("{stray:?} does not occur in graph6")));
@@ -112,9 +112,9 @@ impl<'a> Line<'a> {
         .ok_or_else(|| Error::input("graph6 is cut short before its size ends"))?;
         let size = size.iter().fold(0, |size, byte| size << 6 | u128::from(byte - BIAS));
         let needed = match kind {
-            Kind::Graph => (size * size.saturating_sub(1) / 2).div_ceil(6),
-            Kind::Digraph => (size * size).div_ceil(6),
-            Kind::Sparse => data.len() as u128,
+            Graph6Kind::Graph => (size * size.saturating_sub(1) / 2).div_ceil(6),
+            Graph6Kind::Digraph => (size * size).div_ceil(6),
+            Graph6Kind::Sparse => data.len() as u128,
         };
         if needed != data.len() as u128 {
             let fault = if needed > data.len() as u128 { "cut short" } else { "too long" };
@@ -130,7 +130,7 @@ impl<'a> Line<'a> {
     /// The matrix, if each row is bits that fit a word. Long streams are of such graphs.
     fn small_matrix(&self) -> Option<SparseMatrix> {
         let mut rows = [0u64; u64::BITS as usize];
-        let rows = rows.get_mut(..self.size).filter(|_| self.kind == Kind::Graph)?;
+        let rows = rows.get_mut(..self.size).filter(|_| self.kind == Graph6Kind::Graph)?;
         let mut place = 0;
         for major in 0..self.size {
             for minor in 0..major {

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::xml::{Element, Xml};
 use crate::Result;
 
-struct Parser<'a> {
+struct GraphmlParser<'a> {
     xml: Xml<'a>,
     /// The ids of the keys that hold an edge's weight, a node's label, and igraph's name for it.
     weight_keys: Vec<String>,
@@ -24,7 +24,7 @@ struct Data {
 }
 
 pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
-    let mut parser = Parser {
+    let mut parser = GraphmlParser {
         xml: Xml::open(document, "graphml")?,
         weight_keys: vec!["weight".into()],
         label_keys: vec!["label".into()],
@@ -50,7 +50,7 @@ pub(super) fn read(document: Document) -> Result<Vec<Reading>> {
     parser.xml.close().map(|()| readings)
 }
 
-impl<'a> Parser<'a> {
+impl<'a> GraphmlParser<'a> {
     fn key(&mut self, key: &Element) -> Result<()> {
         let id = self.xml.required(key, "id")?;
         let domain = self.xml.attribute(key, "for")?.unwrap_or("all".into()).to_lowercase();

@@ -5,7 +5,7 @@
 
 use super::document::{Document, split_line};
 use super::entry::{self, Entries, is_elision};
-use super::fields::{Field, Records};
+use super::fields::{Records, TextField};
 use super::format::InputFormat;
 use super::marks::Marks;
 use super::names::respelt;
@@ -27,9 +27,9 @@ const TIMED_EDGE_FIELDS: usize = 5;
 
 /// The measure of a record.
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct GridRow<'a> {
     place: &'a str,
-    first: Field<'a>,
+    first: TextField<'a>,
     width: usize,
     /// The width without the empty cells at the end.
     filled: usize,
@@ -41,7 +41,7 @@ struct Row<'a> {
     nonzero: usize,
 }
 
-impl Row<'_> {
+impl GridRow<'_> {
     fn spans(&self, width: usize) -> bool {
         (self.filled..=self.width).contains(&width)
     }
@@ -68,14 +68,14 @@ impl Row<'_> {
 struct Grid<'a> {
     document: Document<'a>,
     records: Records<'a>,
-    rows: Vec<Row<'a>>,
+    rows: Vec<GridRow<'a>>,
     /// Whether the lines cannot be edges, by a flag or because a matrix is wanted.
     is_matrix: bool,
 }
 
 /// Where a grid's entries are, and what its rows and columns are called.
-struct Shape<'g, 'a> {
-    body: &'g [Row<'a>],
+struct GridShape<'g, 'a> {
+    body: &'g [GridRow<'a>],
     has_row_labels: bool,
     labels: Option<Vec<String>>,
     /// The vertex of each row, where their labels put them in another order than the columns.
@@ -98,7 +98,7 @@ pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Re
     let mut grid = Grid::measure(document, records, is_forced)?;
     let has_empty_rows = grid.rows.iter().any(|row| row.filled == 0);
     let never_writes_zero = !grid.rows.iter().any(|row| row.has_zero);
-    let has_gaps = records.indent > 0 || grid.rows.iter().any(Row::has_gaps);
+    let has_gaps = records.indent > 0 || grid.rows.iter().any(GridRow::has_gaps);
     grid.rows.retain(|row| row.filled > 0);
 
     // Where empty cells stand for zeros, so may whole rows and columns of them.
@@ -145,10 +145,10 @@ impl<'a> Grid<'a> {
             let numbers = cells.clone().filter(|field| field.is_number()).count();
             let zeros =
                 fields.iter().filter(|field| entry::small_integer(field.0) == Some(0)).count();
-            let (first, width) = (fields.first().copied().unwrap_or(Field("")), fields.len());
+            let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
             let words = cells.count() - numbers;
             let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
-            rows.push(Row { place, first, width, filled, numbers, words, has_zero, nonzero });
+            rows.push(GridRow { place, first, width, filled, numbers, words, has_zero, nonzero });
             if width > SPARE_ROWS {
                 document.report(place)?;
             }
@@ -162,7 +162,7 @@ impl<'a> Grid<'a> {
         })
     }
 
-    fn cells(&self, row: &Row<'a>) -> Vec<Field<'a>> {
+    fn cells(&self, row: &GridRow<'a>) -> Vec<TextField<'a>> {
         let (mut records, mut fields) = (self.records, Vec::new());
         records.rest = row.place;
         records.next(&mut fields).expect("the row was split once before");
@@ -171,7 +171,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The shape of the rows, and the title that had to be passed over to find it.
-    fn shape(&self) -> Option<(Option<&'a str>, Shape<'_, 'a>)> {
+    fn shape(&self) -> Option<(Option<&'a str>, GridShape<'_, 'a>)> {
         let titles = self.rows.iter().take_while(|row| row.could_be_title()).count();
         (0..=titles).find_map(|skipped| {
             let (above, rows) = self.rows.split_at(skipped);
@@ -183,13 +183,13 @@ impl<'a> Grid<'a> {
         })
     }
 
-    fn shape_of<'g>(&self, rows: &'g [Row<'a>]) -> Option<Shape<'g, 'a>> {
+    fn shape_of<'g>(&self, rows: &'g [GridRow<'a>]) -> Option<GridShape<'g, 'a>> {
         let (first, body) = rows.split_first()?;
         if body.iter().any(|row| row.words > 0) {
             return None;
         }
-        let span = |rows: &[Row], width: usize| rows.iter().all(|row| row.spans(width));
-        let numeric = |rows: &[Row]| rows.iter().all(Row::is_numeric);
+        let span = |rows: &[GridRow], width: usize| rows.iter().all(|row| row.spans(width));
+        let numeric = |rows: &[GridRow]| rows.iter().all(GridRow::is_numeric);
         let size = body.len();
         if size > 0 && span(body, size + 1) {
             match self.labelled_both_ways(first, body) {
@@ -199,30 +199,33 @@ impl<'a> Grid<'a> {
             }
         }
         let plain =
-            Shape { body: rows, has_row_labels: false, labels: None, order: None, doubt: None };
+            GridShape { body: rows, has_row_labels: false, labels: None, order: None, doubt: None };
         // Where zeros are written out, an empty last column is only a trailing separator.
         let writes_zeros = rows.iter().any(|row| row.has_zero);
         let reaches = !writes_zeros || rows.iter().any(|row| row.filled > size);
         if span(rows, size + 1) && numeric(rows) && reaches {
             let is_small =
-                (2..=EDGE_FIELDS).contains(&rows.len()) && !rows.iter().any(Row::has_gaps);
+                (2..=EDGE_FIELDS).contains(&rows.len()) && !rows.iter().any(GridRow::has_gaps);
             let corner = (writes_zeros && first.first.is_empty()).then(|| {
                 let line = self.document.line(first.place);
                 format!(
                     "line {line}: this row was read as entries, since it does not label the rows"
                 )
             });
-            return Some(Shape { doubt: corner.or(self.doubt(is_small, rows.len())), ..plain });
+            return Some(GridShape { doubt: corner.or(self.doubt(is_small, rows.len())), ..plain });
         }
         if size > 0 && span(body, size) && numeric(body) && first.filled == size {
-            return self.labelled_above(first, Shape { body, ..plain });
+            return self.labelled_above(first, GridShape { body, ..plain });
         }
         let is_wide = self.is_matrix || size + 2 > EDGE_FIELDS;
-        if is_wide && span(rows, size + 2) && first.words == 0 && rows.iter().all(Row::is_labelled)
+        if is_wide
+            && span(rows, size + 2)
+            && first.words == 0
+            && rows.iter().all(GridRow::is_labelled)
         {
             let labels = texts(rows.iter().map(|row| row.first));
             match_labels(&labels, &labels).ok()?;
-            return Some(Shape { has_row_labels: true, labels: Some(labels), ..plain });
+            return Some(GridShape { has_row_labels: true, labels: Some(labels), ..plain });
         }
         None
     }
@@ -242,9 +245,9 @@ impl<'a> Grid<'a> {
     /// A header above rows that start with labels. It fails where that is surely meant, but wrong.
     fn labelled_both_ways<'g>(
         &self,
-        header: &Row<'a>,
-        body: &'g [Row<'a>],
-    ) -> Result<Option<Shape<'g, 'a>>> {
+        header: &GridRow<'a>,
+        body: &'g [GridRow<'a>],
+    ) -> Result<Option<GridShape<'g, 'a>>> {
         let size = body.len();
         let has_corner = header.filled == size + 1;
         let cells = self.cells(header);
@@ -264,7 +267,7 @@ impl<'a> Grid<'a> {
         if match_labels(&rows, &columns).is_err() {
             (rows, columns) = (respelt(rows), respelt(columns));
         }
-        let shape = |labels, order| Shape {
+        let shape = |labels, order| GridShape {
             body,
             has_row_labels: true,
             labels: Some(labels),
@@ -290,11 +293,15 @@ impl<'a> Grid<'a> {
         let is_full = body.iter().all(|row| row.filled == size + 1 && !row.has_gaps());
         let is_meant =
             header.first.is_empty() && is_full && match_labels(&columns, &columns).is_ok();
-        if is_meant || body.iter().any(Row::is_labelled) { Err(mismatch) } else { Ok(None) }
+        if is_meant || body.iter().any(GridRow::is_labelled) { Err(mismatch) } else { Ok(None) }
     }
 
     /// A header above rows that have no labels.
-    fn labelled_above<'g>(&self, header: &Row<'a>, shape: Shape<'g, 'a>) -> Option<Shape<'g, 'a>> {
+    fn labelled_above<'g>(
+        &self,
+        header: &GridRow<'a>,
+        shape: GridShape<'g, 'a>,
+    ) -> Option<GridShape<'g, 'a>> {
         let labels = respelt(texts(self.cells(header)));
         let (size, is_csv) = (labels.len(), self.records.separator.is_some());
         match_labels(&labels, &labels).ok()?;
@@ -310,10 +317,10 @@ impl<'a> Grid<'a> {
             (is_csv || self.is_matrix || !could_be_edges).then_some(())?;
             self.doubt(could_be_edges, size)
         };
-        (!header.has_gaps()).then_some(Shape { labels: Some(labels), doubt, ..shape })
+        (!header.has_gaps()).then_some(GridShape { labels: Some(labels), doubt, ..shape })
     }
 
-    fn fill(&self, shape: Shape<'_, 'a>) -> Result<Reading> {
+    fn fill(&self, shape: GridShape<'_, 'a>) -> Result<Reading> {
         let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
         let mut marks = Marks::default();
         self.document
@@ -341,10 +348,10 @@ impl<'a> Grid<'a> {
     /// Why rows with no shape are a matrix gone wrong, unless they may well be edges.
     fn fault(&self, is_forced: bool) -> Option<Error> {
         let document = self.document;
-        let is_title = |row: &&Row| !row.is_numeric() && row.numbers < row.words.max(1);
+        let is_title = |row: &&GridRow| !row.is_numeric() && row.numbers < row.words.max(1);
         let titles = self.rows.iter().take_while(is_title).count();
         let rows = &self.rows[titles.min(self.rows.len().saturating_sub(1))..];
-        let is_header = |row: &Row| row.first.is_empty() && row.filled >= EDGE_FIELDS;
+        let is_header = |row: &GridRow| row.first.is_empty() && row.filled >= EDGE_FIELDS;
         let has_corner = self.rows.iter().take(titles + 1).any(is_header);
         let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
         let numbers: usize =
@@ -374,7 +381,7 @@ impl<'a> Grid<'a> {
         let corner = self.rows.iter().position(|row| row.first.is_empty()).filter(|_| has_corner);
         let start = corner.map_or(titles, |header| header + 1).min(self.rows.len().checked_sub(1)?);
         let rows = &self.rows[start..];
-        let margin = usize::from(has_corner || rows.iter().all(Row::is_labelled));
+        let margin = usize::from(has_corner || rows.iter().all(GridRow::is_labelled));
         for row in rows.iter().filter(|row| !row.is_numeric()) {
             let mut cells = self.cells(row).into_iter().skip(margin.min(row.filled - 1));
             if let Some(word) = cells.find(|cell| !cell.is_empty() && !cell.is_number()) {
@@ -403,7 +410,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn texts<'a>(labels: impl IntoIterator<Item = Field<'a>>) -> Vec<String> {
+fn texts<'a>(labels: impl IntoIterator<Item = TextField<'a>>) -> Vec<String> {
     labels.into_iter().map(|label| label.text().into()).collect()
 }
 

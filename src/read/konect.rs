@@ -7,24 +7,24 @@ use super::document::{Document, counted};
 use super::entry::natural;
 use super::fields::Records;
 use super::links::{Links, Repeats};
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum KonectKind {
     Undirected,
     Directed,
     Bipartite,
 }
 
-fn kind(line: &str) -> Option<Kind> {
+fn kind(line: &str) -> Option<KonectKind> {
     let mut words = line.strip_prefix('%')?.split_whitespace();
     let kind = match &*words.next()?.to_ascii_lowercase() {
-        "sym" => Kind::Undirected,
-        "asym" => Kind::Directed,
-        "bip" => Kind::Bipartite,
+        "sym" => KonectKind::Undirected,
+        "asym" => KonectKind::Directed,
+        "bip" => KonectKind::Bipartite,
         _ => return None,
     };
     words.nth(1).is_none().then_some(kind)
@@ -46,9 +46,9 @@ pub(super) fn read(document: Document) -> Result<Reading> {
             line.strip_prefix('%')?.split_whitespace().map(natural).collect();
         sizes.filter(|sizes| sizes.len() == 3).map(|sizes| sizes[0])
     });
-    let directed = document.conventions.directed.unwrap_or(kind == Kind::Directed);
-    let mut sides = [(); 2].map(|()| Names::new(document.body.len()));
-    let target_side = usize::from(kind == Kind::Bipartite);
+    let directed = document.conventions.directed.unwrap_or(kind == KonectKind::Directed);
+    let mut sides = [(); 2].map(|()| VertexNames::new(document.body.len()));
+    let target_side = usize::from(kind == KonectKind::Bipartite);
     let (mut links, mut records, mut fields) =
         (Links::new(document), Records::of(document), Vec::new());
     while let Some(place) = records.next_filled(&mut fields)? {
@@ -67,13 +67,13 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     });
     let [left, right] = sides;
     let reading = match kind {
-        Kind::Bipartite => finish_bipartite(left, right, links),
+        KonectKind::Bipartite => finish_bipartite(left, right, links),
         _ => left.finish(links, Repeats::Unstated, "a KONECT network"),
     };
     Ok(reading?.warning(shortfall))
 }
 
-fn finish_bipartite(left: Names, right: Names, mut links: Links) -> Result<Reading> {
+fn finish_bipartite(left: VertexNames, right: VertexNames, mut links: Links) -> Result<Reading> {
     let mut labels = Vec::new();
     let [sources, targets] = [('L', left), ('R', right)].map(|(side, names)| {
         let (sorted, before) = (names.sorted(), labels.len() as u32);

@@ -45,7 +45,7 @@ pub struct Terms<T = BigInt> {
 }
 
 /// How one number of a list is read, when it is more than a plain integer.
-type Syntax<T> = fn(&str) -> Result<T>;
+type NumberSyntax<T> = fn(&str) -> Result<T>;
 
 impl List {
     /// The list that is written in `text`.
@@ -102,7 +102,7 @@ impl List {
         Ok(Cow::Owned(Self { text, file: self.file.clone(), options: self.options.clone() }))
     }
 
-    fn numbers<T: From<BigInt>>(&self, syntax: Syntax<T>) -> Result<Vec<T>> {
+    fn numbers<T: From<BigInt>>(&self, syntax: NumberSyntax<T>) -> Result<Vec<T>> {
         if let Some(values) = self.plain_integers()? {
             return Ok(values);
         }
@@ -140,7 +140,7 @@ impl List {
         }
     }
 
-    fn indexed<T: From<BigInt>>(&self, syntax: Syntax<T>) -> Result<Terms<T>> {
+    fn indexed<T: From<BigInt>>(&self, syntax: NumberSyntax<T>) -> Result<Terms<T>> {
         let Some((first, step)) = self.progression()? else {
             return Ok(Terms { values: self.numbers(syntax)?, first_index: None });
         };
@@ -227,7 +227,7 @@ impl List {
         field: &str,
         line: usize,
         position: usize,
-        syntax: Syntax<T>,
+        syntax: NumberSyntax<T>,
     ) -> Result<T> {
         if (position + 1).is_multiple_of(REPORT_EVERY) {
             let offset = field.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());

@@ -28,17 +28,17 @@ const CONSTRUCTORS: [&str; 9] = [
 pub(super) const OPENERS: [char; 4] = ['[', '{', '(', '<'];
 const CLOSERS: [char; 4] = [']', '}', ')', '>'];
 
-enum Item<'a> {
+enum LiteralItem<'a> {
     Word(&'a str),
     /// A `;`, a `|` or the end of a line.
     Break(char),
-    Group(Box<Group<'a>>),
+    Group(Box<BracketGroup<'a>>),
 }
 
-struct Group<'a> {
+struct BracketGroup<'a> {
     /// The text from the opening bracket on.
     place: &'a str,
-    items: Vec<Item<'a>>,
+    items: Vec<LiteralItem<'a>>,
 }
 
 fn is_constructor(name: &str) -> bool {
@@ -80,10 +80,10 @@ fn opens(line: &str) -> bool {
 
 pub(super) fn read(document: Document) -> Result<Reading> {
     document.admit_entries()?;
-    let mut parser = Parser { document, rest: document.body };
+    let mut parser = LiteralParser { document, rest: document.body };
     let mut outer = parser.group(None, 0)?;
     // The text itself is a group only where it has a bracket for each row, as PARI prints, or none.
-    if let [Item::Group(_)] = outer.values().collect::<Vec<_>>()[..] {
+    if let [LiteralItem::Group(_)] = outer.values().collect::<Vec<_>>()[..] {
         outer = outer.into_groups().next().expect("it has one");
     }
     let by_columns = outer.has('|') && !outer.has(';');
@@ -103,38 +103,39 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     Ok(Reading::new(Graph::from_sparse(matrix), format!("a matrix literal, by {order}")))
 }
 
-impl<'a> Group<'a> {
+impl<'a> BracketGroup<'a> {
     fn has(&self, mark: char) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::Break(found) if *found == mark))
+        self.items.iter().any(|item| matches!(item, LiteralItem::Break(found) if *found == mark))
     }
 
-    fn values(&self) -> impl Iterator<Item = &Item<'a>> {
-        self.items.iter().filter(|item| !matches!(item, Item::Break(_)))
+    fn values(&self) -> impl Iterator<Item = &LiteralItem<'a>> {
+        self.items.iter().filter(|item| !matches!(item, LiteralItem::Break(_)))
     }
 
     fn into_groups(self) -> impl Iterator<Item = Self> {
         self.items.into_iter().filter_map(|item| match item {
-            Item::Group(group) => Some(*group),
+            LiteralItem::Group(group) => Some(*group),
             _ => None,
         })
     }
 
     fn rows(&self, document: Document) -> Result<Vec<Vec<&'a str>>> {
-        if self.values().any(|item| matches!(item, Item::Group(_))) {
-            let row = |item: &Item<'a>| match item {
-                Item::Group(row) if row.has(';') => Err(misplaced(document, row.place)),
-                Item::Group(row) => words(document, &row.items),
+        if self.values().any(|item| matches!(item, LiteralItem::Group(_))) {
+            let row = |item: &LiteralItem<'a>| match item {
+                LiteralItem::Group(row) if row.has(';') => Err(misplaced(document, row.place)),
+                LiteralItem::Group(row) => words(document, &row.items),
                 _ => Err(misplaced(document, item.place())),
             };
             return self.values().map(row).collect();
         }
         let marks: &[char] = if self.has('|') && !self.has(';') { &['|'] } else { &[';', '\n'] };
-        let rows = self.items.split(|item| matches!(item, Item::Break(c) if marks.contains(c)));
+        let rows =
+            self.items.split(|item| matches!(item, LiteralItem::Break(c) if marks.contains(c)));
         rows.filter(|row| !row.is_empty()).map(|row| words(document, row)).collect()
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> LiteralItem<'a> {
     fn place(&self) -> &'a str {
         match self {
             Self::Word(word) => word,
@@ -144,11 +145,11 @@ impl<'a> Item<'a> {
     }
 }
 
-fn words<'a>(document: Document, items: &[Item<'a>]) -> Result<Vec<&'a str>> {
-    let word = |item: &Item<'a>| match item {
-        Item::Word(word) => Some(Ok(*word)),
-        Item::Group(group) => Some(Err(misplaced(document, group.place))),
-        Item::Break(_) => None,
+fn words<'a>(document: Document, items: &[LiteralItem<'a>]) -> Result<Vec<&'a str>> {
+    let word = |item: &LiteralItem<'a>| match item {
+        LiteralItem::Word(word) => Some(Ok(*word)),
+        LiteralItem::Group(group) => Some(Err(misplaced(document, group.place))),
+        LiteralItem::Break(_) => None,
     };
     items.iter().filter_map(word).collect()
 }
@@ -158,14 +159,14 @@ fn misplaced(document: Document, place: &str) -> Error {
     document.error(place, format_args!("{text:?} does not belong: a matrix is rows of numbers"))
 }
 
-struct Parser<'a> {
+struct LiteralParser<'a> {
     document: Document<'a>,
     rest: &'a str,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LiteralParser<'a> {
     /// The items up to the bracket that closes `opener`, or up to the end.
-    fn group(&mut self, opener: Option<char>, depth: usize) -> Result<Group<'a>> {
+    fn group(&mut self, opener: Option<char>, depth: usize) -> Result<BracketGroup<'a>> {
         let (document, place) = (self.document, self.rest);
         let depth = document.nest(place, depth)?;
         let closer = OPENERS.iter().position(|&c| Some(c) == opener).map(|kind| CLOSERS[kind]);
@@ -177,7 +178,7 @@ impl<'a> Parser<'a> {
             match next {
                 _ if next == closer => {
                     self.rest = &self.rest[closer.map_or(0, char::len_utf8)..];
-                    return Ok(Group { place, items });
+                    return Ok(BracketGroup { place, items });
                 }
                 None => {
                     let missing = closer.unwrap_or_default();
@@ -192,7 +193,8 @@ impl<'a> Parser<'a> {
                     if !matches!(mark, ':' | '$') || closer.is_none() =>
                 {
                     self.rest = &self.rest[1..];
-                    items.extend((mark != '\n' || !after_comma).then_some(Item::Break(mark)));
+                    items
+                        .extend((mark != '\n' || !after_comma).then_some(LiteralItem::Break(mark)));
                 }
                 Some(_) => {
                     items.extend(self.value(depth)?);
@@ -203,17 +205,17 @@ impl<'a> Parser<'a> {
     }
 
     /// A number, a group or a call. A keyword argument, such as `dtype=int8`, is none.
-    fn value(&mut self, depth: usize) -> Result<Option<Item<'a>>> {
+    fn value(&mut self, depth: usize) -> Result<Option<LiteralItem<'a>>> {
         let (document, start) = (self.document, self.rest);
         if let Some(opener) = start.chars().next().filter(|c| OPENERS.contains(c)) {
-            return Ok(Some(Item::Group(self.group(Some(opener), depth)?.into())));
+            return Ok(Some(LiteralItem::Group(self.group(Some(opener), depth)?.into())));
         }
         if is_named_fraction(start) && !start.starts_with("- ") {
             self.word();
             while let Some(opener) = self.rest.chars().next().filter(|c| "([{".contains(*c)) {
                 self.group(Some(opener), depth)?;
             }
-            return Ok(Some(Item::Word(&start[..start.len() - self.rest.len()])));
+            return Ok(Some(LiteralItem::Word(&start[..start.len() - self.rest.len()])));
         }
         let word = self.word();
         if word.is_empty() {
@@ -231,24 +233,26 @@ impl<'a> Parser<'a> {
             return self.value(document.nest(word, depth)?).map(|_| None);
         }
         let Some(opener) = self.rest.chars().next().filter(|c| matches!(c, '(' | '[')) else {
-            return Ok(Some(Item::Word(word)));
+            return Ok(Some(LiteralItem::Word(word)));
         };
         let arguments = self.group(Some(opener), depth)?;
         if is_scalar_type(word) {
-            return Ok(Some(Item::Word(&start[..start.len() - self.rest.len()])));
+            return Ok(Some(LiteralItem::Word(&start[..start.len() - self.rest.len()])));
         }
-        if word == "Mat" && matches!(arguments.items[..], [Item::Word(_)]) {
-            return Ok(Some(Item::Group(arguments.into())));
+        if word == "Mat" && matches!(arguments.items[..], [LiteralItem::Word(_)]) {
+            return Ok(Some(LiteralItem::Group(arguments.into())));
         }
         // Maxima's arguments are the rows.
-        let are_groups = arguments.values().all(|item| matches!(item, Item::Group(_)));
+        let are_groups = arguments.values().all(|item| matches!(item, LiteralItem::Group(_)));
         if word == "matrix" && are_groups && arguments.values().count() > 1 {
-            return Ok(Some(Item::Group(arguments.into())));
+            return Ok(Some(LiteralItem::Group(arguments.into())));
         }
         // Beside the entries stand at most sizes and a ring, which the entries settle.
         let mut groups = arguments.into_groups();
         match (groups.next(), groups.next()) {
-            (Some(entries), None) if is_constructor(word) => Ok(Some(Item::Group(entries.into()))),
+            (Some(entries), None) if is_constructor(word) => {
+                Ok(Some(LiteralItem::Group(entries.into())))
+            }
             _ => Err(misplaced(document, start)),
         }
     }

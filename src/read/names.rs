@@ -15,7 +15,7 @@ const UNSEEN: u32 = u32::MAX;
 /// Sorting by value stops short of labels like `1e999999`, which would be slow to spell out.
 const LONGEST_EXPONENT: usize = "+00".len();
 
-pub(super) struct Names<'a> {
+pub(super) struct VertexNames<'a> {
     /// The vertex of each number under `table_limit`, which saves hashing in most large files.
     table: Vec<u32>,
     table_limit: u64,
@@ -33,7 +33,7 @@ pub(super) struct Sorted {
     warnings: Vec<String>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> VertexNames<'a> {
     /// For an input of this many bytes.
     pub(super) fn new(bytes: usize) -> Self {
         let (numbers, words) = Default::default();

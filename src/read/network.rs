@@ -3,7 +3,7 @@
 
 use super::document::{Document, counted};
 use super::links::{Links, Repeats};
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
@@ -14,7 +14,7 @@ use std::borrow::Cow;
 pub(super) struct Network<'a> {
     document: Document<'a>,
     format: &'static str,
-    names: Names<'a>,
+    names: VertexNames<'a>,
     links: Links<'a>,
     declared: FxHashSet<usize>,
     /// The first vertex that was declared a second time.
@@ -26,7 +26,7 @@ pub(super) struct Network<'a> {
 
 impl<'a> Network<'a> {
     pub(super) fn new(document: Document<'a>, format: &'static str) -> Self {
-        let (names, links) = (Names::new(0), Links::new(document));
+        let (names, links) = (VertexNames::new(0), Links::new(document));
         let (declared, redeclared, labels, overrules_setting) = Default::default();
         Self { document, format, names, links, declared, redeclared, labels, overrules_setting }
     }

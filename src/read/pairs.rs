@@ -2,9 +2,9 @@
 
 use super::document::Document;
 use super::entry::is_number;
-use super::fields::Field;
+use super::fields::TextField;
 use super::links::{Links, Repeats};
-use super::names::Names;
+use super::names::VertexNames;
 use super::reading::Reading;
 use super::value::{Value, skip_blanks};
 use crate::Result;
@@ -131,7 +131,7 @@ pub(super) fn doubt_matrix(document: Document, reading: Reading) -> Reading {
 }
 
 pub(super) fn read(document: Document) -> Result<Reading> {
-    let (mut names, mut links) = (Names::new(document.body.len()), Links::new(document));
+    let (mut names, mut links) = (VertexNames::new(document.body.len()), Links::new(document));
     let asked = document.conventions.directed;
     let first = document.content_lines().next().unwrap_or("");
     if first.starts_with('(')
@@ -256,7 +256,7 @@ fn split_at_arrow(item: &str) -> Option<(&str, Direction, &str)> {
 }
 
 /// One end of an edge. A weight or an attribute after it must not become part of its name.
-fn label<'a>(document: Document, text: &'a str) -> Result<Field<'a>> {
+fn label<'a>(document: Document, text: &'a str) -> Result<TextField<'a>> {
     let label = text.trim();
     let is_quoted = label
         .strip_prefix('"')
@@ -269,7 +269,7 @@ fn label<'a>(document: Document, text: &'a str) -> Result<Field<'a>> {
         && !label.ends_with(':')
         && !has_number;
     if is_quoted || is_plain {
-        return Ok(Field(label));
+        return Ok(TextField(label));
     }
     let message =
         "put it in double quotes if it is one, and write weighted edges as \"u v weight\"";

@@ -14,7 +14,7 @@ use std::iter::Peekable;
 /// The parts of a project file that describe vertices, and have a `*Vertices` line of their own.
 const NOT_NETWORKS: [&str; 5] = ["*partition", "*vector", "*permutation", "*cluster", "*hierarchy"];
 
-struct Parser<'a> {
+struct PajekParser<'a> {
     document: Document<'a>,
     count: usize,
     /// In a two-mode network, how many vertices the first side has.
@@ -33,7 +33,7 @@ pub(super) fn read(mut document: Document) -> Result<Vec<Reading>> {
     while let Some(line) = lines.next() {
         if starts_with(line, "*vertices") {
             document = document.cut_at(line);
-            readings.push(Parser::new(document, line)?.network(&mut lines)?);
+            readings.push(PajekParser::new(document, line)?.network(&mut lines)?);
         } else if is_no_network(line) {
             lines.next_if(|line| starts_with(line, "*vertices"));
             section(&mut lines).for_each(drop);
@@ -67,7 +67,7 @@ fn words(mut line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-impl<'a> Parser<'a> {
+impl<'a> PajekParser<'a> {
     fn new(document: Document<'a>, heading: &str) -> Result<Self> {
         let mut sizes = words(heading).skip(1).map(entry::natural);
         let missing = || document.error(heading, "the number of vertices is missing");

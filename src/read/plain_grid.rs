@@ -76,7 +76,7 @@ impl Stored for BigInt {
     }
 }
 
-struct Grid<'a> {
+struct PlainGrid<'a> {
     document: Document<'a>,
     rows: Vec<&'a [u8]>,
     /// A space stands for any run of blanks.
@@ -87,7 +87,7 @@ struct Grid<'a> {
 
 /// The matrix, if the document is nothing but a square of plain integers.
 pub(super) fn read(document: Document) -> Result<Option<SparseMatrix>> {
-    let Some(grid) = Grid::measure(document) else { return Ok(None) };
+    let Some(grid) = PlainGrid::measure(document) else { return Ok(None) };
     // Each attempt stops at the first entry that does not fit, which is seldom far.
     let (columns, values) = if let Some((columns, _)) = grid.entries::<One>(0)? {
         (columns, None)
@@ -101,7 +101,7 @@ pub(super) fn read(document: Document) -> Result<Option<SparseMatrix>> {
     Ok(Some(SparseMatrix::new(grid.rows.len(), grid.starts, columns, values)))
 }
 
-impl<'a> Grid<'a> {
+impl<'a> PlainGrid<'a> {
     fn measure(document: Document<'a>) -> Option<Self> {
         let (text, mut start) = (document.body.trim_ascii().as_bytes(), 0);
         let ends = memchr::memchr_iter(b'\n', text).chain([text.len()]);

@@ -7,13 +7,13 @@ use num_traits::{Signed, ToPrimitive};
 
 /// A problem that an argument names, with what follows its colon.
 #[derive(Clone, Copy)]
-pub(super) enum Problem<'a> {
+pub(super) enum NamedProblem<'a> {
     Words(&'a str),
     Tilings(&'a str),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Conditions {
+pub(super) struct ProblemConditions {
     avoid: Vec<String>,
     contain: Vec<String>,
     regexes: Vec<String>,
@@ -75,7 +75,7 @@ impl Source {
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> NamedProblem<'a> {
     pub(super) fn of(argument: &'a str) -> Option<Self> {
         let (name, rest) = argument.split_once(':')?;
         match &*name.to_ascii_lowercase() {
@@ -86,11 +86,11 @@ impl<'a> Problem<'a> {
     }
 }
 
-impl Conditions {
+impl ProblemConditions {
     /// Refuses a setting that does not go with this problem, or with a graph that is none.
-    pub(super) fn check(&self, problem: Option<Problem<'_>>) -> Result<()> {
-        let words = (matches!(problem, Some(Problem::Words(_))), "words:LETTERS");
-        let tilings = (matches!(problem, Some(Problem::Tilings(_))), "tilings:WIDTH");
+    pub(super) fn check(&self, problem: Option<NamedProblem<'_>>) -> Result<()> {
+        let words = (matches!(problem, Some(NamedProblem::Words(_))), "words:LETTERS");
+        let tilings = (matches!(problem, Some(NamedProblem::Tilings(_))), "tilings:WIDTH");
         let settings = [
             ("avoid", !self.avoid.is_empty(), words),
             ("contain", !self.contain.is_empty(), words),
@@ -107,9 +107,9 @@ impl Conditions {
         }
     }
 
-    pub(super) fn build(&self, problem: Problem<'_>, options: &Options) -> Result<Reading> {
+    pub(super) fn build(&self, problem: NamedProblem<'_>, options: &Options) -> Result<Reading> {
         let (graph, what, unit) = match problem {
-            Problem::Words(letters) => {
+            NamedProblem::Words(letters) => {
                 let words = self.words(letters).options(options.clone());
                 let graph = if self.whole_rows { words.transfer_matrix() } else { words.graph() };
                 match self.width {
@@ -117,7 +117,7 @@ impl Conditions {
                     None => (graph?, "words".to_owned(), "a letter"),
                 }
             }
-            Problem::Tilings(width) => {
+            NamedProblem::Tilings(width) => {
                 let width = parse_width(width)?;
                 let tilings = self.tiles.iter().fold(Tilings::new(width), Tilings::tiles);
                 let strip = tilings.fixed(self.fixed).options(options.clone());

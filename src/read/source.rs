@@ -6,7 +6,7 @@ use super::document::{Conventions, counted};
 use super::format::InputFormat;
 use super::input::{self, Input};
 use super::parse::{Stream, listed};
-use super::problem::{Conditions, Problem};
+use super::problem::{NamedProblem, ProblemConditions};
 use super::reading::Reading;
 use super::{VertexList, decode, latex, literal, unpack};
 use crate::number::excerpt;
@@ -36,7 +36,7 @@ pub struct Source {
     alterations: Alterations,
     index: Option<usize>,
     member: Option<String>,
-    pub(super) conditions: Conditions,
+    pub(super) conditions: ProblemConditions,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,7 @@ impl Source {
     }
 
     fn of(origin: Origin) -> Self {
-        let (conventions, conditions) = (Conventions::default(), Conditions::default());
+        let (conventions, conditions) = (Conventions::default(), ProblemConditions::default());
         Self {
             origin,
             conventions,
@@ -257,7 +257,8 @@ impl Source {
             Origin::Argument(argument) => argument.to_str(),
             _ => None,
         };
-        let (builtin, problem) = (argument.and_then(Builtin::of), argument.and_then(Problem::of));
+        let (builtin, problem) =
+            (argument.and_then(Builtin::of), argument.and_then(NamedProblem::of));
         self.conditions.check(problem)?;
         let member = self.member.as_deref();
         let is_file = match &self.origin {

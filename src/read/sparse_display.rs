@@ -8,7 +8,7 @@ use crate::matrix::rational::RationalTriplets;
 use crate::number::excerpt;
 use crate::{Graph, Result};
 
-struct Line<'a> {
+struct DisplayLine<'a> {
     row: usize,
     column: usize,
     value: &'a str,
@@ -16,7 +16,7 @@ struct Line<'a> {
     is_scipy: bool,
 }
 
-impl<'a> Line<'a> {
+impl<'a> DisplayLine<'a> {
     fn of(line: &'a str) -> Option<Self> {
         let (place, rest) = line.strip_prefix('(')?.split_once(')')?;
         let (row, column) = place.split_once(',')?;
@@ -33,11 +33,11 @@ impl<'a> Line<'a> {
 pub(super) fn starts(document: Document) -> bool {
     const SAMPLE_LINES: usize = 8;
     let mut lines = document.body.lines().map(str::trim);
-    lines.next().and_then(Line::of).is_some()
+    lines.next().and_then(DisplayLine::of).is_some()
         && lines
             .filter(|line| !line.is_empty())
             .take(SAMPLE_LINES)
-            .all(|line| Line::of(line).is_some())
+            .all(|line| DisplayLine::of(line).is_some())
 }
 
 /// Whether a line is what these programs print above the entries.
@@ -56,14 +56,14 @@ fn stated_shape(line: &str) -> Option<(usize, usize)> {
 
 pub(super) fn read(document: Document) -> Result<Reading> {
     document.admit_entries()?;
-    let is_above = |line: &&str| Line::of(line).is_none();
+    let is_above = |line: &&str| DisplayLine::of(line).is_none();
     let shape = document.content_lines().take_while(is_above).find_map(stated_shape);
     let lines = document.content_lines().skip_while(is_above).map(|text| {
         let fault = format!(
             "{:?} is not an entry: if some are left out, save the matrix with mmwrite",
             excerpt(text)
         );
-        Line::of(text).ok_or_else(|| document.error(text, fault))
+        DisplayLine::of(text).ok_or_else(|| document.error(text, fault))
     });
     let lines = lines.collect::<Result<Vec<_>>>()?;
     let first =
@@ -82,7 +82,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     require_vertices(size)?;
     document.admit(size, 0.0)?;
     let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
-    for Line { row, column, value, .. } in lines {
+    for DisplayLine { row, column, value, .. } in lines {
         let entry = entries.read(value).map_err(|error| document.locate(value, error))?;
         entry.add_to(&mut triplets, row - first, column - first);
     }

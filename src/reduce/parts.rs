@@ -12,7 +12,7 @@ use std::ops::Range;
 
 /// A system that one or more parts have in common.
 #[derive(Clone, Debug)]
-pub(crate) struct Class {
+pub(crate) struct PartClass {
     pub(crate) system: System,
     /// Its counts are zero unless the moves are a multiple of this.
     pub(crate) period: usize,
@@ -33,7 +33,7 @@ pub(crate) struct Part {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parts {
-    pub(crate) classes: Vec<Class>,
+    pub(crate) classes: Vec<PartClass>,
     /// They are listed only if the answer is no total.
     pub(crate) parts: Vec<Part>,
     /// The seeds and probes of all the parts.
@@ -102,7 +102,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn whole(system: &System, period: usize) -> Parts {
-        let class = Class { system: system.clone(), period, is_cycle: false, times: 1 };
+        let class = PartClass { system: system.clone(), period, is_cycle: false, times: 1 };
         Parts { classes: vec![class], is_whole: true, ..Parts::default() }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Splitter<'a> {
         let class = *self.blocks.entry(key).or_insert_with_key(|key| {
             let [matrix, seeds, probes] = key.clone();
             let system = System::new(matrix, seeds, probes, self.system.pairing);
-            classes.push(Class { system, period, is_cycle: false, times: 0 });
+            classes.push(PartClass { system, period, is_cycle: false, times: 0 });
             classes.len() - 1
         });
         self.add(class, 1, &seeds, &probes);
@@ -153,7 +153,7 @@ impl<'a> Splitter<'a> {
             let (mut matrix, ends) = (Triplets::default(), SparseMatrix::identity(1));
             matrix.push_wide(0, 0, weight.clone());
             let system = System::new(matrix.build(1, 1), ends.clone(), ends, Pairing::Total);
-            classes.push(Class { system, period: *period, is_cycle: true, times: 0 });
+            classes.push(PartClass { system, period: *period, is_cycle: true, times: 0 });
             classes.len() - 1
         });
         self.add(class, seeds.len(), &seeds, &[]);

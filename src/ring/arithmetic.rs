@@ -3,7 +3,7 @@
 use super::word::Modulus;
 use super::{Notation, Radix, word_convolution};
 use crate::machine::rates::rates;
-use crate::ntt::{self, Basis};
+use crate::ntt::{self, TransformBasis};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -145,14 +145,14 @@ impl Arithmetic {
             _ => self.sums_seconds(sums * points, pairs, operands * length, (words, words)),
         };
         let bits = self.bits(0.0);
-        let transformed = match (self, Basis::size_for(bits, length)) {
+        let transformed = match (self, TransformBasis::size_for(bits, length)) {
             (Self::Word(modulus), _)
-                if Basis::might_serve_alone(modulus.get(), points as usize) =>
+                if TransformBasis::might_serve_alone(modulus.get(), points as usize) =>
             {
-                Basis::seconds(1, 1, points, transforms)
+                TransformBasis::seconds(1, 1, points, transforms)
             }
-            (Self::Word(_), Some(primes)) => Basis::seconds(primes, 1, points, transforms),
-            (Self::Wide(_), Some(primes)) => Basis::seconds(
+            (Self::Word(_), Some(primes)) => TransformBasis::seconds(primes, 1, points, transforms),
+            (Self::Wide(_), Some(primes)) => TransformBasis::seconds(
                 primes,
                 (bits / ntt::LIMB_BITS as f64).ceil() as usize,
                 points,

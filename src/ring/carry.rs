@@ -10,7 +10,7 @@
 
 use super::long::{Draft, Long};
 use super::radix::Radix;
-use crate::machine::fault::{self, Layer};
+use crate::machine::fault::{self, FaultLayer};
 use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd};
 use crate::machine::threads;
 use pulp::Simd;
@@ -23,12 +23,12 @@ const TASK_LIMBS: usize = 16 * (STRETCH - OVERLAP);
 const SHARED_TASK_LIMBS: usize = 2 * (STRETCH - OVERLAP);
 
 /// Something that has wide coefficients.
-pub(super) trait Source: Sync {
+pub(super) trait CoefficientSource: Sync {
     /// Writes the coefficients from `start` on. `start` and the lengths are multiples of four.
     fn read<S: Simd>(&self, simd: S, start: usize, high: &mut [f64], low: &mut [f64]);
 }
 
-impl Source for crate::ntt::Coefficients<'_> {
+impl CoefficientSource for crate::ntt::Coefficients<'_> {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, start: usize, high: &mut [f64], low: &mut [f64]) {
         Self::read(self, simd, start, high, low);
@@ -36,19 +36,24 @@ impl Source for crate::ntt::Coefficients<'_> {
 }
 
 /// The number whose `len` coefficients `source` has.
-pub(super) fn carry(radix: Radix, len: usize, source: &impl Source, parallel: bool) -> Long {
+pub(super) fn carry(
+    radix: Radix,
+    len: usize,
+    source: &impl CoefficientSource,
+    parallel: bool,
+) -> Long {
     Long::build(len + 3, |limbs| {
         threads::for_each(parallel, limbs.chunks_mut(TASK_LIMBS).enumerate(), |(task, limbs)| {
             on_simd!(|simd| fill(simd, radix, source, task * TASK_LIMBS, limbs));
         });
-        if fault::is_in(Layer::Kernel) {
+        if fault::is_in(FaultLayer::Kernel) {
             limbs[0] += 1.0;
         }
     })
 }
 
 /// The same for sources that read the same operands. They go side by side, while those are in cache.
-pub(super) fn carry_each(radix: Radix, sources: &[(usize, impl Source)]) -> Vec<Long> {
+pub(super) fn carry_each(radix: Radix, sources: &[(usize, impl CoefficientSource)]) -> Vec<Long> {
     let mut drafts = threads::map(true, sources.len(), |at| Draft::zeroed(sources[at].0 + 3));
     let mut tasks: Vec<Vec<_>> = Vec::new();
     for (draft, (_, source)) in drafts.iter_mut().zip(sources) {
@@ -65,16 +70,22 @@ pub(super) fn carry_each(radix: Radix, sources: &[(usize, impl Source)]) -> Vec<
 }
 
 #[repr(align(64))]
-struct Scratch([[f64; STRETCH + OVERLAP]; 3]);
+struct CarryScratch([[f64; STRETCH + OVERLAP]; 3]);
 
 #[inline(always)]
-fn fill<S: Simd>(simd: S, radix: Radix, source: &impl Source, first: usize, limbs: &mut [f64]) {
+fn fill<S: Simd>(
+    simd: S,
+    radix: Radix,
+    source: &impl CoefficientSource,
+    first: usize,
+    limbs: &mut [f64],
+) {
     let lanes = Lanes::<S>::COUNT;
     let granule = (1i64 << (48 - radix.base().ilog2())) as f64;
     let (base, reciprocal) = (radix.base() as f64, 1.0 / radix.base() as f64);
     let (base, reciprocal) = (Lanes::splat(simd, base), Lanes::splat(simd, reciprocal));
     let (rounder, coarse) = (Lanes::splat(simd, ROUNDER), Lanes::splat(simd, ROUNDER * granule));
-    let Scratch([high, low, top]) = &mut Scratch([[0.0; STRETCH + OVERLAP]; 3]);
+    let CarryScratch([high, low, top]) = &mut CarryScratch([[0.0; STRETCH + OVERLAP]; 3]);
 
     for (index, limbs) in limbs.chunks_mut(STRETCH - OVERLAP).enumerate() {
         let start = first + index * (STRETCH - OVERLAP);

@@ -2,7 +2,7 @@
 
 use super::word::tests::moduli;
 use super::*;
-use crate::ntt::Basis;
+use crate::ntt::TransformBasis;
 use num_bigint::Sign;
 use num_integer::Integer;
 use std::ops::Range;
@@ -62,10 +62,10 @@ fn wide_residues_agree_with_num_bigint() {
     }
 }
 
-type Route<'a, E> = &'a dyn Fn(&Convolutions<'_, E>) -> Vec<Vec<E>>;
+type Convolver<'a, E> = &'a dyn Fn(&Convolutions<'_, E>) -> Vec<Vec<E>>;
 
 /// Tries `routes` on sums with a square, a raised operand, an empty one and several weights.
-fn check_routes<R: Ring>(ring: &R, [a, b]: [Vec<BigInt>; 2], routes: &[Route<'_, R::Element>]) {
+fn check_routes<R: Ring>(ring: &R, [a, b]: [Vec<BigInt>; 2], routes: &[Convolver<'_, R::Element>]) {
     let raised: Vec<BigInt> = [BigInt::ZERO].into_iter().chain(b.clone()).collect();
     let polynomials = [a, b, vec![], raised];
     let sums = [
@@ -107,11 +107,11 @@ fn products_modulo_a_word_are_right_by_every_route() {
     let others = [257, 513, 1 << 49, (1 << 49) + 1, 1_125_818_302_464_001].map(word::Modulus::new);
     for modulus in moduli().chain(others) {
         let by_primes = |job: &Convolutions<'_, u64>| {
-            let size = Basis::size_for((modulus.get() as f64).log2(), job.load()).unwrap();
-            let own = Basis::of_modulus(modulus.get(), job.points());
+            let size = TransformBasis::size_for((modulus.get() as f64).log2(), job.load()).unwrap();
+            let own = TransformBasis::of_modulus(modulus.get(), job.points());
             word_convolution::transformed(
                 modulus,
-                own.as_deref().unwrap_or(Basis::of_size(size)),
+                own.as_deref().unwrap_or(TransformBasis::of_size(size)),
                 job,
             )
         };
@@ -157,8 +157,8 @@ fn products_modulo_wide_numbers_are_right_by_every_route() {
     for modulus in wide_moduli() {
         let ring = WideResidues::new(&modulus);
         let by_primes = |job: &Convolutions<'_, _>| {
-            let size = Basis::size_for(ring.bits() as f64, job.load()).unwrap();
-            wide_convolution::transformed(&ring, Basis::of_size(size), job)
+            let size = TransformBasis::size_for(ring.bits() as f64, job.load()).unwrap();
+            wide_convolution::transformed(&ring, TransformBasis::of_size(size), job)
         };
         let plain = |job: &Convolutions<'_, _>| convolution::schoolbook(&ring, job, false);
         let lifted = |job: &Convolutions<'_, _>| wide_convolution::over_the_integers(&ring, job);

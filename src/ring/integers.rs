@@ -3,7 +3,7 @@
 use super::arithmetic::{schoolbook_seconds, transform_seconds};
 use super::carry::{carry, carry_each};
 use super::long::{INLINE_LIMBS, Long, PADDING};
-use super::schoolbook::{MAX_LOAD, Row};
+use super::schoolbook::{MAX_LOAD, SchoolbookRow};
 use super::{Convolutions, Count, Notation, Packing, Radix, Ring, Term};
 use crate::machine::rates::rates;
 use crate::machine::threads;
@@ -16,7 +16,7 @@ use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
 
 /// A small weight and the two numbers that it multiplies.
-type Factors<'a> = (i32, &'a Long, &'a Long);
+type WeightedProduct<'a> = (i32, &'a Long, &'a Long);
 
 /// Exact arithmetic on [`Long`]s of one radix.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Integers {
     }
 
     /// One sum whose weights are all one.
-    fn one_sum(&self, terms: &[Factors<'_>]) -> Long {
+    fn one_sum(&self, terms: &[WeightedProduct<'_>]) -> Long {
         let costs = Costs::of(terms.iter().copied());
         if !costs.favour_lone_transforms() {
             return self.by_schoolbook(terms);
@@ -60,14 +60,14 @@ impl Integers {
         self.by_schoolbook(&Vec::from_iter(parts.iter().map(|part| (1, &one, part))))
     }
 
-    fn by_schoolbook(&self, terms: &[Factors<'_>]) -> Long {
+    fn by_schoolbook(&self, terms: &[WeightedProduct<'_>]) -> Long {
         let (mut rows, mut small) = (Vec::new(), [0i128; 2 * INLINE_LIMBS - 1]);
         for &(weight, a, b) in terms {
             let (short, long) = by_length(a, b);
             let short = short.limbs();
             match long.padded() {
                 _ if short.is_empty() => {}
-                Some(padded) => rows.extend(Row::of(weight, short, padded)),
+                Some(padded) => rows.extend(SchoolbookRow::of(weight, short, padded)),
                 None => {
                     for (i, x) in short.iter().enumerate() {
                         let x = i128::from(*x as i64 * i64::from(weight));
@@ -85,36 +85,37 @@ impl Integers {
         }
         let mut one = [0.0; 2 * PADDING + 1];
         one[PADDING] = 1.0;
-        rows.extend(Row::of(1, small.limbs(), &one));
+        rows.extend(SchoolbookRow::of(1, small.limbs(), &one));
         self.add_up(&rows)
     }
 
-    fn add_up(&self, rows: &[Row<'_>]) -> Long {
-        let load: usize = rows.iter().map(Row::load).sum();
+    fn add_up(&self, rows: &[SchoolbookRow<'_>]) -> Long {
+        let load: usize = rows.iter().map(SchoolbookRow::load).sum();
         if load > MAX_LOAD {
             let pieces: Vec<_> =
                 rows.chunks(rows.len().div_ceil(load.div_ceil(MAX_LOAD))).collect();
             return self.total(&threads::map(true, pieces.len(), |at| self.add_up(pieces[at])));
         }
-        let len = Row::span(rows);
+        let len = SchoolbookRow::span(rows);
         let parallel =
             schoolbook_seconds(rows.len() as f64 + 8.0, len as f64) >= rates().thread_wake;
         carry(self.radix, len, &rows, parallel)
     }
 
     /// Schoolbook sums in one pass over their long factors, if they allow it. Weights are all one.
-    fn side_by_side<'a>(&self, sums: &[Vec<Factors<'a>>]) -> Option<Vec<Long>> {
-        let rows_of = |terms: &Vec<Factors<'a>>| {
+    fn side_by_side<'a>(&self, sums: &[Vec<WeightedProduct<'a>>]) -> Option<Vec<Long>> {
+        let rows_of = |terms: &Vec<WeightedProduct<'a>>| {
             let mut rows = Vec::new();
             for &(weight, a, b) in terms {
                 let (short, long) = by_length(a, b);
                 (rows.len() + short.len() <= MAX_LOAD).then_some(())?;
-                rows.extend(Row::of(weight, short.limbs(), long.padded()?));
+                rows.extend(SchoolbookRow::of(weight, short.limbs(), long.padded()?));
             }
             (!Costs::of(terms.iter().copied()).favour_lone_transforms()).then_some(rows)
         };
         let rows: Vec<_> = sums.iter().map(rows_of).collect::<Option<_>>()?;
-        let sources: Vec<_> = rows.iter().map(|rows| (Row::span(rows), &rows[..])).collect();
+        let sources: Vec<_> =
+            rows.iter().map(|rows| (SchoolbookRow::span(rows), &rows[..])).collect();
         Some(carry_each(self.radix, &sources))
     }
 
@@ -174,7 +175,9 @@ fn by_length<'a>(a: &'a Long, b: &'a Long) -> (&'a Long, &'a Long) {
     if a.len() <= b.len() { (a, b) } else { (b, a) }
 }
 
-fn without_zeros<'a>(pairs: impl Iterator<Item = (&'a Long, &'a Long)>) -> Vec<Factors<'a>> {
+fn without_zeros<'a>(
+    pairs: impl Iterator<Item = (&'a Long, &'a Long)>,
+) -> Vec<WeightedProduct<'a>> {
     pairs.filter(|(a, b)| a.len() > 0 && b.len() > 0).map(|(a, b)| (1, a, b)).collect()
 }
 
@@ -188,7 +191,7 @@ struct Costs {
 
 impl Costs {
     #[inline]
-    fn of<'a>(terms: impl Iterator<Item = Factors<'a>>) -> Self {
+    fn of<'a>(terms: impl Iterator<Item = WeightedProduct<'a>>) -> Self {
         terms.fold(Self::default(), |costs, (_, a, b)| {
             let (short, long) = (a.len().min(b.len()), a.len().max(b.len()));
             Self {

@@ -16,10 +16,10 @@ pub(super) const INLINE_LIMBS: usize = 4;
 
 /// An integer in some [`Radix`], which its ring remembers.
 #[derive(Clone, Debug)]
-pub(crate) struct Long(Storage);
+pub(crate) struct Long(LimbStorage);
 
 #[derive(Clone, Debug)]
-enum Storage {
+enum LimbStorage {
     Inline([f64; INLINE_LIMBS], u8),
     Padded(Box<Buffer<f64>>, usize),
 }
@@ -42,7 +42,7 @@ impl Draft {
             limbs if limbs.len() <= INLINE_LIMBS => Long::from_limbs(limbs),
             limbs => {
                 let len = limbs.len();
-                Long(Storage::Padded(Box::new(self.0), len))
+                Long(LimbStorage::Padded(Box::new(self.0), len))
             }
         }
     }
@@ -68,11 +68,11 @@ impl Long {
         let limbs = significant(limbs);
         if limbs.len() <= INLINE_LIMBS {
             let inline = std::array::from_fn(|at| limbs.get(at).copied().unwrap_or(0.0));
-            return Self(Storage::Inline(inline, limbs.len() as u8));
+            return Self(LimbStorage::Inline(inline, limbs.len() as u8));
         }
         let mut padded = Buffer::zeroed(limbs.len() + 2 * PADDING);
         padded[PADDING..][..limbs.len()].copy_from_slice(limbs);
-        Self(Storage::Padded(Box::new(padded), limbs.len()))
+        Self(LimbStorage::Padded(Box::new(padded), limbs.len()))
     }
 
     /// Σ `coefficients[i]`·base^i, carried one limb at a time. Coefficients are under 2^126.
@@ -97,16 +97,16 @@ impl Long {
     #[inline]
     pub(crate) fn limbs(&self) -> &[f64] {
         match &self.0 {
-            Storage::Inline(limbs, len) => &limbs[..usize::from(*len)],
-            Storage::Padded(padded, len) => &padded[PADDING..][..*len],
+            LimbStorage::Inline(limbs, len) => &limbs[..usize::from(*len)],
+            LimbStorage::Padded(padded, len) => &padded[PADDING..][..*len],
         }
     }
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
         match &self.0 {
-            Storage::Inline(_, len) => usize::from(*len),
-            Storage::Padded(_, len) => *len,
+            LimbStorage::Inline(_, len) => usize::from(*len),
+            LimbStorage::Padded(_, len) => *len,
         }
     }
 
@@ -114,8 +114,8 @@ impl Long {
     #[inline]
     pub(super) fn padded(&self) -> Option<&[f64]> {
         match &self.0 {
-            Storage::Inline(..) => None,
-            Storage::Padded(padded, len) => Some(&padded[..len + 2 * PADDING]),
+            LimbStorage::Inline(..) => None,
+            LimbStorage::Padded(padded, len) => Some(&padded[..len + 2 * PADDING]),
         }
     }
 
@@ -149,7 +149,7 @@ fn significant(limbs: &[f64]) -> &[f64] {
 
 impl Default for Long {
     fn default() -> Self {
-        Self(Storage::Inline([0.0; INLINE_LIMBS], 0))
+        Self(LimbStorage::Inline([0.0; INLINE_LIMBS], 0))
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) use radix::{Notation, Radix};
 pub(crate) use residues::Residues;
 pub(crate) use wide_residues::WideResidues;
 
-use crate::machine::fault::{self, Layer};
+use crate::machine::fault::{self, FaultLayer};
 use crate::machine::threads;
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
@@ -176,10 +176,11 @@ impl Count {
     /// Gives `take` the count in ASCII.
     #[inline]
     pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
-        let take = |text: &[u8]| match text.split_last().filter(|_| fault::is_in(Layer::Printing)) {
-            Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
-            None => take(text),
-        };
+        let take =
+            |text: &[u8]| match text.split_last().filter(|_| fault::is_in(FaultLayer::Printing)) {
+                Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
+                None => take(text),
+            };
         match self {
             Self::Small(digit @ 0..10) => take(&[b'0' + *digit as u8]),
             Self::Small(value) => match i64::try_from(*value) {

@@ -5,7 +5,7 @@
 //!
 //! The cost is the product of the two lengths, for each term.
 
-use super::carry::{STRETCH, Source};
+use super::carry::{CoefficientSource, STRETCH};
 use super::long::PADDING;
 use crate::machine::simd::{ExactSum, Lanes, MAX_LANES, ROUNDER};
 use pulp::Simd;
@@ -21,7 +21,7 @@ const _: () = assert!(STRETCH.is_multiple_of(PADDING));
 
 /// One limb of a short factor, times all of a long one.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct SchoolbookRow<'a> {
     /// The limb, times the term's weight.
     factor: f64,
     padded: &'a [f64],
@@ -30,7 +30,7 @@ pub(super) struct Row<'a> {
     load: u32,
 }
 
-impl<'a> Row<'a> {
+impl<'a> SchoolbookRow<'a> {
     /// The rows of `weight` times `short` times a long factor with its padding.
     #[inline]
     pub(super) fn of(
@@ -59,7 +59,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl Source for &[Row<'_>] {
+impl CoefficientSource for &[SchoolbookRow<'_>] {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, start: usize, high: &mut [f64], low: &mut [f64]) {
         let (lanes, anchor) = (Lanes::<S>::COUNT, Lanes::splat(simd, ANCHOR));

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-/// (rational + irrational · √D) / denominator, in lowest terms. A [`Field`] knows D.
+/// (rational + irrational · √D) / denominator, in lowest terms. A [`QuadraticField`] knows D.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Surd {
     pub(crate) rational: BigInt,
@@ -66,11 +66,11 @@ pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
 
 /// The rationals with √D. For the rationals alone, D is 0.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
+pub(crate) struct QuadraticField {
     pub(crate) radicand: BigInt,
 }
 
-impl Field {
+impl QuadraticField {
     /// A root of a monic polynomial that is linear or an irreducible quadratic, and its field.
     pub(crate) fn with_root(factor: &[BigInt]) -> (Self, Surd) {
         /// Square factors are sought up to this root. One that is missed only looks less tidy.

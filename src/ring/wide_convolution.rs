@@ -3,11 +3,13 @@
 //! Long ones go through as many transform primes as their exact coefficients need. Past some
 //! thousands of bits the conversions cost too much, and the product is taken over the integers.
 
-use super::words::{self, Buffer, Words};
+use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Integers, Notation, Radix, Ring, WideResidues, convolution};
 use crate::machine::rates::rates;
 use crate::machine::simd::{to_double, to_integer};
-use crate::ntt::{Basis, Codec, LIMB_BITS, TILE, Tile, UNIT_BITS, weighted_sum};
+use crate::ntt::{
+    Codec, CoefficientTile, LIMB_BITS, TILE, TransformBasis, UNIT_BITS, weighted_sum,
+};
 use num_bigint::BigInt;
 use pulp::Simd;
 use smallvec::smallvec;
@@ -20,20 +22,24 @@ const OFFSET_BITS: u32 = 60;
 #[derive(Default)]
 pub(super) struct Codecs(Mutex<Vec<(usize, Arc<[f64]>)>>);
 
-pub(super) fn convolutions(ring: &WideResidues, job: &Convolutions<'_, Words>) -> Vec<Vec<Words>> {
+pub(super) fn convolutions(
+    ring: &WideResidues,
+    job: &Convolutions<'_, WordVec>,
+) -> Vec<Vec<WordVec>> {
     let (rates, terms) = (rates(), job.sums.iter().map(Vec::len).sum::<usize>());
     let product = (ring.width().pow(2) + 2) as f64 * rates.word_product;
     let reductions = (terms * job.wanted.len()) as f64;
     let by_schoolbook = job.products() * product + reductions * (product + rates.allocation);
-    let Some(size) = Basis::size_for(ring.bits() as f64, job.load()) else {
+    let Some(size) = TransformBasis::size_for(ring.bits() as f64, job.load()) else {
         return over_the_integers(ring, job);
     };
     let transforms = (job.operands.len() + job.sums.len()) as f64;
-    let by_transform = || Basis::seconds(size, limbs(ring), job.points() as f64, transforms);
-    if by_schoolbook < Basis::least_seconds() || by_schoolbook < by_transform() {
+    let by_transform =
+        || TransformBasis::seconds(size, limbs(ring), job.points() as f64, transforms);
+    if by_schoolbook < TransformBasis::least_seconds() || by_schoolbook < by_transform() {
         return convolution::schoolbook(ring, job, by_schoolbook > rates.thread_wake);
     }
-    transformed(ring, Basis::of_size(size), job)
+    transformed(ring, TransformBasis::of_size(size), job)
 }
 
 fn limbs(ring: &WideResidues) -> usize {
@@ -42,8 +48,8 @@ fn limbs(ring: &WideResidues) -> usize {
 
 pub(super) fn over_the_integers(
     ring: &WideResidues,
-    job: &Convolutions<'_, Words>,
-) -> Vec<Vec<Words>> {
+    job: &Convolutions<'_, WordVec>,
+) -> Vec<Vec<WordVec>> {
     let integers = Integers::new(Radix::widest(Notation::Binary));
     let lift = |index| {
         Vec::from_iter(job.operand(index).iter().map(|a| integers.element(&ring.integer(a))))
@@ -65,9 +71,9 @@ pub(super) fn over_the_integers(
 
 pub(super) fn transformed(
     ring: &WideResidues,
-    basis: &Basis,
-    job: &Convolutions<'_, Words>,
-) -> Vec<Vec<Words>> {
+    basis: &TransformBasis,
+    job: &Convolutions<'_, WordVec>,
+) -> Vec<Vec<WordVec>> {
     let mut known = ring.codecs.0.lock().unwrap_or_else(PoisonError::into_inner);
     let size = basis.primes().len();
     let index = known.iter().position(|entry| entry.0 == size).unwrap_or_else(|| {
@@ -80,10 +86,10 @@ pub(super) fn transformed(
 }
 
 /// A row for each limb: that limb of P/p for each prime p, and then of −P, all modulo M.
-fn weights(ring: &WideResidues, basis: &Basis) -> Arc<[f64]> {
+fn weights(ring: &WideResidues, basis: &TransformBasis) -> Arc<[f64]> {
     let product: BigInt = basis.primes().product();
     let weights = basis.primes().map(|prime| &product / prime).chain([-&product]);
-    let weights: Vec<Words> = weights.map(|weight| ring.element(&weight)).collect();
+    let weights: Vec<WordVec> = weights.map(|weight| ring.element(&weight)).collect();
     let row = |place: usize| weights.iter().map(move |weight| limb(weight, place));
     (0..limbs(ring)).flat_map(row).collect()
 }
@@ -105,14 +111,14 @@ impl WideCodec<'_> {
     #[inline(always)]
     fn finish(
         &self,
-        columns: &[[Tile; 4]],
+        columns: &[[CoefficientTile; 4]],
         divisor: &[u64],
         sum: &mut [u64],
-        elements: &mut [Words],
+        elements: &mut [WordVec],
     ) {
         const PER_UNIT: f64 = 1.0 / (1u64 << UNIT_BITS) as f64;
         for (at, element) in elements.iter_mut().enumerate() {
-            let value = |high: &Tile, low: &Tile| {
+            let value = |high: &CoefficientTile, low: &CoefficientTile| {
                 let high = i128::from(to_integer(high.0[at % TILE] * PER_UNIT)) << UNIT_BITS;
                 high + i128::from(to_integer(low.0[at % TILE]))
             };
@@ -129,21 +135,25 @@ impl WideCodec<'_> {
 
     /// The same with a constant number of words, so that the compiler unrolls its loops.
     #[inline(always)]
-    fn finish_short<const WIDTH: usize>(&self, columns: &[[Tile; 4]], elements: &mut [Words]) {
+    fn finish_short<const WIDTH: usize>(
+        &self,
+        columns: &[[CoefficientTile; 4]],
+        elements: &mut [WordVec],
+    ) {
         let divisor = words::padded::<WIDTH>(self.ring.divisor());
         self.finish(&columns[..WIDTH], &divisor, &mut [0; 5][..=WIDTH], elements);
     }
 }
 
 impl Codec for WideCodec<'_> {
-    type Element = Words;
+    type Element = WordVec;
 
     fn limbs(&self) -> usize {
         limbs(self.ring)
     }
 
     #[inline(always)]
-    fn split(&self, elements: &[Words], limbs: &mut [Tile]) {
+    fn split(&self, elements: &[WordVec], limbs: &mut [CoefficientTile]) {
         for (at, element) in elements.iter().enumerate() {
             let words: &[u64] = element;
             for (place, tile) in limbs.iter_mut().enumerate() {
@@ -160,9 +170,9 @@ impl Codec for WideCodec<'_> {
     fn join<S: Simd>(
         &self,
         simd: S,
-        digits: &[Tile],
-        scratch: &mut [Tile],
-        elements: &mut [Words],
+        digits: &[CoefficientTile],
+        scratch: &mut [CoefficientTile],
+        elements: &mut [WordVec],
     ) {
         for (weights, [high, low]) in
             self.weights.chunks(digits.len()).zip(scratch.as_chunks_mut().0)
@@ -175,7 +185,7 @@ impl Codec for WideCodec<'_> {
             3 => self.finish_short::<3>(columns, elements),
             4 => self.finish_short::<4>(columns, elements),
             width => {
-                let mut sum: Buffer = smallvec![0; width + 1];
+                let mut sum: WordBuffer = smallvec![0; width + 1];
                 self.finish(columns, divisor, &mut sum, elements);
             }
         }

@@ -6,7 +6,7 @@
 
 use super::wide_convolution::{self, Codecs};
 use super::word::WideSum;
-use super::words::{self, Buffer, Words};
+use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Count, Residues, Ring, lehmer};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
@@ -59,8 +59,8 @@ impl WideResidues {
     }
 
     /// The residue of a number of any length.
-    pub(crate) fn reduce(&self, words: &[u64]) -> Words {
-        let mut words = Buffer::from_slice(words);
+    pub(crate) fn reduce(&self, words: &[u64]) -> WordVec {
+        let mut words = WordBuffer::from_slice(words);
         words.resize(words.len().max(self.divisor.len()) + 1, 0);
         self.remainder(&mut words, &self.divisor)
     }
@@ -69,7 +69,7 @@ impl WideResidues {
     ///
     /// The caller passes the divisor, so that its length can be a constant.
     #[inline(always)]
-    pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> Words {
+    pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> WordVec {
         let width = divisor.len();
         if self.bits < 64 * width as u64 - u64::from(self.shift) {
             // The modulus is a power of two.
@@ -102,8 +102,8 @@ impl WideResidues {
     #[inline(always)]
     fn short_dot<'a, const WIDTH: usize>(
         &self,
-        pairs: impl Iterator<Item = (&'a Words, &'a Words)>,
-    ) -> Words {
+        pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>,
+    ) -> WordVec {
         let (mut columns, mut sum) = ([WideSum::default(); 7], [0; 9]);
         for (a, b) in pairs {
             let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
@@ -124,43 +124,43 @@ impl WideResidues {
         }
     }
 
-    fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a Words, &'a Words)>) -> Words {
+    fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
         let (mut columns, mut used) = (SmallVec::<[WideSum; 20]>::new(), self.divisor.len());
         for (a, b) in pairs {
             used = used.max(a.len() + b.len());
             columns.resize(used, WideSum::default());
             words::add_product(&mut columns, a, b);
         }
-        let mut sum: Buffer = smallvec![0; used + 2];
+        let mut sum: WordBuffer = smallvec![0; used + 2];
         words::carry(&columns, &mut sum);
         self.remainder(&mut sum, &self.divisor)
     }
 
     /// An element with zeros on top, to make as many words as the divisor has.
     #[inline]
-    fn widened(&self, element: &Words) -> Buffer {
-        let mut words = Buffer::from_slice(element);
+    fn widened(&self, element: &WordVec) -> WordBuffer {
+        let mut words = WordBuffer::from_slice(element);
         words.resize(self.divisor.len(), 0);
         words
     }
 }
 
 impl Ring for WideResidues {
-    type Element = Words;
+    type Element = WordVec;
 
-    fn element(&self, value: &BigInt) -> Words {
+    fn element(&self, value: &BigInt) -> WordVec {
         if value.sign() != Sign::Minus && *value < self.modulus {
             return value.iter_u64_digits().collect();
         }
-        let size = self.reduce(&Buffer::from_iter(value.iter_u64_digits()));
+        let size = self.reduce(&WordBuffer::from_iter(value.iter_u64_digits()));
         if value.sign() == Sign::Minus { self.neg(&size) } else { size }
     }
 
-    fn integer(&self, element: &Words) -> BigInt {
+    fn integer(&self, element: &WordVec) -> BigInt {
         words::to_biguint(element).into()
     }
 
-    fn count(&self, element: &Words) -> Count {
+    fn count(&self, element: &WordVec) -> Count {
         let [low, high] = words::padded(element);
         match i128::try_from(u128::from(high) << 64 | u128::from(low)) {
             Ok(small) if element.len() <= 2 => Count::Small(small),
@@ -169,16 +169,16 @@ impl Ring for WideResidues {
     }
 
     #[inline]
-    fn size(element: &Words) -> usize {
+    fn size(element: &WordVec) -> usize {
         element.len()
     }
 
-    fn small(&self, value: i64) -> Words {
+    fn small(&self, value: i64) -> WordVec {
         let size = words::trimmed(&[value.unsigned_abs()]);
         if value < 0 { self.neg(&size) } else { size }
     }
 
-    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Words, &'a Words)> + Clone) -> Words {
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)> + Clone) -> WordVec {
         match self.width() {
             1 => self.short_dot::<1>(pairs),
             2 => self.short_dot::<2>(pairs),
@@ -193,7 +193,7 @@ impl Ring for WideResidues {
     }
 
     /// Negative weights stay one word long, by going with the negated element.
-    fn combination(&self, terms: &[(i64, &Words)]) -> Words {
+    fn combination(&self, terms: &[(i64, &WordVec)]) -> WordVec {
         let mut columns: SmallVec<[WideSum; 20]> = smallvec![WideSum::default(); self.width()];
         for &(weight, element) in terms {
             let negated = (weight < 0).then(|| self.neg(element));
@@ -202,12 +202,12 @@ impl Ring for WideResidues {
                 column.add_product(weight.unsigned_abs(), word);
             }
         }
-        let mut sum: Buffer = smallvec![0; self.divisor.len() + 2];
+        let mut sum: WordBuffer = smallvec![0; self.divisor.len() + 2];
         words::carry(&columns, &mut sum);
         self.remainder(&mut sum, &self.divisor)
     }
 
-    fn add(&self, a: &Words, b: &Words) -> Words {
+    fn add(&self, a: &WordVec, b: &WordVec) -> WordVec {
         let mut sum = self.widened(a);
         if words::add(&mut sum, b) || !words::is_less(&sum, &self.divisor) {
             words::subtract(&mut sum, &self.divisor);
@@ -215,7 +215,7 @@ impl Ring for WideResidues {
         words::trimmed(&sum)
     }
 
-    fn sub(&self, a: &Words, b: &Words) -> Words {
+    fn sub(&self, a: &WordVec, b: &WordVec) -> WordVec {
         let mut difference = self.widened(a);
         if words::subtract(&mut difference, b) {
             words::add(&mut difference, &self.divisor);
@@ -223,13 +223,13 @@ impl Ring for WideResidues {
         words::trimmed(&difference)
     }
 
-    fn convolutions(&self, job: &Convolutions<'_, Words>) -> Vec<Vec<Words>> {
+    fn convolutions(&self, job: &Convolutions<'_, WordVec>) -> Vec<Vec<WordVec>> {
         wide_convolution::convolutions(self, job)
     }
 }
 
 impl Residues for WideResidues {
-    fn inverse(&self, element: &Words) -> Option<Words> {
+    fn inverse(&self, element: &WordVec) -> Option<WordVec> {
         lehmer::inverse(self.integer(element), &self.modulus).map(|inverse| self.element(&inverse))
     }
 }

@@ -5,7 +5,7 @@ use super::word::Modulus;
 use super::{Convolutions, Term};
 use crate::machine::rates::rates;
 use crate::machine::simd::{Lanes, ROUNDER, to_double, to_integer};
-use crate::ntt::{Basis, Codec, Field, LIMB_BITS, TILE, Tile};
+use crate::ntt::{Codec, CoefficientTile, Field, LIMB_BITS, TILE, TransformBasis};
 use pulp::Simd;
 
 /// Residues under this are one limb, and their digits are joined in doubles.
@@ -21,18 +21,18 @@ pub(super) fn schoolbook_seconds(modulus: Modulus, products: f64, dots: f64) -> 
 pub(super) fn convolutions(modulus: Modulus, job: &Convolutions<'_, u64>) -> Vec<Vec<u64>> {
     let dots = job.sums.iter().map(Vec::len).sum::<usize>() * job.wanted.len();
     let by_schoolbook = schoolbook_seconds(modulus, job.products(), dots as f64);
-    if by_schoolbook < Basis::least_seconds() {
+    if by_schoolbook < TransformBasis::least_seconds() {
         return schoolbook(modulus, job);
     }
     let (points, transforms) = (job.points(), job.operands.len() + job.sums.len());
-    let size =
-        Basis::size_for((modulus.get() as f64).log2(), job.load()).expect("a word needs few");
-    let own = (size > 1).then(|| Basis::of_modulus(modulus.get(), points)).flatten();
+    let size = TransformBasis::size_for((modulus.get() as f64).log2(), job.load())
+        .expect("a word needs few");
+    let own = (size > 1).then(|| TransformBasis::of_modulus(modulus.get(), points)).flatten();
     let primes = if own.is_some() { 1 } else { size };
-    if by_schoolbook < Basis::seconds(primes, 1, points as f64, transforms as f64) {
+    if by_schoolbook < TransformBasis::seconds(primes, 1, points as f64, transforms as f64) {
         return schoolbook(modulus, job);
     }
-    transformed(modulus, own.as_deref().unwrap_or_else(|| Basis::of_size(size)), job)
+    transformed(modulus, own.as_deref().unwrap_or_else(|| TransformBasis::of_size(size)), job)
 }
 
 fn schoolbook(modulus: Modulus, job: &Convolutions<'_, u64>) -> Vec<Vec<u64>> {
@@ -65,7 +65,7 @@ fn schoolbook(modulus: Modulus, job: &Convolutions<'_, u64>) -> Vec<Vec<u64>> {
 
 pub(super) fn transformed(
     modulus: Modulus,
-    basis: &Basis,
+    basis: &TransformBasis,
     job: &Convolutions<'_, u64>,
 ) -> Vec<Vec<u64>> {
     let all_but = |skipped: u64| {
@@ -86,8 +86,8 @@ struct WordCodec {
 impl WordCodec {
     /// A digit is under 2^50, so each product is within the field's bound and leaves under 5M/8.
     #[inline(always)]
-    fn join_in_doubles<S: Simd>(&self, simd: S, digits: &[Tile], elements: &mut [u64]) {
-        let (field, mut total) = (Field::new(simd, self.modulus.get()), Tile::default());
+    fn join_in_doubles<S: Simd>(&self, simd: S, digits: &[CoefficientTile], elements: &mut [u64]) {
+        let (field, mut total) = (Field::new(simd, self.modulus.get()), CoefficientTile::default());
         for (digit, &weight) in digits.iter().zip(&self.weights) {
             let weight = field.splat(weight as f64);
             for at in (0..TILE).step_by(Lanes::<S>::COUNT) {
@@ -106,7 +106,7 @@ impl WordCodec {
 
     /// The sum is under 2^52·M in size, so adding that much makes it positive.
     #[inline(always)]
-    fn join_in_words(&self, digits: &[Tile], elements: &mut [u64]) {
+    fn join_in_words(&self, digits: &[CoefficientTile], elements: &mut [u64]) {
         let offset = i128::from(self.modulus.get()) << 52;
         for (at, element) in elements.iter_mut().enumerate() {
             let mut sum = offset;
@@ -127,7 +127,7 @@ impl Codec for WordCodec {
     }
 
     #[inline(always)]
-    fn split(&self, elements: &[u64], limbs: &mut [Tile]) {
+    fn split(&self, elements: &[u64], limbs: &mut [CoefficientTile]) {
         let mask = if limbs.len() == 1 { u64::MAX } else { (1 << LIMB_BITS) - 1 };
         for (place, limbs) in (0..).zip(limbs) {
             for (limb, element) in limbs.0.iter_mut().zip(elements) {
@@ -137,7 +137,13 @@ impl Codec for WordCodec {
     }
 
     #[inline(always)]
-    fn join<S: Simd>(&self, simd: S, digits: &[Tile], _: &mut [Tile], elements: &mut [u64]) {
+    fn join<S: Simd>(
+        &self,
+        simd: S,
+        digits: &[CoefficientTile],
+        _: &mut [CoefficientTile],
+        elements: &mut [u64],
+    ) {
         if self.limbs() == 1 {
             self.join_in_doubles(simd, digits, elements);
         } else {

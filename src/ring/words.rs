@@ -5,14 +5,16 @@ use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 /// The words of a number, with no zero on top. Up to 256 bits need no allocation.
-pub(crate) type Words = SmallVec<[u64; 4]>;
+pub(crate) type WordVec = SmallVec<[u64; 4]>;
 
 /// Room for a sum of products while it is being reduced.
-pub(super) type Buffer = SmallVec<[u64; 24]>;
+pub(super) type WordBuffer = SmallVec<[u64; 24]>;
 
 #[inline]
-pub(super) fn trimmed(words: &[u64]) -> Words {
-    Words::from_slice(&words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)])
+pub(super) fn trimmed(words: &[u64]) -> WordVec {
+    WordVec::from_slice(
+        &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)],
+    )
 }
 
 pub(super) fn to_biguint(words: &[u64]) -> BigUint {

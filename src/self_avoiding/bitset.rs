@@ -4,8 +4,8 @@
 //! when too few vertices can still be used: one in the middle of a path must be reachable and have
 //! two neighbours. The last move is counted by population count, and never made.
 
-use super::question::{Goal, Question};
-use super::{Estimate, Search};
+use super::question::{Goal, PathQuestion};
+use super::{KnuthEstimate, PathSearch};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use std::ops::{BitAnd, BitOr, Not};
@@ -68,7 +68,7 @@ impl<const W: usize> Not for Set<W> {
 }
 
 pub(super) struct BitSearch<'a, const W: usize> {
-    question: &'a Question,
+    question: &'a PathQuestion,
     goal: Goal<'a>,
     successors: Vec<Set<W>>,
     /// Successors and predecessors.
@@ -80,7 +80,7 @@ pub(super) struct BitSearch<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> BitSearch<'a, W> {
-    pub fn new(question: &'a Question) -> Self {
+    pub fn new(question: &'a PathQuestion) -> Self {
         let vertices = 0..question.matrix.height();
         let successors: Vec<_> =
             vertices.clone().map(|at| Set::of(question.matrix.columns(at).to_vec())).collect();
@@ -96,7 +96,7 @@ impl<'a, const W: usize> BitSearch<'a, W> {
     /// Readies the search, and gives the head of the path, the vertices off it, and its moves.
     fn enter(&mut self, path: &[u32]) -> (usize, Set<W>, usize) {
         if self.goal.aim(path[0]) {
-            let Question { shortest, longest, .. } = *self.question;
+            let PathQuestion { shortest, longest, .. } = *self.question;
             let vertices = self.successors.len();
             let near =
                 |moves| Set::of((0..vertices as u32).filter(|&at| self.goal.distance(at) <= moves));
@@ -169,7 +169,7 @@ impl<'a, const W: usize> BitSearch<'a, W> {
     }
 }
 
-impl<const W: usize> Search for BitSearch<'_, W> {
+impl<const W: usize> PathSearch for BitSearch<'_, W> {
     fn count(&mut self, path: &[u32]) -> Vec<BigInt> {
         let (head, free, made) = self.enter(path);
         let mut counts = vec![0; self.question.longest + 2];
@@ -181,9 +181,10 @@ impl<const W: usize> Search for BitSearch<'_, W> {
         counts[made..].iter().map(|&count| count.into()).collect()
     }
 
-    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> Estimate {
+    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> KnuthEstimate {
         let (mut head, mut free, first) = self.enter(path);
-        let (mut estimate, mut width) = (Estimate { steps: 1, ..Estimate::default() }, 1.0);
+        let (mut estimate, mut width) =
+            (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);
         for made in first..self.question.longest {
             let flood = if self.floods[made] { 8 * (self.successors.len() - made) } else { 0 };
             let visit = if made + 1 == self.question.longest { 8 } else { 40 };

@@ -1,6 +1,6 @@
 //! The first moves, made breadth first to find tasks for the threads and to merge those alike.
 
-use super::question::{Finish, Question};
+use super::question::{Finish, PathQuestion};
 use super::shape::Shapes;
 use num_bigint::BigInt;
 use num_traits::One;
@@ -21,13 +21,13 @@ pub(super) struct Front {
 }
 
 impl Front {
-    pub fn at_starts(question: &Question) -> Self {
+    pub fn at_starts(question: &PathQuestion) -> Self {
         let start = |&vertex: &u32| Prefix { path: vec![vertex], weight: BigInt::one() };
         Self { prefixes: question.starts.iter().map(start).collect(), shorter: Vec::new() }
     }
 
     /// Goes as deep as pays, for a search expected to take so many operations.
-    pub fn grow(&mut self, question: &Question, operations: f64) {
+    pub fn grow(&mut self, question: &PathQuestion, operations: f64) {
         const MOST_MERGING: f64 = 8e8;
         const TASK: f64 = 2e6;
         const MOST_TASKS: f64 = 3e4;
@@ -67,7 +67,7 @@ impl Front {
         complete && !self.prefixes.is_empty()
     }
 
-    fn advance(&mut self, question: &Question) {
+    fn advance(&mut self, question: &PathQuestion) {
         let (matrix, mut count) = (&question.matrix, BigInt::ZERO);
         for prefix in std::mem::take(&mut self.prefixes) {
             match question.finish(prefix.path[0], prefix.head()) {

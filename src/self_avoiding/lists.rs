@@ -3,8 +3,8 @@
 //! A branch is cut when no last vertex is within the moves left. The stack is explicit, since a
 //! path may have millions of moves.
 
-use super::question::{Finish, Goal, Question};
-use super::{Estimate, Search};
+use super::question::{Finish, Goal, PathQuestion};
+use super::{KnuthEstimate, PathSearch};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -12,14 +12,14 @@ use std::ops::{AddAssign, Mul};
 
 /// The search with products held in `T`, which the caller knows to be wide enough.
 pub(super) struct ListSearch<'a, T> {
-    question: &'a Question,
+    question: &'a PathQuestion,
     goal: Goal<'a>,
     entries: Vec<T>,
     on_path: Vec<bool>,
 }
 
 impl<'a, T: TryFrom<BigInt>> ListSearch<'a, T> {
-    pub fn new(question: &'a Question) -> Self {
+    pub fn new(question: &'a PathQuestion) -> Self {
         let matrix = &question.matrix;
         // An entry too wide for `T` can only be there if no move is to be made.
         let entries = (0..matrix.len()).map_while(|at| matrix.value(at).try_into().ok()).collect();
@@ -37,7 +37,7 @@ impl<'a, T: TryFrom<BigInt>> ListSearch<'a, T> {
     }
 }
 
-impl<T> Search for ListSearch<'_, T>
+impl<T> PathSearch for ListSearch<'_, T>
 where
     T: Clone + Zero + One + TryFrom<BigInt> + Into<BigInt> + for<'b> AddAssign<&'b T>,
     for<'b> &'b T: Mul<&'b T, Output = T>,
@@ -91,14 +91,15 @@ where
         counts.into_iter().map(Into::into).collect()
     }
 
-    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> Estimate {
+    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> KnuthEstimate {
         let question = self.question;
         self.goal.aim(path[0]);
         self.mark(path, true);
         let visit =
             30.0 + if size_of::<T>() > 16 { 80.0 + question.weight_bits() / 16.0 } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
-        let (mut estimate, mut width) = (Estimate { steps: 1, ..Estimate::default() }, 1.0);
+        let (mut estimate, mut width) =
+            (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);
         while path.len() <= question.longest {
             let successors = question.matrix.columns(path[path.len() - 1] as usize);
             choices.clear();

@@ -23,30 +23,30 @@ use fastrand::Rng;
 use front::Front;
 use lists::ListSearch;
 use num_bigint::BigInt;
-use question::Question;
+use question::PathQuestion;
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A depth-first search of the paths that begin with a given one.
-trait Search {
+trait PathSearch {
     /// Their counts, by moves made after `path`.
     fn count(&mut self, path: &[u32]) -> Vec<BigInt>;
 
     /// Follows one of them at random, and scales what it meets by the choices that it passed up.
-    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> Estimate;
+    fn probe(&mut self, path: &[u32], rng: &mut Rng) -> KnuthEstimate;
 }
 
 /// Knuth's estimate of a search (1975): right on average, though one probe may be far off.
 #[derive(Clone, Copy, Default)]
-struct Estimate {
+struct KnuthEstimate {
     paths: f64,
     operations: f64,
     /// What the probing itself cost.
     steps: usize,
 }
 
-fn search_for(question: &Question) -> Box<dyn Search + '_> {
+fn search_for(question: &PathQuestion) -> Box<dyn PathSearch + '_> {
     match question.matrix.height() {
         ..=64 if question.unweighted => Box::new(BitSearch::<1>::new(question)),
         ..=128 if question.unweighted => Box::new(BitSearch::<2>::new(question)),
@@ -58,15 +58,15 @@ fn search_for(question: &Question) -> Box<dyn Search + '_> {
 }
 
 /// The search from all of a front, on one thread.
-fn estimate(question: &Question, front: &Front) -> Estimate {
+fn estimate(question: &PathQuestion, front: &Front) -> KnuthEstimate {
     const PROBES: usize = 1000;
     const LEAST_PROBES: usize = 16;
     const OPERATIONS_A_STEP: f64 = 100.0;
     const STEPS: usize = 1 << 20;
     let (mut search, mut rng) = (search_for(question), Rng::with_seed(0));
-    let (mut sum, mut probes) = (Estimate::default(), 0);
+    let (mut sum, mut probes) = (KnuthEstimate::default(), 0);
     // A search that is quicker than its probes needs no better estimate.
-    let is_trifling = |sum: &Estimate, probes: usize| {
+    let is_trifling = |sum: &KnuthEstimate, probes: usize| {
         let whole = sum.operations * front.prefixes.len() as f64 / probes as f64;
         probes >= LEAST_PROBES && whole < OPERATIONS_A_STEP * sum.steps as f64
     };
@@ -79,11 +79,11 @@ fn estimate(question: &Question, front: &Front) -> Estimate {
         probes += 1;
     }
     let scale = front.prefixes.len() as f64 / probes as f64;
-    Estimate { paths: sum.paths * scale, operations: sum.operations * scale, ..sum }
+    KnuthEstimate { paths: sum.paths * scale, operations: sum.operations * scale, ..sum }
 }
 
 /// The tasks, and the estimate of the search before any were merged.
-fn prepare(question: &Question) -> (Front, Estimate) {
+fn prepare(question: &PathQuestion) -> (Front, KnuthEstimate) {
     let mut front = Front::at_starts(question);
     let unmerged = estimate(question, &front);
     front.grow(question, unmerged.operations);
@@ -98,7 +98,7 @@ pub(crate) fn plan(
     closed: bool,
     moves: RangeInclusive<usize>,
 ) -> Plan {
-    let question = Question::new(matrix, from, to, closed, &moves);
+    let question = PathQuestion::new(matrix, from, to, closed, &moves);
     let (front, unmerged) = prepare(&question);
     let (vertices, tasks) = (question.matrix.height(), front.prefixes.len());
     let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
@@ -128,12 +128,12 @@ pub(crate) fn count_by_length(
     moves: RangeInclusive<usize>,
     options: &Options,
 ) -> Result<Vec<BigInt>> {
-    let question = Question::new(matrix, from, to, closed, &moves);
+    let question = PathQuestion::new(matrix, from, to, closed, &moves);
     count_from(&question, &prepare(&question).0, moves, options)
 }
 
 fn count_from(
-    question: &Question,
+    question: &PathQuestion,
     front: &Front,
     moves: RangeInclusive<usize>,
     options: &Options,

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 const FAR: u32 = u32::MAX;
 
 /// The part of a graph that the paths can use, and which paths count.
-pub(super) struct Question {
+pub(super) struct PathQuestion {
     pub matrix: SparseMatrix,
     pub backward: SparseMatrix,
     pub unweighted: bool,
@@ -24,7 +24,7 @@ pub(super) struct Question {
     to_end: Vec<u32>,
 }
 
-impl Question {
+impl PathQuestion {
     pub fn new(
         matrix: &SparseMatrix,
         from: &[usize],
@@ -33,7 +33,7 @@ impl Question {
         moves: &RangeInclusive<usize>,
     ) -> Self {
         let all_distances = |matrix: &SparseMatrix, sources: &[usize]| {
-            let mut ball = Ball::new(matrix.height());
+            let mut ball = BreadthFirstSearch::new(matrix.height());
             ball.spread(matrix, sources.iter().map(|&source| source as u32), *moves.end());
             ball.distance
         };
@@ -103,20 +103,20 @@ pub(super) enum Finish {
 
 /// Lower bounds on the moves from each vertex to a last one.
 pub(super) struct Goal<'a> {
-    question: &'a Question,
+    question: &'a PathQuestion,
     root: Option<u32>,
-    near_root: Ball,
+    near_root: BreadthFirstSearch,
 }
 
 impl<'a> Goal<'a> {
-    pub fn new(question: &'a Question) -> Self {
+    pub fn new(question: &'a PathQuestion) -> Self {
         let vertices = if question.closed { question.matrix.height() } else { 0 };
-        Self { question, root: None, near_root: Ball::new(vertices) }
+        Self { question, root: None, near_root: BreadthFirstSearch::new(vertices) }
     }
 
     /// Readies the bounds for paths from `root`, and says whether they changed.
     pub fn aim(&mut self, root: u32) -> bool {
-        let Question { closed, backward, longest, .. } = self.question;
+        let PathQuestion { closed, backward, longest, .. } = self.question;
         let changed = self.root.replace(root).is_none_or(|old| *closed && old != root);
         if changed && *closed {
             let predecessors = backward.columns(root as usize).iter().copied();
@@ -136,12 +136,12 @@ impl<'a> Goal<'a> {
 }
 
 /// A breadth-first search that costs only what it reaches.
-struct Ball {
+struct BreadthFirstSearch {
     distance: Vec<u32>,
     reached: Vec<u32>,
 }
 
-impl Ball {
+impl BreadthFirstSearch {
     fn new(vertices: usize) -> Self {
         Self { distance: vec![FAR; vertices], reached: Vec::new() }
     }

@@ -4,7 +4,7 @@
 //! an order found by colour refinement. It is the whole of what is left of the question, so equal
 //! shapes have equal counts whatever that order is: a poor order only misses a symmetry.
 
-use super::question::{Finish, Question};
+use super::question::{Finish, PathQuestion};
 use rustc_hash::FxHashMap;
 
 const UNSEEN: u32 = u32::MAX;
@@ -13,7 +13,7 @@ const BLOCKED: u32 = u32::MAX - 1;
 const OPERATIONS_AN_ITEM: f64 = 10.0;
 
 pub(super) struct Shapes<'a> {
-    question: &'a Question,
+    question: &'a PathQuestion,
     operations_left: f64,
     /// Each vertex's place in the graph ahead.
     places: Vec<u32>,
@@ -30,7 +30,7 @@ struct Ahead {
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(question: &'a Question, operations: f64) -> Self {
+    pub fn new(question: &'a PathQuestion, operations: f64) -> Self {
         let (matrix, mut known) = (&question.matrix, FxHashMap::default());
         let kind = |entry| {
             let fresh = known.len() as u32;

@@ -29,7 +29,7 @@ fn assert_agrees(matrix: &SparseMatrix, rng: &mut Rng, longest: usize) {
     assert_eq!(found.unwrap(), expected, "{matrix:?} {from:?} {to:?} {closed} {moves:?}");
 
     // Searches this small are not worth merging, so ask for it.
-    let question = Question::new(matrix, &from, &to, closed, &moves);
+    let question = PathQuestion::new(matrix, &from, &to, closed, &moves);
     let mut front = Front::at_starts(&question);
     front.grow(&question, 10f64.powi(rng.i32(5..9)));
     assert_eq!(count_from(&question, &front, moves, &Options::new()).unwrap(), expected);

@@ -6,7 +6,7 @@
 //! solution, and wider beams try to better it.
 
 use super::Move;
-use super::board::{Area, Board};
+use super::board::{Area, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::stage::solve_in_stages;
 
@@ -18,7 +18,7 @@ const WIDER: [usize; 3] = [4 * NARROW, 16 * NARROW, 64 * NARROW];
 const SHORT_ENOUGH: usize = 80;
 
 /// A short solution of a solvable board.
-pub(super) fn solve(board: Board) -> Vec<Move> {
+pub(super) fn solve(board: PackedBoard) -> Vec<Move> {
     search(board, NARROW, SHORT_ENOUGH).unwrap_or_else(|| {
         let mut best = solve_in_stages(board);
         for width in WIDER {
@@ -33,7 +33,7 @@ pub(super) fn solve(board: Board) -> Vec<Move> {
 
 /// How a position was reached: its parent's place in the trail, and the move.
 #[derive(Clone, Copy)]
-struct Link {
+struct ParentLink {
     parent: u32,
     step: Move,
 }
@@ -41,16 +41,17 @@ struct Link {
 #[derive(Clone, Copy)]
 struct Candidate {
     node: Mirrored,
-    link: Link,
+    link: ParentLink,
 }
 
 /// A solution of at most `max_moves`, if a beam of this width finds one.
-pub(super) fn search(board: Board, width: usize, max_moves: usize) -> Option<Vec<Move>> {
-    if board == Board::SOLVED {
+pub(super) fn search(board: PackedBoard, width: usize, max_moves: usize) -> Option<Vec<Move>> {
+    if board == PackedBoard::SOLVED {
         return Some(Vec::new());
     }
     let patterns = Patterns::shared();
-    let root = Candidate { node: Mirrored::new(board), link: Link { parent: 0, step: Move::Up } };
+    let root =
+        Candidate { node: Mirrored::new(board), link: ParentLink { parent: 0, step: Move::Up } };
     let mut trail = Vec::with_capacity(width * max_moves + 1);
     let mut seen = Seen::new(width);
     let (mut beam, mut children) = (vec![root; width + 1], vec![root; 4 * width]);
@@ -65,16 +66,16 @@ pub(super) fn search(board: Board, width: usize, max_moves: usize) -> Option<Vec
             let exits = Area::GRID.exits(node.board.blank());
             let exits = if depth == 0 { exits } else { exits.onward_from(link.step) };
             for step in Move::ALL {
-                links[moves] = Link { parent, step };
+                links[moves] = ParentLink { parent, step };
                 moves += usize::from(exits.contains(step));
             }
         }
         let (mut fresh, first_parent) = (0, trail.len() as u32);
         trail.extend(beam[..kept].iter().map(|parent| parent.link));
-        for &Link { parent, step } in &links[..moves] {
+        for &ParentLink { parent, step } in &links[..moves] {
             let node = beam[parent as usize].node.after(step);
-            let link = Link { parent: first_parent + parent, step };
-            if node.board == Board::SOLVED {
+            let link = ParentLink { parent: first_parent + parent, step };
+            if node.board == PackedBoard::SOLVED {
                 return Some(retrace(&trail, link, depth + 1));
             }
             children[fresh] = Candidate { node, link };
@@ -115,7 +116,7 @@ fn cutoff(scores: &[u8], width: usize) -> (u8, usize) {
     (u8::MAX, room)
 }
 
-fn retrace(trail: &[Link], last: Link, length: usize) -> Vec<Move> {
+fn retrace(trail: &[ParentLink], last: ParentLink, length: usize) -> Vec<Move> {
     let links = std::iter::successors(Some(last), |link| Some(trail[link.parent as usize]));
     let mut moves: Vec<Move> = links.take(length).map(|link| link.step).collect();
     moves.reverse();
@@ -138,7 +139,7 @@ impl Seen {
 
     /// Whether the board is new.
     #[inline]
-    fn insert(&mut self, board: Board) -> bool {
+    fn insert(&mut self, board: PackedBoard) -> bool {
         const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
         let hash = board.bits().wrapping_mul(GOLDEN_RATIO);
         let mark = (hash >> 16) as u32;
@@ -166,8 +167,8 @@ mod tests {
     #[test]
     fn positions_that_defeat_the_narrow_beam_are_still_solved_shortly() {
         let mut rng = fastrand::Rng::with_seed(3);
-        let boards = (0..20_000).map(|_| Board::scrambled(&Area::GRID, &mut rng));
-        let hard: Vec<Board> =
+        let boards = (0..20_000).map(|_| PackedBoard::scrambled(&Area::GRID, &mut rng));
+        let hard: Vec<PackedBoard> =
             boards.filter(|&board| search(board, NARROW, SHORT_ENOUGH).is_none()).take(5).collect();
         assert_eq!(hard.len(), 5);
         for board in hard {

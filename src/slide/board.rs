@@ -25,9 +25,9 @@ const SHIFTS: [u32; 16] = {
 
 /// The cell of each tile, in four bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Board(u64);
+pub(super) struct PackedBoard(u64);
 
-impl Board {
+impl PackedBoard {
     pub(super) const SOLVED: Self = {
         let (mut cells, mut tile) = (0, 0);
         while tile < 16 {
@@ -171,7 +171,7 @@ impl Area {
 }
 
 #[cfg(test)]
-impl Board {
+impl PackedBoard {
     /// The end of a long random walk, of either parity, from the solved position.
     pub(super) fn scrambled(area: &Area, rng: &mut fastrand::Rng) -> Self {
         (0..rng.usize(2000..3000)).fold(Self::SOLVED, |board, _| {

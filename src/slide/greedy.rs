@@ -10,7 +10,7 @@
 //! (8/3)n³ moves on average and at most 5n³, as leading terms, and 8 bytes a cell.
 
 use super::Move::{self, Down, Left, Right, Up};
-use super::board::{Board, cell_at};
+use super::board::{PackedBoard, cell_at};
 use super::position::Position;
 use super::stage::{Stage, WHOLE_CELLS};
 
@@ -144,7 +144,7 @@ impl Greedy {
         }
         let Frame { rows, columns, .. } = self.frame;
         let homes = (0..rows).flat_map(|row| (0..columns).map(move |column| Spot { row, column }));
-        let board = Board::placing(
+        let board = PackedBoard::placing(
             homes.map(|home| (on_grid(home, 0), on_grid(self.spot_of(self.cell(home)), 0))),
         );
         self.follow(self.finish, board, moves);
@@ -159,7 +159,7 @@ impl Greedy {
         let top = goal.row - 2;
         if [tile, blank].iter().all(|spot| spot.row >= top && spot.column < 2) {
             let places = [(0, blank), (on_grid(goal, top), tile)];
-            let board = Board::placing(places.map(|(tile, spot)| (tile, on_grid(spot, top))));
+            let board = PackedBoard::placing(places.map(|(tile, spot)| (tile, on_grid(spot, top))));
             return self.follow(self.last_pair, board, moves);
         }
         self.lead(tile, goal.after(Up), blank, moves);
@@ -227,7 +227,7 @@ impl Greedy {
         (0..self.frame.rows).contains(&row) && (0..end).contains(&column)
     }
 
-    fn follow(&mut self, stage: &Stage, board: Board, moves: &mut Vec<Move>) {
+    fn follow(&mut self, stage: &Stage, board: PackedBoard, moves: &mut Vec<Move>) {
         let mut route = Vec::new();
         stage.solve(board, &mut route);
         for step in route {

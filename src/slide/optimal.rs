@@ -5,7 +5,7 @@
 //! a shortest. The 4x4 bounds hold for smaller areas too, where the blank has fewer moves. Time
 //! grows about sixfold with each budget; memory is a few thousand paths.
 
-use super::board::{Area, Board, Exits};
+use super::board::{Area, Exits, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::{Move, beam};
 use crate::{Options, Result};
@@ -21,8 +21,8 @@ const BRANCHES: usize = 1 << 13;
 const BRANCHES_A_THREAD: usize = 64;
 
 /// A shortest solution of a solvable board. Which one does not depend on the threads.
-pub(super) fn solve(board: Board, area: Area, options: &Options) -> Result<Vec<Move>> {
-    let search = Search { area, patterns: Patterns::shared() };
+pub(super) fn solve(board: PackedBoard, area: Area, options: &Options) -> Result<Vec<Move>> {
+    let search = OptimalSearch { area, patterns: Patterns::shared() };
     let root = Branch { node: Mirrored::new(board), path: Vec::new() };
     let fills_grid = area.len() == Area::GRID.len();
     let mut known = fills_grid.then(|| beam::search(board, BEAM_WIDTH, BEAM_DEPTH)).flatten();
@@ -44,12 +44,12 @@ struct Branch {
     path: Vec<Move>,
 }
 
-struct Search {
+struct OptimalSearch {
     area: Area,
     patterns: &'static Patterns,
 }
 
-impl Search {
+impl OptimalSearch {
     #[inline]
     fn bound(&self, node: Mirrored) -> usize {
         let [direct, mirrored] = self.patterns.bounds(node);
@@ -127,7 +127,7 @@ mod tests {
         for (rows, columns) in [(2, 2), (3, 2), (4, 2), (3, 3)] {
             let area = Area::new(rows, columns);
             for _ in 0..50 {
-                let (board, mut shortest) = (Board::scrambled(&area, &mut rng), Vec::new());
+                let (board, mut shortest) = (PackedBoard::scrambled(&area, &mut rng), Vec::new());
                 Stage::whole(rows, columns).solve(board, &mut shortest);
                 let moves = solve(board, area, &Options::new()).unwrap();
                 assert!(board.is_solved_by(&moves));

@@ -4,8 +4,8 @@
 //! take them home. A move slides one tile, so the three groups' entries add up to a lower bound,
 //! which has the parity of the true distance. The transposed position gives a second one.
 
-use super::board::{Board, GROUP_KEYS, GROUPS};
-use super::{Move, lazy::get_or_build, sweep::Sweep};
+use super::board::{GROUP_KEYS, GROUPS, PackedBoard};
+use super::{Move, lazy::get_or_build, sweep::SweepBuffers};
 use std::sync::OnceLock;
 
 /// The tables of the three groups.
@@ -14,12 +14,12 @@ pub(super) struct Patterns([Box<[u8; GROUP_KEYS]>; 3]);
 /// A board beside its transpose.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mirrored {
-    pub(super) board: Board,
-    mirror: Board,
+    pub(super) board: PackedBoard,
+    mirror: PackedBoard,
 }
 
 impl Mirrored {
-    pub(super) fn new(board: Board) -> Self {
+    pub(super) fn new(board: PackedBoard) -> Self {
         Self { board, mirror: board.transposed() }
     }
 
@@ -33,7 +33,7 @@ impl Patterns {
     pub(super) fn shared() -> &'static Self {
         static PATTERNS: OnceLock<Patterns> = OnceLock::new();
         get_or_build(&PATTERNS, || {
-            let mut sweep = Sweep::new();
+            let mut sweep = SweepBuffers::new();
             Self(GROUPS.map(|group| sweep.table(group)))
         })
     }
@@ -41,7 +41,7 @@ impl Patterns {
     /// Two lower bounds on the moves that are left. They are 0 only for the solved position.
     #[inline]
     pub(super) fn bounds(&self, node: Mirrored) -> [u8; 2] {
-        let entry = |board: Board, group: usize| self.0[group][board.group_key(group)];
+        let entry = |board: PackedBoard, group: usize| self.0[group][board.group_key(group)];
         let sum = |board| entry(board, 0) + entry(board, 1) + entry(board, 2);
         [sum(node.board), sum(node.mirror)]
     }
@@ -62,7 +62,7 @@ mod tests {
     fn plain_table(group: usize) -> Vec<Option<u8>> {
         let mut table = vec![None; GROUP_KEYS];
         let mut settled = vec![[false; 16]; GROUP_KEYS];
-        let mut queue = VecDeque::from([(Board::SOLVED, 0)]);
+        let mut queue = VecDeque::from([(PackedBoard::SOLVED, 0)]);
         while let Some((board, cost)) = queue.pop_front() {
             let key = board.group_key(group);
             if std::mem::replace(&mut settled[key][usize::from(board.blank())], true) {

@@ -4,7 +4,7 @@
 //! permutation and that of the blank's distance from home. With both sides from 2, every position
 //! in which the two agree can be solved (Johnson and Story, 1879). The checks take linear time.
 
-use super::board::{Board, SIDE, cell_at};
+use super::board::{PackedBoard, SIDE, cell_at};
 use crate::{Error, Result, number::excerpt};
 use std::{fmt, str::FromStr};
 
@@ -112,11 +112,11 @@ impl Position {
     }
 
     /// This position on the 4x4 grid, if it fits.
-    pub(super) fn board(&self) -> Option<Board> {
+    pub(super) fn board(&self) -> Option<PackedBoard> {
         let on_grid = |index: usize| cell_at(index / self.columns, index % self.columns);
         let places = self.tiles.iter().enumerate();
         let places = places.map(|(cell, &tile)| (on_grid(tile as usize), on_grid(cell)));
-        (self.rows.max(self.columns) <= SIDE).then(|| Board::placing(places))
+        (self.rows.max(self.columns) <= SIDE).then(|| PackedBoard::placing(places))
     }
 
     fn is_solvable(&self) -> bool {

@@ -4,7 +4,7 @@
 //! the blank. Any other placement then has a neighbour that is one nearer, so a solution costs a
 //! few look-ups a move. A table for k tiles on c cells takes c!/(c-k-1)! bytes.
 
-use super::board::{Area, Board};
+use super::board::{Area, PackedBoard};
 use super::{Move, lazy::get_or_build};
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -35,7 +35,7 @@ impl Stage {
             let area = Area::new(rows, columns);
             // Parity puts the last two tiles in place.
             let tiles: Vec<u8> = area.cells().take(area.len() - 2).skip(1).collect();
-            Self::build(area, &tiles, vec![Board::SOLVED])
+            Self::build(area, &tiles, vec![PackedBoard::SOLVED])
         })
     }
 
@@ -48,17 +48,17 @@ impl Stage {
     /// A stage that may leave the blank anywhere.
     fn placing(area: Area, tiles: &[u8]) -> Self {
         let blanks = area.cells().filter(|cell| !tiles.contains(cell));
-        Self::build(area, tiles, blanks.map(|cell| Board::SOLVED.swapped(0, cell)).collect())
+        Self::build(area, tiles, blanks.map(|cell| PackedBoard::SOLVED.swapped(0, cell)).collect())
     }
 
-    fn build(area: Area, tiles: &[u8], goals: Vec<Board>) -> Self {
+    fn build(area: Area, tiles: &[u8], goals: Vec<PackedBoard>) -> Self {
         let tracked = [&[0], tiles].concat();
         let size: usize = (0..tracked.len()).map(|placed| area.len() - placed).product();
         let cell_ranks = area.cells().zip(0..).map(|(cell, rank): (u8, u64)| rank << (4 * cell));
         let stage = Self { area, tracked, cell_ranks: cell_ranks.sum(), distances: Vec::new() };
 
         let distances: Vec<AtomicU8> = (0..size).map(|_| AtomicU8::new(UNSEEN)).collect();
-        let claim = |board: Board, distance: u8| {
+        let claim = |board: PackedBoard, distance: u8| {
             let entry = &distances[stage.rank(board)];
             entry.load(Relaxed) == UNSEEN && entry.swap(distance, Relaxed) == UNSEEN
         };
@@ -66,7 +66,8 @@ impl Stage {
         layer.retain(|&goal| claim(goal, 0));
         while !layer.is_empty() {
             distance += 1;
-            let neighbours = |board: Board| area.exits(board.blank()).map(move |m| board.after(m));
+            let neighbours =
+                |board: PackedBoard| area.exits(board.blank()).map(move |m| board.after(m));
             let boards = layer.into_par_iter().with_min_len(BOARDS_A_TASK);
             layer = boards.flat_map_iter(neighbours).filter(|&b| claim(b, distance)).collect();
         }
@@ -75,7 +76,7 @@ impl Stage {
 
     /// Numbers placements without gaps: each tile's digit is its rank among the cells still free.
     #[inline]
-    fn rank(&self, board: Board) -> usize {
+    fn rank(&self, board: PackedBoard) -> usize {
         const LATER_CELLS: u64 = 0x1111_1111_1111_1110;
         let (mut rank, mut taken_before) = (0, 0u64);
         for (placed, &tile) in self.tracked.iter().enumerate() {
@@ -88,7 +89,7 @@ impl Stage {
     }
 
     /// Appends the fewest moves that reach the goal, and gives the board after them.
-    pub(super) fn solve(&self, mut board: Board, moves: &mut Vec<Move>) -> Board {
+    pub(super) fn solve(&self, mut board: PackedBoard, moves: &mut Vec<Move>) -> PackedBoard {
         let mut exits = self.area.exits(board.blank());
         for distance in (0..self.distances[self.rank(board)]).rev() {
             let step = exits.find(|&step| self.distances[self.rank(board.after(step))] == distance);
@@ -113,7 +114,7 @@ fn fifteen_stages() -> [&'static Stage; 3] {
 }
 
 /// Solves the 15-puzzle in three stages, with the row or the column first, whichever is shorter.
-pub(super) fn solve_in_stages(board: Board) -> Vec<Move> {
+pub(super) fn solve_in_stages(board: PackedBoard) -> Vec<Move> {
     let stages = fifteen_stages();
     let [direct, mirrored] = [board, board.transposed()].map(|board| {
         let mut moves = Vec::with_capacity(128);
@@ -143,7 +144,7 @@ mod tests {
     fn three_stages_solve_the_fifteen_puzzle() {
         let mut rng = fastrand::Rng::with_seed(15);
         for _ in 0..200 {
-            let board = Board::scrambled(&Area::GRID, &mut rng);
+            let board = PackedBoard::scrambled(&Area::GRID, &mut rng);
             assert!(board.is_solved_by(&solve_in_stages(board)));
         }
     }

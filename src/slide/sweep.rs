@@ -43,9 +43,9 @@ struct Round {
 }
 
 /// Room for a search. Tables take turns with it, since fresh pages cost as much as several rounds.
-pub(super) struct Sweep([Round; 2]);
+pub(super) struct SweepBuffers([Round; 2]);
 
-impl Sweep {
+impl SweepBuffers {
     pub(super) fn new() -> Self {
         Self(
             [(); 2].map(|()| Round { sheets: vec![[0; SHEET]; SHEETS], grew: vec![false; SHEETS] }),

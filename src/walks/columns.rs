@@ -7,7 +7,7 @@ use super::ends::Ends;
 use super::{Lengths, Per, Shape, Walks};
 use crate::engine::{self, Question};
 use crate::fraction::{self, FractionSink};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::ring::Notation;
 use crate::write::ColumnsWriter;
 use crate::{Error, Format, Method, Plan, Result};
@@ -62,7 +62,7 @@ impl Walks<'_> {
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
         let moves = self.checked_moves(Shape::Series)?;
-        let Moves::Series { count, .. } = moves else { unreachable!("it is a series") };
+        let Exponents::Series { count, .. } = moves else { unreachable!("it is a series") };
         let may_sweep = matches!(self.options.method, Method::Auto | Method::Dp)
             && !self.closed
             && self.is_a_power(ends, Shape::Each(per));
@@ -97,7 +97,7 @@ impl Walks<'_> {
 
     /// Calls `answer` with the question for each length. The observer hears of the first alone.
     fn by_lines(&self, mut answer: impl FnMut(&Self) -> Result<()>) -> Result<()> {
-        let Moves::Series { count, .. } = self.checked_moves(Shape::Series)? else {
+        let Exponents::Series { count, .. } = self.checked_moves(Shape::Series)? else {
             unreachable!("it is a series")
         };
         let options = self.options.started().into_owned();

@@ -133,22 +133,24 @@ impl Walks<'_> {
 }
 
 /// What one side's settings are called.
-struct Names {
+struct SettingNames {
     picks: &'static str,
     weights: &'static str,
     /// The label of the row or column that a vector makes of a table.
     label: &'static str,
 }
 
-const STARTS: Names = Names { picks: "`Walks::from`", weights: "`Walks::left`", label: "left" };
-const ENDS: Names = Names { picks: "`Walks::to`", weights: "`Walks::right`", label: "right" };
+const STARTS: SettingNames =
+    SettingNames { picks: "`Walks::from`", weights: "`Walks::left`", label: "left" };
+const ENDS: SettingNames =
+    SettingNames { picks: "`Walks::to`", weights: "`Walks::right`", label: "right" };
 
 impl Selection {
     pub(super) fn is_unset(&self) -> bool {
         self.picks.is_empty() && self.weights.is_none()
     }
 
-    fn side(&self, graph: &Graph, own: Option<&Vector>, names: Names) -> Result<Side> {
+    fn side(&self, graph: &Graph, own: Option<&Vector>, names: SettingNames) -> Result<Side> {
         let size = graph.vertex_count();
         let Some(weights) = &self.weights else {
             let vector = match own {
@@ -158,7 +160,7 @@ impl Selection {
             };
             return Ok(Side { vector, merged: None });
         };
-        let Names { picks, weights: setting, label } = names;
+        let SettingNames { picks, weights: setting, label } = names;
         if !self.picks.is_empty() {
             return Err(Error::input(format!(
                 "{setting} takes the place of {picks}: give only one"

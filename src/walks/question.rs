@@ -8,7 +8,7 @@ use crate::engine::Question;
 use crate::fraction::{self, FractionSink, Scale};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::ring::Notation;
@@ -55,11 +55,11 @@ impl Walks<'_> {
         })
     }
 
-    pub(super) fn checked_moves(&self, shape: Shape) -> Result<Moves> {
+    pub(super) fn checked_moves(&self, shape: Shape) -> Result<Exponents> {
         let ((first, last), step) = (self.range()?, self.checked_step()?);
         if shape != Shape::Series {
             // No walk ends in the middle of a move, so the lengths between add nothing.
-            let sum = self.step.is_one().then_some(Moves::Sum { first, last });
+            let sum = self.step.is_one().then_some(Exponents::Sum { first, last });
             return sum.ok_or_else(|| Error::input("only a series or a formula takes a step"));
         }
         let count = (last - &first) / &step + 1u8;
@@ -68,7 +68,7 @@ impl Walks<'_> {
                 "a series may have at most 2^64 - 1 terms; ask for fewer, or a longer `Walks::step`",
             )
         })?;
-        Ok(Moves::Series { first, step, count })
+        Ok(Exponents::Series { first, step, count })
     }
 
     /// The system, and whether its table comes out by columns.
@@ -205,7 +205,7 @@ impl Walks<'_> {
             })
         });
         let (prime, step) = (prime.transpose()?, self.checked_step()?);
-        let series = |count: usize| Moves::Series {
+        let series = |count: usize| Exponents::Series {
             first: first.clone(),
             step: step.clone(),
             count: count as u64,

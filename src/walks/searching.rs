@@ -6,7 +6,7 @@ use crate::engine::Checksum;
 use crate::fraction::{self, FractionSink};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
-use crate::method::{Moves, Sink};
+use crate::method::{Exponents, Sink};
 use crate::ring::{Count, Notation};
 use crate::self_avoiding::{self, Neighbourhood, count_by_length, count_plainly};
 use crate::{Error, Method, Options, Plan, Result};
@@ -27,7 +27,7 @@ impl Walks<'_> {
         &self,
         ends: &Ends,
         shape: Shape,
-        moves: &Moves,
+        moves: &Exponents,
         notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
@@ -48,7 +48,7 @@ impl Walks<'_> {
         let compute =
             |sink: &mut Sink<'_>| options.timed("search and write", || searches.run(sink));
         let longest = match moves {
-            Moves::Sum { .. } => &Moves::exactly((*searches.lengths().end()).into()),
+            Exponents::Sum { .. } => &Exponents::exactly((*searches.lengths().end()).into()),
             series => series,
         };
         fraction::divide(longest, &self.scale(ends), notation, options, sink, |sink| {
@@ -63,10 +63,10 @@ impl Walks<'_> {
 }
 
 /// The starts or the ends that one number of the answer adds up: each weight, with its vertices.
-type Group = Vec<(BigInt, Vec<usize>)>;
+type WeightedVertices = Vec<(BigInt, Vec<usize>)>;
 
 /// A group for each vertex if they are listed one by one, and else one for them all.
-fn groups(side: &Side, is_listed: bool) -> Vec<Group> {
+fn groups(side: &Side, is_listed: bool) -> Vec<WeightedVertices> {
     let vector = &side.vector;
     let weighted =
         vector.vertices.iter().enumerate().map(|(at, &vertex)| (vector.numerator(at), vertex));
@@ -84,17 +84,17 @@ struct Searches<'a> {
     matrix: Cow<'a, SparseMatrix>,
     from: &'a [usize],
     to: &'a [usize],
-    starts: Vec<Group>,
-    ends: Vec<Group>,
+    starts: Vec<WeightedVertices>,
+    ends: Vec<WeightedVertices>,
     /// What divides each entry of the matrix.
     denominator: &'a BigInt,
     closed: bool,
-    moves: &'a Moves,
+    moves: &'a Exponents,
     options: &'a Options,
 }
 
 impl<'a> Searches<'a> {
-    fn new(walks: &'a Walks<'_>, ends: &'a Ends, shape: Shape, moves: &'a Moves) -> Self {
+    fn new(walks: &'a Walks<'_>, ends: &'a Ends, shape: Shape, moves: &'a Exponents) -> Self {
         let matrix = walks.graph.matrix();
         // Searched backward, the ends share out the work and do not each repeat it.
         let (matrix, from, to) = match shape {
@@ -175,7 +175,7 @@ impl<'a> Searches<'a> {
     /// The numbers from one group of starts to each group of ends. `search` counts by length.
     fn give_row(
         &self,
-        starts: &Group,
+        starts: &WeightedVertices,
         sink: &mut Sink<'_>,
         search: impl Fn(&[usize], &[usize]) -> Result<Vec<BigInt>>,
     ) -> Result<()> {
@@ -201,11 +201,11 @@ impl<'a> Searches<'a> {
             sink(&Count::Integer(modulus.map_or_else(|| count.clone(), |m| count.mod_floor(m))))
         };
         match self.moves {
-            Moves::Series { first, step, count } => (0..*count).try_for_each(|at| {
+            Exponents::Series { first, step, count } => (0..*count).try_for_each(|at| {
                 let moves = self.possible(&(first + step * at));
                 give(moves.map_or(&BigInt::ZERO, |moves| &counts[moves - shortest]))
             }),
-            Moves::Sum { first, .. } => {
+            Exponents::Sum { first, .. } => {
                 // Horner's rule puts every length over the denominator of the longest.
                 let add = |sum: BigInt, count: &BigInt| sum * self.denominator + count;
                 let possible = counts.iter().filter(|_| self.possible(first).is_some());

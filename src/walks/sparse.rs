@@ -18,7 +18,7 @@ use std::io::Write;
 const MAX_SUMMARISED_ZEROS: f64 = 1e6;
 
 /// Some of a table: the integers of a row, or one entry with its row and column, which may be zero.
-enum Part<'a> {
+enum TablePart<'a> {
     Row(SparseRow<'a>),
     Entry(usize, usize, Fraction<'a>),
 }
@@ -84,18 +84,20 @@ impl Walks<'_> {
         };
         self.with_natural_exponents(Shape::Table, |walks| {
             walks.give_parts(&ends, Notation::Binary, &mut |part| match part {
-                Part::Row(row) => row.try_for_each(|column, count| {
+                TablePart::Row(row) => row.try_for_each(|column, count| {
                     take(row.index, column, Rational::from_integer(count.to_bigint()))
                 }),
-                Part::Entry(row, column, value) => take(row, column, value.to_rational()),
+                TablePart::Entry(row, column, value) => take(row, column, value.to_rational()),
             })
         })
     }
 
     fn give_entries(&self, ends: &Ends, writer: &mut SparseTableWriter<'_>) -> Result<()> {
         self.give_parts(ends, Notation::Decimal, &mut |part| match part {
-            Part::Row(row) => writer.row(row),
-            Part::Entry(row, column, value) => value.spell(|text| writer.entry(row, column, text)),
+            TablePart::Row(row) => writer.row(row),
+            TablePart::Entry(row, column, value) => {
+                value.spell(|text| writer.entry(row, column, text))
+            }
         })
     }
 
@@ -103,7 +105,7 @@ impl Walks<'_> {
         &self,
         ends: &Ends,
         notation: Notation,
-        take: &mut dyn FnMut(Part<'_>) -> Result<()>,
+        take: &mut dyn FnMut(TablePart<'_>) -> Result<()>,
     ) -> Result<()> {
         let (moves, scale, options) =
             (self.checked_moves(Shape::Table)?, self.scale(ends), &self.options);
@@ -115,7 +117,7 @@ impl Walks<'_> {
             let mut places = 0..;
             return self.answer(ends, Shape::Table, notation, &mut |count| {
                 let place = places.next().unwrap_or(0);
-                take(Part::Entry(place / width, place % width, count))
+                take(TablePart::Entry(place / width, place % width, count))
             });
         }
         let system = self.system(ends, Shape::Table).0;
@@ -124,14 +126,14 @@ impl Walks<'_> {
                 modulus.map_or(Ok(system.clone()), |modulus| scale.divide(&system, modulus))?;
             let question = Question::new(system, moves);
             return engine::sparse_table(question, notation, options, &mut |row| {
-                take(Part::Row(row))
+                take(TablePart::Row(row))
             });
         }
         // Fractions are cancelled in batches, so their places wait here.
         let places = RefCell::new(VecDeque::new());
         let mut write = |fraction: Fraction<'_>| {
             let (row, column) = places.borrow_mut().pop_front().expect("each fraction has a place");
-            take(Part::Entry(row, column, fraction))
+            take(TablePart::Entry(row, column, fraction))
         };
         fraction::divide(&moves, &scale, notation, options, &mut write, |numerators| {
             let question = Question::new(system, moves.clone());

@@ -12,7 +12,7 @@ const WIDEST_ALIGNED: usize = 400;
 
 const GUTTER: usize = 2;
 
-pub(super) struct Aligned {
+pub(super) struct AlignedWriter {
     /// The labels of the rows and of the columns.
     labels: Option<(Vec<String>, Vec<String>)>,
     margin: usize,
@@ -22,7 +22,7 @@ pub(super) struct Aligned {
     written: usize,
 }
 
-impl Aligned {
+impl AlignedWriter {
     pub(super) fn new(rows: &[String], columns: &[String], labelled: bool) -> Self {
         let mut widths = vec![0; columns.len()];
         let mut margin = 0;

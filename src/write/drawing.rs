@@ -25,7 +25,7 @@ const MOVE_COLOUR: &str = "#2f6fb0";
 type Point = Vector2<f64>;
 
 /// Where the vertices go.
-struct Plan {
+struct DrawingLayout {
     size: Point,
     centres: Vec<Point>,
     /// On a board, the colour of the square under each vertex.
@@ -40,7 +40,9 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
             "{shapes} vertices and arcs are past a picture's limit of {MAX_SHAPES}: use dot or edges"
         )));
     }
-    let plan = graph.cells().map_or_else(|| Plan::circle(graph), |board| Plan::board(graph, board));
+    let plan = graph
+        .cells()
+        .map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
     let chessboard = chessboard(graph);
     let border = if chessboard.is_some() { BORDER } else { 0.0 };
     svg::open(plan.size.x + border, plan.size.y + border, out)?;
@@ -90,7 +92,7 @@ fn draw_chess_names(ranks: usize, files: usize, out: &mut dyn Write) -> io::Resu
     writeln!(out, "</g>")
 }
 
-fn draw_moves(listing: &Listing, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+fn draw_moves(listing: &Listing, plan: &DrawingLayout, out: &mut dyn Write) -> io::Result<()> {
     let matrix = listing.graph.matrix();
     let is_crowded = matrix.len() > 10 * matrix.height();
     let (weight, opacity) = if is_crowded { (1.0, 0.5) } else { (2.0, 0.8) };
@@ -128,7 +130,7 @@ fn draw_moves(listing: &Listing, plan: &Plan, out: &mut dyn Write) -> io::Result
     writeln!(out, "</g>")
 }
 
-impl Plan {
+impl DrawingLayout {
     /// The last two dimensions are flat boards, which the others set out across and down in turn.
     fn board(graph: &Graph, board: &Board) -> Self {
         let (mut extent, mut pitches) = (Point::repeat(CELL), Vec::new());

@@ -30,7 +30,7 @@ const TICKS: usize = 5;
 
 /// The common logarithm of an entry's size, and its sign.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Magnitude {
+struct SignedLogarithm {
     log: f64,
     negative: bool,
 }
@@ -40,7 +40,7 @@ pub(super) struct HeatMap {
     block: (usize, usize),
     width: usize,
     /// `None` is zero.
-    cells: Vec<Option<Magnitude>>,
+    cells: Vec<Option<SignedLogarithm>>,
     /// What each cell says, in a small map.
     captions: Option<Vec<String>>,
     labelled: bool,
@@ -61,7 +61,7 @@ impl HeatMap {
             Some((above, below)) => logarithm(above) - logarithm(below),
             None => logarithm(digits),
         };
-        let entry = Some(Magnitude { log, negative: digits.len() < number.len() });
+        let entry = Some(SignedLogarithm { log, negative: digits.len() < number.len() });
         let cell = &mut self.cells[row / self.block.0 * self.width + column / self.block.1];
         if log.is_finite() && entry > *cell {
             *cell = entry;

@@ -55,7 +55,7 @@ impl Fields {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum WriterStage {
     Holding,
     Counting,
     Streaming,
@@ -67,7 +67,7 @@ pub(crate) struct SparseTableWriter<'a> {
     rows: Fields,
     columns: Fields,
     summary: bool,
-    stage: Stage,
+    stage: WriterStage,
     lines: Vec<u8>,
     /// The most bytes of lines that may be held back.
     room: usize,
@@ -91,7 +91,8 @@ impl<'a> SparseTableWriter<'a> {
             format.among(&[Format::Edges], "a summary of a table without its zeros")?;
         }
         let (rows, columns) = (Fields::new(format, rows), Fields::new(format, columns));
-        let stage = if format == Format::Mtx { Stage::Holding } else { Stage::Streaming };
+        let stage =
+            if format == Format::Mtx { WriterStage::Holding } else { WriterStage::Streaming };
         // A vector that grows needs three times its length for a moment, and the work needs some too.
         let room = (free_bytes / 6).try_into().unwrap_or(usize::MAX);
         Ok(Self {
@@ -114,8 +115,8 @@ impl<'a> SparseTableWriter<'a> {
         }
         self.entries += 1;
         self.is_real |=
-            self.stage != Stage::Streaming && memchr::memchr2(b'.', b'e', number).is_some();
-        if self.stage != Stage::Counting {
+            self.stage != WriterStage::Streaming && memchr::memchr2(b'.', b'e', number).is_some();
+        if self.stage != WriterStage::Counting {
             self.rows.append(row, &mut self.lines);
             self.columns.append(column, &mut self.lines);
             self.lines.extend_from_slice(&if self.summary {
@@ -134,7 +135,7 @@ impl<'a> SparseTableWriter<'a> {
                 .try_for_each(|at, count| count.spell(|text| self.entry(row.index, at, text)));
         };
         self.entries += words.iter().filter(|word| **word != 0).count();
-        if self.stage == Stage::Counting {
+        if self.stage == WriterStage::Counting {
             return Ok(());
         }
         let mut lines = std::mem::take(&mut self.lines);
@@ -154,8 +155,8 @@ impl<'a> SparseTableWriter<'a> {
 
     fn pass_on(&mut self, room: usize) -> Result<()> {
         match self.stage {
-            Stage::Holding if self.lines.len() > room => self.stage = Stage::Counting,
-            Stage::Streaming if self.lines.len() >= BUFFER_BYTES => {
+            WriterStage::Holding if self.lines.len() > room => self.stage = WriterStage::Counting,
+            WriterStage::Streaming if self.lines.len() >= BUFFER_BYTES => {
                 self.out.write_all(&self.lines)?
             }
             _ => return Ok(()),
@@ -166,14 +167,14 @@ impl<'a> SparseTableWriter<'a> {
 
     /// Ends a pass, and says whether the entries must all be given once more.
     pub(crate) fn end_pass(&mut self) -> Result<bool> {
-        let stage = std::mem::replace(&mut self.stage, Stage::Streaming);
-        if stage != Stage::Streaming {
+        let stage = std::mem::replace(&mut self.stage, WriterStage::Streaming);
+        if stage != WriterStage::Streaming {
             let header = matrix_market_header(self.rows.len(), self.columns.len(), self.entries);
             let header = if self.is_real { header.replace("integer", "real") } else { header };
             self.out.write_all(header.as_bytes())?;
         }
         self.out.write_all(&self.lines)?;
         self.lines.clear();
-        Ok(stage == Stage::Counting)
+        Ok(stage == WriterStage::Counting)
     }
 }

@@ -1,6 +1,6 @@
 //! Tables, written an entry at a time so that they need not fit in memory.
 
-use super::aligned::Aligned;
+use super::aligned::AlignedWriter;
 use super::heat_map::HeatMap;
 use super::{label, latex, summary};
 use crate::{Format, Result};
@@ -39,7 +39,7 @@ pub(crate) struct TableWriter<'a> {
 
 enum Layout {
     Streamed(Format, Punctuation),
-    Aligned(Aligned),
+    Aligned(AlignedWriter),
     HeatMap(HeatMap),
 }
 
@@ -62,7 +62,7 @@ impl<'a> TableWriter<'a> {
         format.among(&FORMATS, "a table")?;
         super::require_readable(format, style.summary)?;
         let layout = match format {
-            Format::Text => Layout::Aligned(Aligned::new(&rows, &columns, style.labelled)),
+            Format::Text => Layout::Aligned(AlignedWriter::new(&rows, &columns, style.labelled)),
             Format::Svg => Layout::HeatMap(HeatMap::new(rows.len(), columns.len(), style.labelled)),
             _ => Layout::Streamed(format, Punctuation::of(format, &rows, &columns)),
         };

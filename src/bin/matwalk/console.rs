@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 const QUIET_SPELL: Duration = Duration::from_secs(1);
 const BAR_STEPS: f64 = 1e6;
 
-static SHOWN: Mutex<Option<Stage>> = Mutex::new(None);
+static SHOWN: Mutex<Option<ShownStage>> = Mutex::new(None);
 
 /// The stage that has a bar.
-struct Stage {
+struct ShownStage {
     bar: ProgressBar,
     /// When it was first seen, and how far it had come then.
     first: (Instant, f64),
     furthest: f64,
 }
 
-fn shown() -> MutexGuard<'static, Option<Stage>> {
+fn shown() -> MutexGuard<'static, Option<ShownStage>> {
     SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -43,11 +43,11 @@ pub fn progress(stage: &str, share: f64) {
     let mut shown = shown();
     // A name can come again for the next answer, and threads report a little out of order.
     shown.take_if(|shown| shown.bar.prefix() != stage || share < shown.furthest - 0.5);
-    let Stage { bar, first, furthest } = shown.get_or_insert_with(|| {
+    let ShownStage { bar, first, furthest } = shown.get_or_insert_with(|| {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%{msg}");
         let bar = ProgressBar::new(BAR_STEPS as u64).with_prefix(stage.to_owned());
         let bar = bar.with_style(style.expect("the template is valid"));
-        Stage { bar, first: (Instant::now(), share), furthest: 0.0 }
+        ShownStage { bar, first: (Instant::now(), share), furthest: 0.0 }
     });
     *furthest = furthest.max(share);
     bar.set_position((*furthest * BAR_STEPS) as u64);

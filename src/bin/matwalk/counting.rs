@@ -3,7 +3,9 @@
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
-use crate::selection::{EndArgs, LengthArgs, SelectionArgs, Span, StepArgs, VectorArgs, usage};
+use crate::selection::{
+    EndArgs, LengthArgs, NumberRange, SelectionArgs, StepArgs, VectorArgs, usage,
+};
 use crate::source::GraphArgs;
 use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
@@ -14,13 +16,13 @@ use std::str::FromStr;
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
-pub enum Command {
+pub enum CountingCommand {
     /// Count the N-key numbers that a piece can dial on a phone keypad
     #[command(after_help = "Examples:
   matwalk keypad 10
   matwalk keypad 1e18 --summary
   matwalk keypad 1e18 --from all --piece king --mod 1e9+7")]
-    Keypad(Keypad),
+    Keypad(KeypadArgs),
     /// Count the walks of a graph
     #[command(after_help = "Examples:
   matwalk count board:8x8 --from a1 --to h8 --moves 100
@@ -28,12 +30,12 @@ pub enum Command {
   matwalk count cycle:5 --closed --moves 10 --per start
   matwalk count words:01 --avoid 11 --length 10
   matwalk count tilings:8 --tiles domino --length 8")]
-    Count(Count),
+    Count(CountArgs),
     /// Count the walks for every start and end
     #[command(after_help = "Examples:
   matwalk table keypad --moves 9
   matwalk table board:8x8 --moves 1000 --from 1,2,3 --output rows.csv")]
-    Table(Table),
+    Table(TableArgs),
     /// Raise a square matrix of integers or fractions to any power
     #[command(after_help = "Examples:
   matwalk power '[[1,1],[1,0]]' 100
@@ -41,21 +43,21 @@ pub enum Command {
   matwalk power '[[0.7,0.3],[0.4,0.6]]' 5 --left 1,0
   matwalk power '[[2,1],[0,3]]' n
   matwalk power '[[2,1],[5,3]]' -3")]
-    Power(Power),
+    Power(PowerArgs),
     /// List the count for each length in a range
     #[command(after_help = "Examples:
   matwalk series keypad --vertices 1..20
   matwalk series keypad --random-walk --from 1 --moves 0..10 --per end
   matwalk series hypercube:3 --from 0 --to 0 --moves 0..40 --step 2 --offset 0 --format list")]
-    Series(Series),
+    Series(SeriesArgs),
 }
 
 #[derive(Args, Debug)]
-pub struct Keypad {
+pub struct KeypadArgs {
     /// The keys pressed, one more than the moves, or a range A..B to add up. Walks start at key 1
     /// unless --from says otherwise
     #[arg(value_name = "N", allow_negative_numbers = true)]
-    keys: Span,
+    keys: NumberRange,
     /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B
     #[arg(long, default_value = "knight")]
     piece: Piece,
@@ -74,7 +76,7 @@ pub struct Keypad {
 }
 
 #[derive(Args, Debug)]
-pub struct Count {
+pub struct CountArgs {
     #[command(flatten)]
     graph: ProblemArgs,
     #[command(flatten)]
@@ -89,7 +91,7 @@ pub struct Count {
 
 #[derive(Args, Debug)]
 #[command(mut_arg("length", |arg| arg.hide(true)))]
-pub struct Table {
+pub struct TableArgs {
     #[command(flatten)]
     graph: GraphArgs,
     #[command(flatten)]
@@ -104,7 +106,7 @@ pub struct Table {
 }
 
 #[derive(Args, Debug)]
-pub struct Power {
+pub struct PowerArgs {
     #[command(flatten)]
     matrix: GraphArgs,
     /// The exponent, a range A..B of them to add up, or the letter n for a closed form. A negative
@@ -122,7 +124,7 @@ pub struct Power {
 
 #[derive(Clone, Debug)]
 enum Exponent {
-    Numbers(Span),
+    Numbers(NumberRange),
     Letter,
 }
 
@@ -136,7 +138,7 @@ impl FromStr for Exponent {
 
 #[derive(Args, Debug)]
 #[command(mut_arg("per", |arg| arg.help("Give a column for each start, or for each end")))]
-pub struct Series {
+pub struct SeriesArgs {
     #[command(flatten)]
     graph: ProblemArgs,
     #[command(flatten)]
@@ -221,12 +223,12 @@ impl CommonArgs {
     }
 }
 
-impl Command {
+impl CountingCommand {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Keypad(command) => command.run(),
             Self::Count(command) => command.run(),
-            Self::Table(Table { graph, length, ends, common, nonzero }) => {
+            Self::Table(TableArgs { graph, length, ends, common, nonzero }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(ends.apply(common.walks(&graph), &common.engine)?)?
@@ -236,10 +238,12 @@ impl Command {
                     .output
                     .write_numbers(|out| walks.write_table(common.output.format(Format::Text), out))
             }
-            Self::Power(Power { exponent: Exponent::Letter, nonzero: true, .. }) => {
+            Self::Power(PowerArgs { exponent: Exponent::Letter, nonzero: true, .. }) => {
                 Err(usage("--nonzero needs a number for the exponent"))
             }
-            Self::Power(Power { matrix, exponent: Exponent::Letter, vectors, common, .. }) => {
+            Self::Power(PowerArgs {
+                matrix, exponent: Exponent::Letter, vectors, common, ..
+            }) => {
                 let format = common.output.format(Format::Text);
                 TableFormula::check_output(format)?;
                 let graph = common.read(|engine| matrix.matrix(engine))?;
@@ -247,7 +251,7 @@ impl Command {
                 let formula = walks.table_formula()?;
                 common.output.write(|out| formula.write(format, out))
             }
-            Self::Power(Power {
+            Self::Power(PowerArgs {
                 matrix,
                 exponent: Exponent::Numbers(exponent),
                 vectors,
@@ -267,7 +271,7 @@ impl Command {
                     .output
                     .write_numbers(|out| walks.write_matrix(common.output.format(default), out))
             }
-            Self::Series(Series { graph, length, step, selection, per, common }) => {
+            Self::Series(SeriesArgs { graph, length, step, selection, per, common }) => {
                 let graph = common.read(|engine| graph.one(engine))?;
                 let walks = length
                     .apply(step.apply(selection.apply(common.walks(&graph), &common.engine)?))?;
@@ -281,7 +285,7 @@ impl Command {
     }
 }
 
-impl Keypad {
+impl KeypadArgs {
     fn run(self) -> Result<()> {
         let Self { keys, piece, without, random_walk, selection, per, common } = self;
         if keys.first < BigInt::from(1) {
@@ -305,7 +309,7 @@ impl Keypad {
     }
 }
 
-impl Count {
+impl CountArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, selection, per, common } = self;
         common.output.write_numbers(|out| {

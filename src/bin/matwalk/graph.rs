@@ -14,7 +14,7 @@ Examples:
   matwalk graph roads.csv --weights --format mtx
   matwalk graph torus:5x5 --format edges --both-arcs
   matwalk graph keypad --output keypad.svg")]
-pub struct Command {
+pub struct GraphCommand {
     /// With edges or dot: write each undirected edge as two arcs
     #[arg(long)]
     both_arcs: bool,
@@ -30,7 +30,7 @@ pub struct Command {
     output: OutputArgs,
 }
 
-impl Command {
+impl GraphCommand {
     pub fn run(self) -> Result<()> {
         let options = self.max_memory.into_iter().fold(Options::new(), Options::max_memory);
         let source = self.graph.source(options)?.whole_rows(true);

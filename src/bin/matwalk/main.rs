@@ -43,17 +43,17 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "there is one, for the life of the process")]
 enum Command {
     #[command(flatten)]
-    Counting(counting::Command),
+    Counting(counting::CountingCommand),
     #[command(flatten)]
-    Formula(formula::Command),
+    Formula(formula::FormulaCommand),
     /// Say how a graph was read, convert it, or draw it
-    Graph(graph::Command),
+    Graph(graph::GraphCommand),
     /// Make, count and check knight's tours
-    Tour(tour::Command),
+    Tour(tour::TourCommand),
     /// Solve a sliding puzzle: the blank's moves as one line of U, D, L and R
-    Slide(slide::Command),
+    Slide(slide::SlideCommand),
     #[command(flatten)]
-    Reference(reference::Command),
+    Reference(reference::ReferenceCommand),
 }
 
 /// Reads the arguments. Help, and most mistakes, end the process inside clap.

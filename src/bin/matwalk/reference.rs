@@ -7,7 +7,7 @@ use matwalk::Result;
 use std::io::{self, Write};
 
 #[derive(Subcommand, Debug)]
-pub enum Command {
+pub enum ReferenceCommand {
     /// Print completions for a shell
     #[command(after_help = "Examples:
   matwalk completions bash > ~/.local/share/bash-completion/completions/matwalk
@@ -23,7 +23,7 @@ pub enum Command {
     Manual,
 }
 
-impl Command {
+impl ReferenceCommand {
     pub fn run(self, mut definition: clap::Command) -> Result<()> {
         let mut text = Vec::new();
         match self {

@@ -86,12 +86,12 @@ impl SelectionArgs {
 
 /// `N`, `A..B`, or `A..` with no end.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct NumberRange {
     pub first: BigInt,
     pub last: Option<BigInt>,
 }
 
-impl FromStr for Span {
+impl FromStr for NumberRange {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -101,7 +101,7 @@ impl FromStr for Span {
     }
 }
 
-impl Span {
+impl NumberRange {
     pub fn closed(&self) -> Result<std::ops::RangeInclusive<BigInt>> {
         let first = &self.first;
         let last = self
@@ -117,17 +117,17 @@ impl Span {
 pub struct LengthArgs {
     /// The moves (edges) in a walk, or a range A..B of them, with both ends
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
-    moves: Option<Span>,
+    moves: Option<NumberRange>,
     /// The vertices in a walk, one more than its moves, or a range A..B
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    vertices: Option<Span>,
+    vertices: Option<NumberRange>,
     /// For words and tilings: the letters of a word or the rows of a strip, or a range A..B
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with_all = ["moves", "vertices"])]
-    length: Option<Span>,
+    length: Option<NumberRange>,
 }
 
 impl LengthArgs {
-    fn moves(&self) -> Option<&Span> {
+    fn moves(&self) -> Option<&NumberRange> {
         self.moves.as_ref().or(self.length.as_ref())
     }
 
@@ -142,7 +142,7 @@ impl LengthArgs {
 
     /// For a formula, which has a first length and no last.
     pub fn apply_start<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
-        let start = |span: &Span| match &span.last {
+        let start = |span: &NumberRange| match &span.last {
             Some(last) if *last != span.first => {
                 Err(usage(format!("a formula has no last term: write {}..", span.first)))
             }

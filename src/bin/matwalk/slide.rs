@@ -21,7 +21,7 @@ Examples:
 /// Solve a sliding puzzle: the blank's moves as one line of U, D, L and R
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
-pub struct Command {
+pub struct SlideCommand {
     /// The tiles row by row, separated by spaces or commas, with 0 for the blank. With -, each line
     /// of standard input is a position
     #[arg(required = true, allow_negative_numbers = true)]
@@ -39,7 +39,7 @@ pub struct Command {
     output: OutputArgs,
 }
 
-impl Command {
+impl SlideCommand {
     pub fn run(self) -> Result<()> {
         let (solver, format) = (self.solver(), self.output.format(Format::Text));
         if self.position == ["-"] {

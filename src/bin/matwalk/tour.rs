@@ -14,19 +14,19 @@ use std::{fs::File, io, path::PathBuf};
   matwalk tour make 8x8
   matwalk tour count 6x6
   matwalk tour check grid.txt")]
-pub struct Command {
+pub struct TourCommand {
     #[command(subcommand)]
     action: Action,
 }
 
 #[derive(Subcommand, Debug)]
 enum Action {
-    Make(Make),
-    Count(Count),
-    Check(Check),
+    Make(TourMakeArgs),
+    Count(TourCountArgs),
+    Check(TourCheckArgs),
 }
 
-impl Command {
+impl TourCommand {
     pub fn run(self) -> Result<()> {
         match self.action {
             Action::Make(make) => make.run(),
@@ -43,7 +43,7 @@ impl Command {
   matwalk tour make 5x5 --open --format plain
   matwalk tour make 30x30 --generator braid --output braid.svg
   matwalk tour make 50x50 --obfuscate --seed 7 --stats")]
-struct Make {
+struct TourMakeArgs {
     /// Rows and columns, such as 8x8
     #[arg(value_name = "RxC")]
     board: String,
@@ -66,7 +66,7 @@ struct Make {
     output: OutputArgs,
 }
 
-impl Make {
+impl TourMakeArgs {
     fn run(self) -> Result<()> {
         let [rows, columns] = sides(&self.board)?;
         let tour = tour::make(side(rows)?, side(columns)?)
@@ -89,7 +89,7 @@ impl Make {
   matwalk tour count 5x5 --open
   matwalk tour count 3x1..40
   matwalk tour count 3x1e18 --mod 1000000007")]
-struct Count {
+struct TourCountArgs {
     /// Rows and columns, such as 6x6. One may be a range, such as 3x1..40
     #[arg(value_name = "RxC")]
     board: String,
@@ -105,7 +105,7 @@ struct Count {
     output: OutputArgs,
 }
 
-impl Count {
+impl TourCountArgs {
     fn run(self) -> Result<()> {
         let (fixed, ranging) = match sides(&self.board)? {
             [rows, columns] if !rows.contains("..") => (rows, columns),
@@ -131,7 +131,7 @@ impl Count {
   matwalk tour check grid.txt
   matwalk tour make 8x8 | matwalk tour check - --closed
   matwalk tour check grid.txt --output picture.svg")]
-struct Check {
+struct TourCheckArgs {
     /// A row of numbers a line, or - for standard input
     file: PathBuf,
     /// Accept a tour whether or not it closes [default]
@@ -147,7 +147,7 @@ struct Check {
     output: OutputArgs,
 }
 
-impl Check {
+impl TourCheckArgs {
     fn run(self) -> Result<()> {
         let tour = if self.file.as_os_str() == "-" {
             tour::check(io::stdin().lock())

@@ -10,7 +10,7 @@ use crate::annihilator::{Search, projection_cost};
 use crate::budget::Limits;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::method::{ALGORITHMS, Algorithm, Estimate, Moves, Problem};
+use crate::method::{ALGORITHMS, Algorithm, Estimate, Exponents, Problem};
 use crate::ring::{Arithmetic, Radix};
 use crate::{Method, Options};
 
@@ -39,7 +39,7 @@ const SMALL_ARCS: usize = 1000;
 
 /// The steps that may come before the run, in their order.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Step {
+pub(super) enum PlanStep {
     /// Drop the vertices that no walk needs.
     Trim,
     /// Merge by symmetry, and split off the period.
@@ -54,7 +54,7 @@ pub(super) enum Step {
     RefineGrowth(f64),
 }
 
-impl Step {
+impl PlanStep {
     fn rank(self) -> usize {
         match self {
             Self::Trim => 0,
@@ -139,15 +139,19 @@ impl Planner {
         &self,
         problem: &Problem<'_>,
         choice: &Choice,
-        last: Option<Step>,
-    ) -> Option<Step> {
+        last: Option<PlanStep>,
+    ) -> Option<PlanStep> {
         if choice.estimate.is_optimal {
             return None;
         }
         let step = |rank: usize| match rank {
-            0 => self.is_worth_reducing(problem, choice, TRIMMING_OPERATIONS).then_some(Step::Trim),
+            0 => self
+                .is_worth_reducing(problem, choice, TRIMMING_OPERATIONS)
+                .then_some(PlanStep::Trim),
             1 if last.is_none() => None,
-            1 => self.is_worth_reducing(problem, choice, MERGING_OPERATIONS).then_some(Step::Merge),
+            1 => self
+                .is_worth_reducing(problem, choice, MERGING_OPERATIONS)
+                .then_some(PlanStep::Merge),
             2 => self.measuring(problem, choice),
             3 => sampling(problem, choice),
             4 => self.searching(problem, choice),
@@ -184,7 +188,7 @@ impl Planner {
         }
     }
 
-    fn measuring(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+    fn measuring(&self, problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
         let (seconds, least) =
             (self.measuring_seconds(choice), growth::least_cost(&problem.system));
         // Under a modulus, only a search over the integers meets long numbers.
@@ -196,12 +200,12 @@ impl Planner {
         };
         let is_affordable = seconds >= least.seconds || !self.limits.allow(choice.cost);
         (is_affordable && self.limits.allow(least) && matters())
-            .then_some(Step::MeasureGrowth(seconds))
+            .then_some(PlanStep::MeasureGrowth(seconds))
     }
 
     /// A search runs if the choice needs it, or if it is cheap and might turn up a short recurrence
     /// or terms that cancel.
-    fn searching(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+    fn searching(&self, problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
         // A method that uses no polynomial learns from one only how long the exact counts get.
         let is_forced = matches!(problem.method, Method::Dp | Method::Squaring);
         if problem.annihilator.is_some() || (is_forced && !problem.arithmetic.is_exact()) {
@@ -214,11 +218,11 @@ impl Planner {
             _ => 0.0,
         };
         let is_cheap = cost.seconds < affordable && self.limits.allow(cost);
-        (choice.estimate.needs_annihilator || is_cheap).then_some(Step::Search(search, cost))
+        (choice.estimate.needs_annihilator || is_cheap).then_some(PlanStep::Search(search, cost))
     }
 
     /// Doubles cannot tell slow growth from none, or see that terms cancel. The polynomial can.
-    fn refining(&self, problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+    fn refining(&self, problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
         /// Before this many times the degree, the start outweighs the trend.
         const FAR_ORDERS: f64 = 64.0;
         const SLOW_RATE: f64 = 0.1;
@@ -228,7 +232,7 @@ impl Planner {
             || (problem.growth.rate > 0.0 && problem.growth.rate < SLOW_RATE);
         let applies = problem.annihilator.is_some() && problem.arithmetic.is_exact();
         (applies && is_far && is_doubtful && !self.wants_annihilator)
-            .then_some(Step::RefineGrowth(seconds))
+            .then_some(PlanStep::RefineGrowth(seconds))
     }
 
     /// An algorithm's work, and then handing over its answer.
@@ -239,8 +243,8 @@ impl Planner {
         let words = |moves: f64| problem.arithmetic.words(estimate.growth.bits(moves));
         let ((first, last), rates) = (problem.moves.reals(), rates());
         let mean = match problem.moves {
-            Moves::Series { .. } => (words(first) + words(last)) / 2.0,
-            Moves::Sum { .. } => words(last),
+            Exponents::Series { .. } => (words(first) + words(last)) / 2.0,
+            Exponents::Sum { .. } => words(last),
         };
         let each = rates.allocation + DIGITS_A_WORD * mean * rates.digit;
         let writing = Cost::shared(estimate.numbers * each, 2.0, 20.0 * words(last));
@@ -250,7 +254,7 @@ impl Planner {
 }
 
 /// With one seed there is no need, since merging finds the same structure.
-fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
+fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
     const LEAST_TERMS: f64 = 12.0;
     let system = &problem.system;
     let seconds = (MEASURING_SHARE * choice.cost.seconds).min(QUICK_SECONDS / 2.0);
@@ -258,7 +262,7 @@ fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<Step> {
         (seconds / projection_cost(system, 1.0).seconds).min(system.dimension() as f64 / 2.0);
     let may_search = matches!(problem.method, Method::Auto | Method::Recurrence);
     (system.seeds.height() > 1 && may_search && terms >= LEAST_TERMS)
-        .then_some(Step::Sample(terms as usize))
+        .then_some(PlanStep::Sample(terms as usize))
 }
 
 /// The problem's arithmetic, in the widest radix that suits the algorithm.

@@ -23,14 +23,14 @@ fn count(size: usize, degree: usize, moves: u64) -> Question {
         ends,
         Pairing::Total,
     );
-    Question::new(system, Moves::exactly(moves.into()))
+    Question::new(system, Exponents::exactly(moves.into()))
 }
 
 /// The choice, and the steps that would come first if none of them changed anything.
-fn plan(planner: Planner, question: &Question, options: &Options) -> (Choice, Vec<Step>) {
+fn plan(planner: Planner, question: &Question, options: &Options) -> (Choice, Vec<PlanStep>) {
     let problem = problem_of(question, Notation::Decimal, options).unwrap();
     let choice = planner.choose(&problem);
-    let next = |last: Option<Step>| planner.next_step(&problem, &choice, last);
+    let next = |last: Option<PlanStep>| planner.next_step(&problem, &choice, last);
     (choice, std::iter::successors(next(None), |last| next(Some(*last))).collect())
 }
 
@@ -47,7 +47,12 @@ fn many_moves_are_reduced_and_measured_and_then_searched() {
     assert!(choice.estimate.needs_annihilator);
     let is_expected = matches!(
         steps[..],
-        [Step::Trim, Step::Merge, Step::MeasureGrowth(_), Step::Search(Search::Integers(..), _)]
+        [
+            PlanStep::Trim,
+            PlanStep::Merge,
+            PlanStep::MeasureGrowth(_),
+            PlanStep::Search(Search::Integers(..), _)
+        ]
     );
     assert!(is_expected, "{steps:?}");
 }
@@ -55,7 +60,7 @@ fn many_moves_are_reduced_and_measured_and_then_searched() {
 #[test]
 fn a_prime_modulus_is_searched_in() {
     let (_, steps) = plan(PLANNER, &count(2000, 4, u64::MAX), &Options::new().modulo(998_244_353));
-    assert!(matches!(steps.last(), Some(Step::Search(Search::Prime(_), _))), "{steps:?}");
+    assert!(matches!(steps.last(), Some(PlanStep::Search(Search::Prime(_), _))), "{steps:?}");
 }
 
 #[test]
@@ -63,7 +68,7 @@ fn a_forced_method_takes_the_matrix_as_given() {
     for method in [Method::Dp, Method::Squaring] {
         let (choice, steps) = plan(PLANNER, &count(20, 3, 10_000), &Options::new().method(method));
         assert_eq!(choice.algorithm.method(), method);
-        assert!(steps.iter().all(|step| matches!(step, Step::MeasureGrowth(_))), "{steps:?}");
+        assert!(steps.iter().all(|step| matches!(step, PlanStep::MeasureGrowth(_))), "{steps:?}");
     }
 }
 

@@ -8,18 +8,18 @@ use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::model::real;
 use crate::matrix::system::{Pairing, System};
-use crate::method::Moves;
+use crate::method::Exponents;
 use num_bigint::BigUint;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Route {
+pub(crate) enum CheckRoute {
     Stepping,
     Squaring,
     Recurrence,
 }
 
-impl fmt::Display for Route {
+impl fmt::Display for CheckRoute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Stepping => "plain stepping on the matrix as given",
@@ -32,15 +32,15 @@ impl fmt::Display for Route {
 }
 
 /// The fastest route that fits in memory, or else the fastest.
-pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (Route, Cost) {
-    let (sizes, moves) = (Sizes::of(ready), &ready.question.moves);
+pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (CheckRoute, Cost) {
+    let (sizes, moves) = (FoldedSizes::of(ready), &ready.question.moves);
     let routes = [
-        Some((Route::Stepping, sizes.stepping(moves))),
-        Some((Route::Squaring, sizes.squaring(moves))),
+        Some((CheckRoute::Stepping, sizes.stepping(moves))),
+        Some((CheckRoute::Squaring, sizes.squaring(moves))),
         sizes
             .recurrence(ready)
             .filter(|_| !ready.problem.has_columns())
-            .map(|cost| (Route::Recurrence, cost)),
+            .map(|cost| (CheckRoute::Recurrence, cost)),
     ];
     let key = |cost: Cost| (!ready.options.fits_memory(cost.bytes), cost.seconds);
     let best = routes.into_iter().flatten().reduce(|a, b| if key(b.1) < key(a.1) { b } else { a });
@@ -54,11 +54,11 @@ pub(super) fn is_short(degree: usize, system: &System) -> bool {
 }
 
 pub(super) fn long_proof(ready: &Preparation<'_>, degree: usize, stride: u64) -> Cost {
-    Sizes::of(ready).long_proof(degree as f64, stride as f64)
+    FoldedSizes::of(ready).long_proof(degree as f64, stride as f64)
 }
 
 /// A folded system, as costs see it.
-struct Sizes {
+struct FoldedSizes {
     rows: f64,
     arcs: f64,
     seeds: f64,
@@ -75,7 +75,7 @@ struct Sizes {
     entry_bytes: f64,
 }
 
-impl Sizes {
+impl FoldedSizes {
     fn of(ready: &Preparation<'_>) -> Self {
         let (system, rates) = (&ready.question.system, rates());
         let (matrix, trials) = (&system.matrix, fold::trials(ready.options));
@@ -143,9 +143,9 @@ impl Sizes {
         )
     }
 
-    fn stepping(&self, moves: &Moves) -> Cost {
+    fn stepping(&self, moves: &Exponents) -> Cost {
         let (first, last) = moves.reals();
-        let readings = if let Moves::Series { count, .. } = moves {
+        let readings = if let Exponents::Series { count, .. } = moves {
             *count as f64
         } else {
             last - first + 1.0
@@ -153,7 +153,7 @@ impl Sizes {
         self.sweeps(first, last, readings)
     }
 
-    fn squaring(&self, moves: &Moves) -> Cost {
+    fn squaring(&self, moves: &Exponents) -> Cost {
         let product = |rows: f64, entries: f64, exponent: f64| {
             let made = (entries * self.reached(1.0, exponent)).min(self.rows);
             rows * (entries * self.reached(1.0, exponent) * self.product
@@ -168,10 +168,10 @@ impl Sizes {
         };
         let seconds = powering(moves.first())
             + match moves {
-                Moves::Series { step, count, .. } => {
+                Exponents::Series { step, count, .. } => {
                     2.0 * powering(step) + *count as f64 * states(real(step))
                 }
-                Moves::Sum { first, last } => 2.0 * powering(&(last - first)),
+                Exponents::Sum { first, last } => 2.0 * powering(&(last - first)),
             };
         let entries = (2.0 * self.rows + 3.0 * self.seeds) * self.reached(1.0, last);
         Cost::shared(seconds, self.rows, entries * self.entry_bytes)
@@ -208,7 +208,7 @@ impl Sizes {
         let product = 3.0
             * (10.0 * packed.powf(1.5) * rates().word_product + 4.0 * degree * rates().allocation);
         let series = match moves {
-            Moves::Series { step, count, .. } => {
+            Exponents::Series { step, count, .. } => {
                 let shifts = real(step) / stride;
                 let a_step = if shifts <= MAX_SHIFTS as f64 {
                     shifts * degree * self.remainder
@@ -217,7 +217,7 @@ impl Sizes {
                 };
                 *count as f64 * (a_step + self.width * degree * self.product)
             }
-            Moves::Sum { .. } => 0.0,
+            Exponents::Sum { .. } => 0.0,
         };
         let powering =
             moves.last().bits() as f64 * product * if moves.is_range() { 3.0 } else { 1.0 };
@@ -233,8 +233,8 @@ impl Sizes {
     }
 
     /// The matrix both ways, the seeds and probes, and the expected blocks.
-    fn held_bytes(&self, moves: &Moves) -> f64 {
-        let blocks = if let Moves::Series { count, .. } = moves { *count as f64 } else { 1.0 };
+    fn held_bytes(&self, moves: &Exponents) -> f64 {
+        let blocks = if let Exponents::Series { count, .. } = moves { *count as f64 } else { 1.0 };
         let vectors = 2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + 12.0);
         (3.0 * self.arcs + vectors + blocks * self.width / 2.0) * self.entry_bytes
     }

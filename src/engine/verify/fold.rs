@@ -5,8 +5,8 @@
 //! zero is zero with a chance of at most 1/q. So t combinations on each side miss a wrong table with a
 //! chance of at most 2/qᵗ.
 
-use super::residues::Residues;
-use super::vectors::{Accumulator, Vector, dot, rows_of, transposed};
+use super::residues::PlainResidues;
+use super::vectors::{ResidueVector, VectorSum, dot, rows_of, transposed};
 use crate::Options;
 use crate::matrix::system::{Pairing, System};
 use num_traits::Zero;
@@ -30,7 +30,7 @@ struct Mixing<E> {
 }
 
 impl<E: Clone + Default> Mixing<E> {
-    fn new<R: Residues<Element = E>>(ring: &R, items: usize, trials: usize) -> Self {
+    fn new<R: PlainResidues<Element = E>>(ring: &R, items: usize, trials: usize) -> Self {
         let weight = |item: usize, at: usize| {
             if items > trials { ring.random() } else { ring.of_word((item == at).into()) }
         };
@@ -43,13 +43,13 @@ impl<E: Clone + Default> Mixing<E> {
         self.weights.len() > self.combinations
     }
 
-    fn of_vectors<R: Residues<Element = E>>(
+    fn of_vectors<R: PlainResidues<Element = E>>(
         &self,
         ring: &R,
-        vectors: &[Vector<R>],
+        vectors: &[ResidueVector<R>],
         size: usize,
-    ) -> Vec<Vector<R>> {
-        let mut accumulator = Accumulator::new(ring, size);
+    ) -> Vec<ResidueVector<R>> {
+        let mut accumulator = VectorSum::new(ring, size);
         let combination = |at: usize| {
             accumulator.combination(self.weights.iter().map(|weights| &weights[at]).zip(vectors))
         };
@@ -58,20 +58,20 @@ impl<E: Clone + Default> Mixing<E> {
 }
 
 /// A system whose answer is a few numbers for each length: a block.
-pub(super) struct Folded<'a, R: Residues> {
+pub(super) struct Folded<'a, R: PlainResidues> {
     pub(super) ring: &'a R,
     /// A move takes a seed to its product with `forward`, and a probe to its product with `backward`.
-    pub(super) forward: Vec<Vector<R>>,
-    pub(super) backward: Vec<Vector<R>>,
-    pub(super) seeds: Vec<Vector<R>>,
-    pub(super) probes: Vec<Vector<R>>,
+    pub(super) forward: Vec<ResidueVector<R>>,
+    pub(super) backward: Vec<ResidueVector<R>>,
+    pub(super) seeds: Vec<ResidueVector<R>>,
+    pub(super) probes: Vec<ResidueVector<R>>,
     pub(super) pairing: Pairing,
     /// Matched readings count as one row, and a total as one entry.
     rows: Mixing<R::Element>,
     columns: Mixing<R::Element>,
 }
 
-impl<'a, R: Residues> Folded<'a, R> {
+impl<'a, R: PlainResidues> Folded<'a, R> {
     pub(super) fn new(ring: &'a R, system: &System, trials: usize) -> Self {
         let (size, pairing) = (system.dimension(), system.pairing);
         let (mut seeds, mut probes) = (rows_of(ring, &system.seeds), rows_of(ring, &system.probes));
@@ -109,7 +109,7 @@ impl<'a, R: Residues> Folded<'a, R> {
     }
 
     /// The probes that read one seed.
-    pub(super) fn probes_of(&self, seed: usize) -> &[Vector<R>] {
+    pub(super) fn probes_of(&self, seed: usize) -> &[ResidueVector<R>] {
         if self.pairing == Pairing::Every { &self.probes } else { &self.probes[seed..=seed] }
     }
 
@@ -117,8 +117,8 @@ impl<'a, R: Residues> Folded<'a, R> {
     pub(super) fn read(
         &self,
         seed: usize,
-        state: &Vector<R>,
-        probes: &[Vector<R>],
+        state: &ResidueVector<R>,
+        probes: &[ResidueVector<R>],
         block: &mut [R::Element],
     ) {
         let (ring, one) = (self.ring, self.ring.of_word(1));
@@ -157,7 +157,7 @@ impl<'a, R: Residues> Folded<'a, R> {
 }
 
 /// Folds the answer itself, number by number.
-pub(super) struct Tally<'a, R: Residues> {
+pub(super) struct Tally<'a, R: PlainResidues> {
     folded: &'a Folded<'a, R>,
     /// The row and column of the next number.
     place: (usize, usize),
@@ -165,7 +165,7 @@ pub(super) struct Tally<'a, R: Residues> {
     block: Vec<R::Sum>,
 }
 
-impl<R: Residues> Tally<'_, R> {
+impl<R: PlainResidues> Tally<'_, R> {
     /// Takes the next number, and gives the block if that completes it.
     pub(super) fn add(&mut self, value: &R::Element) -> Option<Vec<R::Element>> {
         let (Folded { ring, rows, columns, .. }, (row, column)) = (self.folded, self.place);
@@ -201,6 +201,6 @@ impl<R: Residues> Tally<'_, R> {
 }
 
 /// The residues of some sums, which start again from zero.
-fn reduced<R: Residues>(ring: &R, sums: &mut [R::Sum]) -> Vec<R::Element> {
+fn reduced<R: PlainResidues>(ring: &R, sums: &mut [R::Sum]) -> Vec<R::Element> {
     sums.iter_mut().map(|sum| ring.reduce(std::mem::take(sum))).collect()
 }

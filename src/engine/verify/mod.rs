@@ -19,15 +19,15 @@ pub(super) use cost::cheapest;
 use super::prepare::Preparation;
 use crate::annihilator::Annihilator;
 use crate::method::sparse::RowSink;
-use crate::method::{Moves, Sink};
+use crate::method::{Exponents, Sink};
 use crate::progress::Progress;
 use crate::ring::{Count, Notation, word};
 use crate::{Method, Options, Result};
-use cost::Route;
+use cost::CheckRoute;
 use fold::Folded;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use residues::{Residues, WideModulus, WordModulus};
+use residues::{PlainResidues, WideModulus, WordModulus};
 use routes::Claim;
 
 /// A likely annihilator is mended at most this many times. Modulo 2 each try may gain one factor.
@@ -66,11 +66,11 @@ pub(super) fn sparse_table(
 }
 
 /// Takes so many zeros and then a number, and fails once the answer is seen to be wrong.
-type Check<'a> = dyn FnMut(usize, &Count) -> Result<()> + 'a;
+type NumberCheck<'a> = dyn FnMut(usize, &Count) -> Result<()> + 'a;
 
 fn checked(
     ready: &Preparation<'_>,
-    compute: impl FnOnce(&mut Check<'_>) -> Result<()>,
+    compute: impl FnOnce(&mut NumberCheck<'_>) -> Result<()>,
 ) -> Result<()> {
     let modulus = modulus_for(ready.options);
     match modulus.to_u64() {
@@ -81,7 +81,7 @@ fn checked(
 
 /// Proves again, on the matrix as given, the recurrence that the engine has found.
 pub(super) fn recurrence(ready: &Preparation<'_>) -> Result<()> {
-    fn holds<R: Residues>(ring: &R, ready: &Preparation<'_>) -> Result<bool> {
+    fn holds<R: PlainResidues>(ring: &R, ready: &Preparation<'_>) -> Result<bool> {
         let folded = Folded::new(ring, &ready.question.system, 1);
         Ok(proved_terms(&folded, ready, &claim_of(ready))?.is_some())
     }
@@ -111,18 +111,18 @@ fn describe_modulus(modulus: &BigUint, options: &Options) -> String {
     }
 }
 
-fn answer_in<R: Residues>(
+fn answer_in<R: PlainResidues>(
     ring: &R,
     ready: &Preparation<'_>,
-    compute: impl FnOnce(&mut Check<'_>) -> Result<()>,
+    compute: impl FnOnce(&mut NumberCheck<'_>) -> Result<()>,
 ) -> Result<()> {
     let (question, options) = (ready.question, ready.options);
     let folded = Folded::new(ring, &question.system, fold::trials(options));
     let (route, progress) = (cheapest(ready).0, Progress::of(options, "verifying"));
     let expected = options.timed("verify", || match route {
-        Route::Stepping => routes::by_stepping(&folded, &question.moves, progress),
-        Route::Squaring => routes::by_squaring(&folded, &question.moves, progress),
-        Route::Recurrence => by_recurrence(&folded, ready),
+        CheckRoute::Stepping => routes::by_stepping(&folded, &question.moves, progress),
+        CheckRoute::Squaring => routes::by_squaring(&folded, &question.moves, progress),
+        CheckRoute::Recurrence => by_recurrence(&folded, ready),
     })?;
 
     let subject = match ready.notation {
@@ -145,7 +145,7 @@ fn answer_in<R: Residues>(
 }
 
 /// A number's residue, unless it is malformed or, under a modulus, not reduced.
-fn read_back<R: Residues>(
+fn read_back<R: PlainResidues>(
     ring: &R,
     count: &Count,
     notation: Notation,
@@ -171,7 +171,7 @@ fn read_back<R: Residues>(
 }
 
 /// The engine suggests a recurrence, and nothing rests on it until it is proved here.
-fn by_recurrence<R: Residues>(
+fn by_recurrence<R: PlainResidues>(
     folded: &Folded<'_, R>,
     ready: &Preparation<'_>,
 ) -> Result<Vec<R::Element>> {
@@ -200,7 +200,7 @@ fn by_recurrence<R: Residues>(
 /// What a preparation has found out about the counts of all lengths.
 fn claim_of(ready: &Preparation<'_>) -> Claim {
     let (asked, problem) = (&ready.question.moves, &ready.problem);
-    if let Moves::Sum { last, .. } = &problem.moves
+    if let Exponents::Sum { last, .. } = &problem.moves
         && *last < asked.last()
     {
         // The reduction has found that no walk is this long.
@@ -215,7 +215,7 @@ fn claim_of(ready: &Preparation<'_>) -> Claim {
 }
 
 /// The first terms, if the claim holds. The short proof is tried first where it is much shorter.
-fn proved_terms<R: Residues>(
+fn proved_terms<R: PlainResidues>(
     folded: &Folded<'_, R>,
     ready: &Preparation<'_>,
     claim: &Claim,

@@ -3,22 +3,22 @@
 //! A product is one product of num-bigint's, with the coefficients side by side (Kronecker). A quotient
 //! is a product with the inverse series of m reversed, which Newton's iteration finds.
 
-use super::residues::Residues;
+use super::residues::PlainResidues;
 use crate::Result;
 use crate::progress::Progress;
 use num_bigint::{BigInt, BigUint};
 
 /// Exactly as many coefficients as the degree of m, with the constant first.
-type Remainder<R> = Vec<<R as Residues>::Element>;
+type Remainder<R> = Vec<<R as PlainResidues>::Element>;
 
-pub(super) struct Quotient<'a, R: Residues> {
+pub(super) struct PlainQuotientRing<'a, R: PlainResidues> {
     ring: &'a R,
     /// xᵈ modulo m.
     tail: Remainder<R>,
     inverse: Remainder<R>,
 }
 
-impl<'a, R: Residues> Quotient<'a, R> {
+impl<'a, R: PlainResidues> PlainQuotientRing<'a, R> {
     /// For an `m` of degree 1 or more.
     pub(super) fn new(ring: &'a R, m: &[BigInt]) -> Self {
         let degree = m.len() - 1;
@@ -90,7 +90,7 @@ impl<'a, R: Residues> Quotient<'a, R> {
 }
 
 /// The first `length` coefficients of a product.
-fn product<R: Residues>(
+fn product<R: PlainResidues>(
     ring: &R,
     a: &[R::Element],
     b: &[R::Element],

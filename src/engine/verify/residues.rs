@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 /// The integers modulo a number. Zero is `Element::default()`.
-pub(super) trait Residues: Sync {
+pub(super) trait PlainResidues: Sync {
     type Element: Clone + Default + PartialEq + Send + Sync;
     /// A sum of products that is not reduced yet.
     type Sum: Clone + Default + Send;
@@ -64,7 +64,7 @@ pub(super) trait Residues: Sync {
 
 pub(super) struct WordModulus(pub(super) u64);
 
-impl Residues for WordModulus {
+impl PlainResidues for WordModulus {
     type Element = u64;
     type Sum = u128;
 
@@ -104,7 +104,7 @@ impl Residues for WordModulus {
 
 pub(super) struct WideModulus(pub(super) BigUint);
 
-impl Residues for WideModulus {
+impl PlainResidues for WideModulus {
     type Element = BigUint;
     type Sum = BigUint;
 

@@ -2,20 +2,20 @@
 //! a series.
 
 use super::fold::Folded;
-use super::quotient::Quotient;
-use super::residues::Residues;
-use super::vectors::{Vector, in_parts, product_plus};
+use super::quotient::PlainQuotientRing;
+use super::residues::PlainResidues;
+use super::vectors::{ResidueVector, in_parts, product_plus};
 use crate::Result;
 use crate::matrix::system::Pairing;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::Progress;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-type Blocks<R> = Vec<<R as Residues>::Element>;
+type BlockVector<R> = Vec<<R as PlainResidues>::Element>;
 
 /// Takes a bit of an exponent, and the power of the matrix that it stands for.
-type Visit<'a, R> = dyn FnMut(bool, &[Vector<R>]) -> Result<()> + 'a;
+type PowerVisitor<'a, R> = dyn FnMut(bool, &[ResidueVector<R>]) -> Result<()> + 'a;
 
 /// That a monic polynomial annihilates the blocks of `phase`, `phase + stride`, … moves.
 pub(super) struct Claim {
@@ -31,16 +31,16 @@ impl Claim {
 }
 
 /// One step for each move.
-pub(super) fn by_stepping<R: Residues>(
+pub(super) fn by_stepping<R: PlainResidues>(
     folded: &Folded<'_, R>,
-    moves: &Moves,
+    moves: &Exponents,
     progress: Progress<'_>,
-) -> Result<Blocks<R>> {
+) -> Result<BlockVector<R>> {
     let word = |moves: &BigUint| moves.to_u64().unwrap_or(u64::MAX);
     let (first, ring) = (word(moves.first()), folded.ring);
     let (step, lengths, blocks) = match moves {
-        Moves::Series { step, count, .. } => (word(step), *count, *count),
-        Moves::Sum { last, .. } => (1, word(last) - first + 1, 1),
+        Exponents::Series { step, count, .. } => (word(step), *count, *count),
+        Exponents::Sum { last, .. } => (1, word(last) - first + 1, 1),
     };
     // A seed with a probe of its own meets it half way, while both are still sparse.
     let back = if folded.pairing == Pairing::Every { 0 } else { first / 2 };
@@ -69,23 +69,23 @@ pub(super) fn by_stepping<R: Residues>(
         Ok(sums)
     })?;
     let one = ring.of_word(1);
-    let add = |a: Blocks<R>, b: Blocks<R>| {
+    let add = |a: BlockVector<R>, b: BlockVector<R>| {
         a.iter().zip(&b).map(|(a, b)| ring.plus_product(a, &one, b)).collect()
     };
     Ok(parts.into_iter().reduce(add).unwrap_or_default())
 }
 
 /// Repeated squaring of the matrix, from the exponent's lowest bit up.
-pub(super) fn by_squaring<R: Residues>(
+pub(super) fn by_squaring<R: PlainResidues>(
     folded: &Folded<'_, R>,
-    moves: &Moves,
+    moves: &Exponents,
     progress: Progress<'_>,
-) -> Result<Blocks<R>> {
+) -> Result<BlockVector<R>> {
     let ring = folded.ring;
-    let times = |rows: &[Vector<R>], matrix: &[Vector<R>]| {
+    let times = |rows: &[ResidueVector<R>], matrix: &[ResidueVector<R>]| {
         product_plus(ring, (rows, matrix), &[], progress)
     };
-    let each_bit = |n: &BigUint, visit: &mut Visit<'_, R>| -> Result<()> {
+    let each_bit = |n: &BigUint, visit: &mut PowerVisitor<'_, R>| -> Result<()> {
         let mut power = folded.forward.clone();
         for bit in 0..n.bits() {
             if bit > 0 {
@@ -95,7 +95,7 @@ pub(super) fn by_squaring<R: Residues>(
         }
         Ok(())
     };
-    let times_power = |mut rows: Vec<Vector<R>>, n: &BigUint| -> Result<_> {
+    let times_power = |mut rows: Vec<ResidueVector<R>>, n: &BigUint| -> Result<_> {
         each_bit(n, &mut |is_set, power| {
             if is_set {
                 rows = times(&rows, power)?;
@@ -108,11 +108,11 @@ pub(super) fn by_squaring<R: Residues>(
     let mut states = times_power(folded.seeds.clone(), moves.first())?;
     let (mut leap, mut blocks) = (Vec::new(), 1);
     match moves {
-        Moves::Series { step, count, .. } => {
+        Exponents::Series { step, count, .. } => {
             let identity = (0..folded.size()).map(|at| vec![(at, ring.of_word(1))]).collect();
             (leap, blocks) = (times_power(identity, step)?, *count as usize);
         }
-        Moves::Sum { first, last } => {
+        Exponents::Sum { first, last } => {
             // `run` adds up as many lengths in a row as the bit stands for.
             let mut run = std::mem::replace(&mut states, vec![Vec::new(); folded.seeds.len()]);
             each_bit(&(last - first + 1u8), &mut |is_set, power| {
@@ -137,13 +137,13 @@ pub(super) fn by_squaring<R: Residues>(
 }
 
 /// The first `count` blocks that a claim speaks of.
-pub(super) fn terms<R: Residues>(
+pub(super) fn terms<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,
     count: usize,
     progress: Progress<'_>,
-) -> Result<Blocks<R>> {
-    let moves = Moves::Series {
+) -> Result<BlockVector<R>> {
+    let moves = Exponents::Series {
         first: claim.phase.into(),
         step: claim.stride.into(),
         count: count.max(1) as u64,
@@ -152,13 +152,13 @@ pub(super) fn terms<R: Residues>(
 }
 
 /// The short proof: the polynomial takes every seed to zero, or every probe. A true claim may fail it.
-pub(super) fn annihilates_an_end<R: Residues>(
+pub(super) fn annihilates_an_end<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,
     progress: Progress<'_>,
 ) -> Result<bool> {
     let (ring, one) = (folded.ring, folded.ring.of_word(1));
-    let annihilates = |vectors: &[Vector<R>], matrix: &[Vector<R>]| -> Result<bool> {
+    let annihilates = |vectors: &[ResidueVector<R>], matrix: &[ResidueVector<R>]| -> Result<bool> {
         let parts = in_parts((ring, folded.size()), vectors.len(), |accumulator, part| {
             for vector in &vectors[part] {
                 let mut value = Vec::new();
@@ -184,11 +184,11 @@ pub(super) fn annihilates_an_end<R: Residues>(
 
 /// The long proof. What the polynomial leaves of the blocks obeys the characteristic polynomial, so it
 /// is zero for ever once it is zero as many times in a row as the matrix has rows.
-pub(super) fn terms_if_annihilated<R: Residues>(
+pub(super) fn terms_if_annihilated<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,
     progress: Progress<'_>,
-) -> Result<Option<Blocks<R>>> {
+) -> Result<Option<BlockVector<R>>> {
     let (ring, width) = (folded.ring, folded.width());
     let terms = terms(folded, claim, folded.size() + claim.degree(), progress.part(0.0, 0.7))?;
     let m: Vec<_> = claim.polynomial.iter().map(|coefficient| ring.of(coefficient)).collect();
@@ -202,24 +202,25 @@ pub(super) fn terms_if_annihilated<R: Residues>(
 }
 
 /// Powers of x modulo the polynomial of a proved claim, applied to its first `terms`.
-pub(super) fn by_recurrence<R: Residues>(
+pub(super) fn by_recurrence<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,
     terms: &[R::Element],
-    moves: &Moves,
+    moves: &Exponents,
     progress: Progress<'_>,
-) -> Result<Blocks<R>> {
+) -> Result<BlockVector<R>> {
     let (ring, width, stride) = (folded.ring, folded.width(), claim.stride);
     // The polynomial 1 says that every block is zero, and then so does x.
     let x = [BigInt::ZERO, BigInt::from(1)];
-    let quotient = Quotient::new(ring, if claim.degree() == 0 { &x } else { &claim.polynomial });
-    let block = |r: &[R::Element]| -> Blocks<R> {
+    let quotient =
+        PlainQuotientRing::new(ring, if claim.degree() == 0 { &x } else { &claim.polynomial });
+    let block = |r: &[R::Element]| -> BlockVector<R> {
         (0..width).map(|at| ring.dot(r.iter().zip(terms[at..].iter().step_by(width)))).collect()
     };
     let mut r = quotient.power_of_x(&(moves.first() / stride), progress)?;
     let (step, count) = match moves {
-        Moves::Series { step, count, .. } => (step / stride, *count),
-        Moves::Sum { first, last } => {
+        Exponents::Series { step, count, .. } => (step / stride, *count),
+        Exponents::Sum { first, last } => {
             return Ok(block(
                 &quotient.times(&r, &quotient.geometric_sum(&(last - first + 1u8), progress)?),
             ));

@@ -1,6 +1,6 @@
 //! Sparse row vectors, and their products with matrices by the textbook's rule.
 
-use super::residues::Residues;
+use super::residues::PlainResidues;
 use crate::Result;
 use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
@@ -9,9 +9,9 @@ use std::cmp::Ordering;
 use std::mem::take;
 
 /// The entries that are not zero, in order.
-pub(super) type Vector<R> = Vec<(usize, <R as Residues>::Element)>;
+pub(super) type ResidueVector<R> = Vec<(usize, <R as PlainResidues>::Element)>;
 
-pub(super) fn rows_of<R: Residues>(ring: &R, matrix: &SparseMatrix) -> Vec<Vector<R>> {
+pub(super) fn rows_of<R: PlainResidues>(ring: &R, matrix: &SparseMatrix) -> Vec<ResidueVector<R>> {
     let row = |row: usize| {
         let entries =
             matrix.row(row).map(|(column, entry)| (column, ring.of(&matrix.value(entry))));
@@ -29,7 +29,11 @@ pub(super) fn transposed<E: Clone>(rows: &[Vec<(usize, E)>]) -> Vec<Vec<(usize, 
     columns
 }
 
-pub(super) fn dot<R: Residues>(ring: &R, a: &Vector<R>, b: &Vector<R>) -> R::Element {
+pub(super) fn dot<R: PlainResidues>(
+    ring: &R,
+    a: &ResidueVector<R>,
+    b: &ResidueVector<R>,
+) -> R::Element {
     let (mut sum, mut i, mut j) = (R::Sum::default(), 0, 0);
     while let Some(((left, x), (right, y))) = a.get(i).zip(b.get(j)) {
         match left.cmp(right) {
@@ -45,14 +49,14 @@ pub(super) fn dot<R: Residues>(ring: &R, a: &Vector<R>, b: &Vector<R>) -> R::Ele
 }
 
 /// Adds up multiples of vectors, at a cost that does not depend on their zeros.
-pub(super) struct Accumulator<'a, R: Residues> {
+pub(super) struct VectorSum<'a, R: PlainResidues> {
     ring: &'a R,
     sums: Vec<R::Sum>,
     is_touched: Vec<bool>,
     touched: Vec<usize>,
 }
 
-impl<'a, R: Residues> Accumulator<'a, R> {
+impl<'a, R: PlainResidues> VectorSum<'a, R> {
     pub(super) fn new(ring: &'a R, size: usize) -> Self {
         Self {
             ring,
@@ -64,8 +68,8 @@ impl<'a, R: Residues> Accumulator<'a, R> {
 
     pub(super) fn combination<'v>(
         &mut self,
-        terms: impl IntoIterator<Item = (&'v R::Element, &'v Vector<R>)>,
-    ) -> Vector<R>
+        terms: impl IntoIterator<Item = (&'v R::Element, &'v ResidueVector<R>)>,
+    ) -> ResidueVector<R>
     where
         R::Element: 'v,
     {
@@ -93,32 +97,36 @@ impl<'a, R: Residues> Accumulator<'a, R> {
     }
 
     /// A row vector times a matrix.
-    pub(super) fn times(&mut self, vector: &Vector<R>, rows: &[Vector<R>]) -> Vector<R> {
+    pub(super) fn times(
+        &mut self,
+        vector: &ResidueVector<R>,
+        rows: &[ResidueVector<R>],
+    ) -> ResidueVector<R> {
         self.combination(vector.iter().map(|(at, value)| (value, &rows[*at])))
     }
 }
 
 /// Splits `0..count` into a part for each thread, and gives each part an accumulator.
-pub(super) fn in_parts<R: Residues, T: Send>(
+pub(super) fn in_parts<R: PlainResidues, T: Send>(
     (ring, size): (&R, usize),
     count: usize,
-    work: impl Fn(&mut Accumulator<'_, R>, std::ops::Range<usize>) -> Result<T> + Sync,
+    work: impl Fn(&mut VectorSum<'_, R>, std::ops::Range<usize>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     const THREADS_FROM_ENTRIES: usize = 1 << 10;
     let parts = if count * size >= THREADS_FROM_ENTRIES { threads::usable().min(count) } else { 1 };
     let part = |at: usize| {
-        work(&mut Accumulator::new(ring, size), at * count / parts..(at + 1) * count / parts)
+        work(&mut VectorSum::new(ring, size), at * count / parts..(at + 1) * count / parts)
     };
     threads::map(true, parts, part).into_iter().collect()
 }
 
 /// Some rows times a square matrix, plus the same number of other rows, if there are any.
-pub(super) fn product_plus<R: Residues>(
+pub(super) fn product_plus<R: PlainResidues>(
     ring: &R,
-    (rows, matrix): (&[Vector<R>], &[Vector<R>]),
-    added: &[Vector<R>],
+    (rows, matrix): (&[ResidueVector<R>], &[ResidueVector<R>]),
+    added: &[ResidueVector<R>],
     progress: Progress<'_>,
-) -> Result<Vec<Vector<R>>> {
+) -> Result<Vec<ResidueVector<R>>> {
     let one = ring.of_word(1);
     let parts = in_parts((ring, matrix.len()), rows.len(), |accumulator, part| {
         let row = |at: usize| {

@@ -12,7 +12,7 @@ mod surds;
 
 pub(super) use root_sum::primitive;
 
-use super::factors::Factors;
+use super::factors::Factorization;
 use super::{WAY_OUT, cost};
 use crate::machine::cost::Cost;
 use crate::polynomial::integer_polynomial::{
@@ -25,7 +25,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
 use root_sum::RootSum;
-use surds::{Root, Term};
+use surds::{Root, SurdTerm};
 
 /// A class that starts at a k beyond this is written in the distance from there, since Rᵏ at its
 /// start would lengthen every coefficient.
@@ -36,20 +36,20 @@ pub(super) struct ClosedForm {
     /// The least index at which it holds.
     pub(super) from: i64,
     /// One for each remainder of the index, so that their count is the period.
-    classes: Vec<Class>,
+    classes: Vec<ClassForm>,
 }
 
 /// A sum of terms in the variable k - origin, and of sums over roots in k - first.
 #[derive(Clone, Debug, Default)]
-struct Class {
+struct ClassForm {
     origin: i64,
     first: i64,
-    terms: Vec<Term>,
+    terms: Vec<SurdTerm>,
     sums: Vec<RootSum>,
 }
 
 /// The first values of a class. Value t stands for itself over `divisor`·`ratio`ᵗ.
-struct Values<'a> {
+struct InitialValues<'a> {
     integers: Vec<&'a BigInt>,
     divisor: BigInt,
     ratio: &'a BigInt,
@@ -62,7 +62,7 @@ struct Numerators {
 }
 
 /// What the closed forms of all sequences with one polynomial have in common.
-pub(super) struct Basis {
+pub(super) struct SolutionBasis {
     /// The polynomial, which has no factor of x.
     polynomial: Vec<BigInt>,
     /// Each term is divided by one more power of this.
@@ -76,8 +76,8 @@ pub(super) struct Basis {
     high: Vec<Vec<BigInt>>,
 }
 
-impl Basis {
-    pub(super) fn new(factors: &Factors, base: &BigInt, options: &Options) -> Result<Self> {
+impl SolutionBasis {
+    pub(super) fn new(factors: &Factorization, base: &BigInt, options: &Options) -> Result<Self> {
         let (low, high): (Vec<_>, Vec<_>) = factors.list.iter().partition(|factor| factor.is_low());
         let deepest = high.iter().map(|factor| factor.multiplicity).max().unwrap_or(0);
         let layer = |depth| {
@@ -173,12 +173,12 @@ impl Basis {
                 let integers =
                     Vec::from_iter(terms.iter().skip(skipped as usize).step_by(self.period));
                 if integers.iter().all(|value| value.is_zero()) {
-                    return Ok(Class::default());
+                    return Ok(ClassForm::default());
                 }
                 let divisor = divisor * Pow::pow(&self.base, skipped as u64);
                 let done = (place * period + remainder) as f64 * share;
                 let progress = Progress::of(options, "closed form").part(done, share);
-                let values = Values { integers, divisor, ratio: &ratio };
+                let values = InitialValues { integers, divisor, ratio: &ratio };
                 self.class(
                     &roots,
                     &values,
@@ -195,13 +195,13 @@ impl Basis {
     fn class(
         &self,
         roots: &[Root],
-        values: &Values<'_>,
+        values: &InitialValues<'_>,
         first: i64,
         progress: Progress<'_>,
         options: &Options,
-    ) -> Result<Class> {
+    ) -> Result<ClassForm> {
         let origin = if first.abs() <= NEAR_ZERO { 0 } else { first };
-        let mut class = Class { origin, first, ..Class::default() };
+        let mut class = ClassForm { origin, first, ..ClassForm::default() };
         for (place, root) in roots.iter().enumerate() {
             progress.report(place as f64 / roots.len() as f64 / 2.0)?;
             class.terms.extend(root.term(values, first - origin));
@@ -217,13 +217,17 @@ impl Basis {
     }
 }
 
-impl Class {
+impl ClassForm {
     fn is_zero(&self) -> bool {
         self.terms.is_empty() && self.sums.is_empty()
     }
 
     /// The values, less the terms in square roots as they will be printed.
-    fn what_terms_leave(&self, values: &Values<'_>, progress: Progress<'_>) -> Result<Numerators> {
+    fn what_terms_leave(
+        &self,
+        values: &InitialValues<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Numerators> {
         let integers = values.integers.iter().map(|&value| value.clone()).collect();
         let terms = surds::values(&self.terms, values, self.first - self.origin, progress)?;
         Ok(Numerators { integers, denominator: BigInt::one() }.minus(&terms))
@@ -266,11 +270,16 @@ mod tests {
         // The Fibonacci numbers plus the tribonacci numbers, over 3ⁿ.
         let polynomial = product_of(&[&[-1, -1, 1], &[-1, -1, -1, 1]]);
         let (terms, ratio, options) = (integers(&[0, 1, 2, 3, 5, 9]), 3.into(), Options::new());
-        let basis = Basis::new(&Factors::of(&polynomial, &options).unwrap(), &ratio, &options);
+        let basis = SolutionBasis::new(
+            &Factorization::of(&polynomial, &options).unwrap(),
+            &ratio,
+            &options,
+        );
         let forms = basis.unwrap().fit(vec![terms.clone()], 0, &BigInt::one(), &options);
         let mut class = forms.unwrap().remove(0).classes.remove(0);
-        let values = Values { integers: terms.iter().collect(), divisor: 1.into(), ratio: &ratio };
-        let agrees = |class: &Class| {
+        let values =
+            InitialValues { integers: terms.iter().collect(), divisor: 1.into(), ratio: &ratio };
+        let agrees = |class: &ClassForm| {
             let sum = class.sums[0].values(&values, Progress::none()).unwrap();
             let rest = class.what_terms_leave(&values, Progress::none()).unwrap().minus(&sum);
             rest.integers.iter().all(Zero::is_zero)

@@ -7,7 +7,7 @@
 //! multiplicity over j. The product A of the gᵢ with i < j, applied to it, clears the lower powers
 //! of k, and turns kʲ·rᵏ into rʲ·A⁽ʲ⁾(r)·rᵏ. So the sums are peeled off from the highest j down.
 
-use super::{Numerators, Values, WAY_OUT, cost, mismatch};
+use super::{InitialValues, Numerators, WAY_OUT, cost, mismatch};
 use crate::formula::scaled::powers;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
@@ -37,7 +37,7 @@ pub(super) struct RootSum {
 pub(super) fn split(
     sequence: &Numerators,
     layers: &[Vec<BigInt>],
-    values: &Values<'_>,
+    values: &InitialValues<'_>,
     progress: Progress<'_>,
     options: &Options,
 ) -> Result<Vec<RootSum>> {
@@ -93,7 +93,11 @@ impl RootSum {
     }
 
     /// Works out the sum as it will be printed, and scales it as `values` are.
-    pub(super) fn values(&self, values: &Values<'_>, progress: Progress<'_>) -> Result<Numerators> {
+    pub(super) fn values(
+        &self,
+        values: &InitialValues<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Numerators> {
         // The series h/g in x/ratio, whose denominator comes out monic.
         let stretched = |a: &[BigInt]| -> Vec<BigInt> {
             a.iter()

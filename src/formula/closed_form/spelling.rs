@@ -1,9 +1,9 @@
 //! A closed form as equations, or as an expression for a program.
 
 use super::root_sum::RootSum;
-use super::surds::Term;
-use super::{Class, ClosedForm};
-use crate::formula::notation::{Notation, Summand, shifted, sum};
+use super::surds::SurdTerm;
+use super::{ClassForm, ClosedForm};
+use crate::formula::notation::{Dialect, Summand, shifted, sum};
 use crate::polynomial::integer_polynomial::derivative;
 use crate::ring::surd::Surd;
 use num_bigint::BigInt;
@@ -19,16 +19,16 @@ impl ClosedForm {
 
     /// Its equations on one line, with their range.
     pub(crate) fn line(&self, subject: impl Fn(&str) -> String) -> String {
-        format!("{} for n >= {}", self.equations(subject, Notation::Text).join("; "), self.from)
+        format!("{} for n >= {}", self.equations(subject, Dialect::Text).join("; "), self.from)
     }
 
     /// An equation for each class. `subject` gives the left side for an index.
     pub(crate) fn equations(
         &self,
         subject: impl Fn(&str) -> String,
-        notation: Notation,
+        notation: Dialect,
     ) -> Vec<String> {
-        if self.period() == 1 || self.classes.iter().all(Class::is_zero) {
+        if self.period() == 1 || self.classes.iter().all(ClassForm::is_zero) {
             return vec![format!("{} = {}", subject("n"), self.classes[0].spelled("n", notation))];
         }
         let stride = notation.product(&[&self.period().to_string(), "k"]);
@@ -38,29 +38,29 @@ impl ClosedForm {
         let mut lines: Vec<String> = self.cases(notation).map(equation).collect();
         if lines.len() < self.period() {
             let otherwise =
-                if notation == Notation::Latex { r"\quad \mbox{otherwise}" } else { "otherwise" };
+                if notation == Dialect::Latex { r"\quad \mbox{otherwise}" } else { "otherwise" };
             lines.push(format!("{} = 0 {otherwise}", subject("n")));
         }
         lines
     }
 
     /// Its value in n. With a period over 1 it also uses k, which is n over the period, rounded down.
-    pub(crate) fn expression(&self, notation: Notation) -> String {
-        if self.period() == 1 || self.classes.iter().all(Class::is_zero) {
+    pub(crate) fn expression(&self, notation: Dialect) -> String {
+        if self.period() == 1 || self.classes.iter().all(ClassForm::is_zero) {
             return self.classes[0].spelled("n", notation);
         }
         notation.by_remainder(self.period(), self.cases(notation))
     }
 
     /// Each remainder whose terms are not all zero, and their value in k.
-    fn cases(&self, notation: Notation) -> impl Iterator<Item = (usize, String)> {
+    fn cases(&self, notation: Dialect) -> impl Iterator<Item = (usize, String)> {
         let classes = self.classes.iter().enumerate().filter(|(_, class)| !class.is_zero());
         classes.map(move |(remainder, class)| (remainder, class.spelled("k", notation)))
     }
 }
 
-impl Class {
-    fn spelled(&self, variable: &str, notation: Notation) -> String {
+impl ClassForm {
+    fn spelled(&self, variable: &str, notation: Dialect) -> String {
         let from_first = shifted(variable, -self.first);
         let mut summands =
             Vec::from_iter(self.sums.iter().map(|sum| sum.summand(&from_first, notation)));
@@ -72,7 +72,7 @@ impl Class {
                 continue;
             }
             let pair = [first, term.summand(Surd::conjugate, &variable, notation)];
-            if notation == Notation::Gp {
+            if notation == Dialect::Gp {
                 // gp cannot add different square roots, so each pair must first become a fraction.
                 summands.push(Summand::positive(format!("simplify({})", sum(&pair))));
             } else {
@@ -84,13 +84,13 @@ impl Class {
 }
 
 /// A variable that can be raised to a power.
-fn as_base(variable: &str, notation: Notation) -> String {
+fn as_base(variable: &str, notation: Dialect) -> String {
     if variable.len() > 1 { notation.bracket(variable) } else { variable.into() }
 }
 
-impl Term {
+impl SurdTerm {
     /// The term, or its conjugate: `view` is applied to each of its numbers.
-    fn summand(&self, view: fn(&Surd) -> Surd, variable: &str, notation: Notation) -> Summand {
+    fn summand(&self, view: fn(&Surd) -> Surd, variable: &str, notation: Dialect) -> Summand {
         let root = notation.root(&self.field.radicand);
         let parts = |number: &Surd, factor: &str| {
             let Surd { rational, irrational, .. } = view(number);
@@ -123,9 +123,9 @@ fn without_sign(mut summands: Vec<Summand>) -> (bool, Vec<Summand>) {
 }
 
 impl RootSum {
-    fn summand(&self, variable: &str, notation: Notation) -> Summand {
+    fn summand(&self, variable: &str, notation: Dialect) -> Summand {
         // A program's x is known to be free, which its r might not be.
-        let letter = if matches!(notation, Notation::Gp | Notation::Sympy) { "x" } else { "r" };
+        let letter = if matches!(notation, Dialect::Gp | Dialect::Sympy) { "x" } else { "r" };
         let falling = |coefficients: &[BigInt]| {
             Vec::from_iter(notation.polynomial_in(letter, coefficients, 0).into_iter().rev())
         };
@@ -136,14 +136,14 @@ impl RootSum {
             notation.fraction(&[above], &falling(&derivative(&self.polynomial)))
         };
         let total = match notation {
-            Notation::Text => format!("sum({} over the roots r of {g})", part()),
-            Notation::Latex => format!(r"\sum_{{{g} = 0}} {}", part()),
-            Notation::Mathematica => format!("RootSum[Function[r, {g}], Function[r, {}]]", part()),
-            Notation::Gp | Notation::Sympy => format!("rootsum({g}, {}, {variable})", sum(&h)),
+            Dialect::Text => format!("sum({} over the roots r of {g})", part()),
+            Dialect::Latex => format!(r"\sum_{{{g} = 0}} {}", part()),
+            Dialect::Mathematica => format!("RootSum[Function[r, {g}], Function[r, {}]]", part()),
+            Dialect::Gp | Dialect::Sympy => format!("rootsum({g}, {}, {variable})", sum(&h)),
         };
         let weight = notation.power(&as_base(variable, notation), self.degree);
         let size = match notation {
-            Notation::Latex => {
+            Dialect::Latex => {
                 let share = notation
                     .over(&[Summand::positive(notation.product(&[&weight]))], &self.denominator);
                 notation.times(&[Summand::positive(share)], &total).size

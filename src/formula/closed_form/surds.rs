@@ -3,24 +3,24 @@
 //! F / (x - R)^μ, applied to a class, leaves only R's part P(k)·Rᵏ. A triangular system in forward
 //! differences then gives P.
 
-use super::{Numerators, Values, mismatch};
+use super::{InitialValues, Numerators, mismatch};
 use crate::Result;
 use crate::progress::Progress;
 use crate::rational::lcm;
-use crate::ring::surd::{Field, Surd};
+use crate::ring::surd::{QuadraticField, Surd};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 /// numerator(k) · baseᵏ / denominator, and its conjugate too if the base is irrational.
 #[derive(Clone, Debug)]
-pub(super) struct Term {
-    pub(super) field: Field,
+pub(super) struct SurdTerm {
+    pub(super) field: QuadraticField,
     pub(super) base: Surd,
     pub(super) numerator: Vec<Surd>,
     pub(super) denominator: BigInt,
 }
 
-impl Term {
+impl SurdTerm {
     pub(super) fn is_pair(&self) -> bool {
         !self.base.irrational.is_zero()
     }
@@ -28,7 +28,7 @@ impl Term {
 
 /// A root R of F, with what it takes to find R's part of any class.
 pub(super) struct Root {
-    field: Field,
+    field: QuadraticField,
     value: Surd,
     /// W = F / (x - R)^μ.
     cofactor: Vec<Surd>,
@@ -38,7 +38,7 @@ pub(super) struct Root {
 
 impl Root {
     pub(super) fn new(factor: &[BigInt], annihilator: &[BigInt]) -> Self {
-        let (field, value) = Field::with_root(factor);
+        let (field, value) = QuadraticField::with_root(factor);
         let mut cofactor: Vec<Surd> = annihilator.iter().cloned().map(Surd::integer).collect();
         let (mut rest, mut multiplicity) = (cofactor.clone(), 0);
         while field.divide_out(&mut rest, &value).is_zero() {
@@ -59,7 +59,7 @@ impl Root {
     }
 
     /// This root's term in a class with these values from `start` on, unless it is zero.
-    pub(super) fn term(&self, values: &Values<'_>, start: i64) -> Option<Term> {
+    pub(super) fn term(&self, values: &InitialValues<'_>, start: i64) -> Option<SurdTerm> {
         let field = &self.field;
         let (weights, scale) = self.binomial_weights(&values.integers);
         // Horner's rule takes Σ weight[j] C(k - start, j) to powers of k, times a factorial.
@@ -80,7 +80,7 @@ impl Root {
         coefficients.iter_mut().for_each(|c| *c = field.mul(c, &back));
         let denominator = common_multiple(coefficients.iter().map(|c| &c.denominator));
         let numerator = coefficients.iter().map(|c| c.times(&denominator)).collect();
-        Some(Term { field: field.clone(), base, numerator, denominator })
+        Some(SurdTerm { field: field.clone(), base, numerator, denominator })
     }
 
     /// The weights and scale with scale · P(k) = Σ weight\[j\] C(k, j), counting k from the first
@@ -118,13 +118,13 @@ fn common_multiple<'a>(values: impl Iterator<Item = &'a BigInt>) -> BigInt {
 
 /// Works out the sum of `terms` as they will be printed, from `start` on, scaled as `values` are.
 pub(super) fn values(
-    terms: &[Term],
-    values: &Values<'_>,
+    terms: &[SurdTerm],
+    values: &InitialValues<'_>,
     start: i64,
     progress: Progress<'_>,
 ) -> Result<Numerators> {
     // Powers are taken from `start`, and everything is scaled to keep them whole.
-    let first = |term: &Term| {
+    let first = |term: &SurdTerm| {
         term.field.pow(&term.base, start).times(&values.divisor).over(&term.denominator)
     };
     let firsts: Vec<Surd> = terms.iter().map(first).collect();

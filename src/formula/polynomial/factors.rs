@@ -20,7 +20,7 @@ use num_traits::One;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) enum Factor {
+pub(super) enum ComponentFactor {
     /// x^L − w.
     Binomial(usize, BigInt),
     /// The product of the cyclotomic polynomials of these orders.
@@ -30,13 +30,13 @@ pub(super) enum Factor {
 }
 
 /// A power of x, times some factors, each to a power.
-pub(super) struct Factors<'a> {
+pub(super) struct ComponentFactors<'a> {
     zeros: usize,
-    powers: Vec<(Factor, usize)>,
+    powers: Vec<(ComponentFactor, usize)>,
     modulus: Option<&'a BigInt>,
 }
 
-impl<'a> Factors<'a> {
+impl<'a> ComponentFactors<'a> {
     pub(super) fn characteristic(matrix: &SparseMatrix, modulus: Option<&'a BigInt>) -> Self {
         let (mut zeros, mut cycles, mut powers) = (0, BTreeMap::new(), Vec::new());
         for (block, times) in diagonal_blocks(matrix) {
@@ -46,17 +46,18 @@ impl<'a> Factors<'a> {
                     let weight = Components::of(&block).cycle_weight(&block, 0);
                     *cycles.entry((arcs, weight.expect("it is a cycle"))).or_insert(0) += times;
                 }
-                _ => powers.push((Factor::Characteristic(block), times)),
+                _ => powers.push((ComponentFactor::Characteristic(block), times)),
             }
         }
-        let binomial = |((length, weight), times)| (Factor::Binomial(length, weight), times);
+        let binomial =
+            |((length, weight), times)| (ComponentFactor::Binomial(length, weight), times);
         powers.extend(cycles.into_iter().map(binomial));
         Self { zeros, powers, modulus }
     }
 
     pub(super) fn minimal(matrix: &SparseMatrix, prime: Option<&'a BigInt>) -> Self {
         let (zeros, factors) = known_minimal(matrix, prime)
-            .unwrap_or_else(|| (0, vec![Factor::Minimal(without_repeats(matrix))]));
+            .unwrap_or_else(|| (0, vec![ComponentFactor::Minimal(without_repeats(matrix))]));
         Self {
             zeros,
             powers: factors.into_iter().map(|factor| (factor, 1)).collect(),
@@ -66,8 +67,8 @@ impl<'a> Factors<'a> {
 
     fn blocks(&self) -> impl Iterator<Item = &SparseMatrix> {
         self.powers.iter().filter_map(|(factor, _)| match factor {
-            Factor::Characteristic(block) | Factor::Minimal(block) => Some(block),
-            Factor::Binomial(..) | Factor::Cyclotomic(_) => None,
+            ComponentFactor::Characteristic(block) | ComponentFactor::Minimal(block) => Some(block),
+            ComponentFactor::Binomial(..) | ComponentFactor::Cyclotomic(_) => None,
         })
     }
 
@@ -78,22 +79,24 @@ impl<'a> Factors<'a> {
 
     /// The most that the degree can be.
     pub(super) fn degree(&self) -> usize {
-        let degree = |factor: &Factor| match factor {
-            Factor::Binomial(length, _) => *length,
-            Factor::Cyclotomic(orders) => cyclotomic_degree(orders),
-            Factor::Characteristic(block) | Factor::Minimal(block) => block.height(),
+        let degree = |factor: &ComponentFactor| match factor {
+            ComponentFactor::Binomial(length, _) => *length,
+            ComponentFactor::Cyclotomic(orders) => cyclotomic_degree(orders),
+            ComponentFactor::Characteristic(block) | ComponentFactor::Minimal(block) => {
+                block.height()
+            }
         };
         self.zeros + self.powers.iter().map(|(factor, times)| degree(factor) * times).sum::<usize>()
     }
 
     /// About the bits of the largest coefficient.
     pub(super) fn bits(&self) -> f64 {
-        let of_power = |(factor, times): &(Factor, usize)| {
+        let of_power = |(factor, times): &(ComponentFactor, usize)| {
             *times as f64
                 * match factor {
-                    Factor::Binomial(_, weight) => weight.bits() as f64,
-                    Factor::Cyclotomic(orders) => (orders.len() as f64).sqrt(),
-                    Factor::Characteristic(block) | Factor::Minimal(block) => {
+                    ComponentFactor::Binomial(_, weight) => weight.bits() as f64,
+                    ComponentFactor::Cyclotomic(orders) => (orders.len() as f64).sqrt(),
+                    ComponentFactor::Characteristic(block) | ComponentFactor::Minimal(block) => {
                         characteristic::likely_bits(block)
                     }
                 }
@@ -126,14 +129,16 @@ impl<'a> Factors<'a> {
         for (at, (factor, times)) in self.powers.iter().enumerate() {
             let part = progress.part(at as f64 * share, share);
             let coefficients = match factor {
-                Factor::Binomial(length, weight) => {
+                ComponentFactor::Binomial(length, weight) => {
                     [vec![-weight], vec![BigInt::ZERO; length - 1], vec![BigInt::one()]].concat()
                 }
-                Factor::Cyclotomic(orders) => cyclotomic_product(orders, part)?,
-                Factor::Characteristic(block) => {
+                ComponentFactor::Cyclotomic(orders) => cyclotomic_product(orders, part)?,
+                ComponentFactor::Characteristic(block) => {
                     characteristic::characteristic(block, self.modulus, part)?
                 }
-                Factor::Minimal(block) => characteristic::minimal(block, self.modulus, part)?,
+                ComponentFactor::Minimal(block) => {
+                    characteristic::minimal(block, self.modulus, part)?
+                }
             };
             polynomials.push((coefficients, *times));
         }
@@ -223,9 +228,9 @@ mod tests {
             let (matrix, none) = (triplets.build(size, size), Progress::none());
             let prime = [None, None, Some(2), Some(3), Some(101)][case % 5].map(BigInt::from);
             let prime = prime.as_ref();
-            let found = Factors::characteristic(&matrix, prime).expanded(none).unwrap();
+            let found = ComponentFactors::characteristic(&matrix, prime).expanded(none).unwrap();
             assert_eq!(found, characteristic::characteristic(&matrix, prime, none).unwrap());
-            let found = Factors::minimal(&matrix, prime).expanded(none).unwrap();
+            let found = ComponentFactors::minimal(&matrix, prime).expanded(none).unwrap();
             assert_eq!(found, characteristic::minimal(&matrix, prime, none).unwrap(), "{matrix:?}");
         }
     }

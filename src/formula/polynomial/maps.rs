@@ -3,7 +3,7 @@
 //! The longest path on no cycle gives the power of x. A map's cycles then give the least common
 //! multiple of their binomials x^L − w.
 
-use super::factors::Factor;
+use super::factors::ComponentFactor;
 use crate::Result;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::{SparseMatrix, Values};
@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) fn known_minimal(
     matrix: &SparseMatrix,
     prime: Option<&BigInt>,
-) -> Option<(usize, Vec<Factor>)> {
+) -> Option<(usize, Vec<ComponentFactor>)> {
     let reduced = |weight: BigInt| prime.map_or(weight.clone(), |prime| weight.mod_floor(prime));
     let components = Components::of(matrix);
     let cyclic =
@@ -46,10 +46,10 @@ pub(super) fn known_minimal(
 fn least_common_multiple(
     cycles: BTreeSet<(usize, BigInt)>,
     prime: Option<&BigInt>,
-) -> Option<Vec<Factor>> {
+) -> Option<Vec<ComponentFactor>> {
     /// Far more than rounding can take from the logarithm of a root's size.
     const SLACK: f64 = 1e-9;
-    let binomial = |(length, weight)| Factor::Binomial(length, weight);
+    let binomial = |(length, weight)| ComponentFactor::Binomial(length, weight);
     let one_length = cycles.first().map(|first| first.0) == cycles.last().map(|last| last.0);
     if one_length {
         return Some(cycles.into_iter().map(binomial).collect());
@@ -77,7 +77,13 @@ fn least_common_multiple(
         true => divisors(*length),
         false => divisors(2 * length).into_iter().filter(|order| length % order != 0).collect(),
     });
-    Some(others.into_iter().map(binomial).chain([Factor::Cyclotomic(orders.collect())]).collect())
+    Some(
+        others
+            .into_iter()
+            .map(binomial)
+            .chain([ComponentFactor::Cyclotomic(orders.collect())])
+            .collect(),
+    )
 }
 
 fn divisors(number: usize) -> Vec<usize> {

@@ -5,16 +5,16 @@ mod determinant;
 mod factors;
 mod maps;
 
-use super::notation::{Notation, Summand, sum};
-use super::prime::Prime;
+use super::notation::{Dialect, Summand, sum};
+use super::prime::PrimeModulus;
 use crate::fraction::{self, Fraction, Scale};
 use crate::machine::cost::Cost;
-use crate::method::Moves;
+use crate::method::Exponents;
 use crate::progress::Progress;
 use crate::rational::over_common_denominator;
 use crate::write::label::json_list;
 use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
-use factors::Factors;
+use factors::ComponentFactors;
 use num_bigint::BigInt;
 use num_traits::Signed;
 use std::{f64::consts::LOG10_2, fmt, io::Write};
@@ -34,7 +34,7 @@ impl Polynomial {
     fn of(graph: &Graph, coefficients: Vec<BigInt>, options: &Options) -> Result<Self> {
         let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
         let count = coefficients.len() as u64;
-        let depths = Moves::Series { first: 0u8.into(), step: 1u8.into(), count };
+        let depths = Exponents::Series { first: 0u8.into(), step: 1u8.into(), count };
         let mut fractions = Vec::new();
         let keep = &mut |fraction: Fraction<'_>| {
             fractions.push(fraction.to_rational());
@@ -75,12 +75,12 @@ impl Polynomial {
             Format::Plain => Vec::from_iter(coefficients()).join(" "),
             Format::List => Vec::from_iter(coefficients()).join(", "),
             Format::Json => format!("{{\"coefficients\": {}}}", json_list(coefficients())),
-            _ => self.spelled(Notation::of(format)),
+            _ => self.spelled(Dialect::of(format)),
         };
         Ok(writeln!(out, "{line}")?)
     }
 
-    fn spelled(&self, notation: Notation) -> String {
+    fn spelled(&self, notation: Dialect) -> String {
         let term = |(power, coefficient): (usize, &Rational)| {
             let (above, below, power) =
                 (coefficient.numer(), coefficient.denom(), notation.power("x", power));
@@ -98,7 +98,7 @@ impl Polynomial {
 
 impl fmt::Display for Polynomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.spelled(Notation::Text))
+        f.pad(&self.spelled(Dialect::Text))
     }
 }
 
@@ -114,7 +114,7 @@ impl fmt::Display for Polynomial {
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let options = &*options.started();
     let (matrix, modulus) = (graph.matrix(), options.checked_modulus()?);
-    let factors = Factors::characteristic(matrix, modulus);
+    let factors = ComponentFactors::characteristic(matrix, modulus);
     let block = factors.largest_block();
     admit(&factors, || check::characteristic_cost(matrix, block, options), options)?;
     let found =
@@ -136,9 +136,9 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
 /// ```
 pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let options = &*options.started();
-    Prime::of(options, "a minimal polynomial")?;
+    PrimeModulus::of(options, "a minimal polynomial")?;
     let (matrix, prime) = (graph.matrix(), options.checked_modulus()?);
-    let factors = Factors::minimal(matrix, prime);
+    let factors = ComponentFactors::minimal(matrix, prime);
     admit(&factors, || check::horner_cost(matrix, factors.degree(), options), options)?;
     let found =
         options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
@@ -148,7 +148,11 @@ pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial
     Polynomial::of(graph, found, options)
 }
 
-fn admit(factors: &Factors<'_>, checking: impl FnOnce() -> Cost, options: &Options) -> Result<()> {
+fn admit(
+    factors: &ComponentFactors<'_>,
+    checking: impl FnOnce() -> Cost,
+    options: &Options,
+) -> Result<()> {
     let cost = factors.cost() + if options.verify { checking() } else { Cost::default() };
     let primes = if options.modulus.is_none() { ", modulo many primes" } else { "" };
     let note = match factors.largest_block() {

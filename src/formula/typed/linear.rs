@@ -1,7 +1,7 @@
 //! One side of an equation: multiples of terms, plus a sum of c·nᵏ·bⁿ.
 
 use super::allowance::{Allowance, reciprocal, whole_exponent};
-use super::parser::{IndexedTerm, Value};
+use super::parser::{ExpressionValue, IndexedTerm};
 use crate::formula::fractions::raised;
 use crate::{Error, Rational, Result};
 use num_traits::{One, Zero};
@@ -97,7 +97,7 @@ fn not_linear(what: &str) -> Error {
     ))
 }
 
-impl<'a> Value<'a> for Linear<'a> {
+impl<'a> ExpressionValue<'a> for Linear<'a> {
     const SCALES_BRACKETS: bool = true;
 
     fn number(constant: Rational) -> Self {

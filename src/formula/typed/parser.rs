@@ -1,7 +1,7 @@
 //! Reads sums, products and powers, and works each out as it is read.
 
 use super::allowance::Allowance;
-use super::token::{Kind, Span, Token, tokens};
+use super::token::{Span, Token, TokenKind, tokens};
 use crate::number::{excerpt, parse_decimal_fraction};
 use crate::{Error, Rational, Result};
 use num_traits::ToPrimitive;
@@ -22,7 +22,7 @@ pub(super) struct IndexedTerm<'a> {
 }
 
 /// What an expression comes to. Errors give the reason, and the parser adds the place.
-pub(super) trait Value<'a>: Sized {
+pub(super) trait ExpressionValue<'a>: Sized {
     /// Whether `1/2(..)` is safely taken as half of the bracket.
     const SCALES_BRACKETS: bool;
 
@@ -36,7 +36,7 @@ pub(super) trait Value<'a>: Sized {
     fn power(self, exponent: Self, allowance: &mut Allowance) -> Result<Self>;
 }
 
-pub(super) struct Parser<'a> {
+pub(super) struct ExpressionParser<'a> {
     pub(super) text: &'a str,
     /// The letter that stands for the index, or for the x of a generating function.
     pub(super) variable: &'a str,
@@ -46,7 +46,7 @@ pub(super) struct Parser<'a> {
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ExpressionParser<'a> {
     /// `find_variable` picks the variable from the tokens.
     pub(super) fn new(
         text: &'a str,
@@ -62,14 +62,14 @@ impl<'a> Parser<'a> {
         self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
     }
 
-    pub(super) fn eat(&mut self, kind: Kind) -> bool {
+    pub(super) fn eat(&mut self, kind: TokenKind) -> bool {
         let is_next = self.peek(0).kind == kind;
         self.next += usize::from(is_next);
         is_next
     }
 
     /// Passes over the next token, or says what is missing.
-    pub(super) fn expect(&mut self, kind: Kind, what: &str) -> Result<()> {
+    pub(super) fn expect(&mut self, kind: TokenKind, what: &str) -> Result<()> {
         if self.eat(kind) { Ok(()) } else { Err(self.missing(what)) }
     }
 
@@ -94,25 +94,25 @@ impl<'a> Parser<'a> {
         outcome.map_err(|error| self.since(first).locate(error, self.text))
     }
 
-    pub(super) fn sum<V: Value<'a>>(&mut self) -> Result<V> {
+    pub(super) fn sum<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         let mut sum: V = self.product()?;
-        while let Token { kind: kind @ (Kind::Plus | Kind::Minus), span } = self.peek(0) {
+        while let Token { kind: kind @ (TokenKind::Plus | TokenKind::Minus), span } = self.peek(0) {
             self.next += 1;
             let part: V = self.product()?;
-            let part = if kind == Kind::Minus { part.negated() } else { part };
+            let part = if kind == TokenKind::Minus { part.negated() } else { part };
             let outcome = sum.plus(part, &mut self.allowance);
             sum = self.placed(span, outcome)?;
         }
         Ok(sum)
     }
 
-    fn product<V: Value<'a>>(&mut self) -> Result<V> {
+    fn product<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         let first = self.peek(0).span;
         let mut product: V = self.signed()?;
         loop {
-            let factor = if self.eat(Kind::Times) || self.factor_follows() {
+            let factor = if self.eat(TokenKind::Times) || self.factor_follows() {
                 self.signed()?
-            } else if self.eat(Kind::Over) {
+            } else if self.eat(TokenKind::Over) {
                 self.divisor()?
             } else {
                 return Ok(product);
@@ -127,23 +127,25 @@ impl<'a> Parser<'a> {
         let before = |back: usize| self.next.checked_sub(back).map(|at| self.tokens[at].kind);
         match self.peek(0).kind {
             // `2 3` is a slip, but `n^2 3^n` is a product.
-            Kind::Number => before(1) != Some(Kind::Number) || before(2) == Some(Kind::Power),
-            Kind::Name | Kind::Open(_) | Kind::Fraction => !self.range_follows(),
+            TokenKind::Number => {
+                before(1) != Some(TokenKind::Number) || before(2) == Some(TokenKind::Power)
+            }
+            TokenKind::Name | TokenKind::Open(_) | TokenKind::Fraction => !self.range_follows(),
             _ => false,
         }
     }
 
     /// Whether `n >= 3` comes next, with or without a bracket before it.
     pub(super) fn range_follows(&self) -> bool {
-        let bracket = usize::from(matches!(self.peek(0).kind, Kind::Open(_)));
-        self.peek(bracket).kind == Kind::Name
-            && matches!(self.peek(bracket + 1).kind, Kind::Greater | Kind::AtLeast)
+        let bracket = usize::from(matches!(self.peek(0).kind, TokenKind::Open(_)));
+        self.peek(bracket).kind == TokenKind::Name
+            && matches!(self.peek(bracket + 1).kind, TokenKind::Greater | TokenKind::AtLeast)
     }
 
-    fn divisor<V: Value<'a>>(&mut self) -> Result<V> {
+    fn divisor<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         let (first, place) = (self.peek(0), self.next);
         let divisor: V = self.signed()?;
-        let is_number = first.kind == Kind::Number && self.next == place + 1;
+        let is_number = first.kind == TokenKind::Number && self.next == place + 1;
         if self.factor_follows() && !(is_number && V::SCALES_BRACKETS) {
             let reason = "it is unclear whether this factor is above or below the line: \
                           put brackets round the whole denominator, or write * before the factor";
@@ -153,15 +155,15 @@ impl<'a> Parser<'a> {
     }
 
     /// Every recursion passes through here, so this is where depth is bounded.
-    fn signed<V: Value<'a>>(&mut self) -> Result<V> {
+    fn signed<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         if self.depth == MAX_NESTING {
             let error = Error::limit(format!("this is nested over {MAX_NESTING} deep"));
             return Err(self.peek(0).span.locate(error, self.text));
         }
         self.depth += 1;
-        let value = if self.eat(Kind::Minus) {
+        let value = if self.eat(TokenKind::Minus) {
             self.signed::<V>()?.negated()
-        } else if self.eat(Kind::Plus) {
+        } else if self.eat(TokenKind::Plus) {
             self.signed()?
         } else {
             self.power()?
@@ -170,15 +172,15 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
-    fn power<V: Value<'a>>(&mut self) -> Result<V> {
+    fn power<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         let first = self.peek(0);
         let base: V = self.atom()?;
-        if !self.eat(Kind::Power) {
+        if !self.eat(TokenKind::Power) {
             return Ok(base);
         }
         let (digits, after) = (self.peek(0), self.peek(1));
-        let touches = digits.kind == Kind::Number && digits.span.end == after.span.start;
-        if first.kind == Kind::Number && touches && self.spelling(after) == self.variable {
+        let touches = digits.kind == TokenKind::Number && digits.span.end == after.span.start;
+        if first.kind == TokenKind::Number && touches && self.spelling(after) == self.variable {
             let reason = "it is unclear where this exponent ends: put brackets round it";
             return Err(self.mistake(digits.span.to(after.span), reason));
         }
@@ -186,12 +188,12 @@ impl<'a> Parser<'a> {
         self.placed(first.span, outcome)
     }
 
-    fn atom<V: Value<'a>>(&mut self) -> Result<V> {
+    fn atom<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
         let token = self.peek(0);
         match token.kind {
-            Kind::Number => Ok(V::number(self.number()?)),
-            Kind::Open(_) => self.bracketed(Self::sum),
-            Kind::Fraction => {
+            TokenKind::Number => Ok(V::number(self.number()?)),
+            TokenKind::Open(_) => self.bracketed(Self::sum),
+            TokenKind::Fraction => {
                 self.next += 1;
                 let (above, below): (V, V) =
                     (self.bracketed(Self::sum)?, self.bracketed(Self::sum)?);
@@ -199,11 +201,11 @@ impl<'a> Parser<'a> {
                     below.reciprocal().and_then(|by| above.times(by, &mut self.allowance));
                 self.placed(token.span, outcome)
             }
-            Kind::Name if self.spelling(token) == self.variable => {
+            TokenKind::Name if self.spelling(token) == self.variable => {
                 self.next += 1;
                 Ok(V::variable())
             }
-            Kind::Name => {
+            TokenKind::Name => {
                 let term = self.term()?;
                 self.placed(token.span, V::term(term))
             }
@@ -212,10 +214,12 @@ impl<'a> Parser<'a> {
     }
 
     fn bracketed<T>(&mut self, inside: fn(&mut Self) -> Result<T>) -> Result<T> {
-        let Kind::Open(closer) = self.peek(0).kind else { return Err(self.missing("a bracket")) };
+        let TokenKind::Open(closer) = self.peek(0).kind else {
+            return Err(self.missing("a bracket"));
+        };
         self.next += 1;
         let value = inside(self)?;
-        if self.eat(Kind::Close(closer)) {
+        if self.eat(TokenKind::Close(closer)) {
             Ok(value)
         } else {
             Err(self.missing(&format!("{closer:?}")))
@@ -239,9 +243,9 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         let name = self.spelling(token);
         self.next += 1;
-        let is_subscript = self.eat(Kind::Subscript);
+        let is_subscript = self.eat(TokenKind::Subscript);
         let (is_relative, index) = match self.peek(0).kind {
-            Kind::Open(_) => self.bracketed(Self::index)?,
+            TokenKind::Open(_) => self.bracketed(Self::index)?,
             _ if is_subscript => self.part_of_index()?,
             _ => {
                 let (name, variable) = (excerpt(name), self.variable);
@@ -256,9 +260,9 @@ impl<'a> Parser<'a> {
     fn index(&mut self) -> Result<(bool, i64)> {
         let (first, mut has_variable, mut sum) = (self.peek(0).span, false, 0i64);
         loop {
-            let is_negative = self.eat(Kind::Minus);
+            let is_negative = self.eat(TokenKind::Minus);
             if !is_negative {
-                self.eat(Kind::Plus);
+                self.eat(TokenKind::Plus);
             }
             let (is_variable, value) = self.part_of_index()?;
             sum += if is_negative { -value } else { value };
@@ -267,8 +271,10 @@ impl<'a> Parser<'a> {
             }
             has_variable |= is_variable;
             match self.peek(0) {
-                Token { kind: Kind::Plus | Kind::Minus, .. } => {}
-                Token { kind: Kind::Close(_) | Kind::Equals | Kind::End, .. } => {
+                Token { kind: TokenKind::Plus | TokenKind::Minus, .. } => {}
+                Token {
+                    kind: TokenKind::Close(_) | TokenKind::Equals | TokenKind::End, ..
+                } => {
                     return Ok((has_variable, sum));
                 }
                 stray => return Err(self.bad_index(first.to(stray.span))),
@@ -287,7 +293,7 @@ impl<'a> Parser<'a> {
 
     /// The next token, if it is a whole number that can be an index.
     pub(super) fn whole_number(&mut self) -> Result<Option<i64>> {
-        if self.peek(0).kind != Kind::Number {
+        if self.peek(0).kind != TokenKind::Number {
             return Ok(None);
         }
         let number = Some(self.number()?).filter(Rational::is_integer);

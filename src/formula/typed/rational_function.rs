@@ -1,8 +1,8 @@
 //! A generating function as typed, and the recurrence of its coefficients.
 
 use super::allowance::{Allowance, whole_exponent};
-use super::parser::{IndexedTerm, Parser, Value};
-use super::token::Kind;
+use super::parser::{ExpressionParser, ExpressionValue, IndexedTerm};
+use super::token::TokenKind;
 use crate::formula::Recurrence;
 use crate::formula::fractions::{bits, dot, plus, raised};
 use crate::{Error, Rational, Result};
@@ -12,13 +12,13 @@ use std::collections::BTreeMap;
 const MAX_DEGREE: usize = 1_000_000;
 
 /// The coefficient of each power of x, where that is not zero.
-type Coefficients = BTreeMap<usize, Rational>;
+type SparsePolynomial = BTreeMap<usize, Rational>;
 
 /// It need not be in lowest terms. What is below the line is never zero.
 #[derive(Clone)]
 struct RationalFunction {
-    above: Coefficients,
-    below: Coefficients,
+    above: SparsePolynomial,
+    below: SparsePolynomial,
 }
 
 impl Recurrence {
@@ -33,20 +33,20 @@ impl Recurrence {
     /// ```
     pub fn from_generating_function(text: &str) -> Result<Self> {
         let text = text.trim_start().strip_prefix("G.f.:").unwrap_or(text);
-        let mut parser = Parser::new(text, |tokens| {
-            let mut names = tokens.iter().filter(|token| token.kind == Kind::Name);
+        let mut parser = ExpressionParser::new(text, |tokens| {
+            let mut names = tokens.iter().filter(|token| token.kind == TokenKind::Name);
             names.rfind(|token| token.span.end - token.span.start == 1).map(|token| token.span)
         })?;
         let function: RationalFunction = parser.sum()?;
-        while parser.eat(Kind::Separator) {}
-        parser.expect(Kind::End, "a sign or the end of the function")?;
+        while parser.eat(TokenKind::Separator) {}
+        parser.expect(TokenKind::End, "a sign or the end of the function")?;
         function.recurrence(&mut parser.allowance)
     }
 }
 
 impl RationalFunction {
-    fn of(above: Coefficients) -> Self {
-        Self { above, below: Coefficients::from([(0, Rational::one())]) }
+    fn of(above: SparsePolynomial) -> Self {
+        Self { above, below: SparsePolynomial::from([(0, Rational::one())]) }
     }
 
     fn as_number(&self, allowance: &mut Allowance) -> Result<Option<Rational>> {
@@ -82,12 +82,12 @@ impl RationalFunction {
     }
 }
 
-fn degree(polynomial: &Coefficients) -> usize {
+fn degree(polynomial: &SparsePolynomial) -> usize {
     polynomial.keys().next_back().copied().unwrap_or(0)
 }
 
 fn add(
-    sum: &mut Coefficients,
+    sum: &mut SparsePolynomial,
     power: usize,
     value: &Rational,
     allowance: &mut Allowance,
@@ -100,11 +100,15 @@ fn add(
     Ok(())
 }
 
-fn product(a: &Coefficients, b: &Coefficients, allowance: &mut Allowance) -> Result<Coefficients> {
+fn product(
+    a: &SparsePolynomial,
+    b: &SparsePolynomial,
+    allowance: &mut Allowance,
+) -> Result<SparsePolynomial> {
     if degree(a) + degree(b) > MAX_DEGREE {
         return Err(Error::limit(format!("a power of x may be at most {MAX_DEGREE}")));
     }
-    let mut product = Coefficients::new();
+    let mut product = SparsePolynomial::new();
     for (i, a) in a {
         for (j, b) in b {
             add(&mut product, i + j, &allowance.times(a, b)?, allowance)?;
@@ -113,7 +117,7 @@ fn product(a: &Coefficients, b: &Coefficients, allowance: &mut Allowance) -> Res
     Ok(product)
 }
 
-impl<'a> Value<'a> for RationalFunction {
+impl<'a> ExpressionValue<'a> for RationalFunction {
     const SCALES_BRACKETS: bool = false;
 
     fn number(value: Rational) -> Self {
@@ -121,7 +125,7 @@ impl<'a> Value<'a> for RationalFunction {
     }
 
     fn variable() -> Self {
-        Self::of(Coefficients::from([(1, Rational::one())]))
+        Self::of(SparsePolynomial::from([(1, Rational::one())]))
     }
 
     fn term(_: IndexedTerm<'a>) -> Result<Self> {

@@ -2,8 +2,8 @@
 
 use super::allowance::reciprocal;
 use super::linear::{Forcing, Linear};
-use super::parser::{IndexedTerm, Parser, Value};
-use super::token::{Kind, Span, Token};
+use super::parser::{ExpressionParser, ExpressionValue, IndexedTerm};
+use super::token::{Span, Token, TokenKind};
 use crate::formula::fractions::plus;
 use crate::number::excerpt;
 use crate::{Error, Rational, Result};
@@ -32,7 +32,7 @@ pub(super) struct Statements<'a> {
 
 /// The first letter that stands in an index.
 fn find_variable(tokens: &[Token]) -> Option<Span> {
-    use Kind::{Minus, Name, Number, Open, Plus, Subscript, Times};
+    use TokenKind::{Minus, Name, Number, Open, Plus, Subscript, Times};
     let opens_an_index =
         |at: &usize| tokens[at - 1].kind == Name && matches!(tokens[*at].kind, Subscript | Open(_));
     (1..tokens.len()).filter(opens_an_index).find_map(|at| {
@@ -45,14 +45,15 @@ fn find_variable(tokens: &[Token]) -> Option<Span> {
 
 impl<'a> Statements<'a> {
     pub(super) fn read(text: &'a str) -> Result<Self> {
-        let (mut parser, mut statements) = (Parser::new(text, find_variable)?, Self::default());
+        let (mut parser, mut statements) =
+            (ExpressionParser::new(text, find_variable)?, Self::default());
         // A range belongs to the equation before it or, failing that, to the one after.
         let mut waiting = None;
-        while !parser.eat(Kind::End) {
-            if parser.eat(Kind::Separator) {
+        while !parser.eat(TokenKind::End) {
+            if parser.eat(TokenKind::Separator) {
                 continue;
             }
-            if parser.eat(Kind::For) || parser.range_follows() {
+            if parser.eat(TokenKind::For) || parser.range_follows() {
                 let range = parser.range()?;
                 let last = statements.equations.last_mut().map(|last| &mut last.range);
                 let place = last.filter(|range| range.is_none()).unwrap_or(&mut waiting);
@@ -64,7 +65,10 @@ impl<'a> Statements<'a> {
             if let Some(equation) = statements.statement(&mut parser)? {
                 statements.equations.push(Equation { range: waiting.take(), ..equation });
             }
-            let ends = matches!(parser.peek(0).kind, Kind::Separator | Kind::For | Kind::End);
+            let ends = matches!(
+                parser.peek(0).kind,
+                TokenKind::Separator | TokenKind::For | TokenKind::End
+            );
             if !ends && !parser.range_follows() {
                 return Err(parser.missing("a sign, a comma or a semicolon"));
             }
@@ -79,12 +83,12 @@ impl<'a> Statements<'a> {
     }
 
     /// Reads an equation and returns it, or reads initial values and keeps them.
-    fn statement(&mut self, parser: &mut Parser<'a>) -> Result<Option<Equation<'a>>> {
+    fn statement(&mut self, parser: &mut ExpressionParser<'a>) -> Result<Option<Equation<'a>>> {
         let first = parser.peek(0).span;
         let mut sides: Vec<Linear<'a>> = vec![parser.sum()?];
-        parser.expect(Kind::Equals, "'='")?;
+        parser.expect(TokenKind::Equals, "'='")?;
         sides.push(parser.sum()?);
-        while parser.eat(Kind::Equals) {
+        while parser.eat(TokenKind::Equals) {
             sides.push(parser.sum()?);
         }
         let span = parser.since(first);
@@ -103,7 +107,12 @@ impl<'a> Statements<'a> {
         }
     }
 
-    fn keep_values(&mut self, sides: &[Linear<'a>], span: Span, parser: &Parser<'a>) -> Result<()> {
+    fn keep_values(
+        &mut self,
+        sides: &[Linear<'a>],
+        span: Span,
+        parser: &ExpressionParser<'a>,
+    ) -> Result<()> {
         let (last, others) = sides.split_last().expect("there are two sides");
         let value = last.as_number().filter(|_| others.iter().all(Linear::is_lone_term));
         let reason = "an initial value must be a term and a number, as in a(0) = 1";
@@ -126,7 +135,7 @@ fn solve<'a>(
     left: Linear<'a>,
     right: Linear<'a>,
     span: Span,
-    parser: &mut Parser<'a>,
+    parser: &mut ExpressionParser<'a>,
 ) -> Result<Equation<'a>> {
     let (text, on_the_left) = (parser.text, left.terms.len());
     let placed = |error| span.locate(error, text);
@@ -165,26 +174,26 @@ fn solve<'a>(
     Ok(Equation { name, shift, forcing: rest.forcing(), terms: rest.terms, range: None, span })
 }
 
-impl Parser<'_> {
+impl ExpressionParser<'_> {
     /// The least n of `n >= 3` or `(n > 2)`.
     fn range(&mut self) -> Result<(i64, Span)> {
         let first = self.peek(0).span;
-        let is_bracketed = self.eat(Kind::Open(')'));
+        let is_bracketed = self.eat(TokenKind::Open(')'));
         let example = format!("a range such as {} >= 3", self.variable);
         if self.spelling(self.peek(0)) != self.variable {
             return Err(self.missing(&example));
         }
-        self.eat(Kind::Name);
-        let is_strict = self.eat(Kind::Greater);
+        self.eat(TokenKind::Name);
+        let is_strict = self.eat(TokenKind::Greater);
         if !is_strict {
-            self.expect(Kind::AtLeast, &example)?;
+            self.expect(TokenKind::AtLeast, &example)?;
         }
-        let sign = if self.eat(Kind::Minus) { -1 } else { 1 };
+        let sign = if self.eat(TokenKind::Minus) { -1 } else { 1 };
         let place = self.peek(0).span;
         let bound = self.whole_number()?;
         let bound = bound.ok_or_else(|| self.mistake(place, "a whole number is expected here"))?;
         if is_bracketed {
-            self.expect(Kind::Close(')'), "')'")?;
+            self.expect(TokenKind::Close(')'), "')'")?;
         }
         Ok((sign * bound + i64::from(is_strict), self.since(first)))
     }

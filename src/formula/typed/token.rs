@@ -20,7 +20,7 @@ impl Span {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Number,
     Name,
     /// A word that brings in a range, such as `for`.
@@ -46,48 +46,48 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) span: Span,
 }
 
 /// Longer spellings come before those that they start with. `None` is passed over.
-const SYMBOLS: &[(&str, Option<Kind>)] = &[
-    ("(", Some(Kind::Open(')'))),
-    (")", Some(Kind::Close(')'))),
-    ("-", Some(Kind::Minus)),
-    ("+", Some(Kind::Plus)),
-    ("**", Some(Kind::Power)),
-    ("*", Some(Kind::Times)),
-    ("==", Some(Kind::Equals)),
-    ("=", Some(Kind::Equals)),
-    (":=", Some(Kind::Equals)),
-    (",", Some(Kind::Separator)),
-    (";", Some(Kind::Separator)),
-    (":", Some(Kind::Separator)),
-    (".", Some(Kind::Separator)),
-    ("/", Some(Kind::Over)),
-    ("^", Some(Kind::Power)),
-    ("_", Some(Kind::Subscript)),
-    ("[", Some(Kind::Open(']'))),
-    ("]", Some(Kind::Close(']'))),
-    ("{", Some(Kind::Open('}'))),
-    ("}", Some(Kind::Close('}'))),
-    (">=", Some(Kind::AtLeast)),
-    (">", Some(Kind::Greater)),
-    ("≥", Some(Kind::AtLeast)),
-    ("\u{2212}", Some(Kind::Minus)),
-    ("\u{2013}", Some(Kind::Minus)),
-    ("·", Some(Kind::Times)),
-    ("⋅", Some(Kind::Times)),
-    ("×", Some(Kind::Times)),
-    (r"\cdot", Some(Kind::Times)),
-    (r"\times", Some(Kind::Times)),
-    (r"\frac", Some(Kind::Fraction)),
-    (r"\dfrac", Some(Kind::Fraction)),
-    (r"\tfrac", Some(Kind::Fraction)),
-    (r"\geq", Some(Kind::AtLeast)),
-    (r"\ge", Some(Kind::AtLeast)),
-    (r"\\", Some(Kind::Separator)),
+const SYMBOLS: &[(&str, Option<TokenKind>)] = &[
+    ("(", Some(TokenKind::Open(')'))),
+    (")", Some(TokenKind::Close(')'))),
+    ("-", Some(TokenKind::Minus)),
+    ("+", Some(TokenKind::Plus)),
+    ("**", Some(TokenKind::Power)),
+    ("*", Some(TokenKind::Times)),
+    ("==", Some(TokenKind::Equals)),
+    ("=", Some(TokenKind::Equals)),
+    (":=", Some(TokenKind::Equals)),
+    (",", Some(TokenKind::Separator)),
+    (";", Some(TokenKind::Separator)),
+    (":", Some(TokenKind::Separator)),
+    (".", Some(TokenKind::Separator)),
+    ("/", Some(TokenKind::Over)),
+    ("^", Some(TokenKind::Power)),
+    ("_", Some(TokenKind::Subscript)),
+    ("[", Some(TokenKind::Open(']'))),
+    ("]", Some(TokenKind::Close(']'))),
+    ("{", Some(TokenKind::Open('}'))),
+    ("}", Some(TokenKind::Close('}'))),
+    (">=", Some(TokenKind::AtLeast)),
+    (">", Some(TokenKind::Greater)),
+    ("≥", Some(TokenKind::AtLeast)),
+    ("\u{2212}", Some(TokenKind::Minus)),
+    ("\u{2013}", Some(TokenKind::Minus)),
+    ("·", Some(TokenKind::Times)),
+    ("⋅", Some(TokenKind::Times)),
+    ("×", Some(TokenKind::Times)),
+    (r"\cdot", Some(TokenKind::Times)),
+    (r"\times", Some(TokenKind::Times)),
+    (r"\frac", Some(TokenKind::Fraction)),
+    (r"\dfrac", Some(TokenKind::Fraction)),
+    (r"\tfrac", Some(TokenKind::Fraction)),
+    (r"\geq", Some(TokenKind::AtLeast)),
+    (r"\ge", Some(TokenKind::AtLeast)),
+    (r"\\", Some(TokenKind::Separator)),
     (r"\left", None),
     (r"\right", None),
     (r"\quad", None),
@@ -98,18 +98,18 @@ const SYMBOLS: &[(&str, Option<Kind>)] = &[
     ("\u{feff}", None),
 ];
 
-/// The tokens of a text, of which the last is [`Kind::End`].
+/// The tokens of a text, of which the last is [`TokenKind::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<Token>> {
     let (mut tokens, mut start, mut depth) = (Vec::<Token>::new(), 0, 0usize);
     while let Some(first) = text[start..].chars().next() {
         let (rest, previous) = (&text[start..], tokens.last().map(|token| token.kind));
         let (length, kind) = match first {
-            '\n' if depth == 0 && !line_goes_on(previous, rest) => (1, Some(Kind::Separator)),
+            '\n' if depth == 0 && !line_goes_on(previous, rest) => (1, Some(TokenKind::Separator)),
             _ if first.is_whitespace() => (first.len_utf8(), None),
             '#' => (rest.find('\n').unwrap_or(rest.len()), None),
-            _ if starts_a_number(rest) => (number_length(rest), Some(Kind::Number)),
-            _ if first.is_alphabetic() && previous == Some(Kind::Subscript) => {
-                (first.len_utf8(), Some(Kind::Name))
+            _ if starts_a_number(rest) => (number_length(rest), Some(TokenKind::Number)),
+            _ if first.is_alphabetic() && previous == Some(TokenKind::Subscript) => {
+                (first.len_utf8(), Some(TokenKind::Name))
             }
             _ if first.is_alphabetic() => word(rest),
             _ => match SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
@@ -121,8 +121,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>> {
             },
         };
         match kind {
-            Some(Kind::Open(_)) => depth += 1,
-            Some(Kind::Close(_)) => depth = depth.saturating_sub(1),
+            Some(TokenKind::Open(_)) => depth += 1,
+            Some(TokenKind::Close(_)) => depth = depth.saturating_sub(1),
             _ => {}
         }
         let span = Span { start, end: start + length };
@@ -130,13 +130,13 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>> {
         start = span.end;
     }
     let end = text.trim_end().len();
-    tokens.push(Token { kind: Kind::End, span: Span { start: end, end } });
+    tokens.push(Token { kind: TokenKind::End, span: Span { start: end, end } });
     Ok(tokens)
 }
 
 /// A long equation may be broken before or after a sign. Blank lines add nothing.
-fn line_goes_on(previous: Option<Kind>, rest: &str) -> bool {
-    use Kind::{Equals, Minus, Over, Plus, Separator, Times};
+fn line_goes_on(previous: Option<TokenKind>, rest: &str) -> bool {
+    use TokenKind::{Equals, Minus, Over, Plus, Separator, Times};
     matches!(previous, None | Some(Plus | Minus | Times | Over | Equals | Separator))
         || rest[1..].trim_start_matches([' ', '\t']).starts_with(['+', '-', '\u{2212}'])
 }
@@ -164,19 +164,19 @@ fn number_length(text: &str) -> usize {
 }
 
 /// Digits and underscores belong to a name only if an index follows, so `n2^n` is a product.
-fn word(text: &str) -> (usize, Option<Kind>) {
+fn word(text: &str) -> (usize, Option<TokenKind>) {
     let length_of = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
     let letters = length_of(char::is_alphabetic);
     let with_digits = length_of(|c| c.is_alphabetic() || c.is_ascii_digit());
     let whole = length_of(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
     match &text[..letters] {
-        "for" | "For" | "if" | "when" => (letters, Some(Kind::For)),
-        "with" | "and" | "where" => (letters, Some(Kind::Separator)),
+        "for" | "For" | "if" | "when" => (letters, Some(TokenKind::For)),
+        "with" | "and" | "where" => (letters, Some(TokenKind::Separator)),
         "all" if whole == letters => (letters, None),
         _ if text[whole..].starts_with(['(', '[']) && !text[..whole].ends_with('_') => {
-            (whole, Some(Kind::Name))
+            (whole, Some(TokenKind::Name))
         }
-        _ if text[with_digits..].starts_with('_') => (with_digits, Some(Kind::Name)),
-        _ => (letters, Some(Kind::Name)),
+        _ if text[with_digits..].starts_with('_') => (with_digits, Some(TokenKind::Name)),
+        _ => (letters, Some(TokenKind::Name)),
     }
 }

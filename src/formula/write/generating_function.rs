@@ -3,9 +3,9 @@
 use super::Page;
 use crate::Rational;
 use crate::formula::closed_form::primitive;
-use crate::formula::factors::Factors;
+use crate::formula::factors::Factorization;
 use crate::formula::fractions::times;
-use crate::formula::notation::{Notation, Summand, sum};
+use crate::formula::notation::{Dialect, Summand, sum};
 use crate::formula::scaled::powers;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
@@ -14,10 +14,10 @@ use num_traits::{One, Pow};
 
 impl Page<'_> {
     /// With `factors`, the denominator is shown as their product.
-    pub(super) fn generating_function(&self, factors: Option<&Factors>) -> String {
+    pub(super) fn generating_function(&self, factors: Option<&Factorization>) -> String {
         let Self { formula, notation, .. } = self;
         let (stride, mut parts) = match factors {
-            Some(Factors { stride, list, .. }) => (
+            Some(Factorization { stride, list, .. }) => (
                 *stride,
                 Vec::from_iter(list.iter().map(|each| (&each.polynomial[..], each.multiplicity))),
             ),
@@ -49,13 +49,13 @@ impl Page<'_> {
 }
 
 /// A product of powers that can stand below a line.
-fn product(constant: &BigInt, factors: &[(Vec<Summand>, usize)], notation: Notation) -> Summand {
+fn product(constant: &BigInt, factors: &[(Vec<Summand>, usize)], notation: Dialect) -> Summand {
     let powers = factors.iter().map(|(factor, multiplicity)| {
         notation.power(&notation.bracket(&sum(factor)), multiplicity)
     });
     let powers: Vec<String> = powers.collect();
     let product = notation.multiple(constant, &Vec::from_iter(powers.iter().map(String::as_str)));
     let product = product.expect("the constant is positive");
-    let stands_alone = notation == Notation::Latex || (powers.len() == 1 && constant.is_one());
+    let stands_alone = notation == Dialect::Latex || (powers.len() == 1 && constant.is_one());
     if stands_alone { product } else { Summand::positive(notation.bracket(&product.size)) }
 }

@@ -9,8 +9,8 @@ pub(super) use program::{closed_definition, comment, preamble};
 use super::analysis::Analysis;
 use super::asymptotic::Asymptotic;
 use super::closed_form::ClosedForm;
-use super::factors::Factors;
-use super::notation::{Notation, sum};
+use super::factors::Factorization;
+use super::notation::{Dialect, sum};
 use super::{Evidence, Formula, Growth, GrowthKind, WAY_OUT, cost};
 use crate::machine::cost::Cost;
 use crate::polynomial::lift::most_bits;
@@ -51,8 +51,8 @@ impl Formula {
             signature: self.rational_signature(),
             initial: self.rational_initial(),
             factors: analysis.as_ref().map(|analysis| &analysis.factors),
-            roots: with_roots.map(Roots::of).transpose()?,
-            notation: Notation::of(format),
+            roots: with_roots.map(RootFormulas::of).transpose()?,
+            notation: Dialect::of(format),
         };
         match format {
             Format::Json => page.json(&mut out)?,
@@ -96,13 +96,13 @@ impl Formula {
 }
 
 /// What an exact formula has beyond its recurrence.
-struct Roots {
+struct RootFormulas {
     growth: Growth,
     closed_form: ClosedForm,
     asymptotic: Option<Asymptotic>,
 }
 
-impl Roots {
+impl RootFormulas {
     fn of(analysis: &Analysis<'_>) -> Result<Self> {
         let options = analysis.options;
         Ok(Self {
@@ -117,9 +117,9 @@ struct Page<'a> {
     formula: &'a Formula,
     signature: Vec<Rational>,
     initial: Vec<Rational>,
-    factors: Option<&'a Factors>,
-    roots: Option<Roots>,
-    notation: Notation,
+    factors: Option<&'a Factorization>,
+    roots: Option<RootFormulas>,
+    notation: Dialect,
 }
 
 /// The term at an index.
@@ -144,7 +144,7 @@ impl Page<'_> {
             )?,
         }
         writeln!(out, "generating function: {}", self.generating_function(self.factors))?;
-        if let Some(Roots { growth, closed_form, asymptotic }) = &self.roots {
+        if let Some(RootFormulas { growth, closed_form, asymptotic }) = &self.roots {
             match growth.kind() {
                 kind @ (GrowthKind::Exponential | GrowthKind::Decaying) => {
                     writeln!(out, "growth: {kind}, rate {}", growth.rate())?
@@ -216,7 +216,7 @@ impl Page<'_> {
         lines.extend((!initial.is_empty()).then(|| initial.join(r",\ ")));
         lines
             .push(format!(r"\sum_n a(n) x^n = {}{modulo}", self.generating_function(self.factors)));
-        if let Some(Roots { growth, closed_form, asymptotic }) = &self.roots {
+        if let Some(RootFormulas { growth, closed_form, asymptotic }) = &self.roots {
             let rate = match (growth.kind(), growth.rate().split_once('e')) {
                 (_, Some((digits, power))) => format!(r"{digits}\ldots \cdot 10^{{{power}}}"),
                 (GrowthKind::Exponential | GrowthKind::Decaying, _) => {

@@ -1,8 +1,8 @@
 //! A formula as a program for PARI/GP, Mathematica or SymPy. All define the same names.
 
-use super::{Page, Roots};
+use super::{Page, RootFormulas};
 use crate::formula::closed_form::ClosedForm;
-use crate::formula::notation::{Notation, shifted};
+use crate::formula::notation::{Dialect, shifted};
 use std::io::{self, Write};
 
 /// By Euler's identity, the sum is the top coefficient of h·xᵏ modulo g.
@@ -39,20 +39,20 @@ def by_remainder(j, cases):
     return Piecewise(*[(case(), Eq(j, i)) for i, case in cases.items()], (0, True))"#;
 
 /// A note that a program or a document passes over.
-pub(crate) fn comment(note: &str, notation: Notation) -> String {
+pub(crate) fn comment(note: &str, notation: Dialect) -> String {
     // A label may hold anything, and must not end the comment.
     let note = note.replace(char::is_control, " ");
     match notation {
-        Notation::Gp => format!(r"\\ {note}"),
-        Notation::Mathematica => format!("(* {} *)", note.replace('*', " * ")),
-        Notation::Latex => format!("% {note}"),
-        Notation::Text | Notation::Sympy => format!("# {note}"),
+        Dialect::Gp => format!(r"\\ {note}"),
+        Dialect::Mathematica => format!("(* {} *)", note.replace('*', " * ")),
+        Dialect::Latex => format!("% {note}"),
+        Dialect::Text | Dialect::Sympy => format!("# {note}"),
     }
 }
 
 /// What a program must start with.
-pub(crate) fn preamble(notation: Notation, out: &mut dyn Write) -> io::Result<()> {
-    if notation == Notation::Sympy { writeln!(out, "{SYMPY_OPENING}") } else { Ok(()) }
+pub(crate) fn preamble(notation: Dialect, out: &mut dyn Write) -> io::Result<()> {
+    if notation == Dialect::Sympy { writeln!(out, "{SYMPY_OPENING}") } else { Ok(()) }
 }
 
 /// Defines `closed`, and the helpers that it needs. `value` is made of the expressions of `forms`,
@@ -60,22 +60,22 @@ pub(crate) fn preamble(notation: Notation, out: &mut dyn Write) -> io::Result<()
 pub(crate) fn closed_definition(
     forms: &[ClosedForm],
     value: &str,
-    notation: Notation,
+    notation: Dialect,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (period, has_root_sums) = (forms[0].period(), forms.iter().any(ClosedForm::has_root_sums));
     let range = comment(&format!("the closed form holds for n >= {}", forms[0].from), notation);
     match notation {
-        Notation::Mathematica if period == 1 => {
+        Dialect::Mathematica if period == 1 => {
             writeln!(out, "{range}\nclosed[n_] := Simplify[{value}];")
         }
-        Notation::Mathematica => {
+        Dialect::Mathematica => {
             writeln!(
                 out,
                 "{range}\nclosed[n_] := Simplify[With[{{k = Quotient[n, {period}]}}, {value}]];"
             )
         }
-        Notation::Sympy => {
+        Dialect::Sympy => {
             let helpers = [
                 (true, SYMPY_EXACT),
                 (has_root_sums, SYMPY_ROOT_SUM),
@@ -106,20 +106,22 @@ impl Page<'_> {
             writeln!(out, "{}", comment(note, notation))?;
         }
         preamble(notation, out)?;
-        let (open, close) = if notation == Notation::Mathematica { ('{', '}') } else { ('[', ']') };
-        let end = if notation == Notation::Sympy { "" } else { ";" };
+        let (open, close) = if notation == Dialect::Mathematica { ('{', '}') } else { ('[', ']') };
+        let end = if notation == Dialect::Sympy { "" } else { ";" };
         writeln!(out, "signature = {open}{}{close}{end}", notation.numbers(&self.signature))?;
         writeln!(out, "initial = {open}{}{close}{end}", notation.numbers(&self.initial))?;
         let function = self.generating_function(None);
         match notation {
-            Notation::Sympy => writeln!(out, "gf = sympify({function})")?,
+            Dialect::Sympy => writeln!(out, "gf = sympify({function})")?,
             _ => writeln!(out, "gf = {function};")?,
         }
         writeln!(out, "{}", self.term_definition())?;
-        let Some(Roots { growth, closed_form, asymptotic }) = &self.roots else { return Ok(()) };
+        let Some(RootFormulas { growth, closed_form, asymptotic }) = &self.roots else {
+            return Ok(());
+        };
         let value = closed_form.expression(notation);
         let (gap, value) = match notation {
-            Notation::Sympy => ("\n\n", format!("exact({value})")),
+            Dialect::Sympy => ("\n\n", format!("exact({value})")),
             _ => ("", value),
         };
         writeln!(out, "{gap}growth = {}{end}", notation.decimal(growth.rate()))?;
@@ -127,8 +129,8 @@ impl Page<'_> {
         let Some(asymptotic) = asymptotic else { return Ok(()) };
         let value = asymptotic.expression(notation);
         match notation {
-            Notation::Mathematica => writeln!(out, "asymptotic[n_] := {value};"),
-            Notation::Sympy => {
+            Dialect::Mathematica => writeln!(out, "asymptotic[n_] := {value};"),
+            Dialect::Sympy => {
                 if asymptotic.period() > 1 && closed_form.period() == 1 {
                     writeln!(out, "{SYMPY_BY_REMAINDER}")?;
                 }
@@ -144,12 +146,12 @@ impl Page<'_> {
         let reduced =
             |term: &str| modulus.map_or(term.into(), |modulus| format!("{term} % {modulus}"));
         match self.notation {
-            Notation::Mathematica => {
+            Dialect::Mathematica => {
                 let term = "SeriesCoefficient[gf, {x, 0, n}]";
                 let term = modulus.map_or(term.into(), |modulus| format!("Mod[{term}, {modulus}]"));
                 format!("a[n_] := {term};")
             }
-            Notation::Sympy => {
+            Dialect::Sympy => {
                 let next = reduced("sum(c*term for c, term in zip(signature, reversed(terms)))");
                 let place = shifted("n", -self.formula.offset);
                 format!(

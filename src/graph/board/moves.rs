@@ -3,7 +3,7 @@
 //! Each step of the piece is tried from each cell, so the cost is cells times steps, plus the arcs.
 //! Steps that land on the same cell make one arc.
 
-use super::piece::Step;
+use super::piece::PieceStep;
 use super::{Board, limits};
 use crate::Result;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
@@ -98,7 +98,7 @@ impl Space {
     }
 
     /// The distinct steps that can stay on the board, in the order of the cells they reach.
-    fn steps(&self, step: Step) -> Result<Vec<Vec<Shift>>> {
+    fn steps(&self, step: PieceStep) -> Result<Vec<Vec<Shift>>> {
         let axes = 0..self.sides.len();
         let shifts = |axis: usize, length: u32| {
             let (length, side) = (length as isize, self.sides[axis]);
@@ -108,16 +108,16 @@ impl Space {
         };
         let mut steps = Vec::new();
         match step {
-            Step::Leap(0, 0) => steps.push(Vec::new()),
-            Step::Leap(0, b) => steps.extend(axes.flat_map(|i| shifts(i, b)).map(|b| vec![b])),
-            Step::Leap(a, b) => {
+            PieceStep::Leap(0, 0) => steps.push(Vec::new()),
+            PieceStep::Leap(0, b) => steps.extend(axes.flat_map(|i| shifts(i, b)).map(|b| vec![b])),
+            PieceStep::Leap(a, b) => {
                 for first in axes.clone().flat_map(|i| shifts(i, a)) {
                     let others = axes.clone().filter(|&j| j != first.axis);
                     let seconds = others.flat_map(|j| shifts(j, b));
                     steps.extend(seconds.map(|second| vec![first.min(second), first.max(second)]));
                 }
             }
-            Step::Touch => {
+            PieceStep::Touch => {
                 let tries: f64 = self.sides.iter().map(|&side| 3.0 * side as f64).product();
                 if tries > MAX_TRIES as f64 {
                     return Err(limits::past(tries, MAX_TRIES, "steps to try"));

@@ -15,12 +15,12 @@ use std::{fmt, str::FromStr};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
-    pub(super) step: Step,
+    pub(super) step: PieceStep,
     pub(super) slides: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum PieceStep {
     /// So far along one axis and so far along another, the shorter first.
     Leap(u32, u32),
     /// One cell along any of the axes at once.
@@ -42,7 +42,7 @@ impl Piece {
     /// The (1, 2) leaper.
     pub const KNIGHT: Self = Self::leaper(1, 2);
     /// Steps to any cell that touches its own, if only at a corner.
-    pub const KING: Self = Self { step: Step::Touch, slides: false };
+    pub const KING: Self = Self { step: PieceStep::Touch, slides: false };
     /// Slides in the king's directions.
     pub const QUEEN: Self = Self { slides: true, ..Self::KING };
     /// Slides along one axis.
@@ -58,7 +58,10 @@ impl Piece {
 
     /// The piece that jumps `a` cells along one axis and `b` along another.
     pub const fn leaper(a: u32, b: u32) -> Self {
-        Self { step: if a < b { Step::Leap(a, b) } else { Step::Leap(b, a) }, slides: false }
+        Self {
+            step: if a < b { PieceStep::Leap(a, b) } else { PieceStep::Leap(b, a) },
+            slides: false,
+        }
     }
 }
 
@@ -71,7 +74,7 @@ impl Default for Piece {
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (NAMES.iter().find(|named| named.1 == *self), self.step) {
-            (None, Step::Leap(a, b)) => write!(f, "{a},{b}"),
+            (None, PieceStep::Leap(a, b)) => write!(f, "{a},{b}"),
             (named, _) => f.pad(named.map_or("", |named| named.0)),
         }
     }

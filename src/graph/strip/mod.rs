@@ -10,7 +10,7 @@ pub(super) mod typed;
 pub(super) use bits::Bits;
 
 use super::Graph;
-use super::explore::Search;
+use super::explore::Exploration;
 use crate::{Error, Options, Result};
 use layers::Layers;
 use smallvec::SmallVec;
@@ -74,7 +74,7 @@ pub(super) fn graph<R: Rule>(
     };
     let accept =
         |(column, state): &(usize, R::State)| Ok::<_, Error>(*column == 0 && rule.accepts(state));
-    let found = Search::within(options).run((0, rule.start()), successors, accept)?;
+    let found = Exploration::within(options).run((0, rule.start()), successors, accept)?;
     let columns: Vec<usize> = found.states.into_iter().map(|(column, _)| column).collect();
     let layers = Layers::of(width, &columns, &found.arcs, &found.ends, options)?;
     drop(found.arcs);

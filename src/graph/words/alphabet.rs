@@ -14,7 +14,7 @@ pub(super) struct Alphabet<'a> {
 }
 
 /// Letters that lead every state to the same next one, so that a single arc serves them all.
-pub(super) struct Class {
+pub(super) struct LetterClass {
     /// One of them.
     pub(super) letter: char,
     pub(super) size: u32,
@@ -64,13 +64,13 @@ impl<'a> Alphabet<'a> {
         &self,
         named: impl Iterator<Item = char>,
         regexes: &[Regex],
-    ) -> Vec<Class> {
+    ) -> Vec<LetterClass> {
         let named: FxHashSet<char> = named.collect();
         let mut classes = IndexMap::new();
         for &letter in &self.letters {
             let tests: Vec<bool> = regexes.iter().flat_map(|regex| regex.tests(letter)).collect();
             let class = classes.entry((named.get(&letter), tests));
-            class.or_insert(Class { letter, size: 0 }).size += 1;
+            class.or_insert(LetterClass { letter, size: 0 }).size += 1;
         }
         classes.into_values().collect()
     }

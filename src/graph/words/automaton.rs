@@ -1,6 +1,6 @@
 //! A deterministic automaton over classes of letters.
 
-use crate::graph::explore::Search;
+use crate::graph::explore::Exploration;
 use crate::{Error, Options, Result};
 use std::hash::Hash;
 
@@ -19,7 +19,7 @@ impl Automaton {
 
     /// The states that `next` reaches from `start`, given a state and a class.
     pub(super) fn explore<S: Hash + Eq>(
-        search: Search<'_>,
+        search: Exploration<'_>,
         classes: usize,
         start: S,
         mut next: impl FnMut(&S, usize) -> Option<S>,
@@ -52,7 +52,7 @@ impl Automaton {
     /// The automaton of the words that both accept.
     pub(super) fn intersection(&self, other: &Self, options: &Options) -> Result<Self> {
         Self::explore(
-            Search::within(options),
+            Exploration::within(options),
             self.classes,
             (Self::START, Self::START),
             |&(a, b), class| self.next(a, class).zip(other.next(b, class)),

@@ -2,10 +2,10 @@
 //!
 //! Its states are the prefixes of the words, so it grows no faster than the list.
 
-use super::alphabet::Class;
+use super::alphabet::LetterClass;
 use super::automaton::Automaton;
 use super::pattern::Pattern;
-use crate::graph::explore::Search;
+use crate::graph::explore::Exploration;
 use crate::{Error, Options, Result};
 use aho_corasick::Anchored;
 use aho_corasick::automaton::Automaton as _;
@@ -25,7 +25,7 @@ pub(super) fn takes(pattern: &Pattern, classes: usize) -> bool {
 /// The automaton of the words that hold none of `patterns`.
 pub(super) fn avoiding(
     patterns: &[Pattern],
-    classes: &[Class],
+    classes: &[LetterClass],
     options: &Options,
 ) -> Result<Automaton> {
     let too_long = || Error::limit("the patterns are too many or too long to hold in memory");
@@ -43,7 +43,7 @@ pub(super) fn avoiding(
         let next = bytes.fold(*state, |state, byte| trie.next_state(Anchored::No, state, byte));
         (!trie.is_match(next)).then_some(next)
     };
-    Automaton::explore(Search::within(options), classes.len(), start, next, |_| true)
+    Automaton::explore(Exploration::within(options), classes.len(), start, next, |_| true)
 }
 
 fn spelling_count(pattern: &Pattern, classes: usize) -> usize {
@@ -52,7 +52,7 @@ fn spelling_count(pattern: &Pattern, classes: usize) -> usize {
 }
 
 /// The words that a pattern stands for, with one letter of each class for each wildcard.
-fn spellings(pattern: &Pattern, classes: &[Class]) -> impl Iterator<Item = String> {
+fn spellings(pattern: &Pattern, classes: &[LetterClass]) -> impl Iterator<Item = String> {
     (0..spelling_count(pattern, classes.len())).map(|mut choices| {
         let mut choose = || {
             let class = &classes[choices % classes.len()];

@@ -13,7 +13,7 @@ mod shift_and;
 use super::Graph;
 use super::strip::{self, Bits, Pace, Rule, Successors};
 use crate::{Error, Options, Result};
-use alphabet::{Alphabet, Class};
+use alphabet::{Alphabet, LetterClass};
 use automaton::Automaton;
 use pattern::Pattern;
 use regex::Regex;
@@ -129,7 +129,7 @@ impl Words {
         strip::graph(&self.conditions()?, width, pace, &self.options)
     }
 
-    fn conditions(&self) -> Result<Conditions> {
+    fn conditions(&self) -> Result<WordConditions> {
         let (alphabet, options) = (Alphabet::parse(&self.letters)?, &self.options);
         let patterns = |lists: &[String], setting: &str| {
             Pattern::parse(lists, &alphabet, self.width.is_some()).map_err(|e| e.at(setting))
@@ -150,17 +150,17 @@ impl Words {
             automaton = automaton.intersection(&regex.automaton(&classes, options)?, options)?;
         }
         let patterns = ShiftAnd::new(&avoid, &contain, self.width, &classes, options)?;
-        Ok(Conditions { classes, automaton, patterns })
+        Ok(WordConditions { classes, automaton, patterns })
     }
 }
 
-struct Conditions {
-    classes: Vec<Class>,
+struct WordConditions {
+    classes: Vec<LetterClass>,
     automaton: Automaton,
     patterns: ShiftAnd,
 }
 
-impl Rule for Conditions {
+impl Rule for WordConditions {
     /// The state of the automaton, and the patterns that are partly matched.
     type State = (u32, Bits);
 

@@ -3,9 +3,9 @@
 //! Thompson's construction (1968) gives an automaton with choices, and the subset construction
 //! removes them. Both work on the given letters alone, and within the limits.
 
-use super::alphabet::{Alphabet, Class};
+use super::alphabet::{Alphabet, LetterClass};
 use super::automaton::Automaton;
-use crate::graph::explore::Search;
+use crate::graph::explore::Exploration;
 use crate::graph::strip::typed::mistake;
 use crate::{Error, Options, Result};
 use indexmap::IndexSet;
@@ -63,7 +63,11 @@ impl Regex {
         })
     }
 
-    pub(super) fn automaton(&self, classes: &[Class], options: &Options) -> Result<Automaton> {
+    pub(super) fn automaton(
+        &self,
+        classes: &[LetterClass],
+        options: &Options,
+    ) -> Result<Automaton> {
         let holds: Vec<Vec<bool>> =
             classes.iter().map(|class| self.tests(class.letter).collect()).collect();
         let mut closure = Closure::new(&self.nodes);
@@ -75,7 +79,7 @@ impl Regex {
             });
             Some(closure.of(after, false)).filter(|subset| !subset.is_empty())
         };
-        let search = Search::within(options).max_states(MAX_SUBSETS);
+        let search = Exploration::within(options).max_states(MAX_SUBSETS);
         Automaton::explore(search, classes.len(), start, next, |subset| subset.contains(&MATCH))
     }
 

@@ -4,7 +4,7 @@
 //! start only in the columns where it fits. Each of that word's places has a bit, which is set
 //! while the latest letters match the word up to there.
 
-use super::alphabet::Class;
+use super::alphabet::LetterClass;
 use super::pattern::Pattern;
 use crate::graph::strip::Bits;
 use crate::{Error, Options, Result};
@@ -36,7 +36,7 @@ impl ShiftAnd {
         avoid: &[Pattern],
         contain: &[Pattern],
         width: Option<usize>,
-        classes: &[Class],
+        classes: &[LetterClass],
         options: &Options,
     ) -> Result<Self> {
         let (mut tracks, mut size) = (Vec::new(), 0);
@@ -52,7 +52,7 @@ impl ShiftAnd {
         if !options.fits_memory(size as f64 * bytes_per_bit) {
             return Err(Error::limit("the patterns are too many or too large to hold in memory"));
         }
-        let places = |class: &Class| {
+        let places = |class: &LetterClass| {
             let mut allowed = Bits::new(size);
             for (pattern, track) in avoid.iter().chain(contain).zip(&tracks) {
                 for (place, bit) in track.bits.clone().enumerate() {

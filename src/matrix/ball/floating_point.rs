@@ -17,17 +17,17 @@ const THREADS_FROM_ENTRIES: usize = 100;
 const ENTRIES_FOR_A_REPORT: usize = 256;
 
 /// The columns that hold anything, in order, and what they hold.
-type Row = Vec<(usize, Ball)>;
+type BallRow = Vec<(usize, Ball)>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct FloatingPoint {
-    rows: Vec<Row>,
+    rows: Vec<BallRow>,
     precision: u64,
 }
 
 impl FloatingPoint {
     /// One row times this matrix, by Gustavson's method.
-    fn combination(&self, weights: &Row) -> Row {
+    fn combination(&self, weights: &BallRow) -> BallRow {
         let mut terms = Vec::new();
         for (row, weight) in weights {
             terms.extend(self.rows[*row].iter().map(|(column, entry)| (*column, weight, entry)));

@@ -4,15 +4,13 @@
 //! U has ones on its diagonal and is stored negated, which makes every step a plain sum. Rows are
 //! taken a strip's width at a time, one in each lane, so that L comes from the same kernel as U.
 
-use super::Scalars;
 use super::strips::{Strips, combine_in_place, threads_for};
+use super::{DenseRow, ModularScalars};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
 use std::slice::from_ref;
 
-type Row<R> = Vec<<R as Scalars>::Element>;
-
-pub(super) struct Elimination<'a, R: Scalars> {
+pub(super) struct Elimination<'a, R: ModularScalars> {
     ring: &'a R,
     one: R::Element,
     /// The columns in the order of their pivots, and then the rest.
@@ -20,14 +18,14 @@ pub(super) struct Elimination<'a, R: Scalars> {
     /// −U, with its columns in that order.
     upper: Strips<R>,
     /// Each column of −U above the diagonal, and then a one.
-    upper_columns: Vec<Row<R>>,
+    upper_columns: Vec<DenseRow<R>>,
     /// Each row of L before the diagonal, and then a one.
-    lower_rows: Vec<Row<R>>,
+    lower_rows: Vec<DenseRow<R>>,
     /// Minus the inverse of each entry on L's diagonal.
-    scales: Row<R>,
+    scales: DenseRow<R>,
 }
 
-impl<'a, R: Scalars> Elimination<'a, R> {
+impl<'a, R: ModularScalars> Elimination<'a, R> {
     pub(super) fn new(ring: &'a R, size: usize) -> Self {
         Self {
             ring,
@@ -45,26 +43,31 @@ impl<'a, R: Scalars> Elimination<'a, R> {
         self.scales.len()
     }
 
-    fn spare() -> Row<R> {
+    fn spare() -> DenseRow<R> {
         vec![R::Element::default(); R::WIDTH]
     }
 
     /// Adds to a strip its next row: the multiples of that row of U that `rows` hold, one a lane.
-    fn push_multiples(&self, multiples: &mut Row<R>, rows: &[Row<R>], spare: &mut [R::Element]) {
+    fn push_multiples(
+        &self,
+        multiples: &mut DenseRow<R>,
+        rows: &[DenseRow<R>],
+        spare: &mut [R::Element],
+    ) {
         let pivot = multiples.len() / R::WIDTH;
         multiples.extend(rows.iter().map(|row| row[self.order[pivot]].clone()));
         multiples.resize((pivot + 1) * R::WIDTH, R::Element::default());
         combine_in_place(self.ring, &self.upper_columns[pivot], multiples, (0, pivot), spare);
     }
 
-    fn multiples(&self, rows: &[Row<R>], spare: &mut [R::Element]) -> Row<R> {
+    fn multiples(&self, rows: &[DenseRow<R>], spare: &mut [R::Element]) -> DenseRow<R> {
         let mut multiples = Vec::with_capacity((self.rank() + rows.len()) * R::WIDTH);
         (0..self.rank()).for_each(|_| self.push_multiples(&mut multiples, rows, spare));
         multiples
     }
 
     /// Keeps up to a strip's width of rows, as far as each has a pivot, and says how many.
-    pub(super) fn insert(&mut self, rows: &[Row<R>]) -> usize {
+    pub(super) fn insert(&mut self, rows: &[DenseRow<R>]) -> usize {
         let spare = &mut Self::spare();
         let mut multiples = self.multiples(rows, spare);
         for (lane, row) in rows.iter().enumerate() {
@@ -85,7 +88,7 @@ impl<'a, R: Scalars> Elimination<'a, R> {
     fn insert_one(
         &mut self,
         row: &[R::Element],
-        factors: Row<R>,
+        factors: DenseRow<R>,
         spare: &mut [R::Element],
     ) -> Option<()> {
         let (ring, rank, size) = (self.ring, self.rank(), self.order.len());
@@ -125,7 +128,7 @@ impl<'a, R: Scalars> Elimination<'a, R> {
     }
 
     /// For each of up to a strip's width of rows in the span, the multiples of the kept rows that cancel it.
-    pub(super) fn relations(&self, rows: &[Row<R>]) -> Vec<Row<R>> {
+    pub(super) fn relations(&self, rows: &[DenseRow<R>]) -> Vec<DenseRow<R>> {
         let (spare, mut factors) = (&mut Self::spare(), Vec::new());
         let mut multiples = self.multiples(rows, spare);
         for (at, scale) in self.scales.iter().enumerate().rev() {
@@ -142,7 +145,7 @@ impl<'a, R: Scalars> Elimination<'a, R> {
     /// −K⁻¹·`left`·`right`, once the kept rows are a basis.
     pub(super) fn solve(
         &self,
-        left: &[Row<R>],
+        left: &[DenseRow<R>],
         right: &Strips<R>,
         progress: Progress<'_>,
     ) -> Result<Strips<R>, Interrupted> {

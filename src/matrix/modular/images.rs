@@ -3,7 +3,7 @@
 //! A long entry's residue is a combination of its limbs, with the powers of their base for factors.
 //! The limbs of a strip's row lie side by side, so one call of the kernel reduces the whole row.
 
-use super::{Narrow, Operator, Scalars, Strips, basis_cost, strips};
+use super::{ModularScalars, Narrow, Operator, Strips, basis_cost, strips};
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::SparseMatrix;
 use crate::ring::word::{Modulus, NARROW_PRIME_BITS};

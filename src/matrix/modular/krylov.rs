@@ -9,28 +9,26 @@
 //! The basis costs 4n³/3 products. With c chains, r(A) costs 2n³ + c²n² more.
 
 use super::elimination::Elimination;
-use super::{Operator, Scalars, Strips, polynomial_product};
+use super::{DenseRow, ModularScalars, Operator, Strips, polynomial_product};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
 use std::ops::Range;
 
-type Row<R> = Vec<<R as Scalars>::Element>;
-
-struct Chain<R: Scalars> {
+struct Chain<R: ModularScalars> {
     /// Its place in the basis.
     rows: Range<usize>,
     /// The multiples of the basis that cancel the row after its last.
-    relation: Row<R>,
+    relation: DenseRow<R>,
 }
 
-pub(super) struct Basis<'a, R: Scalars> {
+pub(super) struct KrylovBasis<'a, R: ModularScalars> {
     ring: &'a R,
-    rows: Vec<Row<R>>,
+    rows: Vec<DenseRow<R>>,
     chains: Vec<Chain<R>>,
     elimination: Elimination<'a, R>,
 }
 
-impl<'a, R: Scalars> Basis<'a, R> {
+impl<'a, R: ModularScalars> KrylovBasis<'a, R> {
     pub(super) fn new(
         ring: &'a R,
         matrix: &Operator<'_, R>,
@@ -68,11 +66,11 @@ impl<'a, R: Scalars> Basis<'a, R> {
     /// Takes in the chain from `next`, whose length is `likely`, and gives the row after its last.
     fn follow(
         &mut self,
-        mut next: Row<R>,
+        mut next: DenseRow<R>,
         matrix: &Operator<'_, R>,
         likely: usize,
         progress: Progress<'_>,
-    ) -> Result<Row<R>, Interrupted> {
+    ) -> Result<DenseRow<R>, Interrupted> {
         let (size, likely_end) = (matrix.size(), self.rows.len() + likely);
         while self.rows.len() < size {
             let rank = self.rows.len();
@@ -96,9 +94,9 @@ impl<'a, R: Scalars> Basis<'a, R> {
     pub(super) fn annihilator(
         ring: &'a R,
         matrix: &Operator<'_, R>,
-        row: Row<R>,
+        row: DenseRow<R>,
         progress: Progress<'_>,
-    ) -> Result<Row<R>, Interrupted> {
+    ) -> Result<DenseRow<R>, Interrupted> {
         let mut basis = Self::empty(ring, row.len());
         let end = basis.follow(row, matrix, matrix.size(), progress)?;
         let mut relation = basis.elimination.relations(&[end]).remove(0);
@@ -107,16 +105,16 @@ impl<'a, R: Scalars> Basis<'a, R> {
     }
 
     /// The first row of each chain. A polynomial in A that annihilates them is zero.
-    pub(super) fn starts(&self) -> impl ExactSizeIterator<Item = &Row<R>> {
+    pub(super) fn starts(&self) -> impl ExactSizeIterator<Item = &DenseRow<R>> {
         self.chains.iter().map(|chain| &self.rows[chain.rows.start])
     }
 
     /// The first chain's polynomial. Modulo a prime it is the annihilator of that chain's start.
-    pub(super) fn first_polynomial(&self) -> Row<R> {
+    pub(super) fn first_polynomial(&self) -> DenseRow<R> {
         self.polynomial_of(&self.chains[0])
     }
 
-    fn polynomial_of(&self, chain: &Chain<R>) -> Row<R> {
+    fn polynomial_of(&self, chain: &Chain<R>) -> DenseRow<R> {
         [&chain.relation[chain.rows.clone()], &[self.ring.small(1)]].concat()
     }
 
@@ -144,7 +142,10 @@ impl<'a, R: Scalars> Basis<'a, R> {
     }
 
     /// det(xI − A), with the constant first.
-    pub(super) fn characteristic(&self, progress: Progress<'_>) -> Result<Row<R>, Interrupted> {
+    pub(super) fn characteristic(
+        &self,
+        progress: Progress<'_>,
+    ) -> Result<DenseRow<R>, Interrupted> {
         let mut characteristic = vec![self.ring.small(1)];
         for block in self.blocks() {
             let mut polynomial = self.polynomial_of(&block[0]);
@@ -165,7 +166,7 @@ impl<'a, R: Scalars> Basis<'a, R> {
         polynomial: &[R::Element],
         chains: &[Chain<R>],
         progress: Progress<'_>,
-    ) -> Result<Row<R>, Interrupted> {
+    ) -> Result<DenseRow<R>, Interrupted> {
         let (ring, (last, earlier)) = (self.ring, chains.split_last().expect("there are two"));
         let (first, corner) = (chains[0].rows.start, last.rows.end - 1);
         let size = corner - first;

@@ -126,12 +126,15 @@ pub(super) fn combine_parts<const PARTS: usize>(
 }
 
 /// For each part of the factors, its products with the low and the high halves of the rows.
-type Parts<const PARTS: usize> = [[[u64; WORD_WIDTH]; 2]; PARTS];
+type PartialProducts<const PARTS: usize> = [[[u64; WORD_WIDTH]; 2]; PARTS];
 
 const PART_MASK: u64 = (1 << PART_BITS) - 1;
 
 /// There are at most [`PART_ROWS`] rows.
-fn sums_of_parts<const PARTS: usize>(factors: &[u64], rows: &[[u64; WORD_WIDTH]]) -> Parts<PARTS> {
+fn sums_of_parts<const PARTS: usize>(
+    factors: &[u64],
+    rows: &[[u64; WORD_WIDTH]],
+) -> PartialProducts<PARTS> {
     #[cfg(target_arch = "x86_64")]
     if let crate::machine::simd::Backend::Native(simd) = crate::machine::simd::backend() {
         return simd.vectorize(crate::machine::simd::once(
@@ -159,7 +162,7 @@ fn sums_of_parts_in_avx2<const PARTS: usize>(
     simd: pulp::x86::V3,
     factors: &[u64],
     rows: &[[u64; WORD_WIDTH]],
-) -> Parts<PARTS> {
+) -> PartialProducts<PARTS> {
     use std::arch::x86_64::__m256i;
     const LANES: usize = 4;
     let (avx2, zero): (_, __m256i) = (simd.avx2, pulp::cast([0u64; LANES]));

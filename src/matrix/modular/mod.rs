@@ -15,7 +15,7 @@ mod strips;
 
 pub(crate) use images::Images;
 pub(crate) use lanes::Narrow;
-pub(crate) use scalars::{Scalars, on_scalars};
+pub(crate) use scalars::{ModularScalars, on_scalars};
 pub(crate) use strips::{Operator, Strips};
 
 use crate::machine::cost::Cost;
@@ -23,30 +23,35 @@ use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::progress::{Interrupted, Progress};
 use crate::ring::word::Modulus;
-use krylov::Basis;
+use krylov::KrylovBasis;
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
 
-type Row<R> = Vec<<R as Scalars>::Element>;
+type DenseRow<R> = Vec<<R as ModularScalars>::Element>;
 
 /// Gives, for a monic m with m(A) = 0, the polynomial to evaluate at A, reduced modulo m.
-pub(crate) type Remainder<'a> = dyn Fn(&[BigInt]) -> crate::Result<Vec<BigInt>> + 'a;
+pub(crate) type RemainderSource<'a> = dyn Fn(&[BigInt]) -> crate::Result<Vec<BigInt>> + 'a;
 
 /// det(xI − A), with the constant first.
-pub(crate) fn characteristic<R: Scalars>(
+pub(crate) fn characteristic<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
     progress: Progress<'_>,
-) -> Result<Row<R>, Interrupted> {
-    characteristic_from(ring, matrix, &Basis::new(ring, matrix, progress)?, progress.part(1.0, 0.0))
+) -> Result<DenseRow<R>, Interrupted> {
+    characteristic_from(
+        ring,
+        matrix,
+        &KrylovBasis::new(ring, matrix, progress)?,
+        progress.part(1.0, 0.0),
+    )
 }
 
-fn characteristic_from<R: Scalars>(
+fn characteristic_from<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
-    basis: &Basis<'_, R>,
+    basis: &KrylovBasis<'_, R>,
     progress: Progress<'_>,
-) -> Result<Row<R>, Interrupted> {
+) -> Result<DenseRow<R>, Interrupted> {
     const HESSENBERG_CUBES: f64 = 3.0;
     let size = matrix.size();
     let is_tangled = basis.bordering_products() > HESSENBERG_CUBES * (size as f64).powi(3);
@@ -62,17 +67,21 @@ fn characteristic_from<R: Scalars>(
 /// The monic m of least degree with m(A) = 0, modulo a prime.
 ///
 /// While some row w = v·m(A) is not zero, m lacks at least the annihilator of w.
-pub(crate) fn minimal<R: Scalars>(
+pub(crate) fn minimal<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
     progress: Progress<'_>,
-) -> Result<Row<R>, Interrupted> {
-    let (size, basis) = (matrix.size(), Basis::new(ring, matrix, progress)?);
+) -> Result<DenseRow<R>, Interrupted> {
+    let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress)?);
     let (mut m, progress) = (basis.first_polynomial(), progress.part(1.0, 0.0));
-    let mend = |m: &mut Row<R>, row: Row<R>| {
+    let mend = |m: &mut DenseRow<R>, row: DenseRow<R>| {
         let is_left = row.iter().any(|entry| *entry != R::Element::default());
         if is_left {
-            *m = polynomial_product(ring, m, &Basis::annihilator(ring, matrix, row, progress)?);
+            *m = polynomial_product(
+                ring,
+                m,
+                &KrylovBasis::annihilator(ring, matrix, row, progress)?,
+            );
         }
         Ok(is_left)
     };
@@ -96,13 +105,13 @@ pub(crate) fn minimal<R: Scalars>(
 }
 
 /// `row`·`polynomial`(A).
-fn horner<R: Scalars>(
+fn horner<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
     row: &[R::Element],
     polynomial: &[R::Element],
     progress: Progress<'_>,
-) -> Result<Row<R>, Interrupted> {
+) -> Result<DenseRow<R>, Interrupted> {
     let (mut sum, mut start) =
         (vec![R::Element::default(); row.len()], Strips::<R>::zero(1, row.len()));
     start.set_row(0, row);
@@ -118,13 +127,13 @@ fn horner<R: Scalars>(
 }
 
 /// r(A), for the r that `remainder` makes from the characteristic polynomial.
-pub(crate) fn evaluate<R: Scalars>(
+pub(crate) fn evaluate<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
-    remainder: &Remainder<'_>,
+    remainder: &RemainderSource<'_>,
     progress: Progress<'_>,
 ) -> crate::Result<Strips<R>> {
-    let (size, basis) = (matrix.size(), Basis::new(ring, matrix, progress.part(0.0, 0.5))?);
+    let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress.part(0.0, 0.5))?);
     let m = characteristic_from(ring, matrix, &basis, progress.part(0.5, 0.0))?;
     let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
     let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
@@ -135,7 +144,7 @@ pub(crate) fn evaluate<R: Scalars>(
 }
 
 /// r(A) by Horner's rule in A^s, with coefficients made of the powers below it.
-fn paterson_stockmeyer<R: Scalars>(
+fn paterson_stockmeyer<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
     r: &[R::Element],
@@ -165,7 +174,7 @@ fn paterson_stockmeyer<R: Scalars>(
     Ok(sum)
 }
 
-fn paterson_stockmeyer_seconds(ring: &impl Scalars, size: usize, terms: usize) -> f64 {
+fn paterson_stockmeyer_seconds(ring: &impl ModularScalars, size: usize, terms: usize) -> f64 {
     2.0 * (terms as f64).sqrt() * product_seconds(ring, size)
 }
 
@@ -186,7 +195,7 @@ pub(crate) fn word_product(
 }
 
 /// nalgebra stores columns and the kernel reads rows, so the factors change places.
-fn product_in<R: Scalars<Element: Copy + Into<u64>>>(
+fn product_in<R: ModularScalars<Element: Copy + Into<u64>>>(
     ring: &R,
     element: impl Fn(u64) -> R::Element,
     (a, b): (&DMatrix<u64>, &DMatrix<u64>),
@@ -200,12 +209,12 @@ fn product_in<R: Scalars<Element: Copy + Into<u64>>>(
 }
 
 /// What a product of two square matrices takes on one thread.
-fn product_seconds(ring: &impl Scalars, size: usize) -> f64 {
+fn product_seconds(ring: &impl ModularScalars, size: usize) -> f64 {
     size as f64 * strips::dense_step_seconds(ring, size)
 }
 
 /// What a Krylov basis with few chains takes on one thread, and the bytes that it holds.
-pub(crate) fn basis_cost<R: Scalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
+pub(crate) fn basis_cost<R: ModularScalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
     /// Each entry is copied or gathered about this many times, and held this many.
     const HANDLINGS: f64 = 10.0;
     const COPIES: f64 = 5.0;
@@ -217,14 +226,18 @@ pub(crate) fn basis_cost<R: Scalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
 }
 
 /// What [`evaluate`] takes, apart from the remainder.
-pub(crate) fn evaluation_cost<R: Scalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
+pub(crate) fn evaluation_cost<R: ModularScalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
     let (basis, size) = (basis_cost(ring, matrix), matrix.height());
     let strips = size.div_ceil(R::WIDTH) as f64;
     basis + Cost::shared(2.3 * product_seconds(ring, size), strips, 2.0 * basis.bytes)
 }
 
 /// The schoolbook product, which costs little beside a basis.
-fn polynomial_product<R: Scalars>(ring: &R, a: &[R::Element], b: &[R::Element]) -> Row<R> {
+fn polynomial_product<R: ModularScalars>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+) -> DenseRow<R> {
     let coefficient = |at: usize| {
         let first = at.saturating_sub(b.len() - 1);
         ring.dot(a[first..].iter().zip(b[..=at - first].iter().rev()))

@@ -13,7 +13,7 @@ use num_bigint::BigInt;
 use std::fmt::Debug;
 
 /// The integers modulo a number over one. Zero is `Element::default()`.
-pub(crate) trait Scalars: Sync {
+pub(crate) trait ModularScalars: Sync {
     type Element: Clone + Debug + Default + Eq + Send + Sync;
 
     /// The columns of a strip.
@@ -77,7 +77,7 @@ pub(crate) trait Scalars: Sync {
     }
 }
 
-/// `on_scalars!(modulus, |ring| body)` runs `body` with the narrowest [`Scalars`] for a `&BigInt`.
+/// `on_scalars!(modulus, |ring| body)` runs `body` with the narrowest [`ModularScalars`] for a `&BigInt`.
 macro_rules! on_scalars {
     ($modulus:expr, |$ring:ident| $body:expr) => {
         match u64::try_from($modulus).map($crate::ring::word::Modulus::new) {
@@ -98,7 +98,7 @@ macro_rules! on_scalars {
 }
 pub(crate) use on_scalars;
 
-impl Scalars for Narrow {
+impl ModularScalars for Narrow {
     type Element = u32;
     const WIDTH: usize = NARROW_WIDTH;
 
@@ -153,7 +153,7 @@ impl Scalars for Narrow {
     }
 }
 
-impl Scalars for Modulus {
+impl ModularScalars for Modulus {
     type Element = u64;
     const WIDTH: usize = WORD_WIDTH;
 
@@ -219,7 +219,7 @@ impl Scalars for Modulus {
     }
 }
 
-impl Scalars for WideResidues {
+impl ModularScalars for WideResidues {
     type Element = <Self as ring::Ring>::Element;
     const WIDTH: usize = 1;
 

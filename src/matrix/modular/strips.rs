@@ -1,6 +1,6 @@
 //! Dense matrices of residues, cut into upright strips that each stay in the first cache.
 
-use super::Scalars;
+use super::ModularScalars;
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
@@ -9,7 +9,7 @@ use crate::progress::{Interrupted, Progress};
 const CACHE_LINE: usize = 64;
 
 /// A matrix as its strips, from left to right. The last is padded with columns of zeros.
-pub(crate) struct Strips<R: Scalars> {
+pub(crate) struct Strips<R: ModularScalars> {
     cells: Vec<R::Element>,
     /// The cells to pass over, so that rows of strips do not straddle cache lines.
     skipped: usize,
@@ -17,7 +17,7 @@ pub(crate) struct Strips<R: Scalars> {
     width: usize,
 }
 
-impl<R: Scalars> Strips<R> {
+impl<R: ModularScalars> Strips<R> {
     /// There must be at least one row.
     pub(super) fn zero(height: usize, width: usize) -> Self {
         let len = height * width.next_multiple_of(R::WIDTH);
@@ -144,7 +144,7 @@ impl<R: Scalars> Strips<R> {
 }
 
 /// How many threads should share so many products, in a loop that keeps them awake.
-pub(super) fn threads_for(ring: &impl Scalars, products: usize) -> usize {
+pub(super) fn threads_for(ring: &impl ModularScalars, products: usize) -> usize {
     const SHARE_OF_A_WAKE: f64 = 0.6;
     let shares = products as f64 * ring.product_seconds() / (SHARE_OF_A_WAKE * rates().thread_wake);
     if shares < 2.0 { 1 } else { (shares as usize).min(threads::usable()) }
@@ -152,7 +152,7 @@ pub(super) fn threads_for(ring: &impl Scalars, products: usize) -> usize {
 
 /// Replaces row `target` of a strip by a combination of its rows from `first` on.
 #[inline]
-pub(super) fn combine_in_place<R: Scalars>(
+pub(super) fn combine_in_place<R: ModularScalars>(
     ring: &R,
     factors: &[R::Element],
     strip: &mut [R::Element],
@@ -164,13 +164,13 @@ pub(super) fn combine_in_place<R: Scalars>(
 }
 
 /// A square matrix A, in the form that multiplies a row vector soonest.
-pub(crate) enum Operator<'a, R: Scalars> {
+pub(crate) enum Operator<'a, R: ModularScalars> {
     Dense(Strips<R>),
     /// The transpose of A, and the residues of its values.
     Sparse(&'a SparseMatrix, Vec<R::Element>),
 }
 
-impl<'a, R: Scalars> Operator<'a, R> {
+impl<'a, R: ModularScalars> Operator<'a, R> {
     /// The transpose of `matrix`, which has the same polynomials.
     pub(crate) fn transpose_of(ring: &R, matrix: &'a SparseMatrix) -> Self {
         if is_sparse(ring, matrix) {
@@ -219,22 +219,22 @@ impl<'a, R: Scalars> Operator<'a, R> {
     }
 }
 
-pub(super) fn is_sparse(ring: &impl Scalars, matrix: &SparseMatrix) -> bool {
+pub(super) fn is_sparse(ring: &impl ModularScalars, matrix: &SparseMatrix) -> bool {
     sparse_step_seconds(ring, matrix) < dense_step_seconds(ring, matrix.height())
 }
 
 /// What reducing a sum takes.
-fn reduction_seconds(ring: &impl Scalars) -> f64 {
+fn reduction_seconds(ring: &impl ModularScalars) -> f64 {
     4.0 * rates().word_reduction + 4.0 * ring.product_seconds()
 }
 
 /// What a row vector times a dense square matrix takes.
-pub(super) fn dense_step_seconds<R: Scalars>(ring: &R, size: usize) -> f64 {
+pub(super) fn dense_step_seconds<R: ModularScalars>(ring: &R, size: usize) -> f64 {
     let strip = (size * R::WIDTH) as f64 * ring.product_seconds() + reduction_seconds(ring);
     size.div_ceil(R::WIDTH) as f64 * strip
 }
 
-pub(super) fn sparse_step_seconds(ring: &impl Scalars, matrix: &SparseMatrix) -> f64 {
+pub(super) fn sparse_step_seconds(ring: &impl ModularScalars, matrix: &SparseMatrix) -> f64 {
     let product = ring.product_seconds() + rates().operation;
     matrix.len() as f64 * product + matrix.height() as f64 * reduction_seconds(ring) / 2.0
 }

@@ -5,27 +5,29 @@ use crate::ring::word::{Modulus, is_prime};
 use nalgebra::DMatrix;
 use num_integer::Integer;
 
-type Matrix = DMatrix<BigInt>;
+type IntegerMatrix = DMatrix<BigInt>;
 
 /// Dense, sparse, nilpotent, scalar, two equal blocks, and the identity plus a multiple of 30.
-fn families(size: usize, modulus: &BigInt) -> [Matrix; 6] {
+fn families(size: usize, modulus: &BigInt) -> [IntegerMatrix; 6] {
     let mut rng = fastrand::Rng::with_seed(size as u64);
-    let dense = Matrix::from_fn(size, size, |_, _| match rng.u8(..4) {
+    let dense = IntegerMatrix::from_fn(size, size, |_, _| match rng.u8(..4) {
         0 => modulus - 1,
         _ => BigInt::from(rng.u128(..)) % modulus,
     });
     let sparse = dense.map(|entry| if rng.usize(..size) == 0 { entry } else { BigInt::ZERO });
     let shaped = |keep: fn(usize, usize) -> Option<(usize, usize)>| {
-        Matrix::from_fn(size, size, |i, j| keep(i, j).map_or(BigInt::ZERO, |at| dense[at].clone()))
+        IntegerMatrix::from_fn(size, size, |i, j| {
+            keep(i, j).map_or(BigInt::ZERO, |at| dense[at].clone())
+        })
     };
     let nilpotent = shaped(|i, j| (i < j).then_some((i, j)));
     let scalar = shaped(|i, j| (i == j).then_some((0, 0)));
     let blocks = shaped(|i, j| (i % 2 == j % 2).then_some((i / 2, j / 2)));
-    let tangled = Matrix::identity(size, size) + dense.map(|entry| entry * 30);
+    let tangled = IntegerMatrix::identity(size, size) + dense.map(|entry| entry * 30);
     [dense, sparse, nilpotent, scalar, blocks, tangled]
 }
 
-fn transposed(a: &Matrix) -> SparseMatrix {
+fn transposed(a: &IntegerMatrix) -> SparseMatrix {
     let mut triplets = Triplets::default();
     for (at, entry) in a.iter().enumerate() {
         triplets.push_wide(at / a.nrows(), at % a.nrows(), entry.clone());
@@ -34,9 +36,9 @@ fn transposed(a: &Matrix) -> SparseMatrix {
 }
 
 /// Faddeev and LeVerrier's method, over the integers.
-fn textbook_characteristic(a: &Matrix) -> Vec<BigInt> {
+fn textbook_characteristic(a: &IntegerMatrix) -> Vec<BigInt> {
     let (identity, mut coefficients) =
-        (Matrix::identity(a.nrows(), a.nrows()), vec![BigInt::from(1)]);
+        (IntegerMatrix::identity(a.nrows(), a.nrows()), vec![BigInt::from(1)]);
     let mut partial = a.clone();
     for k in 1..=a.nrows() {
         coefficients.insert(0, -partial.trace() / k);
@@ -59,7 +61,7 @@ fn polynomials_and_their_values_agree_with_the_textbook() {
             let power = a.pow(a.nrows() as u32).transpose();
             on_scalars!(&modulus, |ring| {
                 let (matrix, none) = (Operator::transpose_of(ring, &sparse), Progress::none());
-                let basis = Basis::new(ring, &matrix, none).unwrap();
+                let basis = KrylovBasis::new(ring, &matrix, none).unwrap();
                 assert_eq!(
                     ring.integers(&basis.characteristic(none).unwrap()),
                     m,
@@ -88,7 +90,7 @@ fn matrices_of_several_strips_agree_with_hessenberg_and_with_each_other() {
                 let matrix = Operator::transpose_of(ring, &sparse);
                 let m = characteristic(ring, &matrix, none).unwrap();
                 assert_eq!(ring.integers(&m), expected);
-                let basis = Basis::new(ring, &matrix, none).unwrap();
+                let basis = KrylovBasis::new(ring, &matrix, none).unwrap();
                 let value = basis.evaluate(&m[1..], none).unwrap();
                 let twin = paterson_stockmeyer(ring, &matrix, &m[1..], none).unwrap();
                 assert!((0..SIZE).all(|row| value.row(row) == twin.row(row)));
@@ -108,7 +110,9 @@ fn matrices_of_several_strips_agree_with_hessenberg_and_with_each_other() {
 fn a_minimal_polynomial_has_each_root_of_a_diagonal_matrix_once() {
     // Modulo 3, a random start often misses a root.
     for size in 3..30 {
-        let a = Matrix::from_fn(size, size, |i, j| BigInt::from(if i == j { i.min(2) } else { 0 }));
+        let a = IntegerMatrix::from_fn(size, size, |i, j| {
+            BigInt::from(if i == j { i.min(2) } else { 0 })
+        });
         let (ring, sparse) = (Narrow::new(Modulus::new(3)), transposed(&a));
         let found = minimal(&ring, &Operator::transpose_of(&ring, &sparse), Progress::none());
         assert_eq!(found.unwrap(), [0, 2, 0, 1]);

@@ -4,7 +4,7 @@
 //! most 2^19 + 4 in size. Factors are under 2^22.5. So [`TERMS_BETWEEN_CARRIES`] products and a limb
 //! add up to less than 2^52.6, and with a carry from below they are still exact in a double.
 
-use super::primes::{Divisor, nearest};
+use super::primes::{FloatModulus, nearest};
 use crate::machine::simd::vectorize;
 use crate::matrix::float_product::{View, add_product, pieces};
 use crate::ring::{Count, Digits, Notation};
@@ -20,8 +20,8 @@ const LIMB_DIGITS: usize = 6;
 const LIMB_BITS: usize = 20;
 
 /// The base of the limbs.
-pub(super) fn base(notation: Notation) -> Divisor {
-    Divisor::new(match notation {
+pub(super) fn base(notation: Notation) -> FloatModulus {
+    FloatModulus::new(match notation {
         Notation::Decimal => 10u64.pow(LIMB_DIGITS as u32),
         Notation::Binary => 1 << LIMB_BITS,
     })
@@ -79,7 +79,7 @@ impl Numbers {
 }
 
 /// Balances the limbs of each column, and gives the highest that is not zero. It has the column's sign.
-fn carry(limbs: &mut [f64], width: usize, base: Divisor) -> Vec<f64> {
+fn carry(limbs: &mut [f64], width: usize, base: FloatModulus) -> Vec<f64> {
     let (mut carries, mut leading) = (vec![0.0; width], vec![0.0; width]);
     vectorize(
         #[inline(always)]
@@ -97,7 +97,7 @@ fn carry(limbs: &mut [f64], width: usize, base: Divisor) -> Vec<f64> {
 }
 
 /// From balanced limbs to those of each column's absolute value, in `0..base`.
-fn take_sizes(limbs: &mut [f64], signs: &[f64], base: Divisor) {
+fn take_sizes(limbs: &mut [f64], signs: &[f64], base: FloatModulus) {
     let mut borrows = vec![0.0; signs.len()];
     vectorize(
         #[inline(always)]

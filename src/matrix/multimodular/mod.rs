@@ -17,7 +17,7 @@ use crate::ring::{Count, Notation};
 use crate::{Error, Result};
 use limbs::Numbers;
 use num_bigint::BigUint;
-use primes::{Basis, Divisor, LAZY_TERMS, MOST_PRIMES, primes, primes_for};
+use primes::{FloatModulus, LAZY_TERMS, MOST_PRIMES, PrimeBasis, primes, primes_for};
 use std::ops::Range;
 
 /// Added to each bound's logarithm, to cover the rounding of logarithms.
@@ -81,12 +81,12 @@ impl Multimodular {
     }
 
     /// The coordinates of some entries, and the largest one's share of the primes' product.
-    fn coordinates(&self, basis: &Basis, entries: Range<usize>) -> (Vec<f64>, f64) {
+    fn coordinates(&self, basis: &PrimeBasis, entries: Range<usize>) -> (Vec<f64>, f64) {
         basis.coordinates(entries.len(), self.planes.iter().map(|plane| &plane[entries.clone()]))
     }
 
     /// The entries in batches whose coordinates stay in the second cache.
-    fn batches(&self, basis: &Basis) -> Vec<Range<usize>> {
+    fn batches(&self, basis: &PrimeBasis) -> Vec<Range<usize>> {
         const BATCH_VALUES: usize = 1 << 14;
         let size = (BATCH_VALUES / (basis.primes.len() + 4)).next_multiple_of(6 * TILE_COLUMNS);
         (0..self.len()).step_by(size).map(|first| first..self.len().min(first + size)).collect()
@@ -95,7 +95,7 @@ impl Multimodular {
     /// With its bound lowered to what the residues show.
     pub(crate) fn measured(mut self) -> Self {
         loop {
-            let basis = Basis::new(primes_for(self.bits));
+            let basis = PrimeBasis::new(primes_for(self.bits));
             let batches = self.batches(&basis);
             let parallel = 16 * self.len() * basis.primes.len() >= THREADS_FROM_PRODUCTS;
             let share = |at: usize| self.coordinates(&basis, batches[at].clone()).1;
@@ -115,7 +115,7 @@ impl Multimodular {
         if self.is_small() || self.planes.len() >= count {
             return Ok(());
         }
-        let basis = Basis::new(primes_for(self.bits));
+        let basis = PrimeBasis::new(primes_for(self.bits));
         let fresh = &primes(count)[self.planes.len()..];
         let table = Vec::from_iter(fresh.iter().flat_map(|&prime| basis.cofactors_modulo(prime)));
         let table = View::new(&table, basis.primes.len() + 1);
@@ -246,7 +246,7 @@ impl Multimodular {
         progress: Progress<'_>,
         take: &mut dyn FnMut(&Count) -> Result<()>,
     ) -> Result<()> {
-        let basis = Basis::new(primes_for(self.bits));
+        let basis = PrimeBasis::new(primes_for(self.bits));
         let (table, batches) = (basis.cofactor_limbs(limbs::base(notation)), self.batches(&basis));
         let table = View::new(&table, basis.primes.len() + 1);
         let numbers = |at: usize| {
@@ -279,7 +279,7 @@ fn is_sparse(matrix: View<'_>) -> bool {
 }
 
 /// Adds `left`·`right` to `sums`, and leaves them reduced.
-fn product_modulo(prime: Divisor, left: View<'_>, right: View<'_>, sums: &mut [f64]) {
+fn product_modulo(prime: FloatModulus, left: View<'_>, right: View<'_>, sums: &mut [f64]) {
     let is_sparse = is_sparse(left);
     for terms in pieces(left.width(), LAZY_TERMS) {
         let (left, right) = (left.columns(terms.clone()), right.rows(terms));

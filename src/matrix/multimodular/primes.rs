@@ -28,12 +28,12 @@ pub(super) fn primes_for(bits: f64) -> usize {
 
 /// A modulus in doubles.
 #[derive(Clone, Copy)]
-pub(super) struct Divisor {
+pub(super) struct FloatModulus {
     pub(super) value: f64,
     pub(super) reciprocal: f64,
 }
 
-impl Divisor {
+impl FloatModulus {
     pub(super) fn new(value: u64) -> Self {
         Self { value: value as f64, reciprocal: (value as f64).recip() }
     }
@@ -72,25 +72,25 @@ pub(super) fn nearest(value: f64) -> f64 {
 }
 
 /// The first `count` primes under the limit, from the top down.
-pub(super) fn primes(count: usize) -> Vec<Divisor> {
-    static FOUND: Mutex<Vec<Divisor>> = Mutex::new(Vec::new());
+pub(super) fn primes(count: usize) -> Vec<FloatModulus> {
+    static FOUND: Mutex<Vec<FloatModulus>> = Mutex::new(Vec::new());
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
     let below = found.last().map_or(PRIME_LIMIT, |prime| prime.value as u64);
     let missing = count.saturating_sub(found.len());
     found.extend(
-        (0..below).rev().filter(|&next| word::is_prime(next)).take(missing).map(Divisor::new),
+        (0..below).rev().filter(|&next| word::is_prime(next)).take(missing).map(FloatModulus::new),
     );
     found[..count].to_vec()
 }
 
 /// The first few primes, ready to give coordinates.
-pub(super) struct Basis {
-    pub(super) primes: Vec<Divisor>,
+pub(super) struct PrimeBasis {
+    pub(super) primes: Vec<FloatModulus>,
     /// (M/p)⁻¹ modulo each prime p.
     weights: Vec<f64>,
 }
 
-impl Basis {
+impl PrimeBasis {
     pub(super) fn new(count: usize) -> Self {
         let primes = primes(count);
         let mut cofactors = vec![1.0; count];
@@ -105,7 +105,7 @@ impl Basis {
                 }
             },
         );
-        let weight = |(prime, cofactor): (&Divisor, f64)| {
+        let weight = |(prime, cofactor): (&FloatModulus, f64)| {
             let prime = prime.word();
             let inverse = prime.inverse(prime.of_i64(cofactor as i64));
             prime.balanced(inverse.expect("the primes differ")) as f64
@@ -156,7 +156,7 @@ impl Basis {
     }
 
     /// Each M/p, and then −M, modulo another prime.
-    pub(super) fn cofactors_modulo(&self, other: Divisor) -> Vec<f64> {
+    pub(super) fn cofactors_modulo(&self, other: FloatModulus) -> Vec<f64> {
         let mut cofactors = vec![1.0; self.primes.len() + 1];
         for (at, prime) in self.primes.iter().enumerate() {
             cofactors[at + 1] = other.reduce(cofactors[at] * prime.value);
@@ -171,7 +171,7 @@ impl Basis {
     }
 
     /// Each M/p, and then −M, as a column of balanced limbs in `base`, from the lowest.
-    pub(super) fn cofactor_limbs(&self, base: Divisor) -> Vec<f64> {
+    pub(super) fn cofactor_limbs(&self, base: FloatModulus) -> Vec<f64> {
         let mut product = vec![1.0];
         for prime in &self.primes {
             let mut carry = 0.0;

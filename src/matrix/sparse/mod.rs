@@ -42,10 +42,10 @@ impl Values {
 ///
 /// It never changes, so its clones share their storage and cost nothing.
 #[derive(Clone, Debug)]
-pub(crate) struct SparseMatrix(Arc<Storage>);
+pub(crate) struct SparseMatrix(Arc<SparseStorage>);
 
 #[derive(Debug)]
-struct Storage {
+struct SparseStorage {
     width: usize,
     starts: Vec<usize>,
     columns: Vec<u32>,
@@ -55,10 +55,10 @@ struct Storage {
     ones: OnceLock<Values>,
     is_symmetric: OnceLock<bool>,
     /// The matrix that this one was transposed from, for as long as that lives.
-    transpose: Weak<Storage>,
+    transpose: Weak<SparseStorage>,
 }
 
-impl Storage {
+impl SparseStorage {
     fn new(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Option<Values>) -> Self {
         let are_ones = |values: &Values| matches!(values, Values::Narrow(values) if values.iter().all(|&value| value == 1));
         Self {
@@ -99,7 +99,7 @@ impl SparseMatrix {
         columns: Vec<u32>,
         values: Option<Values>,
     ) -> Self {
-        Self(Arc::new(Storage::new(width, starts, columns, values)))
+        Self(Arc::new(SparseStorage::new(width, starts, columns, values)))
     }
 
     pub(crate) fn identity(size: usize) -> Self {
@@ -250,7 +250,7 @@ impl SparseMatrix {
 
     /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
     fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
-        let Storage { starts, columns, .. } = &*self.0;
+        let SparseStorage { starts, columns, .. } = &*self.0;
         let mut unmatched = Vec::from_iter(starts.windows(2).map(|ends| ends[0]..ends[1]));
         (0..self.height()).all(|row| {
             unmatched[row].clone().all(|entry| {
@@ -269,7 +269,7 @@ impl SparseMatrix {
             return self.clone();
         }
         let storage = self.transposed_with(0..self.height(), &self.0.columns);
-        Self(Arc::new(Storage { transpose: Arc::downgrade(&self.0), ..storage }))
+        Self(Arc::new(SparseStorage { transpose: Arc::downgrade(&self.0), ..storage }))
     }
 
     /// The transpose of a square matrix, in which vertex i is the one that was `order[i]`.
@@ -278,11 +278,15 @@ impl SparseMatrix {
         order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
         let columns = Vec::from_iter(self.0.columns.iter().map(|&column| places[column as usize]));
         let storage = self.transposed_with(order.iter().map(|&row| row as usize), &columns);
-        Self(Arc::new(Storage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))
+        Self(Arc::new(SparseStorage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))
     }
 
     /// The transpose of these rows, if the entries lay in the columns given.
-    fn transposed_with(&self, rows: impl Iterator<Item = usize>, old_columns: &[u32]) -> Storage {
+    fn transposed_with(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        old_columns: &[u32],
+    ) -> SparseStorage {
         let mut columns = vec![0; self.len()];
         let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
         let mut places = Places::new(self.width(), old_columns);
@@ -296,7 +300,7 @@ impl SparseMatrix {
             }
         }
         let values = self.0.values.as_ref().map(|values| values.picked(sources.into_iter()));
-        Storage::new(self.height(), places.into_starts(), columns, values)
+        SparseStorage::new(self.height(), places.into_starts(), columns, values)
     }
 
     /// Whether two rows hold the same entries.

@@ -1,6 +1,6 @@
 //! The numbers that sparse kernels add up, one at a time and in place.
 //!
-//! Most counts on a large sparse graph fit a machine word. So a kernel runs on [`Words`] first, where
+//! Most counts on a large sparse graph fit a machine word. So a kernel runs on [`CheckedWords`] first, where
 //! every sum and product is checked, and on wider numbers only once one has overflowed.
 
 use super::{SparseMatrix, Values};
@@ -81,9 +81,9 @@ pub(crate) trait Scalars: Sync {
 }
 
 /// Exact integers of 64 bits, for an answer in this arithmetic. Any modulus is applied at the end.
-pub(crate) struct Words<'a>(pub(crate) &'a Arithmetic);
+pub(crate) struct CheckedWords<'a>(pub(crate) &'a Arithmetic);
 
-impl Scalars for Words<'_> {
+impl Scalars for CheckedWords<'_> {
     type Value = i64;
 
     fn small(&self, value: i64) -> i64 {

@@ -5,7 +5,7 @@
 //! step, and a carry comes only when the next step could pass the limit.
 
 use crate::machine::buffer::Scratch;
-use crate::machine::fault::{self, Layer};
+use crate::machine::fault::{self, FaultLayer};
 use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd, vectorize};
 use crate::machine::threads;
 use crate::machine::tuning::STEP_TASK_VALUES;
@@ -29,7 +29,7 @@ pub(crate) fn has_room(packing: Packing, growth: f64) -> bool {
     settled(packing) * growth.max(2.0) < limit(packing)
 }
 
-pub(super) struct Block {
+pub(super) struct LaneBlock {
     packing: Packing,
     vertices: usize,
     vectors: usize,
@@ -40,7 +40,7 @@ pub(super) struct Block {
     spare: Scratch,
 }
 
-impl Block {
+impl LaneBlock {
     pub(super) fn zero(packing: Packing, vertices: usize, vectors: usize) -> Self {
         let (stride, mut values) = (stride_for(vectors), Scratch::default());
         values.reuse(vertices * stride, vertices * stride);
@@ -96,7 +96,7 @@ impl Block {
         }
         self.bound *= growth;
         let stride = self.stride;
-        let step = Step {
+        let step = LaneStep {
             matrix,
             weights,
             offset,
@@ -114,7 +114,7 @@ impl Block {
                 on_simd!(|simd| step.fill(simd, rows.start + task * each, target));
             },
         );
-        if fault::is_in(Layer::Kernel) {
+        if fault::is_in(FaultLayer::Kernel) {
             target[0] += 1.0;
         }
         self.vertices = rows.len();
@@ -184,7 +184,7 @@ fn room(scratch: &mut Scratch, len: usize) -> &mut [f64] {
     scratch.reuse(len, len + len / 2)
 }
 
-struct Step<'a> {
+struct LaneStep<'a> {
     matrix: &'a SparseMatrix,
     weights: &'a [f64],
     offset: usize,
@@ -192,7 +192,7 @@ struct Step<'a> {
     source: &'a [f64],
 }
 
-impl Step<'_> {
+impl LaneStep<'_> {
     /// Computes the rows from `first` on.
     #[inline(always)]
     fn fill<S: Simd>(&self, simd: S, first: usize, target: &mut [f64]) {

@@ -14,7 +14,7 @@ use crate::machine::tuning::THREADS_FROM_TERMS;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::matrix::system::System;
 use crate::ring::{Packing, Ring};
-use lanes::Block;
+use lanes::LaneBlock;
 use std::ops::Range;
 
 /// A matrix made ready for one ring.
@@ -60,9 +60,11 @@ impl<'a, R: Ring> Stepper<'a, R> {
     pub(crate) fn zero(&self, vectors: usize, layer: usize) -> Sweep<'_, R> {
         let vertices = self.layers[layer + 1] - self.layers[layer];
         let state = match self.weights {
-            Weights::Doubles(packing, ..) => State::Lanes(Block::zero(packing, vertices, vectors)),
+            Weights::Doubles(packing, ..) => {
+                SweepState::Lanes(LaneBlock::zero(packing, vertices, vectors))
+            }
             Weights::Elements(_) => {
-                State::Elements(vec![R::Element::default(); vertices * vectors])
+                SweepState::Elements(vec![R::Element::default(); vertices * vectors])
             }
         };
         Sweep { stepper: self, layer, vectors, state }
@@ -77,7 +79,7 @@ impl<'a, R: Ring> Stepper<'a, R> {
     ) -> Sweep<'_, R> {
         let mut sweep = self.zero(rows.len(), layer);
         sweep.add(seeds, rows, &self.ring.small(1));
-        if let State::Lanes(block) = &mut sweep.state {
+        if let SweepState::Lanes(block) = &mut sweep.state {
             block.measure();
         }
         sweep
@@ -122,11 +124,11 @@ pub(crate) struct Sweep<'a, R: Ring> {
     stepper: &'a Stepper<'a, R>,
     layer: usize,
     vectors: usize,
-    state: State<R::Element>,
+    state: SweepState<R::Element>,
 }
 
-enum State<E> {
-    Lanes(Block),
+enum SweepState<E> {
+    Lanes(LaneBlock),
     Elements(Vec<E>),
 }
 
@@ -145,10 +147,10 @@ impl<R: Ring> Sweep<'_, R> {
         }
         let rows = self.vertices();
         match (&mut self.state, weights) {
-            (State::Lanes(block), Weights::Doubles(_, doubles, growth)) => {
+            (SweepState::Lanes(block), Weights::Doubles(_, doubles, growth)) => {
                 block.step(matrix, doubles, *growth, rows, offset);
             }
-            (State::Elements(state), Weights::Elements(weights)) => {
+            (SweepState::Elements(state), Weights::Elements(weights)) => {
                 let work = matrix.len() / (layers.len() - 1) * vectors * R::size(&state[0]).max(1);
                 let mut next = vec![R::Element::default(); rows.len() * vectors];
                 let (parallel, each) = (work >= 4 * THREADS_FROM_TERMS, rows.len().div_ceil(16));
@@ -183,21 +185,21 @@ impl<R: Ring> Sweep<'_, R> {
         }
         let (ring, live) = (self.stepper.ring, self.vertices());
         let one = ring.small(1);
-        if let State::Lanes(block) = &mut self.state {
+        if let SweepState::Lanes(block) = &mut self.state {
             block.prepare_to_add();
         }
         for (vector, row) in rows.enumerate() {
             for (vertex, entry) in seeds.row(row).filter(|(vertex, _)| live.contains(vertex)) {
                 let (vertex, weight) = (vertex - live.start, entry_of(ring, seeds, entry));
                 match &mut self.state {
-                    State::Lanes(block) => {
+                    SweepState::Lanes(block) => {
                         let scaled =
                             (weight != one).then(|| ring.dot([(&weight, factor)].into_iter()));
                         let value = scaled.as_ref().unwrap_or(factor);
                         block.widen(R::size(value));
                         ring.unpack(value, |limb, value| block.add(vertex, vector, limb, value));
                     }
-                    State::Elements(state) => {
+                    SweepState::Elements(state) => {
                         let sum = &mut state[vertex * self.vectors + vector];
                         *sum = ring.dot([(&one, &*sum), (&weight, factor)].into_iter());
                     }
@@ -210,8 +212,8 @@ impl<R: Ring> Sweep<'_, R> {
     pub(crate) fn get(&self, vertex: usize, vector: usize) -> R::Element {
         let vertex = vertex - self.vertices().start;
         match &self.state {
-            State::Lanes(block) => self.weighted_sum(block, [(vertex, 1)].into_iter(), vector),
-            State::Elements(state) => state[vertex * self.vectors + vector].clone(),
+            SweepState::Lanes(block) => self.weighted_sum(block, [(vertex, 1)].into_iter(), vector),
+            SweepState::Elements(state) => state[vertex * self.vectors + vector].clone(),
         }
     }
 
@@ -219,7 +221,7 @@ impl<R: Ring> Sweep<'_, R> {
     pub(crate) fn probe(&self, probes: &SparseMatrix, row: usize, vector: usize) -> R::Element {
         let (ring, live) = (self.stepper.ring, self.vertices());
         let met = probes.row(row).filter(|(vertex, _)| live.contains(vertex));
-        if let (State::Lanes(block), Values::Narrow(weights)) = (&self.state, probes.values())
+        if let (SweepState::Lanes(block), Values::Narrow(weights)) = (&self.state, probes.values())
             && met.clone().all(|(_, entry)| i32::try_from(weights[entry]).is_ok())
         {
             let terms = met.map(|(vertex, entry)| (vertex - live.start, weights[entry]));
@@ -244,7 +246,7 @@ impl<R: Ring> Sweep<'_, R> {
     #[inline]
     fn weighted_sum(
         &self,
-        block: &Block,
+        block: &LaneBlock,
         terms: impl Iterator<Item = (usize, i64)>,
         vector: usize,
     ) -> R::Element {
@@ -263,8 +265,8 @@ impl<R: Ring> Sweep<'_, R> {
 
     pub(crate) fn is_zero(&mut self) -> bool {
         match &mut self.state {
-            State::Lanes(block) => block.is_zero(),
-            State::Elements(state) => state.iter().all(R::is_zero),
+            SweepState::Lanes(block) => block.is_zero(),
+            SweepState::Elements(state) => state.iter().all(R::is_zero),
         }
     }
 }

@@ -43,12 +43,12 @@ pub(super) struct NarrowMatrix {
     modulus: f64,
     /// The layer that each layer is reached from.
     sources: Vec<usize>,
-    layers: Vec<Layer>,
+    layers: Vec<NarrowLayer>,
     /// Where each vertex lies within its layer's vector.
     pub(super) places: Vec<u32>,
 }
 
-struct Layer {
+struct NarrowLayer {
     /// For each group of rows, how many arcs the longest has.
     lengths: Vec<u32>,
     /// The place that each row of a group reads next. A row that has ended reads a zero.
@@ -83,7 +83,7 @@ impl NarrowMatrix {
             (0..period).map(|layer| (layer + period - advance) % period).collect();
         let layer = |(rows, &source): (&Vec<usize>, &usize)| {
             let zero = orders[source].len() as u32;
-            let mut layer = Layer { lengths: Vec::new(), arcs: Vec::new() };
+            let mut layer = NarrowLayer { lengths: Vec::new(), arcs: Vec::new() };
             for rows in rows.chunks(GROUP) {
                 let (start, length) = (layer.arcs.len(), lengths[rows[0]]);
                 layer.lengths.push(length as u32);
@@ -125,7 +125,7 @@ impl NarrowMatrix {
     /// Sets `target` to the vector on `layer` that follows `source`. Both come from [`Self::zeros`].
     pub(super) fn step(&self, layer: usize, source: &[i32], target: &mut [i32]) {
         let target = &mut target[..self.len(layer)];
-        let (Layer { lengths, arcs }, mut sums) =
+        let (NarrowLayer { lengths, arcs }, mut sums) =
             (&self.layers[layer], [[0; GROUP]; STRETCH / GROUP]);
         let (mut arcs, reciprocal) = (&arcs[..], self.modulus.recip());
         for (target, lengths) in target.chunks_mut(STRETCH).zip(lengths.chunks(STRETCH / GROUP)) {

@@ -63,7 +63,7 @@ pub(crate) fn totals(
                 vector[matrix.places[vertex] as usize] = modulus.balanced(residue) as i32;
             }
         }
-        Side { spare: matrix.zeros(), matrix, layer, vector }
+        SweepSide { spare: matrix.zeros(), matrix, layer, vector }
     };
     let (mut ahead, mut behind) = threads::join(
         parallel,
@@ -107,14 +107,14 @@ pub(crate) fn totals(
 }
 
 /// A vector on its way, with the matrix that moves it.
-struct Side {
+struct SweepSide {
     matrix: NarrowMatrix,
     layer: usize,
     vector: Vec<i32>,
     spare: Vec<i32>,
 }
 
-impl Side {
+impl SweepSide {
     fn live(&self) -> &[i32] {
         &self.vector[..self.matrix.len(self.layer)]
     }

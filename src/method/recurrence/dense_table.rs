@@ -6,10 +6,10 @@ use crate::annihilator::PolynomialSize;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::bits::BitMatrix;
-use crate::matrix::modular::{self, Operator, Scalars, on_scalars};
+use crate::matrix::modular::{self, ModularScalars, Operator, on_scalars};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
-use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::progress::Progress;
 use crate::ring::{Arithmetic, Count, Ring, on_ring};
 use crate::{Method, Result};
@@ -28,7 +28,7 @@ impl Algorithm for DenseTable {
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         let (modulus, system) = (modulus(&problem.arithmetic)?, &*problem.system);
-        let is_table = !problem.is_total() && matches!(problem.moves, Moves::Sum { .. });
+        let is_table = !problem.is_total() && matches!(problem.moves, Exponents::Sum { .. });
         if !is_table || system.dimension() == 0 {
             return None;
         }
@@ -72,7 +72,7 @@ impl Algorithm for DenseTable {
             if picks_vertices(system) {
                 return pick(
                     system,
-                    |row, column| Scalars::count(ring, power.at(row, column)),
+                    |row, column| ModularScalars::count(ring, power.at(row, column)),
                     writing,
                     sink,
                 );
@@ -118,7 +118,7 @@ fn pick(
 }
 
 /// The same for any seeds and probes.
-fn weigh<R: Scalars>(
+fn weigh<R: ModularScalars>(
     ring: &R,
     system: &System,
     power: &modular::Strips<R>,

@@ -5,7 +5,7 @@ use crate::annihilator::{Annihilator, Sequence};
 use crate::machine::cost::Cost;
 use crate::matrix::model::real;
 use crate::method::moves::steps;
-use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::polynomial::{self, Divisor, extend, halving, has_fast_series};
 use crate::progress::Progress;
 use crate::ring::{Ring, on_ring};
@@ -66,8 +66,8 @@ impl Algorithm for FromRecurrence {
         let (first, progress) = (moves.first() / stride, Progress::of(job.options, "squaring"));
         on_ring!(job.arithmetic(), |ring| {
             let count = match moves {
-                Moves::Series { step, count, .. } => {
-                    let (terms, step) = (Terms::new(ring, sequence, route), step / stride);
+                Exponents::Series { step, count, .. } => {
+                    let (terms, step) = (RingSequence::new(ring, sequence, route), step / stride);
                     let take = &mut |term: &_| sink(&ring.count(term));
                     let stepping = Progress::of(job.options, "stepping");
                     return match is_stepped(job.problem) {
@@ -77,13 +77,15 @@ impl Algorithm for FromRecurrence {
                         false => terms.in_leaps(&first, &step, *count, stepping, take),
                     };
                 }
-                Moves::Sum { last, .. } if moves.is_range() => {
+                Exponents::Sum { last, .. } if moves.is_range() => {
                     let sums = sequence.partial_sums();
-                    let sums = Terms::new(ring, &sums, route);
+                    let sums = RingSequence::new(ring, &sums, route);
                     let before = sums.term(&first, progress)?;
                     Ring::sub(ring, &sums.term(&(last + 1u8), progress)?, &before)
                 }
-                Moves::Sum { .. } => Terms::new(ring, sequence, route).term(&first, progress)?,
+                Exponents::Sum { .. } => {
+                    RingSequence::new(ring, sequence, route).term(&first, progress)?
+                }
             };
             ring.release_scratch();
             sink(&ring.count(&count))
@@ -95,7 +97,7 @@ impl Algorithm for FromRecurrence {
 fn is_stepped(problem: &Problem<'_>) -> bool {
     const LEAST_LEAP: f64 = 200.0;
     const LEAP_IN_ORDERS: f64 = 20.0;
-    let Moves::Series { step, .. } = &problem.moves else { return false };
+    let Exponents::Series { step, .. } = &problem.moves else { return false };
     real(step) / problem.stride() as f64
         <= LEAST_LEAP + LEAP_IN_ORDERS * problem.polynomial_size().degree
 }
@@ -106,10 +108,12 @@ fn cost(problem: &Problem<'_>, term: Cost) -> Cost {
     let (size, stride, (first, last)) =
         (problem.polynomial_size(), problem.stride(), moves.reals());
     match moves {
-        Moves::Sum { .. } if first > 0.0 && moves.is_range() => return term.repeated(2.0),
-        Moves::Sum { .. } => return term,
-        Moves::Series { count, .. } if !is_stepped(problem) => return term.repeated(*count as f64),
-        Moves::Series { .. } => {}
+        Exponents::Sum { .. } if first > 0.0 && moves.is_range() => return term.repeated(2.0),
+        Exponents::Sum { .. } => return term,
+        Exponents::Series { count, .. } if !is_stepped(problem) => {
+            return term.repeated(*count as f64);
+        }
+        Exponents::Series { .. } => {}
     }
     let (degree, gap, words) = (size.degree, stride as f64, model.words(last));
     let (terms, mean) = ((last - first) / gap, (model.words(first) + words) / 2.0);
@@ -125,7 +129,7 @@ fn cost(problem: &Problem<'_>, term: Cost) -> Cost {
 }
 
 /// A sequence in a ring.
-struct Terms<'a, R: Ring> {
+struct RingSequence<'a, R: Ring> {
     ring: &'a R,
     sequence: &'a Sequence,
     route: FromRecurrence,
@@ -139,7 +143,7 @@ struct Terms<'a, R: Ring> {
 
 type Take<'a, E> = dyn FnMut(&E) -> Result<()> + 'a;
 
-impl<'a, R: Ring> Terms<'a, R> {
+impl<'a, R: Ring> RingSequence<'a, R> {
     fn new(ring: &'a R, sequence: &'a Sequence, route: FromRecurrence) -> Self {
         let (m, degree) = (ring.elements(&sequence.polynomial), sequence.degree());
         let delay = m[..degree].iter().take_while(|c| R::is_zero(c)).count();

@@ -16,7 +16,7 @@ use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
 use crate::matrix::run::Run;
-use crate::method::{Algorithm, Estimate, Job, Moves, Problem, Sink};
+use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::polynomial::{Divisor, power_of_x};
 use crate::progress::Progress;
 use crate::ring::{Count, Ring, on_ring};
@@ -37,7 +37,7 @@ impl Algorithm for FromRemainder {
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
-        let applies = !problem.is_total() && matches!(problem.moves, Moves::Sum { .. });
+        let applies = !problem.is_total() && matches!(problem.moves, Exponents::Sum { .. });
         applies.then(|| Estimate { sweeps: true, ..super::estimate(problem, cost(problem)) })
     }
 
@@ -85,7 +85,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
 /// `m` is a likely annihilator from `search`. The system has one layer.
 fn answer<R: Ring>(
     run: &Run<'_, R>,
-    moves: &Moves,
+    moves: &Exponents,
     search: Search,
     mut m: Vec<BigInt>,
     sink: &mut Sink<'_>,
@@ -94,7 +94,7 @@ fn answer<R: Ring>(
     loop {
         let r = remainder(run.ring, moves, &m, run.progress("squaring"))?;
         run.ring.release_scratch();
-        let table = Table { run, horner: &horner, m: run.ring.elements(&m) };
+        let table = RecurrenceTable { run, horner: &horner, m: run.ring.elements(&m) };
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
@@ -125,7 +125,7 @@ fn answer<R: Ring>(
 /// A range is (x^(b+1) − x^a)/(x − 1), and the division is exact modulo (x − 1)·m.
 pub(super) fn remainder<R: Ring>(
     ring: &R,
-    moves: &Moves,
+    moves: &Exponents,
     m: &[BigInt],
     progress: Progress<'_>,
 ) -> Result<Vec<R::Element>> {
@@ -142,13 +142,13 @@ pub(super) fn remainder<R: Ring>(
     Ok(sum)
 }
 
-struct Table<'a, R: Ring> {
+struct RecurrenceTable<'a, R: Ring> {
     run: &'a Run<'a, R>,
     horner: &'a Horner<'a, R>,
     m: Vec<R::Element>,
 }
 
-impl<R: Ring> Table<'_, R> {
+impl<R: Ring> RecurrenceTable<'_, R> {
     /// Writes the rows from `done` on, and counts them there.
     fn by_horner(
         &self,

@@ -1,17 +1,17 @@
 //! Paths, cycles, permutations and other maps, in time that does not depend on the moves.
 
-use super::neighbourhoods::Stepping;
+use super::neighbourhoods::LiveStepping;
 use super::output::Output;
 use super::{Prices, SparseAlgorithm, size};
 use crate::Method;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::matrix::model::Growth;
+use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::moves::Lengths;
+use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 
@@ -36,7 +36,7 @@ impl SparseAlgorithm for Maps {
         let entries = system.seeds.len() as f64 + if map == &system.matrix { rows } else { 0.0 };
         let entries = if problem.is_total() { problem.numbers() } else { entries };
         // However many moves there are, each vertex starts one walk at the most.
-        let growth = Growth::steady(problem.growth.start + rows.log2(), 0.0);
+        let growth = GrowthModel::steady(problem.growth.start + rows.log2(), 0.0);
         Some(Estimate { growth, is_optimal: true, ..prices.estimate(problem, cost, entries) })
     }
 
@@ -55,8 +55,8 @@ impl SparseAlgorithm for Maps {
             return output.matched(scalars, problem, counts.map(Ok));
         }
         let (power, is_transposed) = (power.into_matrix(), map != &system.matrix);
-        let lengths = Lengths::exactly(1);
-        let stepping = Stepping { scalars, job, lengths, work: 4.0 * size(problem) };
+        let lengths = SmallExponents::exactly(1);
+        let stepping = LiveStepping { scalars, job, lengths, work: 4.0 * size(problem) };
         match is_transposed {
             true if system.pairing == Pairing::Every => stepping.table(&power, output),
             true => stepping.answer((&power.transposed(), &power), output),

@@ -22,7 +22,7 @@ use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::matrix::sparse::accumulator::BYTES_A_PLACE;
-use crate::matrix::sparse::scalars::{Bignums, Scalars, Stop, Words};
+use crate::matrix::sparse::scalars::{Bignums, CheckedWords, Scalars, Stop};
 use crate::ring::Arithmetic;
 use crate::{Method, Result};
 use output::Output;
@@ -74,14 +74,17 @@ impl<A: SparseAlgorithm> Algorithm for A {
 
     fn run_sparse(&self, job: &Job<'_>, sink: &mut RowSink<'_>) -> Result<()> {
         let output = &mut Output::new(sink);
-        let outcome = match (A::answer(&Words(job.arithmetic()), job, output), job.arithmetic()) {
-            (Err(Stop::Overflow), Arithmetic::Word(modulus)) => A::answer(modulus, job, output),
-            (Err(Stop::Overflow), Arithmetic::Exact(_)) => A::answer(&Bignums(None), job, output),
-            (Err(Stop::Overflow), Arithmetic::Wide(modulus)) => {
-                A::answer(&Bignums(Some(modulus)), job, output)
-            }
-            (outcome, _) => outcome,
-        };
+        let outcome =
+            match (A::answer(&CheckedWords(job.arithmetic()), job, output), job.arithmetic()) {
+                (Err(Stop::Overflow), Arithmetic::Word(modulus)) => A::answer(modulus, job, output),
+                (Err(Stop::Overflow), Arithmetic::Exact(_)) => {
+                    A::answer(&Bignums(None), job, output)
+                }
+                (Err(Stop::Overflow), Arithmetic::Wide(modulus)) => {
+                    A::answer(&Bignums(Some(modulus)), job, output)
+                }
+                (outcome, _) => outcome,
+            };
         outcome.map_err(|stop| match stop {
             Stop::Failed(error) => *error,
             Stop::Overflow => unreachable!("only words overflow"),

@@ -15,7 +15,7 @@ use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::rows::{NewRows, Rows};
 use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::moves::Lengths;
+use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 use std::mem::swap;
@@ -56,7 +56,8 @@ impl SparseAlgorithm for Neighbourhoods {
         let lengths = problem.moves.lengths().expect("the moves of a plan fit a word");
         let trial = trial(problem, lengths);
         let matrix = (&problem.system.matrix, problem.transposed());
-        Stepping { scalars, job, lengths, work: trial.work + trial.steps }.answer(matrix, output)
+        LiveStepping { scalars, job, lengths, work: trial.work + trial.steps }
+            .answer(matrix, output)
     }
 }
 
@@ -78,7 +79,7 @@ pub(super) fn try_meeting(
     })
 }
 
-fn trial(problem: &Problem<'_>, lengths: Lengths) -> Trial {
+fn trial(problem: &Problem<'_>, lengths: SmallExponents) -> Trial {
     const SAFE: &str = "booleans cannot overflow";
     let (system, moves) = (&*problem.system, lengths.last());
     *problem.survey.trial.get_or_init(|| {
@@ -108,13 +109,13 @@ fn trial(problem: &Problem<'_>, lengths: Lengths) -> Trial {
 }
 
 /// Reports progress whenever enough work has been done since the last time.
-pub(super) struct Pace<'a> {
+pub(super) struct ProgressMeter<'a> {
     progress: Progress<'a>,
     work_a_report: u64,
     next_report: u64,
 }
 
-impl<'a> Pace<'a> {
+impl<'a> ProgressMeter<'a> {
     pub(super) fn new(job: &Job<'_>, progress: Progress<'a>, work: u64) -> Self {
         let work_a_report = (4.0 * TASK_WORK) as u64 / job.words.max(1) as u64;
         Self { progress, work_a_report, next_report: work + work_a_report }
@@ -133,8 +134,8 @@ impl<'a> Pace<'a> {
 /// Gives `take` the index and count of each length, until the walks die out.
 pub(super) fn meet<S: Scalars>(
     meeting: &mut Meeting<'_, S>,
-    lengths: Lengths,
-    pace: &mut Pace<'_>,
+    lengths: SmallExponents,
+    pace: &mut ProgressMeter<'_>,
     mut take: impl FnMut(usize, S::Value) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let (mut moves, last) = (0, lengths.last());
@@ -157,15 +158,15 @@ pub(super) fn meet<S: Scalars>(
 }
 
 /// A job's seeds and probes, to be taken through some matrix for these lengths.
-pub(super) struct Stepping<'a, S> {
+pub(super) struct LiveStepping<'a, S> {
     pub(super) scalars: &'a S,
     pub(super) job: &'a Job<'a>,
-    pub(super) lengths: Lengths,
+    pub(super) lengths: SmallExponents,
     /// About how many entries that adds.
     pub(super) work: f64,
 }
 
-impl<S: Scalars> Stepping<'_, S> {
+impl<S: Scalars> LiveStepping<'_, S> {
     /// It takes the matrix and its transpose.
     pub(super) fn answer(
         &self,
@@ -200,8 +201,12 @@ impl<S: Scalars> Stepping<'_, S> {
         states: &Rows<'_, S::Value>,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
-        let stepping =
-            Stepping { scalars, job, lengths: Lengths::exactly(0), work: states.len() as f64 };
+        let stepping = LiveStepping {
+            scalars,
+            job,
+            lengths: SmallExponents::exactly(0),
+            work: states.len() as f64,
+        };
         stepping.spread(states, states, output)
     }
 
@@ -226,7 +231,7 @@ impl<S: Scalars> Stepping<'_, S> {
             Progress::of(self.job.options, "stepping"),
             &|[state, spare, sum, readings], part, progress| {
                 let mut rows = NewRows::with_capacity(part.len());
-                let mut pace = Pace::new(self.job, progress, state.work() + spare.work());
+                let mut pace = ProgressMeter::new(self.job, progress, state.work() + spare.work());
                 for seed in part.clone() {
                     state.load(seeds.row(seed))?;
                     for moves in 0..=last {
@@ -273,7 +278,7 @@ impl<S: Scalars> Stepping<'_, S> {
                 self.load(),
                 progress,
                 &|meeting, part, progress| {
-                    let mut pace = Pace::new(job, progress, meeting.work());
+                    let mut pace = ProgressMeter::new(job, progress, meeting.work());
                     let mut sums = vec![S::Value::default(); part.len()];
                     for (seed, sum) in part.zip(&mut sums) {
                         meeting.start(seeds.row(seed), probes.row(seed), None)?;
@@ -286,7 +291,7 @@ impl<S: Scalars> Stepping<'_, S> {
         }
         if seeds.height() == 1 {
             let (mut meeting, pace) =
-                (Meeting::new(scalars, matrix), &mut Pace::new(job, progress, 0));
+                (Meeting::new(scalars, matrix), &mut ProgressMeter::new(job, progress, 0));
             meeting.start(seeds.row(0), probes.row(0), None)?;
             return meet(&mut meeting, lengths, pace, |at, count| {
                 output.number(scalars, at, &count)
@@ -298,7 +303,7 @@ impl<S: Scalars> Stepping<'_, S> {
             self.load(),
             progress,
             &|(meeting, sums), part, progress| {
-                let mut pace = Pace::new(job, progress, meeting.work());
+                let mut pace = ProgressMeter::new(job, progress, meeting.work());
                 part.into_iter().try_for_each(|seed| {
                     meeting.start(seeds.row(seed), probes.row(seed), None)?;
                     meet(meeting, lengths, &mut pace, |at, count| {

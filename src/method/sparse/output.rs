@@ -4,7 +4,7 @@
 
 use crate::Result;
 use crate::matrix::sparse::scalars::{Counts, Scalars, Stop};
-use crate::method::{Moves, Problem, Sink};
+use crate::method::{Exponents, Problem, Sink};
 use crate::ring::Count;
 use std::slice::from_ref;
 
@@ -59,9 +59,9 @@ pub(crate) fn with_zeros(
         })
     })?;
     let numbers = match problem.moves {
-        Moves::Series { count, .. } => count,
-        Moves::Sum { .. } if problem.is_total() => 1,
-        Moves::Sum { .. } => problem.system.readings() as u64,
+        Exponents::Series { count, .. } => count,
+        Exponents::Sum { .. } if problem.is_total() => 1,
+        Exponents::Sum { .. } => problem.system.readings() as u64,
     };
     (next..numbers).try_for_each(|_| sink(&zero))
 }

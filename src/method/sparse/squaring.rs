@@ -4,7 +4,7 @@
 //! The exponent is taken from its lowest bit up, so that the seeds ride along as rows. A range needs
 //! no sum of matrices, which would fill in: with s(k) = v + … + M^(k−1)·v, s(2k) = s(k) + Mᵏ·s(k).
 
-use super::neighbourhoods::Stepping;
+use super::neighbourhoods::LiveStepping;
 use super::output::Output;
 use super::workers::Workers;
 use super::{Prices, SparseAlgorithm};
@@ -17,7 +17,7 @@ use crate::matrix::sparse::rows::{NewRows, Rows};
 use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
 use crate::method::moves::over_squarings;
-use crate::method::{Estimate, Job, Moves, Problem};
+use crate::method::{Estimate, Exponents, Job, Problem};
 use crate::progress::Progress;
 use num_bigint::BigUint;
 
@@ -45,8 +45,8 @@ impl SparseAlgorithm for SparseSquaring {
         };
         let prices = Prices::of(problem, last_moves);
         let terms = match problem.moves {
-            Moves::Series { count, .. } => count as f64,
-            Moves::Sum { .. } => 1.0,
+            Exponents::Series { count, .. } => count as f64,
+            Exponents::Sum { .. } => 1.0,
         };
         let reading = terms
             * ((states * (width + 1.0) + system.probes.len() as f64) * prices.product
@@ -61,14 +61,14 @@ impl SparseAlgorithm for SparseSquaring {
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
         let (problem, system) = (job.problem, &*job.problem.system);
         let make = || Accumulator::new(scalars, system.dimension());
-        let products = Products { scalars, job, workers: Workers::new(&make) };
+        let products = SparseMultiplier { scalars, job, workers: Workers::new(&make) };
         let (seeds, probes) =
             (Rows::of(scalars, &system.seeds)?, Rows::of(scalars, &system.probes)?);
-        let Moves::Series { first, step, count } = &problem.moves else {
+        let Exponents::Series { first, step, count } = &problem.moves else {
             let (first, last) = (problem.moves.first(), problem.moves.last());
             let states = products.advanced(seeds, first, &(last - first + 1u8))?;
             return match system.pairing {
-                Pairing::Every => Stepping::reading(scalars, job, &states, output),
+                Pairing::Every => LiveStepping::reading(scalars, job, &states, output),
                 _ => products
                     .read(&states, &probes, |counts| output.matched(scalars, problem, counts)),
             };
@@ -101,13 +101,13 @@ impl SparseAlgorithm for SparseSquaring {
 /// The count of one seed after another.
 type SeedCounts<'a, V> = dyn Iterator<Item = Result<V, Stop>> + 'a;
 
-struct Products<'a, S: Scalars> {
+struct SparseMultiplier<'a, S: Scalars> {
     scalars: &'a S,
     job: &'a Job<'a>,
     workers: Workers<'a, Accumulator<'a, S>>,
 }
 
-impl<'a, S: Scalars> Products<'a, S> {
+impl<'a, S: Scalars> SparseMultiplier<'a, S> {
     /// The sum of the rows after each of `count` numbers of moves, from `first` on.
     fn advanced<'r>(
         &self,

@@ -5,7 +5,7 @@
 //! trace of Mⁿ, which is the logarithmic derivative of the Schur complement 1 − Σ f(k)·xᵏ.
 //! No hub is ever expanded from a lesser vertex, as in Chiba and Nishizeki (1985).
 
-use super::neighbourhoods::{Pace, meet, stepping_seconds, try_meeting};
+use super::neighbourhoods::{ProgressMeter, meet, stepping_seconds, try_meeting};
 use super::output::Output;
 use super::trial::Trial;
 use super::workers::Workers;
@@ -16,7 +16,7 @@ use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
-use crate::method::moves::Lengths;
+use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 
@@ -103,12 +103,13 @@ fn traces<S: Scalars>(scalars: &S, job: &Job<'_>, last: u64) -> Result<Vec<S::Va
     // Tasks are cut small, because the last vertices have far more than their share of the work.
     let work =
         16.0 * (trial.work + (matrix.height() as u64 * last * last) as f64) * job.words as f64;
-    let inner = Lengths { first: 0, step: 1, count: last - 1, is_summed: false };
+    let inner = SmallExponents { first: 0, step: 1, count: last - 1, is_summed: false };
     let progress = Progress::of(job.options, "stepping");
     let (workers, load) = (Workers::new(&make), (matrix.height(), work));
     let workspaces =
         workers.into_workspaces(load, progress, &|(meeting, traces), part, progress| {
-            let (mut pace, mut added) = (Pace::new(job, progress, meeting.work()), zeros());
+            let (mut pace, mut added) =
+                (ProgressMeter::new(job, progress, meeting.work()), zeros());
             let mut returns = Vec::new();
             for vertex in part {
                 returns.clear();

@@ -1,7 +1,7 @@
 //! One layer of packing, taken off. Every checksum and length is checked, so that a damaged file
 //! is an error and never a smaller graph.
 
-use super::Packing;
+use super::Container;
 use super::members::Members;
 use crate::read::input::{self, Input, unreadable};
 use crate::{Error, Options, Result};
@@ -15,28 +15,28 @@ const TAR_BLOCK: u64 = 512;
 const SKIPPED_AT_ONCE: u64 = 1 << 20;
 
 pub(super) fn open(
-    packing: Packing,
+    packing: Container,
     input: Input,
     member: Option<&str>,
     options: &Options,
 ) -> Result<Input> {
     let inner = input.path.with_extension("");
     match packing {
-        Packing::Gzip => Input::of(
+        Container::Gzip => Input::of(
             &inner,
             Unpacking(packing, flate2::read::MultiGzDecoder::new(input.into_reader())),
         ),
-        Packing::Bzip2 => Input::of(
+        Container::Bzip2 => Input::of(
             &inner,
             Unpacking(packing, bzip2::read::MultiBzDecoder::new(input.into_reader())),
         ),
-        Packing::Zip => from_zip(input.into_bytes(options)?, Members::new(member), options),
-        Packing::Tar => from_tar(input.into_reader(), Members::new(member), options),
+        Container::Zip => from_zip(input.into_bytes(options)?, Members::new(member), options),
+        Container::Tar => from_tar(input.into_reader(), Members::new(member), options),
     }
 }
 
 /// A reader whose errors say which layer is at fault.
-struct Unpacking<R>(Packing, R);
+struct Unpacking<R>(Container, R);
 
 impl<R: Read> Read for Unpacking<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -44,7 +44,7 @@ impl<R: Read> Read for Unpacking<R> {
     }
 }
 
-fn damaged(packing: Packing, cause: impl Into<io::Error>) -> io::Error {
+fn damaged(packing: Container, cause: impl Into<io::Error>) -> io::Error {
     let cause: io::Error = cause.into();
     // The system's own errors, and those that an outer layer has put in words, stay as they are.
     if cause.raw_os_error().is_some() || cause.get_ref().is_some_and(|cause| cause.is::<Damaged>())
@@ -71,7 +71,7 @@ fn from_zip(bytes: Vec<u8>, mut members: Members, options: &Options) -> Result<I
         | zip::result::ZipError::CompressionMethodNotSupported(_) => {
             Error::input("this zip archive is encrypted or unusually compressed: unpack it first")
         }
-        error => unreadable(damaged(Packing::Zip, error)),
+        error => unreadable(damaged(Container::Zip, error)),
     };
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(fault)?;
     let mut best = 0;
@@ -81,13 +81,13 @@ fn from_zip(bytes: Vec<u8>, mut members: Members, options: &Options) -> Result<I
         }
     }
     let (name, warning) = members.choice()?;
-    let member = Unpacking(Packing::Zip, archive.by_index(best).map_err(fault)?);
+    let member = Unpacking(Container::Zip, archive.by_index(best).map_err(fault)?);
     Ok(Input::held(Path::new(&name), input::read_all(member, options)?, warning))
 }
 
 /// A tar archive has no index, so the best member so far is held until a better one comes.
 fn from_tar(reader: impl Read, mut members: Members, options: &Options) -> Result<Input> {
-    let fault = |cause: io::Error| unreadable(damaged(Packing::Tar, cause));
+    let fault = |cause: io::Error| unreadable(damaged(Container::Tar, cause));
     let cut_off = || fault(io::ErrorKind::UnexpectedEof.into());
     let (mut archive, mut best) = (tar::Archive::new(reader), Vec::new());
     for entry in archive.entries().map_err(fault)? {

@@ -15,14 +15,14 @@ use crate::{Error, Options, Result};
 const MAX_LAYERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Packing {
+enum Container {
     Gzip,
     Bzip2,
     Zip,
     Tar,
 }
 
-impl Packing {
+impl Container {
     fn of(head: &[u8]) -> Option<Self> {
         const TAR_MAGIC_AT: usize = 257;
         let tar_magic = head.get(TAR_MAGIC_AT..).and_then(<[u8]>::first_chunk);
@@ -46,13 +46,13 @@ pub(super) fn unpacked(
     options: &Options,
 ) -> Result<Input> {
     for _ in 0..=MAX_LAYERS {
-        let Some(packing) = Packing::of(&input.head) else {
+        let Some(packing) = Container::of(&input.head) else {
             return match member {
                 Some(_) => Err(no_archive()),
                 None => Ok(input),
             };
         };
-        let is_archive = matches!(packing, Packing::Zip | Packing::Tar);
+        let is_archive = matches!(packing, Container::Zip | Container::Tar);
         let warning = input.warning.take();
         input = open(packing, input, member.take_if(|_| is_archive), options)?;
         input.warning = input.warning.or(warning);
@@ -65,7 +65,7 @@ pub(super) fn no_archive() -> Error {
 }
 
 #[cfg(not(feature = "archives"))]
-fn open(packing: Packing, _: Input, _: Option<&str>, _: &Options) -> Result<Input> {
+fn open(packing: Container, _: Input, _: Option<&str>, _: &Options) -> Result<Input> {
     let name = packing.name();
     Err(Error::input(format!(
         "it is a {name} file: unpack it, or build matwalk with its \"archives\" feature"

@@ -109,7 +109,7 @@ pub(super) struct Batch {
 }
 
 /// The sweeping of one cell.
-pub(super) struct Step {
+pub(super) struct CellStep {
     width: usize,
     row: usize,
     /// The places that the cell may move to.
@@ -123,7 +123,7 @@ pub(super) struct Step {
     beyond: u128,
 }
 
-impl Step {
+impl CellStep {
     /// For a strip of which at least `least` and at most `most` columns are left, counting this one.
     pub fn new(width: usize, row: usize, [least, most]: [usize; 2]) -> Self {
         const AHEAD: [(usize, isize); 4] = [(1, -2), (1, 2), (2, -1), (2, 1)];

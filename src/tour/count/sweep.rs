@@ -5,7 +5,7 @@
 //! shard is stepped by itself, in a table that fits the cache, and freed before the next. So only
 //! one generation of states is ever in memory. (Jensen splits his polygon counts in this way.)
 
-use super::frontier::{Batch, State, Step};
+use super::frontier::{Batch, CellStep, State};
 use super::table::StateTable;
 use crate::Result;
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ pub(super) fn count<T: Clone + Send + Sync + From<u8>>(
     let step_at = |cell: usize| {
         let left =
             [lengths.start(), lengths.end()].map(|length| length.saturating_sub(cell / width));
-        Step::new(width, cell % width, left)
+        CellStep::new(width, cell % width, left)
     };
     let (mut shards, mut tours) = (vec![vec![vec![(State::start(open), T::from(1))]]], Vec::new());
     for cell in 0..width * lengths.end() {
@@ -53,8 +53,8 @@ pub(super) fn count<T: Clone + Send + Sync + From<u8>>(
 /// Takes one step, and deals the new states into `fan` shards for the `next`.
 fn advance<T: Clone + Send>(
     shards: Vec<Shard<T>>,
-    step: &Step,
-    next: &Step,
+    step: &CellStep,
+    next: &CellStep,
     fan: usize,
     add: &(impl Fn(&mut T, &T) + Sync),
 ) -> Vec<Shard<T>> {

@@ -2,7 +2,7 @@
 //!
 //! The tours of n columns are the walks of n·w moves from the empty state to the finished one.
 
-use super::frontier::{Batch, State, Step};
+use super::frontier::{Batch, CellStep, State};
 use super::table::StateTable;
 use crate::Result;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
@@ -17,7 +17,7 @@ pub(super) struct Transfer {
 
 /// The states before one row, and the arcs from those expanded so far to the next row's.
 #[derive(Default)]
-struct Layer {
+struct RowLayer {
     table: StateTable,
     expanded: usize,
     arcs: Vec<[u32; 2]>,
@@ -29,15 +29,16 @@ pub(super) fn build(
     open: bool,
     watch: impl Fn(usize) -> Result<()>,
 ) -> Result<Transfer> {
-    let steps: Vec<Step> = (0..width).map(|row| Step::new(width, row, [usize::MAX; 2])).collect();
-    let mut layers: Vec<Layer> = steps.iter().map(|_| Layer::default()).collect();
+    let steps: Vec<CellStep> =
+        (0..width).map(|row| CellStep::new(width, row, [usize::MAX; 2])).collect();
+    let mut layers: Vec<RowLayer> = steps.iter().map(|_| RowLayer::default()).collect();
     let [start, finish] =
         [State::start(open), State::TOUR].map(|state| layers[0].table.number(state));
     let mut batch = Batch::default();
     while let Some(row) =
         layers.iter().position(|layer| layer.expanded < layer.table.states().len())
     {
-        let Layer { table, expanded, .. } = &mut layers[row];
+        let RowLayer { table, expanded, .. } = &mut layers[row];
         let first = *expanded;
         *expanded = table.states().len().min(first + STATES_A_BATCH);
         steps[row].expand(table.states()[first..*expanded].iter().copied(), &mut batch);

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use std::iter;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum BlockKind {
     Closed,
     /// A path whose ends are not a move apart.
     Open,
@@ -16,17 +16,17 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Block {
+pub(super) struct BoardBlock {
     pub width: usize,
     pub height: usize,
-    pub kind: Kind,
+    pub kind: BlockKind,
     /// Whether it must have the move from (width - 1, 2) to (width - 2, 0).
     pub right_port: bool,
     /// Whether it must have the move from (2, height - 1) to (0, height - 2).
     pub bottom_port: bool,
 }
 
-impl Block {
+impl BoardBlock {
     /// Finds such a block, which must exist.
     pub fn search(self, rng: &mut Rng) -> Tourney {
         const TRIES_A_CELL: usize = 4;
@@ -35,15 +35,15 @@ impl Block {
         let mut search = self.rules(&board);
         let wanted = set_of(&board, cells.iter().copied().filter(|&cell| self.covers(cell)));
         loop {
-            let start = if self.kind == Kind::Open { rng.usize(..cells.len()) } else { 0 };
+            let start = if self.kind == BlockKind::Open { rng.usize(..cells.len()) } else { 0 };
             if !self.may_start(cells[start]) {
                 continue;
             }
             search.ends = match self.kind {
-                Kind::Closed => set_of(&board, [(2, 1)]),
-                Kind::Open => !search.neighbours[start],
-                Kind::FromLeft => set_of(&board, [(0, 1)]),
-                Kind::FromAbove => set_of(&board, [(1, 0)]),
+                BlockKind::Closed => set_of(&board, [(2, 1)]),
+                BlockKind::Open => !search.neighbours[start],
+                BlockKind::FromLeft => set_of(&board, [(0, 1)]),
+                BlockKind::FromAbove => set_of(&board, [(1, 0)]),
             };
             search.tries = TRIES_A_CELL * cells.len();
             if search.extend(start, wanted ^ (1 << start), rng) {
@@ -51,7 +51,7 @@ impl Block {
             }
         }
         let mut path: Vec<Cell> = search.path.iter().map(|&index| cells[index]).collect();
-        if self.kind == Kind::Closed {
+        if self.kind == BlockKind::Closed {
             path.push(path[0]);
         }
         board.toggle_path(&path);
@@ -62,7 +62,7 @@ impl Block {
     }
 
     fn is_mirrored(self) -> bool {
-        self.height == 4 && self.kind == Kind::FromLeft
+        self.height == 4 && self.kind == BlockKind::FromLeft
     }
 
     /// Whether a cell is on the path searched for, and not on its mirror image.
@@ -76,7 +76,7 @@ impl Block {
         commoner_colour && (self.height != 4 || y % 3 == 0)
     }
 
-    fn rules(self, board: &Tourney) -> Search {
+    fn rules(self, board: &Tourney) -> BlockSearch {
         let Self { width, height, .. } = self;
         let ports = [
             self.right_port.then(|| [(width - 1, 2), (width - 2, 0)]),
@@ -89,7 +89,7 @@ impl Block {
             partners[board.index(other)] = set_of(board, [one]);
         }
         let neighbours = |cell| set_of(board, board.neighbours(cell).map(|found| found.1));
-        Search {
+        BlockSearch {
             neighbours: board.cells().map(neighbours).collect(),
             partners,
             half: if height == 4 {
@@ -97,7 +97,7 @@ impl Block {
             } else {
                 0
             },
-            ..Search::default()
+            ..BlockSearch::default()
         }
     }
 }
@@ -115,7 +115,7 @@ fn members(mut set: u128) -> impl Iterator<Item = usize> {
 }
 
 #[derive(Default)]
-struct Search {
+struct BlockSearch {
     neighbours: Vec<u128>,
     /// The other end of each cell's port.
     partners: Vec<u128>,
@@ -127,7 +127,7 @@ struct Search {
     path: Vec<usize>,
 }
 
-impl Search {
+impl BlockSearch {
     /// Looks for a path from `head` through all of `free`.
     fn extend(&mut self, head: usize, free: u128, rng: &mut Rng) -> bool {
         let found =

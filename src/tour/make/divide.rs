@@ -8,7 +8,7 @@
 //! The second half is always even, so only the first block can have an odd number of cells. On four
 //! rows no such path exists, and two mirror-image paths that share the block replace two ports.
 
-use super::block::{Block, Kind};
+use super::block::{BlockKind, BoardBlock};
 use crate::tour::tourney::{Cell, Tourney};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ pub(super) fn tour(width: usize, height: usize, open: bool, rng: &mut Rng) -> To
     };
     let board = Tourney::empty(width, height);
     let mut divider = Divider { board, rng, shortest, found: FxHashMap::default() };
-    divider.fill((0, 0), (width, height), if open { Kind::Open } else { Kind::Closed });
+    divider.fill((0, 0), (width, height), if open { BlockKind::Open } else { BlockKind::Closed });
     divider.board
 }
 
@@ -31,22 +31,22 @@ struct Divider<'a> {
     board: Tourney,
     rng: &'a mut Rng,
     shortest: usize,
-    found: FxHashMap<Block, Tourney>,
+    found: FxHashMap<BoardBlock, Tourney>,
 }
 
 impl Divider<'_> {
-    fn fill(&mut self, (left, top): Cell, (width, height): (usize, usize), kind: Kind) {
+    fn fill(&mut self, (left, top): Cell, (width, height): (usize, usize), kind: BlockKind) {
         let second = (width.max(height) / 2) & !1;
         if second < self.shortest {
             let (right_port, bottom_port) =
                 (left + width < self.board.width, top + height < self.board.height);
-            let block = Block { width, height, kind, right_port, bottom_port };
+            let block = BoardBlock { width, height, kind, right_port, bottom_port };
             let found = self.found.entry(block).or_insert_with(|| block.search(self.rng));
             self.board.paste((left, top), found);
         } else if width >= height {
             let cut = left + width - second;
             self.fill((left, top), (width - second, height), kind);
-            self.fill((cut, top), (second, height), Kind::FromLeft);
+            self.fill((cut, top), (second, height), BlockKind::FromLeft);
             self.splice(|across, along| (cut - 2 + across, top + along));
             if height == 4 {
                 self.splice(|across, along| (cut - 2 + across, 3 - along));
@@ -54,7 +54,7 @@ impl Divider<'_> {
         } else {
             let cut = top + height - second;
             self.fill((left, top), (width, height - second), kind);
-            self.fill((left, cut), (width, second), Kind::FromAbove);
+            self.fill((left, cut), (width, second), BlockKind::FromAbove);
             self.splice(|across, along| (left + along, cut - 2 + across));
         }
     }

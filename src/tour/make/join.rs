@@ -13,7 +13,7 @@ const MOST_ROUNDS: usize = 200;
 /// Says whether the tourney is now one piece.
 pub(super) fn join(board: &mut Tourney, rng: &mut Rng) -> bool {
     for _ in 0..MOST_ROUNDS {
-        let mut pieces = Pieces::of(board);
+        let mut pieces = Fragments::of(board);
         pieces.merge_by_rails(board, rng);
         if pieces.count == 1 {
             return true;
@@ -24,14 +24,14 @@ pub(super) fn join(board: &mut Tourney, rng: &mut Rng) -> bool {
     false
 }
 
-struct Pieces {
+struct Fragments {
     /// The piece that each cell began in.
     labels: Vec<u32>,
     parents: Vec<u32>,
     count: usize,
 }
 
-impl Pieces {
+impl Fragments {
     fn of(board: &Tourney) -> Self {
         const NONE: u32 = u32::MAX;
         let (mut labels, mut count) = (vec![NONE; board.moves.len()], 0);

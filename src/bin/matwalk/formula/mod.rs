@@ -15,7 +15,7 @@ use std::path::Path;
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
-pub enum Command {
+pub enum FormulaCommand {
     /// Prove the recurrence of a graph's walks, with its generating function and closed form
     Formula(Box<FormulaArgs>),
     /// Give a matrix's characteristic or minimal polynomial
@@ -28,7 +28,7 @@ pub enum Command {
     Guess(GuessArgs),
 }
 
-impl Command {
+impl FormulaCommand {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Formula(args) => args.run(),

@@ -2,7 +2,7 @@
 
 use super::PageArgs;
 use crate::counting::parse_digits;
-use crate::selection::Span;
+use crate::selection::NumberRange;
 use crate::{engine_args::EngineArgs, output::OutputArgs};
 use clap::{ArgGroup, Args};
 use matwalk::formula::{Equations, Recurrence};
@@ -67,7 +67,7 @@ fn parse<T>(argument: &str, options: &Options, parse: fn(&str) -> Result<T>) -> 
 // One index, or a range of them.
 #[derive(Clone, Debug)]
 struct Indices {
-    span: Span,
+    span: NumberRange,
     is_range: bool,
 }
 
