@@ -2,110 +2,99 @@
 //!
 //!     cargo bench --features internals --bench slide -- [fifteen] [greedy] [optimal]
 //!
-//! `optimal` reads the file that `SLIDE_POSITIONS` names: on each line a name, sixteen tiles with
-//! the blank's home first, and the optimal length.
+//! The positions are seeded and uniformly random, and are solved in five rounds. Lengths are taken
+//! over all the rounds, and each time is that of the median round.
+//!
+//! `optimal` reads the file that `SLIDE_POSITIONS` names. Each of its lines has a name, sixteen tiles
+//! with the blank's home first, and the optimal length.
 
+#[path = "support/medians.rs"]
+mod medians;
 #[path = "../tests/common/puzzle.rs"]
 mod puzzle;
 
 use matwalk::Result;
 use matwalk::slide::{Blank, Move, Moves, parse_tiles};
+use medians::{median, run_parts, timed};
 use puzzle::Puzzle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, fmt, fs};
 
 fn main() {
-    let named: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] = [("fifteen", fifteen), ("greedy", greedy), ("optimal", optimal)];
-    for (name, part) in parts {
-        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
-            part();
-        }
-    }
+    run_parts(&[("fifteen", fifteen), ("greedy", greedy), ("optimal", optimal)]);
 }
 
+/// The lengths of some solutions, and the time that one takes.
 #[derive(Default)]
 struct Tally {
-    positions: u32,
+    positions: usize,
     moves: usize,
-    worst: usize,
-    time: Duration,
+    most_moves: usize,
+    time_each: Duration,
 }
 
 impl Tally {
-    /// Times one solution, replays it, and gives its length.
-    fn add(
-        &mut self,
-        puzzle: Puzzle,
-        tiles: &[u32],
-        solve: impl FnOnce() -> Result<Moves>,
-    ) -> usize {
-        let began = Instant::now();
-        let moves: Vec<Move> = solve().unwrap().collect();
-        self.time += began.elapsed();
-        let length = puzzle.replay(tiles, moves.iter().map(|step| step.offset()));
-        self.positions += 1;
-        self.moves += length;
-        self.worst = self.worst.max(length);
-        length
+    /// Solves five rounds of `count` random positions. The same seed gives the same positions.
+    fn of(puzzle: Puzzle, count: u32, seed: u64, solve: &dyn Fn(&[u32]) -> Result<Moves>) -> Self {
+        let (mut tally, mut rng) = (Self::default(), fastrand::Rng::with_seed(seed));
+        let time_of_a_round = median(|_| {
+            let mut solve_one = || {
+                let tiles = puzzle.shuffled(&mut rng);
+                let (length, time) = replayed(puzzle, &tiles, solve);
+                tally.positions += 1;
+                tally.moves += length;
+                tally.most_moves = tally.most_moves.max(length);
+                time
+            };
+            (0..count).map(|_| solve_one()).sum()
+        });
+        Self { time_each: time_of_a_round / count, ..tally }
     }
 
     fn mean(&self) -> f64 {
-        self.moves as f64 / f64::from(self.positions)
+        self.moves as f64 / self.positions as f64
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { positions, worst, .. } = self;
-        let (mean, each) = (self.mean(), self.time / self.positions);
-        write!(f, "{positions} positions, mean {mean:.2} moves, worst {worst}, {each:.1?} each")
+        let (Self { positions, most_moves, time_each, .. }, mean) = (self, self.mean());
+        write!(f, "{positions} positions, {time_each:.1?} each; ")?;
+        write!(f, "{mean:.2} moves on average and {most_moves} at most")
     }
+}
+
+/// The length of a solution that has been seen to work, and the time it took to find.
+fn replayed(
+    puzzle: Puzzle,
+    tiles: &[u32],
+    solve: &dyn Fn(&[u32]) -> Result<Moves>,
+) -> (usize, Duration) {
+    let (moves, time) = timed(|| Vec::<Move>::from_iter(solve(tiles).expect("it is solvable")));
+    (puzzle.replay(tiles, moves.iter().map(|step| step.offset())), time)
 }
 
 fn fifteen() {
+    const POSITIONS_A_ROUND: u32 = 100_000;
+    const SEED: u64 = 15;
     let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::Last };
-    let (solver, mut rng) = (puzzle.solver(), fastrand::Rng::with_seed(15));
-    #[cfg_attr(not(feature = "internals"), expect(unused_mut))]
-    let [mut first, mut default, mut stages] = <[Tally; 3]>::default();
-    // The methods take turns, so that a change in the machine's pace falls on both.
-    for turn in 0..50 {
-        let positions: Vec<Vec<u32>> = (0..20_000).map(|_| puzzle.shuffled(&mut rng)).collect();
-        if turn == 0 {
-            first.add(puzzle, &positions[0], || solver.solve(&positions[0]));
-        }
-        for tiles in &positions {
-            default.add(puzzle, tiles, || solver.solve(tiles));
-        }
-        #[cfg(feature = "internals")]
-        for tiles in &positions {
-            stages.add(puzzle, tiles, || solver.solve_in_stages(tiles));
-        }
-    }
-    let worth = first.time.div_duration_f64(default.time / default.positions);
-    println!("4x4, default: {default}");
-    println!("4x4, first position with its tables: {:.1?}, as long as {worth:.0} more", first.time);
-    if stages.positions > 0 {
-        let ratio = default.time.div_duration_f64(stages.time);
-        println!("4x4, three stages: {stages}; the default takes {ratio:.1} times as long");
-    }
+    let solver = puzzle.solver();
+    let default = Tally::of(puzzle, POSITIONS_A_ROUND, SEED, &|tiles| solver.solve(tiles));
+    println!("4x4 by default: {default}");
+    #[cfg(feature = "internals")]
+    println!(
+        "4x4 by three stages alone: {}",
+        Tally::of(puzzle, POSITIONS_A_ROUND, SEED, &|tiles| solver.solve_in_stages(tiles))
+    );
 }
 
 fn greedy() {
-    let mut rng = fastrand::Rng::with_seed(200);
-    for (side, count) in [(5, 10_000), (10, 2000), (20, 500), (50, 100), (100, 30), (200, 10)] {
+    for (side, positions_a_round) in [(5, 2000), (10, 400), (50, 20), (200, 2)] {
         let puzzle = Puzzle { rows: side, columns: side, blank: Blank::Last };
-        let mut tally = Tally::default();
-        for _ in 0..count {
-            let tiles = puzzle.shuffled(&mut rng);
-            tally.add(puzzle, &tiles, || puzzle.solver().solve(&tiles));
-        }
-        let cube = side.pow(3) as f64;
-        let (mean, worst) = (tally.mean() / cube, tally.worst as f64 / cube);
-        let pace = tally.time.as_secs_f64() * 1e9 / tally.moves as f64;
-        println!(
-            "{side}x{side}: {tally}; mean {mean:.3} n³, worst {worst:.3} n³, {pace:.1} ns a move"
-        );
+        let solver = puzzle.solver();
+        let tally = Tally::of(puzzle, positions_a_round, 200, &|tiles| solver.solve(tiles));
+        let share = tally.mean() / side.pow(3) as f64;
+        println!("{side}x{side}: {tally}; the average is {share:.3} n³");
     }
 }
 
@@ -113,15 +102,19 @@ fn optimal() {
     let Some(path) = env::var_os("SLIDE_POSITIONS") else {
         return println!("optimal: skipped, since SLIDE_POSITIONS names no file");
     };
-    let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::First };
-    let (solver, mut tally) = (puzzle.solver().optimal(true), Tally::default());
     let text = fs::read_to_string(path).expect("SLIDE_POSITIONS names a readable file");
-    for line in text.lines().filter(|line| !line.starts_with('#')) {
-        let Some((name, numbers)) = line.trim().split_once(char::is_whitespace) else { continue };
-        let numbers = parse_tiles(numbers).unwrap();
-        let (&listed, tiles) = numbers.split_last().unwrap();
-        let length = tally.add(puzzle, tiles, || solver.solve(tiles));
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    let positions = Vec::from_iter(lines.filter_map(|line| line.trim().split_once([' ', '\t'])));
+
+    let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::First };
+    let solver = puzzle.solver().optimal(true);
+    let solve_one = |(name, numbers): &(&str, &str)| {
+        let numbers = parse_tiles(numbers).expect("numbers follow the name");
+        let (&listed, tiles) = numbers.split_last().expect("the length comes last");
+        let (length, time) = replayed(puzzle, tiles, &|tiles| solver.solve(tiles));
         assert_eq!(length, listed as usize, "position {name}");
-    }
-    println!("4x4, optimal: {tally}; all as listed, in {:.2?}", tally.time);
+        time
+    };
+    let time = median(|_| positions.iter().map(solve_one).sum());
+    println!("4x4 optimally: {} positions at their listed lengths in {time:.2?}", positions.len());
 }
