@@ -17,8 +17,9 @@ use num_traits::{PrimInt, ToPrimitive};
 
 const MOST_ROWS: usize = 32;
 
-/// The seeds that are stepped side by side.
+/// How many seeds are stepped side by side, and how many if their numbers fit in 32 bits.
 const LANES: usize = 4;
+const HALF_WORD_LANES: usize = 16;
 
 /// The most rows of lanes that are added in all, which takes about as long as a plan does.
 const MOST_SUMS: usize = 20_000;
@@ -46,8 +47,11 @@ pub(super) fn answer(
         ends(&system.seeds)? * ends(&system.probes)? * (moves.1 - moves.0 + 1) as f64 * growth;
     // Half of each range is far more than rounding can take from the bound.
     let mut counts = match bound {
-        _ if bound < (i64::MAX / 2) as f64 => counts::<i64>(system, moves),
-        _ if bound < (i128::MAX / 2) as f64 => counts::<i128>(system, moves),
+        _ if bound < (i32::MAX / 2) as f64 && system.seeds.height() > LANES => {
+            counts::<i32, HALF_WORD_LANES>(system, moves)
+        }
+        _ if bound < (i64::MAX / 2) as f64 => counts::<i64, LANES>(system, moves),
+        _ if bound < (i128::MAX / 2) as f64 => counts::<i128, LANES>(system, moves),
         _ => return None,
     };
     if system.pairing == Pairing::Total {
@@ -73,36 +77,36 @@ fn heaviest_row(matrix: &SparseMatrix) -> Option<f64> {
 
 /// One row times each lane's vector.
 #[inline(always)]
-fn dot<T: PrimInt + From<i64>>(
+fn dot<T: PrimInt, const N: usize>(
     matrix: &SparseMatrix,
     row: usize,
-    state: &[[T; LANES]; MOST_ROWS],
-) -> [T; LANES] {
+    state: &[[T; N]; MOST_ROWS],
+) -> [T; N] {
     let terms = matrix.columns(row).iter().map(|&column| state[column as usize % MOST_ROWS]);
-    let add = |a: [T; LANES], b: [T; LANES]| std::array::from_fn(|lane| a[lane] + b[lane]);
+    let add = |a: [T; N], b: [T; N]| std::array::from_fn(|lane| a[lane] + b[lane]);
     if matrix.is_all_ones() {
-        return terms.fold([T::zero(); LANES], add);
+        return terms.fold([T::zero(); N], add);
     }
     let weighted =
-        terms.zip(matrix.span(row)).map(|(term, at)| term.map(|x| x * value(matrix, at)));
-    weighted.fold([T::zero(); LANES], add)
+        terms.zip(matrix.span(row)).map(|(term, at)| term.map(|x| x * value::<T>(matrix, at)));
+    weighted.fold([T::zero(); N], add)
 }
 
-fn value<T: From<i64>>(matrix: &SparseMatrix, entry: usize) -> T {
+fn value<T: PrimInt>(matrix: &SparseMatrix, entry: usize) -> T {
     let stored = || matrix.narrow_values().expect("the bound has read every entry")[entry];
-    if matrix.is_all_ones() { 1.into() } else { stored().into() }
+    if matrix.is_all_ones() { T::one() } else { T::from(stored()).expect("it is within the bound") }
 }
 
 /// What each probe reads off each of its seeds.
-fn counts<T: PrimInt + From<i64> + Into<i128>>(
+fn counts<T: PrimInt + Into<i128>, const N: usize>(
     system: &System,
     (first, last): (usize, usize),
 ) -> Vec<i128> {
     let (mut counts, width) = (vec![0; system.readings()], system.probes_of(0).len());
-    for start in (0..system.seeds.height()).step_by(LANES) {
-        let seeds = start..system.seeds.height().min(start + LANES);
+    for start in (0..system.seeds.height()).step_by(N) {
+        let seeds = start..system.seeds.height().min(start + N);
         let [mut state, mut next] =
-            [&mut [[T::zero(); LANES]; MOST_ROWS], &mut [[T::zero(); LANES]; MOST_ROWS]];
+            [&mut [[T::zero(); N]; MOST_ROWS], &mut [[T::zero(); N]; MOST_ROWS]];
         for seed in seeds.clone() {
             for (vertex, entry) in system.seeds.row(seed) {
                 state[vertex][seed - start] = value(&system.seeds, entry);

@@ -68,6 +68,10 @@ impl Vector {
 
     /// The product entry by entry, on the vertices that both have, in the order of this one.
     pub(crate) fn times(&self, other: &Self) -> Self {
+        let is_all_ones = other.numerators.is_none() && other.denominator.is_one();
+        if is_all_ones && self.vertices == other.vertices {
+            return self.clone();
+        }
         let places: FxHashMap<usize, usize> = other.vertices.iter().copied().zip(0..).collect();
         let mut product = self.renumbered(|vertex| places.contains_key(&vertex).then_some(vertex));
         if other.numerators.is_some() {

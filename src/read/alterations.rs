@@ -31,14 +31,14 @@ impl Alterations {
         is_typed: bool,
     ) -> Result<Reading> {
         if conventions.pattern {
-            reading.graph = reading.graph.into_pattern();
+            *reading.graph = reading.graph.into_pattern();
         }
         if self.removes() {
             let rest = self.remove(&reading.graph, &conventions.options);
-            reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
+            *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
         if self.random_walk {
-            reading.graph = reading.graph.random_walk()?;
+            *reading.graph = reading.graph.random_walk()?;
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix;

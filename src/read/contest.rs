@@ -123,7 +123,7 @@ impl<'a> SizedMatrix<'a> {
         let mut reading = grid::read_plain(rows)?
             .map_or_else(|| grid::read(rows, Some(InputFormat::Matrix)), Ok)?;
         if first_label > 0 {
-            reading.graph = reading
+            *reading.graph = reading
                 .graph
                 .relabelled((first_label..).take(sizes.vertices).map(|label| label.to_string()))?;
         }

@@ -127,17 +127,24 @@ impl<'a> Graph6Line<'a> {
         Ok(Self { kind, size: size.try_into().unwrap_or(usize::MAX), data })
     }
 
-    /// The matrix, if each row is bits that fit a word. Long streams are of such graphs.
+    /// The matrix of a plain graph6 line with at most 64 vertices, as long streams have.
     fn small_matrix(&self) -> Option<SparseMatrix> {
         let mut rows = [0u64; u64::BITS as usize];
         let rows = rows.get_mut(..self.size).filter(|_| self.kind == Graph6Kind::Graph)?;
-        let mut place = 0;
-        for major in 0..self.size {
-            for minor in 0..major {
-                let bit = u64::from((self.data[place / 6] - BIAS) >> (5 - place % 6) & 1);
-                rows[major] |= bit << minor;
-                rows[minor] |= bit << major;
-                place += 1;
+        let mut characters = self.data.iter();
+        let (mut unread, mut unread_count) = (0u128, 0);
+        for vertex in 1..self.size {
+            // The next bits say which of the earlier vertices are neighbours, from vertex 0 on.
+            while unread_count < vertex {
+                unread = unread << 6 | u128::from(characters.next()? - BIAS);
+                unread_count += 6;
+            }
+            unread_count -= vertex;
+            let first_is_lowest = ((unread >> unread_count) as u64).reverse_bits();
+            let neighbours = first_is_lowest >> (u64::BITS as usize - vertex);
+            rows[vertex] = neighbours;
+            for (earlier, row) in rows[..vertex].iter_mut().enumerate() {
+                *row |= (neighbours >> earlier & 1) << vertex;
             }
         }
         Some(SparseMatrix::of_bits(rows))

@@ -95,6 +95,7 @@ pub(super) fn read(document: Document) -> Result<Reading> {
         return Err(document
             .error(first, "METIS lists each edge at both of its ends, and this file does not"));
     }
-    reading.description = format!("a METIS graph of {}", counted(header.edges, "undirected edge"));
+    reading.description =
+        format!("a METIS graph of {}", counted(header.edges, "undirected edge")).into();
     Ok(reading.warning(document.conventions.unheeded_direction("METIS, which is undirected")))
 }

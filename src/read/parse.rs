@@ -60,16 +60,26 @@ impl Conventions {
             && str::from_utf8(head).is_ok_and(is_graph6)
     }
 
-    fn graph6_lines(&self, lines: impl BufRead + Send + 'static, first_line: usize) -> Stream {
-        let (conventions, mut failed) = (self.clone(), false);
-        let readings = (first_line..).zip(lines.lines()).filter_map(move |(number, line)| {
-            let reading =
-                line.map_err(input::unreadable).and_then(|l| graph6::read(&l, &conventions));
-            reading.map_err(|error| error.at(format_args!("line {number}"))).transpose()
-        });
-        Box::new(
-            readings.take_while(move |reading| !std::mem::replace(&mut failed, reading.is_err())),
-        )
+    /// The graph on each line, up to the first line that is wrong.
+    fn graph6_lines(&self, mut lines: impl BufRead + Send + 'static, first_line: usize) -> Stream {
+        let (conventions, mut line) = (self.clone(), String::new());
+        let (mut numbers, mut has_failed) = (first_line.., false);
+        Box::new(std::iter::from_fn(move || {
+            while !has_failed {
+                let number = numbers.next()?;
+                line.clear();
+                let reading = match lines.read_line(&mut line) {
+                    Ok(0) => return None,
+                    Ok(_) => graph6::read(&line, &conventions),
+                    Err(error) => Err(input::unreadable(error)),
+                };
+                has_failed = reading.is_err();
+                if let Some(reading) = reading.transpose() {
+                    return Some(reading.map_err(|error| error.at(format_args!("line {number}"))));
+                }
+            }
+            None
+        }))
     }
 
     pub(super) fn parse(&self, text: &str, format: Option<InputFormat>) -> Result<Stream> {

@@ -2,19 +2,22 @@
 
 use super::document::counted;
 use crate::{Error, Graph};
+use std::borrow::Cow;
 
 /// One graph from a [`Source`](crate::Source), with what its user should be told.
 #[derive(Clone, Debug)]
 pub struct Reading {
-    pub(super) graph: Graph,
-    pub(super) description: String,
+    /// It is boxed because a stream hands each reading through several iterators.
+    pub(super) graph: Box<Graph>,
+    pub(super) description: Cow<'static, str>,
     pub(super) warnings: Vec<String>,
     pub(super) is_guess: bool,
 }
 
 impl Reading {
-    pub(super) fn new(graph: Graph, description: impl Into<String>) -> Self {
-        Self { graph, description: description.into(), warnings: Vec::new(), is_guess: false }
+    pub(super) fn new(graph: Graph, description: impl Into<Cow<'static, str>>) -> Self {
+        let (graph, description) = (Box::new(graph), description.into());
+        Self { graph, description, warnings: Vec::new(), is_guess: false }
     }
 
     pub(super) fn warning(mut self, warnings: impl IntoIterator<Item = String>) -> Self {
@@ -31,9 +34,14 @@ impl Reading {
         self
     }
 
-    /// The graph itself.
+    /// The graph that was read.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The graph, without the rest.
     pub fn into_graph(self) -> Graph {
-        self.graph
+        *self.graph
     }
 
     /// One line on how the input was understood. Its wording may change.

@@ -71,3 +71,60 @@ fn only_a_command_on_graphs_doubts_a_small_grid() {
     assert_eq!(run("power - 2", "1 1\n1 0"), (0, "2 1\n1 1\n".into(), String::new()));
     assert!(run("count - --moves 2", "1 1\n1 0").2.contains("--input-format"));
 }
+
+/// Enough small graphs for several rounds of batches, and the neighbours of each vertex as bits.
+fn random_graph6_stream() -> (Vec<String>, Vec<Vec<u32>>) {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let graph = |_| {
+        let size = rng.usize(1..=20);
+        let (mut neighbours, mut bits) = (vec![0u32; size], Vec::new());
+        for (a, b) in (0..size).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let is_edge = rng.bool();
+            neighbours[a] |= u32::from(is_edge) << b;
+            neighbours[b] |= u32::from(is_edge) << a;
+            bits.push(u8::from(is_edge));
+        }
+        bits.resize(bits.len().next_multiple_of(6), 0);
+        let sextets = bits.chunks(6).map(|bits| bits.iter().fold(0, |sum, bit| 2 * sum + bit));
+        let line = [size as u8].into_iter().chain(sextets).map(|value| char::from(value + 63));
+        (line.chain(['\n']).collect::<String>(), neighbours)
+    };
+    (0..12_000).map(graph).unzip()
+}
+
+/// A line for each graph, with the common neighbours of the two ends of each arc added up.
+fn closed_walks_of_three_moves(graphs: &[Vec<u32>]) -> String {
+    let count = |rows: &Vec<u32>| {
+        let pairs = (0..rows.len()).flat_map(|a| (0..rows.len()).map(move |b| (a, b)));
+        let arcs = pairs.filter(|&(a, b)| rows[a] >> b & 1 == 1);
+        arcs.map(|(a, b)| (rows[a] & rows[b]).count_ones()).sum::<u32>().to_string() + "\n"
+    };
+    graphs.iter().map(count).collect()
+}
+
+#[test]
+fn a_long_stream_is_answered_in_order_on_any_number_of_threads() {
+    let (lines, graphs) = random_graph6_stream();
+    let expected = (0, closed_walks_of_three_moves(&graphs), String::new());
+    for threads in [1, 3] {
+        let arguments = format!("count - --closed --moves 3 --threads {threads}");
+        assert!(run(&arguments, &lines.concat()) == expected, "{threads} threads");
+    }
+}
+
+#[test]
+fn a_long_stream_is_answered_up_to_its_first_fault() {
+    const GOOD_LINES: usize = 7000;
+    let (mut lines, graphs) = random_graph6_stream();
+    lines[GOOD_LINES] = "H!\n".into();
+    let (status, out, err) = run("count - --closed --moves 3", &lines.concat());
+    assert!(status == 2 && err.contains("line 7001"), "{err}");
+    assert!(out == closed_walks_of_three_moves(&graphs[..GOOD_LINES]));
+
+    // Each vertex of a triangle has two neighbours, and the graph of one edge has no vertex 2.
+    let triangles = "Bw\n".repeat(GOOD_LINES);
+    let (status, out, err) =
+        run("count - --from 2 --moves 1", &format!("{triangles}A_\n{triangles}"));
+    assert!(status == 2 && err.contains("no vertex is called"), "{err}");
+    assert!(out == "2\n".repeat(GOOD_LINES));
+}

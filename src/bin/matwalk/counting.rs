@@ -1,18 +1,22 @@
 //! The commands that count walks.
 
+use crate::batches;
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
 use crate::selection::{
     EndArgs, LengthArgs, NumberRange, SelectionArgs, StepArgs, VectorArgs, usage,
 };
-use crate::source::GraphArgs;
+use crate::source::{GraphArgs, announce};
 use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
-use matwalk::{ErrorKind, Format, Graph, Per, Piece, Result, Source, VertexList, Walks};
+use matwalk::{
+    ErrorKind, Format, Graph, Options, Per, Piece, Reading, Result, Source, VertexList, Walks,
+};
 use std::io::Write;
 use std::str::FromStr;
+use std::time::Instant;
 
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
@@ -207,11 +211,15 @@ pub fn parse_digits(text: &str) -> Result<usize> {
 
 impl CommonArgs {
     fn walks<'a>(&self, graph: &'a Graph) -> Walks<'a> {
-        self.configure(graph.walks())
+        self.configure(graph.walks(), self.engine.options())
     }
 
-    fn configure<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        let walks = walks.options(self.engine.options()).summary(self.summary);
+    fn power<'a>(&self, matrix: &'a Graph) -> Walks<'a> {
+        self.configure(matrix.power(0), self.engine.options())
+    }
+
+    fn configure<'a>(&self, walks: Walks<'a>, options: Options) -> Walks<'a> {
+        let walks = walks.options(options).summary(self.summary);
         match self.digits {
             Some(digits) => walks.significant_digits(digits),
             None => walks,
@@ -247,7 +255,7 @@ impl CountingCommand {
                 let format = common.output.format(Format::Text);
                 TableFormula::check_output(format)?;
                 let graph = common.read(|engine| matrix.matrix(engine))?;
-                let walks = vectors.apply(common.configure(graph.power(0)), &common.engine)?;
+                let walks = vectors.apply(common.power(&graph), &common.engine)?;
                 let formula = walks.table_formula()?;
                 common.output.write(|out| formula.write(format, out))
             }
@@ -261,7 +269,7 @@ impl CountingCommand {
                 let is_terminal = common.output.is_terminal();
                 let graph = common.read(|engine| matrix.matrix(engine))?;
                 let walks = vectors
-                    .apply(common.configure(graph.power(0)), &common.engine)?
+                    .apply(common.power(&graph), &common.engine)?
                     .moves_in(exponent.closed()?)
                     .nonzero(nonzero)
                     .shorten(is_terminal && common.output.format(Format::Plain) == Format::Text);
@@ -311,21 +319,49 @@ impl KeypadArgs {
 
 impl CountArgs {
     fn run(self) -> Result<()> {
-        let Self { graph, length, selection, per, common } = self;
-        common.output.write_numbers(|out| {
-            let (mut began, mut dry_run) = (std::time::Instant::now(), Ok(()));
-            graph.each(&common.engine, |graph| {
-                common.engine.note_time("read", began.elapsed());
-                let walks = length.apply(selection.apply(common.walks(&graph), &common.engine)?)?;
-                match per.write(&walks, common.output.format(Format::Text), out) {
-                    // A dry run explains every graph of the input.
-                    Err(error) if error.kind() == ErrorKind::Cancelled => dry_run = Err(error),
-                    outcome => outcome?,
-                }
-                began = std::time::Instant::now();
-                Ok(())
-            })?;
-            dry_run
-        })
+        self.common.output.write_numbers(|out| self.count_each_graph(out))
+    }
+
+    fn count_each_graph(&self, out: &mut dyn Write) -> Result<()> {
+        /// Fewer graphs than this are not worth waking other threads for.
+        const LONG_STREAM: usize = 64;
+
+        let (engine, format) = (&self.common.engine, self.common.output.format(Format::Text));
+        let (mut began, mut dry_run) = (Instant::now(), Ok(()));
+        let mut answer = |reading: Reading, out: &mut dyn Write| {
+            let reading = announce(reading, engine.explains());
+            engine.note_time("read", began.elapsed());
+            match self.count(reading.graph(), engine.options(), format, out) {
+                // A dry run explains every graph of the input.
+                Err(error) if error.kind() == ErrorKind::Cancelled => dry_run = Err(error),
+                outcome => outcome?,
+            }
+            began = Instant::now();
+            Ok(())
+        };
+        let (mut readings, mut answered) = (self.graph.source(engine.options())?.readings()?, 0);
+        while let Some(reading) = readings.next() {
+            answer(reading?, out)?;
+            answered += 1;
+            if answered == LONG_STREAM && !engine.writes_notes() {
+                let quick_answer = |graph: &Graph, out: &mut dyn Write| {
+                    self.count(graph, engine.options_for_quick_work(), format, out)
+                };
+                return batches::answer_all(readings, &quick_answer, answer, out);
+            }
+        }
+        dry_run
+    }
+
+    fn count(
+        &self,
+        graph: &Graph,
+        options: Options,
+        format: Format,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let walks = self.common.configure(graph.walks(), options);
+        let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?)?;
+        self.per.write(&walks, format, out)
     }
 }

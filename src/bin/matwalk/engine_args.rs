@@ -40,6 +40,11 @@ impl EngineArgs {
         self.explain || self.dry_run
     }
 
+    /// Whether each answer comes with a plan, timings or a confirmation on stderr.
+    pub fn writes_notes(&self) -> bool {
+        self.explains() || self.time || self.verify
+    }
+
     /// Runs a phase that lies outside the library, for `--time`.
     pub fn timed<T>(&self, phase: &str, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
@@ -65,12 +70,27 @@ impl EngineArgs {
         self.options_stopping_over(QUICK_SECONDS)
     }
 
+    /// The options for one of many small questions that are answered side by side. They refuse any
+    /// work that is not small, and report nothing.
+    pub fn options_for_quick_work(&self) -> Options {
+        const MOST_BYTES: u64 = 8 << 20;
+        const MOST_TIME: Duration = Duration::from_millis(5);
+        self.options_without_limits()
+            .max_memory(self.max_memory.map_or(MOST_BYTES, |bytes| bytes.min(MOST_BYTES)))
+            .max_time(self.max_time.map_or(MOST_TIME, |time| time.min(MOST_TIME)))
+    }
+
+    fn options_without_limits(&self) -> Options {
+        let options = Options::new().method(self.method).verify(self.verify);
+        match &self.modulus {
+            Some(modulus) => options.modulo(modulus.clone()),
+            None => options,
+        }
+    }
+
     fn options_stopping_over(&self, seconds: f64) -> Options {
         let (explain, dry_run, time) = (self.explains(), self.dry_run, self.time);
-        let mut options = Options::new().method(self.method).verify(self.verify);
-        if let Some(modulus) = &self.modulus {
-            options = options.modulo(modulus.clone());
-        }
+        let mut options = self.options_without_limits();
         if let Some(bytes) = self.max_memory {
             options = options.max_memory(bytes);
         }
@@ -81,7 +101,7 @@ impl EngineArgs {
             console::progress(stage, share);
             ControlFlow::Continue(())
         });
-        if !(explain || time || self.verify) {
+        if !self.writes_notes() {
             return options;
         }
         options.observe(move |event| {

@@ -1,5 +1,6 @@
 //! The matwalk command line: arguments, progress and exit status, on the public API alone.
 
+mod batches;
 mod console;
 mod counting;
 mod destination;

@@ -47,16 +47,6 @@ impl ProblemArgs {
         Ok(announce(self.source(engine.options())?.read()?, engine.explains()).into_graph())
     }
 
-    /// Visits each graph as it is read.
-    pub fn each(
-        &self,
-        engine: &EngineArgs,
-        mut visit: impl FnMut(Graph) -> Result<()>,
-    ) -> Result<()> {
-        let mut readings = self.source(engine.options())?.readings()?;
-        readings.try_for_each(|reading| visit(announce(reading?, engine.explains()).into_graph()))
-    }
-
     pub fn source(&self, options: Options) -> Result<Source> {
         let ConditionArgs { avoid, contain, regexes, width, tiles, fixed } = &self.conditions;
         let mut source = self.graph.source(options.clone()).fixed(*fixed);
