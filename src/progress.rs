@@ -44,6 +44,11 @@ impl<'a> Progress<'a> {
         Self { options: Some(options), stage, start: 0.0, share: 1.0 }
     }
 
+    /// For a stage that cannot tell how far it has come, and reports only so that it can be stopped.
+    pub(crate) fn unmeasured(options: &'a Options, stage: &'static str) -> Self {
+        Self::of(options, stage).part(0.0, 0.0)
+    }
+
     /// For work that is too short to watch. It is never interrupted.
     pub(crate) fn none() -> Self {
         Self { options: None, stage: "", start: 0.0, share: 1.0 }
@@ -73,6 +78,18 @@ impl<'a> Progress<'a> {
 
     /// Reports that `left` of `bits` squarings remain, each twice the last if numbers `grow`.
     pub(crate) fn squaring(self, left: u64, bits: u64, grow: bool) -> Result<(), Interrupted> {
-        self.report(if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 })
+        self.at_squaring(left, bits, grow).map(drop)
     }
+
+    /// The same, and gives a part that stays at that share, for the next squaring to report through.
+    pub(crate) fn at_squaring(self, left: u64, bits: u64, grow: bool) -> Result<Self, Interrupted> {
+        let done = if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 };
+        self.report(done).map(|()| self.part(done, 0.0))
+    }
+}
+
+/// Runs work that could be interrupted, for a caller that has nobody to report to.
+#[inline]
+pub(crate) fn unwatched<T>(work: impl FnOnce(Progress<'_>) -> Result<T, Interrupted>) -> T {
+    work(Progress::none()).expect("work that nobody watches is never interrupted")
 }

@@ -4,6 +4,7 @@
 //! only delays where the recurrence starts.
 
 mod cost;
+mod decimation;
 mod horner;
 mod prime_powers;
 mod projection;
@@ -11,10 +12,14 @@ mod search;
 mod traces;
 
 pub(crate) use cost::{PolynomialSize, projection_cost};
+pub(crate) use decimation::Decimation;
 pub(crate) use horner::{Horner, ProofError};
 pub(crate) use projection::likely_degree;
 pub(crate) use search::{Search, Wanted};
 
+use crate::Result;
+use crate::polynomial::lift;
+use crate::progress::Progress;
 use num_bigint::BigInt;
 
 /// What a search has found.
@@ -47,6 +52,13 @@ pub(crate) struct Sequence {
 }
 
 impl Sequence {
+    /// The sequence with these first terms, and its shortest recurrence over the integers.
+    ///
+    /// It must obey some monic recurrence whose order is at most half the number of terms.
+    pub(crate) fn shortest(terms: Vec<BigInt>, progress: Progress<'_>) -> Result<Self> {
+        Ok(Self { polynomial: lift::minimal_polynomial(&terms, terms.len() / 2, progress)?, terms })
+    }
+
     pub(crate) fn degree(&self) -> usize {
         self.polynomial.len() - 1
     }

@@ -10,13 +10,13 @@ use crate::matrix::characteristic;
 use crate::matrix::model::Model;
 use crate::matrix::system::{Pairing, System};
 use crate::polynomial::berlekamp_massey::shortest_recurrence;
-use crate::polynomial::{lift, series};
+use crate::polynomial::integer_polynomial::delay;
+use crate::polynomial::series;
 use crate::progress::Progress;
 use crate::ring::word;
 use crate::ring::{Arithmetic, Notation, Ring, on_ring};
 use crate::{Options, Result};
 use num_bigint::BigInt;
-use num_traits::Zero;
 
 /// What [`sequence`] takes.
 pub(super) fn cost(model: Model<'_>) -> Cost {
@@ -51,7 +51,7 @@ pub(super) fn sequence(system: &System, options: &Options) -> Result<Sequence> {
     let (arithmetic, progress) =
         (Arithmetic::new(modulus, Notation::Binary), progress.part(1.0, 0.0));
     // Eigenvalues of zero count only in the trace of the identity, so one factor of x is enough.
-    let zeros = whole[..whole.len() - 1].iter().take_while(|c| c.is_zero()).count();
+    let zeros = delay(&whole[..whole.len() - 1]);
     let polynomial = whole[zeros.saturating_sub(1)..].to_vec();
     let degree = polynomial.len() - 1;
     let terms = |count: usize| -> Result<Vec<BigInt>> {
@@ -69,8 +69,7 @@ pub(super) fn sequence(system: &System, options: &Options) -> Result<Sequence> {
     if modulus.is_some() || is_minimal()? {
         return Ok(Sequence { terms: terms(degree)?, polynomial });
     }
-    let terms = terms(2 * degree)?;
-    Ok(Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms })
+    Sequence::shortest(terms(2 * degree)?, progress)
 }
 
 /// The first `count` power sums of a monic polynomial's roots.
@@ -83,6 +82,5 @@ fn power_sums<R: Ring>(
     let backward = polynomial.iter().enumerate().rev();
     let denominator = Vec::from_iter(backward.clone().map(|(_, c)| ring.element(c)));
     let numerator = Vec::from_iter(backward.map(|(power, c)| ring.element(&(c * power))));
-    progress.report(0.0)?;
-    Ok(series(ring, &numerator, &denominator, count))
+    Ok(series(ring, &numerator, &denominator, count, progress)?)
 }

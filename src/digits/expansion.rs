@@ -60,7 +60,9 @@ impl Expansion {
             Some(count) => {
                 let power: BigInt = Pow::pow(base, count);
                 let windows = (0..needed).map(|start| &sums[start + count] - &power * &sums[start]);
-                vec![tail(tail::shortest(windows.collect())?, first.clone(), factor / power)]
+                let progress = Progress::unmeasured(options, "finding the recurrence");
+                let windows = Sequence::shortest(windows.collect(), progress)?;
+                vec![tail(windows, first.clone(), factor / power)]
             }
             None => {
                 let polynomial = product(&sequence.polynomial, &[-base, One::one()]);

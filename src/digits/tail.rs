@@ -7,15 +7,15 @@
 //! part exactly. Both are identities over the rationals, so they add no error to any ball.
 
 use super::halving;
-use crate::annihilator::Sequence;
+use crate::annihilator::{Decimation, Sequence};
 use crate::engine::{self, Question};
 use crate::method::Exponents;
-use crate::polynomial::integer_polynomial::{distinct_roots, divide};
+use crate::polynomial::integer_polynomial::{delay, distinct_roots, divide, evaluate};
+use crate::polynomial::lift;
 use crate::polynomial::low_factors::low_factors;
-use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::ring::ball::Ball;
-use crate::ring::word;
+
 use crate::{Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -39,14 +39,10 @@ pub(super) struct Tail {
     pub(super) factor: Rational,
 }
 
-/// The shortest recurrence of a sequence, from twice as many terms as some recurrence's order.
-pub(super) fn shortest(terms: Vec<BigInt>) -> Result<Sequence> {
-    Ok(Sequence { polynomial: lift::shortest_recurrence(&terms, terms.len() / 2)?, terms })
-}
-
 /// The same sequence, with its shortest recurrence.
 pub(super) fn shortened(sequence: &Sequence, options: &Options) -> Result<Sequence> {
-    shortest(terms_of(sequence, (0, 1, 2 * sequence.degree().max(1)), options)?)
+    let terms = terms_of(sequence, (0, 1, 2 * sequence.degree().max(1)), options)?;
+    Sequence::shortest(terms, Progress::unmeasured(options, "finding the recurrence"))
 }
 
 /// `count` terms of a sequence that lie `step` apart.
@@ -81,7 +77,7 @@ impl Tail {
     /// Leaves out the roots that are zero. The number must not be [known](Self::known).
     pub(super) fn drop_delay(&mut self) {
         let Sequence { polynomial, terms } = &mut self.sequence;
-        let delay = polynomial.iter().take_while(|coefficient| coefficient.is_zero()).count();
+        let delay = delay(polynomial);
         polynomial.drain(..delay);
         terms.drain(..delay);
         self.index -= delay;
@@ -93,11 +89,11 @@ impl Tail {
     /// Where ratios of roots are roots of unity, one of them has a degree of at most the
     /// recurrence's order (Isaacs, 1985). Residues suggest k, and the new recurrence is proved.
     pub(super) fn split(&mut self, options: &Options) -> Result<bool> {
-        let Some(step) = self.likely_period(Progress::of(options, "looking for a period"))? else {
-            return Ok(false);
-        };
-        let (degree, phase) = (self.sequence.degree(), self.phase(step));
-        let sequence = shortest(terms_of(&self.sequence, (phase, step, 2 * degree), options)?)?;
+        let progress = Progress::of(options, "looking for a period");
+        let Some((phase, step)) = self.likely_period(progress)? else { return Ok(false) };
+        let degree = self.sequence.degree();
+        let terms = terms_of(&self.sequence, (phase, step, 2 * degree), options)?;
+        let sequence = Sequence::shortest(terms, progress.part(1.0, 0.0))?;
         if sequence.degree() == degree {
             return Ok(false);
         }
@@ -108,26 +104,18 @@ impl Tail {
         Ok(true)
     }
 
-    fn phase(&self, step: usize) -> usize {
-        (&self.index % step).to_usize().expect("a remainder is under its divisor")
-    }
-
-    fn likely_period(&self, progress: Progress<'_>) -> Result<Option<usize>> {
-        let (Sequence { polynomial, terms }, degree) = (&self.sequence, self.sequence.degree());
-        let prime = word::primes().next().expect("there are primes");
-        let (weights, mut residues) = (prime.of_each(polynomial), prime.of_each(&terms[..degree]));
-        let bits = lift::most_bits(polynomial).max(self.base.bits());
+    /// The first index and the least step of a subsequence that seems to have a shorter recurrence.
+    fn likely_period(&self, progress: Progress<'_>) -> Result<Option<(usize, usize)>> {
+        let degree = self.sequence.degree();
+        let bits = lift::most_bits(&self.sequence.polynomial).max(self.base.bits());
         let longest = (ORDERS_A_DEGREE * degree)
             .min(MAX_RESIDUES / (2 * degree).max(1))
             .min((MAX_COEFFICIENT_BITS / bits) as usize);
+        let mut decimation = Decimation::new(&self.sequence, &self.index);
         for step in 2..=longest {
-            progress.report(step as f64 / longest as f64)?;
-            while residues.len() < 2 * degree * step {
-                residues.push(prime.neg(prime.dot(&weights, &residues[residues.len() - degree..])));
-            }
-            let kept = Vec::from_iter(residues[self.phase(step)..].iter().copied().step_by(step));
-            if berlekamp_massey::shortest(&kept, prime).len() <= degree {
-                return Ok(Some(step));
+            let progress = progress.part(step as f64 / longest as f64, 0.0);
+            if decimation.likely_order(step, progress)? < degree {
+                return Ok(Some((decimation.phase(step), step)));
             }
         }
         Ok(None)
@@ -145,7 +133,7 @@ impl Tail {
             std::iter::successors(quotient(&self.sequence.polynomial), quotient).collect();
         let mut weight = Rational::zero();
         let Some(q) = quotients.last() else { return weight };
-        let at_root = q.iter().rev().fold(BigInt::ZERO, |value, c| value * root + c);
+        let at_root = evaluate(q, root);
         for (f, t) in quotients.iter().zip((0..quotients.len()).rev()) {
             let terms = &mut self.sequence.terms;
             let c: BigInt = f.iter().zip(&*terms).map(|(weight, term)| weight * term).sum();
@@ -183,11 +171,13 @@ impl Tail {
         if polynomial.len() < 3 {
             return Ok(Vec::new());
         }
-        let repeated = divide(polynomial, &distinct_roots(polynomial)?).expect("it is a factor");
+        let progress = Progress::unmeasured(options, "factoring");
+        let simple = distinct_roots(polynomial, progress)?;
+        let repeated = divide(polynomial, &simple).expect("it is a factor");
         if repeated.len() == 1 {
             return Ok(Vec::new());
         }
-        let (factors, _) = low_factors(&distinct_roots(&repeated)?, options)?;
+        let (factors, _) = low_factors(&distinct_roots(&repeated, progress)?, options)?;
         let linear = factors.into_iter().filter(|factor| factor.len() == 2);
         Ok(linear.map(|factor| -&factor[0]).collect())
     }

@@ -109,7 +109,8 @@ fn a_recurrence_settles_what_cancels_by_itself() {
         let start = Exponents::Series { first: BigUint::ZERO, step: 1u8.into(), count: 8 };
         let terms =
             crate::engine::integers(&Question::new(question.system.clone(), start), &options);
-        let sequence = tail::shortest(terms.unwrap()).unwrap();
+        let sequence =
+            crate::annihilator::Sequence::shortest(terms.unwrap(), Progress::none()).unwrap();
         let (first, last) = DigitsProblem::new(&question, &scale).range(0);
         let expansion = Expansion::new(&scale, &sequence, (&first, &last), &options).unwrap();
         // So few bits force a refinement or two even where nothing cancels.

@@ -1,7 +1,7 @@
 //! From a question to its numbers: plan, prepare, run one algorithm over one ring, and verify if asked.
 
 mod blocks;
-mod cancellation;
+mod exact_growth;
 mod growth;
 mod plan;
 mod prepare;

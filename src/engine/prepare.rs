@@ -1,7 +1,7 @@
 //! Takes the steps that the planner asks for, until the problem is ready to run or is refused.
 
 use super::plan::{self, Choice, PlanStep, Planner, QUICK_SECONDS};
-use super::{Question, cancellation, growth, verify};
+use super::{Question, exact_growth, growth, verify};
 use crate::annihilator::{Annihilator, Search, Wanted, likely_degree};
 use crate::machine::cost::Cost;
 use crate::machine::fault::{self, FaultLayer};
@@ -124,7 +124,7 @@ impl<'a> Preparation<'a> {
                 problem.annihilator = Some(find(problem, search, options)?);
                 self.searched = cost;
             }
-            PlanStep::RefineGrowth(seconds) => cancellation::refine(problem, seconds, options)?,
+            PlanStep::RefineGrowth(seconds) => exact_growth::refine(problem, seconds, options)?,
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use super::{Formula, cost};
 use crate::digits::significant_digits;
 use crate::machine::cost::Cost;
 use crate::polynomial::integer_polynomial::{
-    common_factor, derivative, distinct_powers_modulo, divide, product, product_start,
+    common_factor, derivative, distinct_powers_modulo, divide, product_of_all, product_start,
 };
 use crate::polynomial::reversed;
 use crate::progress::Progress;
@@ -70,20 +70,17 @@ impl Asymptotic {
             return Ok(Some(found));
         }
         // A period helps only if it makes roots meet, or makes a negative root positive.
-        let simple = factors
-            .list
-            .iter()
-            .fold(vec![BigInt::one()], |all, next| product(&all, &next.polynomial));
+        let simple = product_of_all(factors.list.iter().map(|factor| &factor.polynomial));
+        let progress = Progress::unmeasured(options, "asymptotic form");
         let prime = word::primes().next().expect("there are primes");
         let (mut multiple, mut count) = (1, simple.len());
         let mut multiples = Vec::from_iter((factors.stride > 1).then_some(2));
         for factor in (2..=MOST_FACTOR).chain([known_period / factors.stride]) {
-            options.progress("asymptotic form", 0.0)?;
             let longer = multiple.lcm(&factor);
             if longer == multiple || longer > MOST_PERIOD {
                 continue;
             }
-            let distinct = distinct_powers_modulo(&simple, longer, prime).len();
+            let distinct = distinct_powers_modulo(&simple, longer, prime, progress)?.len();
             if distinct < count {
                 (multiple, count) = (longer, distinct);
                 multiples.extend([multiple, 2 * multiple]);
@@ -118,10 +115,11 @@ impl Asymptotic {
         options: &Options,
     ) -> Result<Option<Self>> {
         let (period, delay) = (factors.stride * multiple, formula.delay());
+        let progress = Progress::unmeasured(options, "asymptotic form");
         let (polynomial, terms) = match multiple {
             1 => (factors.deflated.clone(), formula.initial().to_vec()),
             _ => {
-                let polynomial = annihilator(&factors.deflated, multiple)?;
+                let polynomial = annihilator(&factors.deflated, multiple, progress)?;
                 let count = delay + period * (polynomial.len() - 1);
                 (polynomial, formula.scaled.first_terms(count, options)?)
             }
@@ -133,7 +131,7 @@ impl Asymptotic {
                 continue;
             }
             let numerator = reversed(&product_start(&values, &reversed(&polynomial), values.len()));
-            let [common, f] = common_factor(&polynomial, &numerator)?;
+            let [common, f] = common_factor(&polynomial, &numerator, progress)?;
             let numerator = divide(&numerator, &common).expect("it is a common factor");
             let root = match last.take().filter(|(known, _)| *known == f) {
                 Some((_, root)) => Some(root),

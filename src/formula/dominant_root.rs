@@ -6,6 +6,7 @@
 
 use super::fractions::raised;
 use super::growth::{power_of_two, watcher};
+use crate::polynomial::integer_polynomial::evaluate;
 use crate::polynomial::integer_polynomial::{derivative, is_cyclotomic, layers};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::root_radius::radius;
@@ -41,7 +42,8 @@ pub(super) struct DominantRoot {
 impl DominantRoot {
     /// For a monic f with f(0) ≠ 0. With a period over 1, the root must be positive.
     pub(super) fn of(f: &[BigInt], period: u64, options: &Options) -> Result<Option<Self>> {
-        let layers = layers(f)?;
+        let progress = Progress::unmeasured(options, "asymptotic form");
+        let layers = layers(f, progress)?;
         let (simple, (deepest, _)) = (&layers[0].0, &layers[layers.len() - 1]);
         // Among roots of unity, the one that is repeated most often outgrows the others.
         let skipped =
@@ -66,7 +68,6 @@ impl DominantRoot {
         for (layer, times) in layers[skipped..].iter().rev() {
             for start in [size.clone()].into_iter().chain(negative.clone()) {
                 let root = Self { polynomial: layer.clone(), multiplicity, period, start, margin };
-                let progress = Progress::of(options, "asymptotic form");
                 // No root lies at either end, so some precision tells.
                 for precision in std::iter::successors(Some(2 * bits), |bits| Some(2 * bits)) {
                     match root.changes_sign(&root.start, margin, precision, progress)? {
@@ -109,11 +110,7 @@ impl DominantRoot {
     pub(super) fn whole(&self, y: &Ball, precision: u64) -> Option<BigInt> {
         let integer = y.nearest_integer()?;
         let gap = Ball::sum(&[y.clone(), Ball::exact(-&integer)], precision);
-        let fits = || {
-            let root = Pow::pow(&integer, self.period);
-            let horner = |sum: BigInt, c| sum * &root + c;
-            self.polynomial.iter().rev().fold(BigInt::ZERO, horner).is_zero()
-        };
+        let fits = || evaluate(&self.polynomial, &Pow::pow(&integer, self.period)).is_zero();
         (matches!(gap.sign(), None | Some(Sign::NoSign)) && fits()).then_some(integer)
     }
 

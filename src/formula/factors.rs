@@ -6,6 +6,7 @@ use crate::machine::rates::rates;
 use crate::polynomial::integer_polynomial::{deflate, divide, layers};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::low_factors::low_factors;
+use crate::progress::Progress;
 use crate::{Options, Result};
 use num_bigint::BigInt;
 
@@ -37,7 +38,8 @@ impl Factorization {
     pub(super) fn of(polynomial: &[BigInt], options: &Options) -> Result<Self> {
         let (deflated, stride) = deflate(polynomial);
         cost::check(Self::cost(&deflated), super::WAY_OUT, options)?;
-        let (layers, mut list, mut multiplicity) = (layers(&deflated)?, vec![], 0);
+        let layers = layers(&deflated, Progress::unmeasured(options, "factoring"))?;
+        let (mut list, mut multiplicity) = (vec![], 0);
         for (place, (layer, times)) in layers.iter().enumerate() {
             options.progress("factoring", place as f64 / layers.len() as f64)?;
             multiplicity += times;

@@ -12,6 +12,7 @@ use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
 };
 use crate::polynomial::root_radius::radius;
+use crate::progress::Progress;
 use crate::ring::word;
 use crate::{Options, Result};
 use num_bigint::BigInt;
@@ -92,7 +93,8 @@ impl Growth {
             return Ok(Self { kind: GrowthKind::Zero, rate: "0".into() });
         }
         let (deflated, mut stride) = deflate(polynomial);
-        let mut simple = distinct_roots(&deflated)?;
+        let progress = Progress::unmeasured(options, "growth rate");
+        let mut simple = distinct_roots(&deflated, progress)?;
         let kind = match (base.is_one(), simple.len() < deflated.len()) {
             (false, _) => kind_of_fractions(&deflated, &simple, &Pow::pow(base, stride), options)?,
             _ if !is_cyclotomic(&simple) => GrowthKind::Exponential,
@@ -104,8 +106,10 @@ impl Growth {
         }
         // Roots that meet under squaring would become repeated ones, which eat precision.
         let prime = word::primes().next().expect("there are primes");
-        while distinct_powers_modulo(&simple, 2, prime).len() + MEETING_ROOTS <= simple.len() {
-            (simple, stride) = (distinct_powers(&simple, 2)?, 2 * stride);
+        while distinct_powers_modulo(&simple, 2, prime, progress)?.len() + MEETING_ROOTS
+            <= simple.len()
+        {
+            (simple, stride) = (distinct_powers(&simple, 2, progress)?, 2 * stride);
         }
         let bits = (digits as f64 * LOG2_10) as u64 + GUARD_BITS;
         let log = log_of_largest(&simple, bits, options)? / stride - log_of(base, bits, options)?;

@@ -71,7 +71,7 @@ pub(super) fn shortest_signature(
 ) -> Result<Vec<Rational>> {
     let (terms, _) = over_common_denominator(terms);
     let (count, term_bits) = (terms.len() as f64, lift::most_bits(&terms));
-    let progress = Progress::of(options, "finding the recurrence").part(0.0, 0.0);
+    let progress = Progress::unmeasured(options, "finding the recurrence");
     let (polynomial, denominator) = lift_fractions(
         |prime| {
             Ok(berlekamp_massey::shortest_recurrence(&prime, &prime.of_each(&terms), progress)?)

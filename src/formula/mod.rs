@@ -41,6 +41,7 @@ pub use typed::Equations;
 
 use crate::annihilator::Sequence;
 use crate::fraction::Scale;
+use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::integer_polynomial::product_start;
 use crate::polynomial::{product_part, reversed};
 use crate::ring::word::Modulus;
@@ -350,7 +351,7 @@ impl Formula {
 
     /// How many first terms have no bearing on the later ones.
     fn delay(&self) -> usize {
-        self.scaled.sequence.polynomial.iter().take_while(|c| c.is_zero()).count()
+        delay(&self.scaled.sequence.polynomial)
     }
 
     /// The polynomial without its factors of x.

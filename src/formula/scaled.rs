@@ -11,6 +11,7 @@ use crate::engine::{self, Question};
 use crate::fraction::Scale;
 use crate::machine::cost::Cost;
 use crate::method::Exponents;
+use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::rational::{gcd, lowest_terms, over_common_denominator};
@@ -66,7 +67,7 @@ impl ScaledSequence {
 
     /// The c₁, c₂, .. without trailing zeros.
     pub(super) fn signature(&self) -> Vec<Rational> {
-        let delay = self.sequence.polynomial.iter().take_while(|c| c.is_zero()).count();
+        let delay = delay(&self.sequence.polynomial);
         let lower = self.sequence.polynomial[delay..].iter().rev().skip(1);
         let powers = powers(self.scale.base.clone(), &self.scale.base);
         lower.zip(powers).map(|(c, power)| lowest_terms(-c, power)).collect()
@@ -123,9 +124,7 @@ impl ScaledSequence {
             return Ok(self);
         }
         search(1.0 + (lift::most_bits(&self.sequence.polynomial) / PRIME_BITS) as f64)?;
-        let terms = terms(options)?;
-        let sequence =
-            Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms };
+        let sequence = Sequence::shortest(terms(options)?, progress)?;
         Self { sequence, ..self }.with_least_scale(options)
     }
 

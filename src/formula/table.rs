@@ -10,6 +10,7 @@ use super::write::{closed_definition, comment, preamble, term};
 use super::{cost, minimal_polynomial};
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::SparseMatrix;
+use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::lift::most_bits;
 use crate::walks::TableSides;
 use crate::write::label::{json_list, terminal};
@@ -56,7 +57,7 @@ impl Walks<'_> {
         let quiet = options.for_a_part().verify(options.verify);
         let polynomial = options.timed("polynomial", || minimal_polynomial(&integers, &quiet))?;
         let polynomial = polynomial.coefficients();
-        let delay = polynomial.iter().take_while(|c| **c == BigInt::ZERO).count();
+        let delay = delay(polynomial);
         let factors = Factorization::of(&polynomial[delay..], options)?;
         let basis = SolutionBasis::new(&factors, &sides.scale.base, options)?;
         options.admit(&plan(matrix, &sides, polynomial, &basis), WAY_OUT)?;

@@ -10,11 +10,13 @@
 use super::GrowthKind;
 use super::growth::{log_of, log_of_largest};
 use super::scaled::powers;
+use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::integer_polynomial::{common_factor, derivative, divide, is_cyclotomic};
+use crate::progress::Progress;
 use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::One;
 use std::cmp::Ordering;
 
 const FIRST_BITS: u64 = 16;
@@ -29,7 +31,8 @@ pub(super) fn kind_of_fractions(
     let square = radius * radius;
     let mut mirrored: Vec<BigInt> = stretched(simple, &square).collect();
     mirrored.reverse();
-    let [shared, rest] = common_factor(simple, &mirrored)?;
+    let progress = Progress::unmeasured(options, "growth rate");
+    let [shared, rest] = common_factor(simple, &mirrored, progress)?;
     // With y = dx, where d is the degree of S, S′ becomes a monic polynomial in y.
     let degree = BigInt::from(shared.len() - 1);
     let slope = derivative(&shared).into_iter().rev().zip(powers(BigInt::one(), &degree));
@@ -50,7 +53,7 @@ pub(super) fn kind_of_fractions(
         }
     }
     let repeated = divide(f, simple).expect("it has the same roots");
-    Ok(if common_factor(&shared, &repeated)?[0].len() > 1 {
+    Ok(if common_factor(&shared, &repeated, progress)?[0].len() > 1 {
         GrowthKind::Polynomial
     } else if rest.len() == 1 && are_roots_of_unity(&shared, radius) {
         GrowthKind::Periodic
@@ -71,7 +74,7 @@ fn side_of_largest(
     bits: u64,
     options: &Options,
 ) -> Result<Ordering> {
-    let f = &f[f.iter().take_while(|c| c.is_zero()).count()..];
+    let f = &f[delay(f)..];
     if f.len() <= 1 {
         return Ok(Ordering::Less);
     }

@@ -146,15 +146,16 @@ fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R:
     // The step that an odd bit calls for waits, so that the last can merge with the mixing below.
     let mut waiting = None;
     for bit in (1..exponent.bits() - 1).rev() {
-        progress.squaring(bit + 1, exponent.bits(), R::GROWS)?;
         if let Some(step) = waiting {
             (b, c) = mixed(&b, &c, step);
         }
-        let mut squared = ring.sums_of_products(&[&b, &c], &squaring).into_iter();
+        let standing = progress.at_squaring(bit + 1, exponent.bits(), R::GROWS)?;
+        let mut squared =
+            ring.watched_sums_of_products(&[&b, &c], &squaring, standing)?.into_iter();
         (b, c) = squared.next().zip(squared.next()).expect("two sums were asked for");
         waiting = exponent.bit(bit).then(|| Matrix2::new(4, 2, 2, 2));
     }
-    progress.squaring(1, exponent.bits(), R::GROWS)?;
+    let standing = progress.at_squaring(1, exponent.bits(), R::GROWS)?;
     // With a = b + c, the top left entry is 4(a² + b²) for an even e, and 8(a² + (a + b)²) for an odd.
     let (weight, rows) = match (exponent.bit(0), keys.bit(0)) {
         (false, odd) => (if odd { 1 } else { 2 }, Matrix2::new(1, 1, 1, 0)),
@@ -162,7 +163,6 @@ fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R:
         (true, false) => (1, Matrix2::new(2, 2, 4, 2)),
     };
     (b, c) = mixed(&b, &c, waiting.map_or(rows, |step| rows * step));
-    Ok(ring
-        .sums_of_products(&[&b, &c], &[vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)]])
-        .remove(0))
+    let squares = vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)];
+    Ok(ring.watched_sums_of_products(&[&b, &c], &[squares], standing)?.remove(0))
 }

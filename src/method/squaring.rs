@@ -155,7 +155,8 @@ fn product<R: Ring>(
     let longest = |matrix: &RingMatrix<R>| matrix.iter().map(R::size).max().unwrap_or(0);
     let (short, long) = (longest(a).min(longest(b)), longest(a).max(longest(b)));
     let entries: Vec<R::Element> = if short >= SHARED_TRANSFORMS_FROM_WORDS {
-        ring.sums_of_products(&operands, &Vec::from_iter((0..height).flat_map(sums_of_row)))
+        let sums = Vec::from_iter((0..height).flat_map(sums_of_row));
+        ring.watched_sums_of_products(&operands, &sums, progress)?
     } else {
         let parallel = a.len() * width * long >= THREADS_FROM_TERMS;
         let rows = threads::map(parallel, height, |row| {
@@ -191,7 +192,7 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
         let mut power = self.base.clone();
         for bit in (0..top).rev() {
-            let progress = at_squaring(progress, bit + 1, top, R::GROWS)?;
+            let progress = progress.at_squaring(bit + 1, top, R::GROWS)?;
             power = self.ring.product(&power, &power, self.symmetric, progress)?;
             if exponent.bit(bit) {
                 power = self.ring.product(&power, &self.base, self.symmetric, progress)?;
@@ -212,7 +213,7 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         };
         let (mut power, mut sum) = (self.base.clone(), vectors.clone());
         for bit in (0..count.bits() - 1).rev() {
-            let progress = at_squaring(progress, bit + 1, count.bits(), R::GROWS)?;
+            let progress = progress.at_squaring(bit + 1, count.bits(), R::GROWS)?;
             sum = add(&sum, self.ring.product(&power, &sum, false, progress)?);
             if bit > 0 {
                 power = self.ring.product(&power, &power, self.symmetric, progress)?;
@@ -224,13 +225,6 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         }
         Ok(sum)
     }
-}
-
-/// Reports that `left` of `bits` squarings remain, and holds that share for the next one's products.
-fn at_squaring(progress: Progress<'_>, left: u64, bits: u64, grow: bool) -> Result<Progress<'_>> {
-    progress.squaring(left, bits, grow)?;
-    let done = if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 };
-    Ok(progress.part(done, 0.0))
 }
 
 fn answer<R: MatrixProduct>(

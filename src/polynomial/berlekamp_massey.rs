@@ -11,7 +11,6 @@
 
 use super::product::product_part;
 use crate::progress::{Interrupted, Progress};
-use crate::ring::word::Modulus;
 use crate::ring::{Arithmetic, Convolutions, Residues, Term};
 
 /// How many steps are taken one by one, modulo a prime of so many bits. A matrix mostly has half that
@@ -46,11 +45,6 @@ pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
     let level =
         |run: f64| count / run * field.convolutions_seconds(run / 4.0, words, (16.0, 8.0), 16.0);
     count * plain + runs.take_while(|&run| run > plain_steps).map(level).sum::<f64>()
-}
-
-/// [`shortest_recurrence`] for lists that are too short to watch.
-pub(crate) fn shortest(terms: &[u64], prime: Modulus) -> Vec<u64> {
-    shortest_recurrence(&prime, terms, Progress::none()).expect("nobody can cancel")
 }
 
 /// The monic m of least degree with Σ m\[i\]·terms\[n + i\] = 0 wherever the terms reach.
@@ -239,6 +233,7 @@ mod tests {
     use crate::polynomial::{reversed, series};
     use crate::ring::WideResidues;
     use crate::ring::convolution_tests::residues;
+    use crate::ring::word::Modulus;
     use num_bigint::BigInt;
 
     fn in_runs_of<F: Residues>(
@@ -299,7 +294,9 @@ mod tests {
             let m = [field.elements(&low), vec![field.small(1)]].concat();
             // The terms from 0, .., 0, 1 obey no shorter recurrence.
             let mut terms = vec![F::Element::default(); order - 1];
-            terms.extend(series(field, &[field.small(1)], &reversed(&m), 3 * order));
+            let impulse =
+                series(field, &[field.small(1)], &reversed(&m), 3 * order, Progress::none());
+            terms.extend(impulse.unwrap());
             assert_eq!(shortest_recurrence(field, &terms, Progress::none()), Ok(m));
         }
         for prime in [2, 998_244_353, (1 << 31) - 1, (1 << 63) - 25, u64::MAX - 58] {

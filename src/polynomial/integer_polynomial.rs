@@ -1,11 +1,12 @@
 //! Polynomials over the integers, by the schoolbook rules.
 
 use crate::Result;
-use crate::polynomial::berlekamp_massey::shortest;
+use crate::polynomial::berlekamp_massey::shortest_recurrence;
 use crate::polynomial::{lift, prime_polynomial, reversed, series};
+use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 /// The first `length` coefficients of a product.
 pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<BigInt> {
@@ -21,6 +22,20 @@ pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<Bi
 
 pub(crate) fn product(a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
     product_start(a, b, a.len() + b.len() - 1)
+}
+
+pub(crate) fn product_of_all<'a>(factors: impl Iterator<Item = &'a Vec<BigInt>>) -> Vec<BigInt> {
+    factors.fold(vec![BigInt::one()], |all, factor| product(&all, factor))
+}
+
+/// The value at an integer, by Horner's rule.
+pub(crate) fn evaluate(a: &[BigInt], at: &BigInt) -> BigInt {
+    a.iter().rev().fold(BigInt::ZERO, |value, coefficient| value * at + coefficient)
+}
+
+/// How many factors of x a monic m has. That many first terms of its recurrence bear on no later one.
+pub(crate) fn delay(m: &[BigInt]) -> usize {
+    m.iter().take_while(|coefficient| coefficient.is_zero()).count()
 }
 
 /// a / m, if the monic m divides a.
@@ -68,25 +83,27 @@ pub(crate) fn extend_terms(m: &[BigInt], terms: &mut Vec<BigInt>, length: usize)
 ///
 /// It is the minimal polynomial of the roots' power sums, which f′/f generates, and it is right
 /// when it clears the poles of f′/f.
-pub(crate) fn distinct_roots(f: &[BigInt]) -> Result<Vec<BigInt>> {
+pub(crate) fn distinct_roots(f: &[BigInt], progress: Progress<'_>) -> Result<Vec<BigInt>> {
     let slope = derivative(f);
-    let image = |prime: Modulus| {
+    let image = |prime: Modulus| -> Result<Vec<u64>> {
         let [slope, f] = [&slope[..], f].map(|a| reversed(&prime.of_each(a)));
-        shortest(&series(&prime, &slope, &f, 2 * slope.len()), prime)
+        let power_sums = series(&prime, &slope, &f, 2 * slope.len(), progress)?;
+        Ok(shortest_recurrence(&prime, &power_sums, progress)?)
     };
-    if word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
+    if image(word::primes().next().expect("there are primes"))?.len() == f.len() {
         return Ok(f.to_vec());
     }
-    lift::lift(|prime| Ok(image(prime)), |g| Ok(divide(&product(g, &slope), f).is_some()))
+    lift::lift(image, |g| Ok(divide(&product(g, &slope), f).is_some()))
 }
 
 /// A monic f as a product of powers of polynomials with distinct roots, each a proper factor of
 /// the one before.
-pub(crate) fn layers(f: &[BigInt]) -> Result<Vec<(Vec<BigInt>, usize)>> {
+pub(crate) fn layers(f: &[BigInt], progress: Progress<'_>) -> Result<Vec<(Vec<BigInt>, usize)>> {
     let (mut rest, mut layers) = (f.to_vec(), vec![]);
     while rest.len() > 1 {
-        let (layer, mut times) = (distinct_roots(&rest)?, 0);
+        let (layer, mut times) = (distinct_roots(&rest, progress)?, 0);
         while let Some(quotient) = divide(&rest, &layer) {
+            progress.report(0.0)?;
             (rest, times) = (quotient, times + 1);
         }
         layers.push((layer, times));
@@ -97,39 +114,55 @@ pub(crate) fn layers(f: &[BigInt]) -> Result<Vec<(Vec<BigInt>, usize)>> {
 /// The monic greatest common divisor of a monic f and any g, and the rest of f.
 ///
 /// Modulo a prime the divisor can only grow, so one that divides both is the greatest.
-pub(crate) fn common_factor(f: &[BigInt], g: &[BigInt]) -> Result<[Vec<BigInt>; 2]> {
-    let image =
-        |prime: Modulus| prime_polynomial::cofactor(&prime.of_each(f), prime.of_each(g), prime);
+pub(crate) fn common_factor(
+    f: &[BigInt],
+    g: &[BigInt],
+    progress: Progress<'_>,
+) -> Result<[Vec<BigInt>; 2]> {
+    let image = |prime: Modulus| -> Result<Vec<u64>> {
+        progress.report(0.0)?;
+        Ok(prime_polynomial::cofactor(&prime.of_each(f), prime.of_each(g), prime))
+    };
     let common = |rest: &[BigInt]| divide(f, rest).filter(|common| divide(g, common).is_some());
-    let rest = match word::primes().take(1).any(|prime| image(prime).len() == f.len()) {
+    let rest = match image(word::primes().next().expect("there are primes"))?.len() == f.len() {
         true => f.to_vec(),
-        false => lift::lift(|prime| Ok(image(prime)), |rest| Ok(common(rest).is_some()))?,
+        false => lift::lift(image, |rest| Ok(common(rest).is_some()))?,
     };
     Ok([common(&rest).expect("it was checked"), rest])
 }
 
 /// The monic polynomial that has each `exponent`th power of a root once, for a monic f with
 /// distinct roots.
-pub(crate) fn distinct_powers(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+pub(crate) fn distinct_powers(
+    f: &[BigInt],
+    exponent: usize,
+    progress: Progress<'_>,
+) -> Result<Vec<BigInt>> {
     if exponent == 1 {
         return Ok(f.to_vec());
     }
-    let image = |prime| Ok(distinct_powers_modulo(f, exponent, prime));
+    let image = |prime| distinct_powers_modulo(f, exponent, prime, progress);
     lift::lift(image, |g| Ok(divide(&inflate(g, exponent), f).is_some()))
 }
 
 /// Nearly always the image of [`distinct_powers`], and otherwise of lower degree: the minimal
 /// polynomial of every `exponent`th term of a random sequence that obeys f.
-pub(crate) fn distinct_powers_modulo(f: &[BigInt], exponent: usize, prime: Modulus) -> Vec<u64> {
+pub(crate) fn distinct_powers_modulo(
+    f: &[BigInt],
+    exponent: usize,
+    prime: Modulus,
+    progress: Progress<'_>,
+) -> Result<Vec<u64>> {
     let (f, mut rng) = (reversed(&prime.of_each(f)), fastrand::Rng::with_seed(prime.get()));
     let numerator: Vec<u64> = (1..f.len()).map(|_| rng.u64(..prime.get())).collect();
     // Many roots may share a power, so a few terms are tried first.
     let mut bound = f.len().div_ceil(exponent);
     loop {
-        let terms = series(&prime, &numerator, &f, 2 * bound * exponent);
-        let found = shortest(&terms.into_iter().step_by(exponent).collect::<Vec<_>>(), prime);
+        let terms = series(&prime, &numerator, &f, 2 * bound * exponent, progress)?;
+        let kept = Vec::from_iter(terms.into_iter().step_by(exponent));
+        let found = shortest_recurrence(&prime, &kept, progress)?;
         if found.len() <= bound {
-            return found;
+            return Ok(found);
         }
         bound *= 2;
     }
@@ -175,9 +208,24 @@ pub(crate) mod tests {
     #[test]
     fn powers_of_roots_are_counted_once() {
         let f = product_of(&[&[-2, 1], &[-2, 1], &[2, 1], &[1, 0, 1]]);
-        let simple = distinct_roots(&f).unwrap();
+        let simple = distinct_roots(&f, Progress::none()).unwrap();
         assert_eq!(simple, product_of(&[&[-4, 0, 1], &[1, 0, 1]]));
-        assert_eq!(distinct_powers(&simple, 2).unwrap(), product_of(&[&[-4, 1], &[1, 1]]));
+        let squares = distinct_powers(&simple, 2, Progress::none()).unwrap();
+        assert_eq!(squares, product_of(&[&[-4, 1], &[1, 1]]));
+    }
+
+    #[test]
+    fn every_search_can_be_cancelled() {
+        let options = crate::Options::new().on_progress(|_, _| std::ops::ControlFlow::Break(()));
+        let progress = Progress::of(&options, "searching");
+        let f = product_of(&[&[-2, 1], &[2, 1], &[1, 0, 1]]);
+        let errors = [
+            distinct_roots(&f, progress).unwrap_err(),
+            layers(&f, progress).unwrap_err(),
+            common_factor(&f, &f, progress).unwrap_err(),
+            distinct_powers(&f, 2, progress).unwrap_err(),
+        ];
+        assert_eq!(errors.map(|error| error.kind()), [crate::ErrorKind::Cancelled; 4]);
     }
 
     #[test]

@@ -105,11 +105,6 @@ pub(crate) fn minimal_polynomial(
     fit(terms, bound, allowed_bits, |_| none(), progress)
 }
 
-/// [`minimal_polynomial`] for lists that are too short to watch.
-pub(crate) fn shortest_recurrence(terms: &[BigInt], bound: usize) -> Result<Vec<BigInt>> {
-    minimal_polynomial(terms, bound, Progress::none())
-}
-
 /// The shortest monic integer recurrence of `terms`, checked on up to `checks` of them in a row.
 ///
 /// `allowed_bits` may refuse an order, or says how long its coefficients can be. If they are longer,
@@ -179,6 +174,10 @@ pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
 mod tests {
     use super::*;
     use num_traits::One;
+
+    fn shortest_recurrence(terms: &[BigInt], bound: usize) -> Result<Vec<BigInt>> {
+        minimal_polynomial(terms, bound, Progress::none())
+    }
 
     /// The terms of m's recurrence from 0, .., 0, 1, of which m is the minimal polynomial.
     fn impulse(m: &[BigInt], length: usize) -> Vec<BigInt> {

@@ -1,5 +1,6 @@
 //! Products and quotients of polynomials and power series, over any ring.
 
+use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::{Convolutions, Ring, Term};
 use std::ops::Range;
 
@@ -40,16 +41,19 @@ pub(super) fn inverse_series<R: Ring>(
     ring: &R,
     a: &[R::Element],
     length: usize,
-) -> Vec<R::Element> {
+    progress: Progress<'_>,
+) -> Result<Vec<R::Element>, Interrupted> {
     if length <= 1 {
-        return vec![ring.small(1); length];
+        return Ok(vec![ring.small(1); length]);
     }
     let known = length.div_ceil(2);
-    let mut inverse = inverse_series(ring, a, known);
+    let mut inverse = inverse_series(ring, a, known, progress.part(0.0, 0.5))?;
+    progress.report(0.5)?;
     let excess = product_part(ring, a, &inverse, known..length);
+    progress.report(0.75)?;
     let correction = product_part(ring, &excess, &inverse, 0..length - known);
     inverse.extend(correction.iter().map(|coefficient| ring.neg(coefficient)));
-    inverse
+    Ok(inverse)
 }
 
 /// The first `length` coefficients of a/b, where b starts with 1.
@@ -58,8 +62,11 @@ pub(crate) fn series<R: Ring>(
     a: &[R::Element],
     b: &[R::Element],
     length: usize,
-) -> Vec<R::Element> {
-    product_part(ring, a, &inverse_series(ring, b, length), 0..length)
+    progress: Progress<'_>,
+) -> Result<Vec<R::Element>, Interrupted> {
+    let inverse = inverse_series(ring, b, length, progress.part(0.0, 0.5))?;
+    progress.report(0.5)?;
+    Ok(product_part(ring, a, &inverse, 0..length))
 }
 
 /// Whether [`extend`] takes many terms at once, and so is best asked for at least `degree` of them.
@@ -82,8 +89,8 @@ pub(crate) fn extend<R: Ring>(
         // What the known terms leave in later sums is what the new terms must cancel.
         let (denominator, last) = (reversed(m), &terms[terms.len() - degree..]);
         let excess = product_part(ring, last, &denominator, degree..degree + count.min(degree));
-        return terms
-            .extend(series(ring, &excess, &denominator, count).iter().map(|a| ring.neg(a)));
+        let negated = unwatched(|progress| series(ring, &excess, &denominator, count, progress));
+        return terms.extend(negated.iter().map(|a| ring.neg(a)));
     }
     let tail: Vec<_> = m[..degree].iter().map(|c| ring.neg(c)).collect();
     for _ in 0..count {

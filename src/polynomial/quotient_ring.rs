@@ -6,7 +6,7 @@
 use super::Divisor;
 use super::product::{inverse_series, product, product_part, reversed};
 use crate::machine::threads;
-use crate::progress::{Interrupted, Progress};
+use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::Ring;
 use num_bigint::BigUint;
 
@@ -35,7 +35,9 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
     pub(crate) fn new(ring: &'a R, m: &'a [R::Element]) -> Self {
         let (degree, one) = (m.len() - 1, ring.small(1));
         if degree > MAX_TABLE_DEGREE {
-            let reduction = Reduction::Inverse(inverse_series(ring, &reversed(m), degree));
+            let inverse =
+                unwatched(|progress| inverse_series(ring, &reversed(m), degree, progress));
+            let reduction = Reduction::Inverse(inverse);
             return Self { ring, m, one, reduction };
         }
         let mut rows: Vec<_> = m[..degree].iter().map(|c| vec![ring.neg(c)]).collect();

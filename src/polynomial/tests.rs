@@ -20,7 +20,7 @@ fn check_against_stepping<R: Ring>(ring: &R, degree: usize, bound: &BigInt, last
         terms.push(ring.neg(&ring.dot(m.iter().zip(&terms[n..]))));
     }
     let numerator = product_part(ring, &terms, &reversed(&m), 0..degree);
-    let quotient = series(ring, &numerator, &reversed(&m), last + 1);
+    let quotient = series(ring, &numerator, &reversed(&m), last + 1, Progress::none()).unwrap();
     let mut extended = terms[..degree + 1].to_vec();
     extend(ring, &m, &mut extended, last);
     let divisor = Divisor::new(ring, &m);

@@ -147,6 +147,11 @@ impl<'a> Document<'a> {
         self.conventions.options.progress(input::STAGE, share)
     }
 
+    /// Reports that the whole text is read, so that the work that is left can be cancelled.
+    pub(super) fn report_end(&self) -> Result<()> {
+        self.conventions.options.progress(input::STAGE, 1.0)
+    }
+
     /// Refuses to go deeper than the stack is sure to allow.
     pub(super) fn nest(&self, place: &str, depth: usize) -> Result<usize> {
         if depth == MAX_NESTING {

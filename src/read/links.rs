@@ -126,7 +126,10 @@ impl<'a> Links<'a> {
 
         let mut triplets = RationalTriplets::default();
         for (links, mirrored) in [(edges, true), (arcs, false)] {
-            for Link { from, to, weight, .. } in links {
+            for (done, Link { from, to, weight, .. }) in links.into_iter().enumerate() {
+                if (done + 1).is_multiple_of(CHECK_EVERY) {
+                    self.document.report_end()?;
+                }
                 let weight = &self.weights[weight as usize];
                 weight.add_to(&mut triplets, from as usize, to as usize);
                 if mirrored && (from != to || conventions.loops_twice) {
@@ -154,6 +157,7 @@ impl<'a> Links<'a> {
     /// Keeps one of each run of equal links, and warns if that was a choice.
     fn merge(&self, links: &mut Vec<Link>, hint: &str) -> Result<Option<String>> {
         links.par_sort_unstable_by_key(|link| u64::from(link.from) << 32 | u64::from(link.to));
+        self.document.report_end()?;
         let (listed, mut first_repeat) = (links.len(), u32::MAX);
         let same_ends = |a: &Link, b: &Link| (a.from, a.to) == (b.from, b.to);
         for same in links.chunk_by_mut(same_ends).filter(|same| same.len() > 1) {

@@ -15,6 +15,7 @@ pub(super) use root_sum::primitive;
 use super::factors::Factorization;
 use super::{WAY_OUT, cost};
 use crate::machine::cost::Cost;
+use crate::polynomial::integer_polynomial::product_of_all;
 use crate::polynomial::integer_polynomial::{
     distinct_powers, divide, extend_terms, inflate, layers, product,
 };
@@ -82,7 +83,7 @@ impl SolutionBasis {
         let deepest = high.iter().map(|factor| factor.multiplicity).max().unwrap_or(0);
         let layer = |depth| {
             let deep = high.iter().filter(|factor| factor.multiplicity > depth);
-            deep.fold(vec![BigInt::one()], |layer, factor| product(&layer, &factor.polynomial))
+            product_of_all(deep.map(|factor| &factor.polynomial))
         };
         let basis = Self {
             polynomial: inflate(&factors.deflated, factors.stride),
@@ -99,7 +100,8 @@ impl SolutionBasis {
         let simple =
             low.iter().fold(unsplit.clone(), |all, factor| product(&all, &factor.polynomial));
         let Some(split) = period::split(&simple, options)? else { return Ok(basis) };
-        let annihilator = annihilator(&factors.deflated, split.exponent)?;
+        let progress = Progress::unmeasured(options, "closed form");
+        let annihilator = annihilator(&factors.deflated, split.exponent, progress)?;
         let with_multiplicity = |factor: Vec<BigInt>| {
             let rest =
                 std::iter::successors(Some(annihilator.clone()), |rest| divide(rest, &factor));
@@ -247,10 +249,14 @@ impl Numerators {
 }
 
 /// F: the least polynomial with F(x^exponent) a multiple of f, built a layer of roots at a time.
-pub(super) fn annihilator(f: &[BigInt], exponent: usize) -> Result<Vec<BigInt>> {
+pub(super) fn annihilator(
+    f: &[BigInt],
+    exponent: usize,
+    progress: Progress<'_>,
+) -> Result<Vec<BigInt>> {
     let mut annihilator = vec![BigInt::one()];
-    for (layer, times) in layers(f)? {
-        let powers = distinct_powers(&layer, exponent)?;
+    for (layer, times) in layers(f, progress)? {
+        let powers = distinct_powers(&layer, exponent, progress)?;
         annihilator = (0..times).fold(annihilator, |all, _| product(&all, &powers));
     }
     divide(&inflate(&annihilator, exponent), f).map(|_| annihilator).ok_or_else(mismatch)

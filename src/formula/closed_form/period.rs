@@ -36,11 +36,9 @@ pub(super) struct Split {
 pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
     let most = MAX_EXPONENT.max(f.len());
     let images = word::narrow_primes().map(|prime| (prime.of_each(f), prime));
-    let mut known = 1;
+    let (mut known, progress) = (1, Progress::unmeasured(options, "closed form"));
     for (image, prime) in images.filter(|(f, q)| has_distinct_units(f, *q)).take(PRIMES_ASKED) {
-        match order(&image, prime, most, Progress::of(options, "closed form").part(0.0, 0.0))?
-            .map(|order| order.lcm(&known))
-        {
+        match order(&image, prime, most, progress)?.map(|order| order.lcm(&known)) {
             Some(multiple) if multiple <= most => known = multiple,
             _ => return Ok(None),
         }
@@ -51,7 +49,7 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
         let primes = bits / PRIME_BITS as f64 + 1.0;
         let each = degree * (cost::product(bits, 64.0) + degree * rates().word_product);
         cost::check(Cost::serial(primes * each, degree * cost::bytes(bits)), WAY_OUT, options)?;
-        let (factors, rest) = low_factors(&distinct_powers(f, exponent)?, options)?;
+        let (factors, rest) = low_factors(&distinct_powers(f, exponent, progress)?, options)?;
         if rest.len() == 1 {
             return Ok(Some(Split { exponent, factors }));
         }

@@ -11,6 +11,7 @@ use super::{InitialValues, Numerators, WAY_OUT, cost, mismatch};
 use crate::formula::scaled::powers;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::polynomial::integer_polynomial::product_of_all;
 use crate::polynomial::integer_polynomial::{derivative, divide, product, product_start};
 use crate::polynomial::rational_lift::lift_fractions;
 use crate::polynomial::{prime_polynomial, reversed};
@@ -45,7 +46,7 @@ pub(super) fn split(
         integers: sequence.integers.clone(),
         denominator: sequence.denominator.clone(),
     };
-    let mut lower = layers.iter().fold(vec![BigInt::one()], |all, layer| product(&all, layer));
+    let mut lower = product_of_all(layers.iter());
     let mut sums = vec![];
     for (degree, g) in layers.iter().enumerate().rev() {
         lower = divide(&lower, g).ok_or_else(mismatch)?;

@@ -1,23 +1,24 @@
-//! What the annihilator shows that doubles cannot: terms that cancel, and growth that is only polynomial.
+//! The growth of an answer, taken from its exact recurrence.
 //!
-//! The minimal recurrence leaves out the roots that the answer does not use. Roots whose ratio is a
-//! root of unity, such as 2 and −2, can also cancel at some indices only. Among every g-th term they
-//! merge into one root, so that subsequence has a shorter recurrence, which may have lost them.
+//! That shows what an estimate in doubles cannot: terms that cancel, and growth that is only
+//! polynomial. The minimal recurrence leaves out the roots that the answer does not use. Roots such
+//! as 2 and −2 can also cancel at some indices only, so the recurrence is first shortened, where
+//! possible, by keeping only every g-th term.
 
 use super::growth::log2;
 use super::plan::QUICK_SECONDS;
-use crate::annihilator::{Annihilator, Sequence};
+use crate::annihilator::{Annihilator, Decimation, Sequence};
 use crate::machine::rates::rates;
 use crate::matrix::model::{GrowthModel, real};
 use crate::method::{Exponents, Problem};
 use crate::polynomial::Divisor;
 use crate::polynomial::integer_polynomial::extend_terms;
-use crate::polynomial::{berlekamp_massey, lift};
+use crate::polynomial::lift;
 use crate::progress::Progress;
-use crate::ring::{Integers, Long, Notation, Radix, Ring, word};
+use crate::ring::{Integers, Long, Notation, Radix, Ring};
 use crate::{Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 /// The greatest g that is tried at a time.
 const MAX_DECIMATION: usize = 420;
@@ -70,22 +71,15 @@ fn decimated(
         Exponents::Series { step, .. } => (step % (stride * g)).is_zero(),
         Exponents::Sum { .. } => *g == 1 || !problem.moves.is_range(),
     };
-    let phase = |g: usize| (&index % g).to_usize().expect("it is under g");
+
     let a_trial = 6.0 * (degree * degree + 100) as f64 * rates().word_product;
     let most = ((seconds / a_trial) as usize).min(MAX_DECIMATION);
 
-    // One prime finds the best g, and the integers then prove the recurrence.
-    let prime = word::random_prime();
-    let (m, mut residues) = (prime.of_each(&sequence.polynomial), prime.of_each(&sequence.terms));
+    let progress = Progress::unmeasured(options, "planning");
+    let mut decimation = Decimation::new(sequence, &index);
     let mut best = (degree, 1);
     for g in (1..=most).filter(suits) {
-        options.progress("planning", 0.0)?;
-        while residues.len() < 2 * degree * g {
-            residues.push(prime.neg(prime.dot(&m, &residues[residues.len() - degree..])));
-        }
-        let kept: Vec<u64> =
-            residues.iter().skip(phase(g)).step_by(g).take(2 * degree).copied().collect();
-        best = best.min((berlekamp_massey::shortest(&kept, prime).len() - 1, g));
+        best = best.min((decimation.likely_order(g, progress)?, g));
     }
     let (shorter, g) = best;
     let count = 2 * degree * g;
@@ -97,10 +91,8 @@ fn decimated(
     }
     let mut terms = sequence.terms.clone();
     extend_terms(&sequence.polynomial, &mut terms, count);
-    let terms: Vec<BigInt> = terms.into_iter().skip(phase(g)).step_by(g).collect();
-    let progress = Progress::of(options, "planning").part(0.0, 0.0);
-    let sequence =
-        Sequence { polynomial: lift::minimal_polynomial(&terms, degree, progress)?, terms };
+    let kept = terms.into_iter().skip(decimation.phase(g)).step_by(g);
+    let sequence = Sequence::shortest(kept.collect(), progress)?;
     Ok((sequence.degree() < degree).then_some(Annihilator::Totals { sequence, stride: stride * g }))
 }
 
