@@ -9,9 +9,9 @@ use num_traits::{Signed, ToPrimitive};
 
 /// A square integer matrix to any power, with entries in `0..modulus`.
 ///
-/// The modulus may be any number from 1, and need not be prime. Small matrices skip the planner, so
-/// that a call costs no more than a loop written by hand. For limits or other options, ask
-/// [`Graph::from_matrix`] for [`Walks::table`](crate::Walks::table).
+/// The modulus may be any number from 1, and need not be prime. A negative exponent raises the inverse.
+/// Small matrices skip the planner, so that a call costs no more than a loop written by hand. For
+/// limits or other options, see [`Graph::power`].
 ///
 /// ```
 /// use matwalk::nalgebra::Matrix2;
@@ -36,7 +36,7 @@ where
         size == width && (1..=small::MOST_ROWS).contains(&size) && exponent.is_positive();
     let Some(word) = modulus.to_u64().filter(|&word| is_small && word > 0).map(Modulus::new) else {
         let matrix = DMatrix::from_iterator(size, width, matrix.iter().cloned());
-        return Graph::from_matrix(&matrix)?.walks().moves(exponent).modulo(modulus).table();
+        return Graph::from_matrix(&matrix)?.power(exponent).modulo(modulus).table();
     };
     let entries = &mut [0; small::MOST_ROWS * small::MOST_ROWS][..size * size];
     for (residue, entry) in entries.iter_mut().zip(matrix.iter()) {
@@ -75,6 +75,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_negative_exponent_raises_the_inverse() {
+        // The inverse is [[3, -1], [-5, 2]], and its square is [[14, -5], [-25, 9]].
+        let matrix = DMatrix::from_row_slice(2, 2, &[2, 1, 5, 3]);
+        let expected = DMatrix::from_row_slice(2, 2, &[14, 95, 75, 9].map(BigInt::from));
+        assert_eq!(power_mod(&matrix, -2, 100).unwrap(), expected);
+        let even = DMatrix::from_element(1, 1, 2);
+        assert_eq!(power_mod(&even, -1, 100).unwrap_err().kind(), ErrorKind::NoSolution);
     }
 
     #[test]
