@@ -365,3 +365,10 @@ fn a_far_term_of_a_long_recurrence() {
     let term = recurrence.options(Options::new().modulo(998_244_353)).term(10u64.pow(18));
     assert_eq!(term.unwrap(), (10u64.pow(18) / 5000 % 998_244_353).into());
 }
+
+#[test]
+fn a_guess_in_fractions_that_runs_far_past_its_time_limit_is_stopped() {
+    let outcome =
+        matwalk::formula::guess_fractions([16, 8, 4, 2, 1], &crate::common::overrunning());
+    assert_eq!(outcome.unwrap_err().kind(), matwalk::ErrorKind::Limit);
+}

@@ -112,3 +112,11 @@ fn a_plain_twin_can_be_cancelled() {
         assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }
+
+#[test]
+fn a_search_that_runs_far_past_its_time_limit_is_stopped() {
+    let graph = Graph::complete(5).unwrap();
+    let walks = graph.walks().moves(4).self_avoiding();
+    let outcome = walks.options(crate::common::overrunning().verify(true)).count();
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Limit);
+}

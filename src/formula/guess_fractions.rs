@@ -38,6 +38,7 @@ pub fn guess_fractions(
     if terms.is_empty() {
         return guess(&[], options);
     }
+    let (settings, options) = (options, &*options.started());
     let bits = terms.iter().map(super::fractions::bits).max().unwrap_or(0) as f64;
     let (count, notes) = (terms.len() as f64, format!("Berlekamp-Massey on {} terms", terms.len()));
     let plan = Plan {
@@ -53,7 +54,7 @@ pub fn guess_fractions(
         options.timed("guess", || shortest_signature(&terms, allows, WAY_OUT, options))?;
     let evidence = Evidence::Guess { spare: spare(terms.len(), signature.len())? };
     let scaled = ScaledSequence::of(&signature, &terms[..signature.len()], options)?;
-    let formula = Formula::of(scaled, evidence, options);
+    let formula = Formula::of(scaled, evidence, settings);
     if options.verify {
         formula.require_terms(&terms, "every term given")?;
     }
@@ -62,7 +63,7 @@ pub fn guess_fractions(
 
 /// The shortest signature that fits all of `terms`, with any trailing zeros.
 ///
-/// `allows` must refuse an order of over half their count, for which there is more than one.
+/// `allows` must refuse an order of over half their count, since many signatures of such an order fit.
 pub(super) fn shortest_signature(
     terms: &[Rational],
     allows: impl Fn(usize) -> Result<()>,

@@ -3,7 +3,7 @@
 use super::ends::{Ends, Side};
 use super::{Per, Shape, Walks};
 use crate::engine::Checksum;
-use crate::fraction::{self, FractionSink};
+use crate::fraction::{self, Fraction, FractionSink};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Exponents, Sink};
@@ -31,14 +31,14 @@ impl Walks<'_> {
         notation: Notation,
         sink: &mut FractionSink<'_>,
     ) -> Result<()> {
-        let options = &self.options;
+        let options = &*self.options.started();
         options.checked_modulus()?;
         if options.method != Method::Auto {
             return Err(Error::input(
                 "self-avoiding walks are no power of a matrix: leave out `Options::method`",
             ));
         }
-        let searches = Searches::new(self, ends, shape, moves);
+        let searches = Searches::new(self, ends, shape, moves, options);
         let way_out = match options.verify {
             true => "ask for fewer moves or a smaller graph, or leave out `Options::verify`",
             false => "ask for fewer moves or a smaller graph, or leave out `Walks::self_avoiding`",
@@ -51,6 +51,7 @@ impl Walks<'_> {
             Exponents::Sum { .. } => &Exponents::exactly((*searches.lengths().end()).into()),
             series => series,
         };
+        let sink = &mut |number: Fraction<'_>| options.waiting(|| sink(number));
         fraction::divide(longest, &self.scale(ends), notation, options, sink, |sink| {
             if !options.verify {
                 return compute(sink);
@@ -94,7 +95,13 @@ struct Searches<'a> {
 }
 
 impl<'a> Searches<'a> {
-    fn new(walks: &'a Walks<'_>, ends: &'a Ends, shape: Shape, moves: &'a Exponents) -> Self {
+    fn new(
+        walks: &'a Walks<'_>,
+        ends: &'a Ends,
+        shape: Shape,
+        moves: &'a Exponents,
+        options: &'a Options,
+    ) -> Self {
         let matrix = walks.graph.matrix();
         // Searched backward, the ends share out the work and do not each repeat it.
         let (matrix, from, to) = match shape {
@@ -110,11 +117,11 @@ impl<'a> Searches<'a> {
             denominator: walks.graph.denominator(),
             closed: walks.closed,
             moves,
-            options: &walks.options,
+            options,
         }
     }
 
-    /// Past the number of vertices there are no such walks.
+    /// The moves as a word, unless they exceed the number of vertices, so that there is no such walk.
     fn possible(&self, moves: &BigUint) -> Option<usize> {
         moves.to_usize().filter(|moves| *moves <= self.matrix.height())
     }
