@@ -37,9 +37,11 @@ impl Limits {
         max_memory: Option<u64>,
         spent: Duration,
     ) -> Self {
+        /// A phase is always allowed the limit divided by this.
+        const LEAST_PART: u32 = 4;
         let limit = max_time.unwrap_or(A_DAY);
         // Earlier phases have already been admitted, so their overtime must not starve a short one.
-        let left = limit.saturating_sub(spent).max(limit / 4);
+        let left = limit.saturating_sub(spent).max(limit / LEAST_PART);
         Self { seconds: left.as_secs_f64(), bytes: max_memory }
     }
 
@@ -121,13 +123,15 @@ impl Budget {
 
     /// Once the estimate has proved wrong, the work goes on only while its numbers can double again.
     fn watch_memory(&self, max_memory: Option<u64>) -> Result<(), Interrupted> {
+        /// While the numbers double, the old ones are held beside the new.
+        const DOUBLING_FACTOR: u64 = 3;
         let Some(resident) = memory::resident() else { return Ok(()) };
         let grown = resident.saturating_sub(*self.first_resident.get_or_init(|| resident));
         if grown.saturating_sub(MEMORY_GRACE) / 2 <= self.planned_bytes.load(Relaxed) {
             return Ok(());
         }
         let limit = max_memory.unwrap_or_else(|| grown + memory::available());
-        if 3 * grown > limit { Err(Interrupted::OutOfMemory(limit)) } else { Ok(()) }
+        if DOUBLING_FACTOR * grown > limit { Err(Interrupted::OutOfMemory(limit)) } else { Ok(()) }
     }
 }
 

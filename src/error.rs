@@ -124,6 +124,11 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
+    /// Verification has found that `claim` is false.
+    pub(crate) fn failed_check(claim: &str) -> Self {
+        Self::new(ErrorKind::Mismatch, format!("verification failed: it is not true that {claim}"))
+    }
+
     pub(crate) fn no_solution(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::NoSolution, message)
     }
@@ -146,5 +151,13 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         self.source.as_ref().map(|source| source as _)
+    }
+}
+
+/// The outcome of a step that the answer can do without. It is `None` if a limit refused the step.
+pub(crate) fn within_limits<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        outcome => outcome.map(Some),
     }
 }

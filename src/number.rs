@@ -8,7 +8,10 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 /// The most digits that a typed number may come to.
 const MAX_DIGITS: u64 = 1_000_000;
+
+/// The bits of such a number, rounded up. A digit has just under 3.322 of them.
 const MAX_BITS: u64 = MAX_DIGITS * 3322 / 1000 + 4;
+
 const MAX_NESTING: usize = 64;
 
 /// The most bits that all the parts of one expression may come to, which bounds its time.
@@ -116,7 +119,7 @@ fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
     if a.bits() + b.bits() > MAX_BITS { Err(too_large()) } else { Ok(a * b) }
 }
 
-/// The exponent is not negative.
+/// A power whose exponent is not negative, unless it is too long.
 fn power(base: BigInt, exponent: &BigInt) -> Result<BigInt> {
     if exponent.is_zero() || (base.abs().is_one() && exponent.is_even()) {
         return Ok(BigInt::one());
@@ -131,7 +134,8 @@ fn power(base: BigInt, exponent: &BigInt) -> Result<BigInt> {
 
 /// The start of a text that may be too long to quote.
 pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
+    const QUOTED_CHARACTERS: usize = 40;
+    match text.char_indices().nth(QUOTED_CHARACTERS) {
         Some((cut, _)) => format!("{}...", &text[..cut]),
         None => text.to_owned(),
     }

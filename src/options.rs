@@ -3,7 +3,7 @@
 use crate::budget::{Budget, Limits};
 use crate::progress::Interrupted;
 use crate::report::{rough, size, span};
-use crate::{Error, ErrorKind, Event, Method, Plan, Result};
+use crate::{Error, Event, Method, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::Signed;
 use std::borrow::Cow;
@@ -53,7 +53,8 @@ impl Options {
         self
     }
 
-    /// Recomputes the answer another way, and fails with [`ErrorKind::Mismatch`] if it differs.
+    /// Recomputes the answer another way, and fails with
+    /// [`ErrorKind::Mismatch`](crate::ErrorKind::Mismatch) if it differs.
     pub fn verify(mut self, verify: bool) -> Self {
         self.verify = verify;
         self
@@ -92,7 +93,8 @@ impl Options {
         self
     }
 
-    /// For one call, all of whose phases draw on the same budget. Within a call it changes nothing.
+    /// The options for one call, with a budget that all its phases draw on. If they already have a
+    /// budget, they stay as they are.
     pub(crate) fn started(&self) -> Cow<'_, Self> {
         match self.budget {
             Some(_) => Cow::Borrowed(self),
@@ -100,7 +102,8 @@ impl Options {
         }
     }
 
-    /// For work that serves a larger answer: it reports progress and can be cancelled, no more.
+    /// The options for work that serves a larger answer. It reports progress and can be cancelled,
+    /// but it announces no plan and is not verified.
     pub(crate) fn for_a_part(&self) -> Self {
         let part = Self { verify: false, holds_answer: false, observer: None, ..self.clone() };
         let whole = Self { budget: None, ..self.clone() };
@@ -110,7 +113,18 @@ impl Options {
         })
     }
 
-    /// For work whose plans are only a part of the whole, which `amend` adds to them.
+    /// The same, but the part is verified if the whole is to be.
+    pub(crate) fn for_a_verified_part(&self) -> Self {
+        self.for_a_part().verify(self.verify)
+    }
+
+    /// The options for a part that is refused if it would take over so many seconds, or more than
+    /// are left.
+    pub(crate) fn for_a_brief_part(&self, seconds: f64) -> Self {
+        self.for_a_part().max_time(Duration::from_secs_f64(seconds.min(self.seconds_limit())))
+    }
+
+    /// The options for work whose plans cover only a part of the whole. `amend` adds the rest to each.
     pub(crate) fn amending_plans(&self, amend: impl Fn(&mut Plan) + Send + Sync + 'static) -> Self {
         let Some(observer) = self.observer.clone() else { return self.clone() };
         self.clone().observe(move |event| {
@@ -121,12 +135,12 @@ impl Options {
         })
     }
 
-    /// For an answer that is returned whole, and so counts toward the memory limit.
+    /// The options for an answer that is returned whole, and so counts toward the memory limit.
     pub(crate) fn holding_the_answer(&self) -> Self {
         Self { holds_answer: true, ..self.clone() }
     }
 
-    /// The modulus, once it is known to be one.
+    /// The modulus, if there is one. It is an error if the modulus is not positive.
     pub(crate) fn checked_modulus(&self) -> Result<Option<&BigInt>> {
         match &self.modulus {
             Some(modulus) if !modulus.is_positive() => {
@@ -176,13 +190,7 @@ impl Options {
 
     /// Ends a check: the observer hears `what` was verified, or else the call fails.
     pub(crate) fn confirm(&self, holds: bool, what: &str) -> Result<()> {
-        match holds {
-            true => self.tell(Event::Verified(what)),
-            false => Err(Error::new(
-                ErrorKind::Mismatch,
-                format!("verification failed: it is not true that {what}"),
-            )),
-        }
+        if holds { self.tell(Event::Verified(what)) } else { Err(Error::failed_check(what)) }
     }
 
     /// Hands over part of the answer. A slow reader does not use up the time limit.
@@ -233,8 +241,10 @@ impl Options {
             self.expect(plan.bytes);
             return Ok(());
         };
+        /// Shorter counts are not the reason for a refusal, so the message leaves their length out.
+        const LONG_DIGITS: f64 = 100.0;
         let counts = match plan.digits {
-            ..100.0 => String::new(),
+            ..LONG_DIGITS => String::new(),
             digits => format!(", for counts of about {} digits", rough(digits.ceil())),
         };
         Err(Error::limit(format!(

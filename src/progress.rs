@@ -69,8 +69,10 @@ impl<'a> Progress<'a> {
     /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.
     #[inline]
     pub(crate) fn step(self, done: u64, steps: u64, grow: bool) -> Result<(), Interrupted> {
-        // Work of a whole day still reports ten times a second.
-        if !done.is_multiple_of((steps >> 20).clamp(1, 1 << 10)) {
+        /// With this many reports, work of a whole day still reports ten times a second.
+        const REPORTS: u64 = 1 << 20;
+        const MOST_STEPS_A_REPORT: u64 = 1 << 10;
+        if !done.is_multiple_of((steps / REPORTS).clamp(1, MOST_STEPS_A_REPORT)) {
             return Ok(());
         }
         self.report((done as f64 / steps as f64).powi(1 + i32::from(grow)))

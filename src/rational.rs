@@ -5,7 +5,7 @@ use crate::{Error, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_rational::Ratio;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 /// A fraction of integers of any size. Those that this crate returns are in lowest terms.
 pub type Rational = Ratio<BigInt>;
@@ -85,6 +85,28 @@ pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
 /// The least common multiple of two positive numbers.
 pub(crate) fn lcm(a: &BigInt, b: &BigInt) -> BigInt {
     a * (b / gcd(a, b))
+}
+
+/// Divides a number by `factor` as often as possible, and gives what is left and how often that was.
+///
+/// The number must not be zero, and the factor must be over 1.
+pub(crate) fn without_powers(number: BigInt, factor: &BigInt) -> (BigInt, u64) {
+    let (quotient, remainder) = number.div_rem(factor);
+    if !remainder.is_zero() {
+        return (number, 0);
+    }
+    let (rest, pairs) = without_powers(quotient, &(factor * factor));
+    match rest.div_rem(factor) {
+        (quotient, remainder) if remainder.is_zero() => (quotient, 2 * pairs + 2),
+        _ => (rest, 2 * pairs + 1),
+    }
+}
+
+/// The binary logarithm of the size of a number that is not zero, however long it is.
+pub(crate) fn log2_of_size(value: &BigInt) -> f64 {
+    let dropped = value.bits().saturating_sub(u64::BITS.into());
+    let top = (value.magnitude() >> dropped).to_f64().expect("it fits a word");
+    top.log2() + dropped as f64
 }
 
 /// The fraction in lowest terms. The denominator must not be zero.

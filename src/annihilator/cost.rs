@@ -51,13 +51,13 @@ impl PolynomialSize {
     }
 }
 
-/// So many terms of a random projection.
+/// The cost of so many terms of a random projection.
 pub(crate) fn projection_cost(system: &System, terms: f64) -> Cost {
     let (arcs, rows, rates) = (system.matrix.len() as f64, system.dimension() as f64, rates());
     Cost::serial(terms * (2.0 * arcs * rates.word_product + 4.0 * rows * rates.word_reduction), 0.0)
 }
 
-/// Enough totals modulo a word to show a recurrence of this degree.
+/// The cost of enough totals modulo a word to show a recurrence of this degree.
 fn totals_cost(model: Model<'_>, modulus: Modulus, degree: f64, stride: usize) -> Cost {
     // Looking at every weight would take too long, and small ones are what leaves headroom.
     let has_small_weights = model.headroom.radix.is_some();
@@ -69,7 +69,7 @@ fn totals_cost(model: Model<'_>, modulus: Modulus, degree: f64, stride: usize) -
     model.sweep(2.0 * degree * stride as f64, 1.0, 1.0) + model.reading(2.0 * degree, 1.0)
 }
 
-/// [`Search::PrimePowers`], if the modulus has such factors.
+/// The cost of [`Search::PrimePowers`], if the modulus is a product of prime powers that fit words.
 fn prime_powers_cost(model: Model<'_>, degree: f64, stride: usize) -> Option<Cost> {
     /// On fewer rows, the other searches take less than factoring may.
     const FROM_DEGREE: f64 = 48.0;
@@ -125,6 +125,9 @@ impl Search {
     /// `model` has the arithmetic that this search sweeps in.
     fn cost(self, model: Model<'_>, size: PolynomialSize, stride: usize) -> Cost {
         const BYTES_A_TERM: f64 = 100.0;
+        const SETUP_ALLOCATIONS: f64 = 600.0;
+        /// Lifting takes about this many more primes than the coefficients fill, to see them settle.
+        const SPARE_PRIMES: f64 = 1.5;
         let (system, rates, PolynomialSize { degree, words, .. }) = (model.system, rates(), size);
         let steps = 2.0 * degree * stride as f64;
         let (mean, longest) = (model.words(steps / 2.0), model.words(steps));
@@ -134,8 +137,8 @@ impl Search {
         let prime = model.arithmetic.word().unwrap_or(Modulus::new(1 << PRIME_BITS));
         let berlekamp_massey = berlekamp_massey::seconds(&Arithmetic::Word(prime), 2.0 * degree);
         let projection = projection_cost(system, steps).seconds + berlekamp_massey;
-        let primes = 1.5 + words * LIMB_BITS / PRIME_BITS as f64;
-        let setup = Cost::serial(600.0 * rates.allocation, 2.0 * degree * BYTES_A_TERM);
+        let primes = SPARE_PRIMES + words * LIMB_BITS / PRIME_BITS as f64;
+        let setup = Cost::serial(SETUP_ALLOCATIONS * rates.allocation, 2.0 * degree * BYTES_A_TERM);
         setup
             + match (self, system.pairing) {
                 (Self::Traces, _) => traces::cost(model),

@@ -28,7 +28,7 @@ impl From<Interrupted> for ProofError {
     }
 }
 
-/// The system must have one layer.
+/// Applies polynomials to the seeds of a system, which must not be split into layers by its period.
 pub(crate) struct Horner<'a, R: Ring> {
     run: &'a Run<'a, R>,
     stepper: Stepper<'a, R>,

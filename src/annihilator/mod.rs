@@ -71,6 +71,7 @@ impl Sequence {
     }
 }
 
+/// If a polynomial annihilates a sequence, this multiple of it annihilates the partial sums.
 pub(crate) fn times_x_minus_one(polynomial: &[BigInt]) -> Vec<BigInt> {
     let zero = [BigInt::ZERO];
     let (raised, own) = (zero.iter().chain(polynomial), polynomial.iter().chain(&zero));

@@ -21,17 +21,20 @@ use num_integer::Integer;
 pub(super) fn groups(factors: &[PrimePower]) -> Vec<(Modulus, Vec<PrimePower>)> {
     let mut groups: Vec<(u64, Vec<PrimePower>)> = Vec::new();
     for &factor in factors {
-        match groups
-            .iter_mut()
-            .find(|group| group.0.saturating_mul(factor.value()) <= two_sided::MAX_MODULUS)
-        {
-            Some(group) => *group = (group.0 * factor.value(), [&group.1[..], &[factor]].concat()),
+        let has_room =
+            |product: u64| product.saturating_mul(factor.value()) <= two_sided::MAX_MODULUS;
+        match groups.iter_mut().find(|(product, _)| has_room(*product)) {
+            Some((product, members)) => {
+                *product *= factor.value();
+                members.push(factor);
+            }
             None => groups.push((factor.value(), vec![factor])),
         }
     }
     groups.into_iter().map(|(product, factors)| (Modulus::new(product), factors)).collect()
 }
 
+/// The wanted totals and their recurrence, modulo the product of `factors`.
 pub(super) fn sequence(
     system: &System,
     factors: &[PrimePower],
@@ -73,13 +76,8 @@ pub(super) fn sequence(
 pub(super) fn totals(run: &Run<'_, Modulus>, wanted: Wanted, count: usize) -> Result<Vec<u64>> {
     let Wanted { phase, stride, .. } = wanted;
     if two_sided::suits(run.system, *run.ring) {
-        return Ok(two_sided::totals(
-            run.system,
-            *run.ring,
-            (phase, stride),
-            count,
-            run.progress("stepping"),
-        )?);
+        let progress = run.progress("stepping");
+        return Ok(two_sided::totals(run.system, *run.ring, (phase, stride), count, progress)?);
     }
     let mut terms = Vec::with_capacity(count);
     run.totals(phase as u64, stride as u64, count as u64, &mut |term| {

@@ -14,6 +14,9 @@ use crate::{Options, Result};
 /// A recurrence that this many spare terms confirm is taken as found.
 const SPARE_TERMS: usize = 16;
 
+/// A degree that only guides a plan needs fewer spare terms.
+const SPARE_TERMS_FOR_A_DEGREE: usize = 4;
+
 /// Gives `take` the terms so far, one more each time, until it has an outcome.
 fn project<T>(
     system: &System,
@@ -53,8 +56,10 @@ fn standing<'a>(system: &System, terms: &[u64], options: &'a Options) -> Progres
     Progress::of(options, "finding the recurrence").part(done, 0.0)
 }
 
-/// `known`, times what a projection has left after it. That keeps the factors found so far, which
-/// a small prime often misses.
+/// A likely minimal polynomial of the seeds that is a multiple of `known`.
+///
+/// Modulo a small prime, one projection often misses a factor. So the factors that are already known
+/// are applied to the terms, and only the recurrence of what they leave is searched for.
 pub(super) fn polynomial(
     system: &System,
     prime: Modulus,
@@ -63,6 +68,7 @@ pub(super) fn polynomial(
 ) -> Result<Vec<u64>> {
     let enough = 2 * system.dimension();
     let factor = project(system, prime, options, |terms| {
+        // A search that comes near the end saves too little to be worth trying early.
         let is_checkpoint = terms.len().is_power_of_two() && 3 * terms.len() < enough;
         (is_checkpoint || terms.len() == enough).then_some(())?;
         let whole_windows = (known.len() - 1).min(terms.len())..terms.len();
@@ -98,8 +104,8 @@ pub(crate) fn likely_degree(
         let is_last = terms.len() >= count;
         (is_last || terms.len().is_power_of_two()).then_some(())?;
         let found = shortest_recurrence(&prime, terms, standing(system, terms, options));
-        let degree =
-            found.map(|m| Some(m.len() - 1).filter(|degree| 2 * degree + 4 <= terms.len()));
+        let is_confirmed = |degree: &usize| 2 * degree + SPARE_TERMS_FOR_A_DEGREE <= terms.len();
+        let degree = found.map(|m| Some(m.len() - 1).filter(is_confirmed));
         (is_last || degree != Ok(None)).then_some(degree)
     })?
     .map_err(Into::into)

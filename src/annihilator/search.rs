@@ -1,9 +1,10 @@
 //! Finding a monic polynomial that annihilates a question.
 //!
-//! For one sequence the polynomial is proved here. If the sequence obeys a recurrence of order b,
-//! so does what the polynomial leaves of it, and b zeros in a row prove the polynomial. Such a b is
-//! the rows of the matrix, or the degree of a polynomial that is proved on every seed. For a table
-//! the polynomial is only a likely one, and `table` proves it for each seed as it goes.
+//! For one sequence the polynomial is proved here. Applying it to the sequence leaves a residual. If
+//! the sequence obeys a recurrence of order b, so does the residual, and then b zeros in a row prove
+//! the polynomial. The number of rows of the matrix is such a b, and so is the degree of a polynomial
+//! that is proved on every seed. For a table the polynomial is only a likely one, and the method that
+//! writes the table proves it for each seed as it goes.
 
 use super::{Horner, ProofError, Sequence, prime_powers, projection, traces};
 use crate::matrix::characteristic;
@@ -42,6 +43,7 @@ pub(crate) struct Wanted {
 }
 
 impl Search {
+    /// The wanted totals as a sequence, with a recurrence that is proved.
     pub(crate) fn sequence(
         self,
         system: &System,
@@ -53,14 +55,8 @@ impl Search {
                 let run = Run { ring: &Integers::new(radix), system, options, words };
                 let bound = self.order_bound(&run, wanted)?;
                 let terms = terms(&run, wanted, 2 * bound)?;
-                (
-                    lift::minimal_polynomial(
-                        &terms,
-                        bound,
-                        run.progress("finding the recurrence"),
-                    )?,
-                    terms,
-                )
+                let progress = run.progress("finding the recurrence");
+                (lift::minimal_polynomial(&terms, bound, progress)?, terms)
             }
             Self::Prime(prime) => {
                 let run = Run { ring: &prime, system, options, words: 1 };
@@ -96,6 +92,7 @@ impl Search {
         Ok(Sequence { polynomial, terms })
     }
 
+    /// A proved bound on the order of the recurrence.
     fn order_bound<R: Ring>(self, run: &Run<'_, R>, wanted: Wanted) -> Result<usize> {
         let (system, progress) = (run.system, run.progress("proving the recurrence"));
         if !wanted.seems_short {
@@ -107,13 +104,8 @@ impl Search {
             let prove = |seeds, progress: Progress<'_>| {
                 horner.prove(&elements, seeds, progress, &mut |_, _| ())
             };
-            match run.in_batches(
-                0..system.seeds.height(),
-                (run.words, 1),
-                progress,
-                &prove,
-                &mut Ok,
-            ) {
+            let seeds = 0..system.seeds.height();
+            match run.in_batches(seeds, (run.words, 1), progress, &prove, &mut Ok) {
                 Err(ProofError::Refuted) => m = self.annihilator(system, Some(&m), run.options)?,
                 Err(ProofError::Failed(error)) => return Err(error),
                 Ok(()) => return Ok((m.len() - 1).max(1)),

@@ -21,13 +21,16 @@ use num_bigint::BigInt;
 /// What [`sequence`] takes.
 pub(super) fn cost(model: Model<'_>) -> Cost {
     let (system, arithmetic) = (model.system, model.arithmetic);
+    /// Past this many rows, fast products keep the work for each trace from growing.
+    const SCHOOLBOOK_ROWS: f64 = 100.0;
     let size = system.dimension() as f64;
     let words = model.words(size / 2.0);
-    let newton = arithmetic.dots_seconds(size, size.min(100.0) / 2.0, (words / 2.0, words));
+    let newton =
+        arithmetic.dots_seconds(size, size.min(SCHOOLBOOK_ROWS) / 2.0, (words / 2.0, words));
     characteristic::cost(&system.matrix, arithmetic.modulus().as_ref()) + Cost::serial(newton, 0.0)
 }
 
-/// Whether the total is over a closed walk at each vertex, once.
+/// Whether the total counts the closed walks of every vertex exactly once, which makes it a trace.
 pub(super) fn are_traces(system: &System) -> bool {
     let (seeds, size) = (&system.seeds, system.dimension());
     let is_shaped =

@@ -3,6 +3,7 @@
 use super::reader::{self, BallVerdict, Reader, WantedDigits};
 use super::{Approximation, DigitsProblem};
 use crate::engine::{self, Question};
+use crate::error::within_limits;
 use crate::fraction::{self, Fraction, Scale};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
@@ -10,8 +11,7 @@ use crate::matrix::model::real;
 use crate::progress::Progress;
 use crate::ring::Notation;
 use crate::ring::ball::Ball;
-use crate::{ErrorKind, Options, Result};
-use std::time::Duration;
+use crate::{Options, Result};
 
 /// Once the number of moves has more bits than this, an exact answer is either short or out of reach.
 const NEAR_MOVES_BITS: u64 = 36;
@@ -25,14 +25,13 @@ const FORECAST_SHARE: f64 = 0.1;
 /// What it takes to make a denominator and to cancel it, for each of its bits.
 const OPERATIONS_A_DENOMINATOR_BIT: f64 = 10.0;
 
-/// What the engine would take, as far as it can tell in about so many seconds.
+/// What the exact answer would cost, as far as the engine can tell by planning for so many seconds.
 pub(super) fn forecast(question: &Question, seconds: f64, options: &Options) -> Result<Cost> {
-    let patience = Duration::from_secs_f64(seconds.min(options.seconds_limit()));
-    match engine::plan(question, Notation::Binary, &options.for_a_part().max_time(patience)) {
-        Ok(plan) => Ok(Cost::serial(plan.seconds, plan.bytes)),
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(Cost::serial(f64::INFINITY, 0.0)),
-        Err(error) => Err(error),
-    }
+    let plan = engine::plan(question, Notation::Binary, &options.for_a_brief_part(seconds));
+    Ok(match within_limits(plan)? {
+        Some(plan) => Cost::serial(plan.seconds, plan.bytes),
+        None => Cost::serial(f64::INFINITY, 0.0),
+    })
 }
 
 /// Whether the exact answer is within the limits, and should take less than so many seconds.

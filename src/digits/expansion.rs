@@ -21,7 +21,8 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
-/// A sum of up to this many more terms than twice the order is a sequence in its own right.
+/// A sum whose range is at most this much longer than twice the order is made a sequence of its own.
+/// A longer one is the difference of two partial sums.
 const SHORT_SUM: usize = 64;
 
 /// The number `fraction`·10^`exponent`.
@@ -31,11 +32,13 @@ struct Decimal {
     exponent: BigInt,
 }
 
+/// One number, as the sum of all its parts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Expansion {
     decimals: Vec<Decimal>,
-    /// Those that may yet be refined, and those that cannot.
+    /// The far terms that may yet be refined.
     rough: Vec<Tail>,
+    /// The far terms that no exact step can improve.
     refined: Vec<Tail>,
 }
 

@@ -15,6 +15,7 @@ use num_traits::ToPrimitive;
 /// From this degree on, threads repay their waking.
 const THREADS_FROM_DEGREE: usize = 32;
 
+/// A ball that holds the term at `index`.
 pub(super) fn term(
     sequence: &Sequence,
     index: &BigUint,

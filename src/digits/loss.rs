@@ -20,8 +20,10 @@ pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
     }
 }
 
-/// From the matrix's size and signs alone. A squaring doubles the error, and sums of random signs
-/// come out smaller than their terms by the root of their length.
+/// The bits that will be lost, judged from the matrix's size and signs alone.
+///
+/// A squaring doubles the error, and a sum of terms with random signs comes out smaller than the sum
+/// of their sizes by the square root of their number.
 pub(super) fn guess(problem: DigitsProblem<'_>) -> u64 {
     let size_bits = (problem.system.dimension() as f64).log2();
     let cancelling =
@@ -29,7 +31,9 @@ pub(super) fn guess(problem: DigitsProblem<'_>) -> u64 {
     ((1.0 + cancelling) * problem.moves.last().bits() as f64 + SPARE_BITS + size_bits) as u64
 }
 
-/// For one radius in Frobenius's norm, by taking the same powers in doubles.
+/// The bits that will be lost in fixed point, where one radius bounds the Frobenius norm of the error.
+///
+/// They are found by a rehearsal, which takes the same powers in doubles.
 pub(super) fn rehearsed(
     problem: DigitsProblem<'_>,
     progress: Progress<'_>,
@@ -48,6 +52,8 @@ pub(super) fn rehearsed(
     Ok((lost + SPARE_BITS + 2.0 * (system.dimension() as f64).log2()) as u64)
 }
 
+/// The bits that one power loses.
+///
 /// The relative error of XY is the sum of those of X and Y, times ‖X‖·‖Y‖/‖XY‖.
 fn of_power(
     matrix: &SparseMatrix,

@@ -31,12 +31,12 @@ const NEAR_MOVES: u32 = 4096;
 
 /// What is known of one fraction.
 enum Cancelled {
+    /// It is exactly zero.
     Zero,
-    /// All that cancels, and the numerator that is left, modulo a multiple of 10^20.
-    Little {
-        common: BigInt,
-        residue: BigInt,
-    },
+    /// `common` is all that cancels, and `residue` is the numerator that is left, modulo a multiple
+    /// of 10^20.
+    Little { common: BigInt, residue: BigInt },
+    /// More cancels than the powers that were tried can show.
     Much,
 }
 
@@ -124,6 +124,7 @@ fn as_one_power(
     Ok(Some((total, Scale { factor: denominator_after(scale, first), base: scale.base.clone() })))
 }
 
+/// Finds what cancels in each fraction, from runs modulo powers of the denominator.
 fn cancel(question: &Question, scale: &Scale, options: &Options) -> Result<Vec<Cancelled>> {
     let (one, mut cancelled) = (Scale::one(), Vec::new());
     let problem = DigitsProblem::new(question, &one);

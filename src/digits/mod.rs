@@ -47,7 +47,8 @@ pub(crate) enum Detail {
 }
 
 impl Detail {
-    /// What two settings ask for, if they suit each other and the format.
+    /// The detail that these two settings ask for. It is an error if they clash, or do not suit the
+    /// format.
     pub(crate) fn of(
         summary: bool,
         significant_digits: Option<usize>,
@@ -83,7 +84,9 @@ impl WantedDigits {
     }
 }
 
-/// Gives `take` each number of the answer in ASCII. A summary may come whole, to be cut by the writer.
+/// Gives `take` each number of the answer in ASCII.
+///
+/// Where a summary is wanted, a number may still come whole, and the writer then shortens it.
 pub(crate) fn spell(
     question: &Question,
     scale: &Scale,
@@ -104,7 +107,7 @@ pub(crate) fn spell(
     }
 }
 
-/// Adds to the refusal of an exact answer that its digits can be had, if its numbers are long.
+/// If an exact answer with long numbers was refused, adds to the message that its digits can be had.
 pub(crate) fn offer(error: Error, options: &Options) -> Error {
     // The refusal of a long denominator makes the offer itself.
     let is_new = |_: &&Plan| !error.to_string().contains("`Walks::summary`");
@@ -152,8 +155,9 @@ pub(crate) fn approximate(
 
 /// How to begin on an answer.
 enum Start<'a> {
+    /// Enclose the numbers in balls, starting with this attempt.
     Balls(Box<(DigitsSolver<'a>, Attempt)>),
-    /// With the reason why balls are past the limits, if they are.
+    /// Compute the exact answer. If balls are past the limits, this holds their refusal.
     Exact(Option<Error>),
 }
 
@@ -216,7 +220,7 @@ impl<'a> DigitsProblem<'a> {
         Self { system, moves, scale }
     }
 
-    /// The same moves, for the engine, on a part of the system.
+    /// A question for the engine that asks for the same moves on a part of the system.
     fn question_for(self, part: System) -> Question {
         Question::new(part, self.moves.clone())
     }
@@ -230,7 +234,7 @@ impl<'a> DigitsProblem<'a> {
     }
 
     fn numbers_a_length(self) -> usize {
-        part::numbers_a_length(self.system)
+        fraction::numbers_a_length(self.system)
     }
 
     fn numbers(self) -> f64 {

@@ -1,5 +1,6 @@
 //! The part of a question that some of its numbers need.
 
+use crate::fraction::numbers_a_length;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 
@@ -10,11 +11,6 @@ pub(super) struct Subproblem {
     /// The place in one length of the whole answer, of each number in one length of this part.
     places: Vec<usize>,
     numbers_a_length: usize,
-}
-
-/// How many numbers a system has for each length.
-pub(super) fn numbers_a_length(system: &System) -> usize {
-    if system.pairing == Pairing::Total { 1 } else { system.readings() }
 }
 
 impl Subproblem {

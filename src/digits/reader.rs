@@ -25,7 +25,8 @@ const GUARD_BITS: u64 = 24;
 /// One power of ten serves the numbers within this many bits of the one that it was made for.
 const WINDOW_BITS: u64 = 24;
 
-/// The digits that this number is given beyond those that are wanted. The window takes up to 8.
+/// The power of ten is chosen to leave this many more digits than are wanted. A number at the bottom
+/// of the window has up to 8 fewer.
 const SPARE_DIGITS: usize = 13;
 
 /// The span must be this many digits below the last digit.
@@ -34,9 +35,9 @@ const SURE_DIGITS: usize = 2;
 /// Which digits are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum WantedDigits {
-    /// So many, rounded.
+    /// So many significant digits, rounded.
     Rounded(usize),
-    /// Those of an integer as they stand: all if there are up to 40, and else the first 20.
+    /// The exact digits of an integer: all of them if there are up to 40, and else the first 20.
     Leading,
 }
 
@@ -68,6 +69,7 @@ pub(super) enum BallVerdict {
     Open,
 }
 
+/// Reads digits off balls, and keeps its power of ten for the next ball of about the same size.
 pub(super) struct Reader {
     goal: WantedDigits,
     precision: u64,
@@ -82,7 +84,7 @@ struct DecimalScale {
 }
 
 impl Reader {
-    /// For balls with up to `precision` correct bits.
+    /// A reader for balls with up to `precision` correct bits.
     pub(super) fn new(goal: WantedDigits, precision: u64) -> Self {
         Self { goal, precision, scale: None }
     }
@@ -174,9 +176,11 @@ pub(super) fn leading(integer: &str) -> Approximation {
     }
 }
 
-/// Within one of `bits`·log 2/log 10. In terms of t(k) = atanh(1/k), log 2 is 2t(3), and log 10 is
-/// 6t(3) + 2t(9).
+/// An integer within one of `bits`·log 2/log 10, however large `bits` is.
+///
+/// In terms of t(k) = atanh(1/k), log 2 is 2t(3), and log 10 is 6t(3) + 2t(9).
 fn decimal_places(bits: &BigInt, progress: Progress<'_>) -> Result<BigInt, Interrupted> {
+    const TERMS_A_REPORT: u64 = 512;
     if let Some(bits) = bits.to_i32() {
         return Ok(((f64::from(bits) / LOG2_10) as i64).into());
     }
@@ -184,7 +188,7 @@ fn decimal_places(bits: &BigInt, progress: Progress<'_>) -> Result<BigInt, Inter
     let inverse_atanh = |k: u32| {
         let (mut power, mut sum, mut odd) = ((BigInt::from(1) << length) / k, BigInt::ZERO, 1u64);
         while power != BigInt::ZERO {
-            if odd % 1024 == 1 {
+            if odd % (2 * TERMS_A_REPORT) == 1 {
                 progress.report(0.0)?;
             }
             sum += &power / odd;

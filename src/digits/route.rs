@@ -12,8 +12,10 @@ use num_bigint::BigUint;
 /// The bits of a typical limb, in fixed point and in the engine's exact sweeps.
 const LIMB_BITS: f64 = 42.0;
 
-/// What it takes to make a ball or to add a product to one, and to read digits off one.
+/// What it takes to make a ball, or to add a product to one.
 const ALLOCATIONS_A_TERM: f64 = 5.0;
+
+/// What it takes to read digits off a ball.
 const ALLOCATIONS_A_READING: f64 = 25.0;
 
 /// The bytes of a ball or of a number's digits, beside those that grow with the precision.
@@ -65,7 +67,7 @@ impl DigitsRoute {
         }
     }
 
-    /// Of one attempt at `open` numbers of the problem, if this route can make one.
+    /// The cost of one attempt at `open` numbers of the problem, if this route can make one.
     pub(super) fn cost(self, problem: DigitsProblem<'_>, open: usize, bits: u64) -> Option<Cost> {
         let (sizes, dimension) = (RouteSizes::of(problem, bits), powers::dimension(problem));
         let work = match self {
@@ -103,7 +105,7 @@ impl RouteSizes {
         BYTES_A_NUMBER + self.bits / 2.0
     }
 
-    /// One product of two balls, added to a sum. Long ones are multiplied by Karatsuba's method.
+    /// The seconds to add one product of two balls to a sum. Long ones use Karatsuba's method.
     fn term(&self) -> f64 {
         const KARATSUBA_FROM_WORDS: f64 = 32.0;
         let (words, rates) = (self.bits / 64.0, rates());

@@ -27,9 +27,16 @@ use num_traits::ToPrimitive;
 /// A route by the matrix is given up when its precision has been doubled this often.
 const MAX_DOUBLINGS: u32 = 5;
 
-/// A recurrence is given up at this many bits, and this many times the size of its problem.
+/// A recurrence is given up once its precision passes `MAX_BITS` plus `MAX_SIZES` times the bits of its
+/// problem.
 const MAX_BITS: u64 = 1 << 16;
 const MAX_SIZES: u64 = 8;
+
+/// Halving starts with this many bits beyond the digits for each bit of the index, for what it loses.
+const BITS_LOST_A_HALVING: u64 = 3;
+
+/// Reading digits off balls reports its progress each time it has read this many.
+const READINGS_A_REPORT: usize = 256;
 
 const WAY_OUT: &str = "ask for fewer digits, fewer moves, fewer numbers or a smaller graph";
 
@@ -38,7 +45,7 @@ pub(super) fn check(plan: &Plan, options: &Options) -> Result<()> {
     options.check(plan, WAY_OUT)
 }
 
-/// The same, and announces it.
+/// Refuses a plan that is past the limits, and otherwise announces it.
 pub(super) fn admit(plan: &Plan, options: &Options) -> Result<()> {
     options.admit(plan, WAY_OUT)
 }
@@ -52,6 +59,7 @@ struct Record {
     dimension: Option<usize>,
 }
 
+/// One try at the open numbers: a route, a precision, and the part of the system that they need.
 pub(super) struct Attempt {
     route: DigitsRoute,
     pub(super) plan: Plan,
@@ -81,7 +89,7 @@ pub(super) struct DigitsSolver<'a> {
 }
 
 impl<'a> DigitsSolver<'a> {
-    /// For the numbers at these places, which are in order.
+    /// A solver for the numbers at these places, which must be in rising order.
     pub(super) fn new(
         problem: DigitsProblem<'a>,
         places: Vec<usize>,
@@ -173,6 +181,7 @@ impl<'a> DigitsSolver<'a> {
         Ok(Solution { digits: digits.collect(), places: wanted, goal: self.goal, route, seconds })
     }
 
+    /// Makes an attempt, and keeps the digits of each number that it settles.
     fn make(&mut self, attempt: Attempt, wanted: &[usize]) -> Result<()> {
         let Attempt { route, plan, part, doublings } = attempt;
         let record = &mut self.records[route as usize];
@@ -202,7 +211,7 @@ impl<'a> DigitsSolver<'a> {
             let place = places.next().expect("the places never end");
             at += wanted[at..].iter().take_while(|wanted| **wanted < place).count();
             if wanted.get(at) == Some(&place) && self.found[at].is_none() {
-                if problem.lengths() == 1 && at % 256 == 0 {
+                if problem.lengths() == 1 && at % READINGS_A_REPORT == 0 {
                     reading.report(at as f64 / wanted.len() as f64)?;
                 }
                 if let BallVerdict::Settled(digits) = reader.read(&ball, progress.part(1.0, 0.0))? {
@@ -232,7 +241,8 @@ impl<'a> DigitsSolver<'a> {
                 (known.insert((number, sequence)), problem.range(place));
             let expansion = Expansion::new(problem.scale, sequence, (&first, &last), &options)?;
             let size = most_bits(&sequence.terms) + sequence.degree() as u64 * last.bits();
-            let bits = self.goal.accuracy() + 3 * last.bits() + sequence.degree() as u64;
+            let bits =
+                self.goal.accuracy() + BITS_LOST_A_HALVING * last.bits() + sequence.degree() as u64;
             let precisions = (bits << doublings, MAX_BITS + MAX_SIZES * (bits + size));
             let progress = progress.part(done as f64 * share, share);
             let at = wanted.binary_search(&place).expect("an open number is wanted");
@@ -244,7 +254,8 @@ impl<'a> DigitsSolver<'a> {
         Ok(())
     }
 
-    /// The proved shortest recurrence of one number of each length, from no moves on.
+    /// The sequence that one number of the answer makes as the moves rise from zero, with its proved
+    /// shortest recurrence.
     fn sequence(&self, number: usize, options: &Options) -> Result<Sequence> {
         let system = Subproblem::covering(self.problem.system, &[number]).system;
         let moves = Exponents::Series { first: BigUint::ZERO, step: 1u8.into(), count: 2 };

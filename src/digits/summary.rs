@@ -50,7 +50,7 @@ pub(super) fn spell(
         };
     solver::admit(&work.1.plan, options)?;
     if !scale.is_one() {
-        let quiet = options.for_a_part().verify(options.verify);
+        let quiet = options.for_a_verified_part();
         let Some(texts) =
             options.timed("compute", || lowest_terms::summaries(question, scale, &quiet))?
         else {
@@ -83,7 +83,7 @@ pub(super) fn residues(
     modulus: &BigInt,
     options: &Options,
 ) -> Result<Vec<BigInt>> {
-    let options = options.for_a_part().holding_the_answer().verify(options.verify);
+    let options = options.for_a_verified_part().holding_the_answer();
     engine::integers(question, &options.modulo(modulus.clone()))
 }
 

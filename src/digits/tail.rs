@@ -15,13 +15,12 @@ use crate::polynomial::lift;
 use crate::polynomial::low_factors::low_factors;
 use crate::progress::Progress;
 use crate::ring::ball::Ball;
-
 use crate::{Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
-/// A root of unity of degree d has an order under this many times d, for any d in reach.
+/// A root of unity of degree d has an order under this many times d, for any d that can occur here.
 const ORDERS_A_DEGREE: usize = 6;
 
 /// The most residues that the search for a period looks at.

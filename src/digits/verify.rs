@@ -13,7 +13,8 @@ use num_traits::{Signed, ToPrimitive};
 
 const MORE_DIGITS: usize = 3;
 
-/// Another route may take this many times as long as the first, or so many seconds.
+/// Another route is preferred to the first as long as it takes at most this many times as long, or
+/// at most so many seconds.
 const PATIENCE: f64 = 20.0;
 const LEAST_PATIENCE_SECONDS: f64 = 5.0;
 

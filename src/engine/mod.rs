@@ -9,7 +9,7 @@ mod thin;
 mod tiny;
 mod verify;
 
-pub(crate) use verify::Checksum;
+pub(crate) use verify::{Checksum, residue_of_text};
 
 use crate::annihilator::{Annihilator, Sequence};
 use crate::matrix::sparse::{SparseMatrix, Triplets};

@@ -10,6 +10,7 @@ use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_traits::{Pow, Zero};
 
+/// A formula with its polynomial factored, from which the growth and both forms can be worked out.
 pub(super) struct Analysis<'a> {
     formula: &'a Formula,
     pub(super) factors: Factorization,

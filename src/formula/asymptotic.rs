@@ -25,9 +25,11 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 use std::f64::consts::LOG2_10;
 
-/// Ties between the largest roots are parted by periods that are products of factors up to the
-/// first of these, and are no greater than the second.
+/// A tie between the largest roots may be broken by a period. Those that are tried are products of
+/// factors up to this.
 const MOST_FACTOR: usize = 12;
+
+/// No longer period is tried.
 const MOST_PERIOD: usize = 420;
 
 /// The first precision has this many bits beyond the digits, for what cancels.
@@ -53,7 +55,7 @@ enum Rate {
 }
 
 impl Asymptotic {
-    /// It is `None` unless one root outgrows the others on each class of some period.
+    /// The asymptotic form, if one root outgrows the others on each class of some period.
     ///
     /// `known_period` is that of the closed form.
     pub(super) fn of(
@@ -91,7 +93,7 @@ impl Asymptotic {
         multiples.into_iter().find_map(|multiple| with(multiple).transpose()).transpose()
     }
 
-    /// Beyond the first steps of the growth rate, which it repeats.
+    /// What [`Self::of`] takes beyond the first steps of the growth rate, which it repeats.
     pub(super) fn cost(
         degree: usize,
         classes: usize,
@@ -107,7 +109,7 @@ impl Asymptotic {
         Cost::serial(classes as f64 * each, 4.0 * degree * cost::bytes(coefficient_bits))
     }
 
-    /// For `multiple` times the period that the polynomial shows.
+    /// The same as [`Self::of`], for one period: `multiple` times the one that the polynomial shows.
     fn with_period(
         formula: &Formula,
         factors: &Factorization,

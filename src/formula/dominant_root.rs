@@ -6,8 +6,7 @@
 
 use super::fractions::raised;
 use super::growth::{power_of_two, watcher};
-use crate::polynomial::integer_polynomial::evaluate;
-use crate::polynomial::integer_polynomial::{derivative, is_cyclotomic, layers};
+use crate::polynomial::integer_polynomial::{derivative, evaluate, is_cyclotomic, layers};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::root_radius::radius;
 use crate::progress::Progress;
@@ -22,25 +21,29 @@ const STARTING_BITS: u64 = 40;
 
 /// Roots whose sizes agree to more bits than this count as tied.
 const TIE_BITS: u64 = 32;
-/// Up to this degree, long coefficients raise that limit, up to the second one.
+
+/// Up to this degree, long coefficients raise that limit, since they can put roots closer together.
 const LOW_DEGREE: usize = 16;
+
+/// The limit is never raised past this.
 const MOST_TIE_BITS: u64 = 2000;
 
 /// The real y for which y^`period` is the root that outgrows all others.
 #[derive(Clone)]
 pub(super) struct DominantRoot {
-    /// It has the root once, and no other as large.
+    /// A polynomial that has the dominant root once, and no other root as large.
     polynomial: Vec<BigInt>,
     pub(super) multiplicity: usize,
     period: u64,
-    /// Near y.
+    /// A first approximation to y.
     start: Ball,
     /// Any root within a share of 2^-margin of `start` is y.
     margin: u64,
 }
 
 impl DominantRoot {
-    /// For a monic f with f(0) ≠ 0. With a period over 1, the root must be positive.
+    /// The dominant root of a monic f with f(0) ≠ 0, if it has one. With a period over 1, only a
+    /// positive root counts.
     pub(super) fn of(f: &[BigInt], period: u64, options: &Options) -> Result<Option<Self>> {
         let progress = Progress::unmeasured(options, "asymptotic form");
         let layers = layers(f, progress)?;
@@ -86,6 +89,7 @@ impl DominantRoot {
     pub(super) fn enclosed(&self, precision: u64, progress: Progress<'_>) -> Result<Option<Ball>> {
         let (slope, wanted) = (derivative(&self.polynomial), (precision / 2).max(self.margin + 2));
         let (mut y, period) = (self.start.clone(), Ball::exact(self.period.into()));
+        // Each step doubles the correct bits. To be safe, only a quarter of those at the start count.
         for _ in 0..(wanted / (STARTING_BITS / 4)).max(1).ilog2() + 2 {
             let lower = power(&y, self.period - 1, precision);
             let root = lower.times(&y, precision);

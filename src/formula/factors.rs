@@ -10,7 +10,7 @@ use crate::progress::Progress;
 use crate::{Options, Result};
 use num_bigint::BigInt;
 
-/// A monic polynomial with distinct roots. If its degree is over 2, it has no factor of lower.
+/// A monic polynomial with distinct roots. If its degree is over 2, it has no factor of degree 1 or 2.
 #[derive(Clone, Debug)]
 pub(super) struct SquarefreeFactor {
     pub(super) polynomial: Vec<BigInt>,
@@ -34,7 +34,7 @@ impl SquarefreeFactor {
 }
 
 impl Factorization {
-    /// Of a monic polynomial with no factor of x.
+    /// Factors a monic polynomial that has no factor of x.
     pub(super) fn of(polynomial: &[BigInt], options: &Options) -> Result<Self> {
         let (deflated, stride) = deflate(polynomial);
         cost::check(Self::cost(&deflated), super::WAY_OUT, options)?;

@@ -23,7 +23,7 @@ use std::fmt;
 /// The bits worked out beyond the last digit.
 const GUARD_BITS: u64 = 48;
 
-/// Squaring is done exactly while it merges this many roots.
+/// The roots are squared exactly for as long as that merges at least this many of them.
 const MEETING_ROOTS: usize = 4;
 
 /// A rate with more zeros than this after its point is written with an exponent.
@@ -123,7 +123,8 @@ impl Growth {
     }
 }
 
-/// Graeffe's steps: the first few multiply every pair of coefficients, and the rest only weigh them.
+/// The cost of Graeffe's steps. The first few multiply every pair of coefficients, and the rest only
+/// compare their sizes.
 fn squaring_cost(degree: usize, steps: f64, precision: f64) -> Cost {
     const OPERATIONS_A_PAIR: f64 = 4.0;
     let pairs = (degree as f64).powi(2);
@@ -147,12 +148,12 @@ pub(super) fn watcher(
     }
 }
 
-/// Within 1 of 2^bits times log₂ of the size of the largest root of a monic f with f(0) ≠ 0.
+/// An integer within 1 of 2^bits·log₂|r|, where r is the largest root of a monic f with f(0) ≠ 0.
 pub(super) fn log_of_largest(f: &[BigInt], bits: u64, options: &Options) -> Result<BigInt> {
     Ok(radius(f, bits, watcher(f, bits, options))?.log)
 }
 
-/// Within 1 of 2^bits times log₂ of a positive integer.
+/// An integer within 1 of 2^bits·log₂ `value`, which must be positive.
 pub(super) fn log_of(value: &BigInt, bits: u64, options: &Options) -> Result<BigInt> {
     if value.is_one() {
         Ok(BigInt::ZERO)

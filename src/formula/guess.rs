@@ -45,9 +45,12 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
     Ok(formula)
 }
 
-/// The work on one prime. The first terms show whether the recurrence is short, as most are.
+/// Plans the search modulo one prime. The first terms show whether the recurrence is short, as most
+/// are.
 fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) -> Result<Plan> {
+    /// This many terms are searched in advance.
     const SAMPLE: usize = 240;
+    /// Their recurrence is believed if this many of them are left over to confirm it.
     const CONFIRMING: usize = 16;
     let is_exact = prime.is_none();
     let prime =
@@ -80,6 +83,8 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) ->
     })
 }
 
+/// How many terms are left over to confirm a recurrence that holds from index `length`. It is an error
+/// if there are none.
 pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
     terms.checked_sub(2 * length).filter(|&spare| spare > 0).ok_or_else(|| {
         Error::no_solution(format!(
@@ -91,9 +96,11 @@ pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
 }
 
 fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>> {
+    const SPARE_BITS_A_ROOT: u64 = 4;
+    const SPARE_BITS: u64 = 10_000;
     let term_bits = lift::most_bits(terms);
     // Coefficients far longer than the terms would make the very next terms explode.
-    let plausible = |order: usize| 2 * term_bits + 4 * order as u64 + 10_000;
+    let plausible = |order: usize| 2 * term_bits + SPARE_BITS_A_ROOT * order as u64 + SPARE_BITS;
     let possible = |order: usize| lift::hadamard_bits(order, term_bits);
     let allowed_bits =
         |order| spare(terms.len(), order).map(|_| possible(order).min(plausible(order)));

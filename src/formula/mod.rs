@@ -41,8 +41,7 @@ pub use typed::Equations;
 
 use crate::annihilator::Sequence;
 use crate::fraction::Scale;
-use crate::polynomial::integer_polynomial::delay;
-use crate::polynomial::integer_polynomial::product_start;
+use crate::polynomial::integer_polynomial::{delay, product_start};
 use crate::polynomial::{product_part, reversed};
 use crate::ring::word::Modulus;
 use crate::ring::{Ring, WideResidues};
@@ -51,6 +50,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use scaled::{ScaledSequence, powers};
+
+/// The significant digits of a growth rate and an asymptotic form, unless more or fewer are asked for.
+const DEFAULT_DIGITS: usize = 20;
 
 /// What a refusal of the growth rate or the closed form offers.
 const WAY_OUT: &str =
@@ -98,20 +100,25 @@ pub enum Evidence {
 }
 
 impl Formula {
-    /// From a shortest recurrence with the least scale.
+    /// The formula of a sequence whose recurrence is the shortest, and whose scale is the least.
     fn of(mut scaled: ScaledSequence, evidence: Evidence, options: &Options) -> Self {
         let Sequence { polynomial, terms } = &mut scaled.sequence;
         terms.truncate(polynomial.len() - 1);
-        for value in terms.iter_mut().chain(polynomial) {
-            if options
-                .modulus
-                .as_ref()
-                .is_some_and(|modulus| value.is_negative() || *value >= *modulus)
-            {
-                *value = reduced(std::mem::take(value), options);
+        if let Some(modulus) = &options.modulus {
+            for value in terms.iter_mut().chain(polynomial) {
+                if value.is_negative() || *value >= *modulus {
+                    *value = value.mod_floor(modulus);
+                }
             }
         }
-        Self { scaled, evidence, meaning: None, offset: 0, digits: 20, options: options.clone() }
+        Self {
+            scaled,
+            evidence,
+            meaning: None,
+            offset: 0,
+            digits: DEFAULT_DIGITS,
+            options: options.clone(),
+        }
     }
 
     /// A guess from integers. Under a modulus, `polynomial` holds residues.
@@ -248,6 +255,7 @@ impl Formula {
         product
     }
 
+    /// Shifts a numerator up to the first index, by putting zeros before it.
     fn placed<T: Clone>(&self, numerator: Vec<T>, zero: T) -> Vec<T> {
         let zeros = if numerator.is_empty() { 1 } else { self.offset.max(0) as usize };
         std::iter::repeat_n(zero, zeros).chain(numerator).collect()

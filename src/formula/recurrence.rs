@@ -147,7 +147,7 @@ impl Recurrence {
     /// Term `n` in decimal. The work is done in decimal, so nothing is converted.
     pub fn digits(&self, n: impl Into<BigInt>) -> Result<String> {
         let mut digits = Vec::new();
-        self.spell(only(n), (Answer::Sum, Detail::Exact), |text| Ok(digits.write_all(text)?))?;
+        self.spell(only(n), (Answer::Sum, Detail::Exact), &mut |text| Ok(digits.write_all(text)?))?;
         Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
 
@@ -181,7 +181,7 @@ impl Recurrence {
         mut out: impl Write,
     ) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(widened(indices), (Answer::Sum, self.detail(format)?), |text| {
+        self.spell(widened(indices), (Answer::Sum, self.detail(format)?), &mut |text| {
             write(text, &mut out)
         })
     }
@@ -197,7 +197,9 @@ impl Recurrence {
         let indices = widened(indices);
         let first = indices.start().clone();
         let mut writer = ListWriter::by_index(format, first, 1.into(), self.summary, &mut out)?;
-        self.spell(indices, (Answer::Series, self.detail(format)?), |text| writer.entry(text))?;
+        self.spell(indices, (Answer::Series, self.detail(format)?), &mut |text| {
+            writer.entry(text)
+        })?;
         writer.finish()
     }
 
@@ -246,7 +248,7 @@ impl Recurrence {
         &self,
         indices: RangeInclusive<BigInt>,
         (answer, detail): (Answer, Detail),
-        mut take: impl FnMut(&[u8]) -> Result<()>,
+        take: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
         let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, &self.options)?;
         let mut held = vec![];
@@ -273,6 +275,7 @@ impl Recurrence {
     }
 }
 
+/// The range that holds only this index.
 fn only(n: impl Into<BigInt>) -> RangeInclusive<BigInt> {
     let n = n.into();
     n.clone()..=n

@@ -14,7 +14,7 @@ use crate::method::Exponents;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
-use crate::rational::{gcd, lowest_terms, over_common_denominator};
+use crate::rational::{gcd, lowest_terms, over_common_denominator, without_powers};
 use crate::ring::word::{self, PRIME_BITS};
 use crate::{Options, Rational, Result};
 use num_bigint::BigInt;
@@ -31,7 +31,8 @@ pub(super) struct ScaledSequence {
 }
 
 impl ScaledSequence {
-    /// The recurrence starts after all of `initial`. Under a modulus it is one of residues.
+    /// The sequence whose recurrence takes over after all of `initial`. Under a modulus, its terms and
+    /// coefficients are residues and its scale is 1.
     pub(super) fn of(
         signature: &[Rational],
         initial: &[Rational],
@@ -141,6 +142,11 @@ pub(super) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigI
     std::iter::successors(Some(first), move |power| Some(power * ratio))
 }
 
+/// The coefficients of f(`ratio`·x).
+pub(super) fn stretched(f: &[BigInt], ratio: &BigInt) -> Vec<BigInt> {
+    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power).collect()
+}
+
 /// A small d for which each dⁱ·cᵢ is an integer.
 fn least_base(signature: &[Rational]) -> BigInt {
     let mut base = BigInt::one();
@@ -151,27 +157,14 @@ fn least_base(signature: &[Rational]) -> BigInt {
             if rest.is_one() {
                 break;
             }
-            let times = remove_factor(&mut rest, &divisor);
+            let times;
+            (rest, times) = without_powers(rest, &divisor);
             base *= divisor.pow(times.div_ceil(i.into()));
         }
         let root = rest.nth_root(i);
         base *= if Pow::pow(&root, i) == rest { root } else { rest };
     }
     base
-}
-
-/// Divides by `divisor` as often as possible, and says how often that was.
-fn remove_factor(value: &mut BigInt, divisor: &BigInt) -> u64 {
-    if !(&*value % divisor).is_zero() {
-        return 0;
-    }
-    *value /= divisor;
-    let times = 1 + 2 * remove_factor(value, &(divisor * divisor));
-    let once_more = (&*value % divisor).is_zero();
-    if once_more {
-        *value /= divisor;
-    }
-    times + u64::from(once_more)
 }
 
 #[cfg(test)]

@@ -54,7 +54,7 @@ impl Walks<'_> {
             return Err(Error::input("a closed form needs at least one start and one end"));
         }
         let integers = Graph::from_sparse(matrix.clone());
-        let quiet = options.for_a_part().verify(options.verify);
+        let quiet = options.for_a_verified_part();
         let polynomial = options.timed("polynomial", || minimal_polynomial(&integers, &quiet))?;
         let polynomial = polynomial.coefficients();
         let delay = delay(polynomial);

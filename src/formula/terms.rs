@@ -54,7 +54,7 @@ impl Recurrence {
         if answer == Answer::Sum && !last.is_negative() {
             // The sum is one question for the same recurrence, started from its first index.
             let (farthest, order) = (&top - &first, self.signature.len().max(1));
-            let start = reversed.options(options.for_a_part().verify(options.verify));
+            let start = reversed.options(options.for_a_verified_part());
             let mut initial = start.series(&farthest - (order - 1)..=farthest)?;
             initial.reverse();
             let restarted = Self::of_lowest_terms(self.signature.clone(), initial)?;

@@ -9,9 +9,10 @@
 
 use super::GrowthKind;
 use super::growth::{log_of, log_of_largest};
-use super::scaled::powers;
-use crate::polynomial::integer_polynomial::delay;
-use crate::polynomial::integer_polynomial::{common_factor, derivative, divide, is_cyclotomic};
+use super::scaled::{powers, stretched};
+use crate::polynomial::integer_polynomial::{
+    common_factor, delay, derivative, divide, is_cyclotomic,
+};
 use crate::progress::Progress;
 use crate::{Options, Result};
 use num_bigint::BigInt;
@@ -19,6 +20,7 @@ use num_integer::Integer;
 use num_traits::One;
 use std::cmp::Ordering;
 
+/// The logarithms are first compared to this many bits, which then double until they decide.
 const FIRST_BITS: u64 = 16;
 
 /// The kind of growth when the roots of a monic f are divided by `radius`. `simple` has each once.
@@ -29,7 +31,7 @@ pub(super) fn kind_of_fractions(
     options: &Options,
 ) -> Result<GrowthKind> {
     let square = radius * radius;
-    let mut mirrored: Vec<BigInt> = stretched(simple, &square).collect();
+    let mut mirrored = stretched(simple, &square);
     mirrored.reverse();
     let progress = Progress::unmeasured(options, "growth rate");
     let [shared, rest] = common_factor(simple, &mirrored, progress)?;
@@ -62,11 +64,6 @@ pub(super) fn kind_of_fractions(
     })
 }
 
-/// The coefficients of f(`ratio`·x).
-fn stretched(f: &[BigInt], ratio: &BigInt) -> impl Iterator<Item = BigInt> {
-    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power)
-}
-
 /// How the largest root of a monic f compares with `radius`. `Equal` means that it is in doubt.
 fn side_of_largest(
     f: &[BigInt],
@@ -84,7 +81,7 @@ fn side_of_largest(
 }
 
 fn are_roots_of_unity(f: &[BigInt], radius: &BigInt) -> bool {
-    let stretched: Vec<BigInt> = stretched(f, radius).collect();
+    let stretched = stretched(f, radius);
     let lead = &stretched[stretched.len() - 1];
     stretched.iter().all(|c| c.is_multiple_of(lead))
         && is_cyclotomic(&Vec::from_iter(stretched.iter().map(|c| c / lead)))

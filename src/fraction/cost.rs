@@ -1,16 +1,15 @@
 //! What denominators add to the work. The engine knows only of the numerators.
 
-use super::Scale;
+use super::{Scale, numbers_a_length};
 use crate::engine::Question;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::matrix::system::Pairing;
 use crate::method::Exponents;
 use crate::number::excerpt;
+use crate::rational::log2_of_size;
 use crate::report::rough;
 use crate::{Error, Options, Plan, Result};
-use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive};
+use num_traits::One;
 use std::f64::consts::LOG10_2;
 
 /// The most digits that the transform holds in one product.
@@ -22,7 +21,11 @@ const PASSES: f64 = 6.0;
 /// Raising the base to its power costs about so many of those passes over one denominator.
 const POWERING_PASSES: f64 = 20.0;
 
-/// The limbs and the text of a numerator and a denominator, and the transforms of a product.
+/// A fraction allocates its numerator and its denominator, and the text of each.
+const ALLOCATIONS_A_FRACTION: f64 = 4.0;
+
+/// The memory for each digit: the limbs and the text of a numerator and a denominator, and the
+/// transforms of a product.
 const BYTES_A_DIGIT: f64 = 12.0;
 
 /// A fraction that is returned, with both its terms in binary.
@@ -34,18 +37,16 @@ const WAY_OUT: &str = "ask for its first digits (`Walks::significant_digits`), f
 /// The plan for the denominators alone, supposing that little cancels.
 pub(super) fn denominators(question: &Question, scale: &Scale, options: &Options) -> Plan {
     let (system, (first, last), rates) = (&question.system, question.moves.reals(), rates());
-    let digits = |moves: f64| match scale.base.is_one() {
-        true => log10(&scale.factor),
-        false => log10(&scale.factor) + moves * log10(&scale.base),
-    };
-    let readings = if system.pairing == Pairing::Total { 1.0 } else { system.readings() as f64 };
+    let [factor_bits, base_bits] = [&scale.factor, &scale.base].map(log2_of_size);
+    let digits = |moves: f64| (factor_bits + moves * base_bits) * LOG10_2;
+    let readings = numbers_a_length(system) as f64;
     let (numbers, mean) = match question.moves {
         Exponents::Series { count, .. } => (readings * count as f64, digits((first + last) / 2.0)),
         Exponents::Sum { .. } => (readings, digits(last)),
     };
     let passes = PASSES * numbers * mean + POWERING_PASSES * digits(last);
     let held = if options.holds_answer { HELD_BYTES_A_DIGIT * numbers * mean } else { 0.0 };
-    let seconds = passes * rates.digit + 4.0 * numbers * rates.allocation;
+    let seconds = passes * rates.digit + ALLOCATIONS_A_FRACTION * numbers * rates.allocation;
     let cost = Cost::serial(seconds, BYTES_A_DIGIT * digits(last) + held);
     Plan { digits: digits(last), ..cost.into() }
 }
@@ -77,9 +78,4 @@ pub(super) fn including(denominators: Plan, scale: &Scale, options: &Options) ->
         plan.bytes += denominators.bytes;
         plan.seconds += denominators.seconds;
     })
-}
-
-fn log10(value: &BigInt) -> f64 {
-    let dropped = value.bits().saturating_sub(u64::BITS.into());
-    (value >> dropped).to_f64().expect("it fits a word").log10() + dropped as f64 * LOG10_2
 }

@@ -4,17 +4,16 @@ use super::lowest_terms::LowestTerms;
 use super::{Fraction, FractionSink, Scale, cost, rebase, sums, verify};
 use crate::engine;
 use crate::engine::Question;
-use crate::matrix::system::Pairing;
+use crate::error::within_limits;
 use crate::method::{Exponents, Sink};
 use crate::progress::Progress;
 use crate::rational::inverse_of_denominator;
 use crate::ring::natural::Naturals;
 use crate::ring::{Count, Notation};
-use crate::{ErrorKind, Method, Options, Result};
+use crate::{Method, Options, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
-use std::time::Duration;
 
 const STAGE: &str = "cancelling";
 
@@ -28,6 +27,7 @@ pub(super) fn answer(
     options: &Options,
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
+    // A sum over a range is the difference of two running totals, each of which is one power.
     let (summed, earlier) = match &question.moves {
         Exponents::Sum { first, last } if first != last && !scale.base.is_one() => {
             let totals = sums::running_totals(&question.system, &scale.base);
@@ -82,19 +82,11 @@ fn rebased(
 
 /// The options for a step that is given up if it would take longer than this.
 fn brief(options: &Options, seconds: f64) -> Options {
-    let seconds = Duration::from_secs_f64(seconds.min(options.seconds_limit()));
-    options.for_a_part().method(Method::Auto).max_time(seconds)
+    options.for_a_brief_part(seconds).method(Method::Auto)
 }
 
-/// The outcome of a step that the answer can do without, unless it was refused.
-fn within_limits<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        outcome => outcome.map(Some),
-    }
-}
-
-/// The question's fractions, less those for `earlier` moves unless that is zero.
+/// Gives `sink` the question's fractions. Unless `earlier` is zero, the fractions for that many moves
+/// are first subtracted from them.
 fn divided(
     question: &Question,
     earlier: &BigUint,
@@ -103,8 +95,7 @@ fn divided(
     options: &Options,
     sink: &mut FractionSink<'_>,
 ) -> Result<()> {
-    let width =
-        if question.system.pairing == Pairing::Total { 1 } else { question.system.readings() };
+    let width = super::numbers_a_length(&question.system);
     divide_lines(&question.moves, width, scale, notation, options, sink, |sink| {
         match earlier.is_zero() {
             true => engine::answer(question, notation, options, sink),
@@ -206,7 +197,8 @@ fn differences(
     })
 }
 
-/// A number of moves that does not fit matters only where the base is 1 or the numerator 0.
+/// The moves as a word. More than that are only admitted where the base is 1 or the numerator is 0,
+/// and then their number makes no difference.
 fn saturated(moves: &BigUint) -> u64 {
     moves.to_u64().unwrap_or(u64::MAX)
 }

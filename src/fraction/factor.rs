@@ -1,19 +1,20 @@
 //! The factors of a denominator, and how often each divides a numerator.
 //!
 //! Nothing is factored into primes. The factors are only coprime to each other, and one is split
-//! when a numerator turns out to share a part of it.
+//! when a numerator turns out to share a part of it. A factor that divides a long numerator many
+//! times is removed with a ladder: a power of the factor, its square, its fourth power, and so on.
 
 use crate::progress::{Interrupted, Progress};
-use crate::rational::gcd;
+use crate::rational::{gcd, without_powers};
 use crate::ring::natural::{LongDivisor, Natural, Naturals, WideDivisor, WordDivisor};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive};
 
 /// So many divisions by a word cost about as much as one descent of the ladder.
 const WORD_DIVISIONS: u64 = 24;
 
-/// A shorter number is used up by divisions before the ladder would repay.
+/// A number with fewer limbs is used up by plain divisions before the ladder would repay its cost.
 const LADDER_FROM_LIMBS: usize = 200;
 
 /// A number that divides the denominator for n moves `fixed + n·per_move` times.
@@ -55,19 +56,6 @@ pub(super) fn coprime_basis(mut pending: Vec<FactorPower>) -> Vec<FactorPower> {
     basis
 }
 
-/// What is left of a number that is not zero when `factor` no longer divides it, and how often it did.
-pub(super) fn without_powers(number: BigInt, factor: &BigInt) -> (BigInt, u64) {
-    let (quotient, remainder) = number.div_rem(factor);
-    if !remainder.is_zero() {
-        return (number, 0);
-    }
-    let (rest, pairs) = without_powers(quotient, &(factor * factor));
-    match rest.div_rem(factor) {
-        (quotient, remainder) if remainder.is_zero() => (quotient, 2 * pairs + 2),
-        _ => (rest, 2 * pairs + 1),
-    }
-}
-
 /// Why a factor could not be cancelled.
 pub(super) enum Obstacle {
     /// The numerator shares this proper part of it.
@@ -81,13 +69,16 @@ impl From<Interrupted> for Obstacle {
     }
 }
 
-/// A numerator in the course of being cancelled: `number / due`. Small divisors share one division.
+/// A numerator that is being cancelled. Its value is `number / due`.
+///
+/// Small divisors are gathered in `due`, so that they share one division.
 pub(super) struct Numerator {
     pub(super) number: Natural,
     pub(super) due: u64,
 }
 
 impl Numerator {
+    /// Carries out the division that is due.
     pub(super) fn settle(&mut self, naturals: &Naturals) {
         if self.due > 1 {
             self.number = naturals.divide_by_word(std::mem::take(&mut self.number), self.due);

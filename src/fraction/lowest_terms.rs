@@ -8,7 +8,7 @@ use super::{Fraction, FractionSink, Scale};
 use crate::Result;
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
-use crate::rational::gcd;
+use crate::rational::{gcd, without_powers};
 use crate::ring::natural::{Natural, Naturals};
 use crate::ring::{Count, Notation};
 use num_bigint::{BigInt, Sign};
@@ -194,7 +194,7 @@ impl Denominators {
         let Some((_, exponents)) = &mut self.reference else { return };
         let exponent = exponents.remove(whole).expect("the reference has every factor");
         for part in parts {
-            let times = super::factor::without_powers(whole.clone(), &part.value).1;
+            let times = without_powers(whole.clone(), &part.value).1;
             exponents.insert(part.value.clone(), exponent * times);
         }
     }

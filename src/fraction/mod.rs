@@ -1,4 +1,4 @@
-//! Fractions, which ride on the integer question.
+//! Answers in fractions, which come from a question about integers.
 //!
 //! A matrix of fractions is A = B/d, and its vectors have a denominator e between them. The engine
 //! answers for B, and the answer for n moves is that over e·dⁿ. Only primes of d and e can cancel.
@@ -19,7 +19,7 @@ pub(crate) use sums::running_totals;
 use crate::engine;
 use crate::engine::Question;
 use crate::matrix::rational::map_values;
-use crate::matrix::system::System;
+use crate::matrix::system::{Pairing, System};
 use crate::rational::inverse_of_denominator;
 use crate::ring::{Count, Notation};
 use crate::{Options, Rational, Result};
@@ -63,7 +63,7 @@ impl Scale {
 #[derive(Clone, Debug)]
 pub(crate) struct Fraction<'a> {
     pub(crate) numerator: Cow<'a, Count>,
-    /// It is over 1, if there is one.
+    /// It is `None` for an integer, and is otherwise greater than 1.
     pub(crate) denominator: Option<Cow<'a, Count>>,
 }
 
@@ -93,6 +93,11 @@ impl<'a> Fraction<'a> {
         let below = self.denominator.as_ref().map_or_else(BigInt::one, |below| below.to_bigint());
         Rational::new_raw(self.numerator.to_bigint(), below)
     }
+}
+
+/// How many numbers a system's answer has for each length.
+pub(crate) fn numbers_a_length(system: &System) -> usize {
+    if system.pairing == Pairing::Total { 1 } else { system.readings() }
 }
 
 /// Gives `sink` each number of the answer to `question`, divided by `scale`.

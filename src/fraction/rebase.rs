@@ -77,9 +77,10 @@ pub(crate) fn smaller_base(
 
 /// A random combination of the readings, whose recurrence is nearly always that of them all.
 fn as_total(system: &System) -> System {
+    const MAX_WEIGHT: u32 = 1 << 30;
     let mut rng = fastrand::Rng::with_seed(system.matrix.len() as u64);
     let mut mixed = |vectors: &SparseMatrix| {
-        let weights: Vec<u32> = (0..vectors.height()).map(|_| rng.u32(1..1 << 30)).collect();
+        let weights: Vec<u32> = (0..vectors.height()).map(|_| rng.u32(1..MAX_WEIGHT)).collect();
         map_values(vectors, |row, value| value * weights[row])
     };
     let added = |vectors: SparseMatrix| vectors.mapped(1, vectors.width(), |_, at| Some((0, at)));

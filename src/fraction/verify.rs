@@ -49,7 +49,11 @@ pub(super) fn answer(
                 expected.insert((residues.into_iter(), prime))
             }
         };
-        let read = |count: &Count| residue(count, notation, *prime);
+        let read = |count: &Count| match notation {
+            Notation::Binary => prime.of_big(&count.to_bigint()),
+            // Reading the digits back checks the printing too.
+            Notation::Decimal => count.spell(|text| engine::residue_of_text(text, *prime)),
+        };
         let below = fraction.denominator.as_deref().map_or(1, read);
         match residues.next().map(|residue| prime.mul(residue, below)) {
             Some(above) if above == read(&fraction.numerator) && below != 0 => sink(fraction),
@@ -57,18 +61,4 @@ pub(super) fn answer(
         }
     })?;
     options.confirm(expected.is_some_and(|(rest, _)| rest.len() == 0), CHECKED)
-}
-
-/// Decimal numbers are read back from their digits.
-fn residue(count: &Count, notation: Notation, prime: Modulus) -> u64 {
-    if notation == Notation::Binary {
-        return prime.of_big(&count.to_bigint());
-    }
-    count.spell(|text| {
-        let digits = text.strip_prefix(b"-").unwrap_or(text);
-        let append =
-            |high: u64, digit: &u8| prime.reduce(10 * u128::from(high) + u128::from(digit - b'0'));
-        let size = digits.iter().fold(0, append);
-        if digits.len() < text.len() { prime.neg(size) } else { size }
-    })
 }

@@ -135,7 +135,7 @@ impl Graph {
     }
 
     /// Whether the graph brings its own starts or ends. See [`Self::with_starts`].
-    pub fn has_own_ends(&self) -> bool {
+    pub(crate) fn has_own_ends(&self) -> bool {
         self.starts.is_some() || self.ends.is_some()
     }
 

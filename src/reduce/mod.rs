@@ -16,6 +16,7 @@ pub(crate) struct Reduced<'a> {
     pub(crate) system: Cow<'a, System>,
     /// With no cycle, every count past this many moves is zero.
     pub(crate) longest_walk: Option<usize>,
+    /// A line for each reduction that was made, for the plan.
     pub(crate) notes: Vec<String>,
 }
 
@@ -33,8 +34,11 @@ impl<'a> Reduced<'a> {
         self.longest_walk = trim::longest_walk(&self.system.matrix, &successors);
     }
 
-    /// Merges a trimmed system by symmetry, both ways, and splits off its period if `layers` are welcome.
+    /// Merges the alike vertices of a trimmed system, forward and backward. With `layers`, it also
+    /// splits off the period.
     pub(crate) fn merge(&mut self, layers: bool) {
+        /// Another round follows only if the last removed more than one vertex in this many.
+        const LEAST_GAIN: usize = 10;
         let mut successors = self.system.matrix.transposed();
         // Each merge can open the way for the other, but the gains soon dwindle.
         loop {
@@ -45,7 +49,7 @@ impl<'a> Reduced<'a> {
                 let mirror = System::new(successors.clone(), seeds, probes, system.pairing);
                 Some(symmetry::merged(&mirror, &system.matrix)?.transposed())
             });
-            if self.system.dimension() * 10 >= before * 9 {
+            if (before - self.system.dimension()) * LEAST_GAIN <= before {
                 break;
             }
         }

@@ -31,10 +31,11 @@ pub(crate) struct Part {
     probes: Range<usize>,
 }
 
+/// The parts that a system splits into.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parts {
     pub(crate) classes: Vec<PartClass>,
-    /// They are listed only if the answer is no total.
+    /// The parts are listed only if the answer is not a total, which needs just their classes.
     pub(crate) parts: Vec<Part>,
     /// The seeds and probes of all the parts.
     lines: Vec<u32>,
@@ -83,6 +84,7 @@ impl Parts {
     }
 }
 
+/// Gathers the parts one component at a time, and gives equal ones the same class.
 struct Splitter<'a> {
     system: &'a System,
     components: &'a Components,

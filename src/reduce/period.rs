@@ -7,7 +7,8 @@ use super::{System, trim::distances};
 use crate::matrix::sparse::SparseMatrix;
 use num_integer::Integer;
 
-/// A trimmed system of totals in layers, counted from its seeds or else from its probes.
+/// Sorts a trimmed system of totals into layers, by distance from its seeds or else from its probes.
+/// It is `None` if neither shows a period.
 pub(super) fn layered_either_way(system: &System) -> Option<System> {
     let mirror = system.transposed();
     layered(system, &mirror.matrix).or_else(|| layered(&mirror, &system.matrix))

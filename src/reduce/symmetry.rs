@@ -11,7 +11,8 @@ use super::System;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use std::ops::Range;
 
-/// The system on classes, if any has two vertices. `successors` is its matrix, transposed.
+/// The system with one vertex for each class, if that is smaller. `successors` is its matrix,
+/// transposed.
 pub(super) fn merged(system: &System, successors: &SparseMatrix) -> Option<System> {
     let Partition { class_of, members, classes, .. } = Partition::coarsest(system, successors);
     let (size, count) = (system.dimension(), classes.len());
@@ -50,8 +51,9 @@ struct Partition {
     members: Vec<u32>,
     place_of: Vec<u32>,
     classes: Vec<Range<usize>>,
-    /// How many at the front of each class have a hash that changed, and which classes have any.
+    /// How many vertices at the front of each class have a hash that has changed.
     touched: Vec<usize>,
+    /// The classes that have any such vertex.
     pending: Vec<usize>,
     /// How a vertex's hash has changed since its class was last split.
     changes: Vec<u64>,
@@ -158,7 +160,7 @@ fn key(number: usize) -> u64 {
     word ^ word >> 31
 }
 
-/// An entry modulo 2^64, which keeps sums.
+/// An entry modulo 2^64. Equal sums of entries then give equal sums of words.
 #[inline]
 fn weight(matrix: &SparseMatrix, entry: usize) -> u64 {
     match matrix.values() {

@@ -4,7 +4,8 @@
 use super::System;
 use crate::matrix::sparse::SparseMatrix;
 
-/// The system without such vertices, if it has any. `successors` is its matrix, transposed.
+/// The system without the vertices that change no count, if it has any. `successors` is its matrix,
+/// transposed.
 pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) -> Option<System> {
     let reached = distances(successors, &system.seeds);
     let useful = distances(&system.matrix, &system.probes);

@@ -1,5 +1,6 @@
 //! Answers as Rust values.
 
+use super::ends::Ends;
 use super::{Per, Shape, Walks};
 use crate::fraction::Fraction;
 use crate::ring::Notation;
@@ -158,30 +159,32 @@ type Convert<T> = fn(Fraction<'_>) -> Result<T>;
 impl Walks<'_> {
     fn table_of<T: Scalar>(&self, convert: Convert<T>) -> Result<DMatrix<T>> {
         let ends = self.ends(Shape::Table)?;
-        let entries = self.collect(Shape::Table, convert)?;
+        let entries = self.collect_between(&ends, Shape::Table, convert)?;
         Ok(DMatrix::from_row_iterator(ends.from.len(), ends.to.len(), entries))
     }
 
     fn each_of<T>(&self, per: Per, convert: Convert<T>) -> Result<Vec<(String, T)>> {
-        let (ends, counts) =
-            (self.ends(Shape::Each(per))?, self.collect(Shape::Each(per), convert)?);
+        let ends = self.ends(Shape::Each(per))?;
+        let counts = self.collect_between(&ends, Shape::Each(per), convert)?;
         Ok(ends.side(per).labels(self.graph).zip(counts).collect())
     }
 
     fn series_each_of<T: Scalar>(&self, per: Per, convert: Convert<T>) -> Result<DMatrix<T>> {
-        let width = self.ends(Shape::SeriesEach(per))?.side(per).len();
-        let entries = self.collect(Shape::SeriesEach(per), convert)?;
-        Ok(DMatrix::from_row_iterator(
-            entries.len().checked_div(width).unwrap_or(0),
-            width,
-            entries,
-        ))
+        let ends = self.ends(Shape::SeriesEach(per))?;
+        let entries = self.collect_between(&ends, Shape::SeriesEach(per), convert)?;
+        let width = ends.side(per).len();
+        let height = entries.len().checked_div(width).unwrap_or(0);
+        Ok(DMatrix::from_row_iterator(height, width, entries))
     }
 
     fn collect<T>(&self, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {
+        self.collect_between(&self.ends(shape)?, shape, convert)
+    }
+
+    fn collect_between<T>(&self, ends: &Ends, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {
         let walks = Self { options: self.options.holding_the_answer(), ..self.clone() };
         let mut numbers = Vec::new();
-        walks.answer(&self.ends(shape)?, shape, Notation::Binary, &mut |number| {
+        walks.answer(ends, shape, Notation::Binary, &mut |number| {
             numbers.push(convert(number)?);
             Ok(())
         })?;

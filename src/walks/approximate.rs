@@ -101,31 +101,44 @@ impl Walks<'_> {
     ) -> Result<()> {
         let (ends, detail) =
             (self.ends(shape)?, Detail::of(self.summary, self.significant_digits, format)?);
-        if let Detail::Significant(digits, _) = detail {
-            return self.approximate(&ends, shape, digits, &mut |number| {
-                take(number.written_in(format).as_bytes())
-            });
+        match detail {
+            Detail::Significant(digits, _) => {
+                self.approximate(&ends, shape, digits, &mut |number| {
+                    take(number.written_in(format).as_bytes())
+                })
+            }
+            Detail::Summary if self.is_a_power(&ends, shape) => {
+                self.summarise(&ends, shape, &mut take)
+            }
+            Detail::Summary | Detail::Exact => {
+                let outcome = self
+                    .answer(&ends, shape, Notation::Decimal, &mut |count| count.spell(&mut take));
+                outcome.map_err(|error| {
+                    if self.self_avoiding { error } else { digits::offer(error, &self.options) }
+                })
+            }
         }
-        if detail == Detail::Exact || !self.is_a_power(&ends, shape) {
-            let outcome =
-                self.answer(&ends, shape, Notation::Decimal, &mut |count| count.spell(&mut take));
-            return outcome.map_err(|error| {
-                if self.self_avoiding { error } else { digits::offer(error, &self.options) }
-            });
-        }
+    }
+
+    /// Gives `take` the summary of each number, or else the whole number for the writer to shorten.
+    fn summarise(
+        &self,
+        ends: &Ends,
+        shape: Shape,
+        take: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
         self.with_natural_exponents(shape, |walks| {
-            let ((question, is_turned), scale) =
-                (walks.question(&ends, shape)?, walks.scale(&ends));
+            let ((question, is_turned), scale) = (walks.question(ends, shape)?, walks.scale(ends));
             let spell = |take: &mut dyn FnMut(&[u8]) -> _| {
-                digits::spell(&question, &scale, detail, &self.options, take)
+                digits::spell(&question, &scale, Detail::Summary, &self.options, take)
             };
             if !is_turned {
-                return spell(&mut take);
+                return spell(take);
             }
             let run = |sink: &mut dyn FnMut(Vec<u8>) -> _| {
                 spell(&mut |text| sink(summary(text).into_owned()))
             };
-            by_rows(&ends, run, &mut |text| take(&text))
+            by_rows(ends, run, &mut |text| take(&text))
         })
     }
 }

@@ -15,7 +15,8 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::io::Write;
 
-/// With up to so many moves to a line, a sweep costs about what writing the lines does.
+/// If the lines are at most this many moves apart on average, a sweep costs about what writing them
+/// does.
 const MOVES_A_LINE: u64 = 8;
 
 /// A summary comes from exact counts if those take no longer than this.
@@ -85,7 +86,7 @@ impl Walks<'_> {
             return sweep(question);
         }
         self.options.admit(&lines, WAY_OUT)?;
-        let quiet = self.options.for_a_part().verify(self.options.verify);
+        let quiet = self.options.for_a_verified_part();
         self.clone()
             .options(quiet)
             .by_lines(|line| line.answer(ends, Shape::Each(per), notation, sink))?;
@@ -101,7 +102,7 @@ impl Walks<'_> {
             unreachable!("it is a series")
         };
         let options = self.options.started().into_owned();
-        let quiet = options.for_a_part().verify(options.verify);
+        let quiet = options.for_a_verified_part();
         (0..count).try_for_each(|at| {
             answer(&self.line(at).options(if at == 0 { &options } else { &quiet }.clone()))
         })

@@ -6,12 +6,13 @@ use crate::engine::{self, Question};
 use crate::fraction::Scale;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::matrix::model::real;
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
 use crate::ring::Notation;
 use crate::{Error, Options, Result};
-use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive, Zero};
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
 use std::f64::consts::LOG2_10;
 
 /// A longer list of starts or ends is only counted.
@@ -105,7 +106,7 @@ pub(super) fn admit_subsequence(
     let (words, bound) = (plan.digits * LOG2_10 / 64.0, bound as f64);
     // A late start lengthens the terms, and leaves the coefficients as they are.
     let last = question.moves.last();
-    let real = |moves: &BigUint| moves.to_f64().unwrap_or(f64::MAX);
+
     let primes =
         1.0 + SHARE * words * real(&(&last - question.moves.first())) / real(&last).max(1.0);
     let each = bound * (words * rates().word_reduction + 4.0 * bound * rates().word_product);

@@ -17,11 +17,15 @@ use crate::{Error, Result, engine};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, ToPrimitive};
 
-/// A table by columns is held until it is whole, so it must be small.
+/// A narrow table is turned, which means that it is computed column by column. It is then held until
+/// it is whole, so it may have only this many columns.
 pub(super) const MAX_TURNED_COLUMNS: usize = 8;
 
+/// Turning a table repays if it has over this many times as many rows as columns.
+const TURNING_GAIN: usize = 4;
+
 impl Walks<'_> {
-    /// The first and last numbers of arcs.
+    /// The first and last lengths, in arcs. A move is one arc, unless the graph fills a row in several.
     fn range(&self) -> Result<(BigUint, BigUint)> {
         let Some(Lengths { range, counts_vertices }) = &self.lengths else {
             return Err(Error::input(
@@ -71,7 +75,7 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
-    /// The system, and whether its table comes out by columns.
+    /// The matrix, seeds and probes that give an answer of this shape, and whether its table is turned.
     pub(super) fn system(&self, ends: &Ends, shape: Shape) -> (System, bool) {
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
         let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
@@ -79,8 +83,8 @@ impl Walks<'_> {
         let forward =
             |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
         let Ends { from, to } = ends;
-        let is_turned =
-            shape == Shape::Table && to.len() <= MAX_TURNED_COLUMNS && 4 * to.len() < from.len();
+        let is_narrow = to.len() <= MAX_TURNED_COLUMNS && TURNING_GAIN * to.len() < from.len();
+        let is_turned = shape == Shape::Table && is_narrow;
         let mut system = match shape {
             // The closed walks of the first vertex stand for those of each start.
             _ if self.closed && from.len() > 1 && self.graph.has_alike_vertices() => {
@@ -226,9 +230,7 @@ impl Walks<'_> {
         }
         let terms = match is_whole && !options.verify && whole.terms.len() >= 2 * bound {
             true => whole.terms,
-            false => {
-                engine::integers(&question, &self.options.for_a_part().verify(self.options.verify))?
-            }
+            false => engine::integers(&question, &self.options.for_a_verified_part())?,
         };
         let progress = Progress::of(options, "finding the recurrence");
         let Some(prime) = prime else {

@@ -49,7 +49,7 @@ impl Walks<'_> {
         self.with_natural_exponents(Shape::Table, |walks| {
             walks.give_entries(ends, &mut writer)?;
             if writer.end_pass()? {
-                let quiet = walks.options.for_a_part().verify(walks.options.verify);
+                let quiet = walks.options.for_a_verified_part();
                 walks.clone().options(quiet).give_entries(ends, &mut writer)?;
                 writer.end_pass()?;
             }

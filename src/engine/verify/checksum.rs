@@ -22,7 +22,7 @@ impl Checksum {
         Self { prime, point: fastrand::u64(1..prime.get()), value: 0, numbers: 0 }
     }
 
-    /// With all that `produce` gives added. These numbers are never printed, so their digits play no part.
+    /// Adds every number that `produce` gives. These are never printed, so their digits play no part.
     pub(crate) fn of(mut self, produce: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Self> {
         produce(&mut |count| {
             self.add(self.prime.of_big(&count.to_bigint()));
@@ -36,17 +36,8 @@ impl Checksum {
         self.numbers += 1;
     }
 
-    fn residue(&self, text: &[u8]) -> u64 {
-        let digits = text.strip_prefix(b"-").unwrap_or(text);
-        let size = digits.chunks(18).fold(0, |residue, group| {
-            let value = group.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
-            self.prime
-                .reduce(u128::from(residue) * 10u128.pow(group.len() as u32) + u128::from(value))
-        });
-        if digits.len() < text.len() { self.prime.neg(size) } else { size }
-    }
-
-    /// Passes what `produce` gives on to `sink`, but for the last number if the sums then differ.
+    /// Passes what `produce` gives on to `sink`. If its checksum differs from this one, the last number
+    /// is held back and the call fails.
     pub(crate) fn guard(
         self,
         what: &str,
@@ -56,7 +47,7 @@ impl Checksum {
     ) -> Result<()> {
         let mut found = Self { value: 0, numbers: 0, ..self };
         produce(&mut |count| {
-            found.add(count.spell(|text| self.residue(text)));
+            found.add(count.spell(|text| residue_of_text(text, self.prime)));
             if found.numbers == self.numbers && found.value != self.value {
                 options.confirm(false, what)
             } else {
@@ -65,6 +56,17 @@ impl Checksum {
         })?;
         options.confirm(found.numbers == self.numbers, what)
     }
+}
+
+/// The residue of an integer that is written in decimal.
+pub(crate) fn residue_of_text(text: &[u8], prime: Modulus) -> u64 {
+    const DIGITS_A_WORD: usize = 18;
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let size = digits.chunks(DIGITS_A_WORD).fold(0, |residue, group| {
+        let value = group.iter().fold(0, |value, digit| 10 * value + u64::from(digit - b'0'));
+        prime.reduce(u128::from(residue) * 10u128.pow(group.len() as u32) + u128::from(value))
+    });
+    if digits.len() < text.len() { prime.neg(size) } else { size }
 }
 
 #[cfg(test)]

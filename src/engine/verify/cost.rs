@@ -50,7 +50,8 @@ pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (CheckRoute, Cost)
 
 /// Whether the short proof of a recurrence is much shorter than the long one.
 pub(super) fn is_short(degree: usize, system: &System) -> bool {
-    4 * degree < system.dimension()
+    const ROWS_A_DEGREE: usize = 4;
+    ROWS_A_DEGREE * degree < system.dimension()
 }
 
 pub(super) fn long_proof(ready: &Preparation<'_>, degree: usize, stride: u64) -> Cost {
@@ -62,16 +63,19 @@ struct FoldedSizes {
     rows: f64,
     arcs: f64,
     seeds: f64,
-    /// The entries of a seed, and the numbers in a block.
+    /// The mean number of entries in a seed.
     spread: f64,
+    /// The numbers in a block.
     width: f64,
     /// How many arcs lead on from the vertex at the end of a typical arc.
     branching: f64,
     meets_half_way: bool,
     modulus_words: f64,
-    /// The seconds for a product and for a remainder, and the bytes of a vector's entry.
+    /// The seconds for one product of residues.
     product: f64,
+    /// The seconds for one remainder.
     remainder: f64,
+    /// The bytes of one entry of a vector.
     entry_bytes: f64,
 }
 
@@ -117,8 +121,9 @@ impl FoldedSizes {
         (start * first * self.branching.powf((moves - 1.0).max(0.0))).min(self.rows)
     }
 
-    /// One seed, for so many moves.
+    /// The seconds that it takes to step one seed through so many moves.
     fn sweep_seconds(&self, moves: f64) -> f64 {
+        /// This many first steps are costed one by one, while the vector fills in.
         const EXAMINED: f64 = 32.0;
         let step = |done: f64| {
             let arcs = (self.reached(self.spread, done) * self.branching).min(self.arcs);
@@ -130,7 +135,7 @@ impl FoldedSizes {
         early + (moves - EXAMINED).max(0.0) * step(moves / 2.0)
     }
 
-    /// Every seed from no moves to `last`, with so many readings from `first` on.
+    /// The cost of stepping every seed through `last` moves, with so many readings from `first` on.
     fn sweeps(&self, first: f64, last: f64, readings: f64) -> Cost {
         let back = if self.meets_half_way { (first / 2.0).floor() } else { 0.0 };
         let reading =
@@ -184,8 +189,10 @@ impl FoldedSizes {
             + Cost::serial(residuals, terms * self.width * self.entry_bytes)
     }
 
-    /// A recurrence of a trimmed system need not hold past the moves that were asked about, but those
-    /// are then under twice the rows.
+    /// The cost of the check by a recurrence, which is open only from twice as many moves as rows.
+    ///
+    /// With fewer moves, trimming may have dropped vertices that only longer walks reach, and the
+    /// engine's recurrence then need not hold for the matrix as given.
     fn recurrence(&self, ready: &Preparation<'_>) -> Option<Cost> {
         let (problem, moves) = (&ready.problem, &ready.question.moves);
         (moves.reals().1 >= 2.0 * self.rows).then_some(())?;
@@ -224,7 +231,7 @@ impl FoldedSizes {
         Some(search + proof + Cost::serial(powering + series, 100.0 * packed))
     }
 
-    /// Reading the matrix in, and the answer back.
+    /// The cost of reading the matrix in, and the answer back.
     fn folding(&self, ready: &Preparation<'_>) -> Cost {
         const DIGITS_A_PRODUCT: f64 = 19.0;
         let a_number = (1.0 + ready.digits() / DIGITS_A_PRODUCT) * self.remainder
@@ -232,7 +239,7 @@ impl FoldedSizes {
         Cost::serial(3.0 * self.arcs * rates().allocation + ready.problem.numbers() * a_number, 0.0)
     }
 
-    /// The matrix both ways, the seeds and probes, and the expected blocks.
+    /// The memory for the matrix and its transpose, the seeds and probes, and the expected blocks.
     fn held_bytes(&self, moves: &Exponents) -> f64 {
         let blocks = if let Exponents::Series { count, .. } = moves { *count as f64 } else { 1.0 };
         let vectors = 2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + 12.0);

@@ -14,7 +14,7 @@ use num_traits::Zero;
 /// A wrong table passes less often than once in two to this power.
 const CONFIDENCE_BITS: f64 = 20.0;
 
-/// How many combinations it takes. For a fresh 61-bit prime it is one.
+/// How many combinations give that confidence. For a fresh 61-bit prime, one does.
 pub(super) fn trials(options: &Options) -> usize {
     const MAX_TRIAL_DIVISOR: u32 = 1 << 11;
     let Some(modulus) = &options.modulus else { return 1 };
@@ -23,7 +23,9 @@ pub(super) fn trials(options: &Options) -> usize {
     ((CONFIDENCE_BITS + 1.0) / bits).ceil() as usize
 }
 
-/// The weights of each item in some combinations. With few items, each stands by itself.
+/// The weight of each item in some random combinations.
+///
+/// If there are no more items than combinations, each item is a combination by itself.
 struct Mixing<E> {
     weights: Vec<Vec<E>>,
     combinations: usize,

@@ -13,7 +13,7 @@ mod residues;
 mod routes;
 mod vectors;
 
-pub(crate) use checksum::Checksum;
+pub(crate) use checksum::{Checksum, residue_of_text};
 pub(super) use cost::cheapest;
 
 use super::prepare::Preparation;
@@ -22,7 +22,7 @@ use crate::method::sparse::RowSink;
 use crate::method::{Exponents, Sink};
 use crate::progress::Progress;
 use crate::ring::{Count, Notation, word};
-use crate::{Method, Options, Result};
+use crate::{Error, Method, Options, Result};
 use cost::CheckRoute;
 use fold::Folded;
 use num_bigint::{BigInt, BigUint};
@@ -30,11 +30,13 @@ use num_traits::ToPrimitive;
 use residues::{PlainResidues, WideModulus, WordModulus};
 use routes::Claim;
 
-/// A likely annihilator is mended at most this many times. Modulo 2 each try may gain one factor.
+/// A likely annihilator that fails its proof is searched for again at most this many times. Modulo 2,
+/// each search may find only one more factor.
 const MAX_MENDS: usize = 200;
 
-/// Passes what `compute` gives on to `sink`. A difference stops it before the last number that the
-/// difference could be in.
+/// Passes what `compute` gives on to `sink`, and checks it on the way.
+///
+/// Numbers are compared a block at a time. If a block differs, its last number is not passed on.
 pub(super) fn answer(
     ready: &Preparation<'_>,
     compute: impl FnOnce(&mut Sink<'_>) -> Result<()>,
@@ -193,8 +195,7 @@ fn by_recurrence<R: PlainResidues>(
         claim.polynomial =
             search.annihilator(&source.problem.system, Some(&claim.polynomial), options)?;
     }
-    options.confirm(false, "the recurrence that was found holds for the matrix as given")?;
-    unreachable!("a check that failed is an error")
+    Err(Error::failed_check("the recurrence that was found holds for the matrix as given"))
 }
 
 /// What a preparation has found out about the counts of all lengths.

@@ -15,11 +15,12 @@ pub(super) struct PlainQuotientRing<'a, R: PlainResidues> {
     ring: &'a R,
     /// xᵈ modulo m.
     tail: Remainder<R>,
+    /// The inverse series of m reversed.
     inverse: Remainder<R>,
 }
 
 impl<'a, R: PlainResidues> PlainQuotientRing<'a, R> {
-    /// For an `m` of degree 1 or more.
+    /// The ring modulo `m`, whose degree must be 1 or more.
     pub(super) fn new(ring: &'a R, m: &[BigInt]) -> Self {
         let degree = m.len() - 1;
         let tail: Vec<_> = m[..degree].iter().map(|c| ring.of(&-c)).collect();
@@ -39,11 +40,6 @@ impl<'a, R: PlainResidues> PlainQuotientRing<'a, R> {
         (0..self.tail.len()).map(|power| self.ring.of_word((power == 0).into())).collect()
     }
 
-    fn plus(&self, a: &[R::Element], b: &[R::Element]) -> Remainder<R> {
-        let one = self.ring.of_word(1);
-        a.iter().zip(b).map(|(a, b)| self.ring.plus_product(a, &one, b)).collect()
-    }
-
     pub(super) fn times_x(&self, a: &[R::Element]) -> Remainder<R> {
         let (zero, top) = (R::Element::default(), &a[a.len() - 1]);
         let raised = std::iter::once(&zero).chain(a);
@@ -60,7 +56,7 @@ impl<'a, R: PlainResidues> PlainQuotientRing<'a, R> {
         high.reverse();
         let mut quotient = product(ring, &high, &self.inverse, degree);
         quotient.reverse();
-        self.plus(&low, &product(ring, &quotient, &self.tail, degree))
+        self.ring.sums(&low, &product(ring, &quotient, &self.tail, degree))
     }
 
     pub(super) fn power_of_x(&self, n: &BigUint, progress: Progress<'_>) -> Result<Remainder<R>> {
@@ -80,9 +76,10 @@ impl<'a, R: PlainResidues> PlainQuotientRing<'a, R> {
         let (mut sum, mut power) = (vec![R::Element::default(); self.tail.len()], self.one());
         for bit in (0..n.bits()).rev() {
             progress.squaring(bit + 1, n.bits(), false)?;
-            (sum, power) = (self.plus(&sum, &self.times(&sum, &power)), self.times(&power, &power));
+            (sum, power) =
+                (self.ring.sums(&sum, &self.times(&sum, &power)), self.times(&power, &power));
             if n.bit(bit) {
-                (sum, power) = (self.plus(&sum, &power), self.times_x(&power));
+                (sum, power) = (self.ring.sums(&sum, &power), self.times_x(&power));
             }
         }
         Ok(sum)

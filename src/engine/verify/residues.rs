@@ -55,6 +55,12 @@ pub(super) trait PlainResidues: Sync {
         self.dot([(start, &self.of_word(1)), (a, b)])
     }
 
+    /// Two lists, added entry by entry.
+    fn sums(&self, a: &[Self::Element], b: &[Self::Element]) -> Vec<Self::Element> {
+        let one = self.of_word(1);
+        a.iter().zip(b).map(|(a, b)| self.plus_product(a, &one, b)).collect()
+    }
+
     fn random(&self) -> Self::Element {
         // The spare words make every residue about as likely.
         let words = (0..self.modulus().bits() / 32 + 3).map(|_| fastrand::u32(..));

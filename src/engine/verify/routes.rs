@@ -17,7 +17,7 @@ type BlockVector<R> = Vec<<R as PlainResidues>::Element>;
 /// Takes a bit of an exponent, and the power of the matrix that it stands for.
 type PowerVisitor<'a, R> = dyn FnMut(bool, &[ResidueVector<R>]) -> Result<()> + 'a;
 
-/// That a monic polynomial annihilates the blocks of `phase`, `phase + stride`, … moves.
+/// The claim that a monic polynomial annihilates the blocks of `phase`, `phase + stride`, … moves.
 pub(super) struct Claim {
     pub(super) polynomial: Vec<BigInt>,
     pub(super) phase: u64,
@@ -30,7 +30,7 @@ impl Claim {
     }
 }
 
-/// One step for each move.
+/// The blocks, by one step for each move.
 pub(super) fn by_stepping<R: PlainResidues>(
     folded: &Folded<'_, R>,
     moves: &Exponents,
@@ -68,14 +68,10 @@ pub(super) fn by_stepping<R: PlainResidues>(
         }
         Ok(sums)
     })?;
-    let one = ring.of_word(1);
-    let add = |a: BlockVector<R>, b: BlockVector<R>| {
-        a.iter().zip(&b).map(|(a, b)| ring.plus_product(a, &one, b)).collect()
-    };
-    Ok(parts.into_iter().reduce(add).unwrap_or_default())
+    Ok(parts.into_iter().reduce(|a, b| ring.sums(&a, &b)).unwrap_or_default())
 }
 
-/// Repeated squaring of the matrix, from the exponent's lowest bit up.
+/// The blocks, by repeated squaring of the matrix from the exponent's lowest bit up.
 pub(super) fn by_squaring<R: PlainResidues>(
     folded: &Folded<'_, R>,
     moves: &Exponents,
@@ -189,11 +185,14 @@ pub(super) fn terms_if_annihilated<R: PlainResidues>(
     claim: &Claim,
     progress: Progress<'_>,
 ) -> Result<Option<BlockVector<R>>> {
+    const STEPPING_SHARE: f64 = 0.7;
     let (ring, width) = (folded.ring, folded.width());
-    let terms = terms(folded, claim, folded.size() + claim.degree(), progress.part(0.0, 0.7))?;
+    let count = folded.size() + claim.degree();
+    let terms = terms(folded, claim, count, progress.part(0.0, STEPPING_SHARE))?;
+    let progress = progress.part(STEPPING_SHARE, 1.0 - STEPPING_SHARE);
     let m: Vec<_> = claim.polynomial.iter().map(|coefficient| ring.of(coefficient)).collect();
     for start in 0..folded.size() * width {
-        progress.part(0.7, 0.3).step(start as u64, (folded.size() * width) as u64, false)?;
+        progress.step(start as u64, (folded.size() * width) as u64, false)?;
         if ring.dot(m.iter().zip(terms[start..].iter().step_by(width))) != R::Element::default() {
             return Ok(None);
         }
@@ -201,7 +200,7 @@ pub(super) fn terms_if_annihilated<R: PlainResidues>(
     Ok(Some(terms))
 }
 
-/// Powers of x modulo the polynomial of a proved claim, applied to its first `terms`.
+/// The blocks, from powers of x modulo the polynomial of a proved claim and its first `terms`.
 pub(super) fn by_recurrence<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,

@@ -82,8 +82,9 @@ impl<'a, R: PlainResidues> VectorSum<'a, R> {
                 self.ring.add_product(&mut self.sums[*at], factor, value);
             }
         }
-        // Once many are touched, a scan is quicker than a sort.
-        if self.touched.len() > self.sums.len() / 8 {
+        /// Once more than one entry in this many is touched, a scan is quicker than a sort.
+        const SCAN_FROM_ONE_IN: usize = 8;
+        if self.touched.len() > self.sums.len() / SCAN_FROM_ONE_IN {
             self.touched.clear();
             self.touched.extend((0..self.sums.len()).filter(|&at| self.is_touched[at]));
         } else {

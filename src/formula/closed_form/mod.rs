@@ -15,9 +15,8 @@ pub(super) use root_sum::primitive;
 use super::factors::Factorization;
 use super::{WAY_OUT, cost};
 use crate::machine::cost::Cost;
-use crate::polynomial::integer_polynomial::product_of_all;
 use crate::polynomial::integer_polynomial::{
-    distinct_powers, divide, extend_terms, inflate, layers, product,
+    distinct_powers, divide, extend_terms, inflate, layers, product, product_of_all,
 };
 use crate::polynomial::lift::most_bits;
 use crate::progress::Progress;
@@ -40,7 +39,8 @@ pub(super) struct ClosedForm {
     classes: Vec<ClassForm>,
 }
 
-/// A sum of terms in the variable k - origin, and of sums over roots in k - first.
+/// The form of one class of indices. Its terms are written in k - `origin`, and its sums over roots
+/// in k - `first`.
 #[derive(Clone, Debug, Default)]
 struct ClassForm {
     origin: i64,
@@ -69,7 +69,7 @@ pub(super) struct SolutionBasis {
     /// Each term is divided by one more power of this.
     base: BigInt,
     period: usize,
-    /// F.
+    /// The polynomial F that each class obeys.
     annihilator: Vec<BigInt>,
     /// The irreducible polynomials of the rational and quadratic roots of F, and their multiplicities.
     low: Vec<(Vec<BigInt>, usize)>,
@@ -194,6 +194,7 @@ impl SolutionBasis {
         sequences.into_iter().zip(0..).map(form).collect()
     }
 
+    /// The form of the class that has these values from k = `first` on. It is checked against them.
     fn class(
         &self,
         roots: &[Root],
@@ -248,7 +249,7 @@ impl Numerators {
     }
 }
 
-/// F: the least polynomial with F(x^exponent) a multiple of f, built a layer of roots at a time.
+/// The least polynomial F for which F(x^exponent) is a multiple of f.
 pub(super) fn annihilator(
     f: &[BigInt],
     exponent: usize,

@@ -23,16 +23,20 @@ use rustc_hash::FxHashMap;
 /// The greatest t that is sought, unless the degree is greater.
 const MAX_EXPONENT: usize = 420;
 
-/// A factor of t hides from at most about half of all primes.
+/// Each prime misses a factor of t with a chance of at most about a half, so this many are asked.
 const PRIMES_ASKED: usize = 32;
 
+/// The factors of t that no prime shows: the divisors of 24.
+const HIDDEN_FACTORS: [usize; 8] = [1, 2, 3, 4, 6, 8, 12, 24];
+
+/// An exponent t that makes the power of every root rational or quadratic.
 pub(super) struct Split {
     pub(super) exponent: usize,
     /// The irreducible polynomials of the powers.
     pub(super) factors: Vec<Vec<BigInt>>,
 }
 
-/// Such a t for a monic f with distinct non-zero roots.
+/// Finds such a t, if there is one, for a monic f whose roots are distinct and not zero.
 pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
     let most = MAX_EXPONENT.max(f.len());
     let images = word::narrow_primes().map(|prime| (prime.of_each(f), prime));
@@ -43,7 +47,7 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
             _ => return Ok(None),
         }
     }
-    let exponents = [1, 2, 3, 4, 6, 8, 12, 24].map(|hidden| hidden * known);
+    let exponents = HIDDEN_FACTORS.map(|hidden| hidden * known);
     for exponent in exponents.into_iter().filter(|&exponent| exponent <= most) {
         let (degree, bits) = (f.len() as f64, exponent as f64 * most_bits(f) as f64);
         let primes = bits / PRIME_BITS as f64 + 1.0;

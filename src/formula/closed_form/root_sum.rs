@@ -8,11 +8,12 @@
 //! of k, and turns kʲ·rᵏ into rʲ·A⁽ʲ⁾(r)·rᵏ. So the sums are peeled off from the highest j down.
 
 use super::{InitialValues, Numerators, WAY_OUT, cost, mismatch};
-use crate::formula::scaled::powers;
+use crate::formula::scaled::stretched;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::polynomial::integer_polynomial::product_of_all;
-use crate::polynomial::integer_polynomial::{derivative, divide, product, product_start};
+use crate::polynomial::integer_polynomial::{
+    derivative, divide, product, product_of_all, product_start,
+};
 use crate::polynomial::rational_lift::lift_fractions;
 use crate::polynomial::{prime_polynomial, reversed};
 use crate::progress::Progress;
@@ -74,7 +75,7 @@ pub(super) fn split(
 }
 
 impl RootSum {
-    /// For the roots of a monic g, each divided by `ratio`.
+    /// The sum for a monic g and its h, rewritten over the roots of g divided by `ratio`.
     fn rescaled(
         g: &[BigInt],
         h: &[BigInt],
@@ -82,13 +83,10 @@ impl RootSum {
         degree: usize,
         ratio: &BigInt,
     ) -> Self {
-        let stretched = |a: &[BigInt], first: &BigInt| -> Vec<BigInt> {
-            a.iter().zip(powers(first.clone(), ratio)).map(|(c, power)| c * power).collect()
-        };
         // With g(qx) = c·G(x), g′(qx) is c·G′(x)/q.
-        let (polynomial, content) = primitive(stretched(g, &BigInt::one()));
-        let (mut numerator, _) =
-            primitive([stretched(h, ratio), vec![denominator * content]].concat());
+        let (polynomial, content) = primitive(stretched(g, ratio));
+        let above = stretched(h, ratio).into_iter().map(|c| c * ratio);
+        let (mut numerator, _) = primitive(above.chain([denominator * content]).collect());
         let denominator = numerator.pop().expect("it was put last");
         Self { polynomial, numerator, denominator, degree }
     }
@@ -100,19 +98,13 @@ impl RootSum {
         progress: Progress<'_>,
     ) -> Result<Numerators> {
         // The series h/g in x/ratio, whose denominator comes out monic.
-        let stretched = |a: &[BigInt]| -> Vec<BigInt> {
-            a.iter()
-                .rev()
-                .zip(powers(BigInt::one(), values.ratio))
-                .map(|(c, power)| c * power)
-                .collect()
-        };
+        let backward = |a: &[BigInt]| stretched(&reversed(a), values.ratio);
         let lead = &self.polynomial[self.polynomial.len() - 1];
-        let below = stretched(&self.polynomial).into_iter().map(|c| match c.div_rem(lead) {
+        let below = backward(&self.polynomial).into_iter().map(|c| match c.div_rem(lead) {
             (quotient, rest) if rest.is_zero() => Ok(quotient),
             _ => Err(mismatch()),
         });
-        let (above, below) = (stretched(&self.numerator), below.collect::<Result<Vec<_>>>()?);
+        let (above, below) = (backward(&self.numerator), below.collect::<Result<Vec<_>>>()?);
         let series = expansion(&above, &below, self.degree, values.integers.len(), progress)?;
         let integers = series.into_iter().map(|term| term * &values.divisor).collect();
         Ok(Numerators { integers, denominator: lead * &self.denominator })

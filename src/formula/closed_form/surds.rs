@@ -51,7 +51,7 @@ impl Root {
         Self { expansion: expansion.collect(), field, value, cofactor }
     }
 
-    /// Only to put the larger terms first.
+    /// A key that grows with the size of the root. It only serves to print the larger terms first.
     pub(super) fn rough_size(&self) -> (BigInt, BigInt) {
         let Surd { rational, irrational, denominator } = &self.value;
         let root = (irrational.pow(2) * self.field.radicand.abs()).sqrt();

@@ -20,12 +20,15 @@ use num_traits::One;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A factor of the polynomial, before its coefficients are worked out.
 pub(super) enum ComponentFactor {
     /// x^L − w.
     Binomial(usize, BigInt),
     /// The product of the cyclotomic polynomials of these orders.
     Cyclotomic(BTreeSet<usize>),
+    /// The characteristic polynomial of this block.
     Characteristic(SparseMatrix),
+    /// The minimal polynomial of this block.
     Minimal(SparseMatrix),
 }
 
@@ -155,7 +158,7 @@ impl<'a> ComponentFactors<'a> {
     }
 }
 
-/// By halves, so that the two sides of each product are of a size.
+/// Multiplies the powers together by halves, so that the two sides of each product are of like size.
 fn product_of_powers<R: Ring>(
     ring: &R,
     powers: &[(Vec<BigInt>, usize)],

@@ -8,10 +8,11 @@ use crate::Result;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::Progress;
+use crate::rational::log2_of_size;
 use crate::reduce::components::Components;
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, Zero};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The power of x and the other factors of the minimal polynomial, if the structure alone gives them.
@@ -42,7 +43,7 @@ pub(super) fn known_minimal(
     Some((zeros, least_common_multiple(cycles, prime)?))
 }
 
-/// That of distinct binomials x^L − w, if it can be told which of their roots they share.
+/// The least common multiple of distinct binomials x^L − w, if it can be told which roots they share.
 fn least_common_multiple(
     cycles: BTreeSet<(usize, BigInt)>,
     prime: Option<&BigInt>,
@@ -62,11 +63,8 @@ fn least_common_multiple(
         (others.is_empty() && !units.iter().any(has_repeated_roots)).then_some(())?;
     }
     // Binomials of different lengths share no root if their roots differ in size.
-    let log_size = |(length, weight): &(usize, BigInt)| {
-        let dropped = weight.bits().saturating_sub(u64::BITS.into());
-        let top = (weight.abs() >> dropped).to_f64().expect("it fits a word");
-        ((top.log2() + dropped as f64) / *length as f64, *length)
-    };
+    let log_size =
+        |(length, weight): &(usize, BigInt)| (log2_of_size(weight) / *length as f64, *length);
     let mut sizes = Vec::from_iter(others.iter().map(log_size));
     sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
     let are_apart =
@@ -101,7 +99,9 @@ fn totient(number: usize) -> usize {
     divisors(number).into_iter().filter(is_prime).fold(number, |rest, prime| rest - rest / prime)
 }
 
-/// The product is ∏ (x^d − 1)^e(d), where the e(k) of the multiples k of d add up to one if d is among
+/// The product of the cyclotomic polynomials of these orders.
+///
+/// It is ∏ (x^d − 1)^e(d), where the e(k) of the multiples k of d add up to one if d is among
 /// the orders, and else to zero. Each of those factors is one pass over a power series.
 pub(super) fn cyclotomic_product(
     orders: &BTreeSet<usize>,

@@ -5,7 +5,7 @@ mod determinant;
 mod factors;
 mod maps;
 
-use super::notation::{Dialect, Summand, sum};
+use super::notation::{Dialect, sum};
 use super::prime::PrimeModulus;
 use crate::fraction::{self, Fraction, Scale};
 use crate::machine::cost::Cost;
@@ -16,7 +16,6 @@ use crate::write::label::json_list;
 use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
 use factors::ComponentFactors;
 use num_bigint::BigInt;
-use num_traits::Signed;
 use std::{f64::consts::LOG10_2, fmt, io::Write};
 
 /// A polynomial in x, with integers, fractions or residues for its coefficients.
@@ -82,15 +81,7 @@ impl Polynomial {
 
     fn spelled(&self, notation: Dialect) -> String {
         let term = |(power, coefficient): (usize, &Rational)| {
-            let (above, below, power) =
-                (coefficient.numer(), coefficient.denom(), notation.power("x", power));
-            if coefficient.is_integer() {
-                return notation.multiple(above, &[&power]);
-            }
-            let [top, bottom] = [above, below]
-                .map(|term| [Summand { negative: false, size: term.magnitude().to_string() }]);
-            let size = notation.product(&[&notation.fraction(&top, &bottom), &power]);
-            Some(Summand { negative: above.is_negative(), size })
+            notation.share(coefficient, &[&notation.power("x", power)])
         };
         sum(&Vec::from_iter(self.fractions.iter().enumerate().rev().filter_map(term)))
     }

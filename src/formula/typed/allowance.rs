@@ -11,6 +11,9 @@ const OPERATIONS_A_BYTE: f64 = 8.0;
 /// Numbers up to this length count as short.
 const SHORT_BITS: f64 = 1024.0;
 
+/// The time of a long product grows with about this power of its length, as in Karatsuba's method.
+const PRODUCT_EXPONENT: f64 = 1.6;
+
 /// The operations that it takes to cancel two short numbers, one bit at a time.
 const CANCELLING: f64 = 100.0;
 
@@ -24,7 +27,7 @@ impl Allowance {
 
     /// Pays for a product of integers that has so many bits.
     pub(super) fn spend(&mut self, bits: f64) -> Result<()> {
-        self.spend_operations(1.0 + (bits / SHORT_BITS).powf(1.6))
+        self.spend_operations(1.0 + (bits / SHORT_BITS).powf(PRODUCT_EXPONENT))
     }
 
     /// Pays for a sum of so many products, which came to so many bits.

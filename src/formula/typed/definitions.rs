@@ -27,16 +27,18 @@ pub(super) struct Reference {
 pub(super) struct Definition {
     pub(super) name: String,
     pub(super) references: Vec<Reference>,
-    /// For the term with index i, it is taken at n = i - `shift`.
+    /// The sum of c·nᵏ·bⁿ that is added. For the term with index i, it is taken at n = i - `shift`.
     pub(super) forcing: Forcing,
     pub(super) shift: i64,
     /// The least index that has a value.
     pub(super) first: i64,
     /// The index that an answer starts from. Other sequences may need earlier terms.
     pub(super) offset: i64,
+    /// The initial values, from the index `first` on.
     pub(super) given: Vec<Rational>,
     /// The index from which the text says that the equation holds, and where it says so.
     pub(super) claim: Option<(i64, Span)>,
+    /// At time t, its term t + `lead` is worked out.
     pub(super) lead: i64,
     pub(super) span: Span,
 }
@@ -157,12 +159,14 @@ impl Definitions {
         Ok(())
     }
 
-    /// Keeps sums of indices far from the end of a word.
+    /// Refuses an index so large that a sum of a few such could overflow a word.
     fn require_near(&self, index: i64, span: Span) -> Result<()> {
+        const FARTHEST: i64 = i64::MAX / 16;
         let error = || Error::limit("the indices of these equations lie too far apart");
-        if index.abs() < i64::MAX / 16 { Ok(()) } else { Err(self.locate(span, error())) }
+        if index.abs() < FARTHEST { Ok(()) } else { Err(self.locate(span, error())) }
     }
 
+    /// Puts each sequence after those whose term of the same time it uses, by a depth-first search.
     fn find_order(&mut self) -> Result<()> {
         let all = &self.list;
         let mut is_placed = vec![false; all.len()];

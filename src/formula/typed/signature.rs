@@ -201,6 +201,8 @@ impl Size {
     }
 }
 
+/// The signature of a sequence that refers only to itself. `multiplicities` has each base b of its
+/// added powers, with how often 1 - bx is a factor.
 fn forced_signature(
     own: &Definition,
     multiplicities: &BTreeMap<&Rational, usize>,

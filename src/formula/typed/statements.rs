@@ -33,12 +33,14 @@ pub(super) struct Statements<'a> {
 /// The first letter that stands in an index.
 fn find_variable(tokens: &[Token]) -> Option<Span> {
     use TokenKind::{Minus, Name, Number, Open, Plus, Subscript, Times};
+    /// The letter is looked for among this many tokens at the start of an index.
+    const LOOKAHEAD: usize = 8;
     let opens_an_index =
         |at: &usize| tokens[at - 1].kind == Name && matches!(tokens[*at].kind, Subscript | Open(_));
     (1..tokens.len()).filter(opens_an_index).find_map(|at| {
         let is_bare = tokens[at].kind == Subscript && !matches!(tokens[at + 1].kind, Open(_));
         let is_passed = |kind| !is_bare && matches!(kind, Open(_) | Number | Plus | Minus | Times);
-        let first = tokens[at + 1..].iter().take(8).find(|token| !is_passed(token.kind))?;
+        let first = tokens[at + 1..].iter().take(LOOKAHEAD).find(|token| !is_passed(token.kind))?;
         (first.kind == Name).then_some(first.span)
     })
 }

@@ -6,7 +6,7 @@ use crate::formula::closed_form::primitive;
 use crate::formula::factors::Factorization;
 use crate::formula::fractions::times;
 use crate::formula::notation::{Dialect, Summand, sum};
-use crate::formula::scaled::powers;
+use crate::formula::scaled::stretched;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
 use num_bigint::BigInt;
@@ -30,8 +30,7 @@ impl Page<'_> {
         let (ratio, mut cleared) = (Pow::pow(formula.scale().1, stride), BigInt::one());
         let mut below = vec![];
         for (polynomial, multiplicity) in parts {
-            let stretched = polynomial.iter().zip(powers(BigInt::one(), &ratio));
-            let mut factor = primitive(stretched.map(|(c, power)| c * power).collect()).0;
+            let mut factor = primitive(stretched(polynomial, &ratio)).0;
             factor.reverse();
             cleared *= Pow::pow(&factor[0], multiplicity);
             below.push((notation.polynomial(&inflate(&factor, stride), 0), multiplicity));

@@ -113,6 +113,7 @@ impl RootFormulas {
     }
 }
 
+/// Everything that is written about a formula, worked out once for whichever format is asked for.
 struct Page<'a> {
     formula: &'a Formula,
     signature: Vec<Rational>,

@@ -103,7 +103,7 @@ fn scramble(bits: u128) -> u64 {
 
 /// States, each with the index of the one that it follows.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct StateBatch {
     pub states: Vec<State>,
     pub sources: Vec<u32>,
 }
@@ -164,7 +164,7 @@ impl CellStep {
     }
 
     /// Fills `batch` with the successors of some states, yet to be [settled](Self::settle).
-    pub fn expand(&self, states: impl Iterator<Item = State>, batch: &mut Batch) {
+    pub fn expand(&self, states: impl Iterator<Item = State>, batch: &mut StateBatch) {
         batch.states.clear();
         batch.sources.clear();
         for (state, source) in states.zip(0..) {

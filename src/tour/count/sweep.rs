@@ -5,7 +5,7 @@
 //! shard is stepped by itself, in a table that fits the cache, and freed before the next. So only
 //! one generation of states is ever in memory. (Jensen splits his polygon counts in this way.)
 
-use super::frontier::{Batch, CellStep, State};
+use super::frontier::{CellStep, State, StateBatch};
 use super::table::StateTable;
 use crate::Result;
 use rayon::prelude::*;
@@ -63,7 +63,7 @@ fn advance<T: Clone + Send>(
     let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).pop();
     let work = |_| {
         let (mut dealt, mut table) = (vec![Shard::new(); fan], StateTable::default());
-        let (mut counts, mut batch) = (Vec::<T>::new(), Batch::default());
+        let (mut counts, mut batch) = (Vec::<T>::new(), StateBatch::default());
         while let Some(shard) = take() {
             table.reset(3 * shard.iter().map(Vec::len).sum::<usize>());
             for block in shard {

@@ -2,7 +2,7 @@
 //!
 //! The tours of n columns are the walks of n·w moves from the empty state to the finished one.
 
-use super::frontier::{Batch, CellStep, State};
+use super::frontier::{CellStep, State, StateBatch};
 use super::table::StateTable;
 use crate::Result;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
@@ -34,7 +34,7 @@ pub(super) fn build(
     let mut layers: Vec<RowLayer> = steps.iter().map(|_| RowLayer::default()).collect();
     let [start, finish] =
         [State::start(open), State::TOUR].map(|state| layers[0].table.number(state));
-    let mut batch = Batch::default();
+    let mut batch = StateBatch::default();
     while let Some(row) =
         layers.iter().position(|layer| layer.expanded < layer.table.states().len())
     {
