@@ -5,11 +5,14 @@ use super::{Graph, require_vertices};
 use crate::graph::board::{Board, limits};
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
-use crate::{Error, Piece, Result};
+use crate::{Error, Options, Piece, Result};
 use rustc_hash::FxHashSet;
 
 /// Where the keys 0 to 9 lie in four rows of three.
 const KEYPAD_CELLS: [u32; 10] = [10, 0, 1, 2, 3, 4, 5, 6, 7, 8];
+
+/// How a layout draws a cell that has no key.
+const GAP: &str = ".";
 
 impl Graph {
     /// A piece on the phone keypad: rows 123, 456 and 789, with 0 under 8. Key `k` is vertex `k`.
@@ -42,13 +45,24 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn layout(drawing: &str, piece: Piece) -> Result<Self> {
+        Self::layout_within(drawing, piece, &Options::new())
+    }
+
+    /// The same, within the memory limit of `options`.
+    pub(crate) fn layout_within(drawing: &str, piece: Piece, options: &Options) -> Result<Self> {
         let rows = || (1..).zip(drawing.lines()).filter(|(_, row)| !row.trim().is_empty());
         let width = rows().map(|(_, row)| row.split_whitespace().count()).max().unwrap_or(0);
         require_vertices(width)?;
         let board = Board::new(&[rows().count(), width], false, piece)?;
+        let key_count = drawing.split_whitespace().filter(|key| *key != GAP).count() as f64;
+        // Finding the moves takes a table of all the cells, gaps included.
+        let table_bytes = (board.cell_count() * size_of::<u32>()) as f64;
+        let more_bytes = drawing.len() as f64 + key_count * limits::BYTES_PER_NAME + table_bytes;
+        limits::admit_within(key_count, 0.0, more_bytes, options)?;
+
         let (mut keys, mut cells, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for (row, (line, drawn)) in rows().enumerate() {
-            for (column, key) in drawn.split_whitespace().enumerate().filter(|key| key.1 != ".") {
+            for (column, key) in drawn.split_whitespace().enumerate().filter(|key| key.1 != GAP) {
                 if !seen.insert(key) {
                     let key = excerpt(key);
                     return Err(Error::input(format!(
@@ -61,7 +75,9 @@ impl Graph {
             }
         }
         require_vertices(keys.len())?;
-        Self::on_board(Board { cells: Some(cells), ..board }, Labels::Names(keys))
+        let board = Board { cells: Some(cells), ..board };
+        limits::admit_within(key_count, board.expected_arcs()?, more_bytes, options)?;
+        Self::on_board(board, Labels::Names(keys))
     }
 
     pub(super) fn on_board(board: Board, labels: Labels) -> Result<Self> {

@@ -85,7 +85,9 @@ impl<'a> Builtin<'a> {
             Self::Torus(shape) => {
                 (Graph::torus(&admitted(sides(shape)?, true)?, piece)?, "a torus")
             }
-            Self::Layout(path) => (Graph::layout(&text_of(path)?, piece)?, "a drawn layout"),
+            Self::Layout(path) => {
+                (Graph::layout_within(&text_of(path)?, piece, options)?, "a drawn layout")
+            }
             Self::Puzzle(shape) => {
                 let &[rows, columns] = &sides(shape)?[..] else {
                     return Err(Error::input("write a puzzle's rows and columns, such as 3x3"));

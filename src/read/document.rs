@@ -129,10 +129,20 @@ impl<'a> Document<'a> {
         &self.text[self.text.len()..]
     }
 
-    /// Refuses a graph of this size if it does not fit beside the text.
+    /// Refuses a graph of this size, whose arcs may have weights, if it does not fit beside the text.
     pub(super) fn admit(&self, vertices: usize, arcs: f64) -> Result<()> {
-        let options = &self.conventions.options;
-        limits::admit_within(vertices as f64, arcs, self.text.len() as f64, options)
+        self.admit_unweighted(vertices, arcs, arcs * limits::BYTES_PER_WEIGHT)
+    }
+
+    /// The same for arcs with no weights, when the reader holds `more_bytes` of its own.
+    pub(super) fn admit_unweighted(
+        &self,
+        vertices: usize,
+        arcs: f64,
+        more_bytes: f64,
+    ) -> Result<()> {
+        let more_bytes = more_bytes + self.text.len() as f64;
+        limits::admit_within(vertices as f64, arcs, more_bytes, &self.conventions.options)
     }
 
     /// The same for a text that is parsed whole, in which any run of digits may be an entry.

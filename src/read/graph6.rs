@@ -68,6 +68,7 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
 }
 
 fn matrix(line: &Graph6Line<'_>, conventions: &Conventions) -> Result<SparseMatrix> {
+    limits::admit_within(line.size as f64, line.most_arcs() as f64, 0.0, &conventions.options)?;
     let mut triplets = Triplets::default();
     let mut join = |from: usize, to: usize| {
         triplets.push(from, to, 1);
@@ -78,8 +79,6 @@ fn matrix(line: &Graph6Line<'_>, conventions: &Conventions) -> Result<SparseMatr
     if line.kind == Graph6Kind::Sparse {
         line.sparse_edges(join);
     } else {
-        let ones: u64 = line.data.iter().map(|byte| u64::from((byte - BIAS).count_ones())).sum();
-        limits::admit_within(line.size as f64, 2.0 * ones as f64, 0.0, &conventions.options)?;
         let mut bits = line.bits();
         for major in 0..line.size {
             let minors = 0..if line.kind == Graph6Kind::Graph { major } else { line.size };
@@ -148,6 +147,21 @@ impl<'a> Graph6Line<'a> {
             }
         }
         Some(SparseMatrix::of_bits(rows))
+    }
+
+    /// At least as many as the graph has arcs. It takes no memory to find.
+    fn most_arcs(&self) -> usize {
+        let ones =
+            || self.data.iter().map(|byte| (byte - BIAS).count_ones() as usize).sum::<usize>();
+        match self.kind {
+            Graph6Kind::Digraph => ones(),
+            Graph6Kind::Graph => 2 * ones(),
+            Graph6Kind::Sparse => {
+                let mut edges = 0;
+                self.sparse_edges(|_, _| edges += 1);
+                2 * edges
+            }
+        }
     }
 
     fn bits(&self) -> impl Iterator<Item = bool> + use<'a> {

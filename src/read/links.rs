@@ -4,7 +4,7 @@
 use super::document::{Document, counted};
 use super::entry::{Entries, Entry, small_integer};
 use super::reading::Reading;
-use crate::graph::{labels::Labels, require_vertices};
+use crate::graph::{board::limits, labels::Labels, require_vertices};
 use crate::matrix::rational::RationalTriplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;
@@ -82,11 +82,22 @@ impl<'a> Links<'a> {
 
     /// Refuses the graph if it would be too large with `more` arcs.
     pub(super) fn admit(&self, more: usize) -> Result<()> {
-        self.document.admit(0, self.arc_count() as f64 + more as f64)
+        self.admit_graph(0, 0.0, more)
     }
 
-    fn arc_count(&self) -> usize {
-        2 * self.edges.len() + self.arcs.len()
+    fn admit_graph(&self, vertices: usize, label_bytes: f64, more_arcs: usize) -> Result<()> {
+        let links = self.len() as f64 + more_arcs as f64;
+        // An undirected edge is one link, and becomes two arcs.
+        let arcs = links + self.edges.len() as f64;
+        let mut bytes = label_bytes + links * size_of::<Link>() as f64;
+        if self.has_weights() {
+            bytes += links * size_of::<Entry>() as f64 + arcs * limits::BYTES_PER_WEIGHT;
+        }
+        self.document.admit_unweighted(vertices, arcs, bytes)
+    }
+
+    fn has_weights(&self) -> bool {
+        self.weights.len() > 1
     }
 
     pub(super) fn renumber(&mut self, sources: &[u32], targets: &[u32]) {
@@ -102,7 +113,9 @@ impl<'a> Links<'a> {
         format: &str,
     ) -> Result<Reading> {
         require_vertices(count)?;
-        self.document.admit(count, self.arc_count() as f64)?;
+        let has_names = matches!(labels, Labels::Names(_) | Labels::Aliased { .. });
+        let label_bytes = if has_names { count as f64 * limits::BYTES_PER_NAME } else { 0.0 };
+        self.admit_graph(count, label_bytes, 0)?;
         let conventions = self.document.conventions;
         let mut warnings = Vec::from_iter(self.weight_warning());
         let (mut edges, mut arcs) =
@@ -122,7 +135,7 @@ impl<'a> Links<'a> {
             (0, _) => counted(arcs.len(), "directed edge"),
             (both, one) => format!("{both} undirected and {}", counted(one, "directed edge")),
         };
-        let weights = if self.weights.len() > 1 { ", with weights as multiplicities" } else { "" };
+        let weights = if self.has_weights() { ", with weights as multiplicities" } else { "" };
 
         let mut triplets = RationalTriplets::default();
         for (links, mirrored) in [(edges, true), (arcs, false)] {

@@ -6,7 +6,7 @@ use super::links::{Links, Repeats};
 use super::network::with_aliases;
 use super::reading::Reading;
 use crate::Result;
-use crate::graph::{labels::Labels, require_vertices};
+use crate::graph::{board::limits, labels::Labels, require_vertices};
 use crate::number::excerpt;
 use rustc_hash::FxHashSet;
 use std::iter::Peekable;
@@ -97,6 +97,9 @@ impl<'a> PajekParser<'a> {
                 }
             }?;
         }
+        // One name is enough to make every vertex need a label in words.
+        let named = if self.names.is_empty() { 0 } else { self.count };
+        self.document.admit_unweighted(self.count, 0.0, named as f64 * limits::BYTES_PER_NAME)?;
         let (labels, doubt) = labels(self.count, self.names);
         let reading =
             self.links.finish((self.count, labels), Repeats::Parallel, "a Pajek network")?;

@@ -1,7 +1,7 @@
 //! Limits, and seeded fuzzing. `MATWALK_FUZZ_ROUNDS=1000000 cargo test read::` fuzzes longer.
 
 use super::*;
-use matwalk::{Format, InputFormat};
+use matwalk::{Format, InputFormat, Options, Piece};
 
 #[test]
 fn past_a_limit() {
@@ -22,6 +22,33 @@ fn past_a_limit() {
         fails(ErrorKind::Limit, text(input), clue);
     }
     fails(ErrorKind::Limit, text(&format!("[{}]", "2^3000000,".repeat(30))), "digits");
+}
+
+#[test]
+fn a_short_text_cannot_name_a_graph_past_the_memory_limit() {
+    let within_a_megabyte = |source: Source| source.options(Options::new().max_memory(1_000_000));
+    // The six characters after `~~` are 2^20 in base 64, so this has a million vertices.
+    let sparse6 = text(":~~??C???").input_format(InputFormat::Graph6);
+    assert_eq!(sparse6.read().unwrap().graph().vertex_count(), 1 << 20);
+    fails(ErrorKind::Limit, within_a_megabyte(sparse6), "max_memory");
+
+    // On one row of 1,000 keys a rook has 999,000 moves, and a wazir 1,998.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("row.txt");
+    std::fs::write(&path, (0..1000).map(|key| format!("{key} ")).collect::<String>()).unwrap();
+    let row = within_a_megabyte(Source::new(format!("layout:{}", path.display())));
+    fails(ErrorKind::Limit, row.clone().piece(Piece::ROOK), "max_memory");
+    assert_eq!(row.piece(Piece::WAZIR).read().unwrap().graph().arc_count(), 1998);
+}
+
+#[test]
+fn only_weights_are_charged_for() {
+    let edges: String =
+        (0..400 * 250).map(|at| format!("{} {} 2\n", at / 250, 400 + at % 250)).collect();
+    // The text has 1 MB. Its 200,000 arcs take under 6 MB without weights, and over 10 MB with them.
+    let source = text(&edges).options(Options::new().max_memory(8_000_000));
+    assert_eq!(source.read().unwrap().graph().arc_count(), 200_000);
+    fails(ErrorKind::Limit, source.weights(true), "max_memory");
 }
 
 /// Formats that cannot hold the usual specimen, or cannot be saved in all the usual ways.

@@ -6,16 +6,25 @@ use crate::{Error, Options, Result};
 pub(crate) const MAX_VERTICES: usize = 20_000_000;
 pub(crate) const MAX_ARCS: usize = 200_000_000;
 
-/// The peak while a graph is built, counting the room that growing vectors reserve.
+/// Where a vertex's row starts, and its cell if it lies on a board.
 const BYTES_PER_VERTEX: f64 = 12.0;
-const BYTES_PER_ARC: f64 = 44.0;
+
+/// An arc with no weight, at the peak while its graph is built. Its row and its column take 4 bytes
+/// each, in vectors that may have reserved as much again, and sorting copies the column.
+const BYTES_PER_ARC: f64 = 2.0 * (4.0 + 4.0) + 4.0;
+
+/// What a weight adds to that: 8 bytes in another such vector, and 8 in the sorted copy.
+pub(crate) const BYTES_PER_WEIGHT: f64 = 2.0 * 8.0 + 8.0;
+
+/// A label that is a word: a short string, and its place in the table that numbers the labels.
+pub(crate) const BYTES_PER_NAME: f64 = 100.0;
 
 /// Refuses a graph that is past the limits, or that the free memory cannot hold, before it is built.
 pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {
     admit_within(vertices, arcs, 0.0, &Options::new())
 }
 
-/// The same, within the memory limit of `options` and with `more_bytes` for text, labels or digits.
+/// The same, within the memory limit of `options` and with `more_bytes` for text, labels or weights.
 pub(crate) fn admit_within(
     vertices: f64,
     arcs: f64,
@@ -50,5 +59,5 @@ pub(crate) fn admit_bytes(bytes: f64, what: &str, options: &Options) -> Result<(
 
 pub(crate) fn past(count: f64, limit: usize, what: &str) -> Error {
     let count = rough(count.min(f64::MAX));
-    Error::limit(format!("{count} {what} are past the limit of {limit}; use a smaller graph"))
+    Error::limit(format!("{count} {what} are more than the limit of {limit}; use a smaller graph"))
 }
