@@ -255,6 +255,15 @@ fn help_fits_the_screen_and_lists_each_command_s_own_formats() {
             assert_eq!(listed.contains(&format), status == 0, "{command} {format}");
         }
     }
+    for (arguments, lists_all) in
+        [("count -h", false), ("count --help", true), ("help count", true)]
+    {
+        let help = answer(arguments);
+        for flag in ["--max-memory <SIZE>", "--input-format <F>", "--vertices <N>"] {
+            assert_eq!(help.contains(flag), lists_all, "{arguments}: {flag}");
+        }
+    }
+    assert!(answer("tour make --help").contains("--generator <"));
     assert!(answer("power -h").contains("<MATRIX>"));
     assert!(shell("matwalk").2.contains("matwalk keypad 10"));
 }

@@ -12,8 +12,8 @@ const EXAMPLES: &str = "Examples:
 Run matwalk COMMAND --help for the options of a command.";
 
 /// The flags that `-h` shows. `--help` shows them all.
-const COMMON_FLAGS: &str = "moves length from to closed per signature initial gf minimal open \
-    optimal mod digits summary format output help";
+const COMMON_FLAGS: &str = "moves length from to closed per signature initial gf sum minimal \
+    open optimal size mod digits summary format output help";
 
 const COUNT: &str = "text, plain, csv, tsv, json, list, gp, mathematica or latex";
 const FORMULA: &str = "text, json, gp, mathematica, latex, sympy or oeis";
@@ -39,36 +39,37 @@ fn formats(command: &str) -> &'static str {
     }
 }
 
-/// The program with examples, a short `-h`, and each command's own formats.
-pub fn complete(program: Command) -> Command {
+/// The program with examples and each command's own formats. Short help has only the common flags.
+///
+/// The caller must say which is wanted. clap would take `--help` for `-h`, because it has decided
+/// that the two are alike by the time that the flags can be reached.
+pub fn complete(program: Command, is_short: bool) -> Command {
     let mut program = program.after_help(EXAMPLES);
     program.build();
-    program.mut_subcommands(complete_command)
+    complete_command(program, is_short)
 }
 
-fn complete_command(command: Command) -> Command {
+fn complete_command(command: Command, is_short: bool) -> Command {
     if command.has_subcommands() {
-        return command.mut_subcommands(complete_command);
+        return command.mut_subcommands(|command| complete_command(command, is_short));
     }
     let name = command.get_name().to_owned();
     command.mut_args(|argument| {
         let is_common = |flag| COMMON_FLAGS.split(' ').any(|common| common == flag);
         let is_rare = argument.get_long().is_some_and(|flag| !is_common(flag));
-        fitted(argument, &name).hide_short_help(is_rare)
+        fitted(argument, &name, is_short).hide_short_help(is_short && is_rare)
     })
 }
 
 /// An argument that several commands share, in the words of one of them.
-fn fitted(argument: Arg, command: &str) -> Arg {
+fn fitted(argument: Arg, command: &str, is_short: bool) -> Arg {
     match (argument.get_id().as_str(), command) {
         ("format", _) => argument.help(format!("Write {}", formats(command))),
         ("graph", "power" | "polynomial") => argument.value_name("MATRIX").help(
             "A literal such as '[[1,1],[1,0]]', a file, - for standard input, or a graph such as \
              board:8x8",
         ),
-        ("help", _) => {
-            argument.help("Print help; --help lists every option").long_help("Print help")
-        }
+        ("help", _) if is_short => argument.help("Print help; --help lists every option"),
         _ => argument,
     }
 }

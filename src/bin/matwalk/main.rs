@@ -76,7 +76,9 @@ fn parse() -> Result<Cli> {
 
 /// Ends the process, unless the help cannot be written. clap itself would call that a success.
 fn show_help_or_mistake(refusal: clap::Error) -> Error {
-    let refusal = help::complete(Cli::command()).try_get_matches().err().unwrap_or(refusal);
+    let is_short = std::env::args_os().any(|argument| argument == "-h");
+    let refusal =
+        help::complete(Cli::command(), is_short).try_get_matches().err().unwrap_or(refusal);
     if refusal.use_stderr() {
         refusal.exit();
     }
@@ -109,7 +111,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),
         Command::Slide(command) => command.run(),
-        Command::Reference(command) => command.run(help::complete(Cli::command())),
+        Command::Reference(command) => command.run(help::complete(Cli::command(), false)),
     }
 }
 
