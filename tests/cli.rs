@@ -28,6 +28,9 @@ fn answers_have_their_promised_shapes() {
         ("power '[[1,-2],[3,4]]' 2 --mod 7", "2 4\n1 3\n"),
         ("series keypad --vertices 1..3", "1 10\n2 20\n3 46\n"),
         ("series keypad --moves 0..5 --step 2 --format csv", "n,count\n0,10\n2,46\n4,240\n"),
+        ("series path:2 --from 0 --moves 0..1 --per end -f tsv", "n\t0\t1\n0\t1\t0\n1\t0\t1\n"),
+        ("keypad 12-2", "1424\n"),
+        ("slide '[[1,2,3],[4,0,6],[7,5,8]]'", "DR\n"),
         ("series keypad --moves 2..4 --step 2 --offset -1", "-1 46\n0 240\n"),
         ("series keypad --moves 0..4 --mod 100 --format list", "10, 20, 46, 4, 40\n"),
         (
@@ -70,6 +73,12 @@ fn bad_input_gets_its_cause_and_status_2() {
         ("count keypad --vertices 0", "0 vertices"),
         ("count keypad --moves 5..2", "empty"),
         ("count keypad --moves 5..", "needs an end"),
+        ("count keypad --moves ..5", "needs a start"),
+        ("series keypad --moves 1:10", "1..10"),
+        ("power '[[1]]' 1-10", "1..10"),
+        ("power '[[1]]' k", "the letter n"),
+        ("count board:8x8 --moves 1 --from i9", "a1 to h8"),
+        ("tour count 3x1..", "both its ends"),
         ("count keypad --moves 2 --vertices 3", "--vertices"),
         ("series keypad --moves 0..5 --step 0", "step"),
     ];

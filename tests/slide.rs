@@ -313,7 +313,7 @@ mod command_line {
             (&["1 2 x 0"], 2, "entry 3 is \"x\""),
             (&["-1 2 3 0"], 2, "-1"),
             (&[""], 2, "empty"),
-            (&["1 2 0", "--size", "1x3"], 2, "both sides from 2"),
+            (&["1 2 0", "--size", "1x3"], 2, "at least 2 rows"),
             (&["1 2 3 0", "--blank", "middle"], 2, "last or first"),
             (&["1 2 3 0", "--format", "svg"], 2, "json"),
             (&["1 2 3 0", "--size", "100000x100000"], 3, "16777216 cells"),

@@ -31,11 +31,9 @@ pub fn graph(rows: usize, columns: usize) -> Result<Graph> {
 
 /// The same, within the memory limit of `options`.
 pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<Graph> {
-    if rows < 2 || columns < 2 {
-        let size = format!("{rows}x{columns}");
-        return Err(Error::input(format!("a sliding puzzle needs both sides from 2, not {size}")));
-    }
+    require_sides(rows, columns)?;
     let cells = rows.saturating_mul(columns);
+    // Half of all arrangements can be solved. So many factors are already past any limit.
     let factors = (3..=cells).take(f64::MAX_10_EXP as usize);
     let vertices: f64 = factors.map(|factor| factor as f64).product();
     let mean_degree = 4.0 - 2.0 / rows as f64 - 2.0 / columns as f64;
@@ -66,6 +64,16 @@ pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<G
     };
     let labels = std::iter::once("solved".into()).chain(positions[1..].iter().map(label));
     Ok(Graph::with_labels(arcs.build(from, from), labels.collect()))
+}
+
+/// Refuses a board on which tiles cannot pass each other.
+pub(crate) fn require_sides(rows: usize, columns: usize) -> Result<()> {
+    if rows < 2 || columns < 2 {
+        return Err(Error::input(format!(
+            "a sliding puzzle needs at least 2 rows and 2 columns, and this one is {rows}x{columns}"
+        )));
+    }
+    Ok(())
 }
 
 fn tile_on(tiles: u64, cell: usize) -> u64 {

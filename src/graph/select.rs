@@ -1,5 +1,6 @@
 //! Picking vertices by label, and removing them.
 
+use super::board::file_name;
 use super::labels::Labels;
 use super::vector::{Vector, require_within};
 use super::{Graph, require_vertices};
@@ -18,6 +19,12 @@ impl Graph {
     /// The row of the matrix that has this label or, on a flat board, this chess name.
     pub fn vertex(&self, label: &str) -> Option<usize> {
         self.finder().find(label)
+    }
+
+    /// The ranks and files of a board whose cells have chess names. A pad's keys have their own names.
+    pub(crate) fn chessboard(&self) -> Option<(usize, usize)> {
+        let &[ranks, files] = &self.board.as_ref()?.sides[..] else { return None };
+        matches!(self.labels, Labels::From(_) | Labels::Numbers(_)).then_some((ranks, files))
     }
 
     pub(crate) fn finder(&self) -> Finder<'_> {
@@ -42,7 +49,10 @@ impl Graph {
     }
 
     /// The same as [`Self::without`], for vertices that are given by their rows.
-    pub fn without_indices(&self, vertices: impl IntoIterator<Item = usize>) -> Result<Self> {
+    pub(crate) fn without_indices(
+        &self,
+        vertices: impl IntoIterator<Item = usize>,
+    ) -> Result<Self> {
         let mut new_index = vec![Some(0); self.vertex_count()];
         for vertex in vertices {
             require_within(vertex, self.vertex_count())?;
@@ -128,6 +138,10 @@ impl Finder<'_> {
             let shown: Vec<_> = self.graph.labels().take(LABELS_SHOWN).map(|l| quote(&l)).collect();
             shown.join(", ") + if last < LABELS_SHOWN { "" } else { ", ..." }
         };
-        Error::input(format!("no vertex is called {:?}: the labels are {known}", excerpt(label)))
+        let squares = self.graph.chessboard().map_or(String::new(), |(ranks, files)| {
+            format!(", and the squares are also called a1 to {}{ranks}", file_name(files - 1))
+        });
+        let label = excerpt(label);
+        Error::input(format!("no vertex is called {label:?}: the labels are {known}{squares}"))
     }
 }

@@ -1,5 +1,6 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
+use super::document::counted;
 use super::reading::Reading;
 use crate::graph::board::{Board, limits};
 use crate::graph::puzzle;
@@ -102,12 +103,29 @@ impl<'a> Builtin<'a> {
                 return Ok(Reading::new((family.build)(n)?, family.description));
             }
         };
-        Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")))
+        let doubt = lacks_a_dimension(&graph, piece);
+        Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")).warning(doubt))
     }
 }
 
+/// A warning for `board:8`, which is one row of cells, if the piece cannot move along it.
+fn lacks_a_dimension(graph: &Graph, piece: Piece) -> Option<String> {
+    let &[length] = &graph.cells()?.sides[..] else { return None };
+    (graph.arc_count() == 0).then(|| {
+        format!(
+            "this is a single row of {}, on which the piece {piece} has no move; for rows and \
+             columns, write a size such as 8x8",
+            counted(length, "cell")
+        )
+    })
+}
+
 fn sides(shape: &str) -> Result<Vec<usize>> {
-    shape.split(['x', 'X', '×']).map(size).collect()
+    let sides = shape.split(['x', 'X', '×']);
+    if sides.clone().any(str::is_empty) {
+        return Err(Error::input("a side is missing: write a size such as 8x8"));
+    }
+    sides.map(size).collect()
 }
 
 fn size(text: &str) -> Result<usize> {

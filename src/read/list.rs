@@ -22,7 +22,7 @@ const REPORT_EVERY: usize = 1 << 12;
 /// assert_eq!(List::text("[1, 2^3, -5]").integers()?, [1.into(), 8.into(), (-5).into()]);
 ///
 /// let b_file = List::text("# Powers of 3\n1 3\n2 9\n3 27\n").terms()?;
-/// assert_eq!(b_file.values, [3.into(), 9.into(), 27.into()]);
+/// assert_eq!(b_file.values, List::text("3, 9, 27").rationals()?);
 /// assert_eq!(b_file.first_index, Some(1.into()));
 /// # Ok::<(), matwalk::Error>(())
 /// ```
@@ -37,9 +37,9 @@ pub struct List {
 /// The terms of a sequence, from [`List::terms`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Terms<T = BigInt> {
+pub struct Terms {
     /// The terms, in order.
-    pub values: Vec<T>,
+    pub values: Vec<Rational>,
     /// The index of the first term, if the list gives indices.
     pub first_index: Option<BigInt>,
 }
@@ -72,11 +72,6 @@ impl List {
         self.numbers(parse_integer)
     }
 
-    /// The same, unless each line is an index and a term, as in a b-file or a CSV file.
-    pub fn terms(&self) -> Result<Terms> {
-        self.indexed(parse_integer)
-    }
-
     /// Every number, as a fraction. Between semicolons, a comma is a decimal comma.
     ///
     /// ```
@@ -88,9 +83,10 @@ impl List {
         self.with_plain_fractions()?.numbers(parse_rational)
     }
 
-    /// The same as [`Self::terms`], for terms that may be fractions.
-    pub fn rational_terms(&self) -> Result<Terms<Rational>> {
-        self.with_plain_fractions()?.indexed(parse_rational)
+    /// The same, except that the indices are left out if each line is an index and a term, as in a
+    /// b-file or a CSV file.
+    pub fn terms(&self) -> Result<Terms> {
+        self.with_plain_fractions()?.indexed()
     }
 
     fn with_plain_fractions(&self) -> Result<Cow<'_, Self>> {
@@ -140,9 +136,9 @@ impl List {
         }
     }
 
-    fn indexed<T: From<BigInt>>(&self, syntax: NumberSyntax<T>) -> Result<Terms<T>> {
+    fn indexed(&self) -> Result<Terms> {
         let Some((first, step)) = self.progression()? else {
-            return Ok(Terms { values: self.numbers(syntax)?, first_index: None });
+            return Ok(Terms { values: self.numbers(parse_rational)?, first_index: None });
         };
         let (mut values, mut expected) = (self.reserve(self.rows().count())?, first.clone());
         for (line, text) in self.rows() {
@@ -153,7 +149,7 @@ impl List {
                 let message = format!("this b-file needs the index {expected} and one term here");
                 return Err(Error::input(message).at(self.place(line)));
             };
-            values.push(self.number(term, line, values.len(), syntax)?);
+            values.push(self.number(term, line, values.len(), parse_rational)?);
             expected += &step;
         }
         Ok(Terms { values, first_index: Some(first) })

@@ -196,7 +196,8 @@ pub(super) fn listed(readings: Vec<Reading>) -> Stream {
 /// Tells the first graph what is known of the input as a whole.
 fn introduced(stream: Stream, mut warnings: Vec<String>, mut is_guess: bool) -> Stream {
     Box::new(stream.map(move |reading| {
-        let mut reading = reading?.warning(warnings.drain(..));
+        let mut reading = reading?;
+        reading.warnings_about_input.append(&mut warnings);
         reading.is_guess |= std::mem::take(&mut is_guess);
         Ok(reading)
     }))

@@ -1,4 +1,4 @@
-//! A graph, with the story of how it was read.
+//! A graph, together with how it was read and any warnings.
 
 use super::document::counted;
 use crate::{Error, Graph};
@@ -11,13 +11,21 @@ pub struct Reading {
     pub(super) graph: Box<Graph>,
     pub(super) description: Cow<'static, str>,
     pub(super) warnings: Vec<String>,
+    /// Warnings about the whole input. The first graph that is handed out adds them to its own.
+    pub(super) warnings_about_input: Vec<String>,
     pub(super) is_guess: bool,
 }
 
 impl Reading {
     pub(super) fn new(graph: Graph, description: impl Into<Cow<'static, str>>) -> Self {
         let (graph, description) = (Box::new(graph), description.into());
-        Self { graph, description, warnings: Vec::new(), is_guess: false }
+        Self {
+            graph,
+            description,
+            warnings: Vec::new(),
+            warnings_about_input: Vec::new(),
+            is_guess: false,
+        }
     }
 
     pub(super) fn warning(mut self, warnings: impl IntoIterator<Item = String>) -> Self {

@@ -9,7 +9,6 @@ use super::parse::{Stream, listed};
 use super::problem::{NamedProblem, ProblemConditions};
 use super::reading::Reading;
 use super::{VertexList, decode, latex, literal, unpack};
-use crate::number::excerpt;
 use crate::{Error, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -204,13 +203,13 @@ impl Source {
         let (name, alterations, conventions) =
             (self.name(), self.alterations.clone(), self.conventions.clone());
         Ok(Readings(Box::new(stream.map(move |reading| {
-            let reading = reading.map_err(|error| within(name.as_deref(), error))?;
+            let mut reading = reading.map_err(|error| within(name.as_deref(), error))?;
+            reading.warnings.append(&mut reading.warnings_about_input);
             let mut reading = alterations.apply(reading, &conventions, is_typed)?;
             if let Some(name) = &name {
-                reading
-                    .warnings
-                    .iter_mut()
-                    .for_each(|warning| *warning = format!("{name}: {warning}"));
+                for warning in &mut reading.warnings {
+                    *warning = format!("{name}: {warning}");
+                }
             }
             Ok(reading)
         }))))
@@ -238,11 +237,14 @@ impl Source {
         if index == 0 {
             return Err(Error::input("`Source::index` counts from 1"));
         }
-        let mut count = 0;
+        let (mut count, mut about_input, mut is_guess) = (0, Vec::new(), false);
         for reading in stream {
-            let reading = reading?;
+            let mut reading = reading?;
+            about_input.append(&mut reading.warnings_about_input);
+            is_guess |= reading.is_guess;
             count += 1;
             if count == index {
+                (reading.warnings_about_input, reading.is_guess) = (about_input, is_guess);
                 return Ok(listed(vec![reading]));
             }
         }
@@ -290,7 +292,7 @@ impl Source {
             let reading = builtin.build(
                 self.piece.unwrap_or_default(),
                 &self.conventions.options,
-                |path| self.conventions.drawing(open_argument(Path::new(path))?, member),
+                |path| self.conventions.drawing(Input::open(Path::new(path))?, member),
             )?;
             return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
         }
@@ -330,10 +332,10 @@ fn inline(argument: &Path) -> Option<&str> {
 
 fn open_argument(argument: &Path) -> Result<Input> {
     if argument != Path::new("-") && argument.extension().is_none() && !argument.exists() {
-        let (name, forms) = (excerpt(&argument.to_string_lossy()), builtin::FORMS);
         return Err(Error::input(format!(
-            "there is no such file as {name:?}, nor is it one of {forms} or a literal like \
-             '[[1,1],[1,0]]'"
+            "there is no such file. A graph can also be a matrix such as '[[1,1],[1,0]]', or one of \
+             these names: {}",
+            builtin::FORMS
         )));
     }
     Input::open(argument)

@@ -5,6 +5,7 @@
 //! in which the two agree can be solved (Johnson and Story, 1879). The checks take linear time.
 
 use super::board::{PackedBoard, SIDE, cell_at};
+use crate::graph::puzzle;
 use crate::{Error, Result, number::excerpt};
 use std::{fmt, str::FromStr};
 
@@ -42,21 +43,22 @@ impl FromStr for Blank {
     }
 }
 
-/// Reads tile numbers that are separated by white space or commas.
+/// Reads tile numbers that are separated by white space or commas. Square brackets are ignored.
 ///
 /// ```
 /// assert_eq!(matwalk::slide::parse_tiles("1,2  0,3")?, [1, 2, 0, 3]);
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_tiles(text: &str) -> Result<Vec<u32>> {
-    let words = text.trim_start_matches('\u{feff}').split(|c: char| c == ',' || c.is_whitespace());
+    let is_separator = |c: char| c.is_whitespace() || ",[]".contains(c);
+    let words = text.trim_start_matches('\u{feff}').split(is_separator);
     let tile = |(index, word): (usize, &str)| {
         if index == MAX_CELLS {
             return Err(too_large());
         }
         word.parse().map_err(|_| {
             Error::input(format!(
-                "entry {} is {:?}, which is no tile: write the tiles' numbers row by row, \
+                "entry {} is {:?}, which is not a tile: write the tiles' numbers row by row, \
                  separated by spaces or commas, with 0 for the blank",
                 index + 1,
                 excerpt(word)
@@ -71,11 +73,8 @@ fn too_large() -> Error {
 }
 
 /// The cells of a board of this size, if there is such a puzzle.
-pub(super) fn count_cells(rows: usize, columns: usize) -> Result<usize> {
-    if rows < 2 || columns < 2 {
-        let size = format!("{rows}x{columns}");
-        return Err(Error::input(format!("a sliding puzzle needs both sides from 2, not {size}")));
-    }
+fn count_cells(rows: usize, columns: usize) -> Result<usize> {
+    puzzle::require_sides(rows, columns)?;
     rows.checked_mul(columns).filter(|&cells| cells <= MAX_CELLS).ok_or_else(too_large)
 }
 
@@ -165,8 +164,8 @@ fn checked_size(tiles: &[u32], size: Option<(usize, usize)>) -> Result<(usize, u
         _ if count == cells => format!("{faults}: {rule}"),
         Some(_) => format!("{faults}: {rule}, and the list has {count}"),
         None => format!(
-            "a list of {count} fills no square board: give `Solver::size` for another shape; \
-             if it is meant for {rows}x{columns}, {faults}"
+            "a list of length {count} does not fill a square board: for another shape, give \
+             `Solver::size`. If it is meant for {rows}x{columns}, {faults}"
         ),
     }))
 }

@@ -76,7 +76,7 @@ impl Solver {
             None if self.optimal => {
                 return Err(Error::limit(format!(
                     "shortest solutions are found up to {SIDE}x{SIDE}, and this board is \
-                     {rows}x{columns}; leave out --optimal"
+                     {rows}x{columns}; leave out `Solver::optimal`"
                 )));
             }
             Some(board) if self.optimal && tiles.len() > WHOLE_CELLS => {

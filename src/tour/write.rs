@@ -44,7 +44,7 @@ impl Tour {
         if !Options::new().fits_memory(bytes) {
             return Err(Error::limit(format!(
                 "numbering the cells would take {} of memory, which is more than is free; \
-                 svg and --stats need none",
+                 a picture in svg and `Tour::shares` need none",
                 report::size(bytes)
             )));
         }

@@ -27,8 +27,10 @@ impl<'a> ColumnsWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         use Format::*;
-        format
-            .among(&[Text, Plain, Csv, Json, List, Gp, Mathematica], "a series for each vertex")?;
+        format.among(
+            &[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica],
+            "a series for each vertex",
+        )?;
         Ok(Self { out, format, labels, indices, summarise, line: 0, column: 0 })
     }
 
@@ -45,7 +47,10 @@ impl<'a> ColumnsWriter<'a> {
                 "# n".to_owned()
                     + &header(&|name| format!(" {}", label::terminal(&label::word(name))))
             }
-            Format::Csv => "n".to_owned() + &header(&|name| format!(",{}", label::csv(name))),
+            Format::Csv | Format::Tsv => {
+                let delimiter = self.format.delimiter();
+                "n".to_owned() + &header(&|name| format!("{delimiter}{}", label::csv(name)))
+            }
             Format::Json => "{\"counts\": [".into(),
             Format::Gp => "[".into(),
             Format::Mathematica => "{".into(),
@@ -56,7 +61,7 @@ impl<'a> ColumnsWriter<'a> {
     /// What starts the next line, what stands between its counts, and what ends it.
     fn punctuation(&self) -> (&'static str, &'static str, &'static str) {
         match self.format {
-            Format::Csv => (",", ",", "\n"),
+            Format::Csv | Format::Tsv => (self.format.delimiter(), self.format.delimiter(), "\n"),
             Format::Json => ("[\"", "\", \"", "\"]"),
             Format::Gp => ("[", ", ", "]"),
             Format::Mathematica => ("{", ", ", "}"),
@@ -71,7 +76,7 @@ impl<'a> ColumnsWriter<'a> {
         if self.column == 0 {
             let opening = if self.line == 0 { self.opening() } else { String::new() };
             let lead = match self.format {
-                Format::Text | Format::Plain | Format::Csv => self.index(self.line),
+                Format::Text | Format::Plain | Format::Csv | Format::Tsv => self.index(self.line),
                 Format::Json | Format::Gp | Format::Mathematica if self.line > 0 => ", ".into(),
                 _ => String::new(),
             };

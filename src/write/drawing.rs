@@ -43,7 +43,7 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
     let plan = graph
         .cells()
         .map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
-    let chessboard = chessboard(graph);
+    let chessboard = graph.chessboard();
     let border = if chessboard.is_some() { BORDER } else { 0.0 };
     svg::open(plan.size.x + border, plan.size.y + border, out)?;
     if let Some((ranks, files)) = chessboard {
@@ -67,15 +67,6 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "</g>")?;
     }
     Ok(writeln!(out, "</svg>")?)
-}
-
-/// The ranks and files of a board whose cells have chess names. A pad's keys have their own.
-fn chessboard(graph: &Graph) -> Option<(usize, usize)> {
-    let board = graph.cells()?;
-    let &[ranks, files] = &board.sides[..] else { return None };
-    let first = board.cell(0);
-    let name = format!("{}{}", file_name(first % files), ranks - first / files);
-    (graph.vertex(&name) == Some(0)).then_some((ranks, files))
 }
 
 /// The ranks to the right of the board, and the files below it.

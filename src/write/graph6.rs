@@ -30,7 +30,7 @@ pub(super) fn write(listing: &Listing, out: &mut dyn Write) -> Result<()> {
         _ => {
             return Err(Error::input(format!(
                 "graph6 holds multiplicities only on undirected edges, from 1 to {MAX_PARALLEL}: \
-                 use mtx, or --pattern"
+                 use edges, or `Source::pattern` to leave them out"
             )));
         }
     }

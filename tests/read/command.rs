@@ -128,3 +128,17 @@ fn a_long_stream_is_answered_up_to_its_first_fault() {
     assert!(status == 2 && err.contains("no vertex is called"), "{err}");
     assert!(out == "2\n".repeat(GOOD_LINES));
 }
+
+#[test]
+fn a_chosen_graph_keeps_the_warnings_about_its_file() {
+    let (status, out, err) = run("count - --moves 1 --index 2", "My graphs here\nDQc\nD~{\nDQc\n");
+    assert_eq!((status, &*out), (0, "20\n"));
+    assert!(err.contains("skipped as a title"), "{err}");
+}
+
+#[test]
+fn a_board_of_one_row_is_pointed_out_if_nothing_can_move_on_it() {
+    let (status, out, err) = run("count board:8 --moves 1", "");
+    assert!(status == 0 && out == "0\n" && err.contains("8x8"), "{err}");
+    assert_eq!(run("count board:8 --moves 1 --piece king", ""), (0, "14\n".into(), String::new()));
+}

@@ -44,8 +44,13 @@ fn patterns_come_from_a_file() {
 #[test]
 fn a_written_graph_reads_back_to_the_same_counts() {
     let folder = tempfile::tempdir().unwrap();
-    let problems = ["words:01 --width 10 --avoid 11,1/1 --contain 1.1", "words:abc --contain ab"];
-    for (problem, name) in problems.into_iter().zip(["rows.mtx", "letters.edges"]) {
+    for (problem, name) in [
+        ("words:01 --width 10 --avoid 11,1/1 --contain 1.1", "rows.mtx"),
+        ("words:abc --contain ab", "letters.edges"),
+        ("words:abc --contain ab", "letters.contest"),
+        ("tilings:3 --tiles domino", "strip.dimacs"),
+        ("words:01 --width 8 --contain 1", "heavy.graphml"),
+    ] {
         let file = folder.path().join(name).display().to_string();
         let (status, _, note) = run(&format!("graph {problem} --output {file}"));
         assert_eq!(status, 0);

@@ -4,10 +4,9 @@ use crate::batches;
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
-use crate::selection::{
-    EndArgs, LengthArgs, NumberRange, SelectionArgs, StepArgs, VectorArgs, usage,
-};
+use crate::selection::{EndArgs, LengthArgs, SelectionArgs, StepArgs, VectorArgs};
 use crate::source::{GraphArgs, announce};
+use crate::values::{NumberRange, parse_digits, usage};
 use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
@@ -58,11 +57,11 @@ pub enum CountingCommand {
 
 #[derive(Args, Debug)]
 pub struct KeypadArgs {
-    /// The keys pressed, one more than the moves, or a range A..B to add up. Walks start at key 1
+    /// How many keys are pressed, or a range A..B of lengths to add up. Numbers start at key 1
     /// unless --from says otherwise
     #[arg(value_name = "N", allow_negative_numbers = true)]
     keys: NumberRange,
-    /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B
+    /// The piece that dials: knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B
     #[arg(long, default_value = "knight")]
     piece: Piece,
     /// Remove these keys, or those listed in @FILE
@@ -136,7 +135,13 @@ impl FromStr for Exponent {
     type Err = matwalk::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if text == "n" { Ok(Self::Letter) } else { text.parse().map(Self::Numbers) }
+        match text {
+            "n" => Ok(Self::Letter),
+            _ if text.len() == 1 && text.starts_with(char::is_alphabetic) => {
+                Err(usage("give a number, or the letter n for a closed form"))
+            }
+            _ => text.parse().map(Self::Numbers),
+        }
     }
 }
 
@@ -192,21 +197,12 @@ struct CommonArgs {
     engine: EngineArgs,
     #[command(flatten)]
     output: OutputArgs,
-    /// In place of each long number, give its first and last 20 digits and their count
+    /// Shorten each long number to its first 20 digits, its last 20 and its number of digits
     #[arg(long, help_heading = "Output")]
     summary: bool,
-    /// Give each number to D significant digits, which are proved, at any exponent
+    /// Give each number to D significant digits. They are proved, and work at any exponent
     #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true, help_heading = "Output")]
     digits: Option<usize>,
-}
-
-/// A count of significant digits. The library refuses none at all, and too many.
-pub fn parse_digits(text: &str) -> Result<usize> {
-    let digits = matwalk::parse_integer(text)?;
-    if digits < BigInt::ZERO {
-        return Err(usage("the number of digits must be 1 or more"));
-    }
-    Ok(usize::try_from(digits).unwrap_or(usize::MAX))
 }
 
 impl CommonArgs {
@@ -236,60 +232,71 @@ impl CountingCommand {
         match self {
             Self::Keypad(command) => command.run(),
             Self::Count(command) => command.run(),
-            Self::Table(TableArgs { graph, length, ends, common, nonzero }) => {
-                let graph = common.read(|engine| graph.one(engine))?;
-                let walks = length
-                    .apply(ends.apply(common.walks(&graph), &common.engine)?)?
-                    .nonzero(nonzero)
-                    .shorten(common.output.is_terminal());
-                common
-                    .output
-                    .write_numbers(|out| walks.write_table(common.output.format(Format::Text), out))
-            }
-            Self::Power(PowerArgs { exponent: Exponent::Letter, nonzero: true, .. }) => {
-                Err(usage("--nonzero needs a number for the exponent"))
-            }
-            Self::Power(PowerArgs {
-                matrix, exponent: Exponent::Letter, vectors, common, ..
-            }) => {
-                let format = common.output.format(Format::Text);
-                TableFormula::check_output(format)?;
-                let graph = common.read(|engine| matrix.matrix(engine))?;
-                let walks = vectors.apply(common.power(&graph), &common.engine)?;
-                let formula = walks.table_formula()?;
-                common.output.write(|out| formula.write(format, out))
-            }
-            Self::Power(PowerArgs {
-                matrix,
-                exponent: Exponent::Numbers(exponent),
-                vectors,
-                common,
-                nonzero,
-            }) => {
-                let is_terminal = common.output.is_terminal();
-                let graph = common.read(|engine| matrix.matrix(engine))?;
-                let walks = vectors
-                    .apply(common.power(&graph), &common.engine)?
-                    .moves_in(exponent.closed()?)
-                    .nonzero(nonzero)
-                    .shorten(is_terminal && common.output.format(Format::Plain) == Format::Text);
-                // A terminal gets its columns lined up, and every digit unless it asks for text.
-                let default = if is_terminal { Format::Text } else { Format::Plain };
-                common
-                    .output
-                    .write_numbers(|out| walks.write_matrix(common.output.format(default), out))
-            }
-            Self::Series(SeriesArgs { graph, length, step, selection, per, common }) => {
-                let graph = common.read(|engine| graph.one(engine))?;
-                let walks = length
-                    .apply(step.apply(selection.apply(common.walks(&graph), &common.engine)?))?;
-                let format = common.output.format(Format::Text);
-                common.output.write_numbers(|out| match per.side() {
-                    Some(per) => walks.write_series_each(per, format, out),
-                    None => walks.write_series(format, out),
-                })
-            }
+            Self::Table(command) => command.run(),
+            Self::Power(command) => command.run(),
+            Self::Series(command) => command.run(),
         }
+    }
+}
+
+impl TableArgs {
+    fn run(self) -> Result<()> {
+        let Self { graph, length, ends, common, nonzero } = self;
+        let graph = common.read(|engine| graph.one(engine))?;
+        let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?)?;
+        let walks = walks.nonzero(nonzero).shorten(common.output.is_terminal());
+        let format = common.output.format(Format::Text);
+        common.output.write_numbers(|out| walks.write_table(format, out))
+    }
+}
+
+impl PowerArgs {
+    fn run(self) -> Result<()> {
+        match &self.exponent {
+            Exponent::Numbers(exponents) => self.write_power(exponents),
+            Exponent::Letter => self.write_closed_form(),
+        }
+    }
+
+    fn write_power(&self, exponents: &NumberRange) -> Result<()> {
+        let Self { matrix, vectors, common, nonzero, .. } = self;
+        let matrix = common.read(|engine| matrix.matrix(engine))?;
+        // A terminal gets its columns lined up, and every digit unless it asks for text.
+        let is_terminal = common.output.is_terminal();
+        let format = common.output.format(if is_terminal { Format::Text } else { Format::Plain });
+        let asks_for_text = common.output.format(Format::Plain) == Format::Text;
+        let walks = vectors
+            .apply(common.power(&matrix), &common.engine)?
+            .moves_in(exponents.closed()?)
+            .nonzero(*nonzero)
+            .shorten(is_terminal && asks_for_text);
+        common.output.write_numbers(|out| walks.write_matrix(format, out))
+    }
+
+    fn write_closed_form(&self) -> Result<()> {
+        let Self { matrix, vectors, common, nonzero, .. } = self;
+        if *nonzero {
+            return Err(usage("--nonzero needs a number for the exponent"));
+        }
+        let format = common.output.format(Format::Text);
+        TableFormula::check_output(format)?;
+        let matrix = common.read(|engine| matrix.matrix(engine))?;
+        let formula = vectors.apply(common.power(&matrix), &common.engine)?.table_formula()?;
+        common.output.write(|out| formula.write(format, out))
+    }
+}
+
+impl SeriesArgs {
+    fn run(self) -> Result<()> {
+        let Self { graph, length, step, selection, per, common } = self;
+        let graph = common.read(|engine| graph.one(engine))?;
+        let walks = selection.apply(common.walks(&graph), &common.engine)?;
+        let walks = length.apply(step.apply(walks))?;
+        let format = common.output.format(Format::Text);
+        common.output.write_numbers(|out| match per.side() {
+            Some(per) => walks.write_series_each(per, format, out),
+            None => walks.write_series(format, out),
+        })
     }
 }
 

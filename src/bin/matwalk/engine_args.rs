@@ -1,18 +1,19 @@
 //! The options that every counting command takes.
 
 use crate::console;
+use crate::values::{parse_duration, parse_size};
 use clap::Args;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Event, Method, Options, Result, parse_integer};
+use matwalk::{Event, Method, Options, parse_integer};
 use std::{ops::ControlFlow, time::Duration, time::Instant};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Computing")]
 pub struct EngineArgs {
-    /// Give answers modulo M, any integer from 1
+    /// Give answers modulo M, which may be any positive integer
     #[arg(long = "mod", value_name = "M", value_parser = parse_integer, allow_hyphen_values = true)]
     modulus: Option<BigInt>,
-    /// auto, dp, squaring or recurrence
+    /// How to compute: auto, dp, squaring or recurrence
     #[arg(long, default_value = "auto")]
     method: Method,
     /// Recompute by another route, and check the digits as printed
@@ -21,7 +22,7 @@ pub struct EngineArgs {
     /// Say how the input was read, the reductions, the method and the estimated cost
     #[arg(long)]
     explain: bool,
-    /// Explain, and stop there
+    /// Explain what would be done, and stop before the work
     #[arg(long)]
     dry_run: bool,
     /// Say how long each phase took
@@ -119,40 +120,4 @@ impl EngineArgs {
             }
         })
     }
-}
-
-/// A number and its unit, such as `1.5` and `gb`.
-fn split_unit(text: &str) -> Option<(f64, String)> {
-    let number = text.trim().trim_end_matches(char::is_alphabetic);
-    let unit = text.trim()[number.len()..].to_lowercase();
-    let value = number.trim().parse().ok().or_else(|| {
-        parse_integer(number).ok().and_then(|integer| integer.to_string().parse().ok())
-    });
-    Some((value.filter(|value| *value >= 0.0)?, unit))
-}
-
-pub fn parse_size(text: &str) -> Result<u64> {
-    let bytes = split_unit(text).and_then(|(value, unit)| {
-        let unit = unit.strip_suffix('b').unwrap_or(&unit);
-        let (prefix, step) = unit.strip_suffix('i').map_or((unit, 1000f64), |rest| (rest, 1024.0));
-        let power = ["", "k", "m", "g", "t", "p"].iter().position(|known| *known == prefix)?;
-        Some((value * step.powi(power as i32)) as u64)
-    });
-    bytes.ok_or_else(|| Error::new(ErrorKind::Input, "write a size such as 500M, 2GB or 4GiB"))
-}
-
-fn parse_duration(text: &str) -> Result<Duration> {
-    let seconds = split_unit(text).and_then(|(value, unit)| {
-        let unit = match &*unit {
-            "ms" => 1e-3,
-            "" | "s" | "sec" | "second" | "seconds" => 1.0,
-            "m" | "min" | "minute" | "minutes" => 60.0,
-            "h" | "hour" | "hours" => 3600.0,
-            "d" | "day" | "days" => 86400.0,
-            "y" | "year" | "years" => 365.25 * 86400.0,
-            _ => return None,
-        };
-        Some(Duration::try_from_secs_f64(value * unit).unwrap_or(Duration::MAX))
-    });
-    seconds.ok_or_else(|| Error::new(ErrorKind::Input, "write a time such as 90s, 10m, 2h or 7d"))
 }

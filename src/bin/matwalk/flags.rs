@@ -14,6 +14,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Source::matching", "--match"),
     ("Words::matching", "--match"),
     ("Maker::open", "--open"),
+    ("Tour::shares", "--stats"),
     ("Solver::size", "--size RxC"),
     ("Walks::from", "--from"),
     ("Walks::to", "--to"),

@@ -1,10 +1,12 @@
 //! The `graph` command.
 
 use crate::output::OutputArgs;
-use crate::{console, engine_args::parse_size};
+use crate::{console, values::parse_size};
 use crate::{problem::ProblemArgs, source::announce};
-use matwalk::{Format, Graph, Options, Result};
-use num_traits::One;
+use matwalk::{Format, Graph, Options, Rational, Result};
+
+/// A format that can repeat an edge does so up to this many times, and beyond that gives weights.
+const MOST_PARALLEL_EDGES: u8 = 100;
 
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
@@ -15,7 +17,7 @@ Examples:
   matwalk graph torus:5x5 --format edges --both-arcs
   matwalk graph keypad --output keypad.svg")]
 pub struct GraphCommand {
-    /// With edges or dot: write each undirected edge as two arcs
+    /// Write each undirected edge as two arcs, in the formats edges and dot
     #[arg(long)]
     both_arcs: bool,
     /// Say on stderr how the graph was read
@@ -42,14 +44,14 @@ impl GraphCommand {
             && let lost @ 1.. = graph.isolated_count()
         {
             console::note(format_args!(
-                "matwalk: warning: an edge list leaves out isolated vertices, here {lost}; \
-                 dot and mtx keep them"
+                "matwalk: warning: an edge list leaves out isolated vertices, and this graph has \
+                 {lost}; the formats dot and mtx keep them"
             ));
         }
         if let Some(flags) = own_ends(&graph, format) {
             console::note(format_args!(
-                "matwalk: note: this is {description}, and its walks have their own start and \
-                 ends: count them with {flags}"
+                "matwalk: note: this is {description}. The output does not record where its walks \
+                 start and end, so count them with {flags}"
             ));
         }
         self.output.write(|out| {
@@ -66,17 +68,31 @@ impl GraphCommand {
 
 /// The flags that select the graph's own start and ends, once it is read back from `format`.
 fn own_ends(graph: &Graph, format: Format) -> Option<String> {
-    // Matrix Market holds no labels, and is read with its vertices numbered from 1.
-    let first = usize::from(format == Format::Mtx);
-    let list = |vertices: &mut dyn Iterator<Item = (usize, _)>| {
+    use Format::{Contest, Dimacs, Dot, Edges, Gexf, Gml, GraphMl, Metis, Mtx, Pajek};
+    // These formats hold no labels, and are read with their vertices numbered from 1.
+    let first = usize::from(matches!(format, Mtx | Dimacs | Contest | Metis));
+    let list = |vertices: &mut dyn Iterator<Item = (usize, Rational)>| {
         Vec::from_iter(vertices.map(|(vertex, _)| (vertex + first).to_string())).join(",")
     };
     let (starts, ends) = (list(&mut graph.starts()?), list(&mut graph.ends()?));
-    let lists_weights = format == Format::Edges && graph.arcs().any(|arc| !arc.2.is_one());
-    let from = format!("{}--from {starts}", if lists_weights { "--weights " } else { "" });
+
+    let has_entry_over = |most: u8| graph.arcs().any(|(.., entry)| *entry.numer() > most.into());
+    let has_weights = match format {
+        Edges | Dimacs | Contest | Metis => has_entry_over(1),
+        Dot | GraphMl | Gexf | Gml | Pajek => has_entry_over(MOST_PARALLEL_EDGES),
+        _ => false,
+    };
+    let mut flags = String::new();
+    if format == Contest && !graph.is_symmetric() {
+        flags += "--directed ";
+    }
+    if has_weights {
+        flags += "--weights ";
+    }
+    flags += &format!("--from {starts}");
     Some(match graph.ends()?.count() {
-        0 => format!("{from}, and no end, so that every count is 0"),
-        count if count == graph.vertex_count() => from,
-        _ => format!("{from} --to {ends}"),
+        0 => format!("{flags}, and no end, so that every count is 0"),
+        count if count == graph.vertex_count() => flags,
+        _ => format!("{flags} --to {ends}"),
     })
 }

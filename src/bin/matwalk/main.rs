@@ -20,6 +20,7 @@ mod source;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod startup;
 mod tour;
+mod values;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -51,7 +52,7 @@ enum Command {
     Graph(graph::GraphCommand),
     /// Make, count and check knight's tours
     Tour(tour::TourCommand),
-    /// Solve a sliding puzzle: the blank's moves as one line of U, D, L and R
+    /// Solve a sliding puzzle, and print the blank's moves as one line of U, D, L and R
     Slide(slide::SlideCommand),
     #[command(flatten)]
     Reference(reference::ReferenceCommand),

@@ -27,8 +27,8 @@ pub struct OutputArgs {
     /// The format, which `help` lists for each command
     #[arg(long, short, value_name = "F")]
     format: Option<Format>,
-    /// Write to this file. Its extension picks the format unless --format does, and a last .gz or
-    /// .bz2 compresses it
+    /// Write to this file. Without --format, its extension picks the format. A name that ends in .gz
+    /// or .bz2 is compressed
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }

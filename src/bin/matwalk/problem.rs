@@ -1,8 +1,8 @@
 //! The GRAPH argument of the commands that also take words, arrays and tilings.
 
 use crate::engine_args::EngineArgs;
-use crate::selection::usage;
 use crate::source::{GraphArgs, announce};
+use crate::values::usage;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
 use matwalk::{Error, Graph, Options, Result, Source, read_text};

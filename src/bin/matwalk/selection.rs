@@ -1,10 +1,10 @@
 //! The flags that say which walks are meant.
 
 use crate::engine_args::EngineArgs;
+use crate::values::{NumberRange, usage};
 use clap::Args;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Result, VertexList, Walks, parse_integer};
-use std::str::FromStr;
+use matwalk::{Result, VertexList, Walks, parse_integer};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
@@ -84,41 +84,13 @@ impl SelectionArgs {
     }
 }
 
-/// `N`, `A..B`, or `A..` with no end.
-#[derive(Clone, Debug)]
-pub struct NumberRange {
-    pub first: BigInt,
-    pub last: Option<BigInt>,
-}
-
-impl FromStr for NumberRange {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (first, last) = text.split_once("..").unwrap_or((text, text));
-        let last = (!last.trim().is_empty()).then(|| parse_integer(last.trim_start_matches('=')));
-        Ok(Self { first: parse_integer(first)?, last: last.transpose()? })
-    }
-}
-
-impl NumberRange {
-    pub fn closed(&self) -> Result<std::ops::RangeInclusive<BigInt>> {
-        let first = &self.first;
-        let last = self
-            .last
-            .clone()
-            .ok_or_else(|| usage(format!("the range {first}.. needs an end: write {first}..B")));
-        Ok(first.clone()..=last?)
-    }
-}
-
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
 pub struct LengthArgs {
-    /// The moves (edges) in a walk, or a range A..B of them, with both ends
+    /// How many moves (edges) a walk has, or a range A..B that includes both its ends
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
     moves: Option<NumberRange>,
-    /// The vertices in a walk, one more than its moves, or a range A..B
+    /// How many vertices a walk has, which is one more than its moves, or a range A..B
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     vertices: Option<NumberRange>,
     /// For words and tilings: the letters of a word or the rows of a strip, or a range A..B
@@ -172,15 +144,4 @@ impl StepArgs {
         let walks = self.step.iter().cloned().fold(walks, Walks::step);
         self.offset.iter().cloned().fold(walks, Walks::offset)
     }
-}
-
-/// `RxC`.
-pub fn rows_and_columns(text: &str) -> Result<(usize, usize)> {
-    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
-    let size = rows.trim().parse().ok().zip(columns.trim().parse().ok());
-    size.ok_or_else(|| usage("write rows and columns, such as 3x5"))
-}
-
-pub fn usage(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Input, message)
 }

@@ -1,6 +1,6 @@
 //! The `slide` command.
 
-use crate::{console, output::OutputArgs};
+use crate::{console, output::OutputArgs, values::parse_rows_and_columns};
 use matwalk::slide::{Blank, Moves, Solver, parse_tiles};
 use matwalk::{Error, ErrorKind, Event, Format, Options, Result};
 use rayon::prelude::*;
@@ -18,7 +18,7 @@ Examples:
   matwalk slide '1 2 5 3 4 0' --size 2x3 --blank first
   matwalk slide - < positions.txt";
 
-/// Solve a sliding puzzle: the blank's moves as one line of U, D, L and R
+/// Solve a sliding puzzle, and print the blank's moves as one line of U, D, L and R
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct SlideCommand {
@@ -30,9 +30,9 @@ pub struct SlideCommand {
     #[arg(long)]
     optimal: bool,
     /// The board's rows and columns [default: a square]
-    #[arg(long, value_name = "RxC", value_parser = crate::selection::rows_and_columns)]
+    #[arg(long, value_name = "RxC", value_parser = parse_rows_and_columns)]
     size: Option<(usize, usize)>,
-    /// The blank's home: last or first
+    /// Where the blank is in the solved position: last or first
     #[arg(long, value_name = "HOME", default_value = "last")]
     blank: Blank,
     #[command(flatten)]

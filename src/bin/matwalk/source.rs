@@ -13,26 +13,26 @@ pub struct GraphArgs {
     /// input
     #[arg(value_name = "GRAPH")]
     graph: PathBuf,
-    /// knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B [default: knight]
+    /// The piece on a board: knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B [default: knight]
     #[arg(long, value_name = "PIECE", help_heading = "Graph")]
     piece: Option<Piece>,
     /// Remove these vertices, or those listed in @FILE; on a board they become gaps
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
     without: Vec<VertexList>,
-    /// matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml, pajek, gexf, json,
+    /// Read the input as matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml, pajek, gexf, json,
     /// adjlist, pairs, metis or konect [default: by extension, then by content]
     #[arg(long, value_name = "F", help_heading = "Graph")]
     input_format: Option<InputFormat>,
-    /// Each listed edge goes one way, where the format does not say
+    /// Let each listed edge go one way, if the format does not give its direction
     #[arg(long, conflicts_with = "undirected", help_heading = "Graph")]
     directed: bool,
-    /// Each listed edge goes both ways, even under a "# Directed graph" header
+    /// Let each listed edge go both ways, even under a "# Directed graph" header
     #[arg(long, help_heading = "Graph")]
     undirected: bool,
     /// Count an edge each time it is listed
     #[arg(long, help_heading = "Graph")]
     multi: bool,
-    /// Take the weights of edges for multiplicities
+    /// Use the weights of edges, so that an edge of weight 3 counts as three edges
     #[arg(long, help_heading = "Graph")]
     weights: bool,
     /// Put 2 on the diagonal for an undirected loop
@@ -44,7 +44,7 @@ pub struct GraphArgs {
     /// Divide each row by its sum, so that counts become probabilities
     #[arg(long, help_heading = "Graph")]
     random_walk: bool,
-    /// Pass over the first N lines; 0 says that the first line is no title
+    /// Skip the first N lines. With 0, the first line is read as data even if it looks like a title
     #[arg(long, value_name = "N", help_heading = "Graph")]
     skip_lines: Option<usize>,
     /// Take only the K-th graph of several, counting from 1

@@ -2,6 +2,7 @@
 
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
+use crate::values::{split_sides, usage};
 use clap::{Args, Subcommand};
 use matwalk::num_bigint::BigInt;
 use matwalk::tour::{self, Generator};
@@ -50,16 +51,16 @@ struct TourMakeArgs {
     /// Make a tour that does not return to its start
     #[arg(long)]
     open: bool,
-    /// auto, divide, braid, cover or warnsdorff
+    /// How to make the tour: auto, divide, braid, cover or warnsdorff
     #[arg(long, default_value = "auto")]
     generator: Generator,
     /// Shuffle the tour until the generator's pattern is gone
     #[arg(long)]
     obfuscate: bool,
-    /// The same seed gives the same tour
+    /// The seed for random choices. The same seed gives the same tour
     #[arg(long, value_name = "S", default_value = "0", value_parser = parse_seed)]
     seed: u64,
-    /// Print the shares of the eight moves and turns in place of the tour
+    /// Print how often each of the eight moves and turns occurs, in place of the tour
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
@@ -82,7 +83,7 @@ impl TourMakeArgs {
     }
 }
 
-/// Count the tours of a board with a side of at most 8, each once for its two directions
+/// Count the tours of a board whose shorter side is at most 8. A tour and its reverse count once
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   matwalk tour count 6x6
@@ -96,7 +97,7 @@ struct TourCountArgs {
     /// Count every path through all the cells, in place of the cycles
     #[arg(long)]
     open: bool,
-    /// In place of a long count, give its number of digits and its first and last 20
+    /// Shorten a long count to its first 20 digits, its last 20 and its number of digits
     #[arg(long)]
     summary: bool,
     #[command(flatten)]
@@ -110,7 +111,7 @@ impl TourCountArgs {
         let (fixed, ranging) = match sides(&self.board)? {
             [rows, columns] if !rows.contains("..") => (rows, columns),
             [rows, columns] if !columns.contains("..") => (columns, rows),
-            _ => return Err(bad_input("only one side of the board can be a range".into())),
+            _ => return Err(usage("only one side of the board can be a range")),
         };
         let (first, last) = ranging.split_once("..").unzip();
         let tours = tour::on(length(fixed)?, length(first.unwrap_or(ranging))?)
@@ -132,7 +133,7 @@ impl TourCountArgs {
   matwalk tour make 8x8 | matwalk tour check - --closed
   matwalk tour check grid.txt --output picture.svg")]
 struct TourCheckArgs {
-    /// A row of numbers a line, or - for standard input
+    /// A file with a row of visit numbers on each line, or - for standard input
     file: PathBuf,
     /// Accept a tour whether or not it closes [default]
     #[arg(long, conflicts_with = "closed")]
@@ -140,7 +141,7 @@ struct TourCheckArgs {
     /// Accept only a tour whose last cell is a move from its first
     #[arg(long)]
     closed: bool,
-    /// Print the shares of the eight moves and turns in place of the verdict
+    /// Print how often each of the eight moves and turns occurs, in place of the verdict
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
@@ -153,14 +154,13 @@ impl TourCheckArgs {
             tour::check(io::stdin().lock())
         } else {
             File::open(&self.file)
-                .map_err(|cause| bad_input(format!("cannot read it: {cause}")))
+                .map_err(|cause| usage(format!("cannot read it: {cause}")))
                 .and_then(tour::check)
                 .map_err(|error| error.at(self.file.display()))
         }?;
         let (rows, columns) = (tour.rows(), tour.columns());
         if self.closed && !tour.is_closed() {
-            let fault =
-                "not a closed tour: the step from the last cell to the first is no knight's move";
+            let fault = "not a closed tour: the step from the last cell to the first is not a knight's move";
             return Err(Error::new(ErrorKind::NoSolution, fault));
         }
         let kind = if tour.is_closed() { "a closed" } else { "an open" };
@@ -172,23 +172,17 @@ impl TourCheckArgs {
     }
 }
 
-fn bad_input(message: String) -> Error {
-    Error::new(ErrorKind::Input, message)
-}
-
 fn sides(board: &str) -> Result<[&str; 2]> {
-    let sides: Vec<&str> =
-        board.strip_prefix("board:").unwrap_or(board).split(['x', 'X', '×']).collect();
-    let sides = <[&str; 2]>::try_from(sides).ok().filter(|sides| !sides.contains(&""));
-    sides.ok_or_else(|| {
-        bad_input(format!("{board:?} is no board: write rows and columns, such as 8x8"))
-    })
+    split_sides(board.strip_prefix("board:").unwrap_or(board))
 }
 
 fn length(text: &str) -> Result<BigInt> {
+    if text.is_empty() {
+        return Err(usage("a range of lengths needs both its ends, as in 3x1..40"));
+    }
     let length = parse_integer(text).map_err(|error| error.at("the board"))?;
     if length < BigInt::from(1) {
-        return Err(bad_input(format!("a side of the board is {text}, and must be 1 or more")));
+        return Err(usage(format!("a side of the board is {text}, and must be 1 or more")));
     }
     Ok(length)
 }
@@ -200,5 +194,5 @@ fn side(text: &str) -> Result<usize> {
 }
 
 fn parse_seed(text: &str) -> Result<u64> {
-    parse_integer(text)?.try_into().map_err(|_| bad_input("a seed is from 0 to 2^64-1".into()))
+    parse_integer(text)?.try_into().map_err(|_| usage("a seed is from 0 to 2^64-1"))
 }

@@ -2,9 +2,9 @@
 
 mod recurrence;
 
-use crate::counting::parse_digits;
 use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs};
+use crate::values::parse_digits;
 use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
 use matwalk::formula::{self, Formula, Polynomial};
@@ -153,14 +153,14 @@ impl GuessArgs {
 }
 
 /// The terms that are typed in the argument, or are in the file that it names, with or without `@`.
-fn terms(argument: &str, options: &Options) -> Result<Terms<Rational>> {
+fn terms(argument: &str, options: &Options) -> Result<Terms> {
     if Path::new(argument).exists() {
-        return List::file(argument, options)?.rational_terms();
+        return List::file(argument, options)?.terms();
     }
     let is_name =
         argument.contains(char::is_alphabetic) && !argument.contains([',', ' ', '\n', '@']);
-    match List::new(argument, options)?.rational_terms() {
-        Err(_) if is_name => List::file(argument, options)?.rational_terms(),
+    match List::new(argument, options)?.terms() {
+        Err(_) if is_name => List::file(argument, options)?.terms(),
         terms => terms,
     }
 }
@@ -171,7 +171,7 @@ struct PageArgs {
     #[command(flatten)]
     output: OutputArgs,
     /// Give D significant digits in the growth rate and the asymptotic form, up to 10000
-    #[arg(long, value_name = "D", default_value = "20", value_parser = parse_digits)]
+    #[arg(long, value_name = "D", default_value = "20", value_parser = parse_digits, allow_negative_numbers = true)]
     digits: usize,
 }
 

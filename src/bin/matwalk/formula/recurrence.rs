@@ -1,8 +1,7 @@
 //! The commands that start from a recurrence.
 
 use super::PageArgs;
-use crate::counting::parse_digits;
-use crate::selection::NumberRange;
+use crate::values::{NumberRange, parse_digits};
 use crate::{engine_args::EngineArgs, output::OutputArgs};
 use clap::{ArgGroup, Args};
 use matwalk::formula::{Equations, Recurrence};
@@ -20,7 +19,7 @@ struct RecurrenceArgs {
     /// Take this sequence of the equations [default: the first]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["signature", "gf"])]
     of: Option<String>,
-    /// a(n) = C1 a(n-1) + C2 a(n-2) + ...; @FILE reads the list from a file
+    /// The coefficients in a(n) = C1 a(n-1) + C2 a(n-2) + ..., or @FILE
     #[arg(long, value_name = "C1,C2,..", allow_hyphen_values = true, requires = "initial")]
     signature: Option<String>,
     /// The first terms, or @FILE. The recurrence starts after all of them
@@ -89,7 +88,7 @@ impl FromStr for Indices {
   matwalk term 1e6 --signature 0,6,0,-4 --initial 10,20,46,104,240 --summary
   matwalk term 1e18 --signature @signature.txt --initial @initial.txt --mod 998244353")]
 pub struct TermArgs {
-    /// The index, or a range A..B of them. One before the first runs the recurrence backwards
+    /// The index, or a range A..B of them. An index before the first runs the recurrence backwards
     #[arg(value_name = "N", allow_hyphen_values = true)]
     indices: Indices,
     #[command(flatten)]
@@ -101,10 +100,10 @@ pub struct TermArgs {
     engine: EngineArgs,
     #[command(flatten)]
     output: OutputArgs,
-    /// In place of a long term, give its first and last 20 digits and their count
+    /// Shorten each long term to its first 20 digits, its last 20 and its number of digits
     #[arg(long)]
     summary: bool,
-    /// Give each term to D significant digits, which are proved, at any index
+    /// Give each term to D significant digits. They are proved, and work at any index
     #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true)]
     digits: Option<usize>,
 }
