@@ -4,8 +4,8 @@ use super::document::{Document, split_line};
 use super::entry::is_number;
 use super::format::InputFormat;
 use super::{
-    adjacency, dimacs, dot, gexf, gml, graph6, json, konect, latex, literal, matrix_market, pairs,
-    pajek, pasted, sparse_display, xml,
+    adjacency, arrows, dimacs, dot, gexf, gml, graph6, json, konect, latex, literal, matrix_market,
+    pairs, pajek, pasted, sparse_display, xml,
 };
 
 /// How many lines may stand above the data, not counting comments and blank lines.
@@ -140,7 +140,7 @@ fn signature<'a>(
             title_lines <= LONGEST_BARE_TITLE + 1 && sparse_display::starts(here)
         }),
         (Named(Pairs), value, &|| {
-            may_be_bare && (pairs::are_tuple_lines(at_value) || pairs::are_marked(at_value))
+            may_be_bare && (pairs::are_tuple_lines(at_value) || arrows::are_marked(at_value))
         }),
         (Literal, literal.unwrap_or(line), &|| literal.is_some()),
         (Named(Adjlist), line, &|| may_be_bare && adjacency::are_colon_lines(here)),

@@ -3,11 +3,9 @@
 use super::document::Document;
 use super::entry::is_number;
 use super::fields::TextField;
+use super::links::EDGE_FIELDS;
 use crate::Result;
 use crate::number::excerpt;
-
-/// An edge is two ends and perhaps a weight.
-const EDGE_FIELDS: usize = 3;
 
 /// How many lines a title may take.
 pub(super) const LONGEST_TITLE: usize = 5;
@@ -40,24 +38,23 @@ pub(super) struct Doubts<'a> {
 
 impl<'a> Doubts<'a> {
     pub(super) fn new(document: Document<'a>, is_guess: bool) -> Self {
-        let (first, first_recurs, first_repeats, lines, vertices, width, wide, joined, stray) =
-            Default::default();
         Self {
             document,
             is_guess,
-            first,
-            first_recurs,
-            first_repeats,
+            first: None,
+            first_recurs: false,
+            first_repeats: false,
             starts_with_pair: false,
-            lines,
-            vertices,
-            width,
-            wide,
-            joined,
-            stray,
+            lines: [0; EDGE_FIELDS],
+            vertices: 0,
+            width: None,
+            wide: None,
+            joined: None,
+            stray: None,
         }
     }
 
+    /// Takes note of one line and the vertices that it names, and refuses it if it cannot be an edge.
     #[inline]
     pub(super) fn note(
         &mut self,

@@ -5,7 +5,7 @@
 
 use super::document::{Document, split_line, starts_with};
 use super::entry::{is_named_fraction, is_number};
-use super::marks::marks_thousands;
+use super::marks::{ambiguous_comma, marks_thousands};
 use crate::number::excerpt;
 use crate::{Error, Result};
 use std::borrow::Cow;
@@ -163,11 +163,7 @@ impl<'a> Records<'a> {
         if self.separator == Some(',') || after.contains([',', '.']) {
             return Ok(text.replace(',', "").into());
         }
-        let text = excerpt(text);
-        Err(Error::input(format!(
-            "{text} could hold a decimal comma or thousands: write thousands with no mark, or \
-             decimals with a further zero"
-        )))
+        Err(ambiguous_comma(text))
     }
 
     /// Fills `fields` with the next record, and gives the text from its start.

@@ -9,6 +9,9 @@ use crate::matrix::rational::RationalTriplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;
 
+/// A listed edge has at most this many fields: its two ends and a weight.
+pub(super) const EDGE_FIELDS: usize = 3;
+
 /// Memory is checked, and progress reported, each time this many more edges are read.
 const CHECK_EVERY: usize = 1 << 16;
 

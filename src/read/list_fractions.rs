@@ -1,8 +1,7 @@
 //! Fractions whose spellings hold the commas and brackets that a list uses for itself.
 
-use super::marks::marks_thousands;
-use crate::number::excerpt;
-use crate::{Error, Rational, Result, parse_rational};
+use super::marks::{ambiguous_comma, marks_thousands};
+use crate::{Rational, Result, parse_rational};
 use std::borrow::Cow;
 
 /// How a fraction with brackets starts, and how many pairs of brackets it has.
@@ -39,11 +38,7 @@ pub(super) fn plainly(list: &str) -> Result<String> {
 fn with_point(field: &str) -> Result<String> {
     let number = field.trim_matches(|c: char| !c.is_ascii_digit());
     if marks_thousands(number, ',') {
-        return Err(Error::input(format!(
-            "{} could hold a decimal comma or thousands: write thousands with no mark, or decimals \
-             with a further zero",
-            excerpt(number)
-        )));
+        return Err(ambiguous_comma(number));
     }
     Ok(field.replace(',', "."))
 }

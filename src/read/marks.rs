@@ -4,8 +4,8 @@
 //! the cells of a file are weighed together.
 
 use super::document::Document;
-use crate::Result;
 use crate::number::excerpt;
+use crate::{Error, Result};
 
 /// The years that a cell such as `12/2020` may stand for.
 const YEARS: std::ops::RangeInclusive<u32> = 1901..=2099;
@@ -71,7 +71,7 @@ impl<'a> Marks<'a> {
         let mut warnings = Vec::new();
         match (self.grouped_fraction, self.grouped_integer) {
             (Some(cell), _) if is_continental => {
-                return Err(crate::Error::input(about(
+                return Err(Error::input(about(
                     cell,
                     "could hold a decimal point or thousands: write thousands with no mark, or \
                      decimals with a further zero",
@@ -104,4 +104,13 @@ pub(super) fn marks_thousands(text: &str, mark: char) -> bool {
         lengths.contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
     };
     has(lead, 1..=3) && !lead.starts_with('0') && groups.split(mark).all(|group| has(group, 3..=3))
+}
+
+/// The error for a number such as `1,200`, where nothing shows which kind of comma it has.
+pub(super) fn ambiguous_comma(number: &str) -> Error {
+    Error::input(format!(
+        "{} could hold a decimal comma or thousands: write thousands with no mark, or decimals \
+         with a further zero",
+        excerpt(number)
+    ))
 }

@@ -5,6 +5,7 @@
 
 mod adjacency;
 mod alterations;
+mod arrows;
 mod builtin;
 mod contest;
 mod coordinates;

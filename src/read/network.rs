@@ -26,9 +26,16 @@ pub(super) struct Network<'a> {
 
 impl<'a> Network<'a> {
     pub(super) fn new(document: Document<'a>, format: &'static str) -> Self {
-        let (names, links) = (VertexNames::new(0), Links::new(document));
-        let (declared, redeclared, labels, overrules_setting) = Default::default();
-        Self { document, format, names, links, declared, redeclared, labels, overrules_setting }
+        Self {
+            document,
+            format,
+            names: VertexNames::new(0),
+            links: Links::new(document),
+            declared: FxHashSet::default(),
+            redeclared: None,
+            labels: Vec::new(),
+            overrules_setting: false,
+        }
     }
 
     pub(super) fn vertex(&mut self, id: Cow<'a, str>) -> usize {

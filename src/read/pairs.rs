@@ -1,47 +1,18 @@
-//! Edges as people type them: `[(0, 1), (0, 5)]`, a `(1, 2)` on each line, `1-2` and `a -> b`.
+//! Edges as pairs in brackets: `[(0, 1), (0, 5)]`, or a `(1, 2)` on each line.
+//!
+//! The same format also covers `1-2` and `a -> b`, which `arrows` reads.
 
+use super::arrows;
 use super::document::Document;
 use super::entry::is_number;
-use super::fields::TextField;
-use super::links::{Links, Repeats};
+use super::links::{EDGE_FIELDS, Links, Repeats};
 use super::names::VertexNames;
 use super::reading::Reading;
 use super::value::{Value, skip_blanks};
 use crate::Result;
-use crate::number::excerpt;
-
-/// Each mark between two vertices, and its direction. One that holds another comes before it.
-const MARKS: [(&str, Direction); 12] = [
-    ("<->", Direction::Both),
-    ("<-->", Direction::Both),
-    ("↔", Direction::Both),
-    ("\\[UndirectedEdge]", Direction::Both),
-    ("\\[DirectedEdge]", Direction::Forward),
-    ("-->", Direction::Forward),
-    ("->", Direction::Forward),
-    ("→", Direction::Forward),
-    ("<--", Direction::Backward),
-    ("<-", Direction::Backward),
-    ("--", Direction::Unstated),
-    (" - ", Direction::Unstated),
-];
-
-/// A bare dash is in many labels, so it is a mark only where it stands once between two words.
-const DASHES: [char; 3] = ['-', '–', '—'];
-
-/// An edge is two vertices and perhaps a weight.
-const EDGE_PARTS: usize = 3;
 
 /// How much of a text is looked at to tell its format.
-const SAMPLE_BYTES: usize = 1 << 12;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    Forward,
-    Backward,
-    Both,
-    Unstated,
-}
+pub(super) const SAMPLE_BYTES: usize = 1 << 12;
 
 /// Whether the text starts as a list of tuples in brackets does. A small matrix may too.
 pub(super) fn starts_list(text: &str) -> bool {
@@ -77,28 +48,6 @@ pub(super) fn are_tuple_lines(document: Document) -> bool {
         .is_some_and(|first| is_run(first) || (is_lone(first) && lines.take(2).all(is_lone)))
 }
 
-/// Whether the first lines are edges with marks, apart from a few lone vertices.
-pub(super) fn are_marked(document: Document) -> bool {
-    let (mut marked, mut lone) = (0, 0);
-    for line in document.first_lines(SAMPLE_BYTES).content_lines() {
-        let edges = items(line).filter(|item| split_at_mark(item).is_some()).count();
-        let has_arrow =
-            MARKS.iter().any(|mark| mark.1 != Direction::Unstated && line.contains(mark.0));
-        // `a-b,c-d` is a line of CSV, and so is one whose tabs stand round no mark.
-        let is_mark = |field: &str| MARKS.iter().any(|mark| mark.0.trim() == field.trim());
-        let is_tabbed = line.contains('\t') && !line.split('\t').any(is_mark);
-        let is_typed_list = line.contains(", ") && document.content_lines().nth(1).is_none();
-        let is_csv = is_tabbed || (!has_arrow && items(line).count() == 2 && !is_typed_list);
-        match (edges, items(line).count()) {
-            (0, 0) => {}
-            (0, 1) if marked > 0 && !line.contains(char::is_whitespace) => lone += 1,
-            (edges, all) if edges > 0 && !is_csv && (has_arrow || edges == all) => marked += edges,
-            _ => return false,
-        }
-    }
-    marked > lone
-}
-
 /// Whether tuples that nobody has called pairs are the rows of a matrix.
 pub(super) fn is_matrix(document: Document) -> bool {
     let conventions = document.conventions;
@@ -111,9 +60,9 @@ pub(super) fn is_matrix(document: Document) -> bool {
         })
     };
     let is_square = || {
-        let widths: Vec<_> = tuples(document).ok()?.take(EDGE_PARTS + 1).map(width).collect();
+        let widths: Vec<_> = tuples(document).ok()?.take(EDGE_FIELDS + 1).map(width).collect();
         let first = (*widths.first()?)?;
-        Some(first == widths.len() || !(2..=EDGE_PARTS).contains(&first))
+        Some(first == widths.len() || !(2..=EDGE_FIELDS).contains(&first))
     };
     conventions.format.is_none() && may_be && is_square().unwrap_or(false)
 }
@@ -121,7 +70,7 @@ pub(super) fn is_matrix(document: Document) -> bool {
 /// Warns that a matrix of two or three tuples could be edges.
 pub(super) fn doubt_matrix(document: Document, reading: Reading) -> Reading {
     let size = reading.graph.vertex_count();
-    let is_open = (2..=EDGE_PARTS).contains(&size) && !document.conventions.expects_matrix;
+    let is_open = (2..=EDGE_FIELDS).contains(&size) && !document.conventions.expects_matrix;
     reading.warning(is_open.then(|| {
         format!(
             "it was read as a {size}x{size} matrix, but could be a list of edges; \
@@ -132,59 +81,26 @@ pub(super) fn doubt_matrix(document: Document, reading: Reading) -> Reading {
 
 pub(super) fn read(document: Document) -> Result<Reading> {
     let (mut names, mut links) = (VertexNames::new(document.body.len()), Links::new(document));
-    let asked = document.conventions.directed;
+    let conventions = document.conventions;
     let first = document.content_lines().next().unwrap_or("");
-    if first.starts_with('(')
+    let are_tuples = first.starts_with('(')
         || starts_list(document.body)
-        || (first.starts_with(['[', '{']) && !are_marked(document))
-    {
+        || (first.starts_with(['[', '{']) && !arrows::are_marked(document));
+    if are_tuples {
         for edge in tuples(document)? {
             let edge = edge?;
             let ([from, to], weight) = tuple(edge)?;
             let ends = (names.vertex(from.label()), names.vertex(to.label()));
-            links.add(ends, asked.unwrap_or(false), weight, edge.text)?;
+            links.add(ends, conventions.directed.unwrap_or(false), weight, edge.text)?;
         }
-        let doubt =
-            "it is not a square matrix, and was read as edges; `InputFormat::Pairs` says so";
-        let conventions = document.conventions;
-        let doubt =
-            (conventions.expects_matrix && conventions.format.is_none()).then(|| doubt.into());
-        return Ok(names.finish(links, Repeats::Unstated, "a list of pairs")?.warning(doubt));
+    } else {
+        arrows::read_edges(document, &mut names, &mut links)?;
     }
-    for line in document.content_lines() {
-        for item in items(line) {
-            let mut vertex = |text| label(document, text).map(|label| names.vertex(label.text()));
-            let Some(mut step) = split_at_mark(item) else {
-                if items(line).nth(1).is_some() {
-                    return Err(document.error(
-                        item,
-                        format_args!(
-                            "{:?} is not an edge: write each as a -> b or a - b",
-                            excerpt(item)
-                        ),
-                    ));
-                }
-                vertex(item)?;
-                continue;
-            };
-            let mut from = vertex(step.0)?;
-            loop {
-                let (direction, next) = (step.1, split_at_arrow(step.2));
-                if next.is_some_and(|next| next.0.contains(' ') && !next.0.starts_with(' ')) {
-                    let message = "separate the edges with commas, or put spaces round each mark";
-                    return Err(document.error(item, message));
-                }
-                let to = vertex(next.map_or(step.2, |next| next.0))?;
-                let ends = if direction == Direction::Backward { (to, from) } else { (from, to) };
-                let has_arrow = matches!(direction, Direction::Forward | Direction::Backward);
-                let directed = direction != Direction::Both && asked.unwrap_or(has_arrow);
-                links.add(ends, directed, None, item)?;
-                let Some(next) = next else { break };
-                (from, step) = (to, next);
-            }
-        }
-    }
-    names.finish(links, Repeats::Unstated, "a list of pairs")
+    let doubt = "it is not a square matrix, so it was read as a list of edges; \
+                 pass `InputFormat::Pairs` if that is what you meant";
+    let is_doubtful = are_tuples && conventions.expects_matrix && conventions.format.is_none();
+    let reading = names.finish(links, Repeats::Unstated, "a list of pairs")?;
+    Ok(reading.warning(is_doubtful.then(|| doubt.into())))
 }
 
 /// The tuples of one list, or those that follow each other with no brackets around them.
@@ -213,66 +129,4 @@ pub(super) fn tuple(edge: Value<'_>) -> Result<([Value<'_>; 2], Option<&str>)> {
         }
         _ => Err(edge.error("is not an edge, which is two vertices and perhaps a weight")),
     }
-}
-
-/// The edges on a line, without a comment or the brackets of a list.
-fn items(line: &str) -> impl Iterator<Item = &str> {
-    let line = line.split(" #").next().unwrap_or(line);
-    let line = line.strip_prefix("Graph").filter(|rest| rest.starts_with('[')).unwrap_or(line);
-    let line = line.trim_start_matches(['[', '{']).trim_end_matches([']', '}', ';', ' ']);
-    let mut in_quotes = false;
-    let ends_item = move |c: char| {
-        in_quotes ^= c == '"';
-        !in_quotes && matches!(c, ',' | ';')
-    };
-    line.split(ends_item).map(str::trim).filter(|item| !item.is_empty())
-}
-
-/// What stands before the first mark, the mark's direction, and what follows it.
-fn split_at_mark(item: &str) -> Option<(&str, Direction, &str)> {
-    split_at_arrow(item).or_else(|| {
-        let (from, to) = item.split_once(DASHES)?;
-        let is_word = |end: &str| {
-            !end.is_empty()
-                && !end.contains(DASHES)
-                && !end.contains(['^', '*', '(', '[', '{', '<', '='])
-                && !end.contains(char::is_whitespace)
-        };
-        // `1e-3` is a number.
-        let is_exponent = from.strip_suffix(['e', 'E']).is_some_and(is_number);
-        (is_word(from) && is_word(to) && !is_exponent).then_some((from, Direction::Unstated, to))
-    })
-}
-
-/// The same, for the marks that are more than a bare dash.
-fn split_at_arrow(item: &str) -> Option<(&str, Direction, &str)> {
-    let quoted = item.trim_start().strip_prefix('"').and_then(|inner| inner.split_once('"'));
-    let start = quoted.map_or(0, |(_, rest)| item.len() - rest.len());
-    item[start..].char_indices().find_map(|(at, _)| {
-        let (from, rest) = item.split_at(start + at);
-        let (mark, direction) = MARKS.iter().find(|mark| rest.starts_with(mark.0))?;
-        Some((from, *direction, &rest[mark.len()..]))
-    })
-}
-
-/// One end of an edge. A weight or an attribute after it must not become part of its name.
-fn label<'a>(document: Document, text: &'a str) -> Result<TextField<'a>> {
-    let label = text.trim();
-    let is_quoted = label
-        .strip_prefix('"')
-        .and_then(|rest| rest.split_once('"'))
-        .is_some_and(|inner| inner.1.is_empty());
-    let has_number = label.contains(' ') && label.split(' ').any(is_number);
-    let is_plain = !label.is_empty()
-        && !label.contains(['"', '(', ')', '[', ']', '{', '}', '|', '=', '<', '>', '\t'])
-        && !label.contains(": ")
-        && !label.ends_with(':')
-        && !has_number;
-    if is_quoted || is_plain {
-        return Ok(TextField(label));
-    }
-    let message =
-        "put it in double quotes if it is one, and write weighted edges as \"u v weight\"";
-    Err(document
-        .error(text, format_args!("{:?} does not look like a vertex: {message}", excerpt(label))))
 }

@@ -1,5 +1,8 @@
 //! Which boards have tours (Schwenk, 1991, for closed ones).
 
+use crate::Error;
+use std::fmt::Display;
+
 /// Why a board has no tour, or `None` if it has one.
 pub(super) fn obstacle(rows: usize, columns: usize, open: bool) -> Option<&'static str> {
     match (rows.min(columns), rows.max(columns)) {
@@ -19,4 +22,9 @@ pub(super) fn obstacle(rows: usize, columns: usize, open: bool) -> Option<&'stat
         (3, 8) => Some("it is too cramped, and every cycle closes early"),
         _ => None,
     }
+}
+
+/// The error for a board that has a side under 1.
+pub(super) fn no_cells(rows: impl Display, columns: impl Display) -> Error {
+    Error::input(format!("{rows}x{columns} has no cells: each side must be 1 or more"))
 }

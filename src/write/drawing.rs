@@ -1,6 +1,6 @@
 //! A graph as a picture: a board with its moves, and any other graph round a circle.
 
-use super::graph::Listing;
+use super::listing::Listing;
 use super::{summary, svg};
 use crate::graph::board::{Board, file_name};
 use crate::{Error, Graph, Result};

@@ -3,8 +3,8 @@
 //! Those that keep parallel edges repeat an edge for a small multiplicity, and give it a weight
 //! otherwise. The others always give weights.
 
-use super::graph::Listing;
 use super::label;
+use super::listing::Listing;
 use crate::{Error, Result};
 use quick_xml::escape::escape;
 use std::io::{self, Write};

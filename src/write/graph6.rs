@@ -1,7 +1,8 @@
 //! graph6 for a simple graph, sparse6 for loops, parallel edges or many vertices, and digraph6 for
 //! arcs that go one way.
 
-use super::graph::{Listing, MAX_PARALLEL, admit_dense};
+use super::graph::admit_dense;
+use super::listing::{Listing, MAX_PARALLEL};
 use crate::{Error, Format, Result};
 use std::io::{self, Write};
 

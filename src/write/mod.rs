@@ -9,6 +9,7 @@ mod graph6;
 mod heat_map;
 pub(crate) mod label;
 pub(crate) mod list;
+mod listing;
 mod sparse_table;
 mod svg;
 mod table;

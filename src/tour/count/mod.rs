@@ -11,6 +11,7 @@ mod transfer;
 #[cfg(feature = "internals")]
 pub use plain::count_plainly;
 
+use super::existence::no_cells;
 use crate::write::list::{ListWriter, write_count};
 use crate::{Error, Format, Options, Plan, Result, Walks};
 use frontier::WIDEST;
@@ -166,9 +167,7 @@ impl Tours {
     fn check(&self) -> Result<()> {
         let Self { rows, columns, .. } = self;
         if *rows.min(columns) < BigInt::one() {
-            return Err(Error::input(format!(
-                "{rows}x{columns} has no cells: each side must be 1 or more"
-            )));
+            return Err(no_cells(rows, columns));
         }
         self.options.checked_modulus().map(drop)
     }

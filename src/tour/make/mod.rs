@@ -11,7 +11,7 @@ mod rails;
 mod warnsdorff;
 
 use super::Tour;
-use super::existence::obstacle;
+use super::existence::{no_cells, obstacle};
 use super::tourney::Tourney;
 use crate::{Error, Options, Result, report};
 use fastrand::Rng;
@@ -142,9 +142,7 @@ impl Maker {
     fn admit(&self) -> Result<()> {
         let Self { rows, columns, open, .. } = *self;
         if rows == 0 || columns == 0 {
-            return Err(Error::input(format!(
-                "{rows}x{columns} has no cells: each side must be 1 or more"
-            )));
+            return Err(no_cells(rows, columns));
         }
         if let Some(reason) = obstacle(rows, columns, open) {
             let kind = if open { "open" } else { "closed" };

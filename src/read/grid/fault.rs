@@ -1,0 +1,78 @@
+//! Explaining what is wrong with rows that were meant as a matrix, but do not have the shape of one.
+
+use super::{Grid, GridRow, SPARE_ROWS};
+use crate::Error;
+use crate::number::excerpt;
+use crate::read::document::split_line;
+use crate::read::entry::{self, is_elision};
+use crate::read::links::EDGE_FIELDS;
+use crate::read::rows::misshapen;
+
+/// Collections of networks add a time or two to their long lists of edges.
+const TIMED_EDGE_FIELDS: usize = 5;
+
+impl<'a> Grid<'a> {
+    /// Why rows with no shape are a matrix gone wrong, unless they may well be edges.
+    pub(super) fn fault(&self, is_forced: bool) -> Option<Error> {
+        let document = self.document;
+        let is_title = |row: &&GridRow| !row.is_numeric() && row.numbers < row.words.max(1);
+        let titles = self.rows.iter().take_while(is_title).count();
+        let rows = &self.rows[titles.min(self.rows.len().saturating_sub(1))..];
+        let is_header = |row: &GridRow| row.first.is_empty() && row.filled >= EDGE_FIELDS;
+        let has_corner = self.rows.iter().take(titles + 1).any(is_header);
+        let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
+        let numbers: usize =
+            rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();
+        let words: usize = rows.iter().map(|row| row.words + usize::from(row.is_labelled())).sum();
+        let wants_matrix = self.is_matrix && document.conventions.edge_flags().next().is_none();
+        let is_long_list = rows.len() > SPARE_ROWS && width <= TIMED_EDGE_FIELDS;
+        let looks_like_matrix = (width > EDGE_FIELDS && !is_long_list)
+            || (width == rows.len() && titles == 0)
+            || (wants_matrix && words == 0 && rows.iter().any(|row| row.filled != 2));
+        if !(is_forced || has_corner || (looks_like_matrix && numbers >= 3 * words && numbers > 0))
+        {
+            return None;
+        }
+        let hint = if is_forced || has_corner {
+            ""
+        } else {
+            "; for edges, pass `InputFormat::Edges`, and for lists of neighbours `InputFormat::Adjlist`"
+        };
+        Some(self.first_fault(titles, has_corner).map_or_else(
+            || Error::input("it holds no numbers"),
+            |(place, fault)| document.error(place, format_args!("{fault}{hint}")),
+        ))
+    }
+
+    fn first_fault(&self, titles: usize, has_corner: bool) -> Option<(&'a str, String)> {
+        let corner = self.rows.iter().position(|row| row.first.is_empty()).filter(|_| has_corner);
+        let start = corner.map_or(titles, |header| header + 1).min(self.rows.len().checked_sub(1)?);
+        let rows = &self.rows[start..];
+        let margin = usize::from(has_corner || rows.iter().all(GridRow::is_labelled));
+        for row in rows.iter().filter(|row| !row.is_numeric()) {
+            let mut cells = self.cells(row).into_iter().skip(margin.min(row.filled - 1));
+            if let Some(word) = cells.find(|cell| !cell.is_empty() && !cell.is_number()) {
+                let fault = format!("{:?} is not a number", excerpt(&word.text()));
+                return Some((
+                    word.0,
+                    if is_elision(word.0) { entry::elision().to_string() } else { fault },
+                ));
+            }
+        }
+        let widest = rows.iter().map(|row| row.filled).max().unwrap_or(0);
+        let lengths = rows.iter().map(|row| row.width.min(widest).saturating_sub(margin));
+        if let Some((row, fault)) = misshapen(lengths, "row") {
+            let is_cut = rows.len() > SPARE_ROWS + widest - titles.min(SPARE_ROWS) && row == 0;
+            let too_tall = "the matrix is not square: it has far more rows than columns";
+            return Some((rows[row].place, if is_cut { too_tall.into() } else { fault }));
+        }
+        let header = &self.rows[start.saturating_sub(1)];
+        let fault = match self.labelled_both_ways(header, rows) {
+            Err(mismatch) => mismatch.to_string(),
+            Ok(_) => {
+                format!("{:?} does not label each column once", excerpt(split_line(header.place).0))
+            }
+        };
+        Some((header.place, fault))
+    }
+}

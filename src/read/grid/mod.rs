@@ -1,0 +1,185 @@
+//! Grids of numbers, with or without labels: plain text, CSV and TSV.
+//!
+//! A first pass measures each row. From those measurements, `shape` finds where the labels are. If
+//! the rows have no such shape, `fault` decides whether they are a damaged matrix or a list of edges.
+//! A second pass reads the entries.
+
+mod fault;
+mod shape;
+
+use super::document::Document;
+use super::entry::{self, Entries};
+use super::fields::{Records, TextField};
+use super::format::InputFormat;
+use super::links::EDGE_FIELDS;
+use super::marks::Marks;
+use super::reading::Reading;
+use super::rows::at_entry;
+use super::{edge_list, plain_grid};
+use crate::matrix::rational::RationalTriplets;
+use crate::{Graph, Result};
+use shape::GridShape;
+
+/// Past this many more rows than columns, lines are not measured further.
+const SPARE_ROWS: usize = 64;
+
+/// The measure of a record.
+#[derive(Clone, Copy)]
+struct GridRow<'a> {
+    place: &'a str,
+    first: TextField<'a>,
+    width: usize,
+    /// The width without the empty cells at the end.
+    filled: usize,
+    /// Of the cells after the first: how many are numbers, and how many are neither that nor empty.
+    numbers: usize,
+    words: usize,
+    has_zero: bool,
+    /// How many cells are neither empty nor a plain zero.
+    nonzero: usize,
+}
+
+impl GridRow<'_> {
+    fn spans(&self, width: usize) -> bool {
+        (self.filled..=self.width).contains(&width)
+    }
+
+    fn is_labelled(&self) -> bool {
+        !self.first.is_empty() && !self.first.is_number()
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.words == 0 && !self.is_labelled()
+    }
+
+    /// A row with more numbers than words is data, even if gone wrong.
+    fn could_be_title(&self) -> bool {
+        self.numbers + usize::from(self.first.is_number())
+            <= self.words + usize::from(self.is_labelled())
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.filled > usize::from(!self.first.is_empty()) + self.numbers + self.words
+    }
+}
+
+struct Grid<'a> {
+    document: Document<'a>,
+    records: Records<'a>,
+    rows: Vec<GridRow<'a>>,
+    /// Whether the lines cannot be edges, by a flag or because a matrix is wanted.
+    is_matrix: bool,
+}
+
+/// The matrix, if the document is only a square of plain integers, which is read far faster.
+pub(super) fn read_plain(document: Document) -> Result<Option<Reading>> {
+    let reading = |matrix| Reading::new(Graph::from_sparse(matrix), "a matrix, by rows");
+    Ok(plain_grid::read(document)?
+        .map(|matrix| reading(matrix).warning(document.conventions.unheeded("a matrix"))))
+}
+
+/// Reads lines of fields as a matrix if they have the shape of one, and else as edges.
+pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Reading> {
+    let records = Records::of(document);
+    let is_forced = format == Some(InputFormat::Matrix);
+    let announces_edges = !is_forced && edge_list::is_announced(document, records);
+    let mut grid = Grid::measure(document, records, is_forced)?;
+    let has_empty_rows = grid.rows.iter().any(|row| row.filled == 0);
+    let never_writes_zero = !grid.rows.iter().any(|row| row.has_zero);
+    let has_gaps = records.indent > 0 || grid.rows.iter().any(GridRow::has_gaps);
+    grid.rows.retain(|row| row.filled > 0);
+
+    // Where empty cells stand for zeros, so may whole rows and columns of them.
+    let mut grids = vec![grid];
+    if never_writes_zero && (has_empty_rows || records.indent > 0) {
+        let whole = Grid::measure(document, records.unindented(), is_forced)?;
+        grids.insert(usize::from(!has_gaps), whole);
+    }
+    for grid in &grids {
+        if let Some((title, shape)) = grid.shape() {
+            let is_narrow = shape.body[0].filled <= EDGE_FIELDS;
+            if announces_edges && shape.order.is_none() && (is_narrow || shape.labels.is_some()) {
+                break;
+            }
+            let title = title.map(|title| document.skipped_title(title));
+            return Ok(grid.fill(shape)?.warning(title));
+        }
+    }
+    let grid = grids.iter().find(|grid| grid.rows.iter().all(|row| row.filled > 0));
+    let is_matrix = is_forced || document.conventions.expects_matrix;
+    let announces_edges =
+        announces_edges || (!is_matrix && edge_list::numbered_rows(records).is_some());
+    match grid.filter(|_| !announces_edges).and_then(|grid| grid.fault(is_forced)) {
+        Some(fault) => Err(fault),
+        None => {
+            let doubt = "it is not square, and was read as an edge list; \
+                         `InputFormat::Edges` says so";
+            let doubt =
+                (document.conventions.expects_matrix && !announces_edges).then(|| doubt.into());
+            Ok(edge_list::read(document, format)?.warning(doubt))
+        }
+    }
+}
+
+impl<'a> Grid<'a> {
+    fn measure(document: Document<'a>, records: Records<'a>, is_forced: bool) -> Result<Self> {
+        let (mut rows, mut fields, mut reader) = (Vec::new(), Vec::new(), records);
+        let (mut widest, mut filled_rows) = (0, 0);
+        while filled_rows <= widest + SPARE_ROWS
+            && let Some(place) = reader.next(&mut fields)?
+        {
+            let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
+            let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
+            let numbers = cells.clone().filter(|field| field.is_number()).count();
+            let zeros =
+                fields.iter().filter(|field| entry::small_integer(field.0) == Some(0)).count();
+            let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
+            let words = cells.count() - numbers;
+            let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
+            rows.push(GridRow { place, first, width, filled, numbers, words, has_zero, nonzero });
+            if width > SPARE_ROWS {
+                document.report(place)?;
+            }
+            (widest, filled_rows) = (widest.max(width), filled_rows + usize::from(filled > 0));
+        }
+        Ok(Self {
+            document,
+            records,
+            rows,
+            is_matrix: is_forced || document.conventions.expects_matrix,
+        })
+    }
+
+    fn cells(&self, row: &GridRow<'a>) -> Vec<TextField<'a>> {
+        let (mut records, mut fields) = (self.records, Vec::new());
+        records.rest = row.place;
+        records.next(&mut fields).expect("the row was split once before");
+        fields.truncate(row.filled);
+        fields
+    }
+
+    fn fill(&self, shape: GridShape<'_, 'a>) -> Result<Reading> {
+        let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
+        let mut marks = Marks::default();
+        self.document
+            .admit(shape.body.len(), shape.body.iter().map(|row| row.nonzero as f64).sum())?;
+        for (at, row) in shape.body.iter().enumerate() {
+            self.document.report(row.place)?;
+            let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
+            let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
+            for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
+                marks.note(cell.0);
+                let entry = self.records.number(cell).and_then(|number| entries.read(&number));
+                let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
+                entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
+            }
+        }
+        let matrix = triplets.build(shape.body.len(), shape.body.len())?;
+        let reading = match shape.labels {
+            Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
+            None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),
+        };
+        let reading = reading.warning(marks.warnings(self.document, self.records.separator)?);
+        Ok(reading.warning(shape.doubt).warning(self.document.conventions.unheeded("a matrix")))
+    }
+}
