@@ -79,7 +79,8 @@ impl Graph {
     }
 }
 
-/// A move from one state to another. Its tag means what the rule that gave it says.
+/// A move from one state to another. The caller chooses what the tag means: a letter, or a number
+/// of ways.
 #[derive(Clone, Copy)]
 pub(super) struct Arc {
     pub(super) from: u32,

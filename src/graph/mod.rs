@@ -58,7 +58,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Labels from 0.
+    /// The graph of a matrix, with labels from 0.
     pub(crate) fn from_sparse(matrix: impl Into<RationalMatrix>) -> Self {
         Self::labelled(matrix, Labels::From(0))
     }
@@ -98,7 +98,7 @@ impl Graph {
         touched.into_iter().filter(|touched| !touched).count()
     }
 
-    /// Whether each arc has its like in the other direction.
+    /// Whether each arc has a reverse arc of the same weight.
     pub fn is_symmetric(&self) -> bool {
         self.matrix.is_symmetric()
     }

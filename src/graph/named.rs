@@ -115,7 +115,8 @@ impl Graph {
 
     /// Whether all vertices are known to have the same closed walks, and it pays to count one's.
     ///
-    /// A graph with one arc from each vertex is bare cycles, which are quicker still to count whole.
+    /// If each vertex has only one arc, the graph is a set of cycles, and those are quicker to
+    /// count directly.
     pub(crate) fn has_alike_vertices(&self) -> bool {
         self.arc_count() > self.vertex_count() && (self.is_transitive || self.matrix.is_circulant())
     }

@@ -1,4 +1,4 @@
-//! What a graph of words, tilings or explored states says of its own walks.
+//! The start and the ends that a graph of words, tilings or explored states brings with it.
 
 use super::Graph;
 use super::vector::Vector;

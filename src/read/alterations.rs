@@ -1,4 +1,4 @@
-//! What is done to a graph once it has been read, and what its fractions call for saying.
+//! The changes that are made to a graph once it has been read, and the warnings about its fractions.
 
 use super::document::Conventions;
 use super::{Reading, VertexList};
@@ -8,7 +8,7 @@ use crate::{Graph, Options, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-/// A row within one part in so many of 1 looks like rounded probabilities, as six times 0.17 does.
+/// A row whose sum is within 1/40 of 1 looks like rounded probabilities, as six times 0.17 does.
 const NEARLY: u32 = 40;
 
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,8 @@ use super::pairs::SAMPLE_BYTES;
 use crate::Result;
 use crate::number::excerpt;
 
-/// Each mark between two vertices, and its direction. One that holds another comes before it.
+/// Each mark that can stand between two vertices, and its direction. A mark is listed before any
+/// shorter mark that it contains.
 const MARKS: [(&str, Direction); 12] = [
     ("<->", Direction::Both),
     ("<-->", Direction::Both),

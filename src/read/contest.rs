@@ -40,7 +40,8 @@ impl<'a> DeclaredSizes<'a> {
         self.numbers.get(1).map_or(self.vertices.checked_sub(1), |field| entry::natural(field.0))
     }
 
-    /// The number of the first vertex, if just the promised edges follow, all within range.
+    /// Whether vertices are numbered from 0 or from 1. It is `None` unless exactly the promised
+    /// number of edges follows, with all their ends in range.
     fn first_vertex(&self) -> Option<usize> {
         let (mut records, mut fields, mut left) = (self.below, Vec::new(), self.edges()?);
         let (mut least, mut greatest) = (1, 0);
@@ -113,7 +114,8 @@ impl<'a> SizedMatrix<'a> {
     pub(super) fn doubt(&self) -> String {
         let line = self.0.document.line(self.0.place);
         format!(
-            "line {line} could be the size of a matrix on the lines below; `InputFormat::Matrix` reads it so"
+            "line {line} could be the size of a matrix on the lines below; \
+             `InputFormat::Matrix` reads it that way"
         )
     }
 

@@ -1,4 +1,8 @@
 //! Telling the format from the text, and finding where the data start under a title.
+//!
+//! The first lines are tried in turn against the signature of each format. A line that starts no
+//! format and is not a comment counts as a title. Text with no signature at all is left to `grid`
+//! and `edge_list`, which go by the shape of its fields.
 
 use super::document::{Document, split_line};
 use super::entry::is_number;
@@ -35,7 +39,8 @@ pub(super) struct Detected<'a> {
     pub(super) title: Option<&'a str>,
 }
 
-/// `format` is what a setting or else an extension says.
+/// Chooses the reader. `format` is the one that a setting names, or else the one that the extension
+/// suggests.
 pub(super) fn detect(document: Document<'_>, format: Option<InputFormat>) -> Detected<'_> {
     use InputFormat::*;
     let is_set = document.conventions.format.is_some();
@@ -94,7 +99,9 @@ fn allows(format: InputFormat, is_set: bool, syntax: Syntax) -> bool {
     }
 }
 
-/// The surest of the allowed formats that could start on this line, and the place where it would.
+/// The first allowed format whose signature fits this line, and the place where its data start.
+///
+/// The tests are listed from the most certain to the least.
 fn signature<'a>(
     here: Document<'a>,
     line: &'a str,
@@ -168,7 +175,8 @@ fn is_data(line: &str) -> bool {
     is_header || (is_number(first) && words.next().is_some_and(is_number))
 }
 
-/// A short word can be graph6 by chance, as the lone label `Bo` is, so it needs company.
+/// Whether graph6 starts on this line. A short word such as the label `Bo` can be graph6 by chance,
+/// so it counts only if it is the whole text or other lines are graph6 too.
 fn leads_graph6(text: &str, line: &str, title_lines: usize) -> bool {
     const UNLIKELY_BY_CHANCE: usize = 5;
     graph6::is_graph(line) && {
@@ -180,13 +188,14 @@ fn leads_graph6(text: &str, line: &str, title_lines: usize) -> bool {
     }
 }
 
-/// As an edge list, lines of only these characters would have no edge at all.
+/// Whether every line has only the characters of graph6. As an edge list, such a text would have no
+/// edge.
 fn is_damaged_graph6(text: &str) -> bool {
     let is_barred = text.lines().all(|line| line.contains('|'));
     !is_barred && text.lines().all(|line| graph6::is_spelt_right(line.trim()))
 }
 
-/// `1 2; 3 4`, with no brackets.
+/// Whether the text is a matrix such as `1 2; 3 4`, with no brackets.
 fn is_one_line_matrix(text: &str) -> bool {
     let (line, rest) = split_line(text.trim());
     let rows = || line.split_terminator(';').map(str::trim);

@@ -65,7 +65,8 @@ impl<'a> Document<'a> {
         Self { body: &self.text[self.offset(place)..], ..self }
     }
 
-    /// The same, with all before `place` forgotten, so that each of many graphs finds its lines fast.
+    /// The same, but without the text before `place`. In a file of many graphs, this keeps the
+    /// search for a line's number short.
     pub(super) fn cut_at(self, place: &str) -> Self {
         let text = &self.text[self.offset(place)..];
         Self { text, body: text, first_line: self.line(place), ..self }
@@ -79,7 +80,8 @@ impl<'a> Document<'a> {
         Document { text, body: text, first_line: self.line(self.body), ..self }
     }
 
-    /// The start of the body, to try a format on. No error there seeks its line in a large file.
+    /// The start of the body, to try a format on. An error there does not scan the rest of a large
+    /// file.
     pub(super) fn head(self, bytes: usize) -> Self {
         let end = (0..=bytes.min(self.body.len())).rfind(|&end| self.body.is_char_boundary(end));
         let text = &self.body[..end.unwrap_or(0)];
@@ -129,7 +131,8 @@ impl<'a> Document<'a> {
         &self.text[self.text.len()..]
     }
 
-    /// Refuses a graph of this size, whose arcs may have weights, if it does not fit beside the text.
+    /// Refuses a graph of this size, whose arcs may have weights, if it does not fit beside the
+    /// text.
     pub(super) fn admit(&self, vertices: usize, arcs: f64) -> Result<()> {
         self.admit_unweighted(vertices, arcs, arcs * limits::BYTES_PER_WEIGHT)
     }
@@ -192,7 +195,7 @@ pub(super) fn starts_with(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
-/// `1 edge`, `2 edges`.
+/// A count with its noun, as in `1 edge` and `2 edges`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {
         (1, _) => format!("1 {noun}"),

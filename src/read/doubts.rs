@@ -1,4 +1,5 @@
-//! Almost any text is an edge list. These are the signs that one with no header was not meant so.
+//! Almost any text can be read as an edge list. This looks for signs that a text with no header was
+//! meant as something else, and turns them into warnings or errors.
 
 use super::document::Document;
 use super::entry::is_number;
@@ -16,7 +17,7 @@ pub(super) struct Doubts<'a> {
     is_guess: bool,
     /// The first line, and the last vertex that it names.
     first: Option<(&'a str, usize)>,
-    /// Whether a later line names one of those vertices, as it would not a word of a title.
+    /// Whether a later line names one of those vertices again. The words of a title would not recur.
     first_recurs: bool,
     /// Whether a later line is the first again.
     first_repeats: bool,
@@ -54,7 +55,8 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    /// Takes note of one line and the vertices that it names, and refuses it if it cannot be an edge.
+    /// Takes note of one line and the vertices that it names, and refuses it if it cannot be an
+    /// edge.
     #[inline]
     pub(super) fn note(
         &mut self,

@@ -95,7 +95,8 @@ pub(super) fn numbered_rows(records: Records<'_>) -> Option<Records<'_>> {
     (is_header && matches!([number()?, number()?], [0, 1] | [1, 2])).then_some(below)
 }
 
-/// Gephi's values in a `Type` column. Any other says what kind of edge it is, and not which way.
+/// Whether one of Gephi's values in a `Type` column means a directed edge. Other values describe the
+/// kind of edge, and say nothing of its direction.
 fn gephi_direction(kind: TextField) -> Option<bool> {
     let known = [("directed", true), ("undirected", false), ("mutual", false)];
     known.into_iter().find(|known| known.0.eq_ignore_ascii_case(&kind.text())).map(|known| known.1)
@@ -115,7 +116,8 @@ pub(super) fn announced_direction(document: Document) -> Option<bool> {
     })
 }
 
-/// `format` is what a flag or an extension says, which rules a contest file out.
+/// Reads the edges. If a setting or an extension has given a `format`, the text cannot be a contest
+/// file.
 pub(super) fn read<'a>(document: Document<'a>, format: Option<InputFormat>) -> Result<Reading> {
     let records = Records::of(document);
     let numbered = || Some((Columns::UNNAMED.shifted(), None, numbered_rows(records)?));

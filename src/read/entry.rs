@@ -74,7 +74,7 @@ impl Entries {
     }
 }
 
-/// `7/10` and `0.7` in a word, which is how most fractions come.
+/// The quick way to read `7/10` or `0.7`, if its digits fit a machine word.
 fn short_fraction(text: &str) -> Option<Rational> {
     let digits = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -91,12 +91,12 @@ fn short_fraction(text: &str) -> Option<Rational> {
     (!is_like_date(text)).then(|| Rational::new_raw(above.into(), (below / common).into()))
 }
 
-/// `03/04`, `2020/01` and `01.02`. Nobody pads a fraction with zeros.
+/// Whether the text is like `03/04`, `2020/01` or `01.02`. Nobody pads a fraction with zeros.
 fn is_like_date(text: &str) -> bool {
     text.split('/').any(|part| matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]))
 }
 
-/// `12`, and the `12.0` and `0.000e+00` that fill the files of floating-point programs.
+/// Reads `12`, and also the `12.0` and `0.000e+00` that floating-point programs write for integers.
 #[inline]
 pub(super) fn small_integer(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {

@@ -16,7 +16,7 @@ const SAMPLE: usize = 64;
 /// A bracket that does not close this soon is an ordinary character. The bound keeps reading linear.
 const LONGEST_BRACKETS: usize = 1 << 12;
 
-/// These must not pass for comments.
+/// What a spreadsheet writes in a cell whose formula failed. These must not be skipped as comments.
 const SPREADSHEET_ERRORS: [&str; 7] =
     ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
@@ -57,7 +57,7 @@ pub(crate) fn looks_like_formula(label: &str) -> bool {
     label.starts_with(['\t', '\r']) || (label.starts_with(['=', '+', '-', '@']) && !is_number)
 }
 
-/// The records of a document, but for comments and blank lines.
+/// The records of a document, without its comments and blank lines.
 #[derive(Clone, Copy)]
 pub(super) struct Records<'a> {
     document: Document<'a>,
@@ -136,6 +136,7 @@ impl<'a> Records<'a> {
         (support, if indent == usize::MAX { 0 } else { indent })
     }
 
+    /// Whether a field seems to be several, because the true separator is another one.
     fn holds_others(&self, field: &str) -> bool {
         if self.separator.is_none() || field.starts_with('"') || bracketed(field) == field.len() {
             return false;

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-/// What progress reports call all reading.
+/// The name of the stage that reading reports its progress under.
 pub(super) const STAGE: &str = "reading";
 
 /// Places in the text are kept in 32 bits.
@@ -28,7 +28,7 @@ pub fn read_text(path: impl AsRef<Path>, options: &Options) -> Result<String> {
     Ok(read().map_err(|error| error.at(name(path.as_ref())))?.0)
 }
 
-/// Bytes whose start has been looked at.
+/// An open file or stream, whose first bytes have been read so that its format can be told.
 pub(super) struct Input {
     /// Its extension hints at the format. After unpacking, it is the name of what was inside.
     pub(super) path: PathBuf,

@@ -12,7 +12,8 @@ use std::borrow::Cow;
 
 const UNSEEN: u32 = u32::MAX;
 
-/// Sorting by value stops short of labels like `1e999999`, which would be slow to spell out.
+/// A label with a longer exponent, such as `1e999999`, is not treated as a number. It would be slow
+/// to spell out.
 const LONGEST_EXPONENT: usize = "+00".len();
 
 pub(super) struct VertexNames<'a> {

@@ -158,7 +158,7 @@ fn read_fields(document: Document, format: Option<InputFormat>) -> Result<Readin
     Ok(reading.warning(spelling::rounded(document)))
 }
 
-/// All sorts of files are called `.graph`, so one that is no METIS may be something else.
+/// All sorts of files are called `.graph`, so one that is not valid METIS is tried as other formats.
 fn read_metis(document: Document) -> Result<Reading> {
     let fault = match metis::read(document) {
         Err(fault)

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use std::hash::{Hash, Hasher};
 use unicode_normalization::UnicodeNormalization;
 
-/// Spreadsheets turn to exponents from this one on, and round what they show.
+/// From 10^11 on, spreadsheets show a number with an exponent, and round it.
 const SPREADSHEET_EXPONENT: usize = 11;
 
 /// From this exponent on, a double no longer holds every integer.

@@ -14,6 +14,11 @@ use std::{array, iter};
 /// With fewer moves left than this, a flood fill costs more than the search that it might save.
 const FLOOD_FROM: usize = 6;
 
+/// The costs of the search, on sets of one word.
+const OPERATIONS_A_MOVE: usize = 40;
+const OPERATIONS_A_LAST_MOVE: usize = 8;
+const OPERATIONS_A_FLOODED_VERTEX: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
 struct Set<const W: usize>([u64; W]);
 
@@ -121,6 +126,8 @@ impl<'a, const W: usize> BitSearch<'a, W> {
         self.successors[head] & free & self.within[left - 1]
     }
 
+    /// Whether a flood fill from `head` reaches a last vertex, and enough usable vertices on the
+    /// way.
     #[inline(always)]
     fn has_room(&self, head: usize, free: Set<W>, made: usize) -> bool {
         let (mut once, mut twice) = (self.neighbours[head], Set::EMPTY);
@@ -186,8 +193,10 @@ impl<const W: usize> PathSearch for BitSearch<'_, W> {
         let (mut estimate, mut width) =
             (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);
         for made in first..self.question.longest {
-            let flood = if self.floods[made] { 8 * (self.successors.len() - made) } else { 0 };
-            let visit = if made + 1 == self.question.longest { 8 } else { 40 };
+            let flooded = if self.floods[made] { self.successors.len() - made } else { 0 };
+            let flood = OPERATIONS_A_FLOODED_VERTEX * flooded;
+            let is_last = made + 1 == self.question.longest;
+            let visit = if is_last { OPERATIONS_A_LAST_MOVE } else { OPERATIONS_A_MOVE };
             estimate.operations += width * (visit + flood) as f64 * (W as f64).sqrt();
             estimate.steps += 1 + flood / 32;
             let mut choices = self.choices(head, free, made);

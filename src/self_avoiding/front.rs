@@ -7,7 +7,7 @@ use num_traits::One;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
-/// A path that stands for `weight` paths with the same ways on.
+/// A path that stands for `weight` paths, all of which can be continued in the same ways.
 pub(super) struct Prefix {
     pub path: Vec<u32>,
     pub weight: BigInt,
@@ -26,7 +26,8 @@ impl Front {
         Self { prefixes: question.starts.iter().map(start).collect(), shorter: Vec::new() }
     }
 
-    /// Goes as deep as pays, for a search expected to take so many operations.
+    /// Lengthens the prefixes for as long as that saves time in a search of about so many
+    /// operations.
     pub fn grow(&mut self, question: &PathQuestion, operations: f64) {
         const MOST_MERGING: f64 = 8e8;
         const TASK: f64 = 2e6;

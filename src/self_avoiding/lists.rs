@@ -10,6 +10,11 @@ use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use std::ops::{AddAssign, Mul};
 
+/// The cost of a move, and what a product of long integers adds to it.
+const OPERATIONS_A_MOVE: f64 = 30.0;
+const OPERATIONS_A_LONG_PRODUCT: f64 = 80.0;
+const BITS_AN_OPERATION: f64 = 16.0;
+
 /// The search with products held in `T`, which the caller knows to be wide enough.
 pub(super) struct ListSearch<'a, T> {
     question: &'a PathQuestion,
@@ -95,8 +100,9 @@ where
         let question = self.question;
         self.goal.aim(path[0]);
         self.mark(path, true);
-        let visit =
-            30.0 + if size_of::<T>() > 16 { 80.0 + question.weight_bits() / 16.0 } else { 0.0 };
+        let is_long = size_of::<T>() > size_of::<i128>();
+        let long_product = OPERATIONS_A_LONG_PRODUCT + question.weight_bits() / BITS_AN_OPERATION;
+        let visit = OPERATIONS_A_MOVE + if is_long { long_product } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
         let (mut estimate, mut width) =
             (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);

@@ -57,7 +57,7 @@ fn search_for(question: &PathQuestion) -> Box<dyn PathSearch + '_> {
     }
 }
 
-/// The search from all of a front, on one thread.
+/// Estimates the search from every prefix of a front, as if it ran on one thread.
 fn estimate(question: &PathQuestion, front: &Front) -> KnuthEstimate {
     const PROBES: usize = 1000;
     const LEAST_PROBES: usize = 16;

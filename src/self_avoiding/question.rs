@@ -15,7 +15,7 @@ pub(super) struct PathQuestion {
     pub unweighted: bool,
     pub closed: bool,
     pub starts: Vec<u32>,
-    /// The cycles of no moves.
+    /// How many vertices can be the root of a cycle, which is the number of cycles of no moves.
     pub roots: usize,
     /// The moves of the shortest and longest paths wanted.
     pub shortest: usize,

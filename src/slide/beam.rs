@@ -1,16 +1,16 @@
 //! Short solutions of the 15-puzzle by beam search.
 //!
-//! At each depth, keep the few new positions with the least score: the lesser pattern bound plus
-//! twice the greater, which is at most 240. That costs the beam's width times the solution's
-//! length, and promises nothing. So when a narrow beam finds nothing short, the stage tables give a
-//! solution, and wider beams try to better it.
+//! At each depth, the search keeps the few new positions that have the least score. The score is the
+//! lesser pattern bound plus twice the greater, which is at most 240. The cost is the beam's width
+//! times the solution's length, but a beam may find no solution at all. So when a narrow beam finds
+//! nothing short, the stage tables give a solution, and wider beams try to shorten it.
 
 use super::Move;
 use super::board::{Area, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::stage::solve_in_stages;
 
-/// The first beam. `cargo bench --bench slide` shows what a width buys and costs.
+/// The width of the first beam. `cargo bench --bench slide` measures its lengths and its time.
 const NARROW: usize = 22;
 const WIDER: [usize; 3] = [4 * NARROW, 16 * NARROW, 64 * NARROW];
 
@@ -123,7 +123,7 @@ fn retrace(trail: &[ParentLink], last: ParentLink, length: usize) -> Vec<Move> {
     moves
 }
 
-/// The boards met lately, by hash. A slip either way costs at worst a longer solution.
+/// The hashes of the boards that were met lately. A wrong answer only makes a solution longer.
 struct Seen {
     slots: Vec<u32>,
     shift: u32,

@@ -65,6 +65,7 @@ impl PackedBoard {
     /// Exchanges `tile` with whatever is on `cell`.
     #[inline]
     pub(super) fn swapped(self, tile: u8, cell: u8) -> Self {
+        // The tile on `cell` is the one whose four bits do not differ from it anywhere.
         let differs = self.0 ^ (EACH_NIBBLE * u64::from(cell));
         let differs = differs | differs >> 1;
         let occupant = !(differs | differs >> 2) & EACH_NIBBLE;

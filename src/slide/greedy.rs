@@ -17,7 +17,7 @@ use super::stage::{Stage, WHOLE_CELLS};
 /// The most moves that the blank walks before they are handed out.
 const LONGEST_WALK: usize = 32;
 
-/// The eight cells round a tile, clockwise from the top left, each with the move to the next.
+/// The eight cells around a tile, clockwise from the top left, each with the move to the next.
 const RING: [((isize, isize), Move); 8] = [
     ((-1, -1), Right),
     ((-1, 0), Right),

@@ -14,7 +14,8 @@
 //! Tables are built in the caller's rayon pool when first needed, and kept until the process ends.
 //! Solving one position before many threads start saves each from building its own.
 
-// Below `Position` the blank's home is the top left cell, and each tile's number is its home.
+// `Position` turns every puzzle so that the blank belongs in the top left cell, and each tile in the
+// cell that has its number. The other modules rely on that.
 mod board;
 mod direction;
 mod lazy;

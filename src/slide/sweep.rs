@@ -82,7 +82,8 @@ impl SweepBuffers {
 }
 
 impl Round {
-    /// Takes one sheet from the round before this to the round after, and says whether it grew.
+    /// Computes one sheet of the next round, and says whether it grew. `sets` comes in with the
+    /// sheet as it was two rounds earlier.
     #[inline(always)]
     fn advance(&self, sheet: usize, sets: &mut Sets, entries: &mut [u8; SHEET], round: u8) -> bool {
         if self.grew[sheet] {

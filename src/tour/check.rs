@@ -58,8 +58,8 @@ fn read_grid(text: &str) -> Result<(usize, Vec<i64>)> {
             )));
         }
     }
-    let columns =
-        columns.ok_or_else(|| Error::input("it is empty: give a row of visit numbers a line"))?;
+    let columns = columns
+        .ok_or_else(|| Error::input("it is empty: give one row of visit numbers on each line"))?;
     Ok((columns, visits))
 }
 

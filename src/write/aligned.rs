@@ -1,10 +1,13 @@
-//! The `text` table. It holds entries back to learn the columns' widths, and streams past a budget.
+//! A table as aligned text.
+//!
+//! Entries are held back so that the widths of the columns can be measured. Once too many are held,
+//! they are written out, and later entries are written as they come.
 
 use super::label;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
-/// More than anyone reads, and little enough to leave out of the estimate of memory.
+/// This is more text than anyone reads, and small enough to leave out of the estimate of memory.
 const HELD_BYTES: usize = 2 << 20;
 
 /// Lining up with an entry wider than any screen would only bury the others in spaces.

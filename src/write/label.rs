@@ -1,4 +1,4 @@
-//! Labels that stay text wherever they are written, whatever characters they hold.
+//! Quoting and escaping labels, so that no format takes their characters for its own syntax.
 
 use crate::read::{is_stray, looks_like_formula};
 use std::borrow::Cow;

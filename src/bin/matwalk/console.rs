@@ -56,7 +56,7 @@ pub fn progress(stage: &str, share: f64) {
     }
 }
 
-/// At the pace that took a stage from one share to another in `elapsed`.
+/// The time that a stage still needs, if it went from one share to another in `elapsed`.
 fn time_left(elapsed: Duration, from: f64, to: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - to) / (to - from)).ok()
 }

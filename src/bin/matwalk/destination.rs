@@ -15,7 +15,8 @@ pub enum Destination {
     Open(File),
     /// A temporary file, which is renamed to this path once it is whole.
     Replacing(NamedTempFile, PathBuf),
-    /// A temporary file, which is copied into an older one that a new file could not stand in for.
+    /// A temporary file, which is copied into the older one. This keeps the hard links or the owner
+    /// that renaming would lose.
     Refilling(File, File),
 }
 

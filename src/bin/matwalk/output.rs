@@ -78,7 +78,8 @@ impl OutputArgs {
         destination.finish().map_err(in_file)
     }
 
-    /// The same for a command that has `--summary`, which a terminal is told of where it would help.
+    /// The same for a command that has `--summary`. On a terminal, a long number is followed by a
+    /// hint about that flag.
     pub fn write_numbers(&self, answer: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         self.write(
             |out| if self.is_terminal() { screen::with_hint(out, answer) } else { answer(out) },

@@ -36,7 +36,7 @@ fn watch() -> io::Result<()> {
 
     const FATAL: [i32; 10] =
         [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGVTALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ];
-    // Where the system does not say, the hangup that `nohup` ignores is left alone.
+    // If the system does not say which signals are ignored, assume that `nohup` ignores the hangup.
     let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
     let mut signals =
         Signals::new(FATAL.iter().filter(|&signal| ignored >> (signal - 1) & 1 == 0))?;

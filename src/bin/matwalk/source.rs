@@ -13,14 +13,15 @@ pub struct GraphArgs {
     /// input
     #[arg(value_name = "GRAPH")]
     graph: PathBuf,
-    /// The piece on a board: knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper A,B [default: knight]
+    /// The piece on a board: knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper
+    /// A,B [default: knight]
     #[arg(long, value_name = "PIECE", help_heading = "Graph")]
     piece: Option<Piece>,
     /// Remove these vertices, or those listed in @FILE; on a board they become gaps
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
     without: Vec<VertexList>,
-    /// Read the input as matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml, pajek, gexf, json,
-    /// adjlist, pairs, metis or konect [default: by extension, then by content]
+    /// Read the input as matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml,
+    /// pajek, gexf, json, adjlist, pairs, metis or konect [default: by extension, then by content]
     #[arg(long, value_name = "F", help_heading = "Graph")]
     input_format: Option<InputFormat>,
     /// Let each listed edge go one way, if the format does not give its direction

@@ -20,7 +20,7 @@ struct Shift {
     by: isize,
 }
 
-/// The axes of a board, as a piece feels them.
+/// The axes of a board, without those that cannot affect a move.
 struct Space {
     sides: Vec<isize>,
     strides: Vec<isize>,

@@ -24,7 +24,7 @@ pub(super) type Successors<S> = SmallVec<[(S, u32); 4]>;
 
 /// The rule by which a strip is filled.
 pub(super) trait Rule {
-    /// All that the cells so far mean for the cells to come.
+    /// What must be remembered of the filled cells in order to fill the rest.
     type State: Hash + Ord;
 
     fn start(&self) -> Self::State;

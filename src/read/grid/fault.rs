@@ -8,11 +8,11 @@ use crate::read::entry::{self, is_elision};
 use crate::read::links::EDGE_FIELDS;
 use crate::read::rows::misshapen;
 
-/// Collections of networks add a time or two to their long lists of edges.
+/// Collections of networks add one or two columns of timestamps to their lists of edges.
 const TIMED_EDGE_FIELDS: usize = 5;
 
 impl<'a> Grid<'a> {
-    /// Why rows with no shape are a matrix gone wrong, unless they may well be edges.
+    /// The error for a damaged matrix, or `None` if the rows may well be a list of edges.
     pub(super) fn fault(&self, is_forced: bool) -> Option<Error> {
         let document = self.document;
         let is_title = |row: &&GridRow| !row.is_numeric() && row.numbers < row.words.max(1);

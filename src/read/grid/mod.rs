@@ -1,8 +1,8 @@
 //! Grids of numbers, with or without labels: plain text, CSV and TSV.
 //!
 //! A first pass measures each row. From those measurements, `shape` finds where the labels are. If
-//! the rows have no such shape, `fault` decides whether they are a damaged matrix or a list of edges.
-//! A second pass reads the entries.
+//! the rows have no such shape, `fault` decides whether they are a damaged matrix or a list of
+//! edges. A second pass reads the entries.
 
 mod fault;
 mod shape;
@@ -20,10 +20,10 @@ use crate::matrix::rational::RationalTriplets;
 use crate::{Graph, Result};
 use shape::GridShape;
 
-/// Past this many more rows than columns, lines are not measured further.
+/// The first pass stops once it has seen this many more rows than columns.
 const SPARE_ROWS: usize = 64;
 
-/// The measure of a record.
+/// What the first pass notes about one row.
 #[derive(Clone, Copy)]
 struct GridRow<'a> {
     place: &'a str,
@@ -52,7 +52,7 @@ impl GridRow<'_> {
         self.words == 0 && !self.is_labelled()
     }
 
-    /// A row with more numbers than words is data, even if gone wrong.
+    /// A row with more numbers than words is data, even if it is damaged.
     fn could_be_title(&self) -> bool {
         self.numbers + usize::from(self.first.is_number())
             <= self.words + usize::from(self.is_labelled())
@@ -112,8 +112,8 @@ pub(super) fn read(document: Document, format: Option<InputFormat>) -> Result<Re
     match grid.filter(|_| !announces_edges).and_then(|grid| grid.fault(is_forced)) {
         Some(fault) => Err(fault),
         None => {
-            let doubt = "it is not square, and was read as an edge list; \
-                         `InputFormat::Edges` says so";
+            let doubt = "it is not square, so it was read as an edge list; \
+                         pass `InputFormat::Edges` if that is what you meant";
             let doubt =
                 (document.conventions.expects_matrix && !announces_edges).then(|| doubt.into());
             Ok(edge_list::read(document, format)?.warning(doubt))

@@ -91,7 +91,8 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// A header above rows that start with labels. It fails where that is surely meant, but wrong.
+    /// The shape of a header above rows that start with labels. It is an error if that is clearly
+    /// what was meant, but the labels of the rows and the columns do not match.
     pub(super) fn labelled_both_ways<'g>(
         &self,
         header: &GridRow<'a>,

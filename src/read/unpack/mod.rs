@@ -11,7 +11,8 @@ use archive::open;
 
 use crate::{Error, Options, Result};
 
-/// A graph may be compressed inside an archive that is compressed itself. More is a trap.
+/// A graph may be compressed inside an archive that is compressed itself. The limit stops an archive
+/// that contains itself from being unpacked for ever.
 const MAX_LAYERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

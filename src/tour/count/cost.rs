@@ -8,8 +8,10 @@ use crate::tour::existence::obstacle;
 use crate::{Method, Plan};
 use num_traits::ToPrimitive;
 
-/// The most states at one cell of a long strip, closed and open, by width from 1. Up to 6 they are
-/// measured, 7 is scaled from 7x8, and 8 from Knuth's count of unpruned states.
+/// The most states at one cell of a long strip, for closed and for open tours, by width from 1.
+///
+/// Widths up to 6 were measured. Width 7 is scaled from the board 7x8, and width 8 from Knuth's
+/// count of unpruned states.
 const PEAK_STATES: [[f64; 2]; WIDEST] = [
     [1.0, 2.0],
     [1.0, 20.0],
@@ -20,7 +22,8 @@ const PEAK_STATES: [[f64; 2]; WIDEST] = [
     [2.5e7, 2.5e8],
     [6e8, 6e9],
 ];
-/// The share of that peak on a board of each length from 1, until it is all.
+/// The share of that peak which a board of each length from 1 reaches. Longer boards reach all of
+/// it.
 const SHARES: [f64; 9] = [0.0, 0.0, 0.0, 0.001, 0.01, 0.08, 0.45, 0.75, 0.9];
 /// A cell's states on average, as a share of the peak.
 const MEAN: f64 = 0.6;

@@ -14,16 +14,20 @@ pub(super) const WIDEST: usize = 8;
 const BITS: usize = 6;
 const UNTOUCHED: u32 = 0;
 const FINISHED: u32 = 1;
-/// Beside this bit: the mate's place less the cell's own, modulo 32, or 0 for the outside. The
-/// outside holds its mate's place.
+/// This bit marks the end of a path, whose other end is its mate. The five bits below it hold the
+/// mate's place less the cell's own, modulo 32, or 0 if the mate is the outside. For the outside
+/// itself, they hold its mate's place.
 const END: u32 = 32;
+/// The place of the outside, after those of all the cells.
 const OUTSIDE: usize = 2 * WIDEST + 2;
+/// The bits of all the cells.
 const CELLS: u128 = (1 << (BITS * OUTSIDE)) - 1;
 /// The lowest bit of each cell.
 const ONES: u128 = CELLS / 63;
+/// This bit is set once the cycle has closed.
 const CLOSED: u128 = 1 << (BITS * (OUTSIDE + 1));
 
-/// What the swept cells leave to the rest. Place 0 is the next cell to be swept.
+/// All that the rest of the board needs to know about the swept cells. Place 0 is the next cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(8))]
 pub(super) struct State(u128);

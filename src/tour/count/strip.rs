@@ -12,7 +12,8 @@ use std::ops::RangeInclusive;
 impl Strip {
     /// Whether to hand the transfer matrix to the engine.
     pub fn suits_the_engine(&self, options: &Options) -> bool {
-        // Where both are instant, the engine has more to tell.
+        // If the matrix takes no time to build, the engine is preferred, since it can explain its
+        // plan.
         const INSTANT: f64 = 0.1;
         const MOST_VERTICES: f64 = 1e8;
         let digits = self.digits_kept(options);

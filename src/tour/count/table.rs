@@ -4,7 +4,8 @@ use super::frontier::State;
 
 const VACANT: u32 = u32::MAX;
 
-/// Open addressing on four bytes a slot, at most half full.
+/// A hash table with open addressing. A slot holds the number of a state, and at most half are in
+/// use.
 #[derive(Default)]
 pub(super) struct StateTable {
     slots: Vec<u32>,

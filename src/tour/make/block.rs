@@ -158,7 +158,8 @@ impl BlockSearch {
         })
     }
 
-    /// Whether a move leaves an end to finish at, and the cells passed by a way in and a way out.
+    /// Whether, after a move, the path can still reach a last cell, and each neighbour that it has
+    /// passed over still has a way in and a way out.
     fn is_viable(&self, from: usize, left: u128) -> bool {
         let ways = |cell: usize| (self.neighbours[cell] & left).count_ones();
         let passable = |cell: usize| ways(cell) + (self.ends >> cell & 1) as u32 >= 2;

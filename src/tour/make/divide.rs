@@ -59,7 +59,8 @@ impl Divider<'_> {
         }
     }
 
-    /// Erases a port and draws a move from each of its ends over the cut, which lies before 2.
+    /// Erases a port, and draws a move from each of its ends over the cut. `cell` takes coordinates
+    /// across and along the cut, which lies between 1 and 2.
     fn splice(&mut self, cell: impl Fn(usize, usize) -> Cell) {
         self.board.toggle_path(&[cell(2, 0), cell(1, 2), cell(0, 0), cell(2, 1)]);
     }

@@ -1,5 +1,7 @@
 //! Making a tour, in time linear in the cells.
 //!
+//! `divide` builds a tour directly. The other generators first lay a *tourney*, which is a set of
+//! disjoint cycles that covers the board, and `join` then merges those cycles by switching `rails`.
 //! The generators work on a board that is at least as wide as it is high.
 
 mod block;
@@ -19,10 +21,11 @@ use std::{fmt, str::FromStr};
 
 /// Visit numbers and the labels of cycles are 32 bits.
 const MOST_CELLS: usize = 4_000_000_000;
-/// A lower board has too few rails to join a tourney by.
+/// A board with fewer rows than this has too few rails to join the cycles of a tourney.
 const LOWEST_TOURNEY: usize = 5;
+/// How many times obfuscation switches every rail.
 const SHATTERS: usize = 16;
-/// On the smallest boards a tourney may prove impossible to join. After this many, divide.
+/// On the smallest boards a tourney may be impossible to join. After this many, `divide` is used.
 const ATTEMPTS: usize = 8;
 
 /// A way to make a tour. Boards with a side under 5 are always divided.
@@ -80,7 +83,7 @@ pub struct Maker {
     seed: u64,
 }
 
-/// Starts on a closed tour of a board.
+/// The settings for a closed tour of a board. [`Maker::build`] makes the tour.
 ///
 /// ```
 /// use matwalk::tour::{self, Generator};
@@ -167,7 +170,7 @@ impl Maker {
         Err(Error::limit(format!("a tour of {rows}x{columns} {excess}; take a smaller board")))
     }
 
-    /// What lays the tourney to be joined, unless the board is to be divided.
+    /// The function that lays the tourney, or `None` if `divide` is to make the tour.
     fn tourney_layer(&self) -> Option<fn(&mut Tourney, &mut Rng)> {
         match self.generator {
             _ if self.rows.min(self.columns) < LOWEST_TOURNEY => None,
