@@ -13,6 +13,7 @@ mod medians;
 #[path = "../tests/common/puzzle.rs"]
 mod puzzle;
 
+use fastrand::Rng;
 use matwalk::Result;
 use matwalk::slide::{Blank, Move, Moves, parse_tiles};
 use medians::{median, run_parts, timed};
@@ -24,6 +25,8 @@ fn main() {
     run_parts(&[("fifteen", fifteen), ("greedy", greedy), ("optimal", optimal)]);
 }
 
+type Solve<'a> = dyn Fn(&[u32]) -> Result<Moves> + 'a;
+
 /// The lengths of some solutions, and the time that one takes.
 #[derive(Default)]
 struct Tally {
@@ -34,12 +37,12 @@ struct Tally {
 }
 
 impl Tally {
-    /// Solves five rounds of `count` random positions. The same seed gives the same positions.
-    fn of(puzzle: Puzzle, count: u32, seed: u64, solve: &dyn Fn(&[u32]) -> Result<Moves>) -> Self {
-        let (mut tally, mut rng) = (Self::default(), fastrand::Rng::with_seed(seed));
+    /// Solves five rounds of `count` random positions.
+    fn of(puzzle: Puzzle, count: u32, rng: &mut Rng, solve: &Solve<'_>) -> Self {
+        let mut tally = Self::default();
         let time_of_a_round = median(|_| {
             let mut solve_one = || {
-                let tiles = puzzle.shuffled(&mut rng);
+                let tiles = puzzle.shuffled(rng);
                 let (length, time) = replayed(puzzle, &tiles, solve);
                 tally.positions += 1;
                 tally.moves += length;
@@ -68,7 +71,7 @@ impl fmt::Display for Tally {
 fn replayed(
     puzzle: Puzzle,
     tiles: &[u32],
-    solve: &dyn Fn(&[u32]) -> Result<Moves>,
+    solve: &Solve<'_>,
 ) -> (usize, Duration) {
     let (moves, time) = timed(|| Vec::<Move>::from_iter(solve(tiles).expect("it is solvable")));
     (puzzle.replay(tiles, moves.iter().map(|step| step.offset())), time)
@@ -76,25 +79,23 @@ fn replayed(
 
 fn fifteen() {
     const POSITIONS_A_ROUND: u32 = 100_000;
-    const SEED: u64 = 15;
     let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::Last };
     let solver = puzzle.solver();
-    let default = Tally::of(puzzle, POSITIONS_A_ROUND, SEED, &|tiles| solver.solve(tiles));
-    println!("4x4 by default: {default}");
+    let tally = |solve: &Solve<'_>| Tally::of(puzzle, POSITIONS_A_ROUND, &mut Rng::with_seed(15), solve);
+    println!("4x4 by default: {}", tally(&|tiles| solver.solve(tiles)));
     #[cfg(feature = "internals")]
-    println!(
-        "4x4 by three stages alone: {}",
-        Tally::of(puzzle, POSITIONS_A_ROUND, SEED, &|tiles| solver.solve_in_stages(tiles))
-    );
+    println!("4x4 by three stages alone: {}", tally(&|tiles| solver.solve_in_stages(tiles)));
 }
 
 fn greedy() {
-    for (side, positions_a_round) in [(5, 2000), (10, 400), (50, 20), (200, 2)] {
+    let mut rng = Rng::with_seed(200);
+    for (side, count) in [(5, 2000), (10, 400), (20, 100), (50, 20), (100, 6), (200, 2)] {
         let puzzle = Puzzle { rows: side, columns: side, blank: Blank::Last };
         let solver = puzzle.solver();
-        let tally = Tally::of(puzzle, positions_a_round, 200, &|tiles| solver.solve(tiles));
-        let share = tally.mean() / side.pow(3) as f64;
-        println!("{side}x{side}: {tally}; the average is {share:.3} n³");
+        let tally = Tally::of(puzzle, count, &mut rng, &|tiles| solver.solve(tiles));
+        let cube = side.pow(3) as f64;
+        let (mean, most) = (tally.mean() / cube, tally.most_moves as f64 / cube);
+        println!("{side}x{side}: {tally}, or {mean:.3} n³ and {most:.3} n³");
     }
 }
 
