@@ -68,11 +68,7 @@ impl fmt::Display for Tally {
 }
 
 /// The length of a solution that has been seen to work, and the time it took to find.
-fn replayed(
-    puzzle: Puzzle,
-    tiles: &[u32],
-    solve: &Solve<'_>,
-) -> (usize, Duration) {
+fn replayed(puzzle: Puzzle, tiles: &[u32], solve: &Solve<'_>) -> (usize, Duration) {
     let (moves, time) = timed(|| Vec::<Move>::from_iter(solve(tiles).expect("it is solvable")));
     (puzzle.replay(tiles, moves.iter().map(|step| step.offset())), time)
 }
@@ -81,7 +77,8 @@ fn fifteen() {
     const POSITIONS_A_ROUND: u32 = 100_000;
     let puzzle = Puzzle { rows: 4, columns: 4, blank: Blank::Last };
     let solver = puzzle.solver();
-    let tally = |solve: &Solve<'_>| Tally::of(puzzle, POSITIONS_A_ROUND, &mut Rng::with_seed(15), solve);
+    let tally =
+        |solve: &Solve<'_>| Tally::of(puzzle, POSITIONS_A_ROUND, &mut Rng::with_seed(15), solve);
     println!("4x4 by default: {}", tally(&|tiles| solver.solve(tiles)));
     #[cfg(feature = "internals")]
     println!("4x4 by three stages alone: {}", tally(&|tiles| solver.solve_in_stages(tiles)));

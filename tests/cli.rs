@@ -29,6 +29,8 @@ fn answers_have_their_promised_shapes() {
         ("series keypad --vertices 1..3", "1 10\n2 20\n3 46\n"),
         ("series keypad --moves 0..5 --step 2 --format csv", "n,count\n0,10\n2,46\n4,240\n"),
         ("series path:2 --from 0 --moves 0..1 --per end -f tsv", "n\t0\t1\n0\t1\t0\n1\t0\t1\n"),
+        ("count 1-2,2-3,3-1 --closed --moves 3", "6\n"),
+        ("count 'a - b, b - c' --moves 1", "4\n"),
         ("keypad 12-2", "1424\n"),
         ("slide '[[1,2,3],[4,0,6],[7,5,8]]'", "DR\n"),
         ("series keypad --moves 2..4 --step 2 --offset -1", "-1 46\n0 240\n"),

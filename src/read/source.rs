@@ -326,8 +326,15 @@ fn inline(argument: &Path) -> Option<&str> {
         || literal::start(text.trim_start()).is_some()
         || text.contains([';', '\n'])
         || text.contains("->")
+        || is_list_of_edges(text)
         || latex::starts(text);
     (is_written_out && !argument.exists()).then_some(text)
+}
+
+/// Whether the text is like `1-2, 2-3`. A dot or a slash would rather suggest the name of a file.
+fn is_list_of_edges(text: &str) -> bool {
+    let has_dash_inside = |item: &str| item.trim().trim_matches('-').contains('-');
+    text.contains(',') && text.split(',').all(has_dash_inside) && !text.contains(['.', '/'])
 }
 
 fn open_argument(argument: &Path) -> Result<Input> {

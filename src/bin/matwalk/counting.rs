@@ -200,7 +200,7 @@ struct CommonArgs {
     /// Shorten each long number to its first 20 digits, its last 20 and its number of digits
     #[arg(long, help_heading = "Output")]
     summary: bool,
-    /// Give each number to D significant digits. They are proved, and work at any exponent
+    /// Give each number to D proved significant digits, at any exponent
     #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true, help_heading = "Output")]
     digits: Option<usize>,
 }

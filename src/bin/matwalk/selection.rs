@@ -87,7 +87,7 @@ impl SelectionArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
 pub struct LengthArgs {
-    /// How many moves (edges) a walk has, or a range A..B that includes both its ends
+    /// How many moves (edges) a walk has, or a range A..B with both ends included
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
     moves: Option<NumberRange>,
     /// How many vertices a walk has, which is one more than its moves, or a range A..B

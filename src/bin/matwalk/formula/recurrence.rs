@@ -103,7 +103,7 @@ pub struct TermArgs {
     /// Shorten each long term to its first 20 digits, its last 20 and its number of digits
     #[arg(long)]
     summary: bool,
-    /// Give each term to D significant digits. They are proved, and work at any index
+    /// Give each term to D proved significant digits, at any index
     #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true)]
     digits: Option<usize>,
 }
