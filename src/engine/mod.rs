@@ -15,7 +15,7 @@ use crate::annihilator::{Annihilator, Sequence};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, SparseRow};
-use crate::method::{Exponents, Sink};
+use crate::method::{Exponents, ResidueSink, Sink, one_by_one};
 use crate::ring::{Count, Notation};
 use crate::{Method, Options, Plan, Result};
 use num_bigint::BigInt;
@@ -64,11 +64,33 @@ pub(crate) fn answer(
         return outcome;
     }
     let options = &*options.started();
-    let ready =
-        options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())?;
+    let ready = prepared(question, notation, options)?;
     let compute = |sink: &mut Sink<'_>| options.timed("compute and write", || ready.run(sink));
     let sink = &mut |count: &Count| options.waiting(|| sink(count));
     if options.verify { verify::answer(&ready, compute, sink) } else { compute(sink) }
+}
+
+/// The same as [`answer`] under a modulus that fits a word, but with many numbers at a time.
+pub(crate) fn residues(
+    question: &Question,
+    options: &Options,
+    sink: &mut ResidueSink<'_>,
+) -> Result<()> {
+    if options.verify || question.system.dimension() <= tiny::MOST_ROWS {
+        return one_by_one(sink, |sink| answer(question, Notation::Decimal, options, sink));
+    }
+    let options = &*options.started();
+    let ready = prepared(question, Notation::Decimal, options)?;
+    let sink = &mut |residues: &[u64]| options.waiting(|| sink(residues));
+    options.timed("compute and write", || ready.run_in_words(sink))
+}
+
+fn prepared<'a>(
+    question: &'a Question,
+    notation: Notation,
+    options: &'a Options,
+) -> Result<Preparation<'a>> {
+    options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())
 }
 
 /// Gives `sink` the rows of a table, without having to pass its zeros.
@@ -79,8 +101,7 @@ pub(crate) fn sparse_table(
     sink: &mut RowSink<'_>,
 ) -> Result<()> {
     let (question, options) = (&Question { omits_zeros: true, ..question }, &*options.started());
-    let ready =
-        options.timed("plan", || Preparation::new(question, notation, options, false)?.finish())?;
+    let ready = prepared(question, notation, options)?;
     let compute =
         |sink: &mut RowSink<'_>| options.timed("compute and write", || ready.run_sparse(sink));
     let sink = &mut |row: SparseRow<'_>| options.waiting(|| sink(row));

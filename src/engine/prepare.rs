@@ -9,7 +9,7 @@ use crate::matrix::model::Headroom;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, Survey};
-use crate::method::{Exponents, Job, Problem, Sink};
+use crate::method::{Exponents, Job, Problem, ResidueSink, Sink};
 use crate::reduce::Reduced;
 use crate::report::rough;
 use crate::ring::{Arithmetic, Notation};
@@ -97,6 +97,10 @@ impl<'a> Preparation<'a> {
 
     pub(super) fn run(&self, sink: &mut Sink<'_>) -> Result<()> {
         self.choice.algorithm.run(&self.job(), sink)
+    }
+
+    pub(super) fn run_in_words(&self, sink: &mut ResidueSink<'_>) -> Result<()> {
+        self.choice.algorithm.run_in_words(&self.job(), sink)
     }
 
     pub(super) fn run_sparse(&self, sink: &mut RowSink<'_>) -> Result<()> {

@@ -15,7 +15,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{PrimInt, ToPrimitive};
 
-const MOST_ROWS: usize = 32;
+pub(super) const MOST_ROWS: usize = 32;
 
 /// How many seeds are stepped side by side, and how many if their numbers fit in 32 bits.
 const LANES: usize = 4;

@@ -2,8 +2,9 @@
 //!
 //! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
+use super::fork::fork;
 use crate::progress::{Interrupted, Progress};
-use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
@@ -15,9 +16,19 @@ pub(crate) fn usable() -> usize {
 }
 
 fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
-    // Tasks may be uneven, so they are cut finer than rayon would by itself.
-    let most = count / (16 * rayon::current_num_threads());
-    (0..count).into_par_iter().with_max_len(most.max(1)).for_each(task);
+    /// Tasks may be uneven, so there are this many shares for each thread.
+    const SHARES: usize = 16;
+    in_halves(0..count, (count / (SHARES * rayon::current_num_threads())).max(1), task);
+}
+
+fn in_halves(tasks: Range<usize>, share: usize, task: &(dyn Fn(usize) + Sync)) {
+    if tasks.len() <= share {
+        return tasks.for_each(task);
+    }
+    let middle = tasks.start + tasks.len().div_ceil(2);
+    let mut lower = || in_halves(tasks.start..middle, share, task);
+    let mut upper = || in_halves(middle..tasks.end, share, task);
+    fork(&mut lower, &mut upper);
 }
 
 /// Both results.
@@ -26,7 +37,12 @@ pub(crate) fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if parallel { rayon::join(a, b) } else { (a(), b()) }
+    if !parallel {
+        return (a(), b());
+    }
+    let (mut a, mut b, mut first, mut second) = (Some(a), Some(b), None, None);
+    fork(&mut || first = a.take().map(|a| a()), &mut || second = b.take().map(|b| b()));
+    first.zip(second).expect("a fork runs each task once")
 }
 
 /// Calls `visit` on each item.

@@ -86,9 +86,21 @@ impl BitMatrix {
         &mut self.blocks[row * self.stride..][..self.stride]
     }
 
-    #[inline]
-    pub(crate) fn at(&self, row: usize, column: usize) -> bool {
-        bit(self.row(row), column)
+    /// Copies a row, with a word for each bit.
+    pub(crate) fn read_row(&self, row: usize, residues: &mut [u64]) {
+        vectorize(
+            #[inline(always)]
+            || {
+                for (residues, word) in
+                    residues.chunks_mut(WORD_BITS).zip(self.row(row).as_flattened())
+                {
+                    residues
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(at, residue)| *residue = word >> at & 1);
+                }
+            },
+        );
     }
 
     /// A row vector times this matrix.
@@ -358,8 +370,11 @@ mod tests {
                 bits.evaluate(&r, none).unwrap(),
                 modular::evaluate(&ring, &words, &r, none).unwrap(),
             );
-            for (row, column) in (0..size * size).map(|at| (at / size, at % size)) {
-                assert_eq!(u32::from(found.at(row, column)), *expected.at(row, column));
+            let (mut found_row, mut expected_row) = (vec![2; size], vec![3; size]);
+            for row in 0..size {
+                found.read_row(row, &mut found_row);
+                expected.read_row(row, &mut expected_row);
+                assert_eq!(found_row, expected_row);
             }
         }
     }

@@ -40,6 +40,17 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
 /// Takes an answer's numbers, in order.
 pub(crate) type Sink<'a> = dyn FnMut(&Count) -> Result<()> + 'a;
 
+/// Takes the residues of an answer modulo a word, in order and some at a time.
+pub(crate) type ResidueSink<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
+
+/// Gives `sink` each number that `produce` gives by itself. They must be residues modulo a word.
+pub(crate) fn one_by_one(
+    sink: &mut ResidueSink<'_>,
+    produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
+) -> Result<()> {
+    produce(&mut |count| sink(&[count.to_word().expect("the modulus fits a word")]))
+}
+
 /// One way to answer.
 pub(crate) trait Algorithm: Sync {
     /// What tests and benchmarks call it.
@@ -69,6 +80,11 @@ pub(crate) trait Algorithm: Sync {
 
     /// Gives `sink` each number of the answer.
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()>;
+
+    /// Gives `sink` an answer modulo a word. Whole rows spare a call for each number.
+    fn run_in_words(&self, job: &Job<'_>, sink: &mut ResidueSink<'_>) -> Result<()> {
+        one_by_one(sink, |sink| self.run(job, sink))
+    }
 
     /// Gives `sink` the rows of the answer, from which it may leave out zeros.
     fn run_sparse(&self, job: &Job<'_>, sink: &mut sparse::RowSink<'_>) -> Result<()> {

@@ -80,18 +80,30 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
         self.reduce(&product(self.ring, a, b))
     }
 
-    /// a², not reduced. A short square takes each product once, with one factor doubled.
-    fn square(&self, a: &[R::Element]) -> Vec<R::Element> {
-        if a.len() > MAX_TABLE_DEGREE {
-            return product(self.ring, a, a);
-        }
-        let doubled: Vec<_> = a.iter().map(|a| self.ring.add(a, a)).collect();
-        threads::map(self.is_heavy(a), 2 * a.len() - 1, |power| {
-            let lower = (power + 1).saturating_sub(a.len())..=power / 2;
-            self.ring.dot(
-                lower.map(|i| (if 2 * i < power { &doubled[i] } else { &a[i] }, &a[power - i])),
-            )
-        })
+    /// a², times x if it `is_raised`.
+    fn square(&self, a: &[R::Element], is_raised: bool) -> Vec<R::Element> {
+        let (ring, degree, raise) = (self.ring, self.degree(), usize::from(is_raised));
+        let Reduction::Table(rows) = &self.reduction else {
+            let mut square = product(ring, a, a);
+            square.splice(..0, vec![R::Element::default(); raise]);
+            return self.reduce(&square);
+        };
+        // Each product is taken once, with one factor doubled.
+        let doubled = &Vec::from_iter(a.iter().map(|a| ring.add(a, a)));
+        let products = |raised: usize| {
+            let power = raised.saturating_sub(raise);
+            let lower = (power + 1).saturating_sub(degree)..(raised + 2 - raise) / 2;
+            lower.map(move |i| (if 2 * i < power { &doubled[i] } else { &a[i] }, &a[power - i]))
+        };
+        let parallel = self.is_heavy(a);
+        let high = threads::map(parallel, degree - 1 + raise, |at| ring.dot(products(degree + at)));
+        // A low coefficient shares its reduction with what the high ones feed into it.
+        threads::map(parallel, degree, |j| ring.dot(products(j).chain(high.iter().zip(&rows[j]))))
+    }
+
+    /// a·(x + `shift`).
+    fn times_linear(&self, a: &[R::Element], shift: &R::Element) -> Vec<R::Element> {
+        self.mul(a, &[shift.clone(), self.one.clone()])
     }
 
     /// (x + `shift`)ⁿ.
@@ -108,15 +120,10 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
         power[usize::try_from(n >> bits).expect("it is under the degree")] = self.one.clone();
         for bit in (0..bits).rev() {
             progress.squaring(bit + 1, bits, R::GROWS)?;
-            let mut square = self.square(&power);
-            if n.bit(bit) {
-                square.insert(0, R::Element::default());
-                for at in (1..square.len()).filter(|_| !R::is_zero(shift)) {
-                    let pairs = [(&square[at - 1], &self.one), (&square[at], shift)];
-                    square[at - 1] = self.ring.dot(pairs.into_iter());
-                }
-            }
-            power = self.reduce(&square);
+            power = match n.bit(bit) {
+                true if !R::is_zero(shift) => self.times_linear(&self.square(&power, false), shift),
+                is_set => self.square(&power, is_set),
+            };
         }
         Ok(power)
     }

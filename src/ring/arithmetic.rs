@@ -1,7 +1,7 @@
 //! Which ring a question is answered in, and what its sums of products cost.
 
 use super::word::Modulus;
-use super::{Notation, Radix, word_convolution};
+use super::{Notation, Radix, WideResidues, word_convolution};
 use crate::machine::rates::rates;
 use crate::ntt::{self, TransformBasis};
 use num_bigint::BigInt;
@@ -111,8 +111,7 @@ impl Arithmetic {
             Self::Wide(_) => {
                 let [short, long] = [short, long].map(|limbs| (limbs * LIMB_BITS / 64.0).max(1.0));
                 let division = rates.allocation + (long + 6.0) * long * rates.word_product;
-                let product = (3.0 + short * long) * rates.word_product;
-                sums * division + products * product
+                sums * division + products * WideResidues::product_seconds(short, long)
             }
             Self::Exact(_) if long <= INLINE_WORDS => {
                 let product = (30.0 + 4.0 * short * long) * rates.word_product;

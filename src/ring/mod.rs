@@ -203,6 +203,14 @@ impl Count {
         }
     }
 
+    #[inline]
+    pub(crate) fn to_word(&self) -> Option<u64> {
+        match self {
+            Self::Small(value) => u64::try_from(*value).ok(),
+            _ => u64::try_from(self.to_bigint()).ok(),
+        }
+    }
+
     pub(crate) fn to_bigint(&self) -> BigInt {
         match self {
             Self::Small(value) => (*value).into(),

@@ -27,9 +27,9 @@ pub(super) fn convolutions(
     job: &Convolutions<'_, WordVec>,
 ) -> Vec<Vec<WordVec>> {
     let (rates, terms) = (rates(), job.sums.iter().map(Vec::len).sum::<usize>());
-    let product = (ring.width().pow(2) + 2) as f64 * rates.word_product;
+    let product = WideResidues::product_seconds(ring.width() as f64, ring.width() as f64);
     let reductions = (terms * job.wanted.len()) as f64;
-    let by_schoolbook = job.products() * product + reductions * (product + rates.allocation);
+    let by_schoolbook = job.products() * product + reductions * 2.0 * (product + rates.allocation);
     let Some(size) = TransformBasis::size_for(ring.bits() as f64, job.load()) else {
         return over_the_integers(ring, job);
     };

@@ -3,14 +3,17 @@
 //! A sum of products is added up column by column and divided once. Each word of the quotient comes
 //! from the top 128 bits of what is left, times a reciprocal of 128 bits. Every truncation is
 //! downward, and together they lose under 2^-60, so the word is right or, very rarely, one short.
+//! A long sum is first folded: each high word is replaced by its multiple of a stored residue.
 
 use super::wide_convolution::{self, Codecs};
 use super::word::WideSum;
-use super::words::{self, WordBuffer, WordVec};
+use super::words::{self, AddProduct, WordBuffer, WordVec};
 use super::{Convolutions, Count, Residues, Ring, lehmer};
+use crate::machine::rates::rates;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
+use std::sync::OnceLock;
 
 /// Past this many words, num-bigint's subquadratic products win.
 const MAX_SCHOOLBOOK_WORDS: usize = 192;
@@ -25,8 +28,17 @@ pub(crate) struct WideResidues {
     shift: u32,
     /// 2^127 over the divisor as a fraction from 1/2 to 1, rounded down.
     reciprocal: u128,
+    add_product: AddProduct,
+    /// Row j has word j of the residue of each place value above the divisor's words.
+    folds: OnceLock<Vec<u64>>,
     pub(super) codecs: Codecs,
 }
+
+/// A sum of products has at most this many words more than one product.
+const CARRY_WORDS: usize = 1;
+
+/// Enough columns for a modulus of nine words to need no allocation.
+type Columns = SmallVec<[WideSum; 36]>;
 
 impl WideResidues {
     pub(crate) fn new(modulus: &BigInt) -> Self {
@@ -38,6 +50,8 @@ impl WideResidues {
             bits: (modulus - 1u8).bits(),
             shift: divisor[divisor.len() - 1].leading_zeros(),
             reciprocal: (numerator / modulus.magnitude()).to_u128().expect("it is under 2^128"),
+            add_product: words::product_for(divisor.len()),
+            folds: OnceLock::new(),
             divisor,
             codecs: Codecs::default(),
         }
@@ -51,6 +65,13 @@ impl WideResidues {
     /// The words of the largest residue.
     pub(crate) fn width(&self) -> usize {
         self.bits.div_ceil(64) as usize
+    }
+
+    /// What one product within a sum takes, for residues of so many words.
+    pub(crate) fn product_seconds(short: f64, long: f64) -> f64 {
+        /// A product within a block loads no sum, so it takes this share of a lone one's time.
+        const IN_A_BLOCK: f64 = 0.6;
+        (3.0 + IN_A_BLOCK * short * long) * rates().word_product
     }
 
     /// The words of the modulus.
@@ -71,8 +92,7 @@ impl WideResidues {
     #[inline(always)]
     pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> WordVec {
         let width = divisor.len();
-        if self.bits < 64 * width as u64 - u64::from(self.shift) {
-            // The modulus is a power of two.
+        if self.is_power_of_two() {
             words[width - 1] &= divisor[width - 1] - 1;
             return words::trimmed(&words[..width]);
         }
@@ -87,6 +107,11 @@ impl WideResidues {
             }
         }
         words::trimmed(&words[..width])
+    }
+
+    #[inline(always)]
+    fn is_power_of_two(&self) -> bool {
+        self.bits < 64 * self.divisor.len() as u64 - u64::from(self.shift)
     }
 
     #[inline(always)]
@@ -106,12 +131,7 @@ impl WideResidues {
     ) -> WordVec {
         let (mut columns, mut sum) = ([WideSum::default(); 7], [0; 9]);
         for (a, b) in pairs {
-            let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
-            for (i, a) in a.into_iter().enumerate() {
-                for (j, b) in b.into_iter().enumerate() {
-                    columns[i + j].add_product(a, b);
-                }
-            }
+            words::add_block::<WIDTH>(&mut columns, &words::padded(a), &words::padded(b));
         }
         let sum = &mut sum[..=2 * WIDTH];
         words::carry(&columns[..2 * WIDTH - 1], sum);
@@ -125,15 +145,40 @@ impl WideResidues {
     }
 
     fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
-        let (mut columns, mut used) = (SmallVec::<[WideSum; 20]>::new(), self.divisor.len());
-        for (a, b) in pairs {
-            used = used.max(a.len() + b.len());
-            columns.resize(used, WideSum::default());
-            words::add_product(&mut columns, a, b);
+        let count = 2 * self.divisor.len() + words::SPARE_COLUMNS;
+        let mut columns: Columns = smallvec![WideSum::default(); count];
+        pairs.for_each(|(a, b)| (self.add_product)(&mut columns, a, b));
+        self.folded(&mut columns)
+    }
+
+    /// The residue of a sum of products. Folding leaves only two words of quotient to find.
+    fn folded(&self, columns: &mut [WideSum]) -> WordVec {
+        let width = self.divisor.len();
+        let mut sum: WordBuffer = smallvec![0; 2 * width + CARRY_WORDS];
+        words::carry(columns, &mut sum);
+        let (low, high) = sum.split_at(width);
+        let high = &high[..high.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)];
+        if high.len() > 1 && !self.is_power_of_two() {
+            let folds = self.folds.get_or_init(|| self.folds()).chunks(width + CARRY_WORDS);
+            for ((column, &word), folds) in columns.iter_mut().zip(low).zip(folds) {
+                let mut total = WideSum::default();
+                total.add_product(word, 1);
+                high.iter().zip(folds).for_each(|(&a, &b)| total.add_product(a, b));
+                *column = total;
+            }
+            words::carry(&columns[..width], &mut sum[..width + 2]);
         }
-        let mut sum: WordBuffer = smallvec![0; used + 2];
-        words::carry(&columns, &mut sum);
-        self.remainder(&mut sum, &self.divisor)
+        self.remainder(&mut sum[..width + 2], &self.divisor)
+    }
+
+    fn folds(&self) -> Vec<u64> {
+        let width = self.divisor.len();
+        let shifted = |words: &[u64]| self.reduce(&[&[0], words].concat());
+        let first = shifted(&[&vec![0; width - 1][..], &[1]].concat());
+        let places = std::iter::successors(Some(first), |place| Some(shifted(place)));
+        let places = Vec::from_iter(places.take(width + CARRY_WORDS));
+        let row = |j: usize| places.iter().map(move |place| place.get(j).copied().unwrap_or(0));
+        (0..width).flat_map(row).collect()
     }
 
     /// An element with zeros on top, to make as many words as the divisor has.
@@ -194,7 +239,7 @@ impl Ring for WideResidues {
 
     /// Negative weights stay one word long, by going with the negated element.
     fn combination(&self, terms: &[(i64, &WordVec)]) -> WordVec {
-        let mut columns: SmallVec<[WideSum; 20]> = smallvec![WideSum::default(); self.width()];
+        let mut columns: Columns = smallvec![WideSum::default(); self.width()];
         for &(weight, element) in terms {
             let negated = (weight < 0).then(|| self.neg(element));
             let element = negated.as_ref().unwrap_or(element);

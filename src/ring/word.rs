@@ -19,6 +19,10 @@ pub(crate) struct Modulus {
 /// Shorter slices are not worth a SIMD dispatch.
 const SIMD_FROM: usize = 8;
 
+/// A long integer is reduced in blocks of words, if it has enough to repay their place values.
+const BLOCK_WORDS: usize = 16;
+const BLOCKS_FROM_WORDS: usize = 2 * BLOCK_WORDS;
+
 impl Modulus {
     pub(crate) const fn new(value: u64) -> Self {
         assert!(value > 0, "a modulus is 1 or more");
@@ -117,8 +121,24 @@ impl Modulus {
     }
 
     pub(crate) fn of_big(self, integer: &BigInt) -> u64 {
-        let residue = integer.iter_u64_digits().rev().fold(0, |high, low| self.append(high, low));
+        let words = integer.iter_u64_digits();
+        let residue = match words.len() {
+            ..BLOCKS_FROM_WORDS => words.rev().fold(0, |high, low| self.append(high, low)),
+            _ => self.of_long(&Vec::from_iter(words)),
+        };
         if integer.sign() == Sign::Minus { self.neg(residue) } else { residue }
+    }
+
+    /// Horner's rule on blocks of words. The products within a block do not wait for one another.
+    fn of_long(self, words: &[u64]) -> u64 {
+        let mut places = [self.one(); BLOCK_WORDS + 1];
+        (0..BLOCK_WORDS).for_each(|at| places[at + 1] = self.append(places[at], 0));
+        words.chunks(BLOCK_WORDS).rfold(0, |high, block| {
+            let mut sum = WideSum::default();
+            block.iter().zip(places).for_each(|(&word, place)| sum.add_product(word, place));
+            sum.add_product(high, places[BLOCK_WORDS]);
+            sum.residue(self)
+        })
     }
 
     /// The residue of each integer.
@@ -239,6 +259,8 @@ impl WideSum {
 }
 
 /// Miller–Rabin on Sinclair's seven bases, which no composite under 2^64 passes.
+///
+/// Under 2^32, Jaeschke's three are enough.
 pub(crate) fn is_prime(candidate: u64) -> bool {
     const SMALL: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     const BASES: [u64; 7] = [2, 325, 9375, 28178, 450775, 9780504, 1795265022];
@@ -247,7 +269,8 @@ pub(crate) fn is_prime(candidate: u64) -> bool {
     }
     let (modulus, minus_one) = (Modulus::new(candidate), candidate - 1);
     let twos = minus_one.trailing_zeros();
-    BASES.iter().map(|base| base % candidate).filter(|&base| base != 0).all(|base| {
+    let bases: &[u64] = if modulus.is_narrow() { &[2, 7, 61] } else { &BASES };
+    bases.iter().map(|base| base % candidate).filter(|&base| base != 0).all(|base| {
         let first = modulus.pow(base, minus_one >> twos);
         let squares = std::iter::successors(Some(first), |&power| Some(modulus.mul(power, power)));
         first == 1 || squares.take(twos as usize).any(|power| power == minus_one)
@@ -329,6 +352,20 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn long_integers_agree_with_num_bigint() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for (modulus, words) in moduli().flat_map(|m| [31, 32, 33, 48, 100].map(|words| (m, words)))
+        {
+            let bytes = Vec::from_iter((0..8 * words).map(|_| rng.u8(..)));
+            let ones = (BigInt::from(1) << (64 * words)) - 1;
+            for integer in [BigInt::from_bytes_le(Sign::Minus, &bytes), ones] {
+                let expected = integer.mod_floor(&modulus.get().into());
+                assert_eq!(BigInt::from(modulus.of_big(&integer)), expected);
+            }
+        }
+    }
+
+    #[test]
     fn slices_agree_with_words() {
         let mut rng = fastrand::Rng::with_seed(2);
         for modulus in moduli() {
@@ -350,7 +387,8 @@ pub(crate) mod tests {
         for n in 0..20_000u64 {
             assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
         }
-        // The least strong pseudoprime to the first eleven primes (OEIS A014233).
+        // The least strong pseudoprimes to the first four and eleven primes (OEIS A014233).
+        assert!(!is_prime(3_215_031_751));
         assert!(!is_prime(3_825_123_056_546_413_051));
         let searched = (0..1 << 62).rev().filter(|&n| is_prime(n)).take(15);
         assert!(primes().map(Modulus::get).take(15).eq(searched));

@@ -83,8 +83,7 @@ impl Walks<'_> {
         let forward =
             |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
         let Ends { from, to } = ends;
-        let is_narrow = to.len() <= MAX_TURNED_COLUMNS && TURNING_GAIN * to.len() < from.len();
-        let is_turned = shape == Shape::Table && is_narrow;
+        let is_turned = shape == Shape::Table && ends.is_turned();
         let mut system = match shape {
             // The closed walks of the first vertex stand for those of each start.
             _ if self.closed && from.len() > 1 && self.graph.has_alike_vertices() => {
@@ -245,6 +244,13 @@ impl Walks<'_> {
             polynomial: integers(berlekamp_massey::shortest_recurrence(&prime, &terms, progress)?),
             terms: integers(terms),
         })
+    }
+}
+
+impl Ends {
+    /// Whether a table is so narrow that it is best worked out by columns.
+    pub(super) fn is_turned(&self) -> bool {
+        self.to.len() <= MAX_TURNED_COLUMNS && TURNING_GAIN * self.to.len() < self.from.len()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
+use super::ends::Ends;
 use super::{Per, Shape, Walks};
+use crate::engine;
 use crate::write::list::{ListWriter, write_count};
 use crate::write::{TableStyle, TableWriter, require_fractions};
 use crate::{Error, Format, Result};
@@ -92,9 +94,22 @@ impl Walks<'_> {
             shorten: self.shorten && self.significant_digits.is_none(),
         };
         let [rows, columns] =
-            [ends.from, ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
+            [&ends.from, &ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
         let mut writer = TableWriter::new(format, rows, columns, style, out)?;
-        self.spell(Shape::Table, format, |number| writer.entry(number))?;
+        match self.is_table_of_words(&ends) {
+            true => self.with_natural_exponents(Shape::Table, |walks| {
+                let question = walks.question(&ends, Shape::Table)?.0;
+                engine::residues(&question, &walks.options, &mut |residues| writer.words(residues))
+            })?,
+            false => self.spell(Shape::Table, format, |number| writer.entry(number))?,
+        }
         writer.finish()
+    }
+
+    /// Whether the engine's residues are the table's entries as they come, and each fits a word.
+    fn is_table_of_words(&self, ends: &Ends) -> bool {
+        let is_word = self.options.modulus.as_ref().is_some_and(|m| u64::try_from(m).is_ok());
+        let is_as_it_comes = self.is_a_power(ends, Shape::Table) && !ends.is_turned();
+        is_word && is_as_it_comes && self.significant_digits.is_none() && self.scale(ends).is_one()
     }
 }

@@ -91,6 +91,23 @@ impl<'a> TableWriter<'a> {
         }
     }
 
+    /// The next few entries.
+    pub(crate) fn words(&mut self, numbers: &[u64]) -> Result<()> {
+        let mut text = itoa::Buffer::new();
+        let is_plain = matches!(self.layout, Layout::Streamed(Format::Plain, _));
+        let is_row = self.column == 0 && numbers.len() == self.columns.len();
+        match numbers {
+            // The entries between a row's ends need only a space before each.
+            [first, inner @ .., last] if is_plain && is_row => {
+                self.write_entry(text.format(*first).as_bytes())?;
+                push_after_spaces(inner, &mut self.pending);
+                self.column += inner.len();
+                self.write_entry(text.format(*last).as_bytes())
+            }
+            _ => numbers.iter().try_for_each(|number| self.entry(text.format(*number).as_bytes())),
+        }
+    }
+
     fn write_entry(&mut self, number: &[u8]) -> Result<()> {
         let (row, column, out) = (self.row, self.column, &mut *self.out);
         if !self.pending.is_empty() {
@@ -133,6 +150,17 @@ impl<'a> TableWriter<'a> {
             Layout::HeatMap(map) => map.draw(&self.rows, &self.columns, self.out)?,
         }
         Ok(())
+    }
+}
+
+fn push_after_spaces(numbers: &[u64], text: &mut Vec<u8>) {
+    if numbers.iter().fold(0, |bits, number| bits | number) < 8 {
+        return text.extend(numbers.iter().flat_map(|&digit| [b' ', b'0' + digit as u8]));
+    }
+    let mut digits = itoa::Buffer::new();
+    for &number in numbers {
+        text.push(b' ');
+        text.extend_from_slice(digits.format(number).as_bytes());
     }
 }
 
@@ -217,6 +245,20 @@ mod tests {
         let labelled = written(Format::Text, TableStyle { labelled: true, ..bare }, &entries);
         assert_eq!(labelled, "         x  long\\n\na        1      20\n東京  -300       0\n");
         assert_eq!(written(Format::Text, bare, &entries), "   1  20\n-300   0\n");
+    }
+
+    #[test]
+    fn whole_rows_of_words_read_as_single_entries_do() {
+        let mut out = Vec::new();
+        let (rows, columns) = (labels("a b c"), labels("w x y z"));
+        let mut table =
+            TableWriter::new(Format::Plain, rows, columns, TableStyle::default(), &mut out)
+                .unwrap();
+        for words in [&[10, 7, 0, 1][..], &[0, 8, u64::MAX, 2], &[5], &[6, 77, 8]] {
+            table.words(words).unwrap();
+        }
+        table.finish().unwrap();
+        assert_eq!(out, b"10 7 0 1\n0 8 18446744073709551615 2\n5 6 77 8\n");
     }
 
     #[test]

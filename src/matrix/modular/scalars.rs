@@ -264,8 +264,7 @@ impl ModularScalars for WideResidues {
     }
 
     fn product_seconds(&self) -> f64 {
-        let words = self.width() as f64;
-        (2.0 + words * words) * rates().word_product
+        Self::product_seconds(self.width() as f64, self.width() as f64)
     }
 
     fn bytes(&self) -> usize {

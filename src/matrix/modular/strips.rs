@@ -89,6 +89,17 @@ impl<R: ModularScalars> Strips<R> {
         (0..self.width).map(|column| self.at(row, column).clone()).collect()
     }
 
+    /// Copies a row of residues modulo a word.
+    pub(crate) fn read_row(&self, row: usize, residues: &mut [u64])
+    where
+        R::Element: Copy + Into<u64>,
+    {
+        for (residues, strip) in residues.chunks_mut(R::WIDTH).zip(self.strips()) {
+            let cells = residues.iter_mut().zip(&strip[row * R::WIDTH..]);
+            cells.for_each(|(residue, &cell)| *residue = cell.into());
+        }
+    }
+
     pub(super) fn set_row(&mut self, row: usize, entries: &[R::Element]) {
         for (strip, entries) in self.strips_mut().zip(entries.chunks(R::WIDTH)) {
             strip[row * R::WIDTH..][..entries.len()].clone_from_slice(entries);

@@ -6,10 +6,10 @@ use crate::annihilator::PolynomialSize;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::bits::BitMatrix;
-use crate::matrix::modular::{self, ModularScalars, Operator, on_scalars};
+use crate::matrix::modular::{self, ModularScalars, Narrow, Operator, Strips, on_scalars};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
-use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, ResidueSink, Sink, one_by_one};
 use crate::progress::Progress;
 use crate::ring::{Arithmetic, Count, Ring, on_ring};
 use crate::{Method, Result};
@@ -48,38 +48,57 @@ impl Algorithm for DenseTable {
     }
 
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        let modulus = modulus(job.arithmetic()).expect("it was estimated for a modulus");
-        let (system, progress) = (&*job.problem.system, Progress::of(job.options, "tabulating"));
-        let remainder = |m: &[BigInt]| {
-            on_ring!(job.arithmetic(), |ring| {
-                let r = table::remainder(ring, job.moves(), m, progress.part(0.5, 0.0))?;
-                Ok(r.iter().map(|coefficient| ring.integer(coefficient)).collect())
-            })
-        };
-        let (computing, writing) = (progress.part(0.0, 0.9), progress.part(0.9, 0.1));
-        if is_in_bits(&modulus, system) {
-            let power = BitMatrix::transpose_of(&system.matrix).evaluate(&remainder, computing)?;
-            return pick(
-                system,
-                |row, column| Count::Small(power.at(row, column).into()),
-                writing,
-                sink,
-            );
+        if job.arithmetic().word().is_some() && picks_vertices(&job.problem.system) {
+            let each = |residue: &u64| Count::Small((*residue).into());
+            return self.run_in_words(job, &mut |row| row.iter().try_for_each(|r| sink(&each(r))));
         }
-        on_scalars!(&modulus, |ring| {
-            let matrix = Operator::transpose_of(ring, &system.matrix);
-            let power = modular::evaluate(ring, &matrix, &remainder, computing)?;
-            if picks_vertices(system) {
-                return pick(
-                    system,
-                    |row, column| ModularScalars::count(ring, power.at(row, column)),
-                    writing,
-                    sink,
-                );
-            }
-            weigh(ring, system, &power, writing, sink)
-        })
+        let modulus = modulus(job.arithmetic()).expect("it was estimated for a modulus");
+        on_scalars!(&modulus, |ring| weigh(ring, job, &power(ring, job)?, sink))
     }
+
+    fn run_in_words(&self, job: &Job<'_>, sink: &mut ResidueSink<'_>) -> Result<()> {
+        let (word, system) =
+            (job.arithmetic().word().expect("it is promised"), &job.problem.system);
+        if !picks_vertices(system) {
+            return one_by_one(sink, |sink| self.run(job, sink));
+        }
+        if word.get() == 2 {
+            let matrix = BitMatrix::transpose_of(&system.matrix);
+            let power = matrix.evaluate(&|m| remainder(job, m), computing(job))?;
+            pick(job, &|row, residues| power.read_row(row, residues), sink)
+        } else if word.is_narrow() {
+            let power = power(&Narrow::new(word), job)?;
+            pick(job, &|row, residues| power.read_row(row, residues), sink)
+        } else {
+            let power = power(&word, job)?;
+            pick(job, &|row, residues| power.read_row(row, residues), sink)
+        }
+    }
+}
+
+/// Computing takes about this share of the time, and handing over the table the rest.
+const COMPUTING_SHARE: f64 = 0.9;
+
+fn computing<'a>(job: &Job<'a>) -> Progress<'a> {
+    Progress::of(job.options, "tabulating").part(0.0, COMPUTING_SHARE)
+}
+
+fn writing<'a>(job: &Job<'a>) -> Progress<'a> {
+    Progress::of(job.options, "tabulating").part(COMPUTING_SHARE, 1.0 - COMPUTING_SHARE)
+}
+
+/// The transposed power.
+fn power<R: ModularScalars>(ring: &R, job: &Job<'_>) -> Result<Strips<R>> {
+    let matrix = Operator::transpose_of(ring, &job.problem.system.matrix);
+    modular::evaluate(ring, &matrix, &|m| remainder(job, m), computing(job))
+}
+
+/// The polynomial in the matrix that is its power, given the characteristic polynomial m.
+fn remainder(job: &Job<'_>, m: &[BigInt]) -> Result<Vec<BigInt>> {
+    on_ring!(job.arithmetic(), |ring| {
+        let r = table::remainder(ring, job.moves(), m, computing(job).part(0.5, 0.0))?;
+        Ok(r.iter().map(|coefficient| ring.integer(coefficient)).collect())
+    })
 }
 
 /// The modulus, if there is one and it is over one.
@@ -99,36 +118,47 @@ fn picks_vertices(system: &System) -> bool {
     picks(&system.seeds) && picks(&system.probes)
 }
 
-/// Reads the answer off the transposed power, when [`picks_vertices`].
+/// Reads the answer off the rows of the transposed power, when [`picks_vertices`].
 fn pick(
-    system: &System,
-    entry: impl Fn(usize, usize) -> Count,
-    progress: Progress<'_>,
-    sink: &mut Sink<'_>,
+    job: &Job<'_>,
+    read_row: &dyn Fn(usize, &mut [u64]),
+    sink: &mut ResidueSink<'_>,
 ) -> Result<()> {
+    let system = &*job.problem.system;
     let vertices = |rows: &SparseMatrix| {
         Vec::from_iter((0..rows.height()).map(|row| rows.columns(row)[0] as usize))
     };
     let (starts, ends) = (vertices(&system.seeds), vertices(&system.probes));
+    let (mut row, mut picked) = (vec![0; system.dimension()], Vec::new());
     for (seed, &start) in starts.iter().enumerate() {
-        progress.report(seed as f64 / starts.len() as f64)?;
-        ends[system.probes_of(seed)].iter().try_for_each(|&end| sink(&entry(start, end)))?;
+        writing(job).report(seed as f64 / starts.len() as f64)?;
+        read_row(start, &mut row);
+        picked.clear();
+        picked.extend(ends[system.probes_of(seed)].iter().map(|&end| row[end]));
+        sink(&picked)?;
     }
     Ok(())
 }
 
-/// The same for any seeds and probes.
+/// The same for any seeds and probes, and any modulus.
 fn weigh<R: ModularScalars>(
     ring: &R,
-    system: &System,
-    power: &modular::Strips<R>,
-    progress: Progress<'_>,
+    job: &Job<'_>,
+    power: &Strips<R>,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    let (seeds, probes) = (&system.seeds, &system.probes);
+    let system @ System { seeds, probes, .. } = &*job.problem.system;
     let (starts, ends) = (ring.entries(seeds), ring.entries(probes));
+    let is_picked = picks_vertices(system);
     for seed in 0..seeds.height() {
-        progress.report(seed as f64 / seeds.height() as f64)?;
+        writing(job).report(seed as f64 / seeds.height() as f64)?;
+        if is_picked {
+            let entry = |probe| {
+                power.at(seeds.columns(seed)[0] as usize, probes.columns(probe)[0] as usize)
+            };
+            system.probes_of(seed).try_for_each(|probe| sink(&ring.count(entry(probe))))?;
+            continue;
+        }
         let entry = |column: usize| {
             ring.dot(seeds.row(seed).map(|(row, at)| (&starts[at], power.at(row, column))))
         };
