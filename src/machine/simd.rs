@@ -113,6 +113,20 @@ macro_rules! on_widest_simd {
 }
 pub(crate) use on_widest_simd;
 
+/// The doubles in a register under [`on_widest_simd`].
+#[inline]
+pub(crate) fn widest_lanes() -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if avx512().is_some() {
+        return WIDEST_LANES;
+    }
+    match backend() {
+        Backend::Scalar => 1,
+        _ if cfg!(target_arch = "x86_64") => MAX_LANES,
+        _ => 2,
+    }
+}
+
 /// Makes a closure `FnOnce` by birth. Any other is called through a shim that may not be inlined.
 #[inline(always)]
 pub(crate) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
@@ -183,6 +197,11 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub(crate) fn rounded_product(self, factor: Self, rounder: Self) -> Self {
         rounder.plus_product(self, factor) - rounder
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> S::u64s {
+        self.0.transmute_u64s_f64s(self.1)
     }
 
     #[inline(always)]

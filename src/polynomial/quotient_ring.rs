@@ -11,7 +11,7 @@ use crate::ring::Ring;
 use num_bigint::BigUint;
 
 /// Up to this degree, remainders come from the table.
-const MAX_TABLE_DEGREE: usize = 24;
+pub(crate) const MAX_TABLE_DEGREE: usize = 24;
 
 /// From this many products of words, the dot products of one step are worth threads.
 const THREADS_FROM_PRODUCTS: usize = 1 << 14;

@@ -110,8 +110,8 @@ impl Arithmetic {
             }
             Self::Wide(_) => {
                 let [short, long] = [short, long].map(|limbs| (limbs * LIMB_BITS / 64.0).max(1.0));
-                let division = rates.allocation + (long + 6.0) * long * rates.word_product;
-                sums * division + products * WideResidues::product_seconds(short, long)
+                sums * WideResidues::reduction_seconds(long)
+                    + products * WideResidues::product_seconds(short, long)
             }
             Self::Exact(_) if long <= INLINE_WORDS => {
                 let product = (30.0 + 4.0 * short * long) * rates.word_product;

@@ -62,6 +62,21 @@ fn wide_residues_agree_with_num_bigint() {
     }
 }
 
+/// The sums are long enough to be carried on the way, and their limbs are as large as limbs get.
+#[test]
+fn the_heaviest_sums_in_lanes_are_exact_at_every_width() {
+    for bits in (496..=1200).step_by(16).chain([64 * 100, 64 * wide_lanes::MOST_WORDS]) {
+        let power = BigInt::from(1) << bits;
+        for modulus in [&power - 1, &power + 1, power] {
+            let (ring, count) = (WideResidues::new(&modulus), 1_000_000 / bits);
+            let factor: BigInt = &modulus - 2;
+            let element = ring.element(&factor);
+            let sum = ring.dot(std::iter::repeat_n((&element, &element), count));
+            assert_eq!(ring.integer(&sum), BigInt::from(4 * count), "{bits} bits");
+        }
+    }
+}
+
 type Convolver<'a, E> = &'a dyn Fn(&Convolutions<'_, E>) -> Vec<Vec<E>>;
 
 /// Tries `routes` on sums with a square, a raised operand, an empty one and several weights.

@@ -29,7 +29,8 @@ pub(super) fn convolutions(
     let (rates, terms) = (rates(), job.sums.iter().map(Vec::len).sum::<usize>());
     let product = WideResidues::product_seconds(ring.width() as f64, ring.width() as f64);
     let reductions = (terms * job.wanted.len()) as f64;
-    let by_schoolbook = job.products() * product + reductions * 2.0 * (product + rates.allocation);
+    let by_schoolbook = job.products() * product
+        + reductions * WideResidues::reduction_seconds(ring.width() as f64);
     let Some(size) = TransformBasis::size_for(ring.bits() as f64, job.load()) else {
         return over_the_integers(ring, job);
     };

@@ -3,20 +3,25 @@
 //! A sum of products is added up column by column and divided once. Each word of the quotient comes
 //! from the top 128 bits of what is left, times a reciprocal of 128 bits. Every truncation is
 //! downward, and together they lose under 2^-60, so the word is right or, very rarely, one short.
-//! A long sum is first folded: each high word is replaced by its multiple of a stored residue.
+//! Long residues are multiplied in [`wide_lanes`] instead, which leaves one word of quotient.
 
 use super::wide_convolution::{self, Codecs};
+use super::wide_lanes::{self, LaneProducts};
 use super::word::WideSum;
-use super::words::{self, AddProduct, WordBuffer, WordVec};
+use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Count, Residues, Ring, lehmer};
 use crate::machine::rates::rates;
+use crate::machine::simd;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
+/// Products are quicker in SIMD lanes once the lanes times the words reach this.
+const IN_LANES_FROM: usize = 64;
+
 /// Past this many words, num-bigint's subquadratic products win.
-const MAX_SCHOOLBOOK_WORDS: usize = 192;
+const MAX_SCHOOLBOOK_WORDS: usize = wide_lanes::MOST_WORDS;
 
 /// The ring modulo some M of 2^64 or more.
 pub(crate) struct WideResidues {
@@ -28,17 +33,9 @@ pub(crate) struct WideResidues {
     shift: u32,
     /// 2^127 over the divisor as a fraction from 1/2 to 1, rounded down.
     reciprocal: u128,
-    add_product: AddProduct,
-    /// Row j has word j of the residue of each place value above the divisor's words.
-    folds: OnceLock<Vec<u64>>,
+    lanes: OnceLock<LaneProducts>,
     pub(super) codecs: Codecs,
 }
-
-/// A sum of products has at most this many words more than one product.
-const CARRY_WORDS: usize = 1;
-
-/// Enough columns for a modulus of nine words to need no allocation.
-type Columns = SmallVec<[WideSum; 36]>;
 
 impl WideResidues {
     pub(crate) fn new(modulus: &BigInt) -> Self {
@@ -50,9 +47,8 @@ impl WideResidues {
             bits: (modulus - 1u8).bits(),
             shift: divisor[divisor.len() - 1].leading_zeros(),
             reciprocal: (numerator / modulus.magnitude()).to_u128().expect("it is under 2^128"),
-            add_product: words::product_for(divisor.len()),
-            folds: OnceLock::new(),
             divisor,
+            lanes: OnceLock::new(),
             codecs: Codecs::default(),
         }
     }
@@ -67,11 +63,19 @@ impl WideResidues {
         self.bits.div_ceil(64) as usize
     }
 
-    /// What one product within a sum takes, for residues of so many words.
+    /// What one product within a sum takes, for factors of so many words.
     pub(crate) fn product_seconds(short: f64, long: f64) -> f64 {
-        /// A product within a block loads no sum, so it takes this share of a lone one's time.
-        const IN_A_BLOCK: f64 = 0.6;
-        (3.0 + IN_A_BLOCK * short * long) * rates().word_product
+        let products = match is_in_lanes(long as usize) {
+            true => 3.0 * (short + long) + short * (long + 6.0) / 4.0,
+            false => 3.0 + short * long,
+        };
+        products * rates().word_product
+    }
+
+    /// What reducing a sum takes, for residues of so many words.
+    pub(crate) fn reduction_seconds(words: f64) -> f64 {
+        let rows = if is_in_lanes(words as usize) { 14.0 + words / 4.0 } else { 6.0 + words };
+        rates().allocation + rows * words * rates().word_product
     }
 
     /// The words of the modulus.
@@ -92,7 +96,8 @@ impl WideResidues {
     #[inline(always)]
     pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> WordVec {
         let width = divisor.len();
-        if self.is_power_of_two() {
+        if self.bits < 64 * width as u64 - u64::from(self.shift) {
+            // The modulus is a power of two.
             words[width - 1] &= divisor[width - 1] - 1;
             return words::trimmed(&words[..width]);
         }
@@ -107,11 +112,6 @@ impl WideResidues {
             }
         }
         words::trimmed(&words[..width])
-    }
-
-    #[inline(always)]
-    fn is_power_of_two(&self) -> bool {
-        self.bits < 64 * self.divisor.len() as u64 - u64::from(self.shift)
     }
 
     #[inline(always)]
@@ -131,7 +131,12 @@ impl WideResidues {
     ) -> WordVec {
         let (mut columns, mut sum) = ([WideSum::default(); 7], [0; 9]);
         for (a, b) in pairs {
-            words::add_block::<WIDTH>(&mut columns, &words::padded(a), &words::padded(b));
+            let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
+            for (i, a) in a.into_iter().enumerate() {
+                for (j, b) in b.into_iter().enumerate() {
+                    columns[i + j].add_product(a, b);
+                }
+            }
         }
         let sum = &mut sum[..=2 * WIDTH];
         words::carry(&columns[..2 * WIDTH - 1], sum);
@@ -145,40 +150,32 @@ impl WideResidues {
     }
 
     fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
-        let count = 2 * self.divisor.len() + words::SPARE_COLUMNS;
-        let mut columns: Columns = smallvec![WideSum::default(); count];
-        pairs.for_each(|(a, b)| (self.add_product)(&mut columns, a, b));
-        self.folded(&mut columns)
-    }
-
-    /// The residue of a sum of products. Folding leaves only two words of quotient to find.
-    fn folded(&self, columns: &mut [WideSum]) -> WordVec {
-        let width = self.divisor.len();
-        let mut sum: WordBuffer = smallvec![0; 2 * width + CARRY_WORDS];
-        words::carry(columns, &mut sum);
-        let (low, high) = sum.split_at(width);
-        let high = &high[..high.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)];
-        if high.len() > 1 && !self.is_power_of_two() {
-            let folds = self.folds.get_or_init(|| self.folds()).chunks(width + CARRY_WORDS);
-            for ((column, &word), folds) in columns.iter_mut().zip(low).zip(folds) {
-                let mut total = WideSum::default();
-                total.add_product(word, 1);
-                high.iter().zip(folds).for_each(|(&a, &b)| total.add_product(a, b));
-                *column = total;
-            }
-            words::carry(&columns[..width], &mut sum[..width + 2]);
+        let (mut columns, mut used) = (SmallVec::<[WideSum; 20]>::new(), self.divisor.len());
+        for (a, b) in pairs {
+            used = used.max(a.len() + b.len());
+            columns.resize(used, WideSum::default());
+            words::add_product(&mut columns, a, b);
         }
-        self.remainder(&mut sum[..width + 2], &self.divisor)
+        let mut sum: WordBuffer = smallvec![0; used + 2];
+        words::carry(&columns, &mut sum);
+        self.remainder(&mut sum, &self.divisor)
     }
 
-    fn folds(&self) -> Vec<u64> {
-        let width = self.divisor.len();
-        let shifted = |words: &[u64]| self.reduce(&[&[0], words].concat());
-        let first = shifted(&[&vec![0; width - 1][..], &[1]].concat());
-        let places = std::iter::successors(Some(first), |place| Some(shifted(place)));
-        let places = Vec::from_iter(places.take(width + CARRY_WORDS));
-        let row = |j: usize| places.iter().map(move |place| place.get(j).copied().unwrap_or(0));
-        (0..width).flat_map(row).collect()
+    fn dot_in_lanes<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
+        let mut pairs = pairs.map(|(a, b)| (&a[..], &b[..]));
+        let mut sum: WordBuffer = smallvec![0; self.divisor.len() + 1];
+        self.lanes().dot(
+            &mut |batch| batch.iter_mut().zip(&mut pairs).map(|(room, pair)| *room = pair).count(),
+            &mut sum,
+        );
+        self.remainder(&mut sum, &self.divisor)
+    }
+
+    fn lanes(&self) -> &LaneProducts {
+        let shifted = |words: &[u64], bits: usize| {
+            self.reduce(&(words::to_biguint(words) << bits).to_u64_digits()).to_vec()
+        };
+        self.lanes.get_or_init(|| LaneProducts::new(self.modulus.bits() as usize, shifted))
     }
 
     /// An element with zeros on top, to make as many words as the divisor has.
@@ -188,6 +185,11 @@ impl WideResidues {
         words.resize(self.divisor.len(), 0);
         words
     }
+}
+
+fn is_in_lanes(words: usize) -> bool {
+    let lanes = simd::widest_lanes();
+    lanes > 1 && words <= MAX_SCHOOLBOOK_WORDS && lanes * words >= IN_LANES_FROM
 }
 
 impl Ring for WideResidues {
@@ -229,6 +231,7 @@ impl Ring for WideResidues {
             2 => self.short_dot::<2>(pairs),
             3 => self.short_dot::<3>(pairs),
             4 => self.short_dot::<4>(pairs),
+            _ if is_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
             ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(pairs),
             _ => {
                 let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
@@ -239,7 +242,7 @@ impl Ring for WideResidues {
 
     /// Negative weights stay one word long, by going with the negated element.
     fn combination(&self, terms: &[(i64, &WordVec)]) -> WordVec {
-        let mut columns: Columns = smallvec![WideSum::default(); self.width()];
+        let mut columns: SmallVec<[WideSum; 20]> = smallvec![WideSum::default(); self.width()];
         for &(weight, element) in terms {
             let negated = (weight < 0).then(|| self.neg(element));
             let element = negated.as_ref().unwrap_or(element);

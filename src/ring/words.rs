@@ -91,56 +91,6 @@ pub(super) fn add_product(columns: &mut [WideSum], a: &[u64], b: &[u64]) {
     }
 }
 
-/// A routine that does what [`add_product`] does.
-pub(super) type AddProduct = fn(&mut [WideSum], &[u64], &[u64]);
-
-/// The most words on a side of a block. [`add_block`] lists the columns for so many.
-const MAX_BLOCK: usize = 9;
-
-/// The columns past its own that a product in blocks may touch, and leave as they were.
-pub(super) const SPARE_COLUMNS: usize = 2 * MAX_BLOCK;
-
-/// The quickest product for factors of so many words: the one whose blocks need the least padding.
-pub(super) fn product_for(width: usize) -> AddProduct {
-    match width.div_ceil(width.div_ceil(MAX_BLOCK)) {
-        ..=5 => add_in_blocks::<5>,
-        6 => add_in_blocks::<6>,
-        7 => add_in_blocks::<7>,
-        8 => add_in_blocks::<8>,
-        _ => add_in_blocks::<MAX_BLOCK>,
-    }
-}
-
-fn add_in_blocks<const N: usize>(columns: &mut [WideSum], a: &[u64], b: &[u64]) {
-    if 2 * a.len().min(b.len()) < N {
-        return add_product(columns, a, b);
-    }
-    for (i, a) in a.chunks(N).enumerate() {
-        let a = padded::<N>(a);
-        for (j, b) in b.chunks(N).enumerate() {
-            add_block(&mut columns[(i + j) * N..], &a, &padded::<N>(b));
-        }
-    }
-}
-
-/// Comba's product, unrolled: each column is loaded once, and stays in registers for its products.
-#[inline(always)]
-pub(super) fn add_block<const N: usize>(columns: &mut [WideSum], a: &[u64; N], b: &[u64; N]) {
-    let columns = &mut columns[..2 * N - 1];
-    macro_rules! each_column {
-        ($($k:literal)*) => {$(
-            if let Some(column) = columns.get_mut($k) {
-                let mut sum = *column;
-                for i in ($k + 1usize).saturating_sub(N)..N.min($k + 1) {
-                    sum.add_product(a[i], b[$k - i]);
-                }
-                *column = sum;
-            }
-        )*};
-    }
-    each_column!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
-}
-
 /// Carries `columns` into `words`, which must be enough to hold their value.
 #[inline(always)]
 pub(super) fn carry(columns: &[WideSum], words: &mut [u64]) {

@@ -6,6 +6,7 @@ use crate::machine::rates::rates;
 use crate::machine::tuning::FOLD_UP_TO_DEGREE;
 use crate::matrix::model::{Model, real};
 use crate::method::moves::over_squarings;
+use crate::polynomial::MAX_TABLE_DEGREE;
 use crate::ring::Arithmetic;
 use num_bigint::BigUint;
 
@@ -25,7 +26,10 @@ pub(super) fn remainder_cost(
     let (PolynomialSize { degree, words: short, .. }, arithmetic) = (size, model.arithmetic);
     if !arithmetic.is_exact() {
         let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
-        let step = arithmetic.convolutions_seconds(degree, short, (5.0, 3.0), 2.0);
+        let step = match degree <= MAX_TABLE_DEGREE as f64 {
+            true => arithmetic.dots_seconds(2.0 * degree, 0.75 * degree, (short, short)),
+            false => arithmetic.convolutions_seconds(degree, short, (5.0, 3.0), 2.0),
+        };
         return Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree))
             .repeated(squarings);
     }
