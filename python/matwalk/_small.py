@@ -10,7 +10,7 @@ from typing import Any
 from ._native import small_power
 
 # The native path takes no larger matrix.
-_MAX_SIZE = 16
+_MAX_SIZE = 64
 
 # Python's own gcd, which takes quadratic time, reduces the fractions.
 _MAX_DENOMINATOR_BITS = 2000

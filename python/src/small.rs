@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 
 /// The largest matrices that the library powers on the calling thread: exactly, and modulo a word.
-const MAX_SIZE: usize = 16;
+const MAX_SIZE: usize = 64;
 const MAX_MODULAR_SIZE: usize = 12;
 
 /// The power of a short list of lists of `int`, or `None` for anything that needs the long way.

@@ -371,7 +371,8 @@ impl Formula {
 /// A value under the modulus, if there is one.
 fn reduced(value: BigInt, options: &Options) -> BigInt {
     match &options.modulus {
-        Some(modulus) => value.mod_floor(modulus),
-        None => value,
+        Some(modulus) if value.magnitude() >= modulus.magnitude() => value.mod_floor(modulus),
+        Some(modulus) if value < BigInt::ZERO => value + modulus,
+        _ => value,
     }
 }

@@ -1,7 +1,7 @@
 //! Building a graph from a start state and a rule, by breadth-first search within the limits.
 
 use super::Graph;
-use super::board::limits::{MAX_ARCS, MAX_VERTICES};
+use super::limits::{MAX_ARCS, MAX_VERTICES};
 use crate::matrix::sparse::Triplets;
 use crate::report::{size, span};
 use crate::{Error, Options, Result};

@@ -26,6 +26,16 @@ impl Labels {
         }
     }
 
+    /// The label, if it is stored as a number.
+    #[inline]
+    pub(super) fn number(&self, vertex: usize) -> Option<u64> {
+        match self {
+            Self::From(first) => Some(first + vertex as u64),
+            Self::Numbers(numbers) => Some(numbers[vertex]),
+            Self::Names(_) | Self::Aliased { .. } => None,
+        }
+    }
+
     /// The vertex with this label, among the first `count`.
     pub(super) fn find(&self, label: &str, count: usize) -> Option<usize> {
         match self {

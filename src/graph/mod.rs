@@ -5,6 +5,7 @@ mod build;
 mod explore;
 mod inverse;
 pub(crate) mod labels;
+pub(crate) mod limits;
 mod named;
 mod own_ends;
 pub(crate) mod puzzle;
@@ -14,7 +15,7 @@ pub(crate) mod tilings;
 pub(crate) mod vector;
 pub(crate) mod words;
 
-use crate::graph::board::{Board, limits};
+use crate::graph::board::Board;
 use crate::matrix::rational::{RationalMatrix, common_denominator, map_values};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::number::excerpt;
@@ -110,6 +111,12 @@ impl Graph {
     pub fn label(&self, vertex: usize) -> Cow<'_, str> {
         assert!(vertex < self.vertex_count(), "there is no vertex {vertex}");
         self.labels.get(vertex)
+    }
+
+    /// A vertex's label, if it is stored as a number.
+    #[inline]
+    pub(crate) fn number(&self, vertex: usize) -> Option<u64> {
+        self.labels.number(vertex)
     }
 
     /// Every label, in the order of the matrix.

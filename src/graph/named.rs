@@ -2,7 +2,8 @@
 
 use super::labels::Labels;
 use super::{Graph, require_vertices};
-use crate::graph::board::{Board, limits};
+use crate::graph::board::Board;
+use crate::graph::limits;
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Options, Piece, Result};

@@ -3,7 +3,7 @@
 //! A breadth-first search from the solved position reaches half of all arrangements, and numbers
 //! them as it goes. It costs a hash look-up for each arc.
 
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::matrix::sparse::Triplets;
 use crate::{Error, Graph, Options, Result};
 use rustc_hash::FxHashMap;

@@ -4,20 +4,40 @@
 
 use super::fork::fork;
 use crate::progress::{Interrupted, Progress};
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
+
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work` with all of these loops on the calling thread, so that no pool is started or woken.
+pub(crate) fn alone<T>(work: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_ALONE.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_ALONE.replace(true));
+    work()
+}
 
 /// How many threads can really work at once: those of the pool, as far as the machine has cores.
 pub(crate) fn usable() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    rayon::current_num_threads().min(*CORES.get_or_init(cores))
+    if IS_ALONE.get() { 1 } else { rayon::current_num_threads().min(*CORES.get_or_init(cores)) }
 }
 
 fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
     /// Tasks may be uneven, so there are this many shares for each thread.
     const SHARES: usize = 16;
+    if IS_ALONE.get() {
+        return (0..count).for_each(task);
+    }
     in_halves(0..count, (count / (SHARES * rayon::current_num_threads())).max(1), task);
 }
 
@@ -37,7 +57,7 @@ pub(crate) fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if !parallel {
+    if !parallel || IS_ALONE.get() {
         return (a(), b());
     }
     let (mut a, mut b, mut first, mut second) = (Some(a), Some(b), None, None);
@@ -88,7 +108,7 @@ pub(crate) fn pipeline<T: Send, E>(
     mut take: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     const AHEAD_FOR_EACH_THREAD: usize = 4;
-    if count < 2 {
+    if count < 2 || usable() == 1 {
         return (0..count).map(make).try_for_each(take);
     }
     let (group, mut ready) = (AHEAD_FOR_EACH_THREAD * usable(), Vec::new());

@@ -2,14 +2,31 @@
 //!
 //! Entries that provably fit 128 bits are squared as machine integers. Otherwise xⁿ is reduced
 //! modulo the characteristic polynomial, which by Cayley and Hamilton makes Aⁿ a combination of the
-//! first d powers of A. A step then costs d² long products where squaring costs d³.
+//! first d powers of A. A step then costs d² long products where squaring costs d³. Larger matrices
+//! with short entries are squared modulo small primes.
 
+use super::multimodular::Multimodular;
+use super::sparse::Triplets;
+use crate::machine::threads;
+use crate::progress::Progress;
+use crate::ring::Notation;
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 use std::ops::{AddAssign, Mul};
 
-const MAX_SIZE: usize = 16;
+const MAX_SIZE: usize = 64;
+
+/// Up to these sizes, machine integers and the characteristic polynomial can beat small primes.
+const MAX_SIZE_IN_WORDS: usize = 10;
+const MAX_SIZE_BY_POLYNOMIAL: usize = 16;
+
+/// Small primes cost the square of the entries' length, so the polynomial wins from so many bits
+/// for each row.
+const POLYNOMIAL_FROM_BITS_A_ROW: f64 = 64.0;
+
+/// The multiply-adds that small primes may take, which is a few milliseconds.
+const MAX_PRODUCTS: f64 = 3e7;
 
 /// Past this many bits in a row of the answer, the engine's transform is quicker.
 const MAX_ROW_BITS: u64 = 60_000;
@@ -23,7 +40,7 @@ const ROOM: f64 = 126.0;
 
 /// A small square matrix to a power, if the answer is short. Otherwise it is `None`.
 ///
-/// This ends within about a millisecond and uses no other thread, so it suits a caller that must not
+/// This ends within a few milliseconds and uses no other thread, so it suits a caller that must not
 /// block. [`power`](crate::power) tries it first.
 ///
 /// ```
@@ -63,16 +80,45 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
         let entries = matrix.entries.iter().map(BigInt::to_i128).collect::<Option<_>>()?;
         Some(Square { size, entries })
     };
-    if bits <= ROOM {
+    if bits <= ROOM && (size <= MAX_SIZE_IN_WORDS || exponent == 0) {
         return Some(words()?.squared_to(exponent).entries.into_iter().map(Into::into).collect());
     }
     // A coefficient is under 2^d times the bound on Aᵈ, and Newton's sums are under d² times that.
     let newton_bits = (growth + 1.0) * size as f64 + 2.0 * (size as f64).log2();
-    if newton_bits <= ROOM {
+    let has_polynomial = newton_bits <= ROOM && size <= MAX_SIZE_BY_POLYNOMIAL;
+    let is_long =
+        size <= MAX_SIZE_FOR_LONG_ENTRIES || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
+    if has_polynomial && is_long {
         return by_cayley_hamilton(&words()?, exponent);
     }
+    if size > MAX_SIZE_FOR_LONG_ENTRIES {
+        return by_small_primes(matrix, exponent, bits);
+    }
     let is_short = bits * (size * size) as f64 <= MAX_ROW_BITS as f64;
-    (size <= MAX_SIZE_FOR_LONG_ENTRIES && is_short).then(|| matrix.squared_to(exponent).entries)
+    is_short.then(|| matrix.squared_to(exponent).entries)
+}
+
+/// No entry of the power has over so many `bits`.
+fn by_small_primes(matrix: Square<BigInt>, exponent: u64, bits: f64) -> Option<Vec<BigInt>> {
+    /// The squarings before the last, and the changes of basis, add about as much again.
+    const LEVELS: f64 = 2.0;
+    let (size, primes) = (matrix.size, bits / Multimodular::PRIME_BITS + 1.0);
+    let products = LEVELS * (size * size) as f64 * primes * (size as f64 + primes);
+    (exponent > 0 && products <= MAX_PRODUCTS).then_some(())?;
+    let (mut triplets, mut entries) = (Triplets::default(), Vec::with_capacity(size * size));
+    for (at, entry) in matrix.entries.into_iter().enumerate().filter(|(_, entry)| !entry.is_zero())
+    {
+        triplets.push_wide(at / size, at % size, entry);
+    }
+    let outcome = threads::alone(|| {
+        let mut base = Multimodular::new(&triplets.build(size, size), false, Progress::none())?;
+        let power = base.power(&exponent.into(), Progress::none())?;
+        power.write(Notation::Binary, Progress::none(), &mut |count| {
+            entries.push(count.to_bigint());
+            Ok(())
+        })
+    });
+    outcome.ok().map(|()| entries)
 }
 
 #[derive(Clone)]
@@ -194,7 +240,7 @@ mod tests {
     fn every_route_agrees_with_repeated_multiplication() {
         let (mut rng, mut answered) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..300 {
-            let size = *rng.choice(&[1, 2, 2, 3, 4, 5, 7]).unwrap();
+            let size = *rng.choice(&[1, 2, 2, 3, 4, 5, 7, 11]).unwrap();
             let most = 1i64 << rng.choice([0, 1, 2, 12, 15, 20, 28, 39, 60, 62]).unwrap();
             let (is_extreme, is_triangular) = (rng.u8(..4) == 0, rng.u8(..4) == 0);
             let matrix = DMatrix::from_fn(size, size, |row, column| match is_extreme {

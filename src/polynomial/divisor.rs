@@ -4,6 +4,7 @@
 //! result instead of d. Each bit costs d² products for the square, in which each coefficient is
 //! transformed once, and d² short products for the reduction.
 
+use super::{binomials, product};
 use crate::machine::tuning::{
     FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, THREADS_FROM_TERMS,
 };
@@ -27,7 +28,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
         Self { ring, tail, one: ring.small(1) }
     }
 
-    fn degree(&self) -> usize {
+    pub(super) fn degree(&self) -> usize {
         self.tail.len()
     }
 
@@ -81,7 +82,25 @@ impl<'a, R: Ring> Divisor<'a, R> {
         self.reduce(monomial)
     }
 
+    pub(super) fn product(&self, a: &[R::Element], b: &[R::Element]) -> Vec<R::Element> {
+        self.reduce(product(self.ring, a, b))
+    }
+
     pub(super) fn power_of_x(
+        &self,
+        n: &BigUint,
+        progress: Progress<'_>,
+    ) -> Result<Vec<R::Element>, Interrupted> {
+        if R::GROWS
+            && binomials::suits(n, self.degree())
+            && let Some(power) = binomials::power_of_x(self.ring, self, n, progress)?
+        {
+            return Ok(power);
+        }
+        self.power_by_squaring(n, progress)
+    }
+
+    pub(super) fn power_by_squaring(
         &self,
         n: &BigUint,
         progress: Progress<'_>,

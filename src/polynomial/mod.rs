@@ -4,6 +4,7 @@
 //! Σ m\[i\] a(n + i) = 0, so its factors of x delay where that recurrence starts.
 
 pub(crate) mod berlekamp_massey;
+pub(crate) mod binomials;
 mod divisor;
 pub(crate) mod halving;
 pub(crate) mod integer_polynomial;

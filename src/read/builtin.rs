@@ -2,8 +2,8 @@
 
 use super::document::counted;
 use super::reading::Reading;
-use crate::graph::board::{Board, limits};
 use crate::graph::puzzle;
+use crate::graph::{board::Board, limits};
 use crate::number::excerpt;
 use crate::{Error, Graph, Options, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};

@@ -3,6 +3,7 @@
 //! Such a line is two or three short integers with one space between them. Reading stops at any other
 //! line, which is left to the general reader, and that is also the plain twin of this one.
 
+use super::plain_integer;
 use crate::machine::threads;
 use crate::matrix::sparse::Triplets;
 
@@ -99,6 +100,9 @@ impl Coordinates {
 #[inline(always)]
 fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
     let window: &[u8; 19] = text.get(start..)?.first_chunk()?;
+    if let Some((value, length)) = plain_integer::short(*window.first_chunk()?) {
+        return (window[length] == end).then_some((value as i64, start + length + 1));
+    }
     let mut value = 0i64;
     for (length, &byte) in window.iter().enumerate() {
         if !byte.is_ascii_digit() {

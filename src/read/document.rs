@@ -4,7 +4,7 @@
 
 use super::format::InputFormat;
 use super::input;
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::{Error, Options, Result};
 use std::fmt::Display;
 

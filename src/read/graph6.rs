@@ -3,7 +3,7 @@
 
 use super::document::{Conventions, counted, starts_with};
 use super::reading::Reading;
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::graph::require_vertices;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::{Error, Graph, Result};

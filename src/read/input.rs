@@ -1,7 +1,7 @@
 //! Files and standard input, opened, unpacked and read whole within the limits.
 
 use super::{decode, unpack};
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::{Error, Options, Result};
 use std::fs::File;
 use std::io::{self, Cursor, Read};

@@ -4,7 +4,7 @@
 use super::document::{Document, counted};
 use super::entry::{Entries, Entry, small_integer};
 use super::reading::Reading;
-use crate::graph::{board::limits, labels::Labels, require_vertices};
+use crate::graph::{labels::Labels, limits, require_vertices};
 use crate::matrix::rational::RationalTriplets;
 use crate::{Error, Graph, Result};
 use rayon::slice::ParallelSliceMut;

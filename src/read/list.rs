@@ -1,7 +1,7 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
 use super::{decode, input, list_fractions, plain_integer};
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::{Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
@@ -90,7 +90,8 @@ impl List {
     }
 
     fn with_plain_fractions(&self) -> Result<Cow<'_, Self>> {
-        if !self.text.contains([';', '\\', 'F', 'R']) {
+        let marks = [b';', b'\\', b'F', b'R'];
+        if marks.iter().all(|&mark| memchr::memchr(mark, self.text.as_bytes()).is_none()) {
             return Ok(Cow::Borrowed(self));
         }
         let text = list_fractions::plainly(&self.text);
@@ -160,6 +161,9 @@ impl List {
     /// A plain list with two numbers on each line differs in that commas end its lines, or its first
     /// column moves by no even steps.
     fn progression(&self) -> Result<Option<(BigInt, BigInt)>> {
+        if !self.text.trim().contains('\n') {
+            return Ok(None);
+        }
         let is_pair = |line: &(usize, &str)| fields(line.1).take(3).count() == 2;
         let pairs = self.lines().filter(is_pair).count();
         let is_wrapped = || self.lines().any(|line| line.1.ends_with(','));

@@ -56,7 +56,11 @@ pub(super) fn read(document: Document) -> Result<Reading> {
     let (size, promised) = banner.sizes(sizes).map_err(|error| document.locate(sizes, error))?;
     // An entry takes at least two bytes, whatever the header promises.
     let mirrors = if banner.symmetry == Symmetry::General { 1.0 } else { 2.0 };
-    document.admit(size, promised.min(rest.len() / 2) as f64 * mirrors)?;
+    let arcs = promised.min(rest.len() / 2) as f64 * mirrors;
+    match banner.has_values {
+        true => document.admit(size, arcs)?,
+        false => document.admit_unweighted(size, arcs, 0.0)?,
+    }
     let (symmetry, pattern) = (banner.symmetry, document.conventions.pattern);
     let triplets = RationalTriplets::default();
     let mut filling = Filling { size, symmetry, pattern, triplets, listed: 0, sides: [false; 2] };

@@ -6,7 +6,7 @@ use super::links::{Links, Repeats};
 use super::network::with_aliases;
 use super::reading::Reading;
 use crate::Result;
-use crate::graph::{board::limits, labels::Labels, require_vertices};
+use crate::graph::{labels::Labels, limits, require_vertices};
 use crate::number::excerpt;
 use rustc_hash::FxHashSet;
 use std::iter::Peekable;

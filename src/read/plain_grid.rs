@@ -7,7 +7,7 @@
 use super::document::Document;
 use super::input;
 use super::plain_integer::{self, Integer};
-use crate::graph::board::limits;
+use crate::graph::limits;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::{Error, Result};
 use num_bigint::BigInt;

@@ -45,17 +45,31 @@ pub(super) fn leading(text: &[u8]) -> Option<(Integer, &[u8])> {
     Some((value, rest))
 }
 
+/// The value and the length of the one to seven digits that `bytes` starts with.
+#[inline(always)]
+pub(super) fn short(bytes: [u8; 8]) -> Option<(u64, usize)> {
+    let length @ 1..8 = leading_digits(bytes) else { return None };
+    let zeros = (u64::from(b'0') * EACH_BYTE) >> (8 * length);
+    let padded = u64::from_le_bytes(bytes) << (8 * (8 - length)) | zeros;
+    Some((eight_digits(padded.to_le_bytes()), length))
+}
+
+#[inline(always)]
+fn leading_digits(bytes: [u8; 8]) -> usize {
+    // A digit is now 0 to 9. Any other byte has its top bit set, or gets it by the addition, whose
+    // carries spoil only the bytes after the first such one.
+    let values = u64::from_le_bytes(bytes) ^ (u64::from(b'0') * EACH_BYTE);
+    let others = (values | values.wrapping_add((0x80 - 10) * EACH_BYTE)) & (0x80 * EACH_BYTE);
+    others.trailing_zeros() as usize / 8
+}
+
 /// How many digits `text` starts with.
 #[inline(always)]
 fn count_digits(text: &[u8]) -> usize {
     let (chunks, tail) = text.as_chunks::<8>();
     for (whole, chunk) in chunks.iter().enumerate() {
-        // A digit is now 0 to 9. Any other byte has its top bit set, or gets it by the addition,
-        // whose carries spoil only the bytes after the first such one.
-        let values = u64::from_le_bytes(*chunk) ^ (u64::from(b'0') * EACH_BYTE);
-        let others = (values | values.wrapping_add((0x80 - 10) * EACH_BYTE)) & (0x80 * EACH_BYTE);
-        if others != 0 {
-            return 8 * whole + others.trailing_zeros() as usize / 8;
+        if let length @ ..8 = leading_digits(*chunk) {
+            return 8 * whole + length;
         }
     }
     8 * chunks.len() + tail.iter().take_while(|byte| byte.is_ascii_digit()).count()

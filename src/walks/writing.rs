@@ -3,7 +3,7 @@
 use super::ends::Ends;
 use super::{Per, Shape, Walks};
 use crate::engine;
-use crate::write::list::{ListWriter, write_count};
+use crate::write::list::{ListKey, ListWriter, write_count};
 use crate::write::{TableStyle, TableWriter, require_fractions};
 use crate::{Error, Format, Result};
 use num_bigint::BigInt;
@@ -43,7 +43,11 @@ impl Walks<'_> {
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
         let ends = self.ends(Shape::Each(per))?;
-        let labels = ends.side(per).labels(self.graph);
+        let key = |&vertex: &usize| match self.graph.number(vertex) {
+            Some(number) => ListKey::Number(number),
+            None => ListKey::Text(self.graph.label(vertex).into_owned()),
+        };
+        let labels = ends.side(per).vector.vertices.iter().map(key);
         let mut writer = ListWriter::by_label(format, labels, self.summary, &mut out)?;
         self.spell(Shape::Each(per), format, |number| writer.entry(number))?;
         writer.finish()

@@ -3,6 +3,7 @@
 use super::{label, latex, require_readable, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
+use std::borrow::Cow;
 use std::io::Write;
 
 /// Checks that a lone count can take `format`, and gives what writes one.
@@ -26,23 +27,39 @@ fn write_number(number: &[u8], summarise: bool, out: &mut dyn Write) -> Result<(
     Ok(if summarise { out.write_all(&summary(number)) } else { out.write_all(number) }?)
 }
 
+/// What a line of a list starts with. A number needs no quoting, and no room on the heap.
+pub(crate) enum ListKey {
+    Number(u64),
+    Text(String),
+}
+
+impl From<ListKey> for String {
+    fn from(key: ListKey) -> Self {
+        match key {
+            ListKey::Number(number) => number.to_string(),
+            ListKey::Text(text) => text,
+        }
+    }
+}
+
 /// Takes a list's counts in order. It writes nothing before the first.
 pub(crate) struct ListWriter<'a> {
     out: &'a mut dyn Write,
     format: Format,
-    keys: Box<dyn Iterator<Item = String> + 'a>,
+    keys: Box<dyn Iterator<Item = ListKey> + 'a>,
     /// The keys again, for JSON, which lists them apart.
-    again: Box<dyn Iterator<Item = String> + 'a>,
+    again: Box<dyn Iterator<Item = ListKey> + 'a>,
     /// What one key is called in CSV, and all of them in JSON.
     names: (&'static str, &'static str),
     summarise: bool,
     written: usize,
+    line: Vec<u8>,
 }
 
 impl<'a> ListWriter<'a> {
     pub(crate) fn by_label(
         format: Format,
-        labels: impl Iterator<Item = String> + Clone + 'a,
+        labels: impl Iterator<Item = ListKey> + Clone + 'a,
         summarise: bool,
         out: &'a mut dyn Write,
     ) -> Result<Self> {
@@ -57,12 +74,15 @@ impl<'a> ListWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         let indices = std::iter::successors(Some(first), move |index| Some(index + &step));
-        Self::new(format, indices.map(|index| index.to_string()), ("n", "indices"), summarise, out)
+        let key = |index: BigInt| {
+            u64::try_from(&index).map_or_else(|_| ListKey::Text(index.to_string()), ListKey::Number)
+        };
+        Self::new(format, indices.map(key), ("n", "indices"), summarise, out)
     }
 
     fn new(
         format: Format,
-        keys: impl Iterator<Item = String> + Clone + 'a,
+        keys: impl Iterator<Item = ListKey> + Clone + 'a,
         names: (&'static str, &'static str),
         summarise: bool,
         out: &'a mut dyn Write,
@@ -78,6 +98,7 @@ impl<'a> ListWriter<'a> {
             names,
             summarise,
             written: 0,
+            line: Vec::new(),
         })
     }
 
@@ -95,24 +116,50 @@ impl<'a> ListWriter<'a> {
 
     /// The next count, as ASCII decimal.
     pub(crate) fn entry(&mut self, number: &[u8]) -> Result<()> {
-        let before = if self.written == 0 { self.opening() } else { String::new() };
-        let comma = if self.written == 0 { "" } else { ", " };
-        let mut key = || self.keys.next().expect("each count has a key");
-        let after = match self.format {
-            Format::Text | Format::Plain => {
-                self.out.write_all(label::terminal(&key()).as_bytes())?;
-                self.out.write_all(b" ").map(|()| "\n")
-            }
-            Format::Csv | Format::Tsv => {
-                write!(self.out, "{before}{}{}", label::csv(&key()), self.format.delimiter())
-                    .map(|()| "\n")
-            }
-            Format::Json => write!(self.out, "{before}{comma}\"").map(|()| "\""),
-            _ => write!(self.out, "{before}{comma}").map(|()| ""),
-        }?;
+        /// A longer count is not copied into its line.
+        const SHORT: usize = 40;
+        self.begin_line();
+        let after: &[u8] = match self.format {
+            Format::Text | Format::Plain | Format::Csv | Format::Tsv => b"\n",
+            Format::Json => b"\"",
+            _ => b"",
+        };
         self.written += 1;
+        if number.len() <= SHORT {
+            self.line.extend_from_slice(number);
+            self.line.extend_from_slice(after);
+            return Ok(self.out.write_all(&self.line)?);
+        }
+        self.out.write_all(&self.line)?;
         write_number(number, self.summarise, self.out)?;
-        Ok(self.out.write_all(after.as_bytes())?)
+        Ok(self.out.write_all(after)?)
+    }
+
+    /// Sets the line to what stands before the next count.
+    fn begin_line(&mut self) {
+        self.line.clear();
+        if self.written == 0 {
+            self.line.extend(self.opening().bytes());
+        }
+        match self.format {
+            Format::Text | Format::Plain => self.push_key(label::terminal, " "),
+            Format::Csv | Format::Tsv => self.push_key(label::csv, self.format.delimiter()),
+            _ if self.written > 0 => self.line.extend(b", "),
+            _ => {}
+        }
+        if self.format == Format::Json {
+            self.line.push(b'"');
+        }
+    }
+
+    fn push_key(&mut self, quoted: fn(&str) -> Cow<'_, str>, separator: &str) {
+        match self.keys.next().expect("each count has a key") {
+            ListKey::Number(number) => {
+                self.line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            }
+            ListKey::Text(text) => self.line.extend_from_slice(quoted(&text).as_bytes()),
+        }
+        self.line.extend(separator.bytes());
     }
 
     pub(crate) fn finish(self) -> Result<()> {
@@ -121,7 +168,7 @@ impl<'a> ListWriter<'a> {
         }
         Ok(match self.format {
             Format::Json => {
-                let keys = label::json_list(self.again.take(self.written));
+                let keys = label::json_list(self.again.take(self.written).map(String::from));
                 writeln!(self.out, "], \"{}\": {keys}}}", self.names.1)
             }
             Format::Gp => writeln!(self.out, "]"),

@@ -13,14 +13,18 @@ use super::factors::Factorization;
 use super::notation::{Dialect, sum};
 use super::{Evidence, Formula, Growth, GrowthKind, WAY_OUT, cost};
 use crate::machine::cost::Cost;
+use crate::machine::threads;
 use crate::polynomial::lift::most_bits;
 use crate::report::span;
 use crate::{Format, Plan, Rational, Result};
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use serde_json::Value;
 use std::f64::consts::LOG10_2;
 use std::io::{self, Write};
+
+/// From this order, the lists of a formula are worth a thread each.
+const THREADS_FROM_ORDER: usize = 1000;
 
 impl Formula {
     /// Refuses a format that [`Self::write`] would, before any work is done.
@@ -165,25 +169,23 @@ impl Page<'_> {
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {
         let (formula, roots) = (self.formula, self.roots.as_ref());
-        let strings = |values: &[Rational]| {
-            let mut list = String::from("[");
-            for (place, value) in values.iter().enumerate() {
-                list.extend([
-                    if place == 0 { "\"" } else { ",\"" },
-                    &self.notation.number(value),
-                    "\"",
-                ]);
-            }
-            list + "]"
+        let list = |at: usize| match at {
+            0 => json_numbers(&formula.rational_numerator()),
+            1 => json_numbers(&self.signature),
+            2 => json_numbers(&self.initial),
+            _ => json_numbers(&formula.rational_denominator()),
         };
+        let lists = threads::map(self.signature.len() >= THREADS_FROM_ORDER, 4, list);
+        let [numerator, signature, initial, denominator] =
+            lists.try_into().expect("there are four");
         let text = |value: Option<String>| Value::from(value).to_string();
         let mut fields = vec![
-            ("signature", strings(&self.signature)),
+            ("signature", signature),
             ("holds_from", formula.holds_from().to_string()),
             ("offset", formula.offset.to_string()),
-            ("initial", strings(&self.initial)),
-            ("numerator", strings(&formula.rational_numerator())),
-            ("denominator", strings(&formula.rational_denominator())),
+            ("initial", initial),
+            ("numerator", numerator),
+            ("denominator", denominator),
             ("proved", formula.is_proved().to_string()),
             ("growth", text(roots.map(|roots| roots.growth.rate().into()))),
             ("growth_kind", text(roots.map(|roots| roots.growth.kind().to_string()))),
@@ -256,4 +258,18 @@ impl Page<'_> {
             earlier.filter_map(|(c, back)| self.notation.share(c, &[&format!("a(n-{back})")]));
         format!("a(n) = {}", sum(&earlier.collect::<Vec<_>>()))
     }
+}
+
+/// A JSON list of strings, which hold numbers of any length.
+fn json_numbers(values: &[Rational]) -> String {
+    let (mut list, mut digits) = (String::from("["), itoa::Buffer::new());
+    for (place, value) in values.iter().enumerate() {
+        list.push_str(if place == 0 { "\"" } else { ",\"" });
+        match value.numer().to_i64().filter(|_| value.is_integer()) {
+            Some(word) => list.push_str(digits.format(word)),
+            None => list.push_str(&Dialect::of(Format::Json).number(value)),
+        }
+        list.push('"');
+    }
+    list + "]"
 }

@@ -1,9 +1,9 @@
 //! Boards and pieces: which cell reaches which. Nothing here knows of labels or files.
 
-pub(crate) mod limits;
 mod moves;
 mod piece;
 
+use crate::graph::limits;
 use crate::{Error, Result};
 
 pub use piece::Piece;

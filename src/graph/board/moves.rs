@@ -3,9 +3,10 @@
 //! Each step of the piece is tried from each cell, so the cost is cells times steps, plus the arcs.
 //! Steps that land on the same cell make one arc.
 
+use super::Board;
 use super::piece::PieceStep;
-use super::{Board, limits};
 use crate::Result;
+use crate::graph::limits;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const GAP: u32 = u32::MAX;

@@ -4,8 +4,8 @@
 //! few cells together are quicker, though a whole row of a wide strip is far slower.
 
 use crate::graph::Graph;
-use crate::graph::board::limits::MAX_ARCS;
 use crate::graph::explore::Arc;
+use crate::graph::limits::MAX_ARCS;
 use crate::matrix::sparse::{SparseMatrix, Triplets, Values};
 use crate::progress::Progress;
 use crate::report::rough;

@@ -12,6 +12,10 @@ use rustc_hash::FxHashMap;
 /// The image of a vertex whose row is empty.
 const NOWHERE: u32 = u32::MAX;
 
+/// Cycles too long for the cache are followed from this many places at once.
+const LEAP: usize = 8;
+const LEAPS_FROM_VERTICES: usize = 1 << 16;
+
 /// The image of each vertex.
 #[derive(Clone, Debug)]
 pub(crate) struct Map(Vec<u32>);
@@ -55,17 +59,22 @@ impl Map {
                 *count += 1;
             }
         }
-        let mut tails = Vec::with_capacity(self.0.len());
-        tails.extend((0..self.0.len() as u32).filter(|&vertex| arriving[vertex as usize] == 0));
-        let mut done = 0;
-        while let Some(&vertex) = tails.get(done) {
-            let image = self.0[vertex as usize];
+        // Each candidate is written and kept only if it is free, which spares a branch.
+        let (mut tails, mut found, mut done) = (vec![0; self.0.len() + 1], 0, 0);
+        for (vertex, &count) in (0..).zip(&arriving) {
+            tails[found] = vertex;
+            found += usize::from(count == 0);
+        }
+        while done < found {
+            let image = self.0[tails[done] as usize];
             if let Some(count) = arriving.get_mut(image as usize) {
                 *count -= 1;
-                tails.extend((*count == 0).then_some(image));
+                tails[found] = image;
+                found += usize::from(*count == 0);
             }
             done += 1;
         }
+        tails.truncate(found);
         (tails, arriving)
     }
 
@@ -92,8 +101,10 @@ impl Map {
             both.clear();
             both.extend(first.iter().map(|&via| *then.get(via as usize).unwrap_or(&NOWHERE)));
         };
-        let (mut power, mut next) = (Vec::from_iter(0..self.0.len() as u32), Vec::new());
-        let bits = usize::BITS - n.leading_zeros();
+        let Some(bits) = n.checked_ilog2() else {
+            return Ok(Self((0..self.0.len() as u32).collect()));
+        };
+        let (mut power, mut next) = (self.0.clone(), Vec::new());
         for bit in (0..bits).rev() {
             progress.squaring(bit.into(), bits.into(), false)?;
             follow(&power, &power, &mut next);
@@ -103,6 +114,22 @@ impl Map {
             }
         }
         Ok(Self(power))
+    }
+
+    /// Lists the cycle from `start`. With the map's power [`LEAP`], that many reads overlap.
+    fn list_cycle(&self, start: u32, leaps: Option<&Self>, cycle: &mut Vec<u32>) {
+        cycle.clear();
+        let mut next = start;
+        loop {
+            cycle.push(next);
+            next = match leaps.zip(cycle.len().checked_sub(LEAP)) {
+                Some((leaps, earlier)) => leaps.0[cycle[earlier] as usize],
+                None => self.0[next as usize],
+            };
+            if next == start {
+                return;
+            }
+        }
     }
 
     /// For an exponent that takes every vertex onto a cycle, or nowhere.
@@ -116,15 +143,15 @@ impl Map {
         let (size, (tails, mut is_waiting)) = (self.0.len(), self.tails());
         let (mut power, mut behind) = (vec![NOWHERE; size], vec![0; size]);
         let (mut cycle, mut turns) = (Vec::new(), FxHashMap::default());
+        let has_long_cycles = size - tails.len() >= LEAPS_FROM_VERTICES.max(size / LEAP);
+        let leaps = has_long_cycles.then(|| self.power_by_doubling(LEAP, progress.part(0.0, 0.3)));
+        let leaps = leaps.transpose()?;
         progress.report(0.3)?;
         for start in 0..size {
             if is_waiting[start] == 0 {
                 continue;
             }
-            cycle.clear();
-            let onward =
-                |&vertex: &u32| Some(self.0[vertex as usize]).filter(|&v| v != start as u32);
-            cycle.extend(std::iter::successors(Some(start as u32), onward));
+            self.list_cycle(start as u32, leaps.as_ref(), &mut cycle);
             let turn = *turns.entry(cycle.len()).or_insert_with(|| {
                 (n % cycle.len()).to_usize().expect("a remainder is under its divisor")
             });
@@ -165,5 +192,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn long_cycles_turn_as_doubling_turns_them() {
+        let (mut rng, size) = (fastrand::Rng::with_seed(2), 2 * LEAPS_FROM_VERTICES);
+        let mut images = Vec::from_iter(0..size as u32);
+        rng.shuffle(&mut images[..size - 99]);
+        (0..9).for_each(|length| images[size - 99 + 11 * length..][..length + 3].rotate_left(1));
+        images.extend((0..500).map(|_| rng.u32(..size as u32 + 500)));
+        let (map, n, none) = (Map(images), 123_456_789, Progress::none());
+        assert!(map.power(&n.into(), none).unwrap().0 == map.power_by_doubling(n, none).unwrap().0);
     }
 }

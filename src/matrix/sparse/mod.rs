@@ -6,6 +6,7 @@ pub(crate) mod meeting;
 pub(crate) mod rows;
 pub(crate) mod scalars;
 mod triplets;
+pub(crate) mod wedges;
 
 pub(crate) use triplets::Triplets;
 
@@ -249,15 +250,19 @@ impl SparseMatrix {
     }
 
     /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
+    /// That no mirror was taken from the next row is checked at the end.
     fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
         let SparseStorage { starts, columns, .. } = &*self.0;
-        let mut unmatched = Vec::from_iter(starts.windows(2).map(|ends| ends[0]..ends[1]));
+        let mut unmatched = starts.clone();
         (0..self.height()).all(|row| {
-            unmatched[row].clone().all(|entry| {
-                let mirror = unmatched[columns[entry] as usize].next();
-                mirror.is_some_and(|at| columns[at] as usize == row && same_value(entry, at))
-            })
-        })
+            let (first, end) = (unmatched[row], starts[row + 1]);
+            let is_matched = |entry: usize| {
+                let next = &mut unmatched[columns[entry] as usize];
+                let mirror = std::mem::replace(next, *next + 1);
+                columns.get(mirror) == Some(&(row as u32)) && same_value(entry, mirror)
+            };
+            (first..end).all(is_matched)
+        }) && unmatched.iter().zip(&starts[1..]).all(|(next, end)| next <= end)
     }
 
     /// It costs nothing to transpose back, or to transpose a symmetric matrix again.

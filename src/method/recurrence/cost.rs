@@ -6,9 +6,12 @@ use crate::machine::rates::rates;
 use crate::machine::tuning::FOLD_UP_TO_DEGREE;
 use crate::matrix::model::{Model, real};
 use crate::method::moves::over_squarings;
-use crate::polynomial::MAX_TABLE_DEGREE;
-use crate::ring::Arithmetic;
+use crate::polynomial::{MAX_TABLE_DEGREE, binomials};
+use crate::ring::{Arithmetic, LIMB_BITS};
 use num_bigint::BigUint;
+
+/// Finding a binomial coefficient and changing its radix take about as long as so many products.
+const CONVERSION_PRODUCTS: f64 = 20.0;
 
 /// What a polynomial with residues for coefficients takes, while its products are under way.
 pub(super) fn residue_bytes(arithmetic: &Arithmetic, degree: f64) -> f64 {
@@ -32,6 +35,13 @@ pub(super) fn remainder_cost(
         };
         return Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree))
             .repeated(squarings);
+    }
+    if binomials::suits(n, degree as usize) {
+        let words = model.words(real(n) * stride);
+        let terms = (words * LIMB_BITS / n.bits() as f64 + 1.0).min(degree);
+        let seconds =
+            arithmetic.dots_seconds(terms * (degree + CONVERSION_PRODUCTS), 1.0, (words, words));
+        return Cost::serial(seconds, 3.0 * (degree + 1.0) * arithmetic.bytes(words));
     }
     let is_folded = degree <= FOLD_UP_TO_DEGREE as f64;
     let seconds = over_squarings(n, |k| {

@@ -6,7 +6,7 @@ use crate::machine::cost::Cost;
 use crate::matrix::model::real;
 use crate::method::moves::steps;
 use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
-use crate::polynomial::{self, Divisor, extend, halving, has_fast_series};
+use crate::polynomial::{self, Divisor, binomials, extend, halving, has_fast_series};
 use crate::progress::Progress;
 use crate::ring::{Ring, on_ring};
 use crate::{Method, Plan, Result};
@@ -44,6 +44,12 @@ impl Algorithm for FromRecurrence {
         let (model, size, stride) =
             (problem.answer_model(), problem.polynomial_size(), problem.stride());
         let (index, gap) = (problem.moves.last() / stride, stride as f64);
+        let has_binomials =
+            problem.arithmetic.is_exact() && binomials::suits(&index, size.degree as usize);
+        if has_binomials && !is_form && !is_stepped(problem) {
+            // Halving would take a step for each bit.
+            return None;
+        }
         let (term, longest_sum) = if is_form {
             (form_cost(model, &index, size, gap), size.degree)
         } else {

@@ -16,6 +16,7 @@ use crate::matrix::sparse::accumulator::Accumulator;
 use crate::matrix::sparse::meeting::BothWays;
 use crate::matrix::sparse::rows::Rows;
 use crate::matrix::sparse::scalars::{Scalars, Stop};
+use crate::matrix::sparse::wedges::{Upward, Wedges};
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 
@@ -61,35 +62,17 @@ fn is_simple(matrix: &SparseMatrix) -> bool {
 /// The diagonal of the cube, which is twice the triangles at each vertex.
 fn in_a_simple_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Value>, Stop> {
     let matrix = &job.problem.system.matrix;
-    let (size, two) = (matrix.height(), scalars.small(2));
-    let degrees = Vec::from_iter((0..size).map(|vertex| matrix.span(vertex).len() as u32));
-    let (mut starts, mut heads, mut kept) = (vec![0u32], vec![0; matrix.len() / 2 + 1], 0);
-    for vertex in 0..size {
-        let rank = |vertex: usize| u64::from(degrees[vertex]) << 32 | vertex as u64;
-        for &other in matrix.columns(vertex) {
-            // A branch here would be mispredicted half of the time.
-            heads[kept] = other;
-            kept += usize::from(rank(other as usize) > rank(vertex));
-        }
-        starts.push(kept as u32);
-    }
-    let above = |vertex: usize| &heads[starts[vertex] as usize..starts[vertex + 1] as usize];
-    let make = || (vec![false; size], vec![S::Value::default(); size]);
+    let (size, two, upward) = (matrix.height(), scalars.small(2), Upward::of(matrix));
+    let make = || (Wedges::new(size), vec![S::Value::default(); size]);
     let (load, progress) =
         ((size, work(job.problem)), Progress::of(job.options, "counting triangles"));
     let workspaces =
-        Workers::new(&make).into_workspaces(load, progress, &|(marks, diagonal), part, _| {
+        Workers::new(&make).into_workspaces(load, progress, &|(wedges, diagonal), part, _| {
             for low in part {
-                above(low).iter().for_each(|&other| marks[other as usize] = true);
-                for middle in above(low).iter().map(|&middle| middle as usize) {
-                    for &high in above(middle).iter().filter(|&&high| marks[high as usize]) {
-                        let corners = [low, middle, high as usize];
-                        corners
-                            .into_iter()
-                            .try_for_each(|at| scalars.add(&mut diagonal[at], &two))?;
-                    }
+                for &(middle, high) in wedges.closed_at(&upward, low) {
+                    let corners = [low, middle as usize, high as usize];
+                    corners.into_iter().try_for_each(|at| scalars.add(&mut diagonal[at], &two))?;
                 }
-                above(low).iter().for_each(|&other| marks[other as usize] = false);
             }
             Ok(())
         })?;

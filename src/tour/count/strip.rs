@@ -48,7 +48,7 @@ impl Strip {
 
     /// The count for each length, with no matrix.
     pub fn by_sweep(&self, options: &Options) -> Result<Vec<BigInt>> {
-        let way_out = self.way_out(options);
+        let (options, way_out) = (&*options.started(), self.way_out(options));
         options.admit(&self.sweep_plan(self.digits_kept(options), options.verify), way_out)?;
         let [Some(first), Some(last)] =
             [self.lengths.start(), self.lengths.end()].map(BigInt::to_u32)
