@@ -31,6 +31,9 @@ const MAX_PRODUCTS: f64 = 3e7;
 /// Past this many bits in a row of the answer, the engine's transform is quicker.
 const MAX_ROW_BITS: u64 = 60_000;
 
+/// The most bits in all of an answer that is found by squaring long entries.
+const MAX_SQUARED_BITS: u64 = 100_000;
+
 /// Entries too long for the characteristic polynomial to fit machine integers are squared as they
 /// are, up to this size.
 const MAX_SIZE_FOR_LONG_ENTRIES: usize = 5;
@@ -88,14 +91,23 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
     let has_polynomial = newton_bits <= ROOM && size <= MAX_SIZE_BY_POLYNOMIAL;
     let is_long =
         size <= MAX_SIZE_FOR_LONG_ENTRIES || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
-    if has_polynomial && is_long {
+    // Squaring a triangular 2x2 matrix takes no more products than its polynomial does, and shorter ones.
+    let is_triangular = size == 2 && matrix.entries[1..=2].iter().any(Zero::is_zero);
+    let is_short = bits * (size * size) as f64 <= MAX_SQUARED_BITS as f64;
+    if has_polynomial && is_long && !(is_triangular && is_short) {
         return by_cayley_hamilton(&words()?, exponent);
     }
     if size > MAX_SIZE_FOR_LONG_ENTRIES {
         return by_small_primes(matrix, exponent, bits);
     }
-    let is_short = bits * (size * size) as f64 <= MAX_ROW_BITS as f64;
-    is_short.then(|| matrix.squared_to(exponent).entries)
+    is_short.then_some(())?;
+    // The leading bits of the exponent keep within machine integers.
+    let left = (0..u64::BITS).find(|left| growth * (exponent >> left).max(1) as f64 <= ROOM);
+    let (Some(left), Some(words)) = (left, words()) else {
+        return Some(matrix.squared_to(exponent).entries);
+    };
+    let entries = words.squared_to(exponent >> left).entries.into_iter().map(Into::into).collect();
+    Some(matrix.square_on(Square { size, entries }, exponent, left).entries)
 }
 
 /// No entry of the power has over so many `bits`.
@@ -143,7 +155,11 @@ where
         let mut entries = vec![T::zero(); size * size];
         for (sums, row) in entries.chunks_mut(size).zip(self.entries.chunks(size)) {
             for (factor, other_row) in row.iter().zip(other.entries.chunks(size)) {
-                sums.iter_mut().zip(other_row).for_each(|(sum, entry)| *sum += factor * entry);
+                for (sum, entry) in sums.iter_mut().zip(other_row).filter(|_| !factor.is_zero()) {
+                    let product = factor * entry;
+                    // Adding to zero would copy a long product.
+                    if sum.is_zero() { *sum = product } else { *sum += product }
+                }
             }
         }
         Self { size, entries }
@@ -151,7 +167,12 @@ where
 
     fn squared_to(&self, exponent: u64) -> Self {
         let Some(top) = exponent.checked_ilog2() else { return Self::identity(self.size) };
-        (0..top).rev().fold(self.clone(), |power, bit| {
+        self.square_on(self.clone(), exponent, top)
+    }
+
+    /// Goes on from the `power` for all but the last `left` bits of the exponent.
+    fn square_on(&self, power: Self, exponent: u64, left: u32) -> Self {
+        (0..left).rev().fold(power, |power, bit| {
             let square = power.times(&power);
             if exponent >> bit & 1 == 1 { square.times(self) } else { square }
         })

@@ -19,7 +19,7 @@ pub(crate) mod root_radius;
 
 pub(crate) use divisor::Divisor;
 pub(crate) use product::{extend, has_fast_series, product, product_part, reversed, series};
-pub(crate) use quotient_ring::{MAX_TABLE_DEGREE, QuotientRing, power_of_x};
+pub(crate) use quotient_ring::{QuotientRing, has_table, power_of_x};
 
 #[cfg(test)]
 mod tests;

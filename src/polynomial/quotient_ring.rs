@@ -10,8 +10,10 @@ use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::Ring;
 use num_bigint::BigUint;
 
-/// Up to this degree, remainders come from the table.
-pub(crate) const MAX_TABLE_DEGREE: usize = 24;
+/// Whether remainders come from the table. Products of wide polynomials overtake it sooner.
+pub(crate) fn has_table(degree: usize, is_wide: bool) -> bool {
+    degree <= if is_wide { 10 } else { 24 }
+}
 
 /// From this many products of words, the dot products of one step are worth threads.
 const THREADS_FROM_PRODUCTS: usize = 1 << 14;
@@ -34,7 +36,7 @@ enum Reduction<E> {
 impl<'a, R: Ring> QuotientRing<'a, R> {
     pub(crate) fn new(ring: &'a R, m: &'a [R::Element]) -> Self {
         let (degree, one) = (m.len() - 1, ring.small(1));
-        if degree > MAX_TABLE_DEGREE {
+        if !has_table(degree, R::size(&ring.small(-1)) > 1) {
             let inverse =
                 unwatched(|progress| inverse_series(ring, &reversed(m), degree, progress));
             let reduction = Reduction::Inverse(inverse);

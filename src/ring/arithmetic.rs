@@ -1,7 +1,7 @@
 //! Which ring a question is answered in, and what its sums of products cost.
 
 use super::word::Modulus;
-use super::{Notation, Radix, WideResidues, word_convolution};
+use super::{Notation, Radix, WideResidues, wide_convolution, word_convolution};
 use crate::machine::rates::rates;
 use crate::ntt::{self, TransformBasis};
 use num_bigint::BigInt;
@@ -142,6 +142,18 @@ impl Arithmetic {
                 word_convolution::schoolbook_seconds(*modulus, pairs, products * points)
             }
             _ => self.sums_seconds(sums * points, pairs, operands * length, (words, words)),
+        };
+        let schoolbook = match self {
+            Self::Wide(modulus) => {
+                let width = modulus.bits().div_ceil(u64::BITS.into()) as f64;
+                schoolbook.min(wide_convolution::lanes_seconds(
+                    width,
+                    pairs,
+                    sums * points,
+                    products,
+                ))
+            }
+            _ => schoolbook,
         };
         let bits = self.bits(0.0);
         let transformed = match (self, TransformBasis::size_for(bits, length)) {

@@ -65,14 +65,37 @@ fn wide_residues_agree_with_num_bigint() {
 /// The sums are long enough to be carried on the way, and their limbs are as large as limbs get.
 #[test]
 fn the_heaviest_sums_in_lanes_are_exact_at_every_width() {
-    for bits in (496..=1200).step_by(16).chain([64 * 100, 64 * wide_lanes::MOST_WORDS]) {
+    for bits in (80..=1200).step_by(16).chain([64 * 100, 64 * wide_lanes::MOST_WORDS]) {
         let power = BigInt::from(1) << bits;
         for modulus in [&power - 1, &power + 1, power] {
-            let (ring, count) = (WideResidues::new(&modulus), 1_000_000 / bits);
+            let (ring, count) = (WideResidues::new(&modulus), 700_000 / bits);
             let factor: BigInt = &modulus - 2;
             let element = ring.element(&factor);
             let sum = ring.dot(std::iter::repeat_n((&element, &element), count));
             assert_eq!(ring.integer(&sum), BigInt::from(4 * count), "{bits} bits");
+            let strip = vec![element; count * WideResidues::STRIP_WIDTH];
+            let mut sums = vec![ring.small(1); WideResidues::STRIP_WIDTH];
+            ring.combine_rows(&strip[..count], &strip, &mut sums);
+            assert!(sums.iter().all(|found| *found == sum), "{bits} bits");
+        }
+    }
+}
+
+#[test]
+fn combinations_of_rows_agree_with_num_bigint() {
+    const WIDTH: usize = WideResidues::STRIP_WIDTH;
+    let mut rng = fastrand::Rng::with_seed(4);
+    for modulus in wide_moduli() {
+        let ring = WideResidues::new(&modulus);
+        for (rows, bound) in [(0, &modulus), (1, &modulus), (5, &7.into()), (101, &modulus)] {
+            let factors = residues(&mut rng, rows + 1, bound);
+            let strip = residues(&mut rng, rows * WIDTH, &modulus);
+            let mut sums = vec![ring.small(1); WIDTH];
+            ring.combine_rows(&ring.elements(&factors), &ring.elements(&strip), &mut sums);
+            for (column, sum) in sums.iter().enumerate() {
+                let products = strip.chunks(WIDTH).zip(&factors).map(|(row, f)| &row[column] * f);
+                assert_eq!(ring.integer(sum), products.sum::<BigInt>() % &modulus);
+            }
         }
     }
 }
@@ -178,7 +201,8 @@ fn products_modulo_wide_numbers_are_right_by_every_route() {
         let plain = |job: &Convolutions<'_, _>| convolution::schoolbook(&ring, job, false);
         let lifted = |job: &Convolutions<'_, _>| wide_convolution::over_the_integers(&ring, job);
         let operands = [19, 21].map(|length| residues(&mut rng, length, &modulus));
-        check_routes(&ring, operands, &[&plain, &by_primes, &lifted]);
+        let lanes = |job: &Convolutions<'_, _>| wide_convolution::in_lanes(&ring, job, true);
+        check_routes(&ring, operands, &[&plain, &lanes, &by_primes, &lifted]);
     }
 }
 

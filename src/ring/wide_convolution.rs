@@ -1,18 +1,21 @@
 //! Sums of products of polynomials modulo a wide number.
 //!
-//! Long ones go through as many transform primes as their exact coefficients need. Past some
+//! Short ones are taken by the schoolbook, in SIMD lanes where that pays. Long ones go through as many transform primes as their exact coefficients need. Past some
 //! thousands of bits the conversions cost too much, and the product is taken over the integers.
 
+use super::wide_lanes::side_by_side::SUMS;
 use super::words::{self, WordBuffer, WordVec};
-use super::{Convolutions, Integers, Notation, Radix, Ring, WideResidues, convolution};
+use super::{Convolutions, Integers, Notation, Radix, Ring, Term, WideResidues, convolution};
 use crate::machine::rates::rates;
 use crate::machine::simd::{to_double, to_integer};
+use crate::machine::threads;
 use crate::ntt::{
     Codec, CoefficientTile, LIMB_BITS, TILE, TransformBasis, UNIT_BITS, weighted_sum,
 };
 use num_bigint::BigInt;
 use pulp::Simd;
 use smallvec::smallvec;
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A sum of digits times weights is under 2^59·M in size, so M times 2 to this power outweighs it.
@@ -37,10 +40,57 @@ pub(super) fn convolutions(
     let transforms = (job.operands.len() + job.sums.len()) as f64;
     let by_transform =
         || TransformBasis::seconds(size, limbs(ring), job.points() as f64, transforms);
-    if by_schoolbook < TransformBasis::least_seconds() || by_schoolbook < by_transform() {
-        return convolution::schoolbook(ring, job, by_schoolbook > rates.thread_wake);
+    let outputs = (job.sums.len() * job.wanted.len()) as f64;
+    let by_lanes = lanes_seconds(ring.width() as f64, job.products(), outputs, terms as f64);
+    let least = by_schoolbook.min(by_lanes);
+    if least < TransformBasis::least_seconds() || least < by_transform() {
+        return match by_lanes < by_schoolbook && ring.has_lanes() {
+            true => in_lanes(ring, job, least > rates.thread_wake / 2.0),
+            false => convolution::schoolbook(ring, job, least > rates.thread_wake),
+        };
     }
     transformed(ring, TransformBasis::of_size(size), job)
+}
+
+/// What [`in_lanes`] takes for so many products of residues, coefficients and pairs of polynomials.
+pub(super) fn lanes_seconds(words: f64, products: f64, outputs: f64, pairs: f64) -> f64 {
+    /// Lanes slide past both ends of a polynomial, which wastes about so many products for each output.
+    const WASTED: f64 = 4.0;
+    let product = WideResidues::shared_product_seconds(words);
+    let finishing = WASTED * product + WideResidues::reduction_seconds(words) / 2.0;
+    products * product + outputs * finishing + 8.0 * pairs * rates().allocation
+}
+
+/// The schoolbook product, with neighbouring coefficients side by side in SIMD lanes.
+pub(super) fn in_lanes(
+    ring: &WideResidues,
+    job: &Convolutions<'_, WordVec>,
+    parallel: bool,
+) -> Vec<Vec<WordVec>> {
+    let pair = |term: &Term| {
+        let (factors, shift) = job.factors(term);
+        let [left, right] = factors.map(|index| job.operand(index));
+        // Lanes only add, so a weight goes into one of the factors.
+        let weighted = |a| ring.combination(&[(term.weight.into(), a)]);
+        let left = match term.weight {
+            1 => Cow::Borrowed(left),
+            _ => left.iter().map(weighted).collect(),
+        };
+        ring.lanes().pair([&left, right], shift)
+    };
+    let of_sum = |sum: &Vec<Term>| {
+        let pairs = Vec::from_iter(sum.iter().map(pair));
+        let mut coefficients = vec![WordVec::new(); job.wanted.len()];
+        let blocks = coefficients.chunks_mut(SUMS).zip(job.wanted.clone().step_by(SUMS));
+        threads::for_each(parallel, blocks, |(block, first)| {
+            let (powers, mut targets) = (first..first + block.len(), block.iter_mut());
+            ring.lanes().coefficients(&pairs, powers, &mut |words| {
+                *targets.next().expect("each power has a place") = ring.of_folded(words);
+            });
+        });
+        coefficients
+    };
+    job.sums.iter().map(of_sum).collect()
 }
 
 fn limbs(ring: &WideResidues) -> usize {
@@ -63,9 +113,7 @@ pub(super) fn over_the_integers(
         wanted: job.wanted.clone(),
     });
     let reduce = |sum: &Vec<_>| {
-        crate::machine::threads::map(true, sum.len(), |at| {
-            ring.element(&integers.integer(&sum[at]))
-        })
+        threads::map(true, sum.len(), |at| ring.element(&integers.integer(&sum[at])))
     };
     exact.iter().map(reduce).collect()
 }

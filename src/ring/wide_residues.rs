@@ -6,7 +6,8 @@
 //! Long residues are multiplied in [`wide_lanes`] instead, which leaves one word of quotient.
 
 use super::wide_convolution::{self, Codecs};
-use super::wide_lanes::{self, LaneProducts};
+use super::wide_lanes::side_by_side::SUMS;
+use super::wide_lanes::{self, LaneModulus};
 use super::word::WideSum;
 use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Count, Residues, Ring, lehmer};
@@ -17,11 +18,14 @@ use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
-/// Products are quicker in SIMD lanes once the lanes times the words reach this.
+/// A lone sum is quicker in SIMD lanes once the lanes times the words reach this.
 const IN_LANES_FROM: usize = 64;
 
+/// Rows of a matrix are combined in lanes from this many words.
+const STRIPS_IN_LANES_FROM_WORDS: usize = 3;
+
 /// Past this many words, num-bigint's subquadratic products win.
-const MAX_SCHOOLBOOK_WORDS: usize = wide_lanes::MOST_WORDS;
+const MAX_SCHOOLBOOK_WORDS: usize = 192;
 
 /// The ring modulo some M of 2^64 or more.
 pub(crate) struct WideResidues {
@@ -33,11 +37,13 @@ pub(crate) struct WideResidues {
     shift: u32,
     /// 2^127 over the divisor as a fraction from 1/2 to 1, rounded down.
     reciprocal: u128,
-    lanes: OnceLock<LaneProducts>,
+    lanes: OnceLock<LaneModulus>,
     pub(super) codecs: Codecs,
 }
 
 impl WideResidues {
+    pub(crate) const STRIP_WIDTH: usize = SUMS;
+
     pub(crate) fn new(modulus: &BigInt) -> Self {
         let divisor: Vec<u64> = modulus.iter_u64_digits().collect();
         assert!(divisor.len() > 1, "a wide modulus is 2^64 or more");
@@ -168,14 +174,59 @@ impl WideResidues {
             &mut |batch| batch.iter_mut().zip(&mut pairs).map(|(room, pair)| *room = pair).count(),
             &mut sum,
         );
-        self.remainder(&mut sum, &self.divisor)
+        self.of_folded(&mut sum)
     }
 
-    fn lanes(&self) -> &LaneProducts {
+    /// Σ `factors[i]` times row i of a strip of [`Self::STRIP_WIDTH`] columns.
+    pub(crate) fn combine_rows(
+        &self,
+        factors: &[WordVec],
+        strip: &[WordVec],
+        sums: &mut [WordVec],
+    ) {
+        if self.has_lanes() && self.width() >= STRIPS_IN_LANES_FROM_WORDS {
+            let mut sums = sums.iter_mut();
+            return self.lanes().combine(factors, strip, &mut |words| {
+                *sums.next().expect("a strip has that width") = self.of_folded(words);
+            });
+        }
+        let rows = strip.as_chunks::<SUMS>().0;
+        for (column, sum) in sums.iter_mut().enumerate() {
+            *sum = self.dot(factors.iter().zip(rows.iter().map(|row| &row[column])));
+        }
+    }
+
+    /// What one product within [`Self::combine_rows`] takes.
+    pub(crate) fn strip_product_seconds(&self) -> f64 {
+        let words = self.width() as f64;
+        match self.has_lanes() && self.width() >= STRIPS_IN_LANES_FROM_WORDS {
+            true => Self::shared_product_seconds(words) + words * rates().word_product,
+            false => Self::product_seconds(words, words),
+        }
+    }
+
+    /// What one product takes in lanes that share a factor.
+    pub(crate) fn shared_product_seconds(words: f64) -> f64 {
+        /// Beside a product of words.
+        const IN_LANES: f64 = 0.33;
+        let a_pair = if has_lanes(words as usize) { IN_LANES } else { f64::INFINITY };
+        (1.0 + a_pair * words * words) * rates().word_product
+    }
+
+    pub(super) fn has_lanes(&self) -> bool {
+        has_lanes(self.divisor.len())
+    }
+
+    /// The residue of a sum that the lanes have folded.
+    pub(super) fn of_folded(&self, words: &mut [u64]) -> WordVec {
+        self.remainder(words, &self.divisor)
+    }
+
+    pub(super) fn lanes(&self) -> &LaneModulus {
         let shifted = |words: &[u64], bits: usize| {
             self.reduce(&(words::to_biguint(words) << bits).to_u64_digits()).to_vec()
         };
-        self.lanes.get_or_init(|| LaneProducts::new(self.modulus.bits() as usize, shifted))
+        self.lanes.get_or_init(|| LaneModulus::new(self.modulus.bits() as usize, shifted))
     }
 
     /// An element with zeros on top, to make as many words as the divisor has.
@@ -187,9 +238,14 @@ impl WideResidues {
     }
 }
 
+/// Whether this processor's lanes serve residues of so many words.
+fn has_lanes(words: usize) -> bool {
+    simd::widest_lanes() >= simd::MAX_LANES && words <= wide_lanes::MOST_WORDS
+}
+
+/// Whether they serve a lone sum too.
 fn is_in_lanes(words: usize) -> bool {
-    let lanes = simd::widest_lanes();
-    lanes > 1 && words <= MAX_SCHOOLBOOK_WORDS && lanes * words >= IN_LANES_FROM
+    has_lanes(words) && simd::widest_lanes() * words >= IN_LANES_FROM
 }
 
 impl Ring for WideResidues {

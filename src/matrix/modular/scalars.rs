@@ -221,7 +221,7 @@ impl ModularScalars for Modulus {
 
 impl ModularScalars for WideResidues {
     type Element = <Self as ring::Ring>::Element;
-    const WIDTH: usize = 1;
+    const WIDTH: usize = Self::STRIP_WIDTH;
 
     fn small(&self, value: i64) -> Self::Element {
         ring::Ring::small(self, value)
@@ -260,11 +260,11 @@ impl ModularScalars for WideResidues {
         strip: &[Self::Element],
         sums: &mut [Self::Element],
     ) {
-        sums[0] = ring::Ring::dot(self, factors.iter().zip(strip));
+        self.combine_rows(factors, strip, sums);
     }
 
     fn product_seconds(&self) -> f64 {
-        Self::product_seconds(self.width() as f64, self.width() as f64)
+        self.strip_product_seconds()
     }
 
     fn bytes(&self) -> usize {

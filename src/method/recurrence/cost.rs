@@ -6,7 +6,7 @@ use crate::machine::rates::rates;
 use crate::machine::tuning::FOLD_UP_TO_DEGREE;
 use crate::matrix::model::{Model, real};
 use crate::method::moves::over_squarings;
-use crate::polynomial::{MAX_TABLE_DEGREE, binomials};
+use crate::polynomial::{binomials, has_table};
 use crate::ring::{Arithmetic, LIMB_BITS};
 use num_bigint::BigUint;
 
@@ -29,7 +29,7 @@ pub(super) fn remainder_cost(
     let (PolynomialSize { degree, words: short, .. }, arithmetic) = (size, model.arithmetic);
     if !arithmetic.is_exact() {
         let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
-        let step = match degree <= MAX_TABLE_DEGREE as f64 {
+        let step = match has_table(degree as usize, arithmetic.word().is_none()) {
             true => arithmetic.dots_seconds(2.0 * degree, 0.75 * degree, (short, short)),
             false => arithmetic.convolutions_seconds(degree, short, (5.0, 3.0), 2.0),
         };
