@@ -60,7 +60,7 @@ def shown(time_taken: float) -> str:
 def random_matrix(size: int, most: int) -> Rows:
     """The same matrix on every run."""
     rng = random.Random(size)
-    return [[rng.randint(0, most) + (i == j) for j in range(size)] for i in range(size)]
+    return [[rng.randint(1, most) for _ in range(size)] for _ in range(size)]
 
 
 def by_flint(rows: Rows, n: int, mod: int | None = None) -> Rows:
