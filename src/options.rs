@@ -155,6 +155,11 @@ impl Options {
         self.observer.is_some()
     }
 
+    /// Whether anybody may want to stop the work in the middle of a step.
+    pub(crate) fn is_watched(&self) -> bool {
+        self.observer.is_some() || self.watcher.is_some() || self.max_time.is_some()
+    }
+
     /// Passes an event to those who may interrupt the work.
     pub(crate) fn hear(&self, event: Event<'_>) -> Result<(), Interrupted> {
         let mut is_cancelled =

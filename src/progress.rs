@@ -1,5 +1,6 @@
 //! How long work says how far it has come, and learns that it should stop.
 
+use crate::machine::heartbeat::Heartbeat;
 use crate::report::{size, span};
 use crate::{Error, ErrorKind, Event, Options};
 use std::time::Duration;
@@ -66,6 +67,24 @@ impl<'a> Progress<'a> {
         options.hear(Event::Progress(self.stage, share))
     }
 
+    /// Reports the start of this part, and again every so often while one `step` of arithmetic runs.
+    #[inline]
+    pub(crate) fn during<T>(self, step: impl FnOnce() -> T) -> Result<T, Interrupted> {
+        let (mut step, mut outcome) = (Some(step), None);
+        self.watch(&mut || outcome = step.take().map(|step| step()))?;
+        Ok(outcome.expect("the step has run"))
+    }
+
+    fn watch(self, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
+        self.report(0.0)?;
+        let Some(options) = self.options.filter(|options| options.is_watched()).cloned() else {
+            step();
+            return Ok(());
+        };
+        let (stage, share) = (self.stage, self.start.clamp(0.0, 1.0));
+        Heartbeat::run(Box::new(move || options.hear(Event::Progress(stage, share))), step)
+    }
+
     /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.
     #[inline]
     pub(crate) fn step(self, done: u64, steps: u64, grow: bool) -> Result<(), Interrupted> {
@@ -80,13 +99,17 @@ impl<'a> Progress<'a> {
 
     /// Reports that `left` of `bits` squarings remain, each twice the last if numbers `grow`.
     pub(crate) fn squaring(self, left: u64, bits: u64, grow: bool) -> Result<(), Interrupted> {
-        self.at_squaring(left, bits, grow).map(drop)
+        self.at_squaring(left, bits, grow).report(0.0)
     }
 
-    /// The same, and gives a part that stays at that share, for the next squaring to report through.
-    pub(crate) fn at_squaring(self, left: u64, bits: u64, grow: bool) -> Result<Self, Interrupted> {
-        let done = if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 };
-        self.report(done).map(|()| self.part(done, 0.0))
+    /// The part that stays at that share.
+    pub(crate) fn at_squaring(self, left: u64, bits: u64, grow: bool) -> Self {
+        self.at(if grow { 0.5f64.powf(left as f64) } else { 1.0 - left as f64 / bits as f64 })
+    }
+
+    /// The part that stays where this fraction is done.
+    pub(crate) fn at(self, done: f64) -> Self {
+        self.part(done, 0.0)
     }
 }
 

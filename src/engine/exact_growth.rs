@@ -107,19 +107,18 @@ fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Grow
         power.iter().map(|long| log2(ring.integer(long).magnitude())).fold(0.0, f64::max)
     };
     let (mut before, mut growth) = ((0.0, 0f64), None);
-    let power =
-        Divisor::new(&ring, &ring.elements(m)).raise::<crate::Error>(n, |left, power| {
-            options.progress("planning", 0.0)?;
-            let (k, size) = (real(&(n >> left)), bits(power));
-            let gain = size - before.1;
-            if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
-                let rate = gain / (k - before.0);
-                growth = Some(GrowthModel::steady(size - rate * k, rate));
-            } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
-                growth = Some(GrowthModel::steady(size + gain.round().max(0.0) * left as f64, 0.0));
-            }
-            before = (k, size);
-            Ok(growth.is_none())
-        })?;
+    let progress = Progress::unmeasured(options, "planning");
+    let power = Divisor::new(&ring, &ring.elements(m)).raise(n, progress, |left, power| {
+        let (k, size) = (real(&(n >> left)), bits(power));
+        let gain = size - before.1;
+        if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
+            let rate = gain / (k - before.0);
+            growth = Some(GrowthModel::steady(size - rate * k, rate));
+        } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {
+            growth = Some(GrowthModel::steady(size + gain.round().max(0.0) * left as f64, 0.0));
+        }
+        before = (k, size);
+        growth.is_none()
+    })?;
     Ok(growth.unwrap_or_else(|| GrowthModel::steady(bits(&power), 0.0)))
 }

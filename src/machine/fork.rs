@@ -4,6 +4,7 @@
 //! which is longer than many steps of a recurrence. So a thread that waits here keeps looking for
 //! work a little longer, as OpenMP's do. None of this bears on which tasks run.
 
+use super::heartbeat::Heartbeat;
 use rayon::Yield;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -19,6 +20,14 @@ thread_local! {
 
 /// Runs both tasks, the second on another thread if one is free.
 pub(super) fn fork(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    let Some(heartbeat) = Heartbeat::current() else { return join(first, second) };
+    // The heartbeat goes with the two tasks, and not with whatever else a waiting thread picks up.
+    let mut first = || Heartbeat::during(Some(heartbeat.clone()), first);
+    let mut second = || Heartbeat::during(Some(heartbeat.clone()), second);
+    Heartbeat::during(None, &mut || join(&mut first, &mut second));
+}
+
+fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
     let is_running_elsewhere = AtomicBool::new(false);
     rayon::join_context(
         |_| {
@@ -39,9 +48,14 @@ pub(super) fn fork(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() +
 }
 
 fn engaged(task: &mut dyn FnMut()) {
-    let before = IS_ENGAGED.replace(true);
+    struct RestoreEngaged(bool);
+    impl Drop for RestoreEngaged {
+        fn drop(&mut self) {
+            IS_ENGAGED.set(self.0);
+        }
+    }
+    let _restore = RestoreEngaged(IS_ENGAGED.replace(true));
     task();
-    IS_ENGAGED.set(before);
 }
 
 /// Leaves this thread a task that keeps it awake. Any other thread that takes the task drops it.

@@ -4,6 +4,7 @@ pub(crate) mod buffer;
 pub(crate) mod cost;
 pub(crate) mod fault;
 mod fork;
+pub(crate) mod heartbeat;
 pub(crate) mod memory;
 pub(crate) mod rates;
 pub(crate) mod simd;

@@ -3,6 +3,7 @@
 //! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
 use super::fork::fork;
+use super::heartbeat::Heartbeat;
 use crate::progress::{Interrupted, Progress};
 use std::cell::Cell;
 use std::ops::Range;
@@ -15,13 +16,13 @@ thread_local! {
 
 /// Runs `work` with all of these loops on the calling thread, so that no pool is started or woken.
 pub(crate) fn alone<T>(work: impl FnOnce() -> T) -> T {
-    struct Restore(bool);
-    impl Drop for Restore {
+    struct RestoreAlone(bool);
+    impl Drop for RestoreAlone {
         fn drop(&mut self) {
             IS_ALONE.set(self.0);
         }
     }
-    let _restore = Restore(IS_ALONE.replace(true));
+    let _restore = RestoreAlone(IS_ALONE.replace(true));
     work()
 }
 
@@ -43,7 +44,11 @@ fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
 
 fn in_halves(tasks: Range<usize>, share: usize, task: &(dyn Fn(usize) + Sync)) {
     if tasks.len() <= share {
-        return tasks.for_each(task);
+        let heartbeat = Heartbeat::current();
+        return tasks.for_each(|at| {
+            heartbeat.iter().for_each(|heartbeat| heartbeat.beat());
+            task(at);
+        });
     }
     let middle = tasks.start + tasks.len().div_ceil(2);
     let mut lower = || in_halves(tasks.start..middle, share, task);

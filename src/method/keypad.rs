@@ -114,9 +114,10 @@ impl Algorithm for Keypad {
             unreachable!("it was estimated as exact")
         };
         let (ring, keys) = (Integers::new(*radix), job.moves().first() + 1u8);
-        let count = count(&ring, &keys, Progress::of(job.options, "squaring"))?;
+        let progress = Progress::of(job.options, "squaring");
+        let count = count(&ring, &keys, progress)?;
         ring.release_scratch();
-        sink(&ring.count(&count))
+        sink(&progress.at(1.0).during(|| ring.count(&count))?)
     }
 }
 
@@ -149,13 +150,13 @@ fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R:
         if let Some(step) = waiting {
             (b, c) = mixed(&b, &c, step);
         }
-        let standing = progress.at_squaring(bit + 1, exponent.bits(), R::GROWS)?;
+        let standing = progress.at_squaring(bit + 1, exponent.bits(), R::GROWS);
         let mut squared =
-            ring.watched_sums_of_products(&[&b, &c], &squaring, standing)?.into_iter();
+            standing.during(|| ring.sums_of_products(&[&b, &c], &squaring))?.into_iter();
         (b, c) = squared.next().zip(squared.next()).expect("two sums were asked for");
         waiting = exponent.bit(bit).then(|| Matrix2::new(4, 2, 2, 2));
     }
-    let standing = progress.at_squaring(1, exponent.bits(), R::GROWS)?;
+    let standing = progress.at_squaring(1, exponent.bits(), R::GROWS);
     // With a = b + c, the top left entry is 4(a² + b²) for an even e, and 8(a² + (a + b)²) for an odd.
     let (weight, rows) = match (exponent.bit(0), keys.bit(0)) {
         (false, odd) => (if odd { 1 } else { 2 }, Matrix2::new(1, 1, 1, 0)),
@@ -164,5 +165,5 @@ fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R:
     };
     (b, c) = mixed(&b, &c, waiting.map_or(rows, |step| rows * step));
     let squares = vec![Term::new(weight, 0, 0), Term::new(weight, 1, 1)];
-    Ok(ring.watched_sums_of_products(&[&b, &c], &[squares], standing)?.remove(0))
+    Ok(standing.during(|| ring.sums_of_products(&[&b, &c], &[squares]))?.remove(0))
 }

@@ -156,7 +156,7 @@ fn product<R: Ring>(
     let (short, long) = (longest(a).min(longest(b)), longest(a).max(longest(b)));
     let entries: Vec<R::Element> = if short >= SHARED_TRANSFORMS_FROM_WORDS {
         let sums = Vec::from_iter((0..height).flat_map(sums_of_row));
-        ring.watched_sums_of_products(&operands, &sums, progress)?
+        progress.during(|| ring.sums_of_products(&operands, &sums))?
     } else {
         let parallel = a.len() * width * long >= THREADS_FROM_TERMS;
         let rows = threads::map(parallel, height, |row| {
@@ -192,7 +192,8 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
         let mut power = self.base.clone();
         for bit in (0..top).rev() {
-            let progress = progress.at_squaring(bit + 1, top, R::GROWS)?;
+            let progress = progress.at_squaring(bit + 1, top, R::GROWS);
+            progress.report(0.0)?;
             power = self.ring.product(&power, &power, self.symmetric, progress)?;
             if exponent.bit(bit) {
                 power = self.ring.product(&power, &self.base, self.symmetric, progress)?;
@@ -213,7 +214,8 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         };
         let (mut power, mut sum) = (self.base.clone(), vectors.clone());
         for bit in (0..count.bits() - 1).rev() {
-            let progress = progress.at_squaring(bit + 1, count.bits(), R::GROWS)?;
+            let progress = progress.at_squaring(bit + 1, count.bits(), R::GROWS);
+            progress.report(0.0)?;
             sum = add(&sum, self.ring.product(&power, &sum, false, progress)?);
             if bit > 0 {
                 power = self.ring.product(&power, &power, self.symmetric, progress)?;

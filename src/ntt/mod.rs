@@ -36,13 +36,11 @@ use crate::machine::tuning::{
     HEAP_SCRATCH_POINTS, KEPT_SCRATCH_POINTS, SEGMENT_POINTS, SHARED_SCRATCH_FROM_POINTS,
     THREADS_FROM_POINTS,
 };
-use crate::progress::{Interrupted, Progress};
 use blocks::Block;
 use butterfly::{FORWARD, INVERSE};
 use leaf::{LeafRoots, MAX_LEAF};
 use pulp::Simd;
 use roots::{PRIMES, TransformPrime};
-use std::sync::OnceLock;
 
 /// The longest convolution that the primes have roots for.
 pub(crate) const MAX_POINTS: usize = 1 << 31;
@@ -92,31 +90,18 @@ pub(crate) fn convolve<'a>(
     workspace: &'a mut Workspace,
     operands: &[&[f64]],
     sums: &[Vec<Term>],
-    progress: Progress<'_>,
-) -> Result<Option<Vec<Coefficients<'a>>>, Interrupted> {
+) -> Option<Vec<Coefficients<'a>>> {
     let length =
         |term: &Term| operands[term.left as usize].len() + operands[term.right as usize].len();
     let len = sums.iter().flatten().map(length).max().unwrap_or(0).saturating_sub(1);
-    let Some(longest) = operands.iter().map(|operand| operand.len()).max() else { return Ok(None) };
-    let points = points_for(len.max(longest));
+    let points = points_for(len.max(operands.iter().map(|operand| operand.len()).max()?));
     let slots = operands.len().max(sums.len());
     let parallel = points * (operands.len() + sums.len()) >= THREADS_FROM_POINTS;
     let take_turns = points * slots >= SHARED_SCRATCH_FROM_POINTS;
     if points > MAX_POINTS || !is_within_capacity(operands, sums, take_turns) {
-        return Ok(None);
+        return None;
     }
 
-    // Only a transform that is large enough to take turns lasts long enough to need reports.
-    let stopped = OnceLock::new();
-    let goes_on = || {
-        if take_turns
-            && stopped.get().is_none()
-            && let Err(reason) = progress.report(0.0)
-        {
-            stopped.get_or_init(|| reason);
-        }
-        stopped.get().is_none()
-    };
     let runs = sums.iter().map(|sum| pointwise::runs(sum)).collect();
     let job = ConvolutionJob {
         operands,
@@ -125,7 +110,6 @@ pub(crate) fn convolve<'a>(
         points,
         cached: SEGMENT_POINTS,
         parallel,
-        goes_on: &goes_on,
     };
     let stride = points + SLOT_GAP;
     let (kept, spare) = (sums.len() * stride, (slots - sums.len()) * stride);
@@ -141,11 +125,8 @@ pub(crate) fn convolve<'a>(
         let turns = PRIMES.iter().zip([(&mut *first, one), (&mut *second, other)]);
         threads::for_each(parallel, turns, |(prime, (kept, spare))| job.run(prime, kept, spare));
     }
-    if let Some(&reason) = stopped.get() {
-        return Err(reason);
-    }
     let results = first.chunks(stride).zip(second.chunks(stride));
-    Ok(Some(results.map(|(a, b)| Coefficients::new([&a[..points], &b[..points]])).collect()))
+    Some(results.map(|(a, b)| Coefficients::new([&a[..points], &b[..points]])).collect())
 }
 
 fn is_within_capacity(operands: &[&[f64]], sums: &[Vec<Term>], parallel: bool) -> bool {
@@ -181,8 +162,6 @@ struct ConvolutionJob<'a> {
     /// How many points of all the slots are finished at a time.
     cached: usize,
     parallel: bool,
-    /// It is asked before each task. Once it says no, the rest is skipped and the slots are useless.
-    goes_on: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl ConvolutionJob<'_> {
@@ -195,9 +174,7 @@ impl ConvolutionJob<'_> {
         let parallel = self.parallel && self.points * slots.len() > self.cached;
 
         threads::for_each(parallel, slots.iter_mut().zip(self.operands), |(slot, operand)| {
-            if (self.goes_on)() {
-                blocks::scatter(&prime.forward, slot, operand, stop, parallel);
-            }
+            blocks::scatter(&prime.forward, slot, operand, stop, parallel);
         });
         let mut rests: Vec<&mut [f64]> = slots.iter_mut().map(|slot| &mut **slot).collect();
         let segments =
@@ -206,14 +183,10 @@ impl ConvolutionJob<'_> {
                 (segment, parts.flatten().collect::<Vec<_>>())
             });
         threads::for_each(parallel, segments, |(segment, mut parts)| {
-            if (self.goes_on)() {
-                self.finish_segment(prime, segment, &mut parts);
-            }
+            self.finish_segment(prime, segment, &mut parts);
         });
         threads::for_each(parallel, &mut slots[..self.sums.len()], |slot| {
-            if (self.goes_on)() {
-                blocks::gather(prime, slot, stop, parallel);
-            }
+            blocks::gather(prime, slot, stop, parallel);
         });
     }
 

@@ -109,7 +109,6 @@ impl TransformBasis {
                 points,
                 cached: CACHED_POINTS,
                 parallel,
-                goes_on: &|| true,
             };
             let mut kept = AlignedDoubles::zeroed(outputs * stride);
             let mut spare = AlignedDoubles::zeroed(inputs.saturating_sub(outputs) * stride);

@@ -1,16 +1,5 @@
 use super::*;
-use crate::Options;
 use crate::machine::simd::on_simd;
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-fn convolved<'a>(
-    workspace: &'a mut Workspace,
-    operands: &[&[f64]],
-    sums: &[Vec<Term>],
-) -> Option<Vec<Coefficients<'a>>> {
-    convolve(workspace, operands, sums, Progress::none()).unwrap()
-}
 
 fn exact(coefficients: &Coefficients<'_>, len: usize) -> Vec<i128> {
     let (mut high, mut low) =
@@ -43,7 +32,7 @@ fn matches_the_schoolbook_on_both_sides_of_every_length() {
         let short = if rng.bool() { len / 2 } else { rng.usize(1..=len) };
         let (a, b) = (random(&mut rng, short, 39), random(&mut rng, len + 1 - short, 39));
         let (operands, sums) = ([&a[..], &b[..]], [vec![Term::new(1, 0, 1)]]);
-        let found = exact(&convolved(&mut workspace, &operands, &sums).unwrap()[0], len + 4);
+        let found = exact(&convolve(&mut workspace, &operands, &sums).unwrap()[0], len + 4);
         for index in (0..8).map(|_| rng.usize(..len)).chain([0, len - 1, len, len + 3]) {
             assert_eq!(found[index], plain_coefficient(&operands, &sums[0], index), "{len}");
         }
@@ -60,7 +49,7 @@ fn adds_weighted_products_of_shared_operands() {
             |at: i32| Term::new(at / 11 * 5 - 4, rng.usize(..inputs), rng.usize(..inputs));
         let sums: Vec<Vec<Term>> =
             (0..outputs).map(|k| (0..(30 + 9 * k) % 39).map(&mut term).collect()).collect();
-        for (found, sum) in convolved(&mut workspace, &operands, &sums).unwrap().iter().zip(&sums) {
+        for (found, sum) in convolve(&mut workspace, &operands, &sums).unwrap().iter().zip(&sums) {
             let expected: Vec<_> =
                 (0..600).map(|at| plain_coefficient(&operands, sum, at)).collect();
             assert_eq!(exact(found, 600), expected);
@@ -74,28 +63,12 @@ fn is_exact_up_to_its_capacity_and_declines_past_it() {
     for value in [1i128 << 48, -(1 << 44), 500_000_000_000] {
         let len = (CAPACITY / (value * value) as f64) as usize;
         let (data, sums) = (vec![value as f64; len + 1], [vec![Term::new(-1, 0, 0)]]);
-        assert!(convolved(&mut workspace, &[&data], &sums).is_none());
-        let found = exact(&convolved(&mut workspace, &[&data[1..]], &sums).unwrap()[0], 2 * len);
+        assert!(convolve(&mut workspace, &[&data], &sums).is_none());
+        let found = exact(&convolve(&mut workspace, &[&data[1..]], &sums).unwrap()[0], 2 * len);
         for (index, found) in found.into_iter().enumerate() {
             assert_eq!(found, -value * value * (index + 1).min(2 * len - 1 - index) as i128);
         }
     }
-}
-
-#[test]
-fn a_long_transform_can_be_cancelled_midway_and_its_workspace_used_again() {
-    let (ones, sums) = (vec![1.0; SHARED_SCRATCH_FROM_POINTS / 2], [vec![Term::new(1, 0, 0)]]);
-    let reports = AtomicUsize::new(0);
-    let options =
-        Options::new().on_progress(move |_, _| match reports.fetch_add(1, Ordering::Relaxed) {
-            5 => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        });
-    let (mut workspace, progress) = (Workspace::default(), Progress::of(&options, "squaring"));
-    let outcome = convolve(&mut workspace, &[&ones], &sums, progress);
-    assert_eq!(outcome.err(), Some(Interrupted::Cancelled));
-    let square = convolve(&mut workspace, &[&ones], &sums, progress).unwrap().unwrap();
-    assert!(exact(&square[0], ones.len()).into_iter().eq(1..=ones.len() as i128));
 }
 
 /// Both primes at once would take twice the memory, so their residues are checked in turn.
@@ -128,7 +101,6 @@ fn the_longest_transform_is_exact_at_its_capacity() {
         points: MAX_POINTS,
         cached: SEGMENT_POINTS,
         parallel: true,
-        goes_on: &|| true,
     };
     let mut scaled = Buffer::zeroed(MAX_POINTS);
     for prime in &PRIMES {

@@ -75,17 +75,19 @@ impl<F: Residues> BerlekampMassey<'_, F> {
         let (field, one) = (self.field, self.field.small(1));
         // B is `older` times x to the power `gap`.
         let (mut best, mut older, mut gap) = (vec![one.clone()], vec![one.clone()], 1);
+        self.progress.report(0.0)?;
         while self.done < terms.len() {
-            self.report()?;
             let end = terms.len().min(self.plain_steps.max(2 * self.done));
-            let misses = product_part(field, &best, terms, self.done..end);
+            let misses =
+                self.standing(end).during(|| product_part(field, &best, terms, self.done..end))?;
             let hits = misses.iter().take_while(|miss| F::is_zero(miss)).count();
             (self.done, gap) = (self.done + hits, gap + hits);
             if self.done == end {
                 continue;
             }
             older.splice(..0, vec![F::Element::default(); gap]);
-            let mut older_misses = product_part(field, &older, terms, self.done..end);
+            let mut older_misses =
+                self.standing(end).during(|| product_part(field, &older, terms, self.done..end))?;
             if self.length == 0 {
                 // No recurrence has been lengthened yet, so any miss but zero will do.
                 older_misses[0] = one.clone();
@@ -94,7 +96,8 @@ impl<F: Residues> BerlekampMassey<'_, F> {
             if end == terms.len() {
                 matrix[1] = Default::default();
             }
-            let [[new_best], [new_older]] = self.times(&matrix, [[&best], [&older]]);
+            let [[new_best], [new_older]] =
+                self.standing(end).during(|| self.times(&matrix, [[&best], [&older]]))?;
             (best, older, gap) = (new_best, new_older, 0);
         }
         let scale = field.inverse(&best[0]).expect("the modulus is prime");
@@ -102,8 +105,10 @@ impl<F: Residues> BerlekampMassey<'_, F> {
         Ok(best.iter().rev().map(|c| field.dot([(c, &scale)].into_iter())).collect())
     }
 
-    fn report(&self) -> Result<(), Interrupted> {
-        self.progress.report(self.done as f64 / self.total as f64)
+    /// What the products for a run of so many steps report through.
+    fn standing(&self, steps: usize) -> Progress<'_> {
+        let standing = self.progress.at(self.done as f64 / self.total as f64);
+        if steps >= REPORT_FROM_STEPS { standing } else { Progress::none() }
     }
 
     /// The matrix of as many steps as there are `misses` of C and of B.
@@ -117,12 +122,11 @@ impl<F: Residues> BerlekampMassey<'_, F> {
         }
         let half = self.plain_steps << ((count - 1) / self.plain_steps).ilog2();
         let first = self.steps(misses.map(|misses| &misses[..half]))?;
-        let [best, older] = self.later_misses(&first, misses, half);
+        let [best, older] =
+            self.standing(count).during(|| self.later_misses(&first, misses, half))?;
         let second = self.steps([&best, &older])?;
-        if count >= REPORT_FROM_STEPS {
-            self.report()?;
-        }
-        Ok(self.times(&second, first.each_ref().map(|row| row.each_ref().map(Vec::as_slice))))
+        let first = first.each_ref().map(|row| row.each_ref().map(Vec::as_slice));
+        self.standing(count).during(|| self.times(&second, first))
     }
 
     /// Massey's steps, with no division. A row holds its two polynomials interleaved.

@@ -105,15 +105,16 @@ impl<'a, R: Ring> Divisor<'a, R> {
         n: &BigUint,
         progress: Progress<'_>,
     ) -> Result<Vec<R::Element>, Interrupted> {
-        self.raise(n, |left, _| progress.squaring(left, n.bits(), R::GROWS).map(|()| true))
+        self.raise(n, progress, |_, _| true)
     }
 
     /// Squares from 1 toward xⁿ, as long as `goes_on` says so, given the bits left and the power so far.
-    pub(crate) fn raise<E>(
+    pub(crate) fn raise(
         &self,
         n: &BigUint,
-        mut goes_on: impl FnMut(u64, &[R::Element]) -> Result<bool, E>,
-    ) -> Result<Vec<R::Element>, E> {
+        progress: Progress<'_>,
+        mut goes_on: impl FnMut(u64, &[R::Element]) -> bool,
+    ) -> Result<Vec<R::Element>, Interrupted> {
         let mut power = self.monomial(0);
         // For a tiny degree the reduction folds into the weights, which saves inverse transforms.
         let monomials = (self.degree() <= FOLD_UP_TO_DEGREE).then(|| {
@@ -123,17 +124,19 @@ impl<'a, R: Ring> Divisor<'a, R> {
         });
         let monomials = monomials.flatten();
         for bit in (0..n.bits()).rev() {
-            if !goes_on(bit + 1, &power)? {
+            if !goes_on(bit + 1, &power) {
                 break;
             }
             let shift = usize::from(n.bit(bit));
             let folded = |shift: usize| self.forms(&power, monomials.as_ref()?.get(shift..)?);
-            power = folded(shift).unwrap_or_else(|| {
+            let unfolded = || {
                 let mut square =
                     (shift > 0).then(|| folded(0)).flatten().unwrap_or_else(|| self.square(&power));
                 square.splice(..0, vec![R::Element::default(); shift]);
                 self.reduce(square)
-            });
+            };
+            let standing = progress.at_squaring(bit + 1, n.bits(), R::GROWS);
+            power = standing.during(|| folded(shift).unwrap_or_else(unfolded))?;
         }
         Ok(power)
     }
@@ -182,22 +185,26 @@ impl<'a, R: Ring> Divisor<'a, R> {
         terms: &[R::Element],
         progress: Progress<'_>,
     ) -> Result<R::Element, Interrupted> {
-        let (ring, degree) = (self.ring, self.degree());
         let r = self.power_of_x(&(n >> 1), progress.part(0.0, 0.5))?;
-        progress.report(0.5)?;
-        ring.release_scratch();
-        let terms = &terms[usize::from(n.bit(0))..][..(2 * degree).saturating_sub(1)];
+        self.ring.release_scratch();
+        let terms = &terms[usize::from(n.bit(0))..][..(2 * self.degree()).saturating_sub(1)];
+        progress.at(0.5).during(|| self.quadratic_form(&r, terms))
+    }
+
+    /// Σ r_i·r_j·`terms[i + j]`.
+    fn quadratic_form(&self, r: &[R::Element], terms: &[R::Element]) -> R::Element {
+        let (ring, degree) = (self.ring, self.degree());
         let weights =
             self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));
-        if let Some(mut form) = weights.and_then(|weights| self.forms(&r, &weights)) {
-            return Ok(form.remove(0));
+        if let Some(mut form) = weights.and_then(|weights| self.forms(r, &weights)) {
+            return form.remove(0);
         }
         let doubled: Vec<_> = terms.iter().map(|term| ring.combination(&[(2, term)])).collect();
-        let rows = ring.dots(is_heavy::<R>(&r, degree), degree, |i| {
+        let rows = ring.dots(is_heavy::<R>(r, degree), degree, |i| {
             let before = if R::is_zero(&r[i]) { &[] } else { &r[..i] };
             before.iter().zip(&doubled[i..]).chain([(&r[i], &terms[2 * i])])
         });
-        Ok(ring.dot(r.iter().zip(&rows)))
+        ring.dot(r.iter().zip(&rows))
     }
 }
 

@@ -28,16 +28,17 @@ pub(crate) fn term<R: Ring>(
     let odd = [difference(p1, q0, p0, q1), difference(q0, q0, q1, x_q1)];
     for bit in 0..n.bits() {
         let bits_left = n.bits() - bit - 1;
-        progress.report(share_done::<R>(bits_left + 1, n.bits(), degree))?;
+        let standing = progress.at(share_done::<R>(bits_left + 1, n.bits(), degree));
         let left = (bits_left < usize::BITS.into()).then(|| (n >> (bit + 1)).to_usize()).flatten();
         let (p, q) = (halves(numerator), halves(denominator));
         let sums = if n.bit(bit) { &odd } else { &even };
-        let mut halved = ring.convolutions(&Convolutions {
+        let job = Convolutions {
             operands: &[&p[0], &p[1], &q[0], &q[1]],
             raised: Some(q1),
             sums: if bits_left == 0 { &sums[..1] } else { sums },
             wanted: 0..left.map_or(degree, |left| left.min(degree)) + 1,
-        });
+        };
+        let mut halved = standing.during(|| ring.convolutions(&job))?;
         numerator = halved.remove(0);
         numerator.truncate(degree);
         denominator = halved.pop().unwrap_or_default();

@@ -48,10 +48,10 @@ pub(super) fn inverse_series<R: Ring>(
     }
     let known = length.div_ceil(2);
     let mut inverse = inverse_series(ring, a, known, progress.part(0.0, 0.5))?;
-    progress.report(0.5)?;
-    let excess = product_part(ring, a, &inverse, known..length);
-    progress.report(0.75)?;
-    let correction = product_part(ring, &excess, &inverse, 0..length - known);
+    let correction = progress.at(0.5).during(|| {
+        let excess = product_part(ring, a, &inverse, known..length);
+        product_part(ring, &excess, &inverse, 0..length - known)
+    })?;
     inverse.extend(correction.iter().map(|coefficient| ring.neg(coefficient)));
     Ok(inverse)
 }
@@ -65,8 +65,7 @@ pub(crate) fn series<R: Ring>(
     progress: Progress<'_>,
 ) -> Result<Vec<R::Element>, Interrupted> {
     let inverse = inverse_series(ring, b, length, progress.part(0.0, 0.5))?;
-    progress.report(0.5)?;
-    Ok(product_part(ring, a, &inverse, 0..length))
+    progress.at(0.5).during(|| product_part(ring, a, &inverse, 0..length))
 }
 
 /// Whether [`extend`] takes many terms at once, and so is best asked for at least `degree` of them.

@@ -13,7 +13,6 @@ use crate::machine::buffer::Buffer;
 use crate::machine::threads;
 use crate::machine::tuning::THREADS_FROM_POINTS;
 use crate::ntt;
-use crate::progress::unwatched;
 
 /// The limbs that a carry can add on top.
 const SPARE_LIMBS: usize = 3;
@@ -103,8 +102,7 @@ pub(super) fn kronecker(
     let operands: Vec<&[f64]> = operands.chain(job.raised.map(|index| &*packed[index])).collect();
     let len = job.wanted.end.min(job.span()) * stride;
     let results = ring.with_workspace(|workspace| {
-        let results =
-            unwatched(|progress| ntt::convolve(workspace, &operands, job.sums, progress))?;
+        let results = ntt::convolve(workspace, &operands, job.sums)?;
         Some(threads::map(parallel, results.len(), |index| {
             let whole = carry(ring.radix, len, &results[index], parallel);
             let mut slots = whole.limbs().chunks(stride).skip(job.wanted.start);

@@ -12,7 +12,6 @@ use crate::machine::tuning::{
     THREADS_FROM_POINTS,
 };
 use crate::ntt::{self, Workspace};
-use crate::progress::{Interrupted, Progress, unwatched};
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
 
@@ -51,7 +50,7 @@ impl Integers {
         let mut parts = threads::map(2 * costs.longest <= DOT_GROUP_POINTS, groups.len(), |at| {
             let operands: Vec<&Long> = groups[at].iter().flat_map(|&(_, a, b)| [a, b]).collect();
             let sum = (0..operands.len()).step_by(2).map(|left| Term::new(1, left, left + 1));
-            unwatched(|progress| self.by_transform(&operands, &[sum.collect()], progress)).remove(0)
+            self.by_transform(&operands, &[sum.collect()]).remove(0)
         });
         if parts.len() == 1 { parts.remove(0) } else { self.total(&parts) }
     }
@@ -121,12 +120,7 @@ impl Integers {
     }
 
     /// Spends no transform on an operand that is zero, or on a sum with no terms.
-    fn by_transform_without_zeros(
-        &self,
-        operands: &[&Long],
-        sums: &[Vec<Term>],
-        progress: Progress<'_>,
-    ) -> Result<Vec<Long>, Interrupted> {
+    fn by_transform_without_zeros(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
         let (mut used, mut places) = (Vec::new(), vec![None; operands.len()]);
         let mut place = |operand: u32| {
             *places[operand as usize].get_or_insert_with(|| {
@@ -144,18 +138,13 @@ impl Integers {
             .filter(|(_, sum)| !sum.is_empty())
             .unzip();
         let mut results = vec![Long::default(); sums.len()];
-        for (at, result) in wanted.into_iter().zip(self.by_transform(&used, &kept, progress)?) {
+        for (at, result) in wanted.into_iter().zip(self.by_transform(&used, &kept)) {
             results[at] = result;
         }
-        Ok(results)
+        results
     }
 
-    fn by_transform(
-        &self,
-        operands: &[&Long],
-        sums: &[Vec<Term>],
-        progress: Progress<'_>,
-    ) -> Result<Vec<Long>, Interrupted> {
+    fn by_transform(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
         let limbs: Vec<&[f64]> = operands.iter().map(|operand| operand.limbs()).collect();
         let length =
             |term: &Term| limbs[term.left as usize].len() + limbs[term.right as usize].len();
@@ -163,24 +152,21 @@ impl Integers {
             sums.iter().map(|sum| sum.iter().map(length).max().unwrap_or(0)).collect();
         let parallel = lengths.iter().sum::<usize>() >= THREADS_FROM_POINTS;
         let results = self.with_workspace(|workspace| {
-            let Some(results) = ntt::convolve(workspace, &limbs, sums, progress)? else {
-                return Ok(None);
-            };
+            let results = ntt::convolve(workspace, &limbs, sums)?;
             // A few results are each shared out in pieces, so that one thread's heap holds them all.
-            Ok::<_, Interrupted>(Some(threads::map(parallel && sums.len() > 2, sums.len(), |at| {
+            Some(threads::map(parallel && sums.len() > 2, sums.len(), |at| {
                 carry(self.radix, lengths[at], &results[at], parallel)
-            })))
-        })?;
-        if let Some(results) = results {
-            return Ok(results);
-        }
-        // The narrowest radix holds 2^34 products of limbs, and the planner admits fewer.
-        let narrower = self.radix.narrower().expect("the sum is within the planner's limit");
-        let regrouped: Vec<Long> =
-            operands.iter().map(|long| long.regrouped(self.radix, narrower)).collect();
-        let results =
-            Self::new(narrower).by_transform(&Vec::from_iter(&regrouped), sums, progress)?;
-        Ok(results.iter().map(|long| long.regrouped(narrower, self.radix)).collect())
+            }))
+        });
+        results.unwrap_or_else(|| {
+            // The narrowest radix holds 2^34 products of limbs, and the planner admits fewer.
+            let narrower = self.radix.narrower().expect("the sum is within the planner's limit");
+            let regrouped: Vec<Long> =
+                operands.iter().map(|long| long.regrouped(self.radix, narrower)).collect();
+            let results =
+                Self::new(narrower).by_transform(&regrouped.iter().collect::<Vec<_>>(), sums);
+            results.iter().map(|long| long.regrouped(narrower, self.radix)).collect()
+        })
     }
 }
 
@@ -279,26 +265,17 @@ impl Ring for Integers {
     }
 
     fn sums_of_products(&self, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
-        unwatched(|progress| self.watched_sums_of_products(operands, sums, progress))
-    }
-
-    fn watched_sums_of_products(
-        &self,
-        operands: &[&Long],
-        sums: &[Vec<Term>],
-        progress: Progress<'_>,
-    ) -> Result<Vec<Long>, Interrupted> {
         let factors = |term: &Term| {
             (term.weight, operands[term.left as usize], operands[term.right as usize])
         };
         let costs = Costs::of(sums.iter().flatten().map(factors));
         if costs.favour_transform(operands.len() + sums.len()) {
-            return self.by_transform_without_zeros(operands, sums, progress);
+            return self.by_transform_without_zeros(operands, sums);
         }
         let parallel = costs.schoolbook >= rates().thread_wake;
-        Ok(threads::map(parallel, sums.len(), |at| {
+        threads::map(parallel, sums.len(), |at| {
             self.by_schoolbook(&Vec::from_iter(sums[at].iter().map(factors)))
-        }))
+        })
     }
 
     fn convolutions(&self, job: &Convolutions<'_, Long>) -> Vec<Vec<Long>> {

@@ -39,7 +39,6 @@ pub(crate) use wide_residues::WideResidues;
 
 use crate::machine::fault::{self, FaultLayer};
 use crate::machine::threads;
-use crate::progress::{Interrupted, Progress};
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
 
@@ -133,16 +132,6 @@ pub(crate) trait Ring: Sync {
                 &parts.iter().map(|(weight, part)| ((*weight).into(), part)).collect::<Vec<_>>(),
             )
         })
-    }
-
-    /// The same, for operands so long that the work should be open to interruption.
-    fn watched_sums_of_products(
-        &self,
-        operands: &[&Self::Element],
-        sums: &[Vec<Term>],
-        _progress: Progress<'_>,
-    ) -> Result<Vec<Self::Element>, Interrupted> {
-        Ok(self.sums_of_products(operands, sums))
     }
 
     /// Whether sums of `products` products of elements of this size should be at full speed.

@@ -94,7 +94,7 @@ impl Algorithm for FromRecurrence {
                 }
             };
             ring.release_scratch();
-            sink(&ring.count(&count))
+            sink(&progress.at(1.0).during(|| ring.count(&count))?)
         })
     }
 }
@@ -235,8 +235,10 @@ impl<'a, R: Ring> RingSequence<'a, R> {
             return Ok(terms);
         }
         let remainder = polynomial::power_of_x(ring, first, &self.m, progress)?;
-        extend(ring, &self.m, &mut terms, count - 1);
-        let wanted = degree - 1..degree - 1 + count;
-        Ok(polynomial::product_part(ring, &polynomial::reversed(&remainder), &terms, wanted))
+        Ok(progress.at(1.0).during(|| {
+            extend(ring, &self.m, &mut terms, count - 1);
+            let wanted = degree - 1..degree - 1 + count;
+            polynomial::product_part(ring, &polynomial::reversed(&remainder), &terms, wanted)
+        })?)
     }
 }

@@ -101,12 +101,11 @@ fn answer<R: Ring>(
         let outcome = match R::GROWS
             && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
         {
-            true => table.by_combinations(
-                &Divisor::new(run.ring, &run.ring.elements(&m)).quotient(r),
-                words(&table.m),
-                &mut done,
-                sink,
-            ),
+            true => {
+                let quotient = || Divisor::new(run.ring, &table.m).quotient(r);
+                let g = run.progress("squaring").at(1.0).during(quotient)?;
+                table.by_combinations(&g, words(&table.m), &mut done, sink)
+            }
             false => table.by_horner(&r, words(&r), &mut done, sink),
         };
         match outcome {
@@ -257,7 +256,7 @@ impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
         let group =
             (GROUP_VALUES / 4 / self.words.0).max(1).next_multiple_of(rayon::current_num_threads());
         while entries.len() > 0 {
-            progress.report(1.0 - entries.len() as f64 / total as f64)?;
+            let standing = progress.at(1.0 - entries.len() as f64 / total as f64);
             // Holding entries that never come again costs fresh memory, which is slow to touch.
             let held = self.counts.len() * (self.words.0 + self.words.1);
             if held > CACHED_VALUES
@@ -281,7 +280,8 @@ impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
             let mut keys: Vec<_> = fresh.into_iter().collect();
             keys.sort_unstable_by_key(|key| key.1);
             let parallel = keys.len() * self.words.0 >= THREADS_FROM_TERMS / 4;
-            self.counts.extend(threads::map(parallel, keys.len(), |at| value(&keys[at].0)));
+            let values = || threads::map(parallel, keys.len(), |at| value(&keys[at].0));
+            self.counts.extend(standing.during(values)?);
             self.known.extend(keys);
             order.into_iter().try_for_each(|at| sink(&self.counts[at]))?;
         }
