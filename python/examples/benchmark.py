@@ -32,6 +32,7 @@ Work = Callable[[], Any]
 
 PRIME = 10**9 + 7
 ROUNDS = 5
+SYMPY_MOST_STEPS = 100_000
 LEAST_SECONDS_A_ROUND = 0.003
 
 
@@ -111,7 +112,9 @@ def table() -> None:
     for size, n in [(2, 100), (2, 10**6), (10, 1000), (40, 100)]:
         functions: list[Callable[..., Any]] = [matwalk.power, by_flint, by_sympy, by_numpy]
         works = [partial(function, random_matrix(size, 3), n) for function in functions]
-        row(f"{size}x{size} to the {n:,}", *works, None)
+        # sympy turns to the Jordan form for such an exponent, and gives no integers.
+        by_symbols = works[2] if n <= SYMPY_MOST_STEPS else None
+        row(f"{size}x{size} to the {n:,}", works[0], works[1], by_symbols, works[3], None)
     # networkx overflows 64 bits beyond about this length.
     club = networkx.karate_club_graph()
     ours, theirs = partial(matwalk.table, club, 20), partial(networkx.number_of_walks, club, 20)

@@ -89,8 +89,7 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
     // A coefficient is under 2^d times the bound on Aᵈ, and Newton's sums are under d² times that.
     let newton_bits = (growth + 1.0) * size as f64 + 2.0 * (size as f64).log2();
     let has_polynomial = newton_bits <= ROOM && size <= MAX_SIZE_BY_POLYNOMIAL;
-    let is_long =
-        size <= MAX_SIZE_FOR_LONG_ENTRIES || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
+    let is_long = size <= MAX_SIZE_IN_WORDS || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
     // Squaring a triangular 2x2 matrix takes no more products than its polynomial does, and shorter ones.
     let is_triangular = size == 2 && matrix.entries[1..=2].iter().any(Zero::is_zero);
     let is_short = bits * (size * size) as f64 <= MAX_SQUARED_BITS as f64;

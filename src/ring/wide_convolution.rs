@@ -21,6 +21,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 /// A sum of digits times weights is under 2^59·M in size, so M times 2 to this power outweighs it.
 const OFFSET_BITS: u32 = 60;
 
+/// A transform must also find its primes and their roots, so a close call goes to the schoolbook.
+const TRANSFORM_HANDICAP: f64 = 1.3;
+
 /// The weights for each size of basis that a ring has used.
 #[derive(Default)]
 pub(super) struct Codecs(Mutex<Vec<(usize, Arc<[f64]>)>>);
@@ -43,7 +46,7 @@ pub(super) fn convolutions(
     let outputs = (job.sums.len() * job.wanted.len()) as f64;
     let by_lanes = lanes_seconds(ring.width() as f64, job.products(), outputs, terms as f64);
     let least = by_schoolbook.min(by_lanes);
-    if least < TransformBasis::least_seconds() || least < by_transform() {
+    if least < TransformBasis::least_seconds() || least < TRANSFORM_HANDICAP * by_transform() {
         return match by_lanes < by_schoolbook && ring.has_lanes() {
             true => in_lanes(ring, job, least > rates.thread_wake / 2.0),
             false => convolution::schoolbook(ring, job, least > rates.thread_wake),

@@ -50,6 +50,11 @@ pub(crate) trait ModularScalars: Sync {
     /// What one product within [`Self::combine`] takes.
     fn product_seconds(&self) -> f64;
 
+    /// What one product within [`Self::dot`] takes.
+    fn lone_product_seconds(&self) -> f64 {
+        self.product_seconds() + rates().operation
+    }
+
     /// The modulus, if it fits a word.
     fn word(&self) -> Option<Modulus>;
 
@@ -265,6 +270,10 @@ impl ModularScalars for WideResidues {
 
     fn product_seconds(&self) -> f64 {
         self.strip_product_seconds()
+    }
+
+    fn lone_product_seconds(&self) -> f64 {
+        Self::product_seconds(self.width() as f64, self.width() as f64) + rates().operation
     }
 
     fn bytes(&self) -> usize {

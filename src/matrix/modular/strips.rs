@@ -246,6 +246,6 @@ pub(super) fn dense_step_seconds<R: ModularScalars>(ring: &R, size: usize) -> f6
 }
 
 pub(super) fn sparse_step_seconds(ring: &impl ModularScalars, matrix: &SparseMatrix) -> f64 {
-    let product = ring.product_seconds() + rates().operation;
+    let product = ring.lone_product_seconds();
     matrix.len() as f64 * product + matrix.height() as f64 * reduction_seconds(ring) / 2.0
 }

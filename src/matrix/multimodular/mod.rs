@@ -95,7 +95,7 @@ impl Multimodular {
     /// With its bound lowered to what the residues show.
     pub(crate) fn measured(mut self) -> Self {
         loop {
-            let basis = PrimeBasis::new(primes_for(self.bits));
+            let basis = PrimeBasis::of(primes_for(self.bits));
             let batches = self.batches(&basis);
             let parallel = 16 * self.len() * basis.primes.len() >= THREADS_FROM_PRODUCTS;
             let share = |at: usize| self.coordinates(&basis, batches[at].clone()).1;
@@ -115,7 +115,7 @@ impl Multimodular {
         if self.is_small() || self.planes.len() >= count {
             return Ok(());
         }
-        let basis = PrimeBasis::new(primes_for(self.bits));
+        let basis = PrimeBasis::of(primes_for(self.bits));
         let fresh = &primes(count)[self.planes.len()..];
         let table = Vec::from_iter(fresh.iter().flat_map(|&prime| basis.cofactors_modulo(prime)));
         let table = View::new(&table, basis.primes.len() + 1);
@@ -246,7 +246,7 @@ impl Multimodular {
         progress: Progress<'_>,
         take: &mut dyn FnMut(&Count) -> Result<()>,
     ) -> Result<()> {
-        let basis = PrimeBasis::new(primes_for(self.bits));
+        let basis = PrimeBasis::of(primes_for(self.bits));
         let (table, batches) = (basis.cofactor_limbs(limbs::base(notation)), self.batches(&basis));
         let table = View::new(&table, basis.primes.len() + 1);
         let numbers = |at: usize| {

@@ -10,7 +10,8 @@
 
 use crate::machine::simd::{ROUNDER, vectorize};
 use crate::ring::word::{self, Modulus};
-use std::sync::{Mutex, PoisonError};
+use std::borrow::Cow;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 const PRIME_LIMIT: u64 = 11_800_000;
 
@@ -84,6 +85,7 @@ pub(super) fn primes(count: usize) -> Vec<FloatModulus> {
 }
 
 /// The first few primes, ready to give coordinates.
+#[derive(Clone)]
 pub(super) struct PrimeBasis {
     pub(super) primes: Vec<FloatModulus>,
     /// (M/p)⁻¹ modulo each prime p.
@@ -91,7 +93,16 @@ pub(super) struct PrimeBasis {
 }
 
 impl PrimeBasis {
-    pub(super) fn new(count: usize) -> Self {
+    /// The small ones are kept, since making one takes as long as a small matrix product does.
+    pub(super) fn of(count: usize) -> Cow<'static, Self> {
+        static KEPT: [OnceLock<Box<PrimeBasis>>; 64] = [const { OnceLock::new() }; 64];
+        match KEPT.get(count) {
+            Some(kept) => Cow::Borrowed(kept.get_or_init(|| Box::new(Self::new(count)))),
+            None => Cow::Owned(Self::new(count)),
+        }
+    }
+
+    fn new(count: usize) -> Self {
         let primes = primes(count);
         let mut cofactors = vec![1.0; count];
         vectorize(
