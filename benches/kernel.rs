@@ -1,10 +1,12 @@
-//! One product on one thread, beside malachite and num-bigint. `flint` adds FLINT's time.
+//! One product on one thread, beside num-bigint. The `flint` benchmark sets it beside FLINT.
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
-use malachite_nz::natural::Natural;
 use matwalk::internals::Multiplication;
 use matwalk::num_bigint::{BigInt, Sign};
 use std::{hint::black_box, time::Duration};
+
+/// num-bigint would take minutes for the longest product, so each is checked modulo this.
+const PRIME: u64 = (1 << 61) - 1;
 
 fn products(criterion: &mut Criterion) {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
@@ -19,15 +21,11 @@ fn products(criterion: &mut Criterion) {
         let [a, b] = words
             .each_ref()
             .map(|words| BigInt::from_slice(Sign::Plus, bytemuck::cast_slice(words)));
-        let [x, y] = words.each_ref().map(|words| Natural::from_limbs_asc(words));
 
         let mut ours = Multiplication::new(&a, &b);
         ours.run();
-        assert_eq!(ours.product().to_u64_digits().1, (&x * &y).to_limbs_asc());
+        assert_eq!(ours.product() % PRIME, &a % PRIME * (&b % PRIME) % PRIME);
         group.bench_function(BenchmarkId::new("matwalk", bits), |bench| bench.iter(|| ours.run()));
-        group.bench_function(BenchmarkId::new("malachite", bits), |bench| {
-            bench.iter(|| black_box(&x) * &y)
-        });
         if bits <= 600_000 {
             group.bench_function(BenchmarkId::new("num-bigint", bits), |bench| {
                 bench.iter(|| black_box(&a) * &b)

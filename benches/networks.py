@@ -7,7 +7,7 @@
 
 Both sides read the same Matrix Market file and write the same answer, which fits 64 bits here.
 matwalk is timed as a whole process, and the peer without starting Python. Each line gives the
-median of the ratios in a few rounds. The status is 1 unless every answer is the peer's, and comes
+median of the ratios in five rounds. The status is 1 unless every answer is the peer's, and comes
 at least twice as fast.
 """
 
@@ -35,7 +35,7 @@ Indices = np.typing.NDArray[np.int64]
 Random = np.random.Generator
 
 BAR = 2
-ROUNDS = 3
+ROUNDS = 5
 FAR = 10**18
 
 

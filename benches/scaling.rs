@@ -24,7 +24,7 @@ fn case(graph: &str, moves: u64) {
     println!("{} {}", began.elapsed().as_secs_f64(), peak.unwrap_or("NaN"));
 }
 
-/// The least seconds of three runs, and that run's megabytes.
+/// The median seconds of five runs, and that run's megabytes.
 fn measure(graph: &str, moves: u64, threads: usize) -> (f64, f64) {
     let run = |_| {
         let mut child = Command::new(env::current_exe().unwrap());
@@ -35,7 +35,9 @@ fn measure(graph: &str, moves: u64, threads: usize) -> (f64, f64) {
         let (seconds, kib) = report.trim().split_once(' ').expect("the case reports two numbers");
         (seconds.parse::<f64>().unwrap(), kib.parse::<f64>().unwrap() * 1.024e-3)
     };
-    let (seconds, megabytes) = (0..3).map(run).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let mut runs = [0, 1, 2, 3, 4].map(run);
+    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (seconds, megabytes) = runs[2];
     println!("{graph}, {moves} moves, {threads} threads: {seconds:.3} s, {megabytes:.0} MB");
     (seconds, megabytes)
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::{env, fs, time::Instant};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const PRIME: u64 = 998_244_353;
 
 /// The medians of the seconds that each of two takes, and of their ratio. Their answers must agree.

@@ -21,9 +21,11 @@ use std::{env, fs, path::Path};
 type Workload = (&'static str, &'static str, &'static str, &'static [&'static str]);
 
 #[rustfmt::skip]
-const WORKLOADS: [Workload; 12] = [
+const WORKLOADS: [Workload; 14] = [
     ("keypad-1e6", "keypad", "keypad 1000000", &["fib 1000000", "decimal 1000000", "pow {} 999999 2"]),
     ("keypad-1e8", "keypad", "keypad 100000000", &["fib 100000000", "decimal 100000000"]),
+    ("general-1e6", "keypad", "keypad 1000000 --from 7", &["fib 1000000", "decimal 1000000"]),
+    ("general-1e8", "keypad", "keypad 100000000 --from 7", &["fib 100000000", "decimal 100000000"]),
     ("keypad-table", "keypad", "table keypad --moves 999999 --format plain", &["poly {} 999999 all", "pow {} 999999 all"]),
     ("keypad-squaring", "keypad", "table keypad --moves 999999 --format plain --method squaring", &["pow {} 999999 all"]),
     ("board-count", "knight8", "count board:8x8 --from 1 --moves 1000000", &["poly {} 1000000 1"]),

@@ -31,7 +31,8 @@ pub fn build_peer(source: &str, folder: &Path) -> Option<PathBuf> {
 /// The median milliseconds of each of `count` jobs, run in turn for about four seconds.
 pub fn medians(count: usize, mut run: impl FnMut(usize) -> f64) -> Vec<f64> {
     let (began, mut times) = (Instant::now(), vec![Vec::new(); count]);
-    while times[0].len() < 3 || (began.elapsed().as_secs() < 4 && times[0].len() < 41) {
+    // Short jobs get more rounds, since a moment's noise can spoil several of theirs.
+    while times[0].len() < 5 || (began.elapsed().as_secs() < 4 && times[0].len() < 41) {
         times.iter_mut().enumerate().for_each(|(job, times)| times.push(run(job)));
     }
     times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
