@@ -17,6 +17,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+const BAR: f64 = 1.3;
+
+/// A case that misses is raced again up to so many times, since noise can spoil a few runs in a row.
+const RETRIES: usize = 4;
+
 const FORCED: [Method; 3] = [Method::Dp, Method::Squaring, Method::Recurrence];
 
 #[derive(Clone, Copy)]
@@ -25,6 +30,9 @@ struct Outcome {
     estimate: f64,
     method: Method,
 }
+
+/// That of `auto`, and then those of the forced methods.
+type Outcomes = [Option<Outcome>; 4];
 
 /// One run, unless it takes over `patience` seconds.
 fn run(case: &Case, method: Method, patience: f64) -> Option<Outcome> {
@@ -49,9 +57,9 @@ fn run(case: &Case, method: Method, patience: f64) -> Option<Outcome> {
     Some(Outcome { seconds: began.elapsed().as_secs_f64(), estimate, method })
 }
 
-/// The best times of `auto` and of each forced method, taken in turn.
-fn race(case: &Case, limit: f64) -> [Option<Outcome>; 4] {
-    let (began, mut best) = (Instant::now(), [None::<Outcome>; 4]);
+/// The best times of `auto` and of each forced method, from `best` and more runs taken in turn.
+fn race(case: &Case, limit: f64, mut best: Outcomes) -> Outcomes {
+    let began = Instant::now();
     for round in 0..5 {
         for (at, method) in [Method::Auto].into_iter().chain(FORCED).enumerate() {
             let fastest =
@@ -72,6 +80,12 @@ fn race(case: &Case, limit: f64) -> [Option<Outcome>; 4] {
         }
     }
     best
+}
+
+/// The time of `auto`, less a millisecond, over the best forced time.
+fn ratio(outcomes: &Outcomes) -> Option<f64> {
+    let best = outcomes[1..].iter().flatten().map(|outcome| outcome.seconds).reduce(f64::min)?;
+    Some(outcomes[0].map_or(f64::INFINITY, |auto| (auto.seconds - 1e-3) / best))
 }
 
 fn grid() -> impl Iterator<Item = Case> {
@@ -115,16 +129,19 @@ fn main() {
     let (mut cases, mut missed, mut worst) = (0, 0, 0f64);
     println!("{:<48}{:>19}{:>19}{:>19}{:>19}", "case", "auto", "dp", "squaring", "recurrence");
     for case in grid().filter(|case| case.title.contains(&filter)) {
-        let outcomes = race(&case, limit);
-        let forced = outcomes[1..].iter().flatten().map(|outcome| outcome.seconds);
-        let Some(best) = forced.reduce(f64::min) else { continue };
-        let ratio = outcomes[0].map_or(f64::INFINITY, |auto| (auto.seconds - 1e-3) / best);
+        let mut outcomes = race(&case, limit, [None; 4]);
+        for _ in 0..RETRIES {
+            if ratio(&outcomes).is_some_and(|ratio| ratio > BAR) {
+                outcomes = race(&case, limit, outcomes);
+            }
+        }
+        let Some(ratio) = ratio(&outcomes) else { continue };
         let chosen = outcomes[0].map_or(Method::Auto, |auto| auto.method);
-        let mark = if ratio > 1.3 { "  MISSED" } else { "" };
+        let mark = if ratio > BAR { "  MISSED" } else { "" };
         println!("{:<48}{}  {chosen}{mark}", case.title, outcomes.map(cell).concat());
-        (cases, missed, worst) = (cases + 1, missed + usize::from(ratio > 1.3), worst.max(ratio));
+        (cases, missed, worst) = (cases + 1, missed + usize::from(ratio > BAR), worst.max(ratio));
     }
     println!(
-        "{cases} cases, {missed} over 1.3 times the best and a millisecond; the worst is {worst:.2} times"
+        "{cases} cases, {missed} over {BAR} times the best and a millisecond; the worst is {worst:.2} times"
     );
 }

@@ -28,7 +28,7 @@ pub fn build_peer(source: &str, folder: &Path) -> Option<PathBuf> {
     Some(peer)
 }
 
-/// The median milliseconds of each of `count` jobs, run in turn for about four seconds.
+/// The median milliseconds of each of `count` jobs, run in turn at least five times.
 pub fn medians(count: usize, mut run: impl FnMut(usize) -> f64) -> Vec<f64> {
     let (began, mut times) = (Instant::now(), vec![Vec::new(); count]);
     // Short jobs get more rounds, since a moment's noise can spoil several of theirs.

@@ -1,5 +1,6 @@
 //! Seeded random matrices, as lists of arcs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 pub type Arcs = Vec<(usize, usize, i64)>;
@@ -8,9 +9,10 @@ pub type Arcs = Vec<(usize, usize, i64)>;
 pub fn scattered(size: usize, degree: usize, seed: u64) -> Arcs {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut row = |from: usize| {
-        let count = rng.usize(1..2 * degree);
-        let mut heads = rng.choose_multiple(0..size, count);
-        heads.sort_unstable();
+        let (count, mut heads) = (rng.usize(1..2 * degree).min(size), BTreeSet::new());
+        while heads.len() < count {
+            heads.insert(rng.usize(..size));
+        }
         heads.into_iter().map(move |to| (from, to, 1))
     };
     (0..size).flat_map(&mut row).collect()

@@ -40,8 +40,11 @@ impl PolynomialSize {
     pub(crate) fn likely(model: Model<'_>, degree: usize, stride: usize) -> Self {
         /// Even roots on the unit circle give coefficients that grow with the degree.
         const LEAST_BITS_A_ROOT: f64 = 0.3;
+        /// Where entries are wide, a typical root is within about so many bits of the largest.
+        const BITS_UNDER_THE_LARGEST: f64 = 6.0;
         let degree = degree.max(1) as f64;
-        let bits_a_root = (0.5 * model.growth.rate * stride as f64).max(LEAST_BITS_A_ROOT);
+        let rate = model.growth.rate * stride as f64;
+        let bits_a_root = (rate / 2.0).max(rate - BITS_UNDER_THE_LARGEST).max(LEAST_BITS_A_ROOT);
         let words = match model.arithmetic {
             Arithmetic::Exact(_) => (degree * bits_a_root / LIMB_BITS).max(1.0),
             modular => modular.words(0.0),
@@ -54,7 +57,14 @@ impl PolynomialSize {
 /// The cost of so many terms of a random projection.
 pub(crate) fn projection_cost(system: &System, terms: f64) -> Cost {
     let (arcs, rows, rates) = (system.matrix.len() as f64, system.dimension() as f64, rates());
-    Cost::serial(terms * (2.0 * arcs * rates.word_product + 4.0 * rows * rates.word_reduction), 0.0)
+    Cost::serial(terms * (3.0 * arcs * rates.word_product + 4.0 * rows * rates.word_reduction), 0.0)
+}
+
+/// What lifting spends on finding one more prime, and on joining its image to so many words.
+fn a_prime_seconds(words: f64) -> f64 {
+    /// Testing the candidates for one prime takes about this many modular products.
+    const PRIMALITY_PRODUCTS: f64 = 2500.0;
+    (PRIMALITY_PRODUCTS + words / 2.0) * rates().word_reduction
 }
 
 /// The cost of enough totals modulo a word to show a recurrence of this degree.
@@ -138,6 +148,7 @@ impl Search {
         let berlekamp_massey = berlekamp_massey::seconds(&Arithmetic::Word(prime), 2.0 * degree);
         let projection = projection_cost(system, steps).seconds + berlekamp_massey;
         let primes = SPARE_PRIMES + words * LIMB_BITS / PRIME_BITS as f64;
+        let lifting = Cost::serial(primes * a_prime_seconds(degree * words), 0.0);
         let setup = Cost::serial(SETUP_ALLOCATIONS * rates.allocation, 2.0 * degree * BYTES_A_TERM);
         setup
             + match (self, system.pairing) {
@@ -160,10 +171,13 @@ impl Search {
                     let an_image = berlekamp_massey + degree * mean * rates.word_reduction;
                     let proof = degree * degree * longest * rates.operation;
                     let bytes = degree * (BYTES_A_TERM + 16.0 * longest);
-                    terms(1.0) + Cost::shared(primes * an_image + proof, primes, bytes)
+                    terms(1.0) + Cost::shared(primes * an_image + proof, primes, bytes) + lifting
                 }
                 (Self::Integers(..), _) => {
-                    Cost::shared((primes + 0.5) * projection, primes, 8.0 * degree * words)
+                    let entry_words = system.matrix.bits() as f64 / f64::from(u64::BITS);
+                    let reducing = system.matrix.len() as f64 * entry_words * rates.word_reduction;
+                    let images = (primes + 0.5) * (projection + reducing);
+                    Cost::shared(images, primes, 8.0 * degree * words) + lifting
                 }
             }
     }

@@ -113,10 +113,14 @@ struct Prices {
 impl Prices {
     fn of(problem: &Problem<'_>, moves: f64) -> Self {
         const WORD_BITS: f64 = 63.0;
+        /// With more rows, the matrix and a vector outgrow the second cache.
+        const CACHED_ROWS: usize = 40_000;
         /// Long multiplication and printing take about this power of the length.
         const TOOM: f64 = 1.5;
         let (rates, exact_bits) = (rates(), problem.growth.bits(moves));
-        let placing = 4.0 * rates.operation;
+        let is_in_cache = problem.system.dimension() <= CACHED_ROWS;
+        let placing =
+            4.0 * rates.operation + if is_in_cache { 0.0 } else { rates.cache_miss / 2.0 };
         let in_a_word =
             |seconds| Self { sum: seconds, product: seconds, spelling: 0.0, slot: 8.0, heap: 0.0 };
         if exact_bits < WORD_BITS {
@@ -134,6 +138,8 @@ impl Prices {
             }
         };
         let adding = placing + 0.7 * rates.allocation + words * rates.operation;
+        // A sum of wide residues is also compared with the modulus, and often reduced.
+        let adding = if problem.arithmetic.is_exact() { adding } else { 2.5 * adding };
         let sum = adding + if problem.system.matrix.is_all_ones() { 0.0 } else { weighing };
         Self { sum, product: adding + product, spelling, slot: 32.0, heap: 24.0 + 8.0 * words }
     }
