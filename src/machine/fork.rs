@@ -5,13 +5,18 @@
 //! work a little longer, as OpenMP's do. None of this bears on which tasks run.
 
 use super::heartbeat::Heartbeat;
+use super::on_exit::OnExit;
 use rayon::Yield;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// How long a thread looks for work before it may sleep. Waking then costs under a tenth.
+/// How long a thread looks for work before it may sleep. Waking it takes under a tenth of this.
 const PATIENCE: Duration = Duration::from_micros(500);
+
+/// A thread stops lingering after this long even if tasks keep coming, because it may have taken up
+/// lingering in the middle of other work, which cannot go on until it stops.
+const LONGEST_LINGER: Duration = Duration::from_millis(20);
 
 thread_local! {
     /// Whether this thread is within a fork, or is lingering already.
@@ -38,8 +43,9 @@ fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
         },
         |context| {
             is_running_elsewhere.store(context.migrated(), Relaxed);
+            let finish = OnExit(|| is_running_elsewhere.store(false, Relaxed));
             engaged(second);
-            is_running_elsewhere.store(false, Relaxed);
+            drop(finish);
             if context.migrated() && !IS_ENGAGED.get() {
                 linger();
             }
@@ -48,13 +54,8 @@ fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
 }
 
 fn engaged(task: &mut dyn FnMut()) {
-    struct RestoreEngaged(bool);
-    impl Drop for RestoreEngaged {
-        fn drop(&mut self) {
-            IS_ENGAGED.set(self.0);
-        }
-    }
-    let _restore = RestoreEngaged(IS_ENGAGED.replace(true));
+    let was_engaged = IS_ENGAGED.replace(true);
+    let _restore = OnExit(|| IS_ENGAGED.set(was_engaged));
     task();
 }
 
@@ -63,7 +64,8 @@ fn linger() {
     let owner = rayon::current_thread_index();
     rayon::spawn(move || {
         if rayon::current_thread_index() == owner && !IS_ENGAGED.get() {
-            engaged(&mut || help_while(&|| true));
+            let began = Instant::now();
+            engaged(&mut || help_while(&|| began.elapsed() < LONGEST_LINGER));
         }
     });
 }
@@ -86,6 +88,7 @@ fn help_while(is_waiting: &dyn Fn() -> bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::sync::Arc;
 
     fn fibonacci(n: u32) -> u64 {
         if n < 2 {
@@ -103,6 +106,28 @@ mod tests {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             assert_eq!(pool.install(|| fibonacci(22)), 17711);
         }
+    }
+
+    /// Keeps a task waiting in the pool until the `deadline`, or until `is_over` is set.
+    fn keep_busy(deadline: Instant, is_over: Arc<AtomicBool>) {
+        if Instant::now() < deadline && !is_over.load(Relaxed) {
+            rayon::spawn(move || keep_busy(deadline, is_over));
+        }
+    }
+
+    #[test]
+    fn a_lingering_thread_returns_to_its_own_work_in_a_pool_that_is_never_idle() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let deadline = Instant::now() + Duration::from_secs(10);
+        let is_over = Arc::new(AtomicBool::new(false));
+        pool.install(|| {
+            keep_busy(deadline, Arc::clone(&is_over));
+            linger();
+            // A thread takes its newest task first, which is the one that lingers.
+            assert_eq!(rayon::yield_now(), Some(Yield::Executed));
+            is_over.store(true, Relaxed);
+        });
+        assert!(Instant::now() < deadline);
     }
 
     #[test]

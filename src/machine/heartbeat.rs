@@ -6,6 +6,7 @@
 //! unwinding across threads, and no part of a result can escape. It prints nothing, and ends in
 //! [`Heartbeat::run`]. A program that aborts on panics waits for the step instead.
 
+use super::on_exit::OnExit;
 use crate::progress::Interrupted;
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -47,13 +48,8 @@ impl Heartbeat {
 
     /// Runs `work` with this heartbeat, or with none.
     pub(super) fn during(heartbeat: Option<Arc<Self>>, work: &mut dyn FnMut()) {
-        struct RestoreHeartbeat(Option<Arc<Heartbeat>>);
-        impl Drop for RestoreHeartbeat {
-            fn drop(&mut self) {
-                CURRENT.set(self.0.take());
-            }
-        }
-        let _restore = RestoreHeartbeat(CURRENT.replace(heartbeat));
+        let mut outer = CURRENT.replace(heartbeat);
+        let _restore = OnExit(|| CURRENT.set(outer.take()));
         work();
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod fault;
 mod fork;
 pub(crate) mod heartbeat;
 pub(crate) mod memory;
+mod on_exit;
 pub(crate) mod rates;
 pub(crate) mod simd;
 pub(crate) mod threads;

@@ -4,6 +4,7 @@
 
 use super::fork::fork;
 use super::heartbeat::Heartbeat;
+use super::on_exit::OnExit;
 use crate::progress::{Interrupted, Progress};
 use std::cell::Cell;
 use std::ops::Range;
@@ -16,13 +17,8 @@ thread_local! {
 
 /// Runs `work` with all of these loops on the calling thread, so that no pool is started or woken.
 pub(crate) fn alone<T>(work: impl FnOnce() -> T) -> T {
-    struct RestoreAlone(bool);
-    impl Drop for RestoreAlone {
-        fn drop(&mut self) {
-            IS_ALONE.set(self.0);
-        }
-    }
-    let _restore = RestoreAlone(IS_ALONE.replace(true));
+    let was_alone = IS_ALONE.replace(true);
+    let _restore = OnExit(|| IS_ALONE.set(was_alone));
     work()
 }
 
