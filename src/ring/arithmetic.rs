@@ -1,7 +1,7 @@
 //! Which ring a question is answered in, and what its sums of products cost.
 
 use super::word::Modulus;
-use super::{Notation, Radix, WideResidues, wide_convolution, word_convolution};
+use super::{Notation, Radix, WideResidues, wide_cost, word_convolution};
 use crate::machine::rates::rates;
 use crate::ntt::{self, TransformBasis};
 use num_bigint::BigInt;
@@ -146,12 +146,8 @@ impl Arithmetic {
         let schoolbook = match self {
             Self::Wide(modulus) => {
                 let width = modulus.bits().div_ceil(u64::BITS.into()) as f64;
-                schoolbook.min(wide_convolution::lanes_seconds(
-                    width,
-                    pairs,
-                    sums * points,
-                    products,
-                ))
+                let in_lanes = wide_cost::lanes_seconds(width, pairs, sums * points, products);
+                schoolbook.min(in_lanes)
             }
             _ => schoolbook,
         };

@@ -21,6 +21,7 @@ mod residues;
 mod schoolbook;
 pub(crate) mod surd;
 mod wide_convolution;
+mod wide_cost;
 mod wide_lanes;
 mod wide_residues;
 pub(crate) mod word;

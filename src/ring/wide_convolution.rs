@@ -1,8 +1,10 @@
 //! Sums of products of polynomials modulo a wide number.
 //!
-//! Short ones are taken by the schoolbook, in SIMD lanes where that pays. Long ones go through as many transform primes as their exact coefficients need. Past some
-//! thousands of bits the conversions cost too much, and the product is taken over the integers.
+//! Short ones are taken by the schoolbook, in SIMD lanes where that pays. Long ones go through as
+//! many transform primes as their exact coefficients need. Past some thousands of bits the
+//! conversions cost too much, and the product is taken over the integers.
 
+use super::wide_cost::lanes_seconds;
 use super::wide_lanes::side_by_side::SUMS;
 use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Integers, Notation, Radix, Ring, Term, WideResidues, convolution};
@@ -53,15 +55,6 @@ pub(super) fn convolutions(
         };
     }
     transformed(ring, TransformBasis::of_size(size), job)
-}
-
-/// What [`in_lanes`] takes for so many products of residues, coefficients and pairs of polynomials.
-pub(super) fn lanes_seconds(words: f64, products: f64, outputs: f64, pairs: f64) -> f64 {
-    /// Lanes slide past both ends of a polynomial, which wastes about so many products for each output.
-    const WASTED: f64 = 4.0;
-    let product = WideResidues::shared_product_seconds(words);
-    let finishing = WASTED * product + WideResidues::reduction_seconds(words) / 2.0;
-    products * product + outputs * finishing + 8.0 * pairs * rates().allocation
 }
 
 /// The schoolbook product, with neighbouring coefficients side by side in SIMD lanes.

@@ -3,26 +3,20 @@
 //! A sum of products is added up column by column and divided once. Each word of the quotient comes
 //! from the top 128 bits of what is left, times a reciprocal of 128 bits. Every truncation is
 //! downward, and together they lose under 2^-60, so the word is right or, very rarely, one short.
-//! Long residues are multiplied in [`wide_lanes`] instead, which leaves one word of quotient.
+//! Long residues are multiplied in [`super::wide_lanes`] instead. Its sums come back so short that
+//! their quotient is a single word.
 
 use super::wide_convolution::{self, Codecs};
+use super::wide_cost::is_lone_sum_in_lanes;
+use super::wide_lanes::LaneModulus;
 use super::wide_lanes::side_by_side::SUMS;
-use super::wide_lanes::{self, LaneModulus};
 use super::word::WideSum;
 use super::words::{self, WordBuffer, WordVec};
 use super::{Convolutions, Count, Residues, Ring, lehmer};
-use crate::machine::rates::rates;
-use crate::machine::simd;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
-
-/// A lone sum is quicker in SIMD lanes once the lanes times the words reach this.
-const IN_LANES_FROM: usize = 64;
-
-/// Rows of a matrix are combined in lanes from this many words.
-const STRIPS_IN_LANES_FROM_WORDS: usize = 3;
 
 /// Past this many words, num-bigint's subquadratic products win.
 const MAX_SCHOOLBOOK_WORDS: usize = 192;
@@ -67,21 +61,6 @@ impl WideResidues {
     /// The words of the largest residue.
     pub(crate) fn width(&self) -> usize {
         self.bits.div_ceil(64) as usize
-    }
-
-    /// What one product within a sum takes, for factors of so many words.
-    pub(crate) fn product_seconds(short: f64, long: f64) -> f64 {
-        let products = match is_in_lanes(long as usize) {
-            true => 3.0 * (short + long) + short * (long + 6.0) / 4.0,
-            false => 3.0 + short * long,
-        };
-        products * rates().word_product
-    }
-
-    /// What reducing a sum takes, for residues of so many words.
-    pub(crate) fn reduction_seconds(words: f64) -> f64 {
-        let rows = if is_in_lanes(words as usize) { 14.0 + words / 4.0 } else { 6.0 + words };
-        rates().allocation + rows * words * rates().word_product
     }
 
     /// The words of the modulus.
@@ -184,7 +163,7 @@ impl WideResidues {
         strip: &[WordVec],
         sums: &mut [WordVec],
     ) {
-        if self.has_lanes() && self.width() >= STRIPS_IN_LANES_FROM_WORDS {
+        if self.has_strips_in_lanes() {
             let mut sums = sums.iter_mut();
             return self.lanes().combine(factors, strip, &mut |words| {
                 *sums.next().expect("a strip has that width") = self.of_folded(words);
@@ -194,27 +173,6 @@ impl WideResidues {
         for (column, sum) in sums.iter_mut().enumerate() {
             *sum = self.dot(factors.iter().zip(rows.iter().map(|row| &row[column])));
         }
-    }
-
-    /// What one product within [`Self::combine_rows`] takes.
-    pub(crate) fn strip_product_seconds(&self) -> f64 {
-        let words = self.width() as f64;
-        match self.has_lanes() && self.width() >= STRIPS_IN_LANES_FROM_WORDS {
-            true => Self::shared_product_seconds(words) + words * rates().word_product,
-            false => Self::product_seconds(words, words),
-        }
-    }
-
-    /// What one product takes in lanes that share a factor.
-    pub(crate) fn shared_product_seconds(words: f64) -> f64 {
-        /// Beside a product of words.
-        const IN_LANES: f64 = 0.33;
-        let a_pair = if has_lanes(words as usize) { IN_LANES } else { f64::INFINITY };
-        (1.0 + a_pair * words * words) * rates().word_product
-    }
-
-    pub(super) fn has_lanes(&self) -> bool {
-        has_lanes(self.divisor.len())
     }
 
     /// The residue of a sum that the lanes have folded.
@@ -236,16 +194,6 @@ impl WideResidues {
         words.resize(self.divisor.len(), 0);
         words
     }
-}
-
-/// Whether this processor's lanes serve residues of so many words.
-fn has_lanes(words: usize) -> bool {
-    simd::widest_lanes() >= simd::MAX_LANES && words <= wide_lanes::MOST_WORDS
-}
-
-/// Whether they serve a lone sum too.
-fn is_in_lanes(words: usize) -> bool {
-    has_lanes(words) && simd::widest_lanes() * words >= IN_LANES_FROM
 }
 
 impl Ring for WideResidues {
@@ -287,7 +235,7 @@ impl Ring for WideResidues {
             2 => self.short_dot::<2>(pairs),
             3 => self.short_dot::<3>(pairs),
             4 => self.short_dot::<4>(pairs),
-            _ if is_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
+            _ if is_lone_sum_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
             ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(pairs),
             _ => {
                 let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
