@@ -9,6 +9,7 @@ mod carry;
 mod chinese_remainder;
 mod convert;
 mod convolution;
+mod count;
 mod integer_convolution;
 mod integers;
 mod lehmer;
@@ -32,13 +33,13 @@ pub(crate) use crate::ntt::{Convolutions, Term};
 pub(crate) use arithmetic::{Arithmetic, LIMB_BITS, on_ring};
 pub(crate) use chinese_remainder::Joined;
 pub(crate) use convert::Digits;
+pub(crate) use count::Count;
 pub(crate) use integers::Integers;
 pub(crate) use long::Long;
 pub(crate) use radix::{Notation, Radix};
 pub(crate) use residues::Residues;
 pub(crate) use wide_residues::WideResidues;
 
-use crate::machine::fault::{self, FaultLayer};
 use crate::machine::threads;
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
@@ -164,51 +165,6 @@ pub(crate) trait Ring: Sync {
 pub(crate) struct Packing {
     pub(crate) base: f64,
     pub(crate) carries: bool,
-}
-
-/// One number of an answer.
-#[derive(Clone, Debug)]
-pub(crate) enum Count {
-    Small(i128),
-    Integer(BigInt),
-    Digits(Digits),
-}
-
-impl Count {
-    /// Gives `take` the count in ASCII.
-    #[inline]
-    pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
-        let take =
-            |text: &[u8]| match text.split_last().filter(|_| fault::is_in(FaultLayer::Printing)) {
-                Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
-                None => take(text),
-            };
-        match self {
-            Self::Small(digit @ 0..10) => take(&[b'0' + *digit as u8]),
-            Self::Small(value) => match i64::try_from(*value) {
-                Ok(word) => take(itoa::Buffer::new().format(word).as_bytes()),
-                Err(_) => take(itoa::Buffer::new().format(*value).as_bytes()),
-            },
-            Self::Integer(value) => take(value.to_string().as_bytes()),
-            Self::Digits(digits) => take(digits.as_bytes()),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn to_word(&self) -> Option<u64> {
-        match self {
-            Self::Small(value) => u64::try_from(*value).ok(),
-            _ => u64::try_from(self.to_bigint()).ok(),
-        }
-    }
-
-    pub(crate) fn to_bigint(&self) -> BigInt {
-        match self {
-            Self::Small(value) => (*value).into(),
-            Self::Integer(value) => value.clone(),
-            Self::Digits(digits) => digits.to_bigint(),
-        }
-    }
 }
 
 #[cfg(test)]
