@@ -17,6 +17,18 @@ pub(crate) const WIDEST_LANES: usize = 8;
 /// Adding this and taking it away rounds a double under 2^51 to the nearest integer.
 pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// The integer nearest to a value under 2^51.
+#[inline(always)]
+pub(crate) fn nearest(value: f64) -> f64 {
+    (value + ROUNDER) - ROUNDER
+}
+
+/// The integer nearest to `value`·`reciprocal`, which must be under 2^51. It is rounded only once.
+#[inline(always)]
+pub(crate) fn nearest_quotient(value: f64, reciprocal: f64) -> f64 {
+    value.mul_add(reciprocal, ROUNDER) - ROUNDER
+}
+
 /// `value as i64` for an integer under 2^51, without the checks that saturation needs.
 #[inline(always)]
 pub(crate) fn to_integer(value: f64) -> i64 {

@@ -4,7 +4,7 @@
 //! product passes twice Hadamard's bound, which proves them. A prime that divides the determinant is
 //! passed over, and once those primes pass the bound, the determinant is proved to be zero.
 
-use super::sparse::{SparseMatrix, Values};
+use super::sparse::SparseMatrix;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::{simd, threads};
@@ -148,10 +148,7 @@ fn eliminate(
     let (size, p) = (matrix.height(), prime.get());
     let mut rows = vec![vec![0; size]; size];
     for (row, column, entry) in matrix.entries() {
-        rows[row][column] = match matrix.values() {
-            Values::Narrow(values) => prime.of_i64(values[entry]),
-            Values::Wide(values) => prime.of_big(&values[entry]),
-        };
+        rows[row][column] = matrix.residue(entry, prime);
     }
     let reduce = |row: &mut [u64]| row.iter_mut().for_each(|x| *x = prime.reduce((*x).into()));
     let (capacity, mut piled) = ((u64::MAX - p) / (p - 1).pow(2), vec![0; size]);

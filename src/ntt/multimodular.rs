@@ -11,7 +11,7 @@ use super::basis::TransformBasis;
 use super::field::Field;
 use super::{ConvolutionJob, Convolutions, SLOT_GAP, pointwise};
 use crate::machine::rates::rates;
-use crate::machine::simd::{ExactSum, Lanes, ROUNDER, on_widest_simd};
+use crate::machine::simd::{ExactSum, Lanes, ROUNDER, nearest, on_widest_simd};
 use crate::machine::threads;
 use pulp::Simd;
 use std::ops::{Deref, DerefMut};
@@ -236,7 +236,7 @@ impl TransformBasis {
             }
         }
         for turns in &mut turns.0 {
-            *turns = (*turns + ROUNDER) - ROUNDER;
+            *turns = nearest(*turns);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use crate::Result;
 use crate::polynomial::lift::lift_until;
+use crate::ring::euclid_step;
 use crate::ring::word::{self, Modulus};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -46,11 +47,7 @@ fn reconstruct(residues: &[BigInt], modulus: &BigInt) -> Option<(Vec<BigInt>, Bi
         let mut remainders = [modulus.clone(), balanced(residue * &denominator).abs()];
         let mut cofactors = [BigInt::ZERO, BigInt::one()];
         while remainders[1].bits() > most_bits {
-            let (quotient, remainder) = remainders[0].div_rem(&remainders[1]);
-            remainders[0] = remainder;
-            cofactors[0] = &cofactors[0] - quotient * &cofactors[1];
-            remainders.swap(0, 1);
-            cofactors.swap(0, 1);
+            euclid_step(&mut remainders, &mut cofactors);
         }
         denominator *= cofactors[1].abs();
         if denominator.bits() > most_bits {

@@ -22,6 +22,9 @@ const TASK_LIMBS: usize = 16 * (STRETCH - OVERLAP);
 /// So many limbs of some sixty operands stay in L2.
 const SHARED_TASK_LIMBS: usize = 2 * (STRETCH - OVERLAP);
 
+/// The limbs that carrying can add above the last coefficient.
+pub(super) const SPARE_LIMBS: usize = 3;
+
 /// Something that has wide coefficients.
 pub(super) trait CoefficientSource: Sync {
     /// Writes the coefficients from `start` on. `start` and the lengths are multiples of four.
@@ -42,7 +45,7 @@ pub(super) fn carry(
     source: &impl CoefficientSource,
     parallel: bool,
 ) -> Long {
-    Long::build(len + 3, |limbs| {
+    Long::build(len + SPARE_LIMBS, |limbs| {
         threads::for_each(parallel, limbs.chunks_mut(TASK_LIMBS).enumerate(), |(task, limbs)| {
             on_simd!(|simd| fill(simd, radix, source, task * TASK_LIMBS, limbs));
         });
@@ -54,7 +57,8 @@ pub(super) fn carry(
 
 /// The same for sources that read the same operands. They go side by side, while those are in cache.
 pub(super) fn carry_each(radix: Radix, sources: &[(usize, impl CoefficientSource)]) -> Vec<Long> {
-    let mut drafts = threads::map(true, sources.len(), |at| Draft::zeroed(sources[at].0 + 3));
+    let mut drafts =
+        threads::map(true, sources.len(), |at| Draft::zeroed(sources[at].0 + SPARE_LIMBS));
     let mut tasks: Vec<Vec<_>> = Vec::new();
     for (draft, (_, source)) in drafts.iter_mut().zip(sources) {
         let pieces = draft.limbs().chunks_mut(SHARED_TASK_LIMBS);

@@ -6,16 +6,13 @@
 //! neighbours nothing is carried from one into the next.
 
 use super::arithmetic::{schoolbook_seconds, transform_seconds};
-use super::carry::carry;
+use super::carry::{SPARE_LIMBS, carry};
 use super::convolution::partners;
 use super::{Convolutions, Integers, Long, Ring, Term};
 use crate::machine::buffer::Buffer;
 use crate::machine::threads;
 use crate::machine::tuning::THREADS_FROM_POINTS;
 use crate::ntt;
-
-/// The limbs that a carry can add on top.
-const SPARE_LIMBS: usize = 3;
 
 /// Up to this many wanted coefficients, products with a one-limb factor get no transform.
 const FEW_COEFFICIENTS: usize = 8;

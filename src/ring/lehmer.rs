@@ -22,11 +22,7 @@ pub(super) fn inverse(residue: BigInt, modulus: &BigInt) -> Option<BigInt> {
             remainders.each_ref().map(|r| (r >> shift).to_i64().expect("it is a top word")),
         );
         if steps[0][1] == 0 {
-            let (quotient, rest) = remainders[0].div_rem(&remainders[1]);
-            remainders[0] = rest;
-            cofactors[0] = &cofactors[0] - quotient * &cofactors[1];
-            remainders.swap(0, 1);
-            cofactors.swap(0, 1);
+            euclid_step(&mut remainders, &mut cofactors);
         } else {
             let apply = |[x, y]: &[BigInt; 2]| steps.map(|[a, b]| x * a + y * b);
             (remainders, cofactors) = (apply(&remainders), apply(&cofactors));
@@ -34,6 +30,15 @@ pub(super) fn inverse(residue: BigInt, modulus: &BigInt) -> Option<BigInt> {
     }
     let [cofactor, _] = cofactors;
     remainders[0].is_one().then_some(cofactor)
+}
+
+/// One division of the extended Euclidean algorithm. In each pair, the newer number is the second.
+pub(crate) fn euclid_step(remainders: &mut [BigInt; 2], cofactors: &mut [BigInt; 2]) {
+    let (quotient, rest) = remainders[0].div_rem(&remainders[1]);
+    remainders[0] = rest;
+    cofactors[0] = &cofactors[0] - quotient * &cofactors[1];
+    remainders.swap(0, 1);
+    cofactors.swap(0, 1);
 }
 
 /// The matrix of the steps that two top words settle.

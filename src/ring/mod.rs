@@ -35,6 +35,7 @@ pub(crate) use chinese_remainder::Joined;
 pub(crate) use convert::Digits;
 pub(crate) use count::Count;
 pub(crate) use integers::Integers;
+pub(crate) use lehmer::euclid_step;
 pub(crate) use long::Long;
 pub(crate) use radix::{Notation, Radix};
 pub(crate) use residues::Residues;

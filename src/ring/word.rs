@@ -3,7 +3,7 @@
 //! Remainders come from a stored reciprocal (Möller and Granlund, "Improved division by invariant
 //! integers"). Arguments called residues must already lie in `0..M`.
 
-use crate::machine::simd::{self, ROUNDER};
+use crate::machine::simd::{self, to_integer};
 use num_bigint::{BigInt, Sign};
 
 /// Any modulus from 1 to 2^64 - 1.
@@ -227,7 +227,7 @@ pub(crate) fn narrow_residue(high: f64, low: f64, modulus: f64) -> u64 {
     let nearly = |value: f64| (value * modulus.recip()).round_ties_even().mul_add(-modulus, value);
     let rest = nearly(nearly(high) + low);
     let residue = if rest < 0.0 { rest + modulus } else { rest };
-    (residue + ROUNDER).to_bits() - ROUNDER.to_bits()
+    to_integer(residue) as u64
 }
 
 /// A sum of products of words, in three words.

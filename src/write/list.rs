@@ -1,6 +1,6 @@
 //! One count, and lists of counts by label or by index.
 
-use super::{label, latex, require_readable, summary};
+use super::{ALWAYS_IN_FULL, label, latex, require_readable, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::borrow::Cow;
@@ -116,8 +116,6 @@ impl<'a> ListWriter<'a> {
 
     /// The next count, as ASCII decimal.
     pub(crate) fn entry(&mut self, number: &[u8]) -> Result<()> {
-        /// A longer count is not copied into its line.
-        const SHORT: usize = 40;
         self.begin_line();
         let after: &[u8] = match self.format {
             Format::Text | Format::Plain | Format::Csv | Format::Tsv => b"\n",
@@ -125,7 +123,7 @@ impl<'a> ListWriter<'a> {
             _ => b"",
         };
         self.written += 1;
-        if number.len() <= SHORT {
+        if number.len() <= ALWAYS_IN_FULL {
             self.line.extend_from_slice(number);
             self.line.extend_from_slice(after);
             return Ok(self.out.write_all(&self.line)?);

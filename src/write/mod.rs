@@ -44,6 +44,9 @@ fn terms(number: &[u8]) -> Option<(&[u8], &[u8])> {
     memchr::memchr(b'/', number).map(|line| (&number[..line], &number[line + 1..]))
 }
 
+/// No number of up to this many bytes is shortened by [`summary`].
+const ALWAYS_IN_FULL: usize = 2 * SUMMARY_DIGITS;
+
 /// A decimal number or, if it has over 40 digits, its first and last 20 and their count.
 ///
 /// Each term of a fraction is shortened by itself.
@@ -57,7 +60,7 @@ pub(crate) fn summary(number: &[u8]) -> Cow<'_, [u8]> {
     }
     let sign = usize::from(number.starts_with(b"-"));
     let digits = number.len() - sign;
-    if digits <= 2 * SUMMARY_DIGITS {
+    if digits <= ALWAYS_IN_FULL {
         return number.into();
     }
     let (first, last) =

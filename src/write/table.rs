@@ -2,7 +2,7 @@
 
 use super::aligned::AlignedWriter;
 use super::heat_map::HeatMap;
-use super::{label, latex, summary};
+use super::{ALWAYS_IN_FULL, label, latex, summary};
 use crate::{Format, Result};
 use std::io::{self, Write};
 
@@ -73,12 +73,10 @@ impl<'a> TableWriter<'a> {
     /// The next entry, as ASCII decimal.
     #[inline]
     pub(crate) fn entry(&mut self, number: &[u8]) -> Result<()> {
-        /// No entry this short is ever summarised.
-        const SHORT: usize = 40;
         let is_inside = self.column > 0 && self.column + 1 < self.columns.len();
         match self.layout {
             // A table of residues spends most of its time here.
-            Layout::Streamed(Format::Plain, _) if is_inside && number.len() <= SHORT => {
+            Layout::Streamed(Format::Plain, _) if is_inside && number.len() <= ALWAYS_IN_FULL => {
                 self.pending.push(b' ');
                 match number {
                     [digit] => self.pending.push(*digit),

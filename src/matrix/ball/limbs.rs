@@ -8,7 +8,7 @@
 //! low part under c·β/2 ≤ 2^51. What is carried from the diagonal below is hardly over c·β/4, so
 //! carrying is exact too. Nothing here rounds: the caller accounts for what it leaves out.
 
-use crate::machine::simd::{ExactSum, Lanes, ROUNDER, on_simd, vectorize};
+use crate::machine::simd::{ExactSum, Lanes, ROUNDER, nearest, on_simd, vectorize};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
 use crate::ring::magnitude::power_of_two;
@@ -200,9 +200,9 @@ impl Limbs {
                     for plane in rest.chunks_exact_mut(length).rev() {
                         for (limb, carry) in plane.iter_mut().zip(&mut carries) {
                             let scaled = *limb * factor;
-                            let high = scaled * inverse + ROUNDER - ROUNDER;
+                            let high = nearest(scaled * inverse);
                             let low = scaled - high * base + *carry;
-                            let excess = low * inverse + ROUNDER - ROUNDER;
+                            let excess = nearest(low * inverse);
                             (*limb, *carry) = (low - excess * base, high + excess);
                         }
                     }

@@ -1,6 +1,6 @@
 //! Sums of multiples of rows modulo a word, in SIMD lanes that multiply half a word at a time.
 
-use crate::machine::simd::ROUNDER;
+use crate::machine::simd::to_double;
 use crate::ring::word::{Modulus, narrow_product, narrow_residue};
 
 pub(super) const NARROW_WIDTH: usize = 16;
@@ -59,8 +59,8 @@ impl Narrow {
         }
         let modulus = self.modulus.get() as f64;
         for (low, high) in low.as_flattened_mut().iter_mut().zip(high.as_flattened()) {
-            let high = float(high.wrapping_add(*low >> 32)) * (1u64 << 32) as f64;
-            *low = narrow_residue(high, float(*low & LOW_HALF), modulus);
+            let high = to_double(high.wrapping_add(*low >> 32) as i64) * (1u64 << 32) as f64;
+            *low = narrow_residue(high, to_double((*low & LOW_HALF) as i64), modulus);
         }
         let [mut pairs, odd] = low;
         pairs.iter_mut().zip(odd).for_each(|(pair, odd)| *pair |= odd << 32);
@@ -88,12 +88,6 @@ fn set_aside(low: &mut Halves, high: &mut Halves) {
     for (low, high) in low.as_flattened_mut().iter_mut().zip(high.as_flattened_mut()) {
         (*low, *high) = (*low & LOW_HALF, high.wrapping_add(*low >> 32));
     }
-}
-
-/// A word under 2^51 as a double, by steps that SIMD lanes can take.
-#[inline(always)]
-fn float(word: u64) -> f64 {
-    f64::from_bits(ROUNDER.to_bits().wrapping_add(word)) - ROUNDER
 }
 
 /// A whole word multiplies in lanes as two halves, by a factor in parts of this many bits.

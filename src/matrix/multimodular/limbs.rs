@@ -4,8 +4,8 @@
 //! most 2^19 + 4 in size. Factors are under 2^22.5. So [`TERMS_BETWEEN_CARRIES`] products and a limb
 //! add up to less than 2^52.6, and with a carry from below they are still exact in a double.
 
-use super::primes::{FloatModulus, nearest};
-use crate::machine::simd::vectorize;
+use super::primes::FloatModulus;
+use crate::machine::simd::{nearest, vectorize};
 use crate::matrix::float_product::{View, add_product, pieces};
 use crate::ring::{Count, Digits, Notation};
 use num_bigint::{BigInt, BigUint, Sign};

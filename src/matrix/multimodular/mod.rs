@@ -11,7 +11,7 @@ mod primes;
 use crate::machine::simd::vectorize;
 use crate::machine::threads;
 use crate::matrix::float_product::{self, TILE_COLUMNS, View, pieces};
-use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::matrix::sparse::SparseMatrix;
 use crate::progress::{Interrupted, Progress};
 use crate::ring::{Count, Notation};
 use crate::{Error, Result};
@@ -55,10 +55,7 @@ impl Multimodular {
             progress.report(0.0)?;
             let (prime, mut plane) = (primes[at].word(), vec![0.0; height * width]);
             for (row, column, entry) in matrix.entries() {
-                let residue = match matrix.values() {
-                    Values::Narrow(values) => prime.of_i64(values[entry]),
-                    Values::Wide(values) => prime.of_big(&values[entry]),
-                };
+                let residue = matrix.residue(entry, prime);
                 let place = if turned { column * width + row } else { row * width + column };
                 plane[place] = prime.balanced(residue) as f64;
             }

@@ -8,7 +8,7 @@
 //! kept under M/4, so rounding gives q. The y_i and q are x's *coordinates*: to get x in any other
 //! form is to multiply them by a table (Doliskani, Giorgi, Lebreton and Schost, 2018).
 
-use crate::machine::simd::{ROUNDER, vectorize};
+use crate::machine::simd::{nearest, vectorize};
 use crate::ring::word::{self, Modulus};
 use std::borrow::Cow;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -64,12 +64,6 @@ impl FloatModulus {
     pub(super) fn word(self) -> Modulus {
         Modulus::new(self.value as u64)
     }
-}
-
-/// The integer nearest to a value under 2^51.
-#[inline(always)]
-pub(super) fn nearest(value: f64) -> f64 {
-    (value + ROUNDER) - ROUNDER
 }
 
 /// The first `count` primes under the limit, from the top down.

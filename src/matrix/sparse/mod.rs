@@ -10,6 +10,7 @@ pub(crate) mod wedges;
 
 pub(crate) use triplets::Triplets;
 
+use crate::ring::word::Modulus;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::hash::{Hash, Hasher};
@@ -182,6 +183,15 @@ impl SparseMatrix {
             None => 1.into(),
             Some(Values::Narrow(values)) => values[entry].into(),
             Some(Values::Wide(values)) => values[entry].clone(),
+        }
+    }
+
+    /// The residue of a stored value.
+    #[inline]
+    pub(crate) fn residue(&self, entry: usize, modulus: Modulus) -> u64 {
+        match self.values() {
+            Values::Narrow(values) => modulus.of_i64(values[entry]),
+            Values::Wide(values) => modulus.of_big(&values[entry]),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use crate::machine::buffer::Scratch;
 use crate::machine::fault::{self, FaultLayer};
-use crate::machine::simd::{Lanes, MAX_LANES, ROUNDER, on_simd, vectorize};
+use crate::machine::simd::{Lanes, MAX_LANES, nearest_quotient, on_simd, vectorize};
 use crate::machine::threads;
 use crate::machine::tuning::STEP_TASK_VALUES;
 use crate::matrix::sparse::SparseMatrix;
@@ -156,23 +156,18 @@ impl LaneBlock {
             || {
                 let (lowest, higher) = target.split_at_mut(shift);
                 for (target, value) in lowest.iter_mut().zip(source) {
-                    *target = quotient(*value, reciprocal).mul_add(-base, *value);
+                    *target = nearest_quotient(*value, reciprocal).mul_add(-base, *value);
                 }
                 for ((target, value), below) in higher.iter_mut().zip(&source[shift..]).zip(source)
                 {
-                    let kept = quotient(*value, reciprocal).mul_add(-base, *value);
-                    *target = kept + quotient(*below, reciprocal);
+                    let kept = nearest_quotient(*value, reciprocal).mul_add(-base, *value);
+                    *target = kept + nearest_quotient(*below, reciprocal);
                 }
             },
         );
         self.bound = settled(self.packing);
         std::mem::swap(&mut self.values, &mut self.spare);
     }
-}
-
-#[inline(always)]
-fn quotient(value: f64, reciprocal: f64) -> f64 {
-    value.mul_add(reciprocal, ROUNDER) - ROUNDER
 }
 
 /// A lone value is not padded: on a huge graph, memory is what a step waits for.

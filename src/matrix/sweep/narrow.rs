@@ -5,7 +5,7 @@
 //! has under 2^19 arcs, so a sum is under 2^50: exact in a double, as is its remainder. The
 //! quotient is within 1/2 + 2^-33 of the true one, so the remainder fits 32 bits with its sign.
 
-use crate::machine::simd::{self, ROUNDER, to_double, to_integer};
+use crate::machine::simd::{self, nearest_quotient, to_double, to_integer};
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::ring::word::Modulus;
 use std::ops::Range;
@@ -135,7 +135,7 @@ impl NarrowMatrix {
                 || {
                     for (target, &sum) in target.iter_mut().zip(sums.as_flattened()) {
                         let sum = to_double(sum);
-                        let quotient = sum.mul_add(reciprocal, ROUNDER) - ROUNDER;
+                        let quotient = nearest_quotient(sum, reciprocal);
                         *target = to_integer(quotient.mul_add(-self.modulus, sum)) as i32;
                     }
                 },
