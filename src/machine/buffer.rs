@@ -25,14 +25,13 @@ impl<T: Pod> Buffer<T> {
     fn mapped(bytes: usize) -> Option<Self> {
         let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
         let start = map.as_ptr().align_offset(HUGE_PAGE);
-        // Only a hint: small pages serve too, and they do for a tail of under half a huge page.
         #[cfg(target_os = "linux")]
-        map.advise_range(
-            memmap2::Advice::HugePage,
-            start,
-            (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE,
-        )
-        .ok();
+        {
+            // A tail of under half a huge page is left in small pages.
+            let huge_pages = (bytes + HUGE_PAGE / 2) / HUGE_PAGE;
+            // This is only a hint, so it may be refused.
+            map.advise_range(memmap2::Advice::HugePage, start, huge_pages * HUGE_PAGE).ok();
+        }
         Some(Self::Mapped(map, start..start + bytes))
     }
 }

@@ -53,6 +53,7 @@ fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
     );
 }
 
+/// Runs `task` with this thread marked as engaged, so that it does not start to linger meanwhile.
 fn engaged(task: &mut dyn FnMut()) {
     let was_engaged = IS_ENGAGED.replace(true);
     let _restore = OnExit(|| IS_ENGAGED.set(was_engaged));

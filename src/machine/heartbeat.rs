@@ -28,12 +28,15 @@ pub(crate) struct Heartbeat {
 }
 
 thread_local! {
-    /// That of the step which this thread is working on.
+    /// The heartbeat of the step that this thread is working on.
     static CURRENT: RefCell<Option<Arc<Heartbeat>>> = const { RefCell::new(None) };
 }
 
 impl Heartbeat {
-    /// Runs `step` until `ask` fails. It must not call the user's code, or use rayon directly.
+    /// Runs `step`, and unwinds it if `ask` fails.
+    ///
+    /// The step must not call the user's code, which would be unwound too. Nor may it use rayon
+    /// directly, since a thread that waits there would run other work under this heartbeat.
     pub(crate) fn run(ask: Box<Ask>, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
         let (began, next, stopped) = (Instant::now(), INTERVAL.into(), OnceLock::new());
         let heartbeat =

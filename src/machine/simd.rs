@@ -139,7 +139,8 @@ pub(crate) fn widest_lanes() -> usize {
     }
 }
 
-/// Makes a closure `FnOnce` by birth. Any other is called through a shim that may not be inlined.
+/// Makes the compiler infer `FnOnce` for a closure. One that is inferred as `Fn` or `FnMut` is called
+/// through a shim, which may not be inlined.
 #[inline(always)]
 pub(crate) fn once<T, F: FnOnce() -> T>(closure: F) -> F {
     closure

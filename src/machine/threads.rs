@@ -29,6 +29,7 @@ pub(crate) fn usable() -> usize {
     if IS_ALONE.get() { 1 } else { rayon::current_num_threads().min(*CORES.get_or_init(cores)) }
 }
 
+/// Runs `task` on each index under `count`, shared among the threads.
 fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
     /// Tasks may be uneven, so there are this many shares for each thread.
     const SHARES: usize = 16;
@@ -38,6 +39,7 @@ fn spread(count: usize, task: &(dyn Fn(usize) + Sync)) {
     in_halves(0..count, (count / (SHARES * rayon::current_num_threads())).max(1), task);
 }
 
+/// Forks until at most `share` tasks are left, and runs those in order.
 fn in_halves(tasks: Range<usize>, share: usize, task: &(dyn Fn(usize) + Sync)) {
     if tasks.len() <= share {
         let heartbeat = Heartbeat::current();
@@ -52,7 +54,7 @@ fn in_halves(tasks: Range<usize>, share: usize, task: &(dyn Fn(usize) + Sync)) {
     fork(&mut lower, &mut upper);
 }
 
-/// Both results.
+/// The results of both closures, which may run side by side if `parallel` is set.
 pub(crate) fn join<A: Send, B: Send>(
     parallel: bool,
     a: impl FnOnce() -> A + Send,

@@ -19,6 +19,10 @@ const WORD_BITS: usize = u64::BITS as usize;
 const BLOCK_WORDS: usize = 8;
 const BLOCK_BITS: usize = BLOCK_WORDS * WORD_BITS;
 
+/// A table has every sum of so many rows, and is indexed by a byte.
+const TABLE_ROWS: usize = u8::BITS as usize;
+const TABLE_SUMS: usize = 1 << TABLE_ROWS;
+
 /// Rows are whole blocks, so that adding them has no odd end.
 type BitBlock = [u64; BLOCK_WORDS];
 
@@ -131,7 +135,7 @@ impl BitMatrix {
             columns.iter_mut().enumerate(),
             progress,
             |(at, sums)| {
-                let mut tables = vec![[BitBlock::default(); 256]; size_of::<u64>()];
+                let mut tables = vec![[BitBlock::default(); TABLE_SUMS]; size_of::<u64>()];
                 for index in 0..self.size.div_ceil(WORD_BITS) {
                     progress.report(at as f64 / self.stride as f64)?;
                     vectorize(
@@ -156,9 +160,9 @@ impl BitMatrix {
 
     /// Every sum of block `at` of each eight rows from `first` on.
     #[inline(always)]
-    fn tabulate(&self, first: usize, at: usize, tables: &mut [[BitBlock; 256]]) {
+    fn tabulate(&self, first: usize, at: usize, tables: &mut [[BitBlock; TABLE_SUMS]]) {
         for (place, row) in (first..self.size.min(first + WORD_BITS)).enumerate() {
-            let (known, fresh) = tables[place / 8].split_at_mut(1 << (place % 8));
+            let (known, fresh) = tables[place / TABLE_ROWS].split_at_mut(1 << (place % TABLE_ROWS));
             let block = self.row(row)[at];
             fresh.iter_mut().zip(known).for_each(|(fresh, known)| *fresh = sum(*known, block));
         }

@@ -22,6 +22,9 @@ const PRIMES_FROM_ROWS: usize = 8;
 /// An elimination on fewer rows than this is not worth a thread.
 const THREADS_FROM_ROWS: usize = 24;
 
+/// Each logarithm is moved this far to the safe side, which covers the doubles' errors.
+const SLACK_BITS: f64 = 1e-6;
+
 /// The inverse is `entries / determinant`, row by row.
 pub(crate) struct Adjugate {
     pub(crate) entries: Vec<BigInt>,
@@ -30,13 +33,11 @@ pub(crate) struct Adjugate {
 
 /// A b such that no minor of the matrix reaches 2ᵇ in size.
 pub(crate) fn minor_bits(matrix: &SparseMatrix) -> f64 {
-    /// Each row's norm is rounded up by this many bits, which covers the doubles' errors.
-    const MARGIN: f64 = 1e-6;
     let row_bits = |row: usize| {
         let squares: BigInt = matrix.span(row).map(|entry| matrix.value(entry).pow(2)).sum();
         let dropped = squares.bits().saturating_sub(64);
         let leading = (squares >> dropped).to_f64().expect("it fits a word");
-        (leading.max(1.0).log2() + dropped as f64) / 2.0 + MARGIN
+        (leading.max(1.0).log2() + dropped as f64) / 2.0 + SLACK_BITS
     };
     (0..matrix.height()).map(row_bits).sum()
 }
@@ -84,7 +85,7 @@ pub(crate) fn adjugate(
         });
         for (prime, image) in batch.into_iter().zip(found) {
             // Rounding down keeps the sum under the true logarithm.
-            let prime_bits = (prime.get() as f64).log2() - 1e-6;
+            let prime_bits = (prime.get() as f64).log2() - SLACK_BITS;
             match image? {
                 None => unlucky_bits += prime_bits,
                 Some(image) => {

@@ -2,6 +2,7 @@
 
 use super::sweep::Stepper;
 use super::system::System;
+use crate::machine::simd::MAX_LANES;
 use crate::machine::threads;
 use crate::machine::tuning::{BATCH_VALUES, GROUP_VALUES, THREADS_FROM_VALUES};
 use crate::progress::Progress;
@@ -120,8 +121,10 @@ impl<'a, R: Ring> Run<'a, R> {
 
 /// How many of `seeds` vectors to sweep together: enough to fill registers, few enough for L2.
 pub(super) fn batch_size(vertices: usize, words: usize, seeds: usize) -> usize {
-    let size = (BATCH_VALUES / vertices / words).max(32 / words).max(1);
-    let size = if size > 4 { size / 4 * 4 } else { size };
+    /// A step adds up a row in as many as eight registers at once.
+    const FULL_ROW_VALUES: usize = 8 * MAX_LANES;
+    let size = (BATCH_VALUES / vertices / words).max(FULL_ROW_VALUES / words).max(1);
+    let size = if size > MAX_LANES { size - size % MAX_LANES } else { size };
     size.min(seeds.div_ceil(threads::usable())).max(1)
 }
 

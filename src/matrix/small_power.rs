@@ -89,18 +89,21 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
     // A coefficient is under 2^d times the bound on Aᵈ, and Newton's sums are under d² times that.
     let newton_bits = (growth + 1.0) * size as f64 + 2.0 * (size as f64).log2();
     let has_polynomial = newton_bits <= ROOM && size <= MAX_SIZE_BY_POLYNOMIAL;
-    let is_long = size <= MAX_SIZE_IN_WORDS || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
+    let polynomial_pays =
+        size <= MAX_SIZE_IN_WORDS || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
     // Squaring a triangular 2x2 matrix takes no more products than its polynomial does, and shorter ones.
     let is_triangular = size == 2 && matrix.entries[1..=2].iter().any(Zero::is_zero);
     let is_short = bits * (size * size) as f64 <= MAX_SQUARED_BITS as f64;
-    if has_polynomial && is_long && !(is_triangular && is_short) {
+    if has_polynomial && polynomial_pays && !(is_triangular && is_short) {
         return by_cayley_hamilton(&words()?, exponent);
     }
     if size > MAX_SIZE_FOR_LONG_ENTRIES {
         return by_small_primes(matrix, exponent, bits);
     }
-    is_short.then_some(())?;
-    // The leading bits of the exponent keep within machine integers.
+    if !is_short {
+        return None;
+    }
+    // The power for the leading bits of the exponent still fits machine integers, so it starts there.
     let left = (0..u64::BITS).find(|left| growth * (exponent >> left).max(1) as f64 <= ROOM);
     let (Some(left), Some(words)) = (left, words()) else {
         return Some(matrix.squared_to(exponent).entries);
@@ -109,13 +112,15 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
     Some(matrix.square_on(Square { size, entries }, exponent, left).entries)
 }
 
-/// No entry of the power has over so many `bits`.
+/// The power by residues, unless that would take too long. No entry of it has over so many `bits`.
 fn by_small_primes(matrix: Square<BigInt>, exponent: u64, bits: f64) -> Option<Vec<BigInt>> {
     /// The squarings before the last, and the changes of basis, add about as much again.
     const LEVELS: f64 = 2.0;
     let (size, primes) = (matrix.size, bits / Multimodular::PRIME_BITS + 1.0);
     let products = LEVELS * (size * size) as f64 * primes * (size as f64 + primes);
-    (exponent > 0 && products <= MAX_PRODUCTS).then_some(())?;
+    if exponent == 0 || products > MAX_PRODUCTS {
+        return None;
+    }
     let (mut triplets, mut entries) = (Triplets::default(), Vec::with_capacity(size * size));
     for (at, entry) in matrix.entries.into_iter().enumerate().filter(|(_, entry)| !entry.is_zero())
     {

@@ -33,7 +33,7 @@ impl Block {
 
     /// The block itself if its size is a power of four, and else its halves.
     fn trees(self) -> impl Iterator<Item = Block> {
-        self.split(self.size >> (self.size.ilog2() % 2))
+        self.split(power_of_four_within(self.size))
     }
 
     /// Its descendants of at most `stop` points, a power of four.
@@ -57,9 +57,25 @@ pub(crate) fn points_for(len: usize) -> usize {
         .expect("a power of two is one block")
 }
 
+/// The greatest power of four that is at most `size`.
+pub(super) fn power_of_four_within(size: usize) -> usize {
+    let pairs_of_bits = size.ilog2() / 2;
+    1 << (2 * pairs_of_bits)
+}
+
+/// The size of the first and largest of the [`blocks`].
+pub(super) fn first_block_size(points: usize) -> usize {
+    1 << points.ilog2()
+}
+
+/// A block for each bit that is set in `points`, from the largest down.
 pub(super) fn blocks(points: usize) -> impl Iterator<Item = Block> {
-    let bits = (0..=points.ilog2()).rev().filter(move |bit| points >> bit & 1 == 1);
-    bits.map(move |bit| Block { start: points >> bit >> 1 << bit << 1, size: 1 << bit })
+    let sizes = (0..=points.ilog2()).rev().map(|bit| 1usize << bit);
+    sizes.filter(move |size| points & size != 0).map(move |size| {
+        // The higher bits are the blocks that come before this one.
+        let this_and_lower_bits = size | (size - 1);
+        Block { start: points & !this_and_lower_bits, size }
+    })
 }
 
 /// Fills `slot` with `operand` modulo each of its segments of at most `stop` points.
@@ -91,7 +107,7 @@ pub(super) fn gather(prime: &TransformPrime, slot: &mut [f64], stop: usize, para
     for (index, block) in blocks.iter().enumerate() {
         let (earlier, rest) = slot.split_at_mut(block.start);
         let (data, parallel) = (&mut rest[..block.size], parallel && block.size > TASK_POINTS);
-        let size = block.size >> (block.size.ilog2() % 2);
+        let size = power_of_four_within(block.size);
         threads::for_each(parallel, data.chunks_mut(size).zip(block.trees()), |(data, tree)| {
             walk::<INVERSE>(roots, data, tree.node(), stop, parallel);
         });

@@ -3,6 +3,7 @@
 //! With u ≡ x (mod p₀) and v = (x − u)/p₀ reduced modulo p₁, u + p₀·v is congruent to x modulo both
 //! primes and under 0.501·p₀p₁ in size. It is therefore x, whenever |x| < 0.49·p₀p₁.
 
+use super::blocks::first_block_size;
 use super::field::Field;
 use super::roots::{PRIMES, balanced, power};
 use crate::machine::simd::Lanes;
@@ -28,7 +29,7 @@ pub(crate) struct Coefficients<'a> {
 impl<'a> Coefficients<'a> {
     pub(super) fn new(residues: [&'a [f64]; 2]) -> Self {
         let [first, second] =
-            PRIMES.each_ref().map(|p| p.reciprocal_of(1 << residues[0].len().ilog2()));
+            PRIMES.each_ref().map(|p| p.reciprocal_of(first_block_size(residues[0].len())));
         Self { residues, scales: [first, PRIMES[1].forward.product(second, RECIPROCAL)] }
     }
 

@@ -170,7 +170,7 @@ impl ConvolutionJob<'_> {
         let stride = self.points + SLOT_GAP;
         let slots = kept.chunks_mut(stride).chain(spare.chunks_mut(stride));
         let mut slots: Vec<&mut [f64]> = slots.map(|slot| &mut slot[..self.points]).collect();
-        let stop = 1 << ((self.cached / slots.len()).max(MAX_LEAF).ilog2() & !1);
+        let stop = blocks::power_of_four_within((self.cached / slots.len()).max(MAX_LEAF));
         let parallel = self.parallel && self.points * slots.len() > self.cached;
 
         threads::for_each(parallel, slots.iter_mut().zip(self.operands), |(slot, operand)| {

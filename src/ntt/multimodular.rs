@@ -8,6 +8,7 @@
 //! under 2^9 of them. With a unit of 2^40, the high part stays under 2^91 and the low under 2^48.
 
 use super::basis::TransformBasis;
+use super::blocks::first_block_size;
 use super::field::Field;
 use super::{ConvolutionJob, Convolutions, SLOT_GAP, pointwise};
 use crate::machine::rates::rates;
@@ -191,7 +192,7 @@ impl TransformBasis {
         let live = wanted.end.min(request.span()).saturating_sub(wanted.start);
         let scale = |member: &super::basis::Member| {
             let prime = member.prime();
-            prime.forward.product(prime.reciprocal_of(1 << points.ilog2()), member.inverse)
+            prime.forward.product(prime.reciprocal_of(first_block_size(points)), member.inverse)
         };
         let scales: Vec<f64> = self.members.iter().map(scale).collect();
         let zeros = |_| Vec::from_iter(wanted.clone().map(|_| C::Element::default()));

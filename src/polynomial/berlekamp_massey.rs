@@ -120,6 +120,7 @@ impl<F: Residues> BerlekampMassey<'_, F> {
         if count <= self.plain_steps || misses[0].iter().all(F::is_zero) {
             return Ok(self.one_by_one(misses));
         }
+        // The first part is the longest run short of the whole that halves evenly into plain runs.
         let half = self.plain_steps << ((count - 1) / self.plain_steps).ilog2();
         let first = self.steps(misses.map(|misses| &misses[..half]))?;
         let [best, older] =

@@ -26,7 +26,9 @@ fn period(degree: usize) -> BigUint {
     (2..=degree + 1).filter(|&next| word::is_prime(next)).map(greatest_power).product()
 }
 
-/// It is `None` if some root is neither zero nor a root of unity. n must be one that [`suits`].
+/// xⁿ modulo the divisor, for an n that [`suits`].
+///
+/// It is `None` if some root is neither zero nor a root of unity.
 pub(super) fn power_of_x<R: Ring>(
     ring: &R,
     divisor: &Divisor<'_, R>,

@@ -218,6 +218,9 @@ fn square_terms<R: Ring>(polynomial: &[R::Element]) -> impl Iterator<Item = Term
 
 /// Whether `rows` combinations of `elements` are worth threads.
 fn is_heavy<R: Ring>(elements: &[R::Element], rows: usize) -> bool {
-    rows * elements.iter().map(|element| 8 + R::size(element)).sum::<usize>()
-        >= 16 * THREADS_FROM_TERMS
+    /// Handling an element costs as much as so many more of its words.
+    const OVERHEAD_WORDS: usize = 8;
+    const THREADS_FROM_WORDS: usize = 16 * THREADS_FROM_TERMS;
+    let words: usize = elements.iter().map(|element| OVERHEAD_WORDS + R::size(element)).sum();
+    rows * words >= THREADS_FROM_WORDS
 }

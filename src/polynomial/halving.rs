@@ -24,8 +24,9 @@ pub(crate) fn term<R: Ring>(
     // With P = p0(x²) + x·p1(x²), and Q likewise:
     let [p0, p1, q0, q1, x_q1] = [0, 1, 2, 3, 4];
     let difference = |a, b, c, d| vec![Term::new(1, a, b), Term::new(-1, c, d)];
-    let even = [difference(p0, q0, p1, x_q1), difference(q0, q0, q1, x_q1)];
-    let odd = [difference(p1, q0, p0, q1), difference(q0, q0, q1, x_q1)];
+    let next_denominator = difference(q0, q0, q1, x_q1);
+    let even = [difference(p0, q0, p1, x_q1), next_denominator.clone()];
+    let odd = [difference(p1, q0, p0, q1), next_denominator];
     for bit in 0..n.bits() {
         let bits_left = n.bits() - bit - 1;
         let standing = progress.at(share_done::<R>(bits_left + 1, n.bits(), degree));

@@ -14,6 +14,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed};
 
+/// These extra bits of the modulus make a false factor unlikely to look small, which saves divisions.
+const SPARE_BITS: u64 = 24;
+
 /// The irreducible factors of degree 1 and 2 of a monic f with distinct non-zero roots, and the
 /// rest of f.
 pub(crate) fn low_factors(
@@ -31,8 +34,7 @@ pub(crate) fn low_factors(
     let scaled = f.iter().rev().zip(0..).skip(1).map(|(c, k)| c.bits().div_ceil(k));
     let root_bits = scaled.max().unwrap_or(0) + 1;
     let mut moduli = vec![BigInt::from(prime.get())];
-    // The spare bits make a false factor unlikely to look small, which saves divisions.
-    while moduli[moduli.len() - 1].bits() < 2 * root_bits + 24 {
+    while moduli[moduli.len() - 1].bits() < 2 * root_bits + SPARE_BITS {
         moduli.push(moduli[moduli.len() - 1].pow(2));
     }
     let modulus = &moduli[moduli.len() - 1];

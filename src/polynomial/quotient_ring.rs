@@ -12,7 +12,9 @@ use num_bigint::BigUint;
 
 /// Whether remainders come from the table. Products of wide polynomials overtake it sooner.
 pub(crate) fn has_table(degree: usize, is_wide: bool) -> bool {
-    degree <= if is_wide { 10 } else { 24 }
+    const MAX_WORD_DEGREE: usize = 24;
+    const MAX_WIDE_DEGREE: usize = 10;
+    degree <= if is_wide { MAX_WIDE_DEGREE } else { MAX_WORD_DEGREE }
 }
 
 /// From this many products of words, the dot products of one step are worth threads.
@@ -36,7 +38,8 @@ enum Reduction<E> {
 impl<'a, R: Ring> QuotientRing<'a, R> {
     pub(crate) fn new(ring: &'a R, m: &'a [R::Element]) -> Self {
         let (degree, one) = (m.len() - 1, ring.small(1));
-        if !has_table(degree, R::size(&ring.small(-1)) > 1) {
+        let is_wide = R::size(&ring.small(-1)) > 1;
+        if !has_table(degree, is_wide) {
             let inverse =
                 unwatched(|progress| inverse_series(ring, &reversed(m), degree, progress));
             let reduction = Reduction::Inverse(inverse);
@@ -90,7 +93,7 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
             square.splice(..0, vec![R::Element::default(); raise]);
             return self.reduce(&square);
         };
-        // Each product is taken once, with one factor doubled.
+        // A square has a_i·a_j twice if i and j differ. It is taken once, with one factor doubled.
         let doubled = &Vec::from_iter(a.iter().map(|a| ring.add(a, a)));
         let products = |raised: usize| {
             let power = raised.saturating_sub(raise);
@@ -99,7 +102,8 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
         };
         let parallel = self.is_heavy(a);
         let high = threads::map(parallel, degree - 1 + raise, |at| ring.dot(products(degree + at)));
-        // A low coefficient shares its reduction with what the high ones feed into it.
+        // Each low coefficient is one sum, and so is reduced only once. That sum has the square's own
+        // products, and the high coefficients times the table's row.
         threads::map(parallel, degree, |j| ring.dot(products(j).chain(high.iter().zip(&rows[j]))))
     }
 

@@ -66,9 +66,10 @@ fn proper_factor(composite: u64) -> u64 {
 
 /// Miller–Rabin on 32 random bases, which a composite over 2^64 passes less than once in 2^64.
 pub(crate) fn is_probable_prime(candidate: &BigInt) -> bool {
+    const BASES: usize = 32;
     let minus_one: BigInt = candidate - 1;
     let twos = minus_one.trailing_zeros().unwrap_or(0);
-    (0..32).all(|_| {
+    (0..BASES).all(|_| {
         let words = (0..=candidate.bits() / 32 + 2).map(|_| fastrand::u32(..)).collect();
         let base: BigInt = BigInt::new(num_bigint::Sign::Plus, words) % &minus_one + 1;
         let first = base.modpow(&(&minus_one >> twos), candidate);

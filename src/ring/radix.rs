@@ -64,7 +64,10 @@ impl Radix {
     ///
     /// This is a forecast, for limbs spread evenly. The transform checks the real ones.
     pub(crate) fn should_hold(self, products: f64, bits: f64) -> bool {
+        /// Real limbs may be this much heavier than the forecast.
+        const MARGIN: f64 = 1.05;
+        // A value that is spread evenly over a width B has a variance of B²/12.
         let mean_square = (self.base() as f64).powi(2) / 12.0;
-        1.05 * products * (bits / self.bits()) * mean_square < CAPACITY
+        MARGIN * products * (bits / self.bits()) * mean_square < CAPACITY
     }
 }

@@ -18,6 +18,12 @@ use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
 use std::sync::OnceLock;
 
+/// Up to this many words, each width has loops of its own.
+const MAX_UNROLLED_WORDS: usize = 4;
+
+/// The columns of a sum of products. Those of short residues need no allocation.
+type WordColumns = SmallVec<[WideSum; 20]>;
+
 /// Past this many words, num-bigint's subquadratic products win.
 const MAX_SCHOOLBOOK_WORDS: usize = 192;
 
@@ -81,8 +87,9 @@ impl WideResidues {
     #[inline(always)]
     pub(super) fn remainder(&self, words: &mut [u64], divisor: &[u64]) -> WordVec {
         let width = divisor.len();
-        if self.bits < 64 * width as u64 - u64::from(self.shift) {
-            // The modulus is a power of two.
+        let modulus_bits = 64 * width as u64 - u64::from(self.shift);
+        // Only a power of two is longer than its largest residue.
+        if self.bits < modulus_bits {
             words[width - 1] &= divisor[width - 1] - 1;
             return words::trimmed(&words[..width]);
         }
@@ -99,6 +106,7 @@ impl WideResidues {
         words::trimmed(&words[..width])
     }
 
+    /// One word of the quotient, or one less, from the top three words of what is left.
     #[inline(always)]
     fn quotient(&self, [top, middle, low]: [u64; 3]) -> u64 {
         let join = |high: u64, low: u64| u128::from(high) << 64 | u128::from(low);
@@ -114,7 +122,8 @@ impl WideResidues {
         &self,
         pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>,
     ) -> WordVec {
-        let (mut columns, mut sum) = ([WideSum::default(); 7], [0; 9]);
+        let (mut columns, mut sum) =
+            ([WideSum::default(); 2 * MAX_UNROLLED_WORDS - 1], [0; 2 * MAX_UNROLLED_WORDS + 1]);
         for (a, b) in pairs {
             let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
             for (i, a) in a.into_iter().enumerate() {
@@ -135,7 +144,7 @@ impl WideResidues {
     }
 
     fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
-        let (mut columns, mut used) = (SmallVec::<[WideSum; 20]>::new(), self.divisor.len());
+        let (mut columns, mut used) = (WordColumns::new(), self.divisor.len());
         for (a, b) in pairs {
             used = used.max(a.len() + b.len());
             columns.resize(used, WideSum::default());
@@ -244,9 +253,9 @@ impl Ring for WideResidues {
         }
     }
 
-    /// Negative weights stay one word long, by going with the negated element.
+    /// The residue of a negative weight would be long, so its sign goes to the element instead.
     fn combination(&self, terms: &[(i64, &WordVec)]) -> WordVec {
-        let mut columns: SmallVec<[WideSum; 20]> = smallvec![WideSum::default(); self.width()];
+        let mut columns: WordColumns = smallvec![WideSum::default(); self.width()];
         for &(weight, element) in terms {
             let negated = (weight < 0).then(|| self.neg(element));
             let element = negated.as_ref().unwrap_or(element);

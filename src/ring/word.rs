@@ -263,13 +263,14 @@ impl WideSum {
 /// Under 2^32, Jaeschke's three are enough.
 pub(crate) fn is_prime(candidate: u64) -> bool {
     const SMALL: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    const NARROW_BASES: [u64; 3] = [2, 7, 61];
     const BASES: [u64; 7] = [2, 325, 9375, 28178, 450775, 9780504, 1795265022];
     if candidate < 2 || SMALL.iter().any(|&prime| candidate.is_multiple_of(prime)) {
         return SMALL.contains(&candidate);
     }
     let (modulus, minus_one) = (Modulus::new(candidate), candidate - 1);
     let twos = minus_one.trailing_zeros();
-    let bases: &[u64] = if modulus.is_narrow() { &[2, 7, 61] } else { &BASES };
+    let bases: &[u64] = if modulus.is_narrow() { &NARROW_BASES } else { &BASES };
     bases.iter().map(|base| base % candidate).filter(|&base| base != 0).all(|base| {
         let first = modulus.pow(base, minus_one >> twos);
         let squares = std::iter::successors(Some(first), |&power| Some(modulus.mul(power, power)));

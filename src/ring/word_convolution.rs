@@ -121,9 +121,10 @@ impl WordCodec {
 impl Codec for WordCodec {
     type Element = u64;
 
-    /// A modulus that is its own basis needs no reduction either.
     fn limbs(&self) -> usize {
-        if self.modulus.get() <= ONE_LIMB || self.weights.len() == 2 { 1 } else { 2 }
+        // With a single prime, a residue is under that prime already, and so is not cut up.
+        let primes = self.weights.len() - 1;
+        if self.modulus.get() <= ONE_LIMB || primes == 1 { 1 } else { 2 }
     }
 
     #[inline(always)]

@@ -87,7 +87,9 @@ pub(super) struct PrimeBasis {
 }
 
 impl PrimeBasis {
-    /// The small ones are kept, since making one takes as long as a small matrix product does.
+    /// The basis of the first `count` primes.
+    ///
+    /// Small bases are kept, since making one takes as long as a small matrix product does.
     pub(super) fn of(count: usize) -> Cow<'static, Self> {
         static KEPT: [OnceLock<Box<PrimeBasis>>; 64] = [const { OnceLock::new() }; 64];
         match KEPT.get(count) {

@@ -14,6 +14,8 @@ const NOWHERE: u32 = u32::MAX;
 
 /// Cycles too long for the cache are followed from this many places at once.
 const LEAP: usize = 8;
+
+/// With fewer vertices on cycles than this, the cache holds them all.
 const LEAPS_FROM_VERTICES: usize = 1 << 16;
 
 /// The image of each vertex.
@@ -59,7 +61,8 @@ impl Map {
                 *count += 1;
             }
         }
-        // Each candidate is written and kept only if it is free, which spares a branch.
+        // Every vertex is written to the list, but the list grows only if no arc arrives there any
+        // more. That spares a branch.
         let (mut tails, mut found, mut done) = (vec![0; self.0.len() + 1], 0, 0);
         for (vertex, &count) in (0..).zip(&arriving) {
             tails[found] = vertex;
@@ -116,7 +119,10 @@ impl Map {
         Ok(Self(power))
     }
 
-    /// Lists the cycle from `start`. With the map's power [`LEAP`], that many reads overlap.
+    /// Lists the cycle from `start`.
+    ///
+    /// `leaps` is this map to the power [`LEAP`]. With it each vertex follows from the one that many
+    /// places back, so a read need not wait for the one just before it.
     fn list_cycle(&self, start: u32, leaps: Option<&Self>, cycle: &mut Vec<u32>) {
         cycle.clear();
         let mut next = start;

@@ -62,7 +62,10 @@ struct SparseStorage {
 
 impl SparseStorage {
     fn new(width: usize, starts: Vec<usize>, columns: Vec<u32>, values: Option<Values>) -> Self {
-        let are_ones = |values: &Values| matches!(values, Values::Narrow(values) if values.iter().all(|&value| value == 1));
+        let are_ones = |values: &Values| match values {
+            Values::Narrow(values) => values.iter().all(|&value| value == 1),
+            Values::Wide(_) => false,
+        };
         Self {
             width,
             starts,
@@ -259,12 +262,14 @@ impl SparseMatrix {
         })
     }
 
-    /// Going down the rows meets each row's mirrors from left to right, so no transpose is needed.
-    /// That no mirror was taken from the next row is checked at the end.
+    /// Whether each entry (i, j) has its mirror image at (j, i).
+    ///
+    /// As i rises, the mirrors that lie in row j are wanted from left to right. So a cursor in each
+    /// row finds them, and no transpose is needed.
     fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
         let SparseStorage { starts, columns, .. } = &*self.0;
         let mut unmatched = starts.clone();
-        (0..self.height()).all(|row| {
+        let all_are_matched = (0..self.height()).all(|row| {
             let (first, end) = (unmatched[row], starts[row + 1]);
             let is_matched = |entry: usize| {
                 let next = &mut unmatched[columns[entry] as usize];
@@ -272,7 +277,9 @@ impl SparseMatrix {
                 columns.get(mirror) == Some(&(row as u32)) && same_value(entry, mirror)
             };
             (first..end).all(is_matched)
-        }) && unmatched.iter().zip(&starts[1..]).all(|(next, end)| next <= end)
+        });
+        // A cursor that has run past the end of its row has taken a mirror from another row.
+        all_are_matched && unmatched.iter().zip(&starts[1..]).all(|(next, end)| next <= end)
     }
 
     /// It costs nothing to transpose back, or to transpose a symmetric matrix again.

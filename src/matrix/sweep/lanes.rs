@@ -14,6 +14,9 @@ use crate::ring::Packing;
 use pulp::Simd;
 use std::ops::Range;
 
+/// A step is cut into at most this many tasks.
+const MOST_TASKS: usize = 64;
+
 /// Values stay under this: exact in a double, and with quotients that round exactly.
 fn limit(packing: Packing) -> f64 {
     ((1u64 << 53) as f64).min(packing.base * (1u64 << 50) as f64)
@@ -104,7 +107,7 @@ impl LaneBlock {
             source: &self.values.values()[..self.vertices * stride],
         };
         let arcs = matrix.span(rows.end - 1).end - matrix.span(rows.start).start;
-        let tasks = (arcs * stride.max(MAX_LANES) / STEP_TASK_VALUES).clamp(1, 64);
+        let tasks = (arcs * stride.max(MAX_LANES) / STEP_TASK_VALUES).clamp(1, MOST_TASKS);
         let each = rows.len().div_ceil(tasks);
         let target = room(&mut self.spare, rows.len() * stride);
         threads::for_each(
@@ -200,6 +203,7 @@ impl LaneStep<'_> {
             }
             let mut start = 0;
             while start < self.stride {
+                // From 9 to 12 registers take two even tiles, and not a full one and a short one.
                 start += match (self.stride - start) / lanes {
                     1 => self.tile::<S, 1>(simd, arcs, start, target),
                     2 => self.tile::<S, 2>(simd, arcs, start, target),

@@ -2,9 +2,12 @@
 //!
 //! A number is cut into limbs of 48 bits, so a product p of two limbs is under 2^96. One fused
 //! multiply-add rounds p to a multiple of 2^48, and a second gives what was rounded off, at most
-//! 2^47 in size. Each comes with an anchor that fixes its exponent, so that its bits can be added up
-//! as an integer (Emmart, Zheng and Weems, 2018). A column takes under 2^49 from each product, and
-//! is carried before it has more than [`MOST_PRODUCTS`], so it fits an `i64`.
+//! 2^47 in size. A large constant, the anchor, is added to each part. That fixes the exponent of
+//! the double, so its bits can be added up as an integer, and the anchors are taken off at the end
+//! (Emmart, Zheng and Weems, 2018).
+//!
+//! A column is the sum of all the parts that have one place value. It takes under 2^49 from each
+//! product, and is carried before it has more than [`MOST_PRODUCTS`], so it fits an `i64`.
 //!
 //! The high limbs of a sum are then folded: each is replaced by its multiple of a stored residue.
 //! With L limbs, what is left is under (L + 3)·2^48 times the modulus, so its quotient fits a word.
@@ -21,7 +24,8 @@ const LIMB_BITS: usize = 48;
 const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 const MOST_PRODUCTS: usize = 1 << 13;
 
-/// The most words of a modulus. Sixteen products then put under [`MOST_PRODUCTS`] in a column.
+/// The most words of a modulus. A batch of sixteen pairs of residues then adds fewer than
+/// [`MOST_PRODUCTS`] products of limbs to any column.
 pub(super) const MOST_WORDS: usize = 256;
 
 /// Three words make four limbs.
@@ -39,7 +43,8 @@ pub(super) struct LaneModulus {
     limbs: usize,
     /// The words of a folded sum.
     words: usize,
-    /// A row of limbs for the residue of each place value from the modulus's length up.
+    /// Row i has the limbs of the residue of 2^(48·(`limbs` + i)), which is the place value of a
+    /// high limb of a sum.
     folds: Vec<f64>,
 }
 

@@ -61,7 +61,9 @@ impl LimbPlanes {
                 let (at, shift) = (plane * LIMB_BITS / WORD_BITS, plane * LIMB_BITS % WORD_BITS);
                 let (low, high) = (self.words[at].0, self.words[at + 1].0);
                 let limbs: [f64; SUMS] = std::array::from_fn(|lane| {
-                    let bits = low[lane] >> shift | (high[lane] << 1) << (WORD_BITS - 1 - shift);
+                    // The shift takes two steps, since it may be by a whole word.
+                    let from_high = (high[lane] << 1) << (WORD_BITS - 1 - shift);
+                    let bits = low[lane] >> shift | from_high;
                     to_double((bits & LIMB_MASK) as i64)
                 });
                 self.limbs[plane * self.stride + first..][..SUMS].copy_from_slice(&limbs);
@@ -93,10 +95,11 @@ impl ColumnSums {
         self.products = 0;
     }
 
-    /// Adds some `factors`, each times a run of `others`, of which the first starts at `first`.
+    /// Multiplies each `chosen` factor by a run of [`SUMS`] of the `others`, one for each sum.
     ///
-    /// In a strip each run follows the last. In a polynomial each starts one further on, and the
-    /// factors go backward.
+    /// The first run starts at `first`. In a strip the runs are its rows, so each starts where the
+    /// last ended. In a polynomial each run starts one coefficient after the last did, and the
+    /// factors are taken in reverse order.
     #[inline(always)]
     fn add<S: Simd, const IN_A_STRIP: bool>(
         &mut self,
