@@ -1,7 +1,7 @@
 //! Exact arithmetic on numbers (a + b√D) / c.
 
+use crate::rational::gcd;
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 /// (rational + irrational · √D) / denominator, in lowest terms. A [`QuadraticField`] knows D.
@@ -55,13 +55,6 @@ impl Surd {
     pub(crate) fn over(self, divisor: &BigInt) -> Self {
         Self::new(self.rational, self.irrational, self.denominator * divisor)
     }
-}
-
-/// The greatest common divisor. One division first spares num-bigint's bitwise method the
-/// difference in length.
-pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
-    let (short, long) = if a.bits() < b.bits() { (a, b) } else { (b, a) };
-    if short.is_zero() { long.abs() } else { short.gcd(&(long % short)) }
 }
 
 /// The rationals with √D. For the rationals alone, D is 0.
