@@ -48,22 +48,32 @@ impl LimbPlanes {
             self.limbs.clear();
         }
         self.limbs.resize(self.limbs.len().max(self.planes * self.stride), 0.0);
+        // All words are laid side by side before any is read, since a wide load waits for narrow stores.
+        let depth = longest + 1;
         self.words.clear();
-        self.words.resize(longest + 1, Abreast::default());
-        for (first, numbers) in (margin..).step_by(SUMS).zip(numbers.chunks(SUMS)) {
-            for lane in 0..SUMS {
-                let number = numbers.get(lane).map_or(&[][..], |number| number);
-                let (filled, empty) = self.words[..longest].split_at_mut(number.len());
-                filled.iter_mut().zip(number).for_each(|(words, &word)| words.0[lane] = word);
-                empty.iter_mut().for_each(|words| words.0[lane] = 0);
+        self.words.resize(numbers.len().div_ceil(SUMS) * depth, Abreast::default());
+        for (words, numbers) in self.words.chunks_exact_mut(depth).zip(numbers.chunks(SUMS)) {
+            for (lane, number) in (0..SUMS).zip(numbers) {
+                match (words.first_chunk_mut(), number.as_slice()) {
+                    // Short numbers are too short to repay a loop.
+                    (Some([w, x, y, _]), &[a, b, c]) => {
+                        [w.0[lane], x.0[lane], y.0[lane]] = [a, b, c]
+                    }
+                    (Some([w, x, y, z]), &[a, b, c, d]) => {
+                        [w.0[lane], x.0[lane], y.0[lane], z.0[lane]] = [a, b, c, d];
+                    }
+                    (_, number) => {
+                        words.iter_mut().zip(number).for_each(|(words, &word)| words.0[lane] = word)
+                    }
+                }
             }
+        }
+        for (first, words) in (margin..).step_by(SUMS).zip(self.words.chunks_exact(depth)) {
             for plane in 0..self.planes {
                 let (at, shift) = (plane * LIMB_BITS / WORD_BITS, plane * LIMB_BITS % WORD_BITS);
-                let (low, high) = (self.words[at].0, self.words[at + 1].0);
+                let (low, high) = (words[at].0, words[at + 1].0);
                 let limbs: [f64; SUMS] = std::array::from_fn(|lane| {
-                    // The shift takes two steps, since it may be by a whole word.
-                    let from_high = (high[lane] << 1) << (WORD_BITS - 1 - shift);
-                    let bits = low[lane] >> shift | from_high;
+                    let bits = low[lane] >> shift | (high[lane] << 1) << (WORD_BITS - 1 - shift);
                     to_double((bits & LIMB_MASK) as i64)
                 });
                 self.limbs[plane * self.stride + first..][..SUMS].copy_from_slice(&limbs);
