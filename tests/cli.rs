@@ -208,10 +208,9 @@ fn what_the_output_names_is_kept() {
         ("matwalk power '[[7]]' 2 -o t.tsv.gz; gzip -dc t.tsv.gz", "\t0\n0\t49\n"),
         ("matwalk graph path:3 -o g.graphml.bz2; matwalk count g.graphml.bz2 --moves 2", "6\n"),
         ("matwalk keypad 2 -o k.png 2>&1 | grep -c 'does not write .png'", "1\n"),
-        (
-            "matwalk keypad 2 --summary -f gp || matwalk series keypad --moves 0..2 --summary -o s.m || ls",
-            "",
-        ),
+        ("matwalk table keypad --moves 1 --summary -o t.m || ls", ""),
+        ("matwalk keypad 10 --summary -f gp", "1424\n"),
+        ("matwalk series keypad --moves 0..2 --summary -f mathematica", "{10, 20, 46}\n"),
     ] {
         assert_eq!(shell(line).1, expected, "{line}");
     }

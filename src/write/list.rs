@@ -1,6 +1,6 @@
 //! One count, and lists of counts by label or by index.
 
-use super::{ALWAYS_IN_FULL, label, latex, require_readable, summary};
+use super::{ALWAYS_IN_FULL, label, latex, summary};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::borrow::Cow;
@@ -13,7 +13,6 @@ pub(crate) fn write_count(
 ) -> Result<impl Fn(&[u8], &mut dyn Write) -> Result<()>> {
     use Format::*;
     format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica, Latex], "a count")?;
-    require_readable(format, summarise)?;
     let (opening, closing) = if format == Json { ("{\"count\": \"", "\"}\n") } else { ("", "\n") };
     Ok(move |number: &[u8], out: &mut dyn Write| {
         out.write_all(opening.as_bytes())?;
@@ -89,7 +88,6 @@ impl<'a> ListWriter<'a> {
     ) -> Result<Self> {
         use Format::*;
         format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica], "a list of counts")?;
-        require_readable(format, summarise)?;
         Ok(Self {
             out,
             format,

@@ -15,22 +15,10 @@ mod svg;
 mod table;
 
 use crate::digits::SUMMARY_DIGITS;
-use crate::{Error, Format, Result};
 pub(crate) use columns::ColumnsWriter;
 pub(crate) use sparse_table::SparseTableWriter;
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter, require_fractions};
-
-/// Refuses to `summarise` numbers in a format that a program would then fail to read.
-fn require_readable(format: Format, summarise: bool) -> Result<()> {
-    if summarise && matches!(format, Format::Mtx | Format::Gp | Format::Mathematica) {
-        return Err(Error::input(format!(
-            "a summary cannot be written as {format}, since it could not be read back: use text, \
-             csv or json, or leave out `Walks::summary`"
-        )));
-    }
-    Ok(())
-}
 
 /// A number as LaTeX has it, where `-p/q` is `-\frac{p}{q}`.
 fn latex(number: &[u8]) -> Cow<'_, [u8]> {

@@ -60,7 +60,7 @@ impl<'a> TableWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         format.among(&FORMATS, "a table")?;
-        super::require_readable(format, style.summary)?;
+        require_readable(format, style.summary)?;
         let layout = match format {
             Format::Text => Layout::Aligned(AlignedWriter::new(&rows, &columns, style.labelled)),
             Format::Svg => Layout::HeatMap(HeatMap::new(rows.len(), columns.len(), style.labelled)),
@@ -160,6 +160,17 @@ fn push_after_spaces(numbers: &[u64], text: &mut Vec<u8>) {
         text.push(b' ');
         text.extend_from_slice(digits.format(number).as_bytes());
     }
+}
+
+/// Refuses to `summarise` numbers in a format that a program would then fail to read.
+fn require_readable(format: Format, summarise: bool) -> Result<()> {
+    if summarise && matches!(format, Format::Mtx | Format::Gp | Format::Mathematica) {
+        return Err(crate::Error::input(format!(
+            "a summary cannot be written as {format}, since it could not be read back: use text, \
+             csv or json, or leave out `Walks::summary`"
+        )));
+    }
+    Ok(())
 }
 
 /// Refuses a format that has no way to write a fraction.
