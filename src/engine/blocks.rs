@@ -9,6 +9,7 @@ use super::{Question, answer};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
+use crate::machine::tuning::CACHED_ROWS;
 use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::system::Pairing;
@@ -22,6 +23,9 @@ use rustc_hash::FxHashMap;
 
 /// From this many questions on, threads take one each.
 const SIDE_BY_SIDE_FROM: usize = 16;
+
+/// The cache misses in taking a large graph apart and surveying its parts, for each vertex.
+const MISSES_A_ROW: f64 = 30.0;
 
 pub(super) struct Blocks;
 
@@ -63,7 +67,9 @@ impl Algorithm for Blocks {
             false => asked.iter().map(|one| one.numbers() * one.class.times as f64).sum(),
         };
         let is_optimal = asked.iter().all(|one| one.class.is_cycle) && growth.rate == 0.0;
-        let cost = cost.holding(40.0 * entries);
+        let rows = if system.dimension() > CACHED_ROWS { system.dimension() } else { 0 };
+        let splitting = Cost::serial(MISSES_A_ROW * rows as f64 * rates().cache_miss, 0.0);
+        let cost = (splitting + cost).holding(40.0 * entries);
         Some(Estimate { growth, is_optimal, ..sparse_estimate(problem, cost, entries) })
     }
 

@@ -73,3 +73,6 @@ pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: f64, long: f64
     let combination = 60.0 + 0.14 * short * (long + 0.2 * short + 20.0);
     yields as f64 * combination < 0.3 * arcs as f64 * long
 }
+
+/// With more rows, a sparse matrix and one vector outgrow L2, and reads start to miss (`estimates`).
+pub(crate) const CACHED_ROWS: usize = 40_000;

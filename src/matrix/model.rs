@@ -6,6 +6,7 @@ use super::system::System;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
+use crate::machine::tuning::CACHED_ROWS;
 use crate::ring::{Arithmetic, Integers, LIMB_BITS, Notation, Radix, Ring};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -137,6 +138,8 @@ fn step_in_lanes(arcs: f64, rows: f64, width: f64) -> f64 {
         ..FAR_CACHE_BYTES => (rates.multiply_add + rates.memory_byte, 2.5 * rates.operation),
         _ => (rates.multiply_add + 6.0 * rates.memory_byte, rates.cache_miss),
     };
+    let an_arc =
+        if rows > CACHED_ROWS as f64 { an_arc.max(0.7 * rates.cache_miss) } else { an_arc };
     let a_row = 14.0 * rates.operation + 2.0 * width * a_value;
     150.0 * rates.operation + arcs * (an_arc + width * a_value) + rows * a_row
 }

@@ -90,7 +90,7 @@ fn primes(problem: &Problem<'_>, moves: f64) -> f64 {
 
 fn cost(problem: &Problem<'_>) -> Cost {
     /// A multiply-add in a tile, whose factors are in registers, beside one that loads a factor.
-    const IN_A_TILE: f64 = 0.55;
+    const IN_A_TILE: f64 = 0.7;
     /// Each residue is cleared, reduced, measured and copied, in about so many multiply-adds' time.
     const HANDLING: f64 = 70.0;
     /// Limbs hold fewer bits than primes do.

@@ -64,9 +64,11 @@ impl WideResidues {
 
     /// What one product within [`Self::combine_rows`] takes.
     pub(crate) fn strip_product_seconds(&self) -> f64 {
+        /// Fetching one residue into its lane, apart from copying its words.
+        const GATHERING: f64 = 3.0;
         let words = self.width() as f64;
         match self.has_strips_in_lanes() {
-            true => shared_product_seconds(words) + words * rates().word_product,
+            true => shared_product_seconds(words) + (GATHERING + words) * rates().word_product,
             false => Self::product_seconds(words, words),
         }
     }

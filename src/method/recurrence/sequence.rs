@@ -1,7 +1,7 @@
 //! One total, or a series of them, from their proved recurrence.
 
 use super::cost::{form_cost, halving_cost, remainder_cost};
-use crate::annihilator::{Annihilator, Sequence};
+use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
 use crate::machine::cost::Cost;
 use crate::matrix::model::real;
 use crate::method::moves::steps;
@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::ring::{Ring, on_ring};
 use crate::{Method, Plan, Result};
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 /// The ways to one far term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Algorithm for FromRecurrence {
             return None;
         }
         let (model, size, stride) =
-            (problem.answer_model(), problem.polynomial_size(), problem.stride());
+            (problem.answer_model(), lasting_size(problem), problem.stride());
         let (index, gap) = (problem.moves.last() / stride, stride as f64);
         let has_binomials =
             problem.arithmetic.is_exact() && binomials::suits(&index, size.degree as usize);
@@ -97,6 +97,13 @@ impl Algorithm for FromRecurrence {
             sink(&progress.at(1.0).during(|| ring.count(&count))?)
         })
     }
+}
+
+/// The size of the polynomial without its factors of x, which only delay the recurrence.
+fn lasting_size(problem: &Problem<'_>) -> PolynomialSize {
+    let Some(found) = &problem.annihilator else { return problem.polynomial_size() };
+    let delay = found.polynomial().iter().take_while(|coefficient| coefficient.is_zero()).count();
+    PolynomialSize::of(&found.polynomial()[delay..], &problem.arithmetic)
 }
 
 /// Whether a series' terms lie so close together that it is best to step from one to the next.

@@ -24,7 +24,7 @@ impl SparseAlgorithm for Maps {
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// The passes over the vertices, in each of which a read may miss the cache.
-        const PASSES: f64 = 5.0;
+        const PASSES: f64 = 8.0;
         let system = &*problem.system;
         system.matrix.is_all_ones().then_some(())?;
         let is_one_length = !problem.moves.is_range() && !problem.moves.is_series();

@@ -21,6 +21,7 @@ use super::{Algorithm, Estimate, Job, Problem, Sink};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
+use crate::machine::tuning::CACHED_ROWS;
 use crate::matrix::sparse::accumulator::BYTES_A_PLACE;
 use crate::matrix::sparse::scalars::{Bignums, CheckedWords, Scalars, Stop};
 use crate::ring::Arithmetic;
@@ -97,12 +98,17 @@ fn size(problem: &Problem<'_>) -> f64 {
     (problem.system.matrix.len() + problem.system.dimension()) as f64
 }
 
+/// The bits of a count that a signed word holds.
+const WORD_BITS: f64 = 63.0;
+
 /// What the scalars cost that counts of some length need.
 struct Prices {
     /// The seconds for adding a value, times a weight, at a place in a vector.
     sum: f64,
     /// The same for the product of two values.
     product: f64,
+    /// The seconds for starting one move of one vector.
+    step: f64,
     /// The seconds for putting a value into decimal.
     spelling: f64,
     /// The bytes of a value in a vector, and what it takes beside that if it is not zero.
@@ -112,17 +118,33 @@ struct Prices {
 
 impl Prices {
     fn of(problem: &Problem<'_>, moves: f64) -> Self {
-        const WORD_BITS: f64 = 63.0;
-        /// With more rows, the matrix and a vector outgrow the second cache.
-        const CACHED_ROWS: usize = 40_000;
+        Self::of_bits(problem, problem.growth.bits(moves))
+    }
+
+    /// For the counts of so many `moves` on the way to the `last`. If those overflow a word, then
+    /// all of the work is done again on wider numbers.
+    fn on_the_way(problem: &Problem<'_>, moves: f64, last: f64) -> Self {
+        let least = if problem.growth.bits(last) < WORD_BITS { 0.0 } else { WORD_BITS };
+        Self::of_bits(problem, problem.growth.bits(moves).max(least))
+    }
+
+    fn of_bits(problem: &Problem<'_>, exact_bits: f64) -> Self {
+        const OPERATIONS_A_STEP: f64 = 40.0;
+        const MISSES_A_STEP: f64 = 6.0;
         /// Long multiplication and printing take about this power of the length.
         const TOOM: f64 = 1.5;
-        let (rates, exact_bits) = (rates(), problem.growth.bits(moves));
-        let is_in_cache = problem.system.dimension() <= CACHED_ROWS;
-        let placing =
-            4.0 * rates.operation + if is_in_cache { 0.0 } else { rates.cache_miss / 2.0 };
-        let in_a_word =
-            |seconds| Self { sum: seconds, product: seconds, spelling: 0.0, slot: 8.0, heap: 0.0 };
+        let rates = rates();
+        let miss = if problem.system.dimension() > CACHED_ROWS { rates.cache_miss } else { 0.0 };
+        let placing = 4.0 * rates.operation + miss / 2.0;
+        let step = OPERATIONS_A_STEP * rates.operation + MISSES_A_STEP * miss;
+        let in_a_word = |seconds| Self {
+            sum: seconds,
+            product: seconds,
+            step,
+            spelling: 0.0,
+            slot: 8.0,
+            heap: 0.0,
+        };
         if exact_bits < WORD_BITS {
             return in_a_word(placing);
         }
@@ -138,10 +160,15 @@ impl Prices {
             }
         };
         let adding = placing + 0.7 * rates.allocation + words * rates.operation;
-        // A sum of wide residues is also compared with the modulus, and often reduced.
-        let adding = if problem.arithmetic.is_exact() { adding } else { 2.5 * adding };
         let sum = adding + if problem.system.matrix.is_all_ones() { 0.0 } else { weighing };
-        Self { sum, product: adding + product, spelling, slot: 32.0, heap: 24.0 + 8.0 * words }
+        Self {
+            sum,
+            product: adding + product,
+            step,
+            spelling,
+            slot: 32.0,
+            heap: 24.0 + 8.0 * words,
+        }
     }
 
     /// The bytes of so many accumulators on each of the threads that share `tasks`, when `live`

@@ -33,7 +33,8 @@ impl SparseAlgorithm for Neighbourhoods {
         let (system, last) = (&*problem.system, lengths.last() as f64);
         let seeds = system.seeds.height() as f64;
         let is_table = system.pairing == Pairing::Every;
-        let mean = Prices::of(problem, if is_table { last / 2.0 } else { last / 4.0 });
+        let mean =
+            Prices::on_the_way(problem, if is_table { last / 2.0 } else { last / 4.0 }, last);
         let prices = Prices::of(problem, last);
         let readings = (trial.steps + seeds).min(seeds * lengths.count as f64) / seeds;
         let (entries, reading) = match is_table {
@@ -62,8 +63,7 @@ impl SparseAlgorithm for Neighbourhoods {
 }
 
 pub(super) fn stepping_seconds(trial: Trial, seeds: f64, prices: &Prices) -> f64 {
-    const OPERATIONS_A_STEP: f64 = 40.0;
-    trial.work * prices.sum + (trial.steps + 2.0 * seeds) * OPERATIONS_A_STEP * rates().operation
+    trial.work * prices.sum + (trial.steps + 2.0 * seeds) * prices.step
 }
 
 /// A trial of one seed in a meeting that has started.

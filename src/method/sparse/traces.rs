@@ -12,7 +12,6 @@ use super::workers::Workers;
 use super::{Prices, SparseAlgorithm, size};
 use crate::Method;
 use crate::machine::cost::Cost;
-use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
@@ -22,6 +21,9 @@ use crate::progress::Progress;
 
 /// Each vertex costs the square of the moves, so with more than this it cannot pay.
 const MOST_MOVES: u64 = 1 << 12;
+
+/// Putting the matrix in order of degree takes as long as so many sums, for each arc and vertex.
+const RANKING_SUMS: f64 = 6.0;
 
 pub(in crate::method) struct Traces;
 
@@ -36,12 +38,13 @@ impl SparseAlgorithm for Traces {
         (problem.is_total() && (2..=MOST_MOVES).contains(&last) && is_whole()).then_some(())?;
         let (trial, rows, last) =
             (trial(problem, last), problem.system.dimension() as f64, last as f64);
-        let (mean, prices) = (Prices::of(problem, last / 4.0), Prices::of(problem, last));
+        let (mean, prices) =
+            (Prices::on_the_way(problem, last / 4.0, last), Prices::of(problem, last));
         let products = trial.live * last / 2.0 + (trial.steps + rows) * last / 2.0;
         let seconds = stepping_seconds(trial, rows, &mean) + products * prices.product / 2.0;
         let held =
             prices.accumulators(problem, 3.0, rows, trial.live / rows) + 24.0 * size(problem);
-        let setup = Cost::serial(10.0 * size(problem) * rates().operation, 0.0);
+        let setup = Cost::serial(RANKING_SUMS * size(problem) * Prices::of(problem, 0.0).sum, 0.0);
         Some(prices.estimate(problem, setup + Cost::shared(seconds, rows, held), problem.numbers()))
     }
 
