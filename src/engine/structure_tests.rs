@@ -18,12 +18,16 @@ const SIZE: usize = 26;
 fn matrix(rng: &mut Rng) -> SparseMatrix {
     let mut order = Vec::from_iter(0..SIZE);
     rng.shuffle(&mut order);
-    let mut arcs: Vec<(usize, usize)> = match rng.u8(..7) {
+    let mut arcs: Vec<(usize, usize)> = match rng.u8(..9) {
         0 => (0..SIZE).map(|from| (from, order[from])).collect(),
         1 => (2..SIZE).map(|from| (from, rng.usize(..SIZE))).collect(),
         2 => order.windows(2).map(|pair| (pair[0], pair[1])).collect(),
         3 => (0..40).map(|at| (at % SIZE, at % SIZE / 2 * 2 + rng.usize(..2))).collect(),
         4 => (0..50).map(|at| (at % 13 * 2, rng.usize(..13) * 2 + 1)).collect(),
+        5 | 6 => (0..50)
+            .map(|at| at % 20)
+            .map(|at| (order[at], order[rng.usize(at + 6..SIZE)]))
+            .collect(),
         _ => (0..rng.usize(..60)).map(|_| (rng.usize(..SIZE), rng.usize(..SIZE))).collect(),
     };
     arcs.extend(rng.choice([None, None, Some((order[SIZE - 1], order[20]))]).flatten());
@@ -117,7 +121,7 @@ fn textbook(system: &System, last: u64) -> Vec<Vec<BigInt>> {
 fn every_structural_algorithm_agrees_with_the_textbook() {
     let (mut rng, mut runs) = (Rng::with_seed(1), BTreeMap::new());
     let moduli = [None, None, Some(BigInt::from(12)), Some((BigInt::from(1) << 70) + 1)];
-    for case in 0..1200 {
+    for case in 0..1500 {
         let (system, modulus) = (system(&mut rng), &moduli[case % moduli.len()]);
         let (first, step, count, moves) = lengths(&mut rng, system.pairing == Pairing::Total);
         let all = textbook(&system, first + step * (count - 1));
@@ -151,5 +155,5 @@ fn every_structural_algorithm_agrees_with_the_textbook() {
             }
         }
     }
-    assert!(runs.len() == 7 && runs.values().all(|runs| *runs >= 30), "{runs:?}");
+    assert!(runs.len() == 8 && runs.values().all(|runs| *runs >= 30), "{runs:?}");
 }

@@ -32,6 +32,7 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &recurrence::dense_table::DenseTable,
     &sparse::Maps,
     &sparse::Triangles,
+    &sparse::Acyclic,
     &sparse::Neighbourhoods,
     &sparse::Traces,
     &sparse::SparseSquaring,

@@ -5,11 +5,13 @@ pub(crate) mod fill;
 pub(crate) mod parts;
 mod period;
 mod symmetry;
+pub(crate) mod topological;
 mod trim;
 
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
 use std::borrow::Cow;
+use topological::TopologicalOrder;
 
 /// A system after reduction, and what was learnt on the way.
 pub(crate) struct Reduced<'a> {
@@ -31,7 +33,8 @@ impl<'a> Reduced<'a> {
         self.apply("trimming", &mut successors, |system, successors| {
             trim::trimmed(system, successors, horizon)
         });
-        self.longest_walk = trim::longest_walk(&self.system.matrix, &successors);
+        let order = TopologicalOrder::of(&self.system.matrix, &successors);
+        self.longest_walk = order.map(|order| order.longest_walk);
     }
 
     /// Merges the alike vertices of a trimmed system, forward and backward. With `layers`, it also

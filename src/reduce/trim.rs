@@ -39,22 +39,3 @@ pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Op
     }
     distances
 }
-
-/// The moves of the longest walk, if there is no cycle. `successors` is `matrix`, transposed.
-pub(super) fn longest_walk(matrix: &SparseMatrix, successors: &SparseMatrix) -> Option<usize> {
-    let mut waiting: Vec<usize> =
-        (0..matrix.height()).map(|vertex| matrix.span(vertex).len()).collect();
-    let mut ready: Vec<_> =
-        (0..waiting.len()).filter(|&v| waiting[v] == 0).map(|v| (v, 0)).collect();
-    let mut done = 0;
-    while let Some(&(vertex, depth)) = ready.get(done) {
-        for (next, _) in successors.row(vertex) {
-            waiting[next] -= 1;
-            if waiting[next] == 0 {
-                ready.push((next, depth + 1));
-            }
-        }
-        done += 1;
-    }
-    (done == waiting.len()).then(|| ready.last().map_or(0, |last| last.1))
-}

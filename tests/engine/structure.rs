@@ -35,6 +35,18 @@ fn a_path() {
     assert_eq!((formula.signature(), formula.holds_from()), (vec![], SIZE as i64));
 }
 
+/// With steps of one or two, the walks from the first vertex to each other are Fibonacci's numbers.
+#[test]
+fn a_graph_with_no_cycle() {
+    let ladder = graph(path().chain((2..SIZE).map(|to| (to - 2, to))));
+    let next = |(a, b): (BigInt, BigInt), _| (b.clone(), a + b);
+    let (fibonacci, _) = (0..SIZE).fold((0.into(), 1.into()), next);
+    let across = ladder.walks().from("0").to_indices([SIZE - 1]).moves_in(1..=FAR);
+    assert_eq!(across.count().unwrap(), fibonacci);
+    let ends = ladder.walks().moves(FAR).each(Per::End).unwrap();
+    assert!(ends.len() == SIZE && ends.iter().all(|end| end.1 == 0.into()));
+}
+
 #[test]
 fn a_path_into_a_cycle() {
     const LENGTH: usize = 7000;

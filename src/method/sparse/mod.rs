@@ -2,6 +2,7 @@
 //!
 //! Each is written once over any [`Scalars`], and gives its answer as sparse rows.
 
+mod acyclic;
 mod maps;
 mod neighbourhoods;
 mod output;
@@ -14,8 +15,8 @@ mod workers;
 
 pub(crate) use output::{RowSink, SparseRow, by_rows, with_zeros};
 pub(crate) use survey::Survey;
+pub(super) use {acyclic::Acyclic, traces::Traces, triangles::Triangles};
 pub(super) use {maps::Maps, neighbourhoods::Neighbourhoods, squaring::SparseSquaring};
-pub(super) use {traces::Traces, triangles::Triangles};
 
 use super::{Algorithm, Estimate, Job, Problem, Sink};
 use crate::machine::cost::Cost;

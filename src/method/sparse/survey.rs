@@ -8,6 +8,7 @@ use crate::method::Problem;
 use crate::reduce::components::Components;
 use crate::reduce::fill::Fill;
 use crate::reduce::parts::Parts;
+use crate::reduce::topological::TopologicalOrder;
 use std::sync::OnceLock;
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +18,7 @@ pub(crate) struct Survey {
     components: OnceLock<Components>,
     parts: OnceLock<Parts>,
     fill: OnceLock<Fill>,
+    order: OnceLock<Option<TopologicalOrder>>,
     /// The matrix with its vertices in order of degree, and the transpose of that.
     pub(super) ranked: OnceLock<(SparseMatrix, SparseMatrix)>,
     pub(super) trial: OnceLock<Trial>,
@@ -43,6 +45,12 @@ impl Problem<'_> {
             true => Some(self.transposed()).filter(|transposed| Map::fits(transposed)),
             false => None,
         }
+    }
+
+    /// The order of the vertices, if there is no cycle.
+    pub(super) fn topological_order(&self) -> Option<&TopologicalOrder> {
+        let order = || TopologicalOrder::of(&self.system.matrix, self.transposed());
+        self.survey.order.get_or_init(order).as_ref()
     }
 
     fn components(&self) -> &Components {
