@@ -70,13 +70,19 @@ impl<'a> Progress<'a> {
     /// Reports the start of this part, and again every so often while one `step` of arithmetic runs.
     #[inline]
     pub(crate) fn during<T>(self, step: impl FnOnce() -> T) -> Result<T, Interrupted> {
+        self.report(0.0)?;
+        self.meanwhile(step)
+    }
+
+    /// The same with no first report, so that a quick step is not heard of.
+    #[inline]
+    pub(crate) fn meanwhile<T>(self, step: impl FnOnce() -> T) -> Result<T, Interrupted> {
         let (mut step, mut outcome) = (Some(step), None);
         self.watch(&mut || outcome = step.take().map(|step| step()))?;
         Ok(outcome.expect("the step has run"))
     }
 
     fn watch(self, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
-        self.report(0.0)?;
         let Some(options) = self.options.filter(|options| options.is_watched()).cloned() else {
             step();
             return Ok(());

@@ -9,6 +9,7 @@
 use super::on_exit::OnExit;
 use crate::progress::Interrupted;
 use std::cell::RefCell;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -73,6 +74,19 @@ impl Heartbeat {
     }
 }
 
+/// For a long loop on one thread, which has come to this `span` of a list. It beats now and then.
+#[inline(always)]
+pub(crate) fn pulse(span: Range<usize>) {
+    const ITEMS_A_BEAT: usize = 1 << 16;
+    #[cold]
+    fn beat() {
+        Heartbeat::current().iter().for_each(|heartbeat| heartbeat.beat());
+    }
+    if span.start / ITEMS_A_BEAT != span.end / ITEMS_A_BEAT {
+        beat();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -93,6 +107,15 @@ mod tests {
         assert_eq!(outcome, Err(Interrupted::Cancelled));
         assert!(done.into_inner() < 4000);
         assert_eq!(threads::map(true, 100, |_| Heartbeat::current().is_none()), [true; 100]);
+    }
+
+    #[test]
+    fn a_loop_on_one_thread_stops_at_a_pulse() {
+        let outcome = Heartbeat::run(Box::new(|| Err(Interrupted::Cancelled)), &mut || {
+            std::thread::sleep(Duration::from_millis(2 * INTERVAL));
+            (0..1000).for_each(|at| pulse(1000 * at..1000 * (at + 1)));
+        });
+        assert_eq!(outcome, Err(Interrupted::Cancelled));
     }
 
     #[test]

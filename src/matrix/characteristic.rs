@@ -112,6 +112,9 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
 
 /// What [`characteristic`] takes. For most matrices, [`minimal`] takes the same.
 pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
+    const ALLOCATIONS_AN_IMAGE: f64 = 150.0;
+    /// Testing the candidates for one narrow prime takes about this many modular products.
+    const PRIMALITY_PRODUCTS: f64 = 500.0;
     let size = matrix.height() as f64;
     match modulus {
         Some(modulus) if modulus.to_u8() == Some(2) => BitMatrix::cost(matrix.height()),
@@ -122,7 +125,10 @@ pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
             let a_residue = rates().allocation * (2.0 + primes.log2());
             let held = primes.min(threads::usable() as f64) * image.bytes + 16.0 * size * primes;
             let limbs = matrix.len() as f64 * matrix.bits() as f64 / 4.0;
-            Cost::shared(primes * (image.seconds + size * a_residue), primes, held + limbs)
+            let a_prime =
+                ALLOCATIONS_AN_IMAGE * rates().allocation + image.seconds + size * a_residue;
+            let finding = primes * PRIMALITY_PRODUCTS * rates().word_reduction;
+            Cost::serial(finding, 0.0) + Cost::shared(primes * a_prime, primes, held + limbs)
         }
     }
 }

@@ -144,6 +144,7 @@ impl Components {
         let (mut queue, mut done, mut period) = (vec![members[0]], 0, 0);
         while let Some(&vertex) = queue.get(done).filter(|_| period != 1) {
             let onward = distances[self.place_of(vertex as usize)] + 1;
+            matrix.pulse(vertex as usize);
             for &next in matrix.columns(vertex as usize) {
                 if self.component_of(next as usize) != component {
                     continue;
@@ -226,6 +227,7 @@ fn search(matrix: &SparseMatrix) -> (Vec<u32>, Vec<u32>) {
             let Some(visit) = path.last_mut() else { break };
             let vertex = visit.vertex as usize;
             let mut lowest = links[vertex];
+            matrix.pulse(vertex);
             for &next in &matrix.columns(vertex)[visit.followed as usize..] {
                 if links[next as usize] == UNSEEN {
                     discovered = Some(next);

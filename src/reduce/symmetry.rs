@@ -92,6 +92,7 @@ impl Partition {
 
     /// Adds `change`, times the entry, to the hash of each vertex in a row.
     fn notify(&mut self, matrix: &SparseMatrix, row: usize, change: u64) {
+        matrix.pulse(row);
         for (vertex, entry) in matrix.row(row) {
             let class = self.class_of[vertex] as usize;
             if self.classes[class].len() == 1 {

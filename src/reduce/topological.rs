@@ -20,6 +20,7 @@ impl TopologicalOrder {
         let (mut level, mut levels) = (0..vertices.len(), 0usize);
         while !level.is_empty() {
             for at in level.clone() {
+                successors.pulse(vertices[at] as usize);
                 for &next in successors.columns(vertices[at] as usize) {
                     waiting[next as usize] -= 1;
                     if waiting[next as usize] == 0 {

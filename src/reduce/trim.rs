@@ -31,6 +31,7 @@ pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Op
     let mut done = 0;
     while let Some(&(vertex, distance)) = queue.get(done).filter(|_| queue.len() < matrix.height())
     {
+        matrix.pulse(vertex as usize);
         matrix
             .columns(vertex as usize)
             .iter()

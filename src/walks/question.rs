@@ -164,7 +164,9 @@ impl Walks<'_> {
 
     /// The question for the engine, and whether its table comes out by columns.
     pub(super) fn question(&self, ends: &Ends, shape: Shape) -> Result<(Question, bool)> {
-        let (moves, (system, is_turned)) = (self.checked_moves(shape)?, self.system(ends, shape));
+        let (moves, planning) =
+            (self.checked_moves(shape)?, Progress::unmeasured(&self.options, "planning"));
+        let (system, is_turned) = planning.meanwhile(|| self.system(ends, shape))?;
         Ok((Question::new(system, moves), is_turned))
     }
 

@@ -4,6 +4,7 @@
 //! any power is index arithmetic.
 
 use super::SparseMatrix;
+use crate::machine::heartbeat;
 use crate::progress::{Interrupted, Progress};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -69,6 +70,7 @@ impl Map {
             found += usize::from(count == 0);
         }
         while done < found {
+            heartbeat::pulse(done..done + 1);
             let image = self.0[tails[done] as usize];
             if let Some(count) = arriving.get_mut(image as usize) {
                 *count -= 1;
@@ -146,7 +148,7 @@ impl Map {
         n: &BigUint,
         progress: Progress<'_>,
     ) -> Result<Self, Interrupted> {
-        let (size, (tails, mut is_waiting)) = (self.0.len(), self.tails());
+        let (size, (tails, mut is_waiting)) = (self.0.len(), progress.during(|| self.tails())?);
         let (mut power, mut behind) = (vec![NOWHERE; size], vec![0; size]);
         let (mut cycle, mut turns) = (Vec::new(), FxHashMap::default());
         let has_long_cycles = size - tails.len() >= LEAPS_FROM_VERTICES.max(size / LEAP);

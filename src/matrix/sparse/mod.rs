@@ -10,6 +10,7 @@ pub(crate) mod wedges;
 
 pub(crate) use triplets::Triplets;
 
+use crate::machine::heartbeat;
 use crate::ring::word::Modulus;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -203,9 +204,16 @@ impl SparseMatrix {
         self.columns(row).iter().map(|&column| column as usize).zip(self.span(row))
     }
 
+    /// Lets a long pass over the rows be cancelled at this one.
+    #[inline(always)]
+    pub(crate) fn pulse(&self, row: usize) {
+        heartbeat::pulse(self.span(row));
+    }
+
     /// Every row and column that holds a value, with that value's index.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
         (0..self.height())
+            .inspect(|&row| self.pulse(row))
             .flat_map(|row| self.row(row).map(move |(column, entry)| (row, column, entry)))
     }
 
@@ -270,6 +278,7 @@ impl SparseMatrix {
         let SparseStorage { starts, columns, .. } = &*self.0;
         let mut unmatched = starts.clone();
         let all_are_matched = (0..self.height()).all(|row| {
+            self.pulse(row);
             let (first, end) = (unmatched[row], starts[row + 1]);
             let is_matched = |entry: usize| {
                 let next = &mut unmatched[columns[entry] as usize];
@@ -313,6 +322,7 @@ impl SparseMatrix {
         let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
         let mut places = Places::new(self.width(), old_columns);
         for (row, column) in rows.zip(0..) {
+            self.pulse(row);
             for entry in self.span(row) {
                 let place = places.next_in(old_columns[entry] as usize);
                 columns[place] = column;
