@@ -43,6 +43,11 @@ fn a_graph_with_no_cycle() {
     let (fibonacci, _) = (0..SIZE).fold((0.into(), 1.into()), next);
     let across = ladder.walks().from("0").to_indices([SIZE - 1]).moves_in(1..=FAR);
     assert_eq!(across.count().unwrap(), fibonacci);
+    let short = Graph::from_arcs(3, [(0, 1, 2), (1, 2, 3), (0, 2, 5)]).unwrap();
+    let checked = short.walks().options(Options::new().verify(true));
+    let endless = BigInt::from(10).pow(30);
+    assert_eq!(checked.clone().moves_in(0.into()..=endless.clone()).count().unwrap(), 19.into());
+    assert_eq!(checked.moves(endless).count().unwrap(), 0.into());
     let ends = ladder.walks().moves(FAR).each(Per::End).unwrap();
     assert!(ends.len() == SIZE && ends.iter().all(|end| end.1 == 0.into()));
 }

@@ -9,6 +9,7 @@ use crate::machine::rates::rates;
 use crate::matrix::model::real;
 use crate::matrix::system::{Pairing, System};
 use crate::method::Exponents;
+use crate::reduce::topological::TopologicalOrder;
 use num_bigint::BigUint;
 use std::fmt;
 
@@ -35,7 +36,7 @@ impl fmt::Display for CheckRoute {
 pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (CheckRoute, Cost) {
     let (sizes, moves) = (FoldedSizes::of(ready), &ready.question.moves);
     let routes = [
-        Some((CheckRoute::Stepping, sizes.stepping(moves))),
+        Some((CheckRoute::Stepping, sizes.stepping(moves, horizon(ready)))),
         Some((CheckRoute::Squaring, sizes.squaring(moves))),
         sizes
             .recurrence(ready)
@@ -46,6 +47,15 @@ pub(in crate::engine) fn cheapest(ready: &Preparation<'_>) -> (CheckRoute, Cost)
     let best = routes.into_iter().flatten().reduce(|a, b| if key(b.1) < key(a.1) { b } else { a });
     let (route, cost) = best.expect("stepping always serves");
     (route, (cost + sizes.folding(ready)).holding(sizes.held_bytes(moves)))
+}
+
+/// The moves after which no walk is left, if that is worth finding out. Otherwise it is infinite.
+fn horizon(ready: &Preparation<'_>) -> f64 {
+    /// Looking for a cycle takes as long as a few steps.
+    const FROM_MOVES: f64 = 100.0;
+    let (matrix, last) = (&ready.question.system.matrix, ready.question.moves.reals().1);
+    let order = (last >= FROM_MOVES).then(|| TopologicalOrder::of(matrix, &matrix.transposed()));
+    order.flatten().map_or(f64::INFINITY, |order| order.longest_walk as f64 + 1.0)
 }
 
 /// Whether the short proof of a recurrence is much shorter than the long one.
@@ -148,8 +158,9 @@ impl FoldedSizes {
         )
     }
 
-    fn stepping(&self, moves: &Exponents) -> Cost {
+    fn stepping(&self, moves: &Exponents, horizon: f64) -> Cost {
         let (first, last) = moves.reals();
+        let (first, last) = (first.min(2.0 * horizon), last.min(2.0 * horizon));
         let readings = if let Exponents::Series { count, .. } = moves {
             *count as f64
         } else {

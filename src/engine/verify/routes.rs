@@ -40,11 +40,12 @@ pub(super) fn by_stepping<R: PlainResidues>(
     let (first, ring) = (word(moves.first()), folded.ring);
     let (step, lengths, blocks) = match moves {
         Exponents::Series { step, count, .. } => (word(step), *count, *count),
-        Exponents::Sum { last, .. } => (1, word(last) - first + 1, 1),
+        Exponents::Sum { last, .. } => (1, (word(last) - first).saturating_add(1), 1),
     };
     // A seed with a probe of its own meets it half way, while both are still sparse.
     let back = if folded.pairing == Pairing::Every { 0 } else { first / 2 };
-    let (width, steps) = (folded.width(), first - back + step * (lengths - 1));
+    let moves_to = |index: u64| (first - back).saturating_add(step.saturating_mul(index));
+    let (width, steps) = (folded.width(), moves_to(lengths - 1));
     let parts = in_parts((ring, folded.size()), folded.seeds.len(), |accumulator, seeds| {
         let mut sums = vec![R::Element::default(); blocks as usize * width];
         for seed in seeds.clone() {
@@ -54,13 +55,17 @@ pub(super) fn by_stepping<R: PlainResidues>(
                 (folded.seeds[seed].clone(), folded.probes_of(seed).to_vec());
             let mut done = 0;
             for index in 0..lengths {
-                while done < first - back + step * index {
+                while done < moves_to(index) && !state.is_empty() {
                     progress.step(done, steps, false)?;
                     state = accumulator.times(&state, &folded.forward);
                     if done < back {
                         probes[0] = accumulator.times(&probes[0], &folded.backward);
                     }
                     done += 1;
+                }
+                if state.is_empty() {
+                    // Every walk has ended, so all later lengths add nothing.
+                    break;
                 }
                 let block = index.min(blocks - 1) as usize;
                 folded.read(seed, &state, &probes, &mut sums[block * width..][..width]);
