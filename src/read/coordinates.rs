@@ -63,9 +63,9 @@ impl Coordinates {
 
     /// The same on one thread, for the lines that start before `end`.
     fn read_until(self, text: &[u8], end: usize, triplets: &mut Triplets) -> CoordinateRun {
-        let mut run = CoordinateRun::default();
+        let (mut run, mut last_row) = (CoordinateRun::default(), RowCache::EMPTY);
         while run.bytes < end
-            && let Some((row, column, value, after)) = self.line(text, run.bytes)
+            && let Some((row, column, value, after)) = self.line(text, run.bytes, &mut last_row)
         {
             triplets.push(row, column, value);
             if self.is_symmetric && row != column {
@@ -79,13 +79,19 @@ impl Coordinates {
 
     /// A row and a column from 0, a value, and the start of the next line.
     #[inline(always)]
-    fn line(self, text: &[u8], start: usize) -> Option<(usize, usize, i64, usize)> {
+    fn line(
+        self,
+        text: &[u8],
+        start: usize,
+        last_row: &mut RowCache,
+    ) -> Option<(usize, usize, i64, usize)> {
         let vertex =
             |number: i64| Some((number as usize).wrapping_sub(1)).filter(|v| *v < self.size);
-        let (row, at) = digits_before(b' ', text, start)?;
+        let (row, at) = last_row.read(text, start)?;
         let (column, at) = digits_before(if self.has_values { b' ' } else { b'\n' }, text, at)?;
         let (value, at) = match self.has_values {
             false => (1, at),
+            true if text.get(at..)?.starts_with(b"1\n") => (1, at + 2),
             true if *text.get(at)? == b'-' => {
                 digits_before(b'\n', text, at + 1).map(|(size, at)| (-size, at))?
             }
@@ -93,6 +99,36 @@ impl Coordinates {
         };
         let value = if self.is_pattern { (value != 0).into() } else { value };
         Some((vertex(row)?, vertex(column)?, value, at))
+    }
+}
+
+/// The row of the last line. Most files go row by row, so the next line often starts alike.
+struct RowCache {
+    row: i64,
+    /// Its digits and the space after them: as a word, as a mask on a word, and how many they are.
+    text: u64,
+    mask: u64,
+    length: usize,
+}
+
+impl RowCache {
+    /// It matches no line.
+    const EMPTY: Self = Self { row: 0, text: 1, mask: 0, length: 0 };
+
+    /// The number that a line starts with, and the place after the space that follows it.
+    #[inline(always)]
+    fn read(&mut self, text: &[u8], start: usize) -> Option<(i64, usize)> {
+        let word = u64::from_le_bytes(*text.get(start..)?.first_chunk()?);
+        if word & self.mask == self.text {
+            return Some((self.row, start + self.length));
+        }
+        let (row, after) = digits_before(b' ', text, start)?;
+        let length = after - start;
+        if let Some(unused) = size_of::<u64>().checked_sub(length) {
+            let mask = u64::MAX >> (8 * unused);
+            *self = Self { row, text: word & mask, mask, length };
+        }
+        Some((row, after))
     }
 }
 
@@ -129,7 +165,8 @@ mod tests {
                     String::new()
                 };
                 let comment = if at == LINES / 4 * 3 { "% an unusual line\n" } else { "" };
-                format!("{comment}{} {}{value}\n", rng.u32(1..=900), rng.u32(1..=900))
+                let row = if at < LINES / 2 { rng.usize(1..=900) } else { at / 5 % 900 + 1 };
+                format!("{comment}{row} {}{value}\n", rng.u32(1..=900))
             };
             let lines: String = (0..LINES).map(line).collect();
             let read = |lines: &str| {

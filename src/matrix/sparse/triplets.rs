@@ -20,7 +20,7 @@ pub(crate) struct Triplets {
 }
 
 impl Triplets {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, row: usize, column: usize, value: i64) {
         if value != 1 {
             self.store_ones();
