@@ -11,7 +11,7 @@ use crate::machine::threads;
 use crate::progress::Progress;
 use crate::ring::Notation;
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_traits::{One, ToPrimitive, Zero};
 use std::ops::{AddAssign, Mul};
 
@@ -37,6 +37,9 @@ const MAX_SQUARED_BITS: u64 = 100_000;
 /// Entries too long for the characteristic polynomial to fit machine integers are squared as they
 /// are, up to this size.
 const MAX_SIZE_FOR_LONG_ENTRIES: usize = 5;
+
+/// Words times factors under this, one for each row, add up within an `i128`.
+const SHORT_FACTOR: u128 = (1 << 62) / MAX_SIZE_BY_POLYNOMIAL as u128;
 
 /// The bits of an `i128`, less its sign and a bit for the rounding of logarithms.
 const ROOM: f64 = 126.0;
@@ -159,10 +162,8 @@ where
         let mut entries = vec![T::zero(); size * size];
         for (sums, row) in entries.chunks_mut(size).zip(self.entries.chunks(size)) {
             for (factor, other_row) in row.iter().zip(other.entries.chunks(size)) {
-                for (sum, entry) in sums.iter_mut().zip(other_row).filter(|_| !factor.is_zero()) {
-                    let product = factor * entry;
-                    // Adding to zero would copy a long product.
-                    if sum.is_zero() { *sum = product } else { *sum += product }
+                if !factor.is_zero() {
+                    sums.iter_mut().zip(other_row).for_each(|(sum, entry)| *sum += factor * entry);
                 }
             }
         }
@@ -190,6 +191,10 @@ fn by_cayley_hamilton(matrix: &Square<i128>, exponent: u64) -> Option<Vec<BigInt
         powers.push(powers[last].times(matrix));
     }
     let remainder = power_of_x(&signature(&powers), exponent)?;
+    let entries = || powers[..size].iter().flat_map(|power| &power.entries);
+    if entries().all(|entry| entry.unsigned_abs() < SHORT_FACTOR) {
+        return Some(short_combinations(&remainder, &powers));
+    }
     let entry = |at: usize| {
         let mut sum = BigInt::ZERO;
         for (coefficient, power) in remainder.iter().zip(&powers) {
@@ -198,6 +203,31 @@ fn by_cayley_hamilton(matrix: &Square<i128>, exponent: u64) -> Option<Vec<BigInt
         sum
     };
     Some((0..size * size).map(entry).collect())
+}
+
+/// Σ `remainder[k]`·`powers[k]`, a word at a time, for entries under [`SHORT_FACTOR`] in size.
+fn short_combinations(remainder: &[BigInt], powers: &[Square<i128>]) -> Vec<BigInt> {
+    let words = Vec::from_iter(remainder.iter().map(BigInt::to_u64_digits));
+    // One more word holds the last carry, and so the sign.
+    let mut sums = vec![0i128; words.iter().map(|(_, words)| words.len()).max().unwrap_or(0) + 1];
+    let mut halves = Vec::with_capacity(2 * sums.len());
+    let entry = |at: usize| {
+        sums.fill(0);
+        for ((sign, words), power) in words.iter().zip(powers) {
+            let factor = power.entries[at] as i64;
+            let factor = i128::from(if *sign == Sign::Minus { -factor } else { factor });
+            sums.iter_mut().zip(words).for_each(|(sum, &word)| *sum += factor * i128::from(word));
+        }
+        let is_negative = sums.iter().fold(0, |carry, sum| (sum + carry) >> u64::BITS) < 0;
+        halves.clear();
+        sums.iter().fold(0, |carry, &sum| {
+            let sum = carry + if is_negative { -sum } else { sum };
+            halves.extend([sum as u32, (sum >> u32::BITS) as u32]);
+            sum >> u64::BITS
+        });
+        BigInt::from_slice(if is_negative { Sign::Minus } else { Sign::Plus }, &halves)
+    };
+    (0..powers[0].entries.len()).map(entry).collect()
 }
 
 /// The c₁ to c_d of Aᵈ = c₁Aᵈ⁻¹ + c₂Aᵈ⁻² + .., by Newton's identities from the traces of A⁰ to Aᵈ.

@@ -91,7 +91,9 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let is_transformed = arithmetic.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64;
     let transforms = if is_transformed { 20.0 * held + 24.0 * size } else { 0.0 };
     let bytes = size * size * (3.0 * arithmetic.bytes(0.7 * held) + transforms) + 40.0 * words;
-    Cost::shared(seconds, size * held, bytes)
+    // Residues do not grow, so the products of a small matrix never get long enough to share.
+    let is_shared = arithmetic.is_exact() || size.powi(3) * held >= THREADS_FROM_TERMS as f64;
+    Cost::shared(seconds, if is_shared { size * held } else { 1.0 }, bytes)
         + Cost::serial((size * size + 80.0) * rates.allocation, 0.0)
 }
 
