@@ -7,8 +7,6 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-const HUGE_PAGE: usize = 2 << 20;
-
 /// Loads no shared library but libc, which saves a tenth of `keypad 1000000`.
 ///
 /// The unwinder is linked in, and Rust's own versions stand in for the few functions of libm that
@@ -61,8 +59,9 @@ mod only_libc {
     }
 }
 
-/// The system's allocator, except that large blocks ask for huge pages, and that running out of memory
-/// is a refusal and not an abort. Estimates refuse nearly all such work before it starts.
+/// The system's allocator, except that running out of memory is a refusal and not an abort.
+///
+/// Estimates refuse nearly all such work before it starts. This catches the rest.
 struct Refusing;
 
 #[global_allocator]
@@ -72,17 +71,17 @@ static ALLOCATOR: Refusing = Refusing;
 unsafe impl GlobalAlloc for Refusing {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) }, layout.size())
+        granted(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        granted(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(block, layout, size) }, size)
+        granted(unsafe { System.realloc(block, layout, size) })
     }
 
     #[inline]
@@ -92,24 +91,8 @@ unsafe impl GlobalAlloc for Refusing {
 }
 
 #[inline]
-fn granted(block: *mut u8, size: usize) -> *mut u8 {
-    if block.is_null() {
-        out_of_memory();
-    }
-    if size >= HUGE_PAGE {
-        advise_huge_pages(block, size);
-    }
-    block
-}
-
-/// A large file or graph takes a fifth less time in huge pages. This is a hint, and may be refused.
-#[cold]
-fn advise_huge_pages(block: *mut u8, size: usize) {
-    const PAGE: usize = 4096;
-    // Advice on only a part of its mapping would keep the block from growing in place.
-    let before = block.addr() % PAGE;
-    // SAFETY: this advice changes no contents, in the block or in the pages that it shares.
-    unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() { out_of_memory() } else { block }
 }
 
 /// It allocates nothing, and takes no lock that the failing thread might hold.
@@ -129,6 +112,7 @@ fn out_of_memory() -> ! {
 /// Left alone, it hands each long number back to the kernel and takes the next a page at a time,
 /// which is a fifth of `table board:8x8`. These are only hints, and refusals are ignored.
 pub fn prepare_heap() {
+    const HUGE_PAGE: usize = 2 << 20;
     /// Just under the most that glibc will serve from a heap.
     const RESERVE: usize = 30 << 20;
     /// Small questions never get this far into the heap, and so never pay for a huge page.
@@ -155,6 +139,11 @@ pub fn prepare_heap() {
     // The filler is never touched. It moves the rest of the heap to the start of a huge page.
     let gap = small.as_ptr().wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
     std::hint::black_box(Vec::<u8>::with_capacity(gap.saturating_sub(128))).leak();
-    // Like any large block, the reserve asks for huge pages. Its room keeps them once it is freed.
-    std::hint::black_box(Vec::<u8>::with_capacity(RESERVE));
+    let mut reserve = Vec::<u8>::with_capacity(RESERVE);
+    let skipped = reserve.as_ptr().align_offset(HUGE_PAGE);
+    // SAFETY: the range lies within `reserve`, and this advice changes no contents.
+    unsafe {
+        let start = reserve.as_mut_ptr().add(skipped);
+        libc::madvise(start.cast(), RESERVE - skipped, libc::MADV_HUGEPAGE);
+    }
 }
