@@ -246,6 +246,8 @@ fn signature(powers: &[Square<i128>]) -> Vec<i128> {
 fn power_of_x(signature: &[i128], exponent: u64) -> Option<Vec<BigInt>> {
     // Until coefficients are this long, they may be growing only as a power of n does.
     const SURELY_DOUBLING_BITS: u64 = 512;
+    /// From here a product saved is worth the extra sums.
+    const LUCAS_FROM_BITS: u64 = 800;
     let degree = signature.len();
     let mut remainder = vec![BigInt::one()];
     for bit in (0..=exponent.ilog2()).rev() {
@@ -254,7 +256,13 @@ fn power_of_x(signature: &[i128], exponent: u64) -> Option<Vec<BigInt>> {
         if bits > SURELY_DOUBLING_BITS && final_bits > (MAX_ROW_BITS / degree as u64).into() {
             return None;
         }
-        remainder = square_shifted(&remainder, (exponent >> bit & 1) as usize);
+        remainder = match (&remainder[..], signature) {
+            ([r0, r1], &[c1, c2]) if bits > LUCAS_FROM_BITS => lucas_square([r0, r1], [c1, c2]),
+            _ => square(&remainder),
+        };
+        if exponent >> bit & 1 == 1 {
+            remainder.insert(0, BigInt::ZERO);
+        }
         while remainder.len() > degree {
             let top = remainder.pop()?;
             for (lower, factor) in remainder.iter_mut().rev().zip(signature) {
@@ -265,17 +273,28 @@ fn power_of_x(signature: &[i128], exponent: u64) -> Option<Vec<BigInt>> {
     Some(remainder)
 }
 
-/// The square of a polynomial, times x to the power `shift`.
-fn square_shifted(polynomial: &[BigInt], shift: usize) -> Vec<BigInt> {
-    let mut square = vec![BigInt::ZERO; 2 * polynomial.len() - 1 + shift];
+fn square(polynomial: &[BigInt]) -> Vec<BigInt> {
+    // There is room for one more, in case the square is then multiplied by x.
+    let mut square = Vec::with_capacity(2 * polynomial.len());
+    square.resize(2 * polynomial.len() - 1, BigInt::ZERO);
     for (i, a) in polynomial.iter().enumerate() {
-        square[2 * i + shift] += a * a;
+        square[2 * i] += a * a;
         let twice = a << 1u8;
         for (j, b) in polynomial[..i].iter().enumerate() {
-            square[i + j + shift] += &twice * b;
+            square[i + j] += &twice * b;
         }
     }
     square
+}
+
+/// (r₀ + r₁x)² where x² = c₁x + c₂, in two long products instead of three.
+///
+/// With the discriminant D, that element is (V + U√D)/2, and its square has UV and (V² + DU²)/2.
+fn lucas_square([r0, u]: [&BigInt; 2], [c1, c2]: [i128; 2]) -> Vec<BigInt> {
+    let (v, discriminant) = (u * c1 + r0 + r0, c1 * c1 + 4 * c2);
+    let next_u = u * &v;
+    let twice_next_v = (u * discriminant + &v) * (v + u) - &next_u * (discriminant + 1);
+    vec![(twice_next_v - &next_u * (2 * c1)) >> 2u8, next_u]
 }
 
 fn add_multiple(sum: &mut BigInt, value: &BigInt, factor: i128) {
@@ -313,6 +332,16 @@ mod tests {
             }
         }
         assert!(answered > 5000, "{answered}");
+    }
+
+    #[test]
+    fn long_powers_of_two_rows_agree_with_plain_squaring() {
+        for entries in [[1, 1, 1, 0], [3, -2, 5, 1], [0, 7, -7, 0], [-2, 1, 1, -9], [1, 0, 4, 3]] {
+            let matrix = DMatrix::from_iterator(2, 2, entries.map(BigInt::from));
+            for exponent in [2047, 2500] {
+                assert_eq!(power_if_small(&matrix, exponent), Some(matrix.pow(exponent as u32)));
+            }
+        }
     }
 
     #[test]
