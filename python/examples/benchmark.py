@@ -129,9 +129,9 @@ def integers(pieces: list[bytes]) -> list[int]:
 def rust() -> None:
     """Long questions, beside the Rust library. The time to make the integers is shown apart."""
     questions: dict[str, Work] = {
-        "keypad": lambda: [[matwalk.keypad(2 * 10**7)]],
-        "table": lambda: matwalk.table("board:8x8", 10_000),
-        "modular": lambda: matwalk.table("board:20x20", 10**18, mod=PRIME),
+        "keypad": lambda: [[matwalk.keypad(10**8)]],
+        "table": lambda: matwalk.table("board:8x8", 100_000),
+        "modular": lambda: matwalk.table("board:32x32", 10**18, mod=PRIME),
     }
     cargo = ["cargo", "run", "--quiet", "--release", "--example", "library", "--"]
     here = Path(__file__).parent.parent

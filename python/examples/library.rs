@@ -7,11 +7,11 @@ fn ask(name: &str) -> Result<()> {
     let board = |side| Graph::board(&[side, side], Piece::KNIGHT);
     match name {
         "keypad" => {
-            Graph::keypad(Piece::KNIGHT).walks().from("1").vertices(20_000_000).count().map(drop)
+            Graph::keypad(Piece::KNIGHT).walks().from("1").vertices(100_000_000).count().map(drop)
         }
-        "table" => board(8)?.walks().moves(10_000).table().map(drop),
+        "table" => board(8)?.walks().moves(100_000).table().map(drop),
         "modular" => {
-            board(20)?.walks().moves(10u64.pow(18)).modulo(1_000_000_007).table().map(drop)
+            board(32)?.walks().moves(10u64.pow(18)).modulo(1_000_000_007).table().map(drop)
         }
         _ => panic!("the questions are keypad, table and modular"),
     }
