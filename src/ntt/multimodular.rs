@@ -26,8 +26,10 @@ pub(crate) const UNIT_BITS: u32 = 40;
 /// The registers of sums that a conversion keeps going at once.
 const REGISTERS: usize = 4;
 
-/// From this many points in all its transforms, a convolution uses threads.
+/// From this many points in all its transforms, a convolution uses threads. Words need more, since
+/// their conversions are too light to repay moving the data between cores.
 const THREADS_FROM_POINTS: usize = 3 << 12;
+const THREADS_FROM_POINTS_OF_WORDS: usize = 5 << 13;
 
 /// One task converts about this many residues.
 const TASK_RESIDUES: usize = 1 << 12;
@@ -93,7 +95,9 @@ impl TransformBasis {
     ) -> Vec<Vec<C::Element>> {
         let (points, size) = (request.points(), self.members.len());
         let (inputs, outputs) = (request.operands.len(), request.sums.len());
-        let parallel = points * (inputs + outputs) * size >= THREADS_FROM_POINTS;
+        let least =
+            if codec.limbs() == 1 { THREADS_FROM_POINTS_OF_WORDS } else { THREADS_FROM_POINTS };
+        let parallel = points * (inputs + outputs) * size >= least;
         let residues = self.enter(codec, request, parallel);
 
         let stride = points + SLOT_GAP;

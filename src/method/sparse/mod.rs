@@ -136,7 +136,7 @@ impl Prices {
         const TOOM: f64 = 1.5;
         let rates = rates();
         let miss = if problem.system.dimension() > CACHED_ROWS { rates.cache_miss } else { 0.0 };
-        let placing = 4.0 * rates.operation + miss / 2.0;
+        let placing = 4.0 * rates.operation + miss;
         let step = OPERATIONS_A_STEP * rates.operation + MISSES_A_STEP * miss;
         let in_a_word = |seconds| Self {
             sum: seconds,

@@ -23,7 +23,7 @@ use crate::progress::Progress;
 const MOST_MOVES: u64 = 1 << 12;
 
 /// Putting the matrix in order of degree takes as long as so many sums, for each arc and vertex.
-const RANKING_SUMS: f64 = 6.0;
+const RANKING_SUMS: f64 = 8.0;
 
 pub(in crate::method) struct Traces;
 

@@ -36,7 +36,7 @@ impl SparseAlgorithm for Triangles {
             (work(problem), Prices::of(problem, 3.0), system.dimension() as f64);
         let seconds = 0.4 * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
         let cost = Cost::shared(seconds, rows, prices.accumulators(problem, 2.0, rows, rows / 2.0));
-        let transposing = if system.matrix.is_symmetric() { 0.0 } else { 2.0 * size(problem) };
+        let transposing = if system.matrix.is_symmetric() { 0.0 } else { 4.0 * size(problem) };
         let cost = cost + Cost::serial(transposing * rates().cache_miss, 0.0);
         let is_for_most = 2 * system.seeds.len() >= system.dimension();
         let is_optimal = is_for_most && work <= LIGHT_WORK * size(problem);
