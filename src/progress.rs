@@ -47,7 +47,7 @@ impl<'a> Progress<'a> {
 
     /// For a stage that cannot tell how far it has come, and reports only so that it can be stopped.
     pub(crate) fn unmeasured(options: &'a Options, stage: &'static str) -> Self {
-        Self::of(options, stage).part(0.0, 0.0)
+        Self::of(options, stage).at(0.0)
     }
 
     /// For work that is too short to watch. It is never interrupted.

@@ -53,7 +53,7 @@ fn project<T>(
 /// The progress of a projection that pauses after these terms.
 fn standing<'a>(system: &System, terms: &[u64], options: &'a Options) -> Progress<'a> {
     let done = terms.len() as f64 / (2 * system.dimension()) as f64;
-    Progress::of(options, "finding the recurrence").part(done, 0.0)
+    Progress::of(options, "finding the recurrence").at(done)
 }
 
 /// A likely minimal polynomial of the seeds that is a multiple of `known`.

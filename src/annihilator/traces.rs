@@ -51,8 +51,7 @@ pub(super) fn sequence(system: &System, options: &Options) -> Result<Sequence> {
     let (modulus, progress) =
         (options.checked_modulus()?, Progress::of(options, "finding the recurrence"));
     let whole = characteristic::characteristic(&system.matrix, modulus, progress)?;
-    let (arithmetic, progress) =
-        (Arithmetic::new(modulus, Notation::Binary), progress.part(1.0, 0.0));
+    let (arithmetic, progress) = (Arithmetic::new(modulus, Notation::Binary), progress.at(1.0));
     // Eigenvalues of zero count only in the trace of the identity, so one factor of x is enough.
     let zeros = delay(&whole[..whole.len() - 1]);
     let polynomial = whole[zeros.saturating_sub(1)..].to_vec();

@@ -107,7 +107,7 @@ impl Expansion {
         precision: u64,
         progress: Progress<'_>,
     ) -> Result<Option<Approximation>> {
-        let (ball, pause) = (self.ball(precision, progress)?, progress.part(1.0, 0.0));
+        let (ball, pause) = (self.ball(precision, progress)?, progress.at(1.0));
         Ok(match Reader::new(goal, precision).read(&ball, pause)? {
             BallVerdict::Settled(digits) => Some(digits),
             BallVerdict::Open => None,
@@ -124,7 +124,7 @@ impl Expansion {
     fn ball(&self, precision: u64, progress: Progress<'_>) -> Result<Ball> {
         let mut summands = Vec::new();
         for Decimal { fraction, exponent } in &self.decimals {
-            let power = Ball::power(&10.into(), exponent, precision, progress.part(0.0, 0.0))?;
+            let power = Ball::power(&10.into(), exponent, precision, progress.at(0.0))?;
             let fraction = Ball::quotient(fraction.numer(), fraction.denom(), precision);
             summands.push(fraction.times(&power, precision));
         }

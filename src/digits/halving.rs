@@ -34,7 +34,7 @@ pub(super) fn term(
     let terms: Vec<Ball> = sequence.terms[..degree].iter().map(ball).collect();
     let mut above = coefficients(&terms, &below, &Vec::from_iter(0..degree), progress)?;
     for done in 0..steps {
-        let progress = progress.part(done as f64 / steps as f64, 0.0);
+        let progress = progress.at(done as f64 / steps as f64);
         let mirror =
             |(power, ball): (usize, Ball)| if power % 2 == 1 { ball.negated() } else { ball };
         let mirrored: Vec<Ball> = below.iter().cloned().enumerate().map(mirror).collect();

@@ -68,7 +68,7 @@ fn of_power(
     normalise(&mut base);
     let (mut power, mut lost, steps) = (base.clone(), 0.0, exponent.bits().saturating_sub(1));
     for bit in (0..steps).rev() {
-        let progress = progress.part((steps - 1 - bit) as f64 / steps as f64, 0.0);
+        let progress = progress.at((steps - 1 - bit) as f64 / steps as f64);
         power = product(View::new(&power, size), View::new(&power, size), progress)?;
         lost += 1.0 + normalise(&mut power);
         if exponent.bit(bit) {

@@ -60,14 +60,14 @@ impl BallPowers<'_> {
                 };
                 let state =
                     self.advance(&matrix, first, seeds, progress.part(1.0 - share, share))?;
-                let progress = progress.part(1.0, 0.0);
+                let progress = progress.at(1.0);
                 let scale = self.inverse_scale(&moves, progress)?;
                 self.read(&probes.times(&state, progress)?, &scale, sink)
             }
             Exponents::Series { first, step, count } => {
                 let state = self.advance(&matrix, first, seeds(), progress.part(0.0, share))?;
                 let (bits, progress) = (self.precision.bits, progress.part(share, 1.0 - share));
-                let pause = progress.part(0.0, 0.0);
+                let pause = progress.at(0.0);
                 let mut scale = self.inverse_scale(first, pause)?;
                 let ratio = Ball::power(
                     &self.problem.scale.base,
@@ -104,10 +104,10 @@ impl BallPowers<'_> {
         progress: Progress<'_>,
     ) -> Result<M, Interrupted> {
         if !self.steps && !moves.is_zero() {
-            return matrix.power(moves, progress)?.times(&state, progress.part(1.0, 0.0));
+            return matrix.power(moves, progress)?.times(&state, progress.at(1.0));
         }
         for done in 0..count(moves) {
-            state = matrix.times(&state, progress.part(done as f64 / count(moves) as f64, 0.0))?;
+            state = matrix.times(&state, progress.at(done as f64 / count(moves) as f64))?;
         }
         Ok(state)
     }
@@ -124,7 +124,7 @@ impl BallPowers<'_> {
         let right = SparseMatrix::picking(&Vec::from_iter(rows..size), size).transposed();
         let blocks = self.balls::<M>(&summing_matrix(self.problem));
         let columns = self.advance(&blocks, count, self.balls(&right), progress)?;
-        self.balls::<M>(&upper).times(&columns, progress.part(1.0, 0.0))
+        self.balls::<M>(&upper).times(&columns, progress.at(1.0))
     }
 
     /// Visits `count` states that lie `step` moves apart.
@@ -140,9 +140,9 @@ impl BallPowers<'_> {
         visit: &mut dyn FnMut(&M, Progress<'_>) -> Result<(), Interrupted>,
     ) -> Result<(), Interrupted> {
         let (mut leaps, mut ancestors): (Vec<M>, _) = (Vec::new(), Vec::new());
-        visit(&state, progress.part(0.0, 0.0))?;
+        visit(&state, progress.at(0.0))?;
         for index in 1..count {
-            let progress = progress.part(index as f64 / count as f64, 0.0);
+            let progress = progress.at(index as f64 / count as f64);
             if self.steps {
                 state = self.advance(matrix, step, state, progress)?;
             } else {

@@ -214,7 +214,7 @@ impl<'a> DigitsSolver<'a> {
                 if problem.lengths() == 1 && at % READINGS_A_REPORT == 0 {
                     reading.report(at as f64 / wanted.len() as f64)?;
                 }
-                if let BallVerdict::Settled(digits) = reader.read(&ball, progress.part(1.0, 0.0))? {
+                if let BallVerdict::Settled(digits) = reader.read(&ball, progress.at(1.0))? {
                     self.found[at] = Some(digits);
                 }
             }

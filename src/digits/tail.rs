@@ -58,7 +58,7 @@ impl Tail {
     pub(super) fn ball(&self, precision: u64, progress: Progress<'_>) -> Result<Ball> {
         let term = halving::term(&self.sequence, &self.index, precision, progress)?;
         let exponent = -BigInt::from(self.index.clone());
-        let scale = Ball::power(&self.base, &exponent, precision, progress.part(1.0, 0.0))?;
+        let scale = Ball::power(&self.base, &exponent, precision, progress.at(1.0))?;
         let factor = Ball::quotient(self.factor.numer(), self.factor.denom(), precision);
         Ok(term.times(&scale, precision).times(&factor, precision))
     }
@@ -92,7 +92,7 @@ impl Tail {
         let Some((phase, step)) = self.likely_period(progress)? else { return Ok(false) };
         let degree = self.sequence.degree();
         let terms = terms_of(&self.sequence, (phase, step, 2 * degree), options)?;
-        let sequence = Sequence::shortest(terms, progress.part(1.0, 0.0))?;
+        let sequence = Sequence::shortest(terms, progress.at(1.0))?;
         if sequence.degree() == degree {
             return Ok(false);
         }
@@ -112,7 +112,7 @@ impl Tail {
             .min((MAX_COEFFICIENT_BITS / bits) as usize);
         let mut decimation = Decimation::new(&self.sequence, &self.index);
         for step in 2..=longest {
-            let progress = progress.part(step as f64 / longest as f64, 0.0);
+            let progress = progress.at(step as f64 / longest as f64);
             if decimation.likely_order(step, progress)? < degree {
                 return Ok(Some((decimation.phase(step), step)));
             }

@@ -9,7 +9,7 @@ use super::{Question, integers};
 use crate::annihilator::Sequence;
 use crate::matrix::system::System;
 use crate::method::Exponents;
-use crate::polynomial::integer_polynomial::inflate;
+use crate::polynomial::integer_polynomial::{delay, inflate};
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::reduce::Reduced;
@@ -109,6 +109,5 @@ fn lasting_part(
         )?),
         None => lift::minimal_polynomial(&kept, order.div_ceil(gap), progress)?,
     };
-    let zeros = found.iter().take_while(|coefficient| coefficient.is_zero()).count();
-    Ok(inflate(&found[zeros..], gap))
+    Ok(inflate(&found[delay(&found)..], gap))
 }

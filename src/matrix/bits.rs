@@ -189,10 +189,9 @@ impl BitMatrix {
         if basis.chains.len() > CHAINS_FOR_EACH_ROOT * self.size.isqrt() {
             return Ok(self.paterson_stockmeyer(&r, progress)?);
         }
-        let images = basis
-            .images(&r, progress.part(0.0, 0.0))?
-            .product(&basis.rows, progress.part(0.0, 0.5))?;
-        Ok(basis.inverse(progress.part(0.5, 0.0))?.product(&images, progress.part(0.5, 0.5))?)
+        let images =
+            basis.images(&r, progress.at(0.0))?.product(&basis.rows, progress.part(0.0, 0.5))?;
+        Ok(basis.inverse(progress.at(0.5))?.product(&images, progress.part(0.5, 0.5))?)
     }
 
     /// r(A) by Horner's rule in A^s, with coefficients made of the powers below it.

@@ -89,7 +89,7 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
     let (images, bounds) = (Images::new(matrix), Bounds::of(matrix));
     let image = |prime: Modulus| {
         let ring = Narrow::new(prime);
-        modular::minimal(&ring, &images.modulo(&ring), progress.part(0.0, 0.0))
+        modular::minimal(&ring, &images.modulo(&ring), progress.at(0.0))
     };
     let first_prime = word::narrow_primes().next().expect("there are millions");
     let first = image(first_prime)?;

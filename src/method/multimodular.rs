@@ -52,7 +52,7 @@ impl Algorithm for SmallPrimes {
 
 /// An answer's rows belong to seeds, so all is transposed: it is seeds·(Mᵀ)ⁿ·probesᵀ.
 fn answer(system: &System, moves: &BigUint, progress: Progress<'_>) -> Result<Multimodular> {
-    let (before, after) = (progress.part(0.0, 0.0), progress.part(1.0, 0.0));
+    let (before, after) = (progress.at(0.0), progress.at(1.0));
     let mut base = Multimodular::new(&system.matrix, true, before)?;
     let from_seeds = |mut matrix: Multimodular| match system.seeds.is_identity() {
         true => Ok(matrix),

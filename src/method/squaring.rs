@@ -242,8 +242,7 @@ fn answer<R: MatrixProduct>(
         base: dense(ring, &system.matrix),
         symmetric: system.matrix.is_symmetric(),
     };
-    let times =
-        |a: &RingMatrix<R>, b: &RingMatrix<R>| ring.product(a, b, false, progress.part(1.0, 0.0));
+    let times = |a: &RingMatrix<R>, b: &RingMatrix<R>| ring.product(a, b, false, progress.at(1.0));
     let (mut seeds, mut probes) =
         (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
     let first = moves.first();

@@ -35,7 +35,7 @@ pub(super) fn power_of_x<R: Ring>(
     n: &BigUint,
     progress: Progress<'_>,
 ) -> Result<Option<Vec<R::Element>>, Interrupted> {
-    let (degree, waiting) = (divisor.degree(), progress.part(0.0, 0.0));
+    let (degree, waiting) = (divisor.degree(), progress.at(0.0));
     let period = period(degree);
     let (turns, rest) = (n - degree).div_rem(&period);
     let mut y = divisor.power_by_squaring(&period, waiting)?;

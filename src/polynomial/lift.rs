@@ -119,7 +119,7 @@ pub(crate) fn fit(
     /// The least number of terms that are checked between two reports.
     const BLOCK: usize = 1 << 15;
     let share = AtomicU64::new(0f64.to_bits());
-    let standing = || progress.part(f64::from_bits(share.load(Ordering::Relaxed)), 0.0);
+    let standing = || progress.at(f64::from_bits(share.load(Ordering::Relaxed)));
     let image = |prime: Modulus| {
         Ok(berlekamp_massey::shortest_recurrence(&prime, &prime.of_each(terms), standing())?)
     };

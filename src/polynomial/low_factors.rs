@@ -29,7 +29,7 @@ pub(crate) fn low_factors(
     let keeps_roots_apart = |q: &Modulus| prime_polynomial::has_distinct_units(&q.of_each(f), *q);
     let prime = word::narrow_primes().find(keeps_roots_apart).expect("few primes divide a number");
     let progress = Progress::of(options, "factoring");
-    let images = prime_polynomial::low_factors(&prime.of_each(f), prime, progress.part(0.0, 0.0))?;
+    let images = prime_polynomial::low_factors(&prime.of_each(f), prime, progress.at(0.0))?;
     // Fujiwara's bound: no root reaches 2 to this power.
     let scaled = f.iter().rev().zip(0..).skip(1).map(|(c, k)| c.bits().div_ceil(k));
     let root_bits = scaled.max().unwrap_or(0) + 1;

@@ -40,7 +40,7 @@ pub(crate) trait BallMatrix: Clone {
             let part = progress.part(done as f64 / steps as f64, 1.0 / steps as f64);
             power = power.times(&power, part)?;
             if exponent.bit(steps - 1 - done) {
-                power = power.times(self, part.part(1.0, 0.0))?;
+                power = power.times(self, part.at(1.0))?;
             }
         }
         Ok(power)

@@ -38,12 +38,7 @@ pub(crate) fn characteristic<R: ModularScalars>(
     matrix: &Operator<'_, R>,
     progress: Progress<'_>,
 ) -> Result<DenseRow<R>, Interrupted> {
-    characteristic_from(
-        ring,
-        matrix,
-        &KrylovBasis::new(ring, matrix, progress)?,
-        progress.part(1.0, 0.0),
-    )
+    characteristic_from(ring, matrix, &KrylovBasis::new(ring, matrix, progress)?, progress.at(1.0))
 }
 
 fn characteristic_from<R: ModularScalars>(
@@ -73,7 +68,7 @@ pub(crate) fn minimal<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> Result<DenseRow<R>, Interrupted> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress)?);
-    let (mut m, progress) = (basis.first_polynomial(), progress.part(1.0, 0.0));
+    let (mut m, progress) = (basis.first_polynomial(), progress.at(1.0));
     let mend = |m: &mut DenseRow<R>, row: DenseRow<R>| {
         let is_left = row.iter().any(|entry| *entry != R::Element::default());
         if is_left {
@@ -134,7 +129,7 @@ pub(crate) fn evaluate<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> crate::Result<Strips<R>> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress.part(0.0, 0.5))?);
-    let m = characteristic_from(ring, matrix, &basis, progress.part(0.5, 0.0))?;
+    let m = characteristic_from(ring, matrix, &basis, progress.at(0.5))?;
     let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
     let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
     if chains * chains > 2 * size.isqrt() * size {

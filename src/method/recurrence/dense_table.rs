@@ -96,7 +96,7 @@ fn power<R: ModularScalars>(ring: &R, job: &Job<'_>) -> Result<Strips<R>> {
 /// The polynomial in the matrix that is its power, given the characteristic polynomial m.
 fn remainder(job: &Job<'_>, m: &[BigInt]) -> Result<Vec<BigInt>> {
     on_ring!(job.arithmetic(), |ring| {
-        let r = table::remainder(ring, job.moves(), m, computing(job).part(0.5, 0.0))?;
+        let r = table::remainder(ring, job.moves(), m, computing(job).at(0.5))?;
         Ok(r.iter().map(|coefficient| ring.integer(coefficient)).collect())
     })
 }

@@ -6,12 +6,13 @@ use crate::machine::cost::Cost;
 use crate::matrix::model::real;
 use crate::method::moves::steps;
 use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{self, Divisor, binomials, extend, halving, has_fast_series};
 use crate::progress::Progress;
 use crate::ring::{Ring, on_ring};
 use crate::{Method, Plan, Result};
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 /// The ways to one far term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,8 +103,8 @@ impl Algorithm for FromRecurrence {
 /// The size of the polynomial without its factors of x, which only delay the recurrence.
 fn lasting_size(problem: &Problem<'_>) -> PolynomialSize {
     let Some(found) = &problem.annihilator else { return problem.polynomial_size() };
-    let delay = found.polynomial().iter().take_while(|coefficient| coefficient.is_zero()).count();
-    PolynomialSize::of(&found.polynomial()[delay..], &problem.arithmetic)
+    let m = found.polynomial();
+    PolynomialSize::of(&m[delay(m)..], &problem.arithmetic)
 }
 
 /// Whether a series' terms lie so close together that it is best to step from one to the next.

@@ -189,19 +189,14 @@ impl<R: Ring> RecurrenceTable<'_, R> {
         let work = |seeds: Range<usize>, progress: Progress<'_>| {
             let mut entries =
                 Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
-            self.horner.prove(
-                &self.m,
-                seeds.clone(),
-                progress.part(0.0, 0.0),
-                &mut |k, sweep| {
-                    if g.get(k).is_some_and(|g| !R::is_zero(g)) {
-                        entries
-                            .iter_mut()
-                            .zip(sweep.read(system, seeds.clone()))
-                            .for_each(|(entry, c)| entry.push(c));
-                    }
-                },
-            )?;
+            self.horner.prove(&self.m, seeds.clone(), progress.at(0.0), &mut |k, sweep| {
+                if g.get(k).is_some_and(|g| !R::is_zero(g)) {
+                    entries
+                        .iter_mut()
+                        .zip(sweep.read(system, seeds.clone()))
+                        .for_each(|(entry, c)| entry.push(c));
+                }
+            })?;
             Ok((seeds.end, entries))
         };
         let value = |coefficients: &[R::Element]| {

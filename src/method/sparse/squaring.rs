@@ -82,7 +82,7 @@ impl SparseAlgorithm for SparseSquaring {
         let progress = Progress::of(job.options, "stepping");
         for index in 0..*count {
             if let Some(stride) = stride.as_ref().filter(|_| index > 0) {
-                let progress = progress.part(index as f64 / *count as f64, 0.0);
+                let progress = progress.at(index as f64 / *count as f64);
                 states = products.product_plus(&states, stride, None, progress)?;
             }
             let mut total = S::Value::default();
@@ -121,7 +121,7 @@ impl<'a, S: Scalars> SparseMultiplier<'a, S> {
         let (mut run, mut sum) = (Some(rows), None::<Rows<'r, S::Value>>);
         for bit in 0..bits {
             let share = 1.0 / bits as f64;
-            let progress = Progress::of(self.job.options, "squaring").part(bit as f64 * share, 0.0);
+            let progress = Progress::of(self.job.options, "squaring").at(bit as f64 * share);
             let times = |rows: &Rows<'_, S::Value>, plus: Option<&Rows<'_, S::Value>>| {
                 self.product_plus(rows, &power, plus, progress)
             };
