@@ -1,8 +1,7 @@
 //! The plan's digits, memory and time beside the measured ones, on Linux.
 //!
 //! `cargo bench --bench estimates -- [SEED [DRAWS]]` draws questions of many shapes and answers each in
-//! a process of its own. A cell is measured over estimated. The last column is the longest wait
-//! between two reports of progress, which is how long a cancellation could take.
+//! a process of its own. A cell is measured over estimated.
 
 #[path = "support/graphs.rs"]
 mod graphs;
@@ -14,7 +13,7 @@ use matwalk::{Event, Options, Plan};
 use shapes::{Ask, Case, graph, of_degree, of_width};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 use std::{env, fs, io, process::Command};
 
 const SHAPES: u64 = 14;
@@ -137,33 +136,31 @@ fn resident_bytes(field: &str) -> f64 {
     1024.0 * kib.unwrap_or(0.0)
 }
 
-/// Prints the seconds, the three ratios, the longest wait and the title.
+/// Prints the seconds, the three ratios and the title.
 fn measure(case: &Case) {
     // From here on the peak counts the graph, and not what building it took.
     fs::write("/proc/self/clear_refs", "5").expect("the peak can be reset");
     let began = Instant::now();
-    let heard = Arc::new(Mutex::new((Plan::default(), began, Duration::ZERO)));
+    let heard = Arc::new(Mutex::new(Plan::default()));
     let shared = Arc::clone(&heard);
     let options = Options::new().observe(move |event| {
-        let (plan, last, longest) = &mut *shared.lock().unwrap();
         if let Event::Planned(planned) = event {
-            plan.clone_from(planned);
+            shared.lock().unwrap().clone_from(planned);
         }
-        (*longest, *last) = (last.elapsed().max(*longest), Instant::now());
         ControlFlow::Continue(())
     });
     let mut out = LongestNumber::default();
     case.write(options, &mut out).expect("every case is within the limits");
-    let (seconds, (plan, _, wait)) = (began.elapsed().as_secs_f64(), &*heard.lock().unwrap());
+    let (seconds, plan) = (began.elapsed().as_secs_f64(), heard.lock().unwrap());
     let digits = (out.longest as f64 + FIXED_DIGITS) / (plan.digits() + FIXED_DIGITS);
     let memory = (resident_bytes("VmHWM:") + FIXED_BYTES) / (plan.bytes() + FIXED_BYTES);
-    let (time, wait) = (seconds / plan.seconds(), wait.as_secs_f64());
+    let time = seconds / plan.seconds();
     let algorithm = plan
         .to_string()
         .lines()
         .find_map(|line| line.strip_prefix("algorithm: ").map(str::to_owned));
     println!(
-        "{seconds:7.3} {digits:7.2} {memory:7.2} {time:7.2} {wait:7.3}  {}: {}",
+        "{seconds:7.3} {digits:7.2} {memory:7.2} {time:7.2}  {}: {}",
         case.title,
         algorithm.unwrap_or_default()
     );
@@ -175,8 +172,8 @@ fn main() {
         return measure(&draw(numbers[0], numbers[1]));
     }
     let (seed, draws) = (*numbers.first().unwrap_or(&1), *numbers.get(1).unwrap_or(&3));
-    println!("seconds  digits  memory    time    wait");
-    let (mut errors, mut longest_wait) = (Vec::new(), 0f64);
+    println!("seconds  digits  memory    time");
+    let mut errors = Vec::new();
     for (shape, draw) in (0..SHAPES).flat_map(|shape| (0..draws).map(move |draw| (shape, draw))) {
         let arguments = ["--one".into(), shape.to_string(), (seed * draws + draw).to_string()];
         let output = Command::new(env::current_exe().unwrap()).args(arguments).output().unwrap();
@@ -184,8 +181,7 @@ fn main() {
         let line = String::from_utf8(output.stdout).unwrap();
         print!("{line}");
         let cells: Vec<f64> =
-            line.split_whitespace().take(5).map(|cell| cell.parse().unwrap()).collect();
-        longest_wait = longest_wait.max(cells[4]);
+            line.split_whitespace().take(4).map(|cell| cell.parse().unwrap()).collect();
         if cells[0] >= LEAST_SECONDS {
             errors.push(cells[1..4].iter().map(|ratio| ratio.max(1.0 / ratio)).fold(1.0, f64::max));
         }
@@ -195,5 +191,4 @@ fn main() {
     println!(
         "Of {runs} runs over 100 ms, {close} are within 3 times on all three; the worst is {worst:.1} times off."
     );
-    println!("The longest wait for a report of progress is {longest_wait:.3} s.");
 }

@@ -1,7 +1,8 @@
 //! The settings that every counting call shares.
 
 use crate::budget::{Budget, Limits};
-use crate::progress::Interrupted;
+use crate::machine::heartbeat;
+use crate::progress::{Interrupted, Progress};
 use crate::report::{rough, size, span};
 use crate::{Error, Event, Method, Plan, Result};
 use num_bigint::BigInt;
@@ -162,6 +163,13 @@ impl Options {
 
     /// Passes an event to those who may interrupt the work.
     pub(crate) fn hear(&self, event: Event<'_>) -> Result<(), Interrupted> {
+        if let Event::Progress(stage, share) = event {
+            heartbeat::note(stage, share);
+        }
+        heartbeat::paused(|| self.pass_on(event))
+    }
+
+    fn pass_on(&self, event: Event<'_>) -> Result<(), Interrupted> {
         let mut is_cancelled =
             self.observer.as_ref().is_some_and(|observer| observer(event).is_break());
         if let Event::Progress(stage, share) = event {
@@ -182,14 +190,25 @@ impl Options {
         self.tell(Event::Progress(stage, share.clamp(0.0, 1.0)))
     }
 
-    /// Runs one phase and reports its time.
-    pub(crate) fn timed<T>(&self, phase: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if !self.is_observed() {
-            return work();
-        }
-        let began = Instant::now();
-        let outcome = work()?;
-        self.tell(Event::Timed(phase, began.elapsed()))?;
+    /// Runs work that can be stopped from within. It may call the user's code only by [`Self::waiting`].
+    #[inline]
+    pub(crate) fn stoppable<T>(
+        &self,
+        stage: &'static str,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        Progress::unmeasured(self, stage).meanwhile(work)?
+    }
+
+    /// Runs one [stoppable](Self::stoppable) phase, and reports its time.
+    pub(crate) fn timed<T>(
+        &self,
+        phase: &'static str,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let began = self.is_observed().then(Instant::now);
+        let outcome = self.stoppable(phase, work)?;
+        began.map(|began| self.tell(Event::Timed(phase, began.elapsed()))).transpose()?;
         Ok(outcome)
     }
 
@@ -202,8 +221,9 @@ impl Options {
     #[inline]
     pub(crate) fn waiting<T>(&self, hand_over: impl FnOnce() -> T) -> T {
         match self.max_time.and(self.budget.as_ref()) {
-            Some(budget) => budget.excluding(hand_over),
-            None => hand_over(),
+            _ if !self.is_watched() => hand_over(),
+            Some(budget) => budget.excluding(|| heartbeat::paused(hand_over)),
+            None => heartbeat::paused(hand_over),
         }
     }
 

@@ -67,7 +67,7 @@ impl<'a> Progress<'a> {
         options.hear(Event::Progress(self.stage, share))
     }
 
-    /// Reports the start of this part, and again every so often while one `step` of arithmetic runs.
+    /// Reports the start of this part, and again every so often while one long `step` runs.
     #[inline]
     pub(crate) fn during<T>(self, step: impl FnOnce() -> T) -> Result<T, Interrupted> {
         self.report(0.0)?;
@@ -87,8 +87,8 @@ impl<'a> Progress<'a> {
             step();
             return Ok(());
         };
-        let (stage, share) = (self.stage, self.start.clamp(0.0, 1.0));
-        Heartbeat::run(Box::new(move || options.hear(Event::Progress(stage, share))), step)
+        let ask = move |stage: &str, share| options.hear(Event::Progress(stage, share));
+        Heartbeat::run(Box::new(ask), (self.stage, self.start.clamp(0.0, 1.0)), step)
     }
 
     /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.

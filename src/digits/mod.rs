@@ -25,6 +25,7 @@ pub(crate) use reader::{SUMMARY_DIGITS, significant_digits};
 
 use crate::engine::Question;
 use crate::fraction::{self, Scale};
+use crate::machine::heartbeat::pulsing;
 use crate::matrix::system::System;
 use crate::method::Exponents;
 use crate::ring::Notation;
@@ -145,7 +146,8 @@ pub(crate) fn approximate(
         Start::Balls(work) => {
             solver::admit(&work.1.plan, options)?;
             let found = solve(problem, *work, options)?;
-            options.timed("write", || found.into_iter().try_for_each(sink))
+            options
+                .timed("write", || pulsing(found).try_for_each(|one| options.waiting(|| sink(one))))
         }
         Start::Exact(refusal) => {
             or_refuse(exact::digits(question, scale, goal, options, sink), refusal)

@@ -5,6 +5,7 @@
 //! which says nothing of the rate. Everything is kept in logarithms, since entries have any size.
 
 use crate::machine::cost::Cost;
+use crate::machine::heartbeat::pulsing;
 use crate::machine::rates::rates;
 use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::{SparseMatrix, Values};
@@ -48,7 +49,7 @@ fn heaviest_row(matrix: &SparseMatrix) -> f64 {
     if matrix.is_all_ones() {
         return (matrix.longest_row().max(1) as f64).log2();
     }
-    let spans = (0..matrix.height()).map(|row| matrix.span(row));
+    let spans = matrix.spans();
     match matrix.values() {
         Values::Narrow(values) => {
             let sum = |values: &[i64]| values.iter().map(|value| (*value as f64).abs()).sum();
@@ -90,7 +91,7 @@ pub(super) fn measured(
         true => Trend::of(&components.block(matrix, component), steps, progress).map(Some),
         false => Ok(None),
     };
-    let trends: Vec<_> = (0..components.len()).map(of_component).collect::<Result<_>>()?;
+    let trends: Vec<_> = pulsing(0..components.len()).map(of_component).collect::<Result<_>>()?;
     let rate = trends.iter().flatten().map(|trend| trend.rate).fold(0.0, f64::max).min(bound.rate);
     let transient = transient(matrix, &components, &trends, rate, log2(&moves.last()));
     Ok(GrowthModel { rate, transient, ..bound })
@@ -110,7 +111,7 @@ fn transient(
     let lingering =
         |trend: &Trend| (-(1.0 - (trend.rate - rate).min(0.0).exp2()).log2()).min(log_moves);
     let mut heights: Vec<f64> = Vec::with_capacity(trends.len());
-    for (component, trend) in trends.iter().enumerate() {
+    for (component, trend) in pulsing(trends).enumerate() {
         let arcs =
             components.members(component).iter().flat_map(|&vertex| matrix.row(vertex as usize));
         let entering = arcs.filter_map(|(source, entry)| {
@@ -136,7 +137,7 @@ impl Trend {
     fn of(block: &SparseMatrix, steps: usize, progress: Progress<'_>) -> Result<Self> {
         let size = block.height();
         let weights: Vec<_> =
-            (0..block.len()).map(|entry| WideFloat::of_entry(block, entry)).collect();
+            pulsing(0..block.len()).map(|entry| WideFloat::of_entry(block, entry)).collect();
         if weights.len() == size {
             // One cycle, whose weight is shared among its moves.
             let weight: f64 = weights.iter().map(|weight| weight.log2()).sum();
@@ -156,7 +157,7 @@ impl Trend {
             progress.report(0.0)?;
             let next =
                 |row| WideFloat::dot(block.row(row).map(|(at, entry)| (weights[entry], state[at])));
-            state = (0..size).map(next).collect();
+            state = pulsing(0..size).map(next).collect();
             let live = || state.iter().filter(|value| value.mantissa != 0.0);
             let Some(peak) = live().max_by_key(|value| value.exponent) else { break };
             peaks.push(peak.log2());

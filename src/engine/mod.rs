@@ -12,6 +12,7 @@ mod verify;
 pub(crate) use verify::{Checksum, residue_of_text};
 
 use crate::annihilator::{Annihilator, Sequence};
+use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, SparseRow};
@@ -41,7 +42,7 @@ impl Question {
         let (mut matrix, mut seed, degree) =
             (Triplets::default(), Triplets::default(), sequence.degree());
         (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
-        for at in 0..degree {
+        for at in pulsing(0..degree) {
             matrix.push_wide(degree - 1, at, -&sequence.polynomial[at]);
             seed.push_wide(0, at, sequence.terms[at].clone());
         }
@@ -66,7 +67,12 @@ pub(crate) fn answer(
     let options = &*options.started();
     let ready = prepared(question, notation, options)?;
     let compute = |sink: &mut Sink<'_>| options.timed("compute and write", || ready.run(sink));
-    let sink = &mut |count: &Count| options.waiting(|| sink(count));
+    let mut given = 0;
+    let sink = &mut |count: &Count| {
+        pulse_at(given);
+        given += 1;
+        options.waiting(|| sink(count))
+    };
     if options.verify { verify::answer(&ready, compute, sink) } else { compute(sink) }
 }
 
@@ -111,19 +117,24 @@ pub(crate) fn sparse_table(
 /// How the question would be answered, whatever the limits. It takes only the steps that are quick.
 pub(crate) fn plan(question: &Question, notation: Notation, options: &Options) -> Result<Plan> {
     let options = &*options.started();
-    Preparation::new(question, notation, options, false)?.into_plan()
+    options
+        .stoppable("planning", || Preparation::new(question, notation, options, false)?.into_plan())
 }
 
 /// The proved recurrence of a series of totals, for ever, and the moves between its terms.
 ///
 /// Those terms start at the first length's remainder modulo that stride.
 pub(crate) fn recurrence(question: &Question, options: &Options) -> Result<(Sequence, usize)> {
-    let options = options.started().into_owned().method(Method::Recurrence);
-    if let Some(sequence) = thin::recurrence(question, &options)? {
+    let options = &options.started().into_owned().method(Method::Recurrence);
+    options.stoppable("planning", || search(question, options))
+}
+
+fn search(question: &Question, options: &Options) -> Result<(Sequence, usize)> {
+    if let Some(sequence) = thin::recurrence(question, options)? {
         return Ok((sequence, 1));
     }
     let ready = options.timed("search", || {
-        Preparation::new(question, Notation::Binary, &options, true)?.finish()
+        Preparation::new(question, Notation::Binary, options, true)?.finish()
     })?;
     if options.verify {
         verify::recurrence(&ready)?;

@@ -10,7 +10,6 @@ use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::method::sparse::{RowSink, Survey};
 use crate::method::{Exponents, Job, Problem, ResidueSink, Sink};
-use crate::progress::Progress;
 use crate::reduce::Reduced;
 use crate::report::rough;
 use crate::ring::{Arithmetic, Notation};
@@ -50,7 +49,7 @@ impl<'a> Preparation<'a> {
         let (problem, limits) = (problem_of(question, notation, options)?, options.limits());
         let (holds_answer, is_observed) = (options.holds_answer, options.is_observed());
         let planner = Planner { limits, holds_answer, is_observed, wants_annihilator };
-        let choice = planning(options).meanwhile(|| planner.choose(&problem))?;
+        let choice = planner.choose(&problem);
         let (notes, last, is_announced) = (Vec::new(), None, false);
         Ok(Self {
             question,
@@ -75,8 +74,7 @@ impl<'a> Preparation<'a> {
                 return Ok(true);
             }
             self.take(step)?;
-            self.choice =
-                planning(self.options).meanwhile(|| self.planner.choose(&self.problem))?;
+            self.choice = self.planner.choose(&self.problem);
             self.last = Some(step);
         }
         Ok(false)
@@ -114,11 +112,10 @@ impl<'a> Preparation<'a> {
         let (problem, options) = (&mut self.problem, self.options);
         options.progress("planning", 0.0)?;
         match step {
-            PlanStep::Trim => planning(options).meanwhile(|| self.trim())?,
+            PlanStep::Trim => self.trim(),
             PlanStep::Merge => {
                 let wants_layers = problem.system.readings() == 1 && !problem.moves.is_range();
-                planning(options)
-                    .meanwhile(|| self.reduce(|reduced| reduced.merge(wants_layers)))?;
+                self.reduce(|reduced| reduced.merge(wants_layers));
             }
             PlanStep::MeasureGrowth(seconds) => {
                 problem.growth =
@@ -274,10 +271,6 @@ impl<'a> Preparation<'a> {
         };
         Cow::Borrowed(advice)
     }
-}
-
-fn planning(options: &Options) -> Progress<'_> {
-    Progress::unmeasured(options, "planning")
 }
 
 /// The question, before anything is learnt about it.

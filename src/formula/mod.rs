@@ -317,7 +317,7 @@ impl Formula {
     pub fn growth(&self) -> Result<Option<Growth>> {
         let options = &*self.options.started();
         let growth = || Growth::of(self.lasting_part(), self.scale().1, self.digits, options);
-        self.modulus().is_none().then(growth).transpose()
+        self.modulus().is_none().then(|| options.stoppable("growth rate", growth)).transpose()
     }
 
     /// Works out a closed form, and checks it exactly against the terms.
@@ -325,9 +325,11 @@ impl Formula {
     /// It is `None` only under a modulus. Its spelling may change.
     pub fn closed_form(&self) -> Result<Option<String>> {
         let options = &*self.options.started();
-        let Some(analysis) = self.analysis(options)? else { return Ok(None) };
-        cost::check(analysis.closed_form_cost(), WAY_OUT, options)?;
-        Ok(Some(analysis.closed_form()?.line(write::term)))
+        options.stoppable("closed form", || {
+            let Some(analysis) = self.analysis(options)? else { return Ok(None) };
+            cost::check(analysis.closed_form_cost(), WAY_OUT, options)?;
+            Ok(Some(analysis.closed_form()?.line(write::term)))
+        })
     }
 
     /// Works out a(n) ~ c·nᵏ·rⁿ, for each class of indices of some period that is not zero.
@@ -342,8 +344,10 @@ impl Formula {
     /// ```
     pub fn asymptotic(&self) -> Result<Option<String>> {
         let options = &*self.options.started();
-        let Some(analysis) = self.analysis(options)? else { return Ok(None) };
-        Ok(analysis.asymptotic()?.map(|form| form.line()))
+        options.stoppable("asymptotic form", || {
+            let Some(analysis) = self.analysis(options)? else { return Ok(None) };
+            Ok(analysis.asymptotic()?.map(|form| form.line()))
+        })
     }
 
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.

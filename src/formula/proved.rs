@@ -20,17 +20,18 @@ impl Walks<'_> {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         let options = &*self.settings().started();
-        let scaled = match PrimeModulus::of(options, "a formula")? {
-            // The exact recurrence bounds the order of the shortest one modulo the prime.
-            Some(PrimeModulus::Wide(_)) => {
-                let mut exact = options.clone();
-                exact.modulus = None;
-                let exact = self.shortest(&exact)?;
-                let initial = exact.divided(&exact.sequence.terms);
-                ScaledSequence::of(&exact.signature(), &initial, options)?.shortest(options)?
-            }
-            _ => self.shortest(options)?,
-        };
+        let scaled =
+            options.stoppable("planning", || match PrimeModulus::of(options, "a formula")? {
+                // The exact recurrence bounds the order of the shortest one modulo the prime.
+                Some(PrimeModulus::Wide(_)) => {
+                    let mut exact = options.clone();
+                    exact.modulus = None;
+                    let exact = self.shortest(&exact)?;
+                    let initial = exact.divided(&exact.sequence.terms);
+                    ScaledSequence::of(&exact.signature(), &initial, options)?.shortest(options)
+                }
+                _ => self.shortest(options),
+            })?;
         let terms = options.verify.then(|| scaled.sequence.terms.clone());
         let formula = Formula::of(scaled, Evidence::Matrix, self.settings());
         if let Some(terms) = terms {

@@ -10,6 +10,7 @@ use crate::annihilator::Sequence;
 use crate::engine::{self, Question};
 use crate::fraction::Scale;
 use crate::machine::cost::Cost;
+use crate::machine::heartbeat::{beat, pulsing};
 use crate::method::Exponents;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{berlekamp_massey, lift};
@@ -39,8 +40,8 @@ impl ScaledSequence {
         options: &Options,
     ) -> Result<Self> {
         let whole = |values: &[Rational]| match options.checked_modulus()? {
-            Some(modulus) => values.iter().map(|value| residue(value, modulus)).collect(),
-            None => Result::Ok(values.iter().map(|value| value.numer().clone()).collect()),
+            Some(modulus) => pulsing(values).map(|value| residue(value, modulus)).collect(),
+            None => Result::Ok(pulsing(values).map(|value| value.numer().clone()).collect()),
         };
         if options.modulus.is_some() || signature.iter().chain(initial).all(Rational::is_integer) {
             return Ok(Self::of_integers(whole(signature)?, whole(initial)?, Scale::one()));
@@ -50,7 +51,7 @@ impl ScaledSequence {
         let cost = Cost::serial(count * cost::product(bits, 64.0), count * cost::bytes(bits));
         cost::check(cost, "ask for the answer modulo a number (`Options::modulo`)", options)?;
         let raised = |values: &[Rational], first: BigInt| -> Vec<Rational> {
-            let pairs = values.iter().zip(powers(first, &base));
+            let pairs = values.iter().zip(powers(first, &base)).inspect(|_| beat());
             pairs
                 .map(|(value, power)| lowest_terms(value.numer() * power, value.denom().clone()))
                 .collect()

@@ -83,11 +83,12 @@ impl Recurrence {
             _ => (&self.signature[..], self.initial.len()),
         };
         let skipped = first.to_usize().unwrap_or(usize::MAX).min(end - signature.len());
-        let mut scaled = ScaledSequence::of(signature, &self.initial[skipped..end], options)?;
+        let scaling = || ScaledSequence::of(signature, &self.initial[skipped..end], options);
+        let mut scaled = options.stoppable("planning", scaling)?;
         let (first, last) = (first - skipped, last - skipped);
         // A root that plays no part in the terms must not make a short answer look long.
         if options.modulus.is_none() && last.bits() > FAR_INDEX_BITS {
-            scaled = scaled.shortest(&options.for_a_part())?;
+            scaled = options.stoppable("planning", || scaled.shortest(&options.for_a_part()))?;
         }
         let ScaledSequence { sequence, scale } = scaled;
         let moves = match answer {
@@ -100,7 +101,7 @@ impl Recurrence {
                 Exponents::Series { first, step: BigUint::one(), count }
             }
         };
-        Ok((Question::of_sequence(sequence, moves), scale))
+        options.stoppable("planning", || Ok((Question::of_sequence(sequence, moves), scale)))
     }
 
     /// The sequence that runs back from the first terms.

@@ -4,6 +4,7 @@
 //! when a numerator turns out to share a part of it. A factor that divides a long numerator many
 //! times is removed with a ladder: a power of the factor, its square, its fourth power, and so on.
 
+use crate::machine::heartbeat::pulse;
 use crate::progress::{Interrupted, Progress};
 use crate::rational::{gcd, without_powers};
 use crate::ring::natural::{LongDivisor, Natural, Naturals, WideDivisor, WordDivisor};
@@ -153,6 +154,7 @@ impl CoprimeFactor {
                 self.patience = if was_deep { 0 } else { WORD_DIVISIONS };
             } else {
                 let number = std::mem::take(&mut numerator.number);
+                pulse(0..number.len());
                 numerator.number = naturals.divide_by_word(number, word.get());
                 (left, divisions) = (left - self.step, divisions + 1);
             }

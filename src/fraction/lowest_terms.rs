@@ -89,13 +89,17 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
 
     /// Passes on the numerators that are waiting.
     pub(super) fn flush(&mut self) -> Result<()> {
+        /// From this length on, one division takes long enough to be worth stopping.
+        const LONG_LIMBS: usize = 1 << 12;
         let coprime = self.wide_factors_coprime_to_all();
         for (sign, size, moves) in std::mem::take(&mut self.waiting) {
             if size.is_zero() {
                 (self.sink)(Fraction::whole(&Count::Small(0)))?;
                 continue;
             }
-            let (size, exponents) = self.cancel(&size, moves, &coprime)?;
+            let (progress, is_long) = (self.progress, size.len() >= LONG_LIMBS);
+            let mut cancel = || self.cancel(&size, moves, &coprime);
+            let (size, exponents) = if is_long { progress.meanwhile(cancel)? } else { cancel() }?;
             let numerator = Cow::Owned(self.naturals.count(sign, &size));
             let below =
                 self.denominators.get(exponents, &self.factors, &self.naturals, self.progress)?;

@@ -2,11 +2,12 @@
 
 use super::Graph;
 use super::limits::{MAX_ARCS, MAX_VERTICES};
+use super::numbering::Numbering;
+use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::Triplets;
+use crate::progress::Progress;
 use crate::report::{size, span};
 use crate::{Error, Options, Result};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
 
@@ -72,10 +73,12 @@ impl Graph {
         let options = &*options.started();
         let once_each = |state: &S| successors(state).into_iter().map(|next| Ok((next?, 1)));
         let found = Exploration::within(options).run(start, once_each, accept)?;
-        let mut arcs = Triplets::default();
-        found.arcs.iter().for_each(|arc| arcs.push(arc.from as usize, arc.to as usize, 1));
-        let count = found.states.len();
-        Ok(Self::from_sparse(arcs.build(count, count)).starting_at_zero(found.ends, 1))
+        let (mut arcs, count) = (Triplets::default(), found.states.len());
+        let matrix = options.stoppable("exploring", || {
+            pulsing(&found.arcs).for_each(|arc| arcs.push(arc.from as usize, arc.to as usize, 1));
+            Ok(arcs.build(count, count))
+        })?;
+        Ok(Self::from_sparse(matrix).starting_at_zero(found.ends, 1))
     }
 }
 
@@ -90,7 +93,7 @@ pub(super) struct Arc {
 
 /// All that a search has found. The start is state 0.
 pub(super) struct Explored<S> {
-    pub(super) states: IndexSet<S, FxBuildHasher>,
+    pub(super) states: Numbering<S>,
     pub(super) arcs: Vec<Arc>,
     /// The accepted states, in order.
     pub(super) ends: Vec<usize>,
@@ -146,19 +149,20 @@ impl<'a> Exploration<'a> {
         I: IntoIterator<Item = Result<(S, u32), E>>,
         E: From<Error>,
     {
-        let mut found =
-            Explored { states: IndexSet::from_iter([start]), arcs: Vec::new(), ends: Vec::new() };
+        let mut found = Explored { states: Numbering::new(), arcs: Vec::new(), ends: Vec::new() };
+        found.states.number(start);
         let mut from = 0;
-        while let Some(state) = found.states.get_index(from) {
-            self.step(&found, from)?;
+        while from < found.states.len() {
+            self.step(&mut found, from)?;
+            let state = &found.states.items()[from];
             if accept(state)? {
                 found.ends.push(from);
             }
             for next in successors(state) {
                 let (next, tag) = next?;
-                let (to, _) = found.states.insert_full(next);
+                let to = found.states.number(next);
                 found.arcs.push(Arc { from: from as u32, to: to as u32, tag });
-                self.step(&found, from)?;
+                self.step(&mut found, from)?;
             }
             from += 1;
         }
@@ -166,7 +170,7 @@ impl<'a> Exploration<'a> {
     }
 
     #[inline]
-    fn step<S: Hash>(&mut self, found: &Explored<S>, done: usize) -> Result<()> {
+    fn step<S: Hash + Eq>(&mut self, found: &mut Explored<S>, done: usize) -> Result<()> {
         let is_due = self.steps.is_multiple_of(STEPS_BETWEEN_CHECKS);
         self.steps += 1;
         if !is_due {
@@ -174,10 +178,15 @@ impl<'a> Exploration<'a> {
         }
         // The newest state stands for all since the last check.
         let states = found.states.len();
-        let bytes = weight(&found.states[states - 1]) + self.bytes_per_state;
+        let bytes = weight(&found.states.items()[states - 1]) + self.bytes_per_state;
         self.state_bytes += (states - self.weighed) as f64 * bytes;
         self.weighed = states;
-        self.check(done, states, found.arcs.len())
+        self.check(done, states, found.arcs.len())?;
+        if found.states.has_room(STEPS_BETWEEN_CHECKS) {
+            return Ok(());
+        }
+        let standing = Progress::of(self.options, "exploring").at(done as f64 / states as f64);
+        Ok(standing.meanwhile(|| found.states.make_room(STEPS_BETWEEN_CHECKS))?)
     }
 
     fn check(&mut self, done: usize, states: usize, arcs: usize) -> Result<()> {

@@ -7,6 +7,7 @@ mod inverse;
 pub(crate) mod labels;
 pub(crate) mod limits;
 mod named;
+pub(crate) mod numbering;
 mod own_ends;
 pub(crate) mod puzzle;
 pub(crate) mod select;

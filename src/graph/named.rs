@@ -4,6 +4,7 @@ use super::labels::Labels;
 use super::{Graph, require_vertices};
 use crate::graph::board::Board;
 use crate::graph::limits;
+use crate::machine::heartbeat::pulse;
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Error, Options, Piece, Result};
@@ -131,6 +132,7 @@ impl Graph {
         limits::admit(vertices as f64, vertices as f64 * degree as f64)?;
         let mut triplets = Triplets::default();
         for from in 0..vertices {
+            pulse(from * degree..(from + 1) * degree);
             neighbours(from).for_each(|to| triplets.push(from, to, 1));
         }
         Ok(Self::from_sparse(triplets.build(vertices, vertices)))

@@ -4,6 +4,7 @@
 //! them as it goes. It costs a hash look-up for each arc.
 
 use crate::graph::limits;
+use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::Triplets;
 use crate::{Error, Graph, Options, Result};
 use rustc_hash::FxHashMap;
@@ -46,6 +47,7 @@ pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<G
     numbers.insert(solved, 0);
     let (mut arcs, mut from) = (Triplets::default(), 0);
     while let Some(&(tiles, blank)) = positions.get(from) {
+        pulse_at(from);
         for cell in neighbours(blank, rows, columns) {
             let tile = tile_on(tiles, cell);
             let next = tiles ^ tile << (4 * cell) ^ tile << (4 * blank);
@@ -62,7 +64,7 @@ pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<G
     let label = |&(tiles, _): &(u64, usize)| {
         (0..cells).map(|cell| char::from(b'0' + tile_on(tiles, cell) as u8)).collect()
     };
-    let labels = std::iter::once("solved".into()).chain(positions[1..].iter().map(label));
+    let labels = std::iter::once("solved".into()).chain(pulsing(&positions[1..]).map(label));
     Ok(Graph::with_labels(arcs.build(from, from), labels.collect()))
 }
 

@@ -4,7 +4,7 @@
 //! which is longer than many steps of a recurrence. So a thread that waits here keeps looking for
 //! work a little longer, as OpenMP's do. None of this bears on which tasks run.
 
-use super::heartbeat::Heartbeat;
+use super::heartbeat::{self, Heartbeat};
 use super::on_exit::OnExit;
 use rayon::Yield;
 use std::cell::Cell;
@@ -27,9 +27,9 @@ thread_local! {
 pub(super) fn fork(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
     let Some(heartbeat) = Heartbeat::current() else { return join(first, second) };
     // The heartbeat goes with the two tasks, and not with whatever else a waiting thread picks up.
-    let mut first = || Heartbeat::during(Some(heartbeat.clone()), first);
-    let mut second = || Heartbeat::during(Some(heartbeat.clone()), second);
-    Heartbeat::during(None, &mut || join(&mut first, &mut second));
+    let mut first = || Heartbeat::during(Some(heartbeat.clone()), &mut *first);
+    let mut second = || Heartbeat::during(Some(heartbeat.clone()), &mut *second);
+    heartbeat::paused(|| join(&mut first, &mut second));
 }
 
 fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {

@@ -1,27 +1,31 @@
-//! Stopping one long step of arithmetic from within.
+//! Stopping long work from within.
 //!
-//! A single product can take seconds, and the arithmetic returns no errors. But whatever is long is
-//! cut into tasks for threads. So while a step has a heartbeat, each of its tasks first asks whether
-//! to go on. If not, the step is unwound, as rust-analyzer cancels its queries: rayon carries the
-//! unwinding across threads, and no part of a result can escape. It prints nothing, and ends in
-//! [`Heartbeat::run`]. A program that aborts on panics waits for the step instead.
+//! One product, or one pass over a large graph, can take seconds, and neither returns errors. So while
+//! work has a heartbeat, each task that it gives to a thread first asks whether to go on, and a long
+//! loop asks now and then. If the answer is no, the work is unwound, as rust-analyzer cancels its
+//! queries: rayon carries the unwinding across threads, and no part of a result can escape. It prints
+//! nothing, and ends in [`Heartbeat::run`]. A program that aborts on panics has no heartbeats.
 
 use super::on_exit::OnExit;
 use crate::progress::Interrupted;
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 /// The milliseconds between two questions.
-const INTERVAL: u64 = 20;
+const INTERVAL: u64 = 10;
 
-type Ask = dyn Fn() -> Result<(), Interrupted> + Send + Sync;
+/// Reports a stage and the share of it that is done, and fails if the work is to stop.
+type Ask = dyn Fn(&str, f64) -> Result<(), Interrupted> + Send + Sync;
 
 pub(crate) struct Heartbeat {
     ask: Box<Ask>,
+    /// The work's own last report, which each beat repeats.
+    latest: Mutex<(Cow<'static, str>, f64)>,
     began: Instant,
     /// When to ask next, in milliseconds from the start.
     next: AtomicU64,
@@ -29,20 +33,30 @@ pub(crate) struct Heartbeat {
 }
 
 thread_local! {
-    /// The heartbeat of the step that this thread is working on.
+    /// The heartbeat of the work that this thread is doing.
     static CURRENT: RefCell<Option<Arc<Heartbeat>>> = const { RefCell::new(None) };
 }
 
 impl Heartbeat {
-    /// Runs `step`, and unwinds it if `ask` fails.
+    /// Runs `work`, which begins at this `share` of a `stage`, and unwinds it if `ask` fails.
     ///
-    /// The step must not call the user's code, which would be unwound too. Nor may it use rayon
-    /// directly, since a thread that waits there would run other work under this heartbeat.
-    pub(crate) fn run(ask: Box<Ask>, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
-        let (began, next, stopped) = (Instant::now(), INTERVAL.into(), OnceLock::new());
-        let heartbeat =
-            cfg!(panic = "unwind").then(|| Arc::new(Self { ask, began, next, stopped }));
-        catch_unwind(AssertUnwindSafe(|| Self::during(heartbeat, step)))
+    /// The work may call the user's code only when [`paused`], or that would be unwound too. It may use
+    /// rayon only through [`super::threads`], since a thread that waits in rayon takes up other work.
+    pub(crate) fn run(
+        ask: Box<Ask>,
+        (stage, share): (&'static str, f64),
+        work: &mut dyn FnMut(),
+    ) -> Result<(), Interrupted> {
+        let heartbeat = cfg!(panic = "unwind").then(|| {
+            Arc::new(Self {
+                ask,
+                latest: Mutex::new((stage.into(), share)),
+                began: Instant::now(),
+                next: INTERVAL.into(),
+                stopped: OnceLock::new(),
+            })
+        });
+        catch_unwind(AssertUnwindSafe(|| Self::during(heartbeat, work)))
             .map_err(|payload| *payload.downcast().unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
@@ -51,22 +65,22 @@ impl Heartbeat {
     }
 
     /// Runs `work` with this heartbeat, or with none.
-    pub(super) fn during(heartbeat: Option<Arc<Self>>, work: &mut dyn FnMut()) {
+    #[inline]
+    pub(super) fn during<T>(heartbeat: Option<Arc<Self>>, work: impl FnOnce() -> T) -> T {
         let mut outer = CURRENT.replace(heartbeat);
         let _restore = OnExit(|| CURRENT.set(outer.take()));
-        work();
+        work()
     }
 
-    /// Unwinds if the step is to stop.
+    /// Unwinds if the work is to stop.
     pub(super) fn beat(&self) {
         let (now, next) = (self.began.elapsed().as_millis() as u64, self.next.load(Relaxed));
         if now >= next && self.next.compare_exchange(next, now + INTERVAL, Relaxed, Relaxed).is_ok()
         {
-            Self::during(None, &mut || {
-                if let Err(reason) = (self.ask)() {
-                    self.stopped.get_or_init(|| reason);
-                }
-            });
+            let (stage, share) = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            if let Err(reason) = paused(|| (self.ask)(&stage, share)) {
+                self.stopped.get_or_init(|| reason);
+            }
         }
         if let Some(&reason) = self.stopped.get() {
             resume_unwind(Box::new(reason));
@@ -74,17 +88,63 @@ impl Heartbeat {
     }
 }
 
-/// For a long loop on one thread, which has come to this `span` of a list. It beats now and then.
+/// Runs the user's code, which must never be unwound.
+#[inline]
+pub(crate) fn paused<T>(work: impl FnOnce() -> T) -> T {
+    Heartbeat::during(None, work)
+}
+
+/// Notes how far the work has come, so that later beats do not report less.
+pub(crate) fn note(stage: &str, share: f64) {
+    CURRENT.with_borrow(|heartbeat| {
+        // If another thread has the lock, its report is as good.
+        if let Some(Ok(mut latest)) = heartbeat.as_ref().map(|beating| beating.latest.try_lock()) {
+            if latest.0 != stage {
+                latest.0 = stage.to_owned().into();
+            }
+            latest.1 = share;
+        }
+    });
+}
+
+/// For a loop whose every turn may take microseconds or more.
+pub(crate) fn beat() {
+    Heartbeat::current().iter().for_each(|heartbeat| heartbeat.beat());
+}
+
+/// For a loop of quick turns, which has come to this `span` of a list. It beats now and then.
 #[inline(always)]
 pub(crate) fn pulse(span: Range<usize>) {
-    const ITEMS_A_BEAT: usize = 1 << 16;
+    const ITEMS_A_BEAT: usize = 1 << 14;
     #[cold]
-    fn beat() {
-        Heartbeat::current().iter().for_each(|heartbeat| heartbeat.beat());
-    }
-    if span.start / ITEMS_A_BEAT != span.end / ITEMS_A_BEAT {
+    fn seldom() {
         beat();
     }
+    if span.start / ITEMS_A_BEAT != span.end / ITEMS_A_BEAT {
+        seldom();
+    }
+}
+
+/// The same for a loop that has come to one item.
+#[inline(always)]
+pub(crate) fn pulse_at(index: usize) {
+    pulse(index..index + 1);
+}
+
+/// The same for a reader that has passed this piece of a long text.
+#[inline(always)]
+pub(crate) fn pulse_over(piece: &str) {
+    let start = piece.as_ptr().addr();
+    pulse(start..start + piece.len());
+}
+
+/// The same items, with a pulse at each.
+#[inline(always)]
+pub(crate) fn pulsing<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item> {
+    items.into_iter().enumerate().map(|(index, item)| {
+        pulse_at(index);
+        item
+    })
 }
 
 #[cfg(test)]
@@ -93,10 +153,51 @@ mod tests {
     use crate::machine::threads;
     use std::time::Duration;
 
+    fn cancelled(work: &mut dyn FnMut()) -> Result<(), Interrupted> {
+        Heartbeat::run(Box::new(|_, _| Err(Interrupted::Cancelled)), ("", 0.0), work)
+    }
+
+    fn wait_for_a_beat() {
+        std::thread::sleep(Duration::from_millis(2 * INTERVAL));
+    }
+
+    #[test]
+    fn paused_work_is_never_unwound() {
+        let outcome = cancelled(&mut || {
+            wait_for_a_beat();
+            paused(beat);
+        });
+        assert_eq!(outcome, Ok(()));
+    }
+
+    #[test]
+    fn a_beat_repeats_the_latest_report() {
+        let (sender, heard) = std::sync::mpsc::channel();
+        let ask = move |stage: &str, share| {
+            sender.send((stage.to_owned(), share)).unwrap();
+            Ok(())
+        };
+        let outcome = Heartbeat::run(Box::new(ask), ("first", 0.0), &mut || {
+            note("second", 0.5);
+            wait_for_a_beat();
+            beat();
+        });
+        assert_eq!((outcome, heard.recv()), (Ok(()), Ok(("second".into(), 0.5))));
+    }
+
+    #[test]
+    fn work_alongside_the_caller_stops_too() {
+        let outcome = cancelled(&mut || {
+            wait_for_a_beat();
+            threads::alongside(&mut beat, &mut || ());
+        });
+        assert_eq!(outcome, Err(Interrupted::Cancelled));
+    }
+
     #[test]
     fn nested_tasks_stop_on_every_thread_and_later_work_is_untouched() {
         let done = AtomicU64::new(0);
-        let outcome = Heartbeat::run(Box::new(|| Err(Interrupted::Cancelled)), &mut || {
+        let outcome = cancelled(&mut || {
             threads::for_each(true, 0..4, |_| {
                 threads::for_each(true, 0..1000, |_| {
                     std::thread::sleep(Duration::from_millis(INTERVAL));
@@ -111,8 +212,8 @@ mod tests {
 
     #[test]
     fn a_loop_on_one_thread_stops_at_a_pulse() {
-        let outcome = Heartbeat::run(Box::new(|| Err(Interrupted::Cancelled)), &mut || {
-            std::thread::sleep(Duration::from_millis(2 * INTERVAL));
+        let outcome = cancelled(&mut || {
+            wait_for_a_beat();
             (0..1000).for_each(|at| pulse(1000 * at..1000 * (at + 1)));
         });
         assert_eq!(outcome, Err(Interrupted::Cancelled));
@@ -120,6 +221,6 @@ mod tests {
 
     #[test]
     fn a_real_panic_is_not_taken_for_an_interruption() {
-        assert!(catch_unwind(|| Heartbeat::run(Box::new(|| Ok(())), &mut || panic!())).is_err());
+        assert!(catch_unwind(|| cancelled(&mut || panic!())).is_err());
     }
 }

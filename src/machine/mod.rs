@@ -9,5 +9,6 @@ pub(crate) mod memory;
 mod on_exit;
 pub(crate) mod rates;
 pub(crate) mod simd;
+pub(crate) mod sort;
 pub(crate) mod threads;
 pub(crate) mod tuning;

@@ -3,12 +3,12 @@
 //! The loops pass through one function that is not generic, so rayon is compiled once for them all.
 
 use super::fork::fork;
-use super::heartbeat::Heartbeat;
+use super::heartbeat::{self, Heartbeat};
 use super::on_exit::OnExit;
 use crate::progress::{Interrupted, Progress};
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 thread_local! {
@@ -68,6 +68,31 @@ pub(crate) fn join<A: Send, B: Send>(
     first.zip(second).expect("a fork runs each task once")
 }
 
+/// Runs `there` on the pool, and meanwhile `here` on the calling thread.
+pub(crate) fn alongside(there: &mut (dyn FnMut() + Send), here: &mut dyn FnMut()) {
+    let heartbeat = Heartbeat::current();
+    heartbeat::paused(|| {
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| Heartbeat::during(heartbeat.clone(), there));
+            Heartbeat::during(heartbeat.clone(), here);
+        });
+    });
+}
+
+/// Whether `holds` is true of every index under `count`.
+pub(crate) fn all(parallel: bool, count: usize, holds: &(dyn Fn(usize) -> bool + Sync)) -> bool {
+    if !parallel {
+        return (0..count).all(holds);
+    }
+    let has_failed = AtomicBool::new(false);
+    spread(count, &|at| {
+        if !has_failed.load(Relaxed) && !holds(at) {
+            has_failed.store(true, Relaxed);
+        }
+    });
+    !has_failed.into_inner()
+}
+
 /// Calls `visit` on each item.
 pub(crate) fn for_each<T: Send>(
     parallel: bool,
@@ -116,11 +141,12 @@ pub(crate) fn pipeline<T: Send, E>(
     }
     let (group, mut ready) = (AHEAD_FOR_EACH_THREAD * usable(), Vec::new());
     for first in (0..count).step_by(group) {
-        let finished = std::mem::take(&mut ready);
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| ready = map(true, group.min(count - first), |at| make(first + at)));
-            finished.into_iter().try_for_each(&mut take)
-        })?;
+        let (mut finished, mut taken) = (std::mem::take(&mut ready).into_iter(), Ok(()));
+        alongside(
+            &mut || ready = map(true, group.min(count - first), |at| make(first + at)),
+            &mut || taken = finished.try_for_each(&mut take),
+        );
+        taken?;
     }
     ready.into_iter().try_for_each(take)
 }
@@ -131,11 +157,15 @@ pub(crate) fn map<T: Send>(
     count: usize,
     make: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
-    let make: &(dyn Fn(usize) -> T + Sync) = &make;
-    if !parallel || count < 2 {
-        return (0..count).map(make).collect();
+    /// It is compiled once for each kind of result, and not for each caller.
+    fn of_dyn<T: Send>(parallel: bool, count: usize, make: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+        if !parallel || count < 2 {
+            return (0..count).map(make).collect();
+        }
+        let made = Vec::from_iter((0..count).map(|_| Mutex::new(None)));
+        spread(count, &|at| *made[at].lock().expect("no other task has it") = Some(make(at)));
+        let result = |made: Mutex<Option<T>>| made.into_inner().ok().flatten();
+        made.into_iter().map(|made| result(made).expect("each task has run")).collect()
     }
-    let mut made: Vec<Option<T>> = (0..count).map(|_| None).collect();
-    for_each(true, made.iter_mut().enumerate(), |(at, place)| *place = Some(make(at)));
-    made.into_iter().flatten().collect()
+    of_dyn(parallel, count, &make)
 }

@@ -67,6 +67,7 @@ impl BitMatrix {
         let mut bits = Self::zero(matrix.height());
         let values = (!matrix.is_all_ones()).then(|| matrix.values());
         for row in 0..matrix.height() {
+            matrix.pulse(row);
             for (column, entry) in matrix.row(row) {
                 let is_odd = match values {
                     None => true,

@@ -6,6 +6,7 @@
 
 use super::sparse::SparseMatrix;
 use crate::machine::cost::Cost;
+use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::{simd, threads};
 use crate::progress::{Interrupted, Progress};
@@ -155,6 +156,7 @@ fn eliminate(
     let (capacity, mut piled) = ((u64::MAX - p) / (p - 1).pow(2), vec![0; size]);
     let (mut determinant, mut swaps) = (1, Vec::with_capacity(size));
     for at in 0..size {
+        pulse(at * size * size..(at + 1) * size * size);
         if size >= THREADS_FROM_ROWS.pow(2) || at == 0 {
             progress.report(at as f64 / size as f64)?;
         }

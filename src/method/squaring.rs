@@ -8,6 +8,7 @@ use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::Method;
 use crate::Result;
 use crate::machine::cost::Cost;
+use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS_FROM_TERMS};
@@ -169,7 +170,10 @@ fn product<R: Ring>(
     };
     let mut product = DMatrix::from_element(height, width, R::Element::default());
     let places = (0..height).flat_map(|i| (first_column(i)..width).map(move |j| (i, j)));
+    let mut done = 0;
     for ((i, j), entry) in places.zip(entries) {
+        pulse(done..done + R::size(&entry));
+        done += R::size(&entry);
         if symmetric && i != j {
             product[(j, i)] = entry.clone();
         }

@@ -1,6 +1,7 @@
 //! Polynomials over the integers, by the schoolbook rules.
 
 use crate::Result;
+use crate::machine::heartbeat::beat;
 use crate::polynomial::berlekamp_massey::shortest_recurrence;
 use crate::polynomial::{lift, prime_polynomial, reversed, series};
 use crate::progress::Progress;
@@ -13,6 +14,7 @@ pub(crate) fn product_start(a: &[BigInt], b: &[BigInt], length: usize) -> Vec<Bi
     let mut product = vec![BigInt::ZERO; length];
     let used: Vec<usize> = (0..b.len()).filter(|&power| !b[power].is_zero()).collect();
     for (power, a) in a.iter().enumerate().take(length).filter(|(_, a)| !a.is_zero()) {
+        beat();
         for &other in used.iter().take_while(|&other| power + other < length) {
             product[power + other] += a * &b[other];
         }
@@ -44,6 +46,7 @@ pub(crate) fn divide(a: &[BigInt], m: &[BigInt]) -> Option<Vec<BigInt>> {
     for top in (degree..rest.len()).rev() {
         let (below, above) = rest.split_at_mut(top);
         if !above[0].is_zero() {
+            beat();
             below[top - degree..].iter_mut().zip(m).for_each(|(rest, m)| *rest -= m * &above[0]);
         }
     }
@@ -74,6 +77,7 @@ pub(crate) fn extend_terms(m: &[BigInt], terms: &mut Vec<BigInt>, length: usize)
     let degree = m.len() - 1;
     let used: Vec<usize> = (0..degree).filter(|&power| !m[power].is_zero()).collect();
     while terms.len() < length {
+        beat();
         let window = &terms[terms.len() - degree..];
         terms.push(-used.iter().map(|&power| &m[power] * &window[power]).sum::<BigInt>());
     }

@@ -5,6 +5,7 @@
 //! remaindering, and a candidate that annihilates over the integers is the true one. k primes and
 //! degree d cost k images and dk² word products.
 
+use crate::machine::threads;
 use crate::polynomial::{berlekamp_massey, product_part};
 use crate::progress::Progress;
 use crate::ring::Joined;
@@ -12,7 +13,6 @@ use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::Zero;
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
@@ -44,16 +44,13 @@ pub(crate) fn lift_until(
     loop {
         let began = Instant::now();
         let primes: Vec<Modulus> = primes.by_ref().take(batch).collect();
-        let images: Vec<Vec<u64>> = match primes[..] {
-            [] => {
-                return Err(Error::limit("the coefficients are too long to be found from primes"));
-            }
-            [prime] => vec![image(prime)?],
-            _ => primes.par_iter().map(|&prime| image(prime)).collect::<Result<_>>()?,
-        };
+        if primes.is_empty() {
+            return Err(Error::limit("the coefficients are too long to be found from primes"));
+        }
+        let images = threads::map(true, primes.len(), |at| image(primes[at]));
         batch = if began.elapsed() > SLOW_IMAGE { rayon::current_num_threads() } else { 1 };
         for (prime, image) in primes.into_iter().zip(images) {
-            if joined.join_if_lucky(&image, prime) && done(&joined)? {
+            if joined.join_if_lucky(&image?, prime) && done(&joined)? {
                 return Ok(joined.coefficients);
             }
         }
@@ -154,16 +151,18 @@ pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
     let (m_words, term_words) = (m_bits / 64 + 1, term_bits / 64 + 1);
     let directly = products.saturating_mul(m_words * term_words / 2 + 40);
     let by_primes = primes.saturating_mul(products + 3 * term_words * terms.len() as u64 + 5000);
-    let grain = if directly.min(by_primes) > LONG_CHECK { 1 } else { usize::MAX };
+    let is_long = directly.min(by_primes) > LONG_CHECK;
     if directly <= by_primes {
-        return terms.par_windows(m.len()).with_min_len(grain).all(|window| {
-            let pairs = m.iter().zip(window).filter(|(coefficient, _)| !coefficient.is_zero());
+        return threads::all(is_long, terms.windows(m.len()).len(), &|first| {
+            let pairs =
+                m.iter().zip(&terms[first..]).filter(|(coefficient, _)| !coefficient.is_zero());
             pairs.map(|(coefficient, term)| coefficient * term).sum::<BigInt>().is_zero()
         });
     }
     // A sum that is smaller than the primes' product, and a multiple of each, is zero.
     let primes: Vec<Modulus> = word::primes().take(primes as usize).collect();
-    primes.par_iter().with_min_len(grain).all(|&prime| {
+    threads::all(is_long, primes.len(), &|at| {
+        let prime = primes[at];
         let reversed: Vec<u64> = m.iter().rev().map(|c| prime.of_big(c)).collect();
         let (terms, full) = (prime.of_each(terms), m.len() - 1..terms.len());
         product_part(&prime, &reversed, &terms, full).iter().all(|&sum| sum == 0)

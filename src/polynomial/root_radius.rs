@@ -12,9 +12,10 @@
 //! roots soon drop out, so only the first few steps cost d²/4 long products.
 
 use crate::Result;
+use crate::machine::heartbeat::beat;
+use crate::machine::threads;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
-use rayon::prelude::*;
 
 /// Covers the rounding of the floats that hold logarithms, with room to spare.
 fn slack(log: f64) -> f64 {
@@ -79,6 +80,7 @@ pub(crate) fn radius(
     for k in 1..=degree {
         log_binomials.push(log_binomials[k - 1] + ((degree + 1 - k) as f64 / k as f64).log2());
     }
+    const THREADS_FROM_DEGREE: usize = 128;
     let mut precision = steps + steps / 4 + degree as u64 + 64;
     'attempt: loop {
         let exact = f.iter().rev().map(|c| BoundedFloat::new(c.clone(), 0, f64::NEG_INFINITY));
@@ -93,8 +95,8 @@ pub(crate) fn radius(
             is_alone_after = is_alone_after.or_else(|| has_a_lone_root(&q).then_some(step));
             log = log * 2 + floor;
             q.iter_mut().zip(0..).for_each(|(ball, k)| ball.halve(k * floor));
-            let next = (0..q.len()).into_par_iter().with_min_len(64);
-            q = next.map(|k| squared_roots(&q, k, precision as f64)).collect();
+            let parallel = degree >= THREADS_FROM_DEGREE;
+            q = threads::map(parallel, q.len(), |k| squared_roots(&q, k, precision as f64));
         }
         let log = (log + (1 << (SPARE_STEPS - 1))) >> SPARE_STEPS;
         return Ok(Radius { log, is_alone_after });
@@ -129,6 +131,7 @@ fn squared_roots(q: &[BoundedFloat], k: usize, precision: f64) -> BoundedFloat {
     if k == 0 {
         return BoundedFloat::new(1.into(), 0, f64::NEG_INFINITY);
     }
+    beat();
     let first = (2 * k).saturating_sub(q.len() - 1);
     let window = &q[first..=2 * k - first];
     let pairs = window.iter().zip(window.iter().rev());

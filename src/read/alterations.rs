@@ -1,6 +1,7 @@
 //! The changes that are made to a graph once it has been read, and the warnings about its fractions.
 
 use super::document::Conventions;
+use super::input::STAGE;
 use super::{Reading, VertexList};
 use crate::number::excerpt;
 use crate::rational::lowest_terms;
@@ -30,15 +31,18 @@ impl Alterations {
         conventions: &Conventions,
         is_typed: bool,
     ) -> Result<Reading> {
+        let options = &conventions.options;
         if conventions.pattern {
-            *reading.graph = reading.graph.into_pattern();
+            let graph = *reading.graph;
+            *reading.graph = options.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
         if self.removes() {
-            let rest = self.remove(&reading.graph, &conventions.options);
+            let rest = options.stoppable(STAGE, || self.remove(&reading.graph, options));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
         if self.random_walk {
-            *reading.graph = reading.graph.random_walk()?;
+            let graph = *reading.graph;
+            *reading.graph = options.stoppable(STAGE, || graph.random_walk())?;
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix;

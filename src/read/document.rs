@@ -5,6 +5,7 @@
 use super::format::InputFormat;
 use super::input;
 use crate::graph::limits;
+use crate::machine::heartbeat::{pulse_over, pulsing};
 use crate::{Error, Options, Result};
 use std::fmt::Display;
 
@@ -99,6 +100,7 @@ impl<'a> Document<'a> {
     pub(super) fn content_lines(self) -> impl Iterator<Item = &'a str> {
         self.body
             .lines()
+            .inspect(|line| pulse_over(line))
             .map(str::trim)
             .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']))
     }
@@ -151,7 +153,7 @@ impl<'a> Document<'a> {
     /// The same for a text that is parsed whole, in which any run of digits may be an entry.
     pub(super) fn admit_entries(&self) -> Result<()> {
         let runs = self.body.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-        self.admit(0, runs.count() as f64)
+        self.admit(0, pulsing(runs).count() as f64)
     }
 
     /// Reports that reading has come as far as `place`.
@@ -185,7 +187,10 @@ impl<'a> Document<'a> {
 #[inline]
 pub(super) fn split_line(text: &str) -> (&str, &str) {
     match memchr::memchr(b'\n', text.as_bytes()) {
-        Some(end) => (&text[..end], &text[end + 1..]),
+        Some(end) => {
+            pulse_over(&text[..=end]);
+            (&text[..end], &text[end + 1..])
+        }
         None => (text, &text[text.len()..]),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::document::{Document, split_line};
 use crate::Result;
+use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use std::borrow::Cow;
 
@@ -60,6 +61,7 @@ impl<'a> DotTokens<'a> {
 
     fn advance(&mut self) -> Result<()> {
         self.skip_comments()?;
+        pulse_over(&self.place[..self.place.len() - self.rest.len()]);
         self.place = self.rest;
         self.next = if self.rest.is_empty() {
             DotToken::End

@@ -6,6 +6,7 @@
 use super::document::{Document, split_line, starts_with};
 use super::entry::{is_named_fraction, is_number};
 use super::marks::{ambiguous_comma, marks_thousands};
+use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use crate::{Error, Result};
 use std::borrow::Cow;
@@ -176,6 +177,7 @@ impl<'a> Records<'a> {
             if !self.split_plain(fields) {
                 self.split(fields)?;
             }
+            pulse_over(&start[..start.len() - self.rest.len()]);
             if !matches!(fields[..], [] | [TextField("")]) {
                 self.last_width =
                     fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0) + 1;

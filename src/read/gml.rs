@@ -5,6 +5,7 @@ use super::links::Repeats;
 use super::network::Network;
 use super::reading::Reading;
 use crate::Result;
+use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use std::borrow::Cow;
 
@@ -113,6 +114,7 @@ impl<'a> GmlTokens<'a> {
         };
         let token;
         (token, self.rest) = self.rest.split_at(length);
+        pulse_over(token);
         Ok(token)
     }
 

@@ -160,15 +160,20 @@ pub(super) fn read_all(mut reader: impl Read, options: &Options) -> Result<Vec<u
 /// Reads on all threads, since most of the time goes to the first touch of each page.
 #[cfg(unix)]
 fn read_file(file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
-    use rayon::prelude::*;
+    use crate::{machine::threads, progress::Progress};
     use std::os::unix::fs::FileExt;
 
     admit(size, options)?;
     let mut bytes = vec![0; size];
-    bytes.par_chunks_mut(PIECE_BYTES).enumerate().try_for_each(|(index, piece)| {
-        file.read_exact_at(piece, (index * PIECE_BYTES) as u64).map_err(unreadable)?;
-        options.progress(STAGE, 0.0)
+    let failure = std::sync::OnceLock::new();
+    let (pieces, progress) = (bytes.chunks_mut(PIECE_BYTES), Progress::unmeasured(options, STAGE));
+    threads::try_for_each(size > PIECE_BYTES, pieces.enumerate(), progress, |(index, piece)| {
+        if let Err(error) = file.read_exact_at(piece, (index * PIECE_BYTES) as u64) {
+            failure.get_or_init(|| error);
+        }
+        Ok(())
     })?;
+    failure.into_inner().map_or(Ok(()), |error| Err(unreadable(error)))?;
     Ok(bytes)
 }
 

@@ -5,15 +5,16 @@ use super::document::{Document, counted};
 use super::entry::{Entries, Entry, small_integer};
 use super::reading::Reading;
 use crate::graph::{labels::Labels, limits, require_vertices};
+use crate::machine::heartbeat::pulsing;
+use crate::machine::sort;
 use crate::matrix::rational::RationalTriplets;
 use crate::{Error, Graph, Result};
-use rayon::slice::ParallelSliceMut;
 
 /// A listed edge has at most this many fields: its two ends and a weight.
 pub(super) const EDGE_FIELDS: usize = 3;
 
 /// Memory is checked, and progress reported, each time this many more edges are read.
-const CHECK_EVERY: usize = 1 << 16;
+const CHECK_EVERY: usize = 1 << 15;
 
 /// What an edge that is listed again means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub(super) enum Repeats {
     Parallel,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Link {
     from: u32,
     to: u32,
@@ -104,7 +105,7 @@ impl<'a> Links<'a> {
     }
 
     pub(super) fn renumber(&mut self, sources: &[u32], targets: &[u32]) {
-        for link in self.edges.iter_mut().chain(&mut self.arcs) {
+        for link in pulsing(self.edges.iter_mut().chain(&mut self.arcs)) {
             (link.from, link.to) = (sources[link.from as usize], targets[link.to as usize]);
         }
     }
@@ -129,9 +130,10 @@ impl<'a> Links<'a> {
         if repeats == Repeats::Unstated && !conventions.multi {
             warnings.extend(self.merge(
                 &mut edges,
+                count,
                 ". If \"u v\" and \"v u\" are two arcs, pass `Source::directed`",
             )?);
-            warnings.extend(self.merge(&mut arcs, "")?);
+            warnings.extend(self.merge(&mut arcs, count, "")?);
         }
         let kind = match (edges.len(), arcs.len()) {
             (_, 0) => counted(edges.len(), "undirected edge"),
@@ -171,13 +173,14 @@ impl<'a> Links<'a> {
     }
 
     /// Keeps one of each run of equal links, and warns if that was a choice.
-    fn merge(&self, links: &mut Vec<Link>, hint: &str) -> Result<Option<String>> {
-        links.par_sort_unstable_by_key(|link| u64::from(link.from) << 32 | u64::from(link.to));
-        self.document.report_end()?;
+    fn merge(&self, links: &mut Vec<Link>, vertices: usize, hint: &str) -> Result<Option<String>> {
+        *links = sort::by_small_key(std::mem::take(links), vertices, |link| link.from as usize);
+        for row in pulsing(links.chunk_by_mut(|a, b| a.from == b.from)) {
+            row.sort_unstable_by_key(|link| (link.to, link.offset));
+        }
         let (listed, mut first_repeat) = (links.len(), u32::MAX);
         let same_ends = |a: &Link, b: &Link| (a.from, a.to) == (b.from, b.to);
-        for same in links.chunk_by_mut(same_ends).filter(|same| same.len() > 1) {
-            same.sort_unstable_by_key(|link| link.offset);
+        for same in pulsing(links.chunk_by(same_ends)).filter(|same| same.len() > 1) {
             first_repeat = first_repeat.min(same[1].offset);
             let weight = |link: &Link| &self.weights[link.weight as usize];
             if let Some(other) = same.iter().find(|link| weight(link) != weight(&same[0])) {

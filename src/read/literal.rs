@@ -9,6 +9,7 @@ use super::entry::{
 use super::pasted::after_maxima_label;
 use super::reading::Reading;
 use super::rows;
+use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use crate::{Error, ErrorKind, Graph, Result};
 
@@ -56,10 +57,10 @@ pub(super) fn start(line: &str) -> Option<&str> {
 /// What follows `A =`, `%1 =` or `Out[1]:`.
 pub(super) fn assigned(line: &str) -> Option<&str> {
     let in_name = |c: char| c.is_alphanumeric() || "_%[]/ ".contains(c);
-    let (name, value) = line.split_once([':', '='])?;
-    let assigns =
-        name.ends_with(']') || line[name.len()..].starts_with('=') || value.starts_with('=');
-    (assigns && name.chars().all(in_name)).then(|| value.trim_start_matches(['=', ' ', '\t']))
+    let (name, rest) = line.split_at(line.find(|c| !in_name(c))?);
+    let value = rest.strip_prefix([':', '='])?;
+    let assigns = name.ends_with(']') || rest.starts_with('=') || value.starts_with('=');
+    assigns.then(|| value.trim_start_matches(['=', ' ', '\t']))
 }
 
 fn opens(line: &str) -> bool {
@@ -272,6 +273,7 @@ impl<'a> LiteralParser<'a> {
         });
         let word;
         (word, self.rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        pulse_over(word);
         word
     }
 }

@@ -5,6 +5,9 @@ use super::reading::Reading;
 use super::spelling;
 use crate::Result;
 use crate::graph::labels::{Labels, plain_number};
+use crate::graph::numbering::Numbering;
+use crate::machine::heartbeat::pulsing;
+use crate::machine::sort;
 use crate::number::{excerpt, parse_decimal};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
@@ -21,7 +24,9 @@ pub(super) struct VertexNames<'a> {
     table: Vec<u32>,
     table_limit: u64,
     numbers: FxHashMap<u64, u32>,
-    words: FxHashMap<Cow<'a, str>, u32>,
+    /// The other labels, and the vertex of each.
+    words: Numbering<Cow<'a, str>>,
+    word_vertices: Vec<u32>,
     count: u32,
 }
 
@@ -37,8 +42,14 @@ pub(super) struct Sorted {
 impl<'a> VertexNames<'a> {
     /// For an input of this many bytes.
     pub(super) fn new(bytes: usize) -> Self {
-        let (numbers, words) = Default::default();
-        Self { table: Vec::new(), table_limit: bytes as u64 / 8, numbers, words, count: 0 }
+        Self {
+            table: Vec::new(),
+            table_limit: bytes as u64 / 8,
+            numbers: FxHashMap::default(),
+            words: Numbering::new(),
+            word_vertices: Vec::new(),
+            count: 0,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -55,7 +66,11 @@ impl<'a> VertexNames<'a> {
                 &mut self.table[number as usize]
             }
             Some(number) => self.numbers.entry(number).or_insert(UNSEEN),
-            None => self.words.entry(label).or_insert(UNSEEN),
+            None => {
+                let word = self.words.number(label);
+                self.word_vertices.resize(self.words.len(), UNSEEN);
+                &mut self.word_vertices[word]
+            }
         };
         if *slot == UNSEEN {
             *slot = self.count;
@@ -72,8 +87,10 @@ impl<'a> VertexNames<'a> {
     /// The labels in the order of their first appearance.
     pub(super) fn in_order(self) -> Vec<String> {
         let mut names = vec![String::new(); self.len()];
-        self.numbered().for_each(|(number, vertex)| names[vertex as usize] = number.to_string());
-        self.words.into_iter().for_each(|(word, vertex)| names[vertex as usize] = word.into());
+        pulsing(self.numbered())
+            .for_each(|(number, vertex)| names[vertex as usize] = number.to_string());
+        let words = pulsing(self.words.into_items()).zip(self.word_vertices);
+        words.for_each(|(word, vertex)| names[vertex as usize] = word.into());
         names
     }
 
@@ -92,22 +109,22 @@ impl<'a> VertexNames<'a> {
     /// The labels in order of value if all are integers, and else as they first appeared.
     pub(super) fn sorted(self) -> Sorted {
         let (count, mut new_numbers) = (self.len(), Vec::from_iter(0..self.count));
-        if self.words.is_empty() {
+        if self.word_vertices.is_empty() {
             let mut pairs: Vec<_> = self.numbered().collect();
-            pairs.sort_unstable();
+            sort::unstable(&mut pairs);
             (0..).zip(&pairs).for_each(|(new, &(_, old))| new_numbers[old as usize] = new);
             let labels = Labels::Numbers(pairs.into_iter().map(|pair| pair.0).collect());
             return Sorted { count, labels, new_numbers, warnings: Vec::new() };
         }
         let names = self.in_order();
-        let keyed = (0..).zip(&names).map(|(old, name)| Some((integer(name)?, old)));
+        let keyed = (0..).zip(pulsing(&names)).map(|(old, name)| Some((integer(name)?, old)));
         let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
             let warnings = spelling::near_twins(&names);
             return Sorted { count, labels: Labels::Names(names), new_numbers, warnings };
         };
-        keyed.sort_unstable();
+        sort::unstable(&mut keyed);
         let (mut labels, mut warning) = (Vec::new(), None);
-        for same in keyed.chunk_by(|a, b| a.0 == b.0) {
+        for same in pulsing(keyed.chunk_by(|a, b| a.0 == b.0)) {
             same.iter().for_each(|&(_, old)| new_numbers[old] = labels.len() as u32);
             labels.push(same[0].0.1.clone());
             // Programs write numbers with a point or a signed exponent. `1E3` may well be a code.

@@ -16,10 +16,9 @@ pub(super) const SAMPLE_BYTES: usize = 1 << 12;
 
 /// Whether the text starts as a list of tuples in brackets does. A small matrix may too.
 pub(super) fn starts_list(text: &str) -> bool {
-    let text = text
-        .split_once("View(")
-        .filter(|call| call.0.chars().all(char::is_alphabetic))
-        .map_or(text, |call| call.1);
+    let (name, rest) =
+        text.split_at(text.len() - text.trim_start_matches(char::is_alphabetic).len());
+    let text = rest.strip_prefix('(').filter(|_| name.ends_with("View")).unwrap_or(text);
     text.strip_prefix(['[', '{']).is_some_and(|inside| skip_blanks(inside).starts_with('('))
 }
 

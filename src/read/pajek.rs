@@ -24,7 +24,9 @@ struct PajekParser<'a> {
 }
 
 pub(super) fn starts(line: &str) -> bool {
-    let heading = words(line).next().unwrap_or("");
+    // The line may be a whole file, in which even the first word is long.
+    let may_be = line.trim_start().starts_with(['*', '"']);
+    let heading = may_be.then(|| words(line).next()).flatten().unwrap_or("");
     ["*vertices", "*network"].iter().any(|known| known.eq_ignore_ascii_case(heading))
 }
 

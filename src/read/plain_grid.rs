@@ -7,18 +7,19 @@
 use super::document::Document;
 use super::input;
 use super::plain_integer::{self, Integer};
+use crate::Result;
 use crate::graph::limits;
+use crate::machine::threads;
 use crate::matrix::sparse::{SparseMatrix, Values};
-use crate::{Error, Result};
+use crate::progress::Progress;
 use num_bigint::BigInt;
-use rayon::prelude::*;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A smaller grid could be a list of edges, which the general reader has to weigh.
 const LEAST_SIZE: usize = 4;
 
-/// Less text than this is not worth handing to another thread.
-const LEAST_SHARE_BYTES: usize = 1 << 15;
+/// Less text than this is not worth sharing among threads.
+const THREADS_FROM_BYTES: usize = 1 << 16;
 
 /// How a matrix stores its entries.
 trait Stored: Clone + Default + Send {
@@ -114,10 +115,9 @@ impl<'a> PlainGrid<'a> {
         if size < LEAST_SIZE || rows.len() != size {
             return None;
         }
-        let nonzero = |row: &&[u8]| count_starts(row, |byte| matches!(byte, b'1'..=b'9'));
-        let counts = rows.par_iter().with_min_len(least_share(first)).map(nonzero);
+        let nonzero = |row: usize| count_starts(rows[row], |byte| matches!(byte, b'1'..=b'9'));
         let mut starts = vec![0];
-        starts.par_extend(counts);
+        starts.extend(threads::map(text.len() >= THREADS_FROM_BYTES, size, nonzero));
         (1..=size).for_each(|row| starts[row] += starts[row - 1]);
         Some(Self { document, rows, separator, starts })
     }
@@ -137,21 +137,16 @@ impl<'a> PlainGrid<'a> {
             free_columns.split_off_mut(length).zip(free_values.split_off_mut(length))
         });
         let shares: Vec<_> = shares.flatten().collect();
-        let (done, least_share) = (AtomicUsize::new(0), least_share(self.rows[0]));
-        let rows = self.rows.par_iter().zip(shares).with_min_len(least_share);
-        // The error is `None` where the text is not as expected.
-        let outcome: Result<(), Option<Error>> = rows.try_for_each(|(row, (columns, values))| {
-            self.read_row(row, columns, values).ok_or(None)?;
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            if done.is_multiple_of(least_share) {
-                options.progress(input::STAGE, done as f64 / size as f64).map_err(Some)?;
+        let (rows, progress) = (self.rows.iter().zip(shares), Progress::of(options, input::STAGE));
+        let parallel = self.document.body.len() >= THREADS_FROM_BYTES;
+        let is_unusual = AtomicBool::new(false);
+        threads::try_for_each(parallel, rows, progress, |(row, (columns, values))| {
+            if !is_unusual.load(Relaxed) && self.read_row(row, columns, values).is_none() {
+                is_unusual.store(true, Relaxed);
             }
             Ok(())
-        });
-        match outcome {
-            Ok(()) => Ok(Some((columns, values))),
-            Err(interruption) => interruption.map_or(Ok(None), Err),
-        }
+        })?;
+        Ok((!is_unusual.into_inner()).then_some((columns, values)))
     }
 
     /// Fills `columns` and `values` exactly, or fails.
@@ -211,11 +206,6 @@ impl<'a> PlainGrid<'a> {
         let separates = mark == self.separator || (mark == b'\t' && self.separator == b' ');
         separates.then(|| rest.trim_ascii_start())
     }
-}
-
-/// How many rows like this one make a thread's least share.
-fn least_share(row: &[u8]) -> usize {
-    LEAST_SHARE_BYTES.div_ceil(row.len())
 }
 
 /// How many runs of digits start with a byte that `counts`.

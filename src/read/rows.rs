@@ -4,6 +4,7 @@
 use super::document::{Document, counted};
 use super::entry::Entries;
 use super::reading::Reading;
+use crate::machine::heartbeat::pulse_over;
 use crate::matrix::rational::{RationalMatrix, RationalTriplets};
 use crate::number::excerpt;
 use crate::{Error, Graph, Result};
@@ -19,6 +20,7 @@ pub(super) fn square(
     let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {
+            pulse_over(text);
             let (row, column) = if by_columns { (j, i) } else { (i, j) };
             let at_place = |error| document.locate(text, at_entry(error, row, column));
             entries.read(text).map_err(at_place)?.add_to(&mut triplets, row, column);

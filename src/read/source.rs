@@ -198,7 +198,8 @@ impl Source {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn readings(&self) -> Result<Readings> {
-        let stream = self.open().and_then(|stream| self.pick(stream)).map_err(|e| self.named(e))?;
+        let stream = self.conventions.options.stoppable(input::STAGE, || self.pick(self.open()?));
+        let stream = stream.map_err(|error| self.named(error))?;
         let is_typed = matches!(&self.origin, Origin::Argument(path) if inline(path).is_some());
         let (name, alterations, conventions) =
             (self.name(), self.alterations.clone(), self.conventions.clone());

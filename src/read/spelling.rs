@@ -1,8 +1,8 @@
 //! Numbers and labels that are read as they are spelt, but may not be what was meant.
 
 use super::document::Document;
+use crate::machine::{heartbeat::pulsing, sort};
 use crate::number::excerpt;
-use rayon::prelude::*;
 use std::hash::{Hash, Hasher};
 use unicode_normalization::UnicodeNormalization;
 
@@ -57,8 +57,8 @@ pub(super) fn near_twins(labels: &[String]) -> Vec<String> {
         if label.is_ascii() { label.to_ascii_lowercase() } else { folded(label) }.hash(&mut hasher);
         hasher.finish()
     };
-    let mut hashed: Vec<(u64, usize)> = labels.par_iter().map(hash).zip(0..labels.len()).collect();
-    hashed.par_sort_unstable();
+    let mut hashed: Vec<(u64, usize)> = pulsing(labels).map(hash).zip(0..).collect();
+    sort::unstable(&mut hashed);
     let alike = hashed.windows(2).filter(|pair| pair[0].0 == pair[1].0);
     let twins = alike
         .map(|pair| (&labels[pair[0].1], &labels[pair[1].1]))

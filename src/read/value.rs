@@ -5,6 +5,7 @@
 
 use super::document::{Document, split_line};
 use crate::Result;
+use crate::machine::heartbeat::{pulse_at, pulse_over};
 use crate::number::excerpt;
 use std::borrow::Cow;
 
@@ -31,6 +32,7 @@ impl<'a> Value<'a> {
             _ => word,
         };
         let (text, rest) = text.split_at(length);
+        pulse_over(text);
         Ok((Self { text, document }, skip_blanks(rest)))
     }
 
@@ -207,6 +209,7 @@ fn bracketed(document: Document, text: &str) -> Result<usize> {
             }
             _ => {}
         }
+        pulse_at(at);
         at += 1;
         if closers.is_empty() {
             return Ok(at);

@@ -3,6 +3,7 @@
 //! A DOCTYPE is passed over: nothing is fetched, and only XML's own entities are expanded.
 
 use super::document::{Document, starts_with};
+use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use crate::{Error, Result};
 use quick_xml::escape::resolve_xml_entity;
@@ -73,7 +74,9 @@ impl<'a> Xml<'a> {
     fn child_after(&mut self, text: &mut String) -> Result<Option<Element<'a>>> {
         loop {
             let place = self.place();
-            match self.reader.read_event().map_err(|error| self.malformed(place, error))? {
+            let event = self.reader.read_event().map_err(|error| self.malformed(place, error))?;
+            pulse_over(&place[..place.len() - self.place().len()]);
+            match event {
                 Event::Start(tag) => return Ok(Some(Element { tag, place })),
                 Event::End(_) => return Ok(None),
                 Event::Eof => return Err(self.document.error(place, "the XML is cut short")),

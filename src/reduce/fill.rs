@@ -4,6 +4,7 @@
 //! enter at one time. But a cycle lets walks leave it at many times, and so spreads them out.
 
 use super::components::Components;
+use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::SparseMatrix;
 
 /// Bounds that hold for every power.
@@ -36,7 +37,8 @@ impl Fill {
         components: &Components,
     ) -> Self {
         let order = 0..components.len();
-        let periods = Vec::from_iter(order.clone().map(|at| components.period(matrix, at)));
+        let periods =
+            Vec::from_iter(pulsing(order.clone()).map(|at| components.period(matrix, at)));
         let by_rows = Self::by_rows(matrix, components, &periods, order.clone());
         let by_columns = Self::by_rows(transposed, components, &periods, order.rev());
         let reach = by_rows.reach.min(by_columns.reach);
@@ -53,14 +55,14 @@ impl Fill {
         let size = matrix.height() as f32;
         let mut spreads = vec![Spread::default(); components.len()];
         let mut fill = Self { entries: 0.0, products: 0.0, reach: 0.0 };
-        for component in order {
+        for component in pulsing(order) {
             let (members, period) = (components.members(component), periods[component] as f32);
             let count = members.len() as f32;
             let mut own = match period {
                 0.0 => Spread { width: 0.0, reach: 1.0, lifetime: 1.0 },
                 _ => Spread { width: count - period + 1.0, reach: count, lifetime: f32::INFINITY },
             };
-            let onward = members.iter().flat_map(|&vertex| matrix.columns(vertex as usize));
+            let onward = pulsing(members).flat_map(|&vertex| matrix.columns(vertex as usize));
             let onward = onward.map(|&vertex| components.component_of(vertex as usize));
             for next in onward.filter(|&next| next != component).map(|next| spreads[next]) {
                 let departures = if period == 0.0 { 1.0 } else { (next.lifetime / period).ceil() };

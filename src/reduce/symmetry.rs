@@ -164,6 +164,9 @@ fn key(number: usize) -> u64 {
 /// An entry modulo 2^64. Equal sums of entries then give equal sums of words.
 #[inline]
 fn weight(matrix: &SparseMatrix, entry: usize) -> u64 {
+    if matrix.is_all_ones() {
+        return 1;
+    }
     match matrix.values() {
         Values::Narrow(values) => values[entry] as u64,
         Values::Wide(values) => {

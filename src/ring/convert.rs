@@ -3,6 +3,7 @@
 use super::long::Long;
 use super::radix::{Notation, Radix};
 use crate::machine::buffer::Buffer;
+use crate::machine::heartbeat::pulsing;
 use crate::machine::simd::on_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
@@ -107,7 +108,7 @@ impl Long {
         }
         let mut words = Vec::with_capacity(self.len() * radix.places / 32 + 1);
         let (mut window, mut held) = (0u128, 0);
-        for limb in self.unsigned_limbs(radix, 0..self.len()) {
+        for limb in pulsing(self.unsigned_limbs(radix, 0..self.len())) {
             window |= u128::from(limb) << held;
             held += radix.places;
             while held >= 32 {

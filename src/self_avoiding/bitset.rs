@@ -6,6 +6,7 @@
 
 use super::question::{Goal, PathQuestion};
 use super::{KnuthEstimate, PathSearch};
+use crate::machine::heartbeat::pulse_at;
 use fastrand::Rng;
 use num_bigint::BigInt;
 use std::ops::{BitAnd, BitOr, Not};
@@ -154,7 +155,8 @@ impl<'a, const W: usize> BitSearch<'a, W> {
         let (mut free, mut made, mut stack) = (free, made, Vec::new());
         let mut untried = self.choices(head, free, made);
         counts[made + 1] += (untried & ends).len() as u64;
-        loop {
+        for turn in 0.. {
+            pulse_at(turn);
             if made + 2 == longest {
                 let (mut last_moves, free_ends) = (0, free & ends);
                 while let Some(next) = untried.pop() {

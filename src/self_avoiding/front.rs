@@ -2,14 +2,17 @@
 
 use super::question::{Finish, PathQuestion};
 use super::shape::Shapes;
+use crate::machine::heartbeat::{beat, pulsing};
 use num_bigint::BigInt;
 use num_traits::One;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 use std::collections::hash_map::Entry;
 
 /// A path that stands for `weight` paths, all of which can be continued in the same ways.
 pub(super) struct Prefix {
-    pub path: Vec<u32>,
+    /// Most are short, and a large graph has millions.
+    pub path: SmallVec<[u32; 4]>,
     pub weight: BigInt,
 }
 
@@ -22,8 +25,8 @@ pub(super) struct Front {
 
 impl Front {
     pub fn at_starts(question: &PathQuestion) -> Self {
-        let start = |&vertex: &u32| Prefix { path: vec![vertex], weight: BigInt::one() };
-        Self { prefixes: question.starts.iter().map(start).collect(), shorter: Vec::new() }
+        let start = |&vertex: &u32| Prefix { path: smallvec![vertex], weight: BigInt::one() };
+        Self { prefixes: pulsing(&question.starts).map(start).collect(), shorter: Vec::new() }
     }
 
     /// Lengthens the prefixes for as long as that saves time in a search of about so many
@@ -55,6 +58,7 @@ impl Front {
     fn merge(&mut self, shapes: &mut Shapes) -> bool {
         let (mut places, mut complete) = (FxHashMap::<_, usize>::default(), true);
         for prefix in std::mem::take(&mut self.prefixes) {
+            beat();
             match shapes.of(&prefix.path).map(|shape| places.entry(shape)) {
                 Some(Entry::Occupied(place)) => {
                     self.prefixes[*place.get()].weight += prefix.weight;
@@ -70,7 +74,7 @@ impl Front {
 
     fn advance(&mut self, question: &PathQuestion) {
         let (matrix, mut count) = (&question.matrix, BigInt::ZERO);
-        for prefix in std::mem::take(&mut self.prefixes) {
+        for prefix in pulsing(std::mem::take(&mut self.prefixes)) {
             match question.finish(prefix.path[0], prefix.head()) {
                 Finish::Never => {}
                 Finish::Here => count += &prefix.weight,
@@ -78,7 +82,7 @@ impl Front {
             }
             for (next, entry) in matrix.row(prefix.head() as usize) {
                 if !prefix.path.contains(&(next as u32)) {
-                    let path = [&prefix.path[..], &[next as u32]].concat();
+                    let path = prefix.path.iter().copied().chain([next as u32]).collect();
                     self.prefixes
                         .push(Prefix { path, weight: &prefix.weight * matrix.value(entry) });
                 }

@@ -5,6 +5,7 @@
 
 use super::question::{Finish, Goal, PathQuestion};
 use super::{KnuthEstimate, PathSearch};
+use crate::machine::heartbeat::{pulse_at, pulsing};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -27,7 +28,8 @@ impl<'a, T: TryFrom<BigInt>> ListSearch<'a, T> {
     pub fn new(question: &'a PathQuestion) -> Self {
         let matrix = &question.matrix;
         // An entry too wide for `T` can only be there if no move is to be made.
-        let entries = (0..matrix.len()).map_while(|at| matrix.value(at).try_into().ok()).collect();
+        let entries =
+            pulsing(0..matrix.len()).map_while(|at| matrix.value(at).try_into().ok()).collect();
         Self { question, goal: Goal::new(question), entries, on_path: vec![false; matrix.height()] }
     }
 
@@ -53,7 +55,8 @@ where
         self.mark(path, true);
         let (mut counts, mut stack) = (Vec::new(), Vec::new());
         let mut arrival = Some((path[first], T::one()));
-        loop {
+        for turn in 0.. {
+            pulse_at(turn);
             if let Some((vertex, weight)) = arrival.take() {
                 if counts.len() == stack.len() {
                     counts.push(T::zero());
@@ -101,7 +104,7 @@ where
         self.goal.aim(path[0]);
         self.mark(path, true);
         let is_long = size_of::<T>() > size_of::<i128>();
-        let long_product = OPERATIONS_A_LONG_PRODUCT + question.weight_bits() / BITS_AN_OPERATION;
+        let long_product = OPERATIONS_A_LONG_PRODUCT + question.weight_bits / BITS_AN_OPERATION;
         let visit = OPERATIONS_A_MOVE + if is_long { long_product } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
         let (mut estimate, mut width) =

@@ -15,6 +15,7 @@ mod shape;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plain::{count_plainly, plain_seconds};
 
+use crate::machine::threads;
 use crate::machine::{cost::Cost, rates::rates};
 use crate::matrix::sparse::SparseMatrix;
 use crate::{Options, Plan, Result};
@@ -24,7 +25,6 @@ use front::Front;
 use lists::ListSearch;
 use num_bigint::BigInt;
 use question::PathQuestion;
-use rayon::prelude::*;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -52,7 +52,7 @@ fn search_for(question: &PathQuestion) -> Box<dyn PathSearch + '_> {
         ..=128 if question.unweighted => Box::new(BitSearch::<2>::new(question)),
         ..=256 if question.unweighted => Box::new(BitSearch::<4>::new(question)),
         // No search lasts for 2^60 paths, so sums of such products fit.
-        _ if question.weight_bits() <= 66.0 => Box::new(ListSearch::<i128>::new(question)),
+        _ if question.weight_bits <= 66.0 => Box::new(ListSearch::<i128>::new(question)),
         _ => Box::new(ListSearch::<BigInt>::new(question)),
     }
 }
@@ -109,7 +109,7 @@ pub(crate) fn plan(
         notes: vec![format!(
             "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
         )],
-        digits: 1.0 + path_digits + question.weight_bits() * 2f64.log10(),
+        digits: 1.0 + path_digits + question.weight_bits * 2f64.log10(),
         bytes: (question.matrix.len() + vertices) as f64 * 32.0 * (1.0 + threads)
             + tasks as f64 * 128.0,
         seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
@@ -158,7 +158,8 @@ fn count_from(
         }
     };
     let workers = rayon::current_num_threads().min(tasks.len());
-    let sums: Vec<Vec<BigInt>> = (0..workers).into_par_iter().map(work).collect::<Result<_>>()?;
+    let sums: Vec<Vec<BigInt>> =
+        threads::map(true, workers, work).into_iter().collect::<Result<_>>()?;
     let paths = |moves: usize| match moves.checked_sub(front.shorter.len()) {
         None => front.shorter[moves].clone(),
         Some(further) => sums.iter().filter_map(|sums| sums.get(further)).sum(),

@@ -2,8 +2,8 @@
 //!
 //! A cycle of k moves is a path of k - 1 moves to a predecessor of its root.
 
+use crate::machine::heartbeat::pulse_at;
 use crate::matrix::sparse::{SparseMatrix, Values};
-use num_bigint::BigInt;
 use std::ops::RangeInclusive;
 
 const FAR: u32 = u32::MAX;
@@ -20,6 +20,8 @@ pub(super) struct PathQuestion {
     /// The moves of the shortest and longest paths wanted.
     pub shortest: usize,
     pub longest: usize,
+    /// A bound on the bits in the product of a walk's entries.
+    pub weight_bits: f64,
     /// The moves from each vertex to the nearest in `to`.
     to_end: Vec<u32>,
 }
@@ -61,6 +63,7 @@ impl PathQuestion {
         }
         Self {
             backward: matrix.transposed(),
+            weight_bits: entry_bits(&matrix) * (longest + usize::from(closed)) as f64,
             unweighted: matrix.is_all_ones(),
             to_end: kept.iter().map(|&old| to_end[old]).collect(),
             matrix,
@@ -72,17 +75,6 @@ impl PathQuestion {
         }
     }
 
-    /// A bound on the bits in the product of a walk's entries.
-    pub fn weight_bits(&self) -> f64 {
-        let entry_bits = match self.matrix.values() {
-            Values::Narrow(values) => {
-                (values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(1) as f64).log2()
-            }
-            Values::Wide(values) => values.iter().map(BigInt::bits).max().unwrap_or(0) as f64,
-        };
-        entry_bits * (self.longest + usize::from(self.closed)) as f64
-    }
-
     /// How a path from `root` may finish at `last`.
     #[inline]
     pub fn finish(&self, root: u32, last: u32) -> Finish {
@@ -91,6 +83,19 @@ impl PathQuestion {
         }
         let found = self.matrix.columns(last as usize).binary_search(&root);
         found.map_or(Finish::Never, |at| Finish::By(self.matrix.span(last as usize).start + at))
+    }
+}
+
+/// A bound on the logarithm of the largest entry.
+fn entry_bits(matrix: &SparseMatrix) -> f64 {
+    if matrix.is_all_ones() {
+        return 0.0;
+    }
+    match matrix.values() {
+        Values::Narrow(values) => {
+            (values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(1) as f64).log2()
+        }
+        Values::Wide(_) => matrix.bits() as f64,
     }
 }
 
@@ -153,6 +158,7 @@ impl BreadthFirstSearch {
         sources.for_each(|source| self.reach(source, 0));
         let mut next = 0;
         while let Some(&vertex) = self.reached.get(next) {
+            pulse_at(next);
             let distance = self.distance[vertex as usize];
             if distance as usize >= radius {
                 break;

@@ -8,9 +8,11 @@
 use super::board::{Area, Exits, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::{Move, beam};
+use crate::machine::heartbeat::pulse_at;
+use crate::machine::threads;
 use crate::{Options, Result};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A beam this wide often finds a shortest solution, which saves the last and dearest budget.
 const BEAM_WIDTH: usize = 2048;
@@ -31,7 +33,9 @@ pub(super) fn solve(board: PackedBoard, area: Area, options: &Options) -> Result
         if let Some(moves) = known.take_if(|moves| moves.len() == budget) {
             return Ok(moves);
         }
-        if let Some(moves) = search.within(root.clone(), budget, options)? {
+        if let Some(moves) =
+            options.stoppable("searching", || search.within(root.clone(), budget, options))?
+        {
             return Ok(moves);
         }
         budget += 2;
@@ -63,10 +67,17 @@ impl OptimalSearch {
         let stage = format!("trying {budget} moves");
         for (done, batch) in branches.chunks(batch_size).enumerate() {
             options.progress(&stage, (done * batch_size) as f64 / branches.len() as f64)?;
-            let found = batch.par_iter().with_max_len(1).find_map_first(|Branch { node, path }| {
-                let rest = self.descend(*node, self.exits(*node, path), budget - path.len())?;
+            // The first branch that has a solution wins, however the threads are timed.
+            let first_solved = AtomicUsize::new(usize::MAX);
+            let solve = |at: usize| {
+                let Branch { node, path } = &batch[at];
+                (at < first_solved.load(Relaxed)).then_some(())?;
+                let rest =
+                    self.descend(*node, self.exits(*node, path), budget - path.len(), &mut 0)?;
+                first_solved.fetch_min(at, Relaxed);
                 Some(path.iter().copied().chain(rest.into_iter().rev()).collect())
-            });
+            };
+            let found = threads::map(true, batch.len(), solve).into_iter().flatten().next();
             if found.is_some() {
                 return Ok(found);
             }
@@ -100,14 +111,22 @@ impl OptimalSearch {
     }
 
     /// A solution of `budget` moves, last move first, for a node whose bound is within the budget.
-    fn descend(&self, node: Mirrored, exits: Exits, budget: usize) -> Option<Vec<Move>> {
+    fn descend(
+        &self,
+        node: Mirrored,
+        exits: Exits,
+        budget: usize,
+        visited: &mut usize,
+    ) -> Option<Vec<Move>> {
+        *visited += 1;
+        pulse_at(*visited);
         if budget == 0 {
             return Some(Vec::new());
         }
         for step in exits.passing(|step| self.bound(node.after(step)) < budget) {
             let child = node.after(step);
             let onward = self.area.exits(child.board.blank()).onward_from(step);
-            if let Some(mut moves) = self.descend(child, onward, budget - 1) {
+            if let Some(mut moves) = self.descend(child, onward, budget - 1, visited) {
                 moves.push(step);
                 return Some(moves);
             }

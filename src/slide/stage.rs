@@ -6,7 +6,7 @@
 
 use super::board::{Area, PackedBoard};
 use super::{Move, lazy::get_or_build};
-use rayon::prelude::*;
+use crate::machine::threads;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -68,8 +68,12 @@ impl Stage {
             distance += 1;
             let neighbours =
                 |board: PackedBoard| area.exits(board.blank()).map(move |m| board.after(m));
-            let boards = layer.into_par_iter().with_min_len(BOARDS_A_TASK);
-            layer = boards.flat_map_iter(neighbours).filter(|&b| claim(b, distance)).collect();
+            let parts = Vec::from_iter(layer.chunks(BOARDS_A_TASK));
+            let unseen = |part: usize| {
+                let boards = parts[part].iter().copied().flat_map(neighbours);
+                Vec::from_iter(boards.filter(|&board| claim(board, distance)))
+            };
+            layer = threads::map(true, parts.len(), unseen).concat();
         }
         Self { distances: distances.into_iter().map(AtomicU8::into_inner).collect(), ..stage }
     }

@@ -9,12 +9,11 @@
 
 use super::board::{Area, GROUP_KEYS, beside};
 use crate::machine::simd::vectorize;
-use rayon::prelude::*;
+use crate::machine::threads;
 
 /// A sheet is the placements that differ only in the cells of the group's first two tiles.
 const SHEET: usize = 256;
 const SHEETS: usize = GROUP_KEYS / SHEET;
-const SHEETS_A_TASK: usize = 64;
 /// Where the cells of the other three tiles lie in a sheet's number.
 const FIXED_TILES: [usize; 3] = [0, 4, 8];
 /// The placements that are flooded together.
@@ -54,7 +53,7 @@ impl SweepBuffers {
 
     /// For each placement of the group, the fewest moves of its tiles that lead home.
     pub(super) fn table(&mut self, group: [u8; 5]) -> Box<[u8; GROUP_KEYS]> {
-        self.0.par_iter_mut().for_each(|round| round.sheets.fill([0; SHEET]));
+        threads::for_each(true, &mut self.0, |round| round.sheets.fill([0; SHEET]));
         let [before, after] = &mut self.0;
         let goal = group.iter().rfold(0, |key, &home| key << 4 | usize::from(home));
         let free = group.iter().fold(u16::MAX, |free, home| free ^ 1 << home);
@@ -66,9 +65,8 @@ impl SweepBuffers {
         let mut round = 0;
         while before.grew.contains(&true) {
             round += 1;
-            let sheets =
-                (0..SHEETS, &mut after.sheets, &mut after.grew, &mut table).into_par_iter();
-            sheets.with_min_len(SHEETS_A_TASK).for_each(|(sheet, sets, grew, entries)| {
+            let sheets = after.sheets.iter_mut().zip(&mut after.grew).zip(&mut table).enumerate();
+            threads::for_each(true, sheets, |(sheet, ((sets, grew), entries))| {
                 *grew = vectorize(
                     #[inline(always)]
                     || before.advance(sheet, sets, entries, round),

@@ -166,7 +166,18 @@ impl Walks<'_> {
     fn each_of<T>(&self, per: Per, convert: Convert<T>) -> Result<Vec<(String, T)>> {
         let ends = self.ends(Shape::Each(per))?;
         let counts = self.collect_between(&ends, Shape::Each(per), convert)?;
-        Ok(ends.side(per).labels(self.graph).zip(counts).collect())
+        self.labelled(&ends, per, counts)
+    }
+
+    /// Puts each number of a list beside the label of its vertex.
+    pub(super) fn labelled<T>(
+        &self,
+        ends: &Ends,
+        per: Per,
+        numbers: Vec<T>,
+    ) -> Result<Vec<(String, T)>> {
+        let labels = ends.side(per).labels(self.graph);
+        self.options.stoppable("labelling", || Ok(labels.zip(numbers).collect()))
     }
 
     fn series_each_of<T: Scalar>(&self, per: Per, convert: Convert<T>) -> Result<DMatrix<T>> {

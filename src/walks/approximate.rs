@@ -47,7 +47,7 @@ impl Walks<'_> {
     ) -> Result<Vec<(String, Approximation)>> {
         let ends = self.ends(Shape::Each(per))?;
         let counts = self.approximations(&ends, Shape::Each(per), digits)?;
-        Ok(ends.side(per).labels(self.graph).zip(counts).collect())
+        self.labelled(&ends, per, counts)
     }
 
     /// The same as [`Self::series`], to so many digits.

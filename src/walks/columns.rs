@@ -68,8 +68,10 @@ impl Walks<'_> {
             && !self.closed
             && self.is_a_power(ends, Shape::Each(per));
         let sweeping = self.options.clone().method(Method::Dp);
-        let question =
-            may_sweep.then(|| Question::new(self.system(ends, Shape::Each(per)).0, moves));
+        let question = may_sweep
+            .then(|| self.system(ends, Shape::Each(per)))
+            .transpose()?
+            .map(|(system, _)| Question::new(system, moves));
         let mut sweep =
             |question| fraction::answer(question, &self.scale(ends), notation, &sweeping, sink);
         let is_close = |question: &&Question| {

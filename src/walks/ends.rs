@@ -2,6 +2,7 @@
 
 use super::{Shape, Walks};
 use crate::graph::vector::{Vector, require_within};
+use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::SparseMatrix;
 use crate::{Error, Graph, Number, Rational, Result};
 use num_traits::Zero;
@@ -97,6 +98,10 @@ impl Walks<'_> {
 
     pub(super) fn ends(&self, shape: Shape) -> Result<Ends> {
         self.require_whole_moves(shape)?;
+        self.options.stoppable("planning", || self.choose_ends(shape))
+    }
+
+    fn choose_ends(&self, shape: Shape) -> Result<Ends> {
         // A power is of the matrix alone.
         let own = |vector| Option::filter(vector, |_| !self.is_power);
         let mut from = self.from.side(self.graph, own(self.graph.own_starts()), STARTS)?;
@@ -156,7 +161,7 @@ impl Selection {
             let vector = match own {
                 _ if !self.picks.is_empty() => Vector::ones(self.picked(graph)?),
                 Some(own) => own.clone(),
-                None => Vector::ones((0..size).collect()),
+                None => Vector::ones(pulsing(0..size).collect()),
             };
             return Ok(Side { vector, merged: None });
         };
@@ -185,10 +190,10 @@ impl Selection {
             match pick {
                 Pick::List(list) => finder.resolve(list, true, &mut choose)?,
                 Pick::Labels(labels) => {
-                    labels.iter().try_for_each(|label| finder.require(label).map(&mut choose))?;
+                    pulsing(labels).try_for_each(|label| finder.require(label).map(&mut choose))?;
                 }
                 Pick::Indices(vertices) => {
-                    for &vertex in vertices {
+                    for &vertex in pulsing(vertices) {
                         require_within(vertex, graph.vertex_count())?;
                         choose(vertex);
                     }
@@ -228,7 +233,7 @@ impl Side {
         &'a self,
         graph: &'a Graph,
     ) -> impl Iterator<Item = String> + Clone + 'a {
-        (0..self.len()).map(|line| match self.merged {
+        (0..self.len()).inspect(|&line| pulse_at(line)).map(|line| match self.merged {
             Some(label) => label.to_owned(),
             None => graph.label(self.vector.vertices[line]).into_owned(),
         })

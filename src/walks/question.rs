@@ -76,7 +76,11 @@ impl Walks<'_> {
     }
 
     /// The matrix, seeds and probes that give an answer of this shape, and whether its table is turned.
-    pub(super) fn system(&self, ends: &Ends, shape: Shape) -> (System, bool) {
+    pub(super) fn system(&self, ends: &Ends, shape: Shape) -> Result<(System, bool)> {
+        self.options.stoppable("planning", || Ok(self.build_system(ends, shape)))
+    }
+
+    fn build_system(&self, ends: &Ends, shape: Shape) -> (System, bool) {
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
         let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
         let backward = |seeds, probes, pairing| System::new(matrix.clone(), seeds, probes, pairing);
@@ -96,7 +100,7 @@ impl Walks<'_> {
                 backward(each(to), each(from), Pairing::Total)
             }
             Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
-            Shape::SeriesEach(per) => return self.system(ends, Shape::Each(per)),
+            Shape::SeriesEach(per) => return self.build_system(ends, Shape::Each(per)),
             Shape::Each(Per::Start) => backward(any(to), each(from), Pairing::Every),
             Shape::Each(Per::End) => forward(any(from), each(to)),
             Shape::Table if is_turned => backward(each(to), each(from), Pairing::Every),
@@ -164,9 +168,8 @@ impl Walks<'_> {
 
     /// The question for the engine, and whether its table comes out by columns.
     pub(super) fn question(&self, ends: &Ends, shape: Shape) -> Result<(Question, bool)> {
-        let (moves, planning) =
-            (self.checked_moves(shape)?, Progress::unmeasured(&self.options, "planning"));
-        let (system, is_turned) = planning.meanwhile(|| self.system(ends, shape))?;
+        let moves = self.checked_moves(shape)?;
+        let (system, is_turned) = self.system(ends, shape)?;
         Ok((Question::new(system, moves), is_turned))
     }
 
@@ -176,7 +179,7 @@ impl Walks<'_> {
     /// under a modulus, which must be a prime that fits a word.
     pub(crate) fn scaled_sequence(&self) -> Result<(Sequence, Scale)> {
         let ends = self.ends(Shape::Series)?;
-        let ((system, _), scale) = (self.system(&ends, Shape::Series), self.scale(&ends));
+        let ((system, _), scale) = (self.system(&ends, Shape::Series)?, self.scale(&ends));
         let first = if self.lengths.is_some() { self.range()?.0 } else { BigUint::ZERO };
         if let Some(modulus) = self.options.checked_modulus()?.filter(|_| !scale.is_one()) {
             return Ok((self.sequence_of(scale.divide(&system, modulus)?, first)?, Scale::one()));

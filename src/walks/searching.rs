@@ -4,6 +4,7 @@ use super::ends::{Ends, Side};
 use super::{Per, Shape, Walks};
 use crate::engine::Checksum;
 use crate::fraction::{self, Fraction, FractionSink};
+use crate::machine::heartbeat::pulsing;
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Exponents, Sink};
@@ -38,12 +39,16 @@ impl Walks<'_> {
                 "self-avoiding walks are no power of a matrix: leave out `Options::method`",
             ));
         }
-        let searches = Searches::new(self, ends, shape, moves, options);
+        let (searches, plan) = options.stoppable("planning", || {
+            let searches = Searches::new(self, ends, shape, moves, options);
+            let plan = searches.plan();
+            Ok((searches, plan))
+        })?;
         let way_out = match options.verify {
             true => "ask for fewer moves or a smaller graph, or leave out `Options::verify`",
             false => "ask for fewer moves or a smaller graph, or leave out `Walks::self_avoiding`",
         };
-        options.admit(&searches.plan(), way_out)?;
+        options.admit(&plan, way_out)?;
 
         let compute =
             |sink: &mut Sink<'_>| options.timed("search and write", || searches.run(sink));
@@ -70,7 +75,7 @@ type WeightedVertices = Vec<(BigInt, Vec<usize>)>;
 fn groups(side: &Side, is_listed: bool) -> Vec<WeightedVertices> {
     let vector = &side.vector;
     let weighted =
-        vector.vertices.iter().enumerate().map(|(at, &vertex)| (vector.numerator(at), vertex));
+        pulsing(&vector.vertices).enumerate().map(|(at, &vertex)| (vector.numerator(at), vertex));
     if is_listed && side.merged.is_none() {
         return weighted.map(|(weight, vertex)| vec![(weight, vec![vertex])]).collect();
     }

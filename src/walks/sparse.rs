@@ -32,7 +32,8 @@ impl Walks<'_> {
     ) -> Result<()> {
         let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
         let free_bytes = self.options.memory_limit();
-        let mut writer = SparseTableWriter::new(format, labels, self.summary, free_bytes, out)?;
+        let writer = || SparseTableWriter::new(format, labels, self.summary, free_bytes, out);
+        let mut writer = self.options.stoppable("labelling", writer)?;
         let (entries, width) = (ends.from.len() as f64 * ends.to.len() as f64, ends.to.len());
         if self.significant_digits.is_some() || (self.summary && entries <= MAX_SUMMARISED_ZEROS) {
             loop {
@@ -120,7 +121,7 @@ impl Walks<'_> {
                 take(TablePart::Entry(place / width, place % width, count))
             });
         }
-        let system = self.system(ends, Shape::Table).0;
+        let system = self.system(ends, Shape::Table)?.0;
         if scale.is_one() || modulus.is_some() {
             let system =
                 modulus.map_or(Ok(system.clone()), |modulus| scale.divide(&system, modulus))?;

@@ -8,6 +8,7 @@
 use super::residues::PlainResidues;
 use super::vectors::{ResidueVector, VectorSum, dot, rows_of, transposed};
 use crate::Options;
+use crate::machine::heartbeat::pulsing;
 use crate::matrix::system::{Pairing, System};
 use num_traits::Zero;
 
@@ -37,7 +38,8 @@ impl<E: Clone + Default> Mixing<E> {
             if items > trials { ring.random() } else { ring.of_word((item == at).into()) }
         };
         let combinations = items.min(trials);
-        let weights = (0..items).map(|item| (0..combinations).map(|at| weight(item, at)).collect());
+        let weights =
+            pulsing(0..items).map(|item| (0..combinations).map(|at| weight(item, at)).collect());
         Self { weights: weights.collect(), combinations }
     }
 
@@ -155,6 +157,18 @@ impl<'a, R: PlainResidues> Folded<'a, R> {
             vec![R::Sum::default(); self.width()],
         );
         Tally { folded: self, place: (0, 0), row, block }
+    }
+}
+
+/// Each row is a block of memory, and freeing millions would hold up a cancellation.
+impl<R: PlainResidues> Drop for Folded<'_, R> {
+    fn drop(&mut self) {
+        const MANY_ROWS: usize = 100_000;
+        if self.size() >= MANY_ROWS {
+            let lists = [&mut self.forward, &mut self.backward, &mut self.seeds, &mut self.probes];
+            let lists = lists.map(std::mem::take);
+            rayon::spawn(move || drop(lists));
+        }
     }
 }
 

@@ -75,10 +75,10 @@ fn checked(
     compute: impl FnOnce(&mut NumberCheck<'_>) -> Result<()>,
 ) -> Result<()> {
     let modulus = modulus_for(ready.options);
-    match modulus.to_u64() {
+    ready.options.stoppable("verifying", || match modulus.to_u64() {
         Some(word) => answer_in(&WordModulus(word), ready, compute),
         None => answer_in(&WideModulus(modulus), ready, compute),
-    }
+    })
 }
 
 /// Proves again, on the matrix as given, the recurrence that the engine has found.

@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 
 /// The integers modulo a number. Zero is `Element::default()`.
 pub(super) trait PlainResidues: Sync {
-    type Element: Clone + Default + PartialEq + Send + Sync;
+    type Element: Clone + Default + PartialEq + Send + Sync + 'static;
     /// A sum of products that is not reduced yet.
     type Sum: Clone + Default + Send;
 

@@ -2,6 +2,7 @@
 
 use super::residues::PlainResidues;
 use crate::Result;
+use crate::machine::heartbeat::pulsing;
 use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
 use crate::progress::Progress;
@@ -13,6 +14,7 @@ pub(super) type ResidueVector<R> = Vec<(usize, <R as PlainResidues>::Element)>;
 
 pub(super) fn rows_of<R: PlainResidues>(ring: &R, matrix: &SparseMatrix) -> Vec<ResidueVector<R>> {
     let row = |row: usize| {
+        matrix.pulse(row);
         let entries =
             matrix.row(row).map(|(column, entry)| (column, ring.of(&matrix.value(entry))));
         entries.filter(|(_, value)| *value != R::Element::default()).collect()
@@ -23,7 +25,7 @@ pub(super) fn rows_of<R: PlainResidues>(ring: &R, matrix: &SparseMatrix) -> Vec<
 /// The columns of a square matrix.
 pub(super) fn transposed<E: Clone>(rows: &[Vec<(usize, E)>]) -> Vec<Vec<(usize, E)>> {
     let mut columns = vec![Vec::new(); rows.len()];
-    for (row, entries) in rows.iter().enumerate() {
+    for (row, entries) in pulsing(rows).enumerate() {
         entries.iter().for_each(|(column, value)| columns[*column].push((row, value.clone())));
     }
     columns
@@ -73,7 +75,7 @@ impl<'a, R: PlainResidues> VectorSum<'a, R> {
     where
         R::Element: 'v,
     {
-        for (factor, vector) in terms {
+        for (factor, vector) in pulsing(terms) {
             for (at, value) in vector {
                 if !self.is_touched[*at] {
                     self.is_touched[*at] = true;
@@ -90,7 +92,7 @@ impl<'a, R: PlainResidues> VectorSum<'a, R> {
         } else {
             self.touched.sort_unstable();
         }
-        let entries = self.touched.drain(..).map(|at| {
+        let entries = pulsing(self.touched.drain(..)).map(|at| {
             self.is_touched[at] = false;
             (at, self.ring.reduce(take(&mut self.sums[at])))
         });

@@ -16,7 +16,7 @@ use crate::machine::cost::Cost;
 use crate::machine::threads;
 use crate::polynomial::lift::most_bits;
 use crate::report::span;
-use crate::{Format, Plan, Rational, Result};
+use crate::{Format, Options, Plan, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use serde_json::Value;
@@ -58,14 +58,17 @@ impl Formula {
             roots: with_roots.map(RootFormulas::of).transpose()?,
             notation: Dialect::of(format),
         };
-        match format {
-            Format::Json => page.json(&mut out)?,
-            Format::Gp | Format::Mathematica | Format::Sympy => page.program(&mut out)?,
-            Format::Latex => page.latex(&mut out)?,
-            Format::Oeis => page.oeis(&mut out)?,
-            _ => page.text(&mut out)?,
-        }
-        Ok(())
+        let out = &mut Waiting { out: &mut out, options };
+        options.stoppable("writing", || {
+            match format {
+                Format::Json => page.json(out)?,
+                Format::Gp | Format::Mathematica | Format::Sympy => page.program(out)?,
+                Format::Latex => page.latex(out)?,
+                Format::Oeis => page.oeis(out)?,
+                _ => page.text(out)?,
+            }
+            Ok(())
+        })
     }
 
     fn plan(&self, analysis: Option<&Analysis<'_>>) -> Plan {
@@ -114,6 +117,22 @@ impl RootFormulas {
             closed_form: options.timed("closed form", || analysis.closed_form())?,
             asymptotic: options.timed("asymptotic form", || analysis.asymptotic())?,
         })
+    }
+}
+
+/// The caller's writer, for use within stoppable work.
+struct Waiting<'a> {
+    out: &'a mut dyn Write,
+    options: &'a Options,
+}
+
+impl Write for Waiting<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.options.waiting(|| self.out.write(bytes))
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.options.waiting(|| self.out.flush())
     }
 }
 

@@ -7,6 +7,7 @@ use super::Board;
 use super::piece::PieceStep;
 use crate::Result;
 use crate::graph::limits;
+use crate::machine::heartbeat::pulse;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const GAP: u32 = u32::MAX;
@@ -63,6 +64,7 @@ impl Board {
         let mut triplets = Triplets::default();
         let (mut place, mut targets) = (vec![0; space.sides.len()], Vec::new());
         for vertex in 0..count {
+            pulse(vertex * steps.len()..(vertex + 1) * steps.len());
             let start = self.cell(vertex) as isize;
             space.locate(start, &mut place);
             if !self.piece.slides && space.is_inside(&place, reach) {

@@ -6,6 +6,7 @@
 use crate::graph::Graph;
 use crate::graph::explore::Arc;
 use crate::graph::limits::MAX_ARCS;
+use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::{SparseMatrix, Triplets, Values};
 use crate::progress::Progress;
 use crate::report::rough;
@@ -41,12 +42,12 @@ impl Layers {
         let is_useful = leading_to(ends, columns.len(), arcs);
         let mut sizes = vec![0; width];
         let mut places = vec![0; columns.len()];
-        for state in (0..columns.len()).filter(|&state| state == 0 || is_useful[state]) {
+        for state in pulsing(0..columns.len()).filter(|&state| state == 0 || is_useful[state]) {
             places[state] = sizes[columns[state]];
             sizes[columns[state]] += 1;
         }
         let mut steps = vec![Triplets::default(); width];
-        for arc in arcs.iter().filter(|arc| is_useful[arc.to as usize]) {
+        for arc in pulsing(arcs).filter(|arc| is_useful[arc.to as usize]) {
             let (from, to) = (arc.from as usize, arc.to as usize);
             steps[columns[from]].push(places[from], places[to], arc.tag.into());
         }
@@ -103,11 +104,12 @@ impl Layers {
 /// Which of `count` states have a route to one of the `ends`.
 fn leading_to(ends: &[usize], count: usize, arcs: &[Arc]) -> Vec<bool> {
     let mut reversed = Triplets::default();
-    arcs.iter().for_each(|arc| reversed.push(arc.to as usize, arc.from as usize, 1));
+    pulsing(arcs).for_each(|arc| reversed.push(arc.to as usize, arc.from as usize, 1));
     let predecessors = reversed.build(count, count);
     let (mut is_useful, mut waiting) = (vec![false; count], ends.to_vec());
     ends.iter().for_each(|&end| is_useful[end] = true);
     while let Some(state) = waiting.pop() {
+        predecessors.pulse(state);
         for (earlier, _) in predecessors.row(state) {
             if !std::mem::replace(&mut is_useful[earlier], true) {
                 waiting.push(earlier);

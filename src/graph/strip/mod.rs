@@ -11,6 +11,7 @@ pub(super) use bits::Bits;
 
 use super::Graph;
 use super::explore::Exploration;
+use crate::machine::heartbeat::pulsing;
 use crate::{Error, Options, Result};
 use layers::Layers;
 use smallvec::SmallVec;
@@ -74,13 +75,16 @@ pub(super) fn graph<R: Rule>(
     };
     let accept =
         |(column, state): &(usize, R::State)| Ok::<_, Error>(*column == 0 && rule.accepts(state));
-    let found = Exploration::within(options).run((0, rule.start()), successors, accept)?;
-    let columns: Vec<usize> = found.states.into_iter().map(|(column, _)| column).collect();
-    let layers = Layers::of(width, &columns, &found.arcs, &found.ends, options)?;
-    drop(found.arcs);
-    match pace {
-        Pace::Fastest => layers.fused_where_it_pays(options),
-        Pace::WholeRows => layers.fused_into_one(options),
-    }
-    .map(Layers::into_graph)
+    options.stoppable("exploring", || {
+        let found = Exploration::within(options).run((0, rule.start()), successors, accept)?;
+        let columns: Vec<usize> =
+            pulsing(found.states.into_items()).map(|(column, _)| column).collect();
+        let layers = Layers::of(width, &columns, &found.arcs, &found.ends, options)?;
+        drop(found.arcs);
+        match pace {
+            Pace::Fastest => layers.fused_where_it_pays(options),
+            Pace::WholeRows => layers.fused_into_one(options),
+        }
+        .map(Layers::into_graph)
+    })
 }

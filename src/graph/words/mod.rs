@@ -126,7 +126,8 @@ impl Words {
                  describe it with `Words::avoid` and `Words::contain`",
             ));
         }
-        strip::graph(&self.conditions()?, width, pace, &self.options)
+        let conditions = self.options.stoppable("exploring", || self.conditions())?;
+        strip::graph(&conditions, width, pace, &self.options)
     }
 
     fn conditions(&self) -> Result<WordConditions> {

@@ -1,6 +1,7 @@
 //! Dense matrices of residues, cut into upright strips that each stay in the first cache.
 
 use super::ModularScalars;
+use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
@@ -34,6 +35,7 @@ impl<R: ModularScalars> Strips<R> {
     ) -> Self {
         let mut matrix = Self::zero(height, width);
         for (index, strip) in matrix.strips_mut().enumerate() {
+            pulse(index * strip.len()..(index + 1) * strip.len());
             for (row, cells) in strip.chunks_mut(R::WIDTH).enumerate() {
                 let columns = index * R::WIDTH..width;
                 cells.iter_mut().zip(columns).for_each(|(cell, column)| *cell = entry(row, column));

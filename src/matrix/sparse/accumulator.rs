@@ -3,6 +3,7 @@
 
 use super::rows::{NewRows, Row, Rows};
 use super::scalars::{Scalars, Stop};
+use crate::machine::heartbeat::pulse;
 use std::mem::take;
 
 /// The memory for each place, beside its value.
@@ -90,7 +91,9 @@ impl<'s, S: Scalars> Accumulator<'s, S> {
             change(&mut sums[place as usize], at)?;
         }
         self.len = len;
+        let before = self.work;
         self.work += WORK_A_ROW + places.len() as u64;
+        pulse(before as usize..self.work as usize);
         Ok(())
     }
 

@@ -4,7 +4,7 @@
 //! any power is index arithmetic.
 
 use super::SparseMatrix;
-use crate::machine::heartbeat;
+use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::progress::{Interrupted, Progress};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -32,7 +32,7 @@ impl Map {
     /// For a matrix that [fits](Self::fits).
     pub(crate) fn of(matrix: &SparseMatrix) -> Self {
         let image = |row: usize| matrix.columns(row).first().copied().unwrap_or(NOWHERE);
-        Self((0..matrix.height()).map(image).collect())
+        Self(pulsing(0..matrix.height()).map(image).collect())
     }
 
     pub(crate) fn into_matrix(self) -> SparseMatrix {
@@ -57,7 +57,7 @@ impl Map {
     /// That is one on a cycle, and zero elsewhere.
     fn tails(&self) -> (Vec<u32>, Vec<u32>) {
         let mut arriving = vec![0u32; self.0.len()];
-        for &image in &self.0 {
+        for &image in pulsing(&self.0) {
             if let Some(count) = arriving.get_mut(image as usize) {
                 *count += 1;
             }
@@ -70,7 +70,7 @@ impl Map {
             found += usize::from(count == 0);
         }
         while done < found {
-            heartbeat::pulse(done..done + 1);
+            pulse_at(done);
             let image = self.0[tails[done] as usize];
             if let Some(count) = arriving.get_mut(image as usize) {
                 *count -= 1;
@@ -86,7 +86,7 @@ impl Map {
     /// How many moves each vertex can make, or `u32::MAX` if there is no end to them.
     pub(crate) fn lifetimes(&self) -> Vec<u32> {
         let mut lifetimes = vec![u32::MAX; self.0.len()];
-        for &vertex in self.tails().0.iter().rev() {
+        for &vertex in pulsing(self.tails().0.iter().rev()) {
             let of_image = lifetimes.get(self.0[vertex as usize] as usize);
             lifetimes[vertex as usize] = of_image.map_or(0, |moves| moves.saturating_add(1));
         }
@@ -104,7 +104,7 @@ impl Map {
     fn power_by_doubling(&self, n: usize, progress: Progress<'_>) -> Result<Self, Interrupted> {
         let follow = |first: &[u32], then: &[u32], both: &mut Vec<u32>| {
             both.clear();
-            both.extend(first.iter().map(|&via| *then.get(via as usize).unwrap_or(&NOWHERE)));
+            both.extend(pulsing(first).map(|&via| *then.get(via as usize).unwrap_or(&NOWHERE)));
         };
         let Some(bits) = n.checked_ilog2() else {
             return Ok(Self((0..self.0.len() as u32).collect()));
@@ -129,6 +129,7 @@ impl Map {
         cycle.clear();
         let mut next = start;
         loop {
+            pulse_at(cycle.len());
             cycle.push(next);
             next = match leaps.zip(cycle.len().checked_sub(LEAP)) {
                 Some((leaps, earlier)) => leaps.0[cycle[earlier] as usize],
@@ -148,14 +149,14 @@ impl Map {
         n: &BigUint,
         progress: Progress<'_>,
     ) -> Result<Self, Interrupted> {
-        let (size, (tails, mut is_waiting)) = (self.0.len(), progress.during(|| self.tails())?);
+        let (size, (tails, mut is_waiting)) = (self.0.len(), self.tails());
         let (mut power, mut behind) = (vec![NOWHERE; size], vec![0; size]);
         let (mut cycle, mut turns) = (Vec::new(), FxHashMap::default());
         let has_long_cycles = size - tails.len() >= LEAPS_FROM_VERTICES.max(size / LEAP);
         let leaps = has_long_cycles.then(|| self.power_by_doubling(LEAP, progress.part(0.0, 0.3)));
         let leaps = leaps.transpose()?;
         progress.report(0.3)?;
-        for start in 0..size {
+        for start in pulsing(0..size) {
             if is_waiting[start] == 0 {
                 continue;
             }
@@ -164,7 +165,7 @@ impl Map {
                 (n % cycle.len()).to_usize().expect("a remainder is under its divisor")
             });
             let (ends, mut previous) = (cycle[turn..].iter().chain(&cycle), cycle[cycle.len() - 1]);
-            for (&vertex, &end) in cycle.iter().zip(ends) {
+            for (&vertex, &end) in pulsing(cycle.iter().zip(ends)) {
                 (power[vertex as usize], is_waiting[vertex as usize]) = (end, 0);
                 if !tails.is_empty() {
                     behind[vertex as usize] = std::mem::replace(&mut previous, vertex);
@@ -172,7 +173,7 @@ impl Map {
             }
         }
         progress.report(0.7)?;
-        for &vertex in tails.iter().rev() {
+        for &vertex in pulsing(tails.iter().rev()) {
             let of_image = power.get(self.0[vertex as usize] as usize).unwrap_or(&NOWHERE);
             power[vertex as usize] = *behind.get(*of_image as usize).unwrap_or(&NOWHERE);
         }

@@ -17,7 +17,7 @@ use num_traits::ToPrimitive;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
-use triplets::Places;
+use triplets::places_in;
 
 /// The values of a matrix's stored entries: machine words until one does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +34,7 @@ impl Values {
     }
 
     fn picked(&self, entries: impl Iterator<Item = usize>) -> Self {
+        let entries = heartbeat::pulsing(entries);
         match self {
             Self::Narrow(values) => Self::Narrow(entries.map(|entry| values[entry]).collect()),
             Self::Wide(values) => Self::of(entries.map(|entry| values[entry].clone()).collect()),
@@ -109,7 +110,7 @@ impl SparseMatrix {
     }
 
     pub(crate) fn identity(size: usize) -> Self {
-        Self::new(size, (0..=size).collect(), (0..size as u32).collect(), None)
+        Self::new(size, heartbeat::pulsing(0..=size).collect(), (0..size as u32).collect(), None)
     }
 
     /// The square matrix with a one for each bit that is set in a row.
@@ -131,7 +132,7 @@ impl SparseMatrix {
 
     /// A row for each of `columns`, with a one there.
     pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
-        let starts = (0..=columns.len()).collect();
+        let starts = heartbeat::pulsing(0..=columns.len()).collect();
         Self::new(width, starts, columns.iter().map(|&column| column as u32).collect(), None)
     }
 
@@ -172,7 +173,11 @@ impl SparseMatrix {
     /// A matrix of ones stores them only from the first call on.
     #[inline]
     pub(crate) fn values(&self) -> &Values {
-        let ones = || self.0.ones.get_or_init(|| Values::Narrow(vec![1; self.len()]));
+        let ones = || {
+            self.0.ones.get_or_init(|| {
+                Values::Narrow(heartbeat::pulsing(0..self.len()).map(|_| 1).collect())
+            })
+        };
         self.0.values.as_ref().unwrap_or_else(ones)
     }
 
@@ -207,7 +212,13 @@ impl SparseMatrix {
     /// Lets a long pass over the rows be cancelled at this one.
     #[inline(always)]
     pub(crate) fn pulse(&self, row: usize) {
-        heartbeat::pulse(self.span(row));
+        let entries = self.span(row);
+        heartbeat::pulse(entries.start + row..entries.end + row + 1);
+    }
+
+    /// Where each row's entries lie, for a long pass that may be cancelled.
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Range<usize>> + '_ {
+        (0..self.height()).inspect(|&row| self.pulse(row)).map(|row| self.span(row))
     }
 
     /// Every row and column that holds a value, with that value's index.
@@ -219,7 +230,7 @@ impl SparseMatrix {
 
     /// The most entries in one row.
     pub(crate) fn longest_row(&self) -> usize {
-        self.0.starts.windows(2).map(|ends| ends[1] - ends[0]).max().unwrap_or(0)
+        self.spans().map(|span| span.len()).max().unwrap_or(0)
     }
 
     /// The row that an entry lies in.
@@ -229,7 +240,7 @@ impl SparseMatrix {
 
     /// The first column of each row, unless the row is empty.
     pub(crate) fn first_columns(&self) -> impl Iterator<Item = Option<usize>> + '_ {
-        (0..self.height()).map(|row| self.columns(row).first().map(|&column| column as usize))
+        self.spans().map(|span| self.0.columns[span].first().map(|&column| column as usize))
     }
 
     pub(crate) fn is_identity(&self) -> bool {
@@ -307,7 +318,8 @@ impl SparseMatrix {
     pub(crate) fn transposed_in_order(&self, order: &[u32]) -> Self {
         let mut places = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
-        let columns = Vec::from_iter(self.0.columns.iter().map(|&column| places[column as usize]));
+        let columns = heartbeat::pulsing(&self.0.columns).map(|&column| places[column as usize]);
+        let columns = Vec::from_iter(columns);
         let storage = self.transposed_with(order.iter().map(|&row| row as usize), &columns);
         Self(Arc::new(SparseStorage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))
     }
@@ -320,7 +332,7 @@ impl SparseMatrix {
     ) -> SparseStorage {
         let mut columns = vec![0; self.len()];
         let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
-        let mut places = Places::new(self.width(), old_columns);
+        let mut places = places_in(self.width(), old_columns);
         for (row, column) in rows.zip(0..) {
             self.pulse(row);
             for entry in self.span(row) {
@@ -366,6 +378,7 @@ impl SparseMatrix {
     ) -> Self {
         let (mut starts, mut columns, mut kept) = (vec![0], Vec::new(), Vec::new());
         for &row in rows {
+            self.pulse(row as usize);
             for (column, entry) in self.row(row as usize) {
                 if let Some(place) = place(column) {
                     columns.push(place as u32);

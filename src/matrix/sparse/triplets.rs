@@ -1,7 +1,8 @@
 //! Building a sparse matrix from entries in any order.
 
 use super::{SparseMatrix, Values};
-use crate::machine::heartbeat;
+use crate::machine::heartbeat::{self, pulsing};
+use crate::machine::sort::Places;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use std::mem::replace;
@@ -61,7 +62,7 @@ impl Triplets {
         let is_in_order = self.is_in_order();
         if self.values.is_empty() {
             if is_in_order {
-                let starts = Places::new(height, &self.rows).into_starts_unused();
+                let starts = places_in(height, &self.rows).into_starts_unused();
                 return SparseMatrix::new(width, starts, self.columns, None);
             }
             if let Some((starts, columns)) = self.sorted_without_repeats(height) {
@@ -71,7 +72,7 @@ impl Triplets {
         self.store_ones();
         let Self { rows, columns, values, wide } = self;
         if is_in_order && !values.contains(&0) {
-            let starts = Places::new(height, &rows).into_starts_unused();
+            let starts = places_in(height, &rows).into_starts_unused();
             return SparseMatrix::new(width, starts, columns, Some(Values::Narrow(values)));
         }
         if wide.is_empty()
@@ -98,8 +99,8 @@ impl Triplets {
 
     /// Where each row starts, and the columns in order. It is `None` if a place is listed twice.
     fn sorted_without_repeats(&self, height: usize) -> Option<(Vec<usize>, Vec<u32>)> {
-        let (mut places, mut columns) = (Places::new(height, &self.rows), vec![0; self.rows.len()]);
-        for (&row, &column) in self.rows.iter().zip(&self.columns) {
+        let (mut places, mut columns) = (places_in(height, &self.rows), vec![0; self.rows.len()]);
+        for (&row, &column) in pulsing(self.rows.iter().zip(&self.columns)) {
             columns[places.next_in(row as usize)] = column;
         }
         let starts = places.into_starts();
@@ -113,38 +114,9 @@ impl Triplets {
     }
 }
 
-/// Hands out the places of a counting sort.
-pub(super) struct Places(Vec<usize>);
-
-impl Places {
-    pub(super) fn new(height: usize, rows: &[u32]) -> Self {
-        let mut starts = vec![0; height + 2];
-        rows.iter().for_each(|&row| starts[row as usize + 2] += 1);
-        let mut sum = 0;
-        for start in &mut starts {
-            sum += *start;
-            *start = sum;
-        }
-        Self(starts)
-    }
-
-    #[inline]
-    pub(super) fn next_in(&mut self, row: usize) -> usize {
-        self.0[row + 1] += 1;
-        self.0[row + 1] - 1
-    }
-
-    /// Where each row starts, once every place is handed out.
-    pub(super) fn into_starts(mut self) -> Vec<usize> {
-        self.0.pop();
-        self.0
-    }
-
-    /// Where each row starts, if no place was handed out.
-    fn into_starts_unused(mut self) -> Vec<usize> {
-        self.0.remove(0);
-        self.0
-    }
+/// The places of a counting sort of entries that lie in these rows.
+pub(super) fn places_in(height: usize, rows: &[u32]) -> Places {
+    Places::new(height, rows.iter().map(|&row| row as usize))
 }
 
 /// A counting sort by row, then a merge within each row. It is `None` if `add` overflows.
@@ -155,9 +127,9 @@ fn compress<T: Clone + Zero>(
     height: usize,
     add: impl Fn(T, T) -> Option<T>,
 ) -> Option<(Vec<usize>, Vec<u32>, Vec<T>)> {
-    let mut places = Places::new(height, rows);
+    let mut places = places_in(height, rows);
     let (mut columns, mut values) = (vec![0; rows.len()], vec![T::zero(); rows.len()]);
-    for ((&row, &column), value) in rows.iter().zip(listed_columns).zip(listed_values) {
+    for ((&row, &column), value) in pulsing(rows.iter().zip(listed_columns).zip(listed_values)) {
         let place = places.next_in(row as usize);
         (columns[place], values[place]) = (column, value);
     }

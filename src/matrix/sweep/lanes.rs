@@ -6,6 +6,7 @@
 
 use crate::machine::buffer::Scratch;
 use crate::machine::fault::{self, FaultLayer};
+use crate::machine::heartbeat::{pulse, pulsing};
 use crate::machine::simd::{Lanes, MAX_LANES, nearest_quotient, on_simd, vectorize};
 use crate::machine::threads;
 use crate::machine::tuning::STEP_TASK_VALUES;
@@ -131,7 +132,9 @@ impl LaneBlock {
         }
         let (old, new) = (self.stride, stride_for(limbs * self.vectors));
         let target = room(&mut self.spare, self.vertices * new);
-        for (target, source) in target.chunks_exact_mut(new).zip(self.values.values().chunks(old)) {
+        for (target, source) in
+            pulsing(target.chunks_exact_mut(new).zip(self.values.values().chunks(old)))
+        {
             target[..old].copy_from_slice(source);
             target[old..].fill(0.0);
         }
@@ -152,6 +155,7 @@ impl LaneBlock {
             self.widen(self.limbs() + 1);
         }
         let len = self.vertices * self.stride;
+        pulse(0..len);
         let (source, target) = (&self.values.values()[..len], room(&mut self.spare, len));
         let (shift, reciprocal) = (if carries { self.vectors } else { len }, 1.0 / base);
         vectorize(
@@ -161,10 +165,14 @@ impl LaneBlock {
                 for (target, value) in lowest.iter_mut().zip(source) {
                     *target = nearest_quotient(*value, reciprocal).mul_add(-base, *value);
                 }
-                for ((target, value), below) in higher.iter_mut().zip(&source[shift..]).zip(source)
-                {
-                    let kept = nearest_quotient(*value, reciprocal).mul_add(-base, *value);
-                    *target = kept + nearest_quotient(*below, reciprocal);
+                for (piece, target) in higher.chunks_mut(STEP_TASK_VALUES).enumerate() {
+                    let start = piece * STEP_TASK_VALUES;
+                    pulse(start..start + target.len());
+                    let (values, below) = (&source[shift + start..], &source[start..]);
+                    for ((target, value), below) in target.iter_mut().zip(values).zip(below) {
+                        let kept = nearest_quotient(*value, reciprocal).mul_add(-base, *value);
+                        *target = kept + nearest_quotient(*below, reciprocal);
+                    }
                 }
             },
         );

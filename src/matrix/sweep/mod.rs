@@ -9,6 +9,7 @@ pub(crate) mod two_sided;
 
 pub(crate) use lanes::has_room;
 
+use crate::machine::heartbeat::{pulse, pulse_at, pulsing};
 use crate::machine::threads;
 use crate::machine::tuning::THREADS_FROM_TERMS;
 use crate::matrix::sparse::{SparseMatrix, Values};
@@ -40,12 +41,12 @@ impl<'a, R: Ring> Stepper<'a, R> {
             else {
                 return None;
             };
-            let doubles = || values.iter().map(|value| balanced(*value, packing)).collect();
+            let doubles = || pulsing(values).map(|value| balanced(*value, packing)).collect();
             has_room(packing, growth).then(|| Weights::Doubles(packing, doubles(), growth))
         });
         let weights = fast.unwrap_or_else(|| {
             Weights::Elements(
-                (0..matrix.len()).map(|entry| entry_of(ring, matrix, entry)).collect(),
+                pulsing(0..matrix.len()).map(|entry| entry_of(ring, matrix, entry)).collect(),
             )
         });
         Self { ring, matrix, layers, advance: 1, weights }
@@ -105,10 +106,9 @@ pub(crate) fn row_sum(matrix: &SparseMatrix, packing: Packing) -> f64 {
     let (Values::Narrow(values), true) = (matrix.values(), has_room(packing, 1.0)) else {
         return f64::INFINITY;
     };
-    let sum = |row: usize| {
-        values[matrix.span(row)].iter().map(|value| balanced(*value, packing).abs()).sum()
-    };
-    (0..matrix.height()).map(sum).fold(1.0, f64::max)
+    let sum =
+        |span: Range<usize>| values[span].iter().map(|value| balanced(*value, packing).abs()).sum();
+    matrix.spans().map(sum).fold(1.0, f64::max)
 }
 
 /// One stored value of a matrix, in a ring.
@@ -190,6 +190,7 @@ impl<R: Ring> Sweep<'_, R> {
         }
         for (vector, row) in rows.enumerate() {
             for (vertex, entry) in seeds.row(row).filter(|(vertex, _)| live.contains(vertex)) {
+                pulse_at(entry);
                 let (vertex, weight) = (vertex - live.start, entry_of(ring, seeds, entry));
                 match &mut self.state {
                     SweepState::Lanes(block) => {
@@ -239,7 +240,8 @@ impl<R: Ring> Sweep<'_, R> {
         seeds: Range<usize>,
     ) -> impl Iterator<Item = R::Element> + 's {
         seeds.enumerate().flat_map(move |(vector, seed)| {
-            system.probes_of(seed).map(move |probe| self.probe(&system.probes, probe, vector))
+            pulsing(system.probes_of(seed))
+                .map(move |probe| self.probe(&system.probes, probe, vector))
         })
     }
 
@@ -273,6 +275,7 @@ impl<R: Ring> Sweep<'_, R> {
 
 /// A whole matrix in a ring.
 pub(crate) fn dense<R: Ring>(ring: &R, matrix: &SparseMatrix) -> nalgebra::DMatrix<R::Element> {
+    pulse(0..matrix.height() * matrix.width());
     let mut dense =
         nalgebra::DMatrix::from_element(matrix.height(), matrix.width(), R::Element::default());
     for (row, column, entry) in matrix.entries() {

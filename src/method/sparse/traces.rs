@@ -12,6 +12,7 @@ use super::workers::Workers;
 use super::{Prices, SparseAlgorithm, size};
 use crate::Method;
 use crate::machine::cost::Cost;
+use crate::machine::sort;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
@@ -65,9 +66,10 @@ fn ranked<'a>(problem: &'a Problem<'_>) -> &'a (SparseMatrix, SparseMatrix) {
     problem.survey.ranked.get_or_init(|| {
         let (matrix, transposed) = (&problem.system.matrix, problem.transposed());
         let degree = |vertex: usize| matrix.span(vertex).len() + transposed.span(vertex).len();
-        let mut order = Vec::from_iter((0..matrix.height()).map(|v| (degree(v) as u32, v as u32)));
-        order.sort_unstable();
-        let order = Vec::from_iter(order.into_iter().map(|(_, vertex)| vertex));
+        let (vertices, bound) =
+            (0..matrix.height() as u32, matrix.longest_row() + transposed.longest_row() + 1);
+        let order =
+            sort::by_small_key(vertices.collect(), bound, |&vertex| degree(vertex as usize));
         let forward = matrix.transposed_in_order(&order);
         (if matrix.is_symmetric() { forward.clone() } else { forward.transposed() }, forward)
     })

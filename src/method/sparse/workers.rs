@@ -99,12 +99,11 @@ impl<'a, W: Send> Workers<'a, W> {
         let wave = |first| self.wave(tasks, first..tasks.len().min(first + width), progress, work);
         let mut results = wave(0)?;
         for first in (width..tasks.len()).step_by(width) {
-            let mut next = Ok(Vec::new());
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| next = wave(first));
-                results.into_iter().try_for_each(&mut *take)
-            })?;
-            results = next?;
+            let (mut finished, mut taken, mut next) = (results.into_iter(), Ok(()), Ok(Vec::new()));
+            threads::alongside(&mut || next = wave(first), &mut || {
+                taken = finished.try_for_each(&mut *take);
+            });
+            results = taken.and(next)?;
         }
         results.into_iter().try_for_each(take)
     }

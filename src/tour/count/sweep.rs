@@ -8,7 +8,7 @@
 use super::frontier::{CellStep, State, StateBatch};
 use super::table::StateTable;
 use crate::Result;
-use rayon::prelude::*;
+use crate::machine::{heartbeat, threads};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
@@ -67,6 +67,7 @@ fn advance<T: Clone + Send>(
         while let Some(shard) = take() {
             table.reset(3 * shard.iter().map(Vec::len).sum::<usize>());
             for block in shard {
+                heartbeat::beat();
                 step.expand(block.iter().map(|entry| entry.0), &mut batch);
                 for (&source, &successor) in batch.sources.iter().zip(&batch.states) {
                     let count = &block[source as usize].1;
@@ -88,7 +89,7 @@ fn advance<T: Clone + Send>(
         all.iter_mut().zip(more).for_each(|(shard, blocks)| shard.extend(blocks));
         all
     };
-    (0..workers).into_par_iter().map(work).reduce_with(merge).unwrap_or_default()
+    threads::map(true, workers, work).into_iter().reduce(merge).unwrap_or_default()
 }
 
 #[inline]

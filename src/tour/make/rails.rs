@@ -4,9 +4,9 @@
 //! v-sides are not. Switching swaps them, which keeps every cell's number of moves. With p the top
 //! corner, u and v both lead down, so a rail lies in p's row and the four below.
 
+use crate::machine::threads;
 use crate::tour::tourney::{MOVES, Tourney, each};
 use fastrand::Rng;
-use rayon::prelude::*;
 use std::ops::Range;
 
 const DOWNWARD: u8 = 0b1111_0000;
@@ -87,15 +87,19 @@ pub(super) fn shatter(
     for first in [0, band] {
         let seed = rng.u64(..);
         let Some(moves) = board.moves.get_mut(first..) else { break };
-        moves.par_chunks_mut(2 * band).enumerate().for_each(|(pair, moves)| {
-            let mut rng = Rng::with_seed(seed ^ pair as u64).fork();
-            let on_board = |corner: usize| first + 2 * band * pair + corner;
-            let mut rails = find(moves, width, 0..BAND);
-            rails.retain(|rail| wanted(rail.corners(width).map(on_board), &mut rng));
-            rng.shuffle(&mut rails);
-            for rail in rails {
-                rail.switch(moves, width);
-            }
-        });
+        threads::for_each(
+            moves.len() > 2 * band,
+            moves.chunks_mut(2 * band).enumerate(),
+            |(pair, moves)| {
+                let mut rng = Rng::with_seed(seed ^ pair as u64).fork();
+                let on_board = |corner: usize| first + 2 * band * pair + corner;
+                let mut rails = find(moves, width, 0..BAND);
+                rails.retain(|rail| wanted(rail.corners(width).map(on_board), &mut rng));
+                rng.shuffle(&mut rails);
+                for rail in rails {
+                    rail.switch(moves, width);
+                }
+            },
+        );
     }
 }

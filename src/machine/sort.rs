@@ -1,0 +1,81 @@
+//! Sorting lists so long that the work must be able to stop. See [`super::heartbeat`].
+
+use super::heartbeat::{pulse_at, pulsing};
+
+/// The standard unstable sort, with a pulse at each comparison.
+pub(crate) fn unstable<T: Ord>(items: &mut [T]) {
+    let mut comparisons = 0;
+    items.sort_unstable_by(|a, b| {
+        pulse_at(comparisons);
+        comparisons += 1;
+        a.cmp(b)
+    });
+}
+
+/// A counting sort, for keys under `bound`. Items with equal keys keep their order.
+pub(crate) fn by_small_key<T: Copy + Default>(
+    items: Vec<T>,
+    bound: usize,
+    key: impl Fn(&T) -> usize,
+) -> Vec<T> {
+    if items.is_sorted_by_key(&key) {
+        return items;
+    }
+    let mut places = Places::new(bound, items.iter().map(&key));
+    let mut sorted = Vec::from_iter(pulsing(&items).map(|_| T::default()));
+    pulsing(items).for_each(|item| sorted[places.next_in(key(&item))] = item);
+    sorted
+}
+
+/// Hands out the places of a counting sort.
+pub(crate) struct Places(Vec<usize>);
+
+impl Places {
+    /// For items with these keys, which are under `bound`.
+    pub(crate) fn new(bound: usize, keys: impl Iterator<Item = usize>) -> Self {
+        let mut starts = vec![0; bound + 2];
+        pulsing(keys).for_each(|key| starts[key + 2] += 1);
+        let mut sum = 0;
+        for start in &mut starts {
+            sum += *start;
+            *start = sum;
+        }
+        Self(starts)
+    }
+
+    #[inline]
+    pub(crate) fn next_in(&mut self, key: usize) -> usize {
+        self.0[key + 1] += 1;
+        self.0[key + 1] - 1
+    }
+
+    /// Where each key starts, once every place is handed out.
+    pub(crate) fn into_starts(mut self) -> Vec<usize> {
+        self.0.pop();
+        self.0
+    }
+
+    /// Where each key starts, if no place was handed out.
+    pub(crate) fn into_starts_unused(mut self) -> Vec<usize> {
+        self.0.remove(0);
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_sorts_agree_with_the_standard_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for length in [0, 1, 2, 50, 40_000] {
+            let mut items = Vec::from_iter((0..length).map(|at: usize| (rng.usize(..30), at)));
+            let mut expected = items.clone();
+            expected.sort_unstable();
+            assert_eq!(by_small_key(items.clone(), 30, |item| item.0), expected);
+            unstable(&mut items);
+            assert_eq!(items, expected);
+        }
+    }
+}
