@@ -1,7 +1,7 @@
 //! What each search should cost, and how large a polynomial it should find.
 
 use super::{Search, prime_powers, traces};
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::characteristic;
 use crate::matrix::model::{Headroom, Model};
@@ -170,14 +170,14 @@ impl Search {
                 (Self::Integers(..), Pairing::Total) => {
                     let an_image = berlekamp_massey + degree * mean * rates.word_reduction;
                     let proof = degree * degree * longest * rates.operation;
-                    let bytes = degree * (BYTES_A_TERM + 16.0 * longest);
+                    let bytes = degree * (BYTES_A_TERM + 2.0 * WORD_BYTES * longest);
                     terms(1.0) + Cost::shared(primes * an_image + proof, primes, bytes) + lifting
                 }
                 (Self::Integers(..), _) => {
                     let entry_words = system.matrix.bits() as f64 / f64::from(u64::BITS);
                     let reducing = system.matrix.len() as f64 * entry_words * rates.word_reduction;
                     let images = (primes + 0.5) * (projection + reducing);
-                    Cost::shared(images, primes, 8.0 * degree * words) + lifting
+                    Cost::shared(images, primes, WORD_BYTES * degree * words) + lifting
                 }
             }
     }

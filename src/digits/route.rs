@@ -2,7 +2,7 @@
 
 use super::{DigitsProblem, loss, powers};
 use crate::Method;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::ball::{FixedPoint, Precision};
 use crate::matrix::model::real;
@@ -108,7 +108,7 @@ impl RouteSizes {
     /// The seconds to add one product of two balls to a sum. Long ones use Karatsuba's method.
     fn term(&self) -> f64 {
         const KARATSUBA_FROM_WORDS: f64 = 32.0;
-        let (words, rates) = (self.bits / 64.0, rates());
+        let (words, rates) = (self.bits / WORD_BITS, rates());
         let saving = (KARATSUBA_FROM_WORDS / words).min(1.0).powf(2.0 - 3f64.log2());
         ALLOCATIONS_A_TERM * rates.allocation + words * words * saving * rates.word_product
     }
@@ -131,14 +131,18 @@ impl RouteSizes {
         const ALLOCATIONS_A_PRODUCT: f64 = 25.0;
         // The numbers shorten as they go, and products by the matrix itself are short on one side.
         const USED_SHARE: f64 = 0.7;
+        const ROWS_A_TASK: f64 = 8.0;
         let (limbs, rates) = (USED_SHARE * self.bits / LIMB_BITS + 1.0, rates());
         let (entries, terms) = self.dense_products();
         let around =
             (self.squarings + 2.0 * self.lengths) * ALLOCATIONS_A_PRODUCT * rates.allocation
                 + entries * limbs * OPERATIONS_A_LIMB * rates.operation;
-        let bytes = 8.0 * (self.bits / LIMB_BITS + 3.0) * self.held_entries();
-        Cost::shared(terms * limbs * limbs / 2.0 * rates.multiply_add, self.rows / 8.0, bytes)
-            + Cost::serial(around, 0.0)
+        let bytes = WORD_BYTES * (self.bits / LIMB_BITS + 3.0) * self.held_entries();
+        Cost::shared(
+            terms * limbs * limbs / 2.0 * rates.multiply_add,
+            self.rows / ROWS_A_TASK,
+            bytes,
+        ) + Cost::serial(around, 0.0)
     }
 
     fn floating_point(&self, problem: DigitsProblem<'_>) -> Cost {
@@ -162,10 +166,12 @@ impl RouteSizes {
 
     fn recurrence(&self, problem: DigitsProblem<'_>, open: f64) -> Cost {
         const ALLOCATIONS_A_SEARCH: f64 = 3000.0;
+        const POLYNOMIALS_HELD: f64 = 6.0;
+        const SEARCH_BYTES_A_LIMB: f64 = 64.0;
         let (order, rates) = (problem.system.dimension() as f64, rates());
         let halving = problem.moves.last().bits() as f64 * (order + 2.0).powi(2) * self.term();
-        let halving =
-            Cost::shared(halving, order, 6.0 * order * self.number_bytes()).repeated(open);
+        let halving = Cost::shared(halving, order, POLYNOMIALS_HELD * order * self.number_bytes())
+            .repeated(open);
 
         // Twice the order in exact terms, and Berlekamp-Massey modulo a prime for each limb.
         let growth =
@@ -179,6 +185,7 @@ impl RouteSizes {
             Exponents::Series { .. } => open.min(problem.numbers_a_length() as f64),
             Exponents::Sum { .. } => open,
         };
-        Cost::serial(searches * search, searches.min(1.0) * 64.0 * order * limbs) + halving
+        let bytes = searches.min(1.0) * SEARCH_BYTES_A_LIMB * order * limbs;
+        Cost::serial(searches * search, bytes) + halving
     }
 }

@@ -9,7 +9,6 @@ use super::{Question, answer};
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
-use crate::machine::tuning::CACHED_ROWS;
 use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::system::Pairing;
@@ -26,6 +25,9 @@ const SIDE_BY_SIDE_FROM: usize = 16;
 
 /// The cache misses in taking a large graph apart and surveying its parts, for each vertex.
 const MISSES_A_ROW: f64 = 30.0;
+
+/// The memory of an entry of the assembled answer, apart from its digits.
+const BYTES_AN_ENTRY: f64 = 40.0;
 
 pub(super) struct Blocks;
 
@@ -67,9 +69,9 @@ impl Algorithm for Blocks {
             false => asked.iter().map(|one| one.numbers() * one.class.times as f64).sum(),
         };
         let is_optimal = asked.iter().all(|one| one.class.is_cycle) && growth.rate == 0.0;
-        let rows = if system.dimension() > CACHED_ROWS { system.dimension() } else { 0 };
-        let splitting = Cost::serial(MISSES_A_ROW * rows as f64 * rates().cache_miss, 0.0);
-        let cost = (splitting + cost).holding(40.0 * entries);
+        let rows = system.dimension() as f64;
+        let splitting = Cost::serial(MISSES_A_ROW * rows * rates().miss_among(rows), 0.0);
+        let cost = (splitting + cost).holding(BYTES_AN_ENTRY * entries);
         Some(Estimate { growth, is_optimal, ..sparse_estimate(problem, cost, entries) })
     }
 
@@ -128,6 +130,8 @@ impl<'a> Asked<'a> {
 fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, GrowthModel) {
     /// What it takes to plan and answer even the smallest question.
     const ALLOCATIONS_A_QUESTION: f64 = 500.0;
+    const BYTES_A_NUMBER: f64 = 64.0;
+    const BYTES_A_WORD: f64 = 12.0;
     let mut kinds = FxHashMap::<_, (&Asked<'_>, f64)>::default();
     for one in asked {
         let (system, rough) = (&one.class.system, |size: usize| (size * size + 1).ilog2());
@@ -151,7 +155,7 @@ fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, GrowthModel) {
         seconds += times * (cost.seconds + ALLOCATIONS_A_QUESTION * rates().allocation);
         peak = peak.max(cost.bytes);
         let words = part.arithmetic.words(part.growth.bits(last));
-        held += times * part.numbers() * (64.0 + 12.0 * words);
+        held += times * part.numbers() * (BYTES_A_NUMBER + BYTES_A_WORD * words);
         let slowed = |rate: f64| rate / moves_a_step as f64;
         let growth = GrowthModel {
             rate: slowed(part.growth.rate),

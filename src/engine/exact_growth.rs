@@ -23,17 +23,23 @@ use num_traits::Zero;
 /// The greatest g that is tried at a time.
 const MAX_DECIMATION: usize = 420;
 
+/// Trying one step takes so many products for each pair of coefficients, and some pairs' worth to set up.
+const TRIAL_PRODUCTS: f64 = 6.0;
+const TRIAL_SETUP: usize = 100;
+
 /// By this many doublings past the degree, even the slowest exponential growth has shown itself.
 const DOUBLINGS: u32 = 16;
 
 /// Shortens the recurrence where it can in about so many seconds, and takes the growth from it.
 pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options) -> Result<()> {
+    /// The first squarings, which show the growth, reach about this many times the degree.
+    const EARLY_ORDERS: f64 = 16.0;
     let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
     while !is_as_given && let Some(shorter) = decimated(problem, seconds, options)? {
         problem.annihilator = Some(shorter);
     }
     let (size, stride) = (problem.polynomial_size(), problem.stride());
-    let words = problem.model().words(16.0 * size.degree * stride as f64);
+    let words = problem.model().words(EARLY_ORDERS * size.degree * stride as f64);
     let squaring = |words: f64| {
         problem.arithmetic.dots_seconds(2.0 * size.degree, size.degree, (size.words, words))
     };
@@ -72,7 +78,7 @@ fn decimated(
         Exponents::Sum { .. } => *g == 1 || !problem.moves.is_range(),
     };
 
-    let a_trial = 6.0 * (degree * degree + 100) as f64 * rates().word_product;
+    let a_trial = TRIAL_PRODUCTS * (degree * degree + TRIAL_SETUP) as f64 * rates().word_product;
     let most = ((seconds / a_trial) as usize).min(MAX_DECIMATION);
 
     let progress = Progress::unmeasured(options, "planning");
@@ -102,6 +108,9 @@ fn decimated(
 /// doubles those of an exponential.
 fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<GrowthModel> {
     const PLAIN_BITS: f64 = 1000.0;
+    /// Growth is steady once the power is many times the degree, and a squaring nearly doubles its length.
+    const STEADY_ORDERS: f64 = 8.0;
+    const NEARLY_DOUBLE: f64 = 1.7;
     let (ring, degree) = (Integers::new(Radix::widest(Notation::Binary)), (m.len() - 1) as f64);
     let bits = |power: &[Long]| {
         power.iter().map(|long| log2(ring.integer(long).magnitude())).fold(0.0, f64::max)
@@ -111,7 +120,7 @@ fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Grow
     let power = Divisor::new(&ring, &ring.elements(m)).raise(n, progress, |left, power| {
         let (k, size) = (real(&(n >> left)), bits(power));
         let gain = size - before.1;
-        if k > 8.0 * degree && size > (1.7 * before.1).max(PLAIN_BITS) {
+        if k > STEADY_ORDERS * degree && size > (NEARLY_DOUBLE * before.1).max(PLAIN_BITS) {
             let rate = gain / (k - before.0);
             growth = Some(GrowthModel::steady(size - rate * k, rate));
         } else if k > (degree + 1.0) * f64::from(1 << DOUBLINGS) {

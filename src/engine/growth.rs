@@ -40,36 +40,31 @@ pub(super) fn bounded(system: &System, moves: &Exponents) -> GrowthModel {
     let ends = largest(seeds) + largest(probes) + spread(seeds).min(spread(probes));
     GrowthModel::steady(
         ends + (added_seeds as f64).log2() + added_lengths,
-        heaviest_row(&system.matrix),
+        norm_bits(&system.matrix),
     )
 }
 
 /// A bound on the logarithm of the largest sum of absolute values in a row, and at least zero.
-fn heaviest_row(matrix: &SparseMatrix) -> f64 {
-    if matrix.is_all_ones() {
-        return (matrix.longest_row().max(1) as f64).log2();
+fn norm_bits(matrix: &SparseMatrix) -> f64 {
+    if let Some(norm) = matrix.narrow_norm() {
+        return norm.log2();
     }
-    let spans = matrix.spans();
-    match matrix.values() {
-        Values::Narrow(values) => {
-            let sum = |values: &[i64]| values.iter().map(|value| (*value as f64).abs()).sum();
-            spans.map(|span| sum(&values[span])).fold(1.0, f64::max).log2()
-        }
-        Values::Wide(values) => {
-            let bits = |values: &[BigInt]| {
-                let longest = values.iter().map(BigInt::bits).max().unwrap_or(0);
-                longest as f64 + (values.len().max(1) as f64).log2()
-            };
-            spans.map(|span| bits(&values[span])).fold(0.0, f64::max)
-        }
-    }
+    let Values::Wide(values) = matrix.values() else { unreachable!("narrow values have a norm") };
+    let bits = |values: &[BigInt]| {
+        let longest = values.iter().map(BigInt::bits).max().unwrap_or(0);
+        longest as f64 + (values.len().max(1) as f64).log2()
+    };
+    matrix.spans().map(|span| bits(&values[span])).fold(0.0, f64::max)
 }
 
 /// What [`measured`] takes at the least.
 pub(super) fn least_cost(system: &System) -> Cost {
+    const ALLOCATIONS: f64 = 30.0;
+    const BYTES_AN_ENTRY: f64 = 64.0;
     let size = (system.matrix.len() + system.dimension()) as f64;
     let operations = COMPONENT_OPERATIONS + LEAST_STEPS as f64 * STEP_OPERATIONS;
-    Cost::serial(size * operations * rates().operation + 30.0 * rates().allocation, 64.0 * size)
+    let seconds = size * operations * rates().operation + ALLOCATIONS * rates().allocation;
+    Cost::serial(seconds, BYTES_AN_ENTRY * size)
 }
 
 /// From the components, in about so many seconds.
@@ -174,7 +169,8 @@ impl Trend {
         }
         // A root of an integer polynomial that lies off the unit circle has a conjugate at least this
         // far outside it (Dimitrov, 2019). Doubles cannot tell that from no growth at all.
-        let rate = slope(&peaks).max(0.25 / size as f64);
+        let least_rate = 1.0 / (4.0 * size as f64);
+        let rate = slope(&peaks).max(least_rate);
         let excess = peaks.iter().enumerate().map(|(done, peak)| peak - rate * done as f64);
         Ok(Self { rate, transient: excess.fold(0.0, f64::max) })
     }

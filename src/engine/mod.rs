@@ -1,5 +1,6 @@
 //! From a question to its numbers: plan, prepare, run one algorithm over one ring, and verify if asked.
 
+mod advice;
 mod blocks;
 mod exact_growth;
 mod growth;

@@ -1,26 +1,25 @@
 //! Takes the steps that the planner asks for, until the problem is ready to run or is refused.
 
 use super::plan::{self, Choice, PlanStep, Planner, QUICK_SECONDS};
-use super::{Question, exact_growth, growth, verify};
+use super::{Question, advice, exact_growth, growth, verify};
 use crate::annihilator::{Annihilator, Search, Wanted, likely_degree};
 use crate::machine::cost::Cost;
 use crate::machine::fault::{self, FaultLayer};
 use crate::matrix::model::Headroom;
 use crate::matrix::sparse::SparseMatrix;
-use crate::matrix::system::{Pairing, System};
+use crate::matrix::system::System;
 use crate::method::sparse::{RowSink, Survey};
 use crate::method::{Exponents, Job, Problem, ResidueSink, Sink};
 use crate::reduce::Reduced;
 use crate::report::rough;
-use crate::ring::{Arithmetic, Notation};
+use crate::ring::{Arithmetic, MAX_DIGITS, Notation};
 use crate::{Error, Event, Method, Options, Plan, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::borrow::Cow;
 use std::f64::consts::LOG10_2;
 
-/// The most digits in one count, and in all that one sum of products multiplies.
-const MAX_DIGITS: f64 = 1e10;
+/// The most digits in all the numbers that one sum of products multiplies.
 const MAX_DIGITS_IN_A_SUM: f64 = 1e11;
 
 /// A question on its way to being answered.
@@ -219,21 +218,20 @@ impl<'a> Preparation<'a> {
     /// Refuses the plan if it is past a limit. Otherwise the observer hears of it, once.
     fn announce(&mut self) -> Result<()> {
         let (cost, limits) = (self.cost(), self.planner.limits);
+        let way_out = advice::way_out(self.question, &self.problem);
         if !limits.allow(cost) {
             let way_out = match limits.allow(self.choice.cost) {
-                true => {
-                    Cow::Borrowed("most of that is for the check, so leave out `Options::verify`")
-                }
-                false => self.way_out(),
+                true => advice::SKIP_THE_CHECK,
+                false => way_out,
             };
-            self.options.check(&self.plan(), &way_out)?;
+            self.options.check(&self.plan(), way_out)?;
         }
         self.options.expect(cost.bytes);
         let digits = self.digits();
         let is_past =
             digits > MAX_DIGITS || self.choice.estimate.longest_sum * digits > MAX_DIGITS_IN_A_SUM;
         if is_past {
-            let (digits, way_out) = (rough(digits), self.way_out());
+            let digits = rough(digits);
             let message =
                 format!("counts of {digits} digits are past what the transform holds; {way_out}");
             return Err(Error::limit(message).with_plan(&self.plan()));
@@ -242,34 +240,6 @@ impl<'a> Preparation<'a> {
             self.options.tell(Event::Planned(&self.whole_plan()))?;
         }
         Ok(())
-    }
-
-    fn way_out(&self) -> Cow<'static, str> {
-        let problem = &self.problem;
-        let (is_exact, is_table) =
-            (problem.arithmetic.is_exact(), problem.system.pairing == Pairing::Every);
-        let advice = match (problem.method, is_exact, is_table) {
-            (Method::Dp | Method::Squaring, true, _) => {
-                "try `Method::Auto`, `Options::modulo`, or fewer moves"
-            }
-            (Method::Dp | Method::Squaring, false, _) => "try `Method::Auto`, or fewer moves",
-            (_, true, _) if self.question.sequence.is_some() => {
-                "ask for an earlier term, or for this one modulo a number (`Options::modulo`)"
-            }
-            (_, false, _) if self.question.sequence.is_some() => "ask for an earlier term",
-            (_, true, true) => {
-                "ask for the counts modulo a number (`Options::modulo`), for fewer rows \
-                 (`Walks::from`), or for fewer moves"
-            }
-            (_, true, false) => {
-                "ask for the count modulo a number (`Options::modulo`), or for fewer moves"
-            }
-            (_, false, true) => {
-                "ask for fewer rows (`Walks::from`), fewer moves, or a smaller graph"
-            }
-            (_, false, false) => "ask for fewer moves, or a smaller graph",
-        };
-        Cow::Borrowed(advice)
     }
 }
 

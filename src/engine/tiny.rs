@@ -41,8 +41,8 @@ pub(super) fn answer(
         system.seeds.height().div_ceil(LANES) * moves.1 * system.matrix.len() + system.readings();
     (sums <= MOST_SUMS && options.limits().allow(AT_MOST)).then_some(())?;
 
-    let ends = |rows: &SparseMatrix| Some(heaviest_row(rows)? * rows.height() as f64);
-    let growth = heaviest_row(&system.matrix)?.powi(moves.1 as i32);
+    let ends = |rows: &SparseMatrix| Some(rows.narrow_norm()? * rows.height() as f64);
+    let growth = system.matrix.narrow_norm()?.powi(moves.1 as i32);
     let bound =
         ends(&system.seeds)? * ends(&system.probes)? * (moves.1 - moves.0 + 1) as f64 * growth;
     // Half of each range is far more than rounding can take from the bound.
@@ -63,16 +63,6 @@ pub(super) fn answer(
         None => sink(&Count::Small(count)),
         Some(modulus) => sink(&Count::Integer(BigInt::from(count).mod_floor(modulus))),
     }))
-}
-
-/// The largest sum of sizes in a row, and at least one, if every entry fits a word.
-fn heaviest_row(matrix: &SparseMatrix) -> Option<f64> {
-    if matrix.is_all_ones() {
-        return Some(matrix.longest_row().max(1) as f64);
-    }
-    let values = matrix.narrow_values()?;
-    let sum = |row: usize| values[matrix.span(row)].iter().map(|value| (*value as f64).abs()).sum();
-    Some((0..matrix.height()).map(sum).fold(1.0, f64::max))
 }
 
 /// One row times each lane's vector.

@@ -1,6 +1,6 @@
 //! What arithmetic on num-bigint's integers takes, in seconds, from the lengths in bits.
 
-use crate::machine::cost::Cost;
+use crate::machine::cost::{BYTE_BITS, Cost, WORD_BITS};
 use crate::machine::rates::rates;
 use crate::{Options, Plan, Result};
 
@@ -9,7 +9,7 @@ const SCHOOLBOOK_WORDS: f64 = 32.0;
 const KARATSUBA_EXPONENT: f64 = 0.55;
 
 fn words(bits: f64) -> f64 {
-    (bits / 64.0).max(1.0)
+    (bits / WORD_BITS).max(1.0)
 }
 
 /// A product, added to a sum.
@@ -30,10 +30,15 @@ pub(super) fn decimal(bits: f64) -> f64 {
     PRODUCTS * product(bits, bits)
 }
 
+/// The seconds to multiply a number by one word.
+pub(super) fn scaling(bits: f64) -> f64 {
+    product(bits, WORD_BITS)
+}
+
 /// The memory of one number.
 pub(super) fn bytes(bits: f64) -> f64 {
     const OVERHEAD: f64 = 48.0;
-    OVERHEAD + bits / 8.0
+    OVERHEAD + bits / BYTE_BITS
 }
 
 /// Refuses a step that is past the limits.

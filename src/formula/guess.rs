@@ -5,6 +5,7 @@
 //! coefficients (Fatou's lemma), so a fit with fractions cannot go on for ever.
 
 use super::{Formula, prime::PrimeModulus, reduced};
+use crate::machine::cost::WORD_BITS;
 use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
@@ -65,11 +66,11 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) ->
     let (count, bits, field) =
         (terms.len() as f64, lift::most_bits(terms) as f64, prime.arithmetic());
     let (order, words, rates) = (fixing as f64 / 2.0, field.words(0.0), rates());
-    let reading = count * (1.0 + bits / 64.0) * rates.word_reduction;
+    let reading = count * (1.0 + bits / WORD_BITS) * rates.word_reduction;
     let checking = count / order * field.convolutions_seconds(order, words, (2.0, 1.0), 1.0);
     let plain_product = match prime {
         PrimeModulus::Word(_) if !is_exact => rates.word_product,
-        _ => rates.allocation + bits / 64.0 * words * rates.word_product,
+        _ => rates.allocation + bits / WORD_BITS * words * rates.word_product,
     };
     let verifying = if options.verify { (count - order) * order * plain_product } else { 0.0 };
     let searching = berlekamp_massey::seconds(&field, fixing as f64);

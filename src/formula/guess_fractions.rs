@@ -5,7 +5,7 @@ use super::guess::{guess, spare};
 use super::recurrence::rationals;
 use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, cost};
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BITS};
 use crate::machine::rates::rates;
 use crate::polynomial::rational_lift::lift_fractions;
 use crate::polynomial::{berlekamp_massey, lift};
@@ -81,8 +81,8 @@ pub(super) fn shortest_signature(
             allows(order)?;
             // How long the coefficients are shows only at the end, so the work so far is doubled.
             let primes = 2.0 * (bits / PRIME_BITS) as f64;
-            let products = count * (2.0 * order as f64 + term_bits as f64 / 64.0) * primes;
-            let joining = order as f64 * primes * cost::product(bits as f64, 64.0);
+            let products = count * (2.0 * order as f64 + term_bits as f64 / WORD_BITS) * primes;
+            let joining = order as f64 * primes * cost::scaling(bits as f64);
             let seconds = products * rates().word_product + joining + cost::gcd(bits as f64);
             cost::check(Cost::serial(seconds, 0.0), way_out, options)?;
             let most = 2 * lift::hadamard_bits(order, term_bits);

@@ -48,7 +48,7 @@ impl ScaledSequence {
         }
         let base = least_base(signature);
         let (count, bits) = (initial.len() as f64, initial.len() as f64 * base.bits() as f64);
-        let cost = Cost::serial(count * cost::product(bits, 64.0), count * cost::bytes(bits));
+        let cost = Cost::serial(count * cost::scaling(bits), count * cost::bytes(bits));
         cost::check(cost, "ask for the answer modulo a number (`Options::modulo`)", options)?;
         let raised = |values: &[Rational], first: BigInt| -> Vec<Rational> {
             let pairs = values.iter().zip(powers(first, &base)).inspect(|_| beat());

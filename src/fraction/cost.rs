@@ -8,12 +8,10 @@ use crate::method::Exponents;
 use crate::number::excerpt;
 use crate::rational::log2_of_size;
 use crate::report::rough;
+use crate::ring::MAX_DIGITS;
 use crate::{Error, Options, Plan, Result};
 use num_traits::One;
 use std::f64::consts::LOG10_2;
-
-/// The most digits that the transform holds in one product.
-const MAX_DIGITS: f64 = 1e10;
 
 /// A digit is read back, tried for factors, divided and spelled, above and below the line.
 const PASSES: f64 = 6.0;

@@ -4,6 +4,14 @@ use super::rates::rates;
 use super::threads;
 use std::ops::Add;
 
+/// The sizes of a machine word and of a byte, for use in estimates.
+pub(crate) const WORD_BITS: f64 = u64::BITS as f64;
+pub(crate) const WORD_BYTES: f64 = size_of::<u64>() as f64;
+pub(crate) const BYTE_BITS: f64 = u8::BITS as f64;
+
+/// The mean length of a polynomial's coefficients, or of a power's entries, as a share of the longest.
+pub(crate) const MEAN_LENGTH: f64 = 0.7;
+
 /// What each thread past the first adds, as a share of the first one's speed.
 const THREAD_GAIN: f64 = 0.85;
 

@@ -4,6 +4,7 @@
 //! benchmark shows how well they fit. A poor rate makes an answer slow, and never wrong.
 
 use super::simd::{self, Backend};
+use super::tuning::CACHED_ROWS;
 
 /// Seconds for each kind of step.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,13 @@ pub(crate) struct Rates {
     pub(crate) digit: f64,
     /// Handing work to another thread, and waiting for it.
     pub(crate) thread_wake: f64,
+}
+
+impl Rates {
+    /// What a read at a random place among so many rows adds, which is nothing while they are cached.
+    pub(crate) fn miss_among(&self, rows: f64) -> f64 {
+        if rows > CACHED_ROWS as f64 { self.cache_miss } else { 0.0 }
+    }
 }
 
 const NANOSECOND: f64 = 1e-9;

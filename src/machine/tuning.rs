@@ -1,7 +1,7 @@
 //! Every crossover and block size of the engine. None of them bears on exactness.
 //!
-//! They suit an AMD Zen 3 (32 kB of L1 and 512 kB of L2 a core). Each names the benchmark to watch
-//! when changing it.
+//! They suit a core with 32 kB of L1 cache and at least 512 kB of L2. Each names the benchmark to
+//! watch when changing it.
 
 /// From this size an array gets huge pages (`flint`: keypad-1e6, keypad-1e8).
 pub(crate) const HUGE_PAGES_FROM_BYTES: usize = 9 << 17;
@@ -69,9 +69,16 @@ pub(crate) const FOLD_UP_TO_DEGREE: usize = 3;
 ///
 /// A row has `yields` entries, coefficients have `short` words and the remainder's have `long`.
 pub(crate) fn combinations_pay(arcs: usize, yields: usize, short: f64, long: f64) -> bool {
-    // Combinations get the benefit of the doubt, since equal entries make them cheaper still.
-    let combination = 60.0 + 0.14 * short * (long + 0.2 * short + 20.0);
-    yields as f64 * combination < 0.3 * arcs as f64 * long
+    /// In nanoseconds. Combinations get the benefit of the doubt, since equal entries make them
+    /// cheaper still.
+    const A_COMBINATION: f64 = 60.0;
+    const A_LIMB_PRODUCT: f64 = 0.14;
+    const A_LIMB_ON_AN_ARC: f64 = 0.3;
+    /// The schoolbook's window, in limbs, and the share of the short factor by which it overhangs.
+    const WINDOW: f64 = 20.0;
+    const OVERHANG: f64 = 0.2;
+    let combination = A_COMBINATION + A_LIMB_PRODUCT * short * (long + OVERHANG * short + WINDOW);
+    yields as f64 * combination < A_LIMB_ON_AN_ARC * arcs as f64 * long
 }
 
 /// With more rows, a sparse matrix and one vector outgrow L2, and reads start to miss (`estimates`).

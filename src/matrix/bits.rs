@@ -219,11 +219,12 @@ impl BitMatrix {
     /// What [`Self::evaluate`] takes, apart from the remainder. The basis is most of it.
     pub(crate) fn cost(size: usize) -> Cost {
         const ROW_SUMS_AN_ENTRY: f64 = 1.5;
+        const SETUP_ROW_SUMS: f64 = 100.0;
         const COPIES: f64 = 8.0;
         let (rows, blocks) = (size as f64, size.div_ceil(BLOCK_BITS) as f64);
         let a_row_sum = (3.0 + 2.0 * blocks) * rates().operation;
         let bytes = COPIES * rows * blocks * size_of::<BitBlock>() as f64;
-        Cost::serial(rows * (ROW_SUMS_AN_ENTRY * rows + 100.0) * a_row_sum, bytes)
+        Cost::serial(rows * (ROW_SUMS_AN_ENTRY * rows + SETUP_ROW_SUMS) * a_row_sum, bytes)
     }
 }
 

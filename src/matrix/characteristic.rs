@@ -9,7 +9,7 @@ use super::bits::BitMatrix;
 use super::chinese;
 use super::modular::{self, Images, ModularScalars, Narrow, Operator, on_scalars};
 use super::sparse::{SparseMatrix, Values};
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::polynomial::lift;
@@ -123,7 +123,8 @@ pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
             let primes = (likely_bits(matrix) / (NARROW_PRIME_BITS + 1) as f64).ceil().max(1.0);
             let image = Images::cost_of_one(matrix);
             let a_residue = rates().allocation * (2.0 + primes.log2());
-            let held = primes.min(threads::usable() as f64) * image.bytes + 16.0 * size * primes;
+            let held = primes.min(threads::usable() as f64) * image.bytes
+                + 2.0 * WORD_BYTES * size * primes;
             let limbs = matrix.len() as f64 * matrix.bits() as f64 / 4.0;
             let a_prime =
                 ALLOCATIONS_AN_IMAGE * rates().allocation + image.seconds + size * a_residue;

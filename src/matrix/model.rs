@@ -3,10 +3,9 @@
 use super::run::batch_size;
 use super::sweep;
 use super::system::System;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::threads;
-use crate::machine::tuning::CACHED_ROWS;
 use crate::ring::{Arithmetic, Integers, LIMB_BITS, Notation, Radix, Ring};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -17,7 +16,8 @@ const FAR_CACHE_BYTES: f64 = 16e6;
 
 /// A number of moves as a double that products with it leave finite.
 pub(crate) fn real(moves: &BigUint) -> f64 {
-    moves.to_f64().unwrap_or(f64::MAX).min(1e295)
+    const MOST: f64 = 1e295;
+    moves.to_f64().unwrap_or(f64::MAX).min(MOST)
 }
 
 /// How the bits of a count rise with its moves. It sizes the work and never bears on an answer.
@@ -89,6 +89,9 @@ impl Model<'_> {
     pub(crate) fn sweep(&self, steps: f64, mean: f64, words: f64) -> Cost {
         /// The matrix in the ring, and its transpose.
         const BYTES_AN_ARC: f64 = 50.0;
+        const SETUP_OPERATIONS_AN_ARC: f64 = 6.0;
+        /// The state, the next one, and room for both to widen.
+        const STATES_IN_LANES: f64 = 3.0;
         let (system, rates) = (self.system, rates());
         let (all_arcs, seeds) = (system.matrix.len() as f64, system.seeds.height());
         let arcs = all_arcs / system.period() as f64;
@@ -97,7 +100,8 @@ impl Model<'_> {
         let batches = seeds as f64 / batch;
         let held_rows = rows * batch * batches.min(threads::usable() as f64);
         let (step, bytes) = if self.headroom.in_lanes {
-            (step_in_lanes(arcs, rows, batch * mean), 24.0 * held_rows * words)
+            let states = STATES_IN_LANES * WORD_BYTES * held_rows * words;
+            (step_in_lanes(arcs, rows, batch * mean), states)
         } else {
             let weight = match self.arithmetic {
                 Arithmetic::Exact(_) => (system.matrix.bits() as f64 / LIMB_BITS).ceil(),
@@ -107,7 +111,7 @@ impl Model<'_> {
             let states = 2.0 * held_rows * self.arithmetic.bytes(words);
             (step + 2.0 * rates.allocation, states + all_arcs * self.arithmetic.bytes(weight))
         };
-        let seconds = steps * batches * step + 6.0 * all_arcs * rates.operation;
+        let seconds = steps * batches * step + SETUP_OPERATIONS_AN_ARC * all_arcs * rates.operation;
         // Threads share the seeds, or else each step if it is long enough.
         let tasks = batches.max(step / rates.thread_wake);
         Cost::shared(seconds, tasks, bytes + BYTES_AN_ARC * all_arcs)
@@ -115,31 +119,42 @@ impl Model<'_> {
 
     /// Reading every probe `times` times, off numbers of so many words.
     pub(crate) fn reading(&self, times: f64, words: f64) -> Cost {
+        const REDUCTIONS_A_WORD: f64 = 2.5;
+        const BYTES_A_NUMBER: f64 = 50.0;
+        const BYTES_A_WORD: f64 = 12.0;
         let (system, rates) = (self.system, rates());
         let spread = system.probes.len() as f64 / system.probes.height() as f64;
         let each = match self.arithmetic {
             Arithmetic::Exact(_) => {
-                rates.allocation
-                    + words * (2.5 * rates.word_reduction + 2.0 * spread * rates.word_product)
+                let carrying = REDUCTIONS_A_WORD * rates.word_reduction;
+                rates.allocation + words * (carrying + 2.0 * spread * rates.word_product)
             }
             _ => 3.0 * (rates.word_reduction + spread * rates.word_product),
         };
         let seeds = system.seeds.height() as f64;
         let held = seeds.min(threads::usable() as f64) * system.probes_of(0).len() as f64;
-        Cost::shared(times * system.readings() as f64 * each, seeds, held * (50.0 + 12.0 * words))
+        let bytes = held * (BYTES_A_NUMBER + BYTES_A_WORD * words);
+        Cost::shared(times * system.readings() as f64 * each, seeds, bytes)
     }
 }
 
 /// One step on rows of `width` doubles.
 fn step_in_lanes(arcs: f64, rows: f64, width: f64) -> f64 {
-    let (rates, footprint) = (rates(), 16.0 * rows * width);
+    const OPERATIONS_A_STEP: f64 = 150.0;
+    const OPERATIONS_A_ROW: f64 = 14.0;
+    const OPERATIONS_AN_ARC: f64 = 2.5;
+    /// The bytes of a double that no cache holds.
+    const UNCACHED_BYTES: f64 = 6.0;
+    /// The share of a miss that an arc still pays when the rows are many, however narrow they are.
+    const MISSES_AN_ARC: f64 = 0.7;
+    let (rates, footprint) = (rates(), 2.0 * WORD_BYTES * rows * width);
+    let cached_arc = OPERATIONS_AN_ARC * rates.operation;
     let (a_value, an_arc) = match footprint {
-        ..NEAR_CACHE_BYTES => (rates.multiply_add, 2.5 * rates.operation),
-        ..FAR_CACHE_BYTES => (rates.multiply_add + rates.memory_byte, 2.5 * rates.operation),
-        _ => (rates.multiply_add + 6.0 * rates.memory_byte, rates.cache_miss),
+        ..NEAR_CACHE_BYTES => (rates.multiply_add, cached_arc),
+        ..FAR_CACHE_BYTES => (rates.multiply_add + rates.memory_byte, cached_arc),
+        _ => (rates.multiply_add + UNCACHED_BYTES * rates.memory_byte, rates.cache_miss),
     };
-    let an_arc =
-        if rows > CACHED_ROWS as f64 { an_arc.max(0.7 * rates.cache_miss) } else { an_arc };
-    let a_row = 14.0 * rates.operation + 2.0 * width * a_value;
-    150.0 * rates.operation + arcs * (an_arc + width * a_value) + rows * a_row
+    let an_arc = an_arc.max(MISSES_AN_ARC * rates.miss_among(rows));
+    let a_row = OPERATIONS_A_ROW * rates.operation + 2.0 * width * a_value;
+    OPERATIONS_A_STEP * rates.operation + arcs * (an_arc + width * a_value) + rows * a_row
 }

@@ -1,6 +1,7 @@
 //! A matrix of fractions as B/d: integers over their least common denominator.
 
 use super::sparse::{SparseMatrix, Triplets};
+use crate::machine::cost::BYTE_BITS;
 use crate::machine::memory;
 use crate::rational::{Number, gcd, lcm};
 use crate::report::size;
@@ -66,7 +67,7 @@ pub(crate) fn common_denominator<'a>(
     let (mut common, mut available) = (BigInt::one(), None);
     for denominator in denominators {
         common = lcm(&common, denominator);
-        let bytes = COPIES * entries as f64 * common.bits() as f64 / 8.0;
+        let bytes = COPIES * entries as f64 * common.bits() as f64 / BYTE_BITS;
         if bytes > ALWAYS_FITS_BYTES {
             let available = *available.get_or_insert_with(memory::available) as f64;
             if bytes > available {

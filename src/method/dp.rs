@@ -19,6 +19,10 @@ use crate::progress::Progress;
 use crate::ring::{Count, Ring, on_ring};
 use std::ops::Range;
 
+/// What it takes to turn a word of a sweep into a number, and the memory for a word of the answer.
+const REDUCTIONS_A_WORD: f64 = 1.5;
+const ANSWER_BYTES_A_WORD: f64 = 80.0;
+
 /// Transposing the matrix costs several steps, so the halves meet only from this many moves each.
 const LEAST_WORTH_TURNING: u64 = 12;
 
@@ -63,9 +67,10 @@ fn cost(problem: &Problem<'_>) -> Cost {
         threads::usable() > 1 && ahead.seconds < (last - back) * rates().thread_wake;
     let halves = if is_side_by_side { ahead } else { ahead + sweep(back) };
     let (rows, arithmetic) = ((system.dimension() / system.period()) as f64, &problem.arithmetic);
-    let unpacking = 2.0 * rows * (rates().allocation + 1.5 * words * rates().word_reduction);
+    let unpacking =
+        2.0 * rows * (rates().allocation + REDUCTIONS_A_WORD * words * rates().word_reduction);
     let meeting = arithmetic.dots_seconds(1.0, rows, (words, words)) + unpacking;
-    let held = ahead.bytes + 2.0 * rows * arithmetic.bytes(words) + 80.0 * words;
+    let held = ahead.bytes + 2.0 * rows * arithmetic.bytes(words) + ANSWER_BYTES_A_WORD * words;
     halves.holding(held) + Cost::shared(meeting, rows, 0.0) + adding
 }
 

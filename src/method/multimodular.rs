@@ -5,7 +5,7 @@
 
 use super::moves::over_squarings;
 use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::float_product::TILE_COLUMNS;
 use crate::matrix::model::real;
@@ -95,6 +95,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     const HANDLING: f64 = 70.0;
     /// Limbs hold fewer bits than primes do.
     const LIMBS_A_PRIME: f64 = 1.2;
+    const ALLOCATIONS_A_PRIME: f64 = 20.0;
     let (system, last, rates) = (&*problem.system, problem.moves.last(), rates());
     let product = IN_A_TILE * rates.multiply_add.min(rates.operation);
     let (size, rounded) =
@@ -102,7 +103,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let degree = (system.matrix.len() as f64 / size).max(1.0);
     let depth = |filled: f64| (SPARSE_FROM as f64 * filled + size / 4.0).min(rounded);
     let a_level = |count: f64, depth: f64| {
-        let setup = count * (20.0 * rates.allocation + count * rates.operation);
+        let setup = count * (ALLOCATIONS_A_PRIME * rates.allocation + count * rates.operation);
         size * size * count * (depth + HANDLING + count / 4.0) * product + setup
     };
     let top = if meets_half_way(system) { &last >> 1 } else { last.clone() };
@@ -121,6 +122,6 @@ fn cost(problem: &Problem<'_>) -> Cost {
         * count
         * (LIMBS_A_PRIME * count + HANDLING)
         * product;
-    let bytes = 8.0 * count * (3.0 * size * size + LIMBS_A_PRIME * count);
+    let bytes = WORD_BYTES * count * (3.0 * size * size + LIMBS_A_PRIME * count);
     Cost::shared(squarings + ends + digits, count * size, bytes)
 }

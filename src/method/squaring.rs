@@ -7,7 +7,7 @@ use super::moves::over_squarings;
 use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
 use crate::Method;
 use crate::Result;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, MEAN_LENGTH};
 use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::threads;
@@ -19,7 +19,7 @@ use crate::matrix::sweep::dense;
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
 use crate::ring::word::Modulus;
-use crate::ring::{Integers, Ring, Term, WideResidues, on_ring};
+use crate::ring::{Arithmetic, Integers, Ring, Term, WideResidues, on_ring};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 
@@ -47,24 +47,13 @@ impl Algorithm for Squaring {
 }
 
 fn cost(problem: &Problem<'_>) -> Cost {
+    const SETUP_ALLOCATIONS: f64 = 80.0;
     let (system, moves, arithmetic) = (&*problem.system, &problem.moves, &problem.arithmetic);
     let (model, last, rates) = (problem.model(), moves.last(), rates());
     let (size, arcs) = (system.dimension() as f64, system.matrix.len() as f64);
     let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
-    let product = |columns: f64, terms: f64, factors: (f64, f64)| match arithmetic.word() {
-        Some(modulus) => {
-            let each = if modulus.is_narrow() {
-                0.8 * rates.multiply_add.min(rates.operation)
-            } else {
-                0.6 * rates.word_product
-            };
-            size * (4.0 * size * rates.operation + columns * (rates.word_reduction + size * each))
-        }
-        None => {
-            size * size * rates.allocation
-                + arithmetic.sums_seconds(size * columns, terms, size * size, factors)
-        }
-    };
+    let product =
+        |columns, terms, factors| product_seconds(arithmetic, size, columns, terms, factors);
     let shifts = last.count_ones() as f64 / last.bits().max(1) as f64;
     let is_short_cut = matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system);
     let top = if is_short_cut { &last >> 1 } else { last.clone() };
@@ -89,13 +78,48 @@ fn cost(problem: &Problem<'_>) -> Cost {
         _ => 0.0,
     };
     let held = model.words(real(&top));
-    let is_transformed = arithmetic.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64;
-    let transforms = if is_transformed { 20.0 * held + 24.0 * size } else { 0.0 };
-    let bytes = size * size * (3.0 * arithmetic.bytes(0.7 * held) + transforms) + 40.0 * words;
+    let bytes = peak_bytes(arithmetic, size, held, words);
     // Residues do not grow, so the products of a small matrix never get long enough to share.
     let is_shared = arithmetic.is_exact() || size.powi(3) * held >= THREADS_FROM_TERMS as f64;
     Cost::shared(seconds, if is_shared { size * held } else { 1.0 }, bytes)
-        + Cost::serial((size * size + 80.0) * rates.allocation, 0.0)
+        + Cost::serial((size * size + SETUP_ALLOCATIONS) * rates.allocation, 0.0)
+}
+
+/// A square matrix of this `size` times one of so many `columns`, where so many `terms` are not zero.
+/// The entries of the two `factors` have so many words.
+fn product_seconds(
+    arithmetic: &Arithmetic,
+    size: f64,
+    columns: f64,
+    terms: f64,
+    factors: (f64, f64),
+) -> f64 {
+    /// A product in a tile shares its loads, so it takes only this much of one on its own.
+    const IN_A_NARROW_TILE: f64 = 0.8;
+    const IN_A_WORD_TILE: f64 = 0.6;
+    let rates = rates();
+    let Some(modulus) = arithmetic.word() else {
+        let sums = arithmetic.sums_seconds(size * columns, terms, size * size, factors);
+        return size * size * rates.allocation + sums;
+    };
+    let each = match modulus.is_narrow() {
+        true => IN_A_NARROW_TILE * rates.multiply_add.min(rates.operation),
+        false => IN_A_WORD_TILE * rates.word_product,
+    };
+    size * (4.0 * size * rates.operation + columns * (rates.word_reduction + size * each))
+}
+
+/// The memory of the last squaring, on entries of `held` words, and of an answer of `words`.
+fn peak_bytes(arithmetic: &Arithmetic, size: f64, held: f64, words: f64) -> f64 {
+    const MATRICES: f64 = 3.0;
+    const TRANSFORM_BYTES_A_WORD: f64 = 20.0;
+    const BYTES_A_TERM: f64 = 24.0;
+    const ANSWER_BYTES_A_WORD: f64 = 40.0;
+    let is_transformed = arithmetic.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64;
+    let transforms =
+        if is_transformed { TRANSFORM_BYTES_A_WORD * held + BYTES_A_TERM * size } else { 0.0 };
+    let an_entry = MATRICES * arithmetic.bytes(MEAN_LENGTH * held) + transforms;
+    size * size * an_entry + ANSWER_BYTES_A_WORD * words
 }
 
 /// A ring's fastest matrix product.

@@ -34,16 +34,25 @@ pub(crate) const BYTES_A_TERM: f64 = 220.0;
 
 /// The time that a search of so many terms takes, if half of them fix the recurrence.
 pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
+    /// Past this many terms, a step on words costs no more for each term.
+    const SATURATED_RUN: f64 = 120.0;
+    const PRODUCTS_A_TERM: f64 = 1.5;
+    /// Joining two halves multiplies 2x2 matrices of polynomials: the products, operands and sums.
+    const JOIN_PRODUCTS: f64 = 16.0;
+    const JOIN_TRANSFORMS: (f64, f64) = (16.0, 8.0);
     let (words, plain_steps) =
         (field.words(0.0), plain_steps(field.bits(0.0).ceil() as u64) as f64);
     let run = count.min(plain_steps);
     let plain = match field {
-        Arithmetic::Word(_) => field.sums_seconds(2.0, run.min(120.0) / 3.0, 0.0, (words, words)),
-        _ => field.sums_seconds(run / 2.0, 1.5 * run, 0.0, (words, words)),
+        Arithmetic::Word(_) => {
+            field.sums_seconds(2.0, run.min(SATURATED_RUN) / 3.0, 0.0, (words, words))
+        }
+        _ => field.sums_seconds(run / 2.0, PRODUCTS_A_TERM * run, 0.0, (words, words)),
     };
     let runs = std::iter::successors(Some(count), |run| Some(run / 2.0));
-    let level =
-        |run: f64| count / run * field.convolutions_seconds(run / 4.0, words, (16.0, 8.0), 16.0);
+    let level = |run: f64| {
+        count / run * field.convolutions_seconds(run / 4.0, words, JOIN_TRANSFORMS, JOIN_PRODUCTS)
+    };
     count * plain + runs.take_while(|&run| run > plain_steps).map(level).sum::<f64>()
 }
 

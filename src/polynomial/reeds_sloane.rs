@@ -24,12 +24,13 @@ struct Older {
 
 /// What [`shortest_recurrence`] takes on so many terms, if half of them fix the recurrence.
 pub(crate) fn seconds(factor: PrimePower, count: f64) -> f64 {
+    const MULTIPLY_ADDS: f64 = 4.0;
+    const WORD_PRODUCTS: f64 = 1.5;
     let rates = rates();
-    let product =
-        if factor.value() < 1 << 31 { 4.0 * rates.multiply_add } else { 1.5 * rates.word_product };
-    f64::from(factor.exponent)
-        * count
-        * (count / 2.0 * product.min(1.5 * rates.word_product) + 3.0 * rates.allocation)
+    let in_lanes =
+        if factor.value() < 1 << 31 { MULTIPLY_ADDS * rates.multiply_add } else { f64::INFINITY };
+    let product = in_lanes.min(WORD_PRODUCTS * rates.word_product);
+    f64::from(factor.exponent) * count * (count / 2.0 * product + 3.0 * rates.allocation)
 }
 
 /// A monic m of least degree with Σ m\[i\]·terms\[n + i\] = 0 wherever the terms reach.

@@ -17,15 +17,29 @@ use crate::machine::threads;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
+/// How far the bounds on a root may lie apart, beyond what the degree explains.
+const TOLERATED_BITS: f64 = 6.0;
+
+/// How far a new rounding error stays below the error that a coefficient inherits.
+const GUARD_BITS: f64 = 8.0;
+
 /// Covers the rounding of the floats that hold logarithms, with room to spare.
 fn slack(log: f64) -> f64 {
-    1e-6 + log.abs().min(1e18) * 1e-14
+    const ABSOLUTE: f64 = 1e-6;
+    const RELATIVE: f64 = 1e-14;
+    /// It keeps the slack of the logarithm of zero finite.
+    const LARGEST: f64 = 1e18;
+    ABSOLUTE + log.abs().min(LARGEST) * RELATIVE
 }
 
 /// At least log₂ Σ 2^log.
 fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
+    /// A term this many bits below the largest counts as a share that is a little over 2⁻⁴⁰.
+    const NEGLIGIBLE_BITS: f64 = 40.0;
+    const NEGLIGIBLE_SHARE: f64 = 1e-12;
     let top = logs.clone().fold(f64::NEG_INFINITY, f64::max);
-    let shares = logs.map(|log| if log - top > -40.0 { (log - top).exp2() } else { 1e-12 });
+    let shares = logs
+        .map(|log| if top - log < NEGLIGIBLE_BITS { (log - top).exp2() } else { NEGLIGIBLE_SHARE });
     top + shares.sum::<f64>().log2() + slack(top)
 }
 
@@ -123,7 +137,7 @@ fn pinned_log(q: &[BoundedFloat], log_binomials: &[f64]) -> Option<i64> {
             lower = lower.max((centre - 1.0 - log_binomials[k]) / k as f64);
         }
     }
-    (upper - lower < (q.len() as f64).log2() + 6.0).then(|| lower.floor() as i64)
+    (upper - lower < (q.len() as f64).log2() + TOLERATED_BITS).then(|| lower.floor() as i64)
 }
 
 /// Coefficient k of Graeffe's step, on a Q whose largest root is at least 1.
@@ -139,7 +153,7 @@ fn squared_roots(q: &[BoundedFloat], k: usize, precision: f64) -> BoundedFloat {
     let top = pairs.clone().map(|(a, b)| a.size + b.size).fold(0.0, f64::max);
     let log_count = (window.len() as f64 + 1.0).log2();
     // Each product is cut to a whole number of these units, or dropped if it is under one.
-    let unit = (top - precision).max(inherited - log_count - 8.0).floor();
+    let unit = (top - precision).max(inherited - log_count - GUARD_BITS).floor();
     let mut sum = BigInt::ZERO;
     for ((a, b), i) in pairs.zip(first..=k) {
         if a.size + b.size < unit || a.mantissa.is_zero() || b.mantissa.is_zero() {

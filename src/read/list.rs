@@ -11,6 +11,9 @@ use std::path::Path;
 /// A number in a vector, with the least block that the allocator gives its digits.
 const BYTES_PER_NUMBER: f64 = 64.0;
 
+/// The memory for a character of the list, as text and as part of a number.
+const BYTES_PER_CHARACTER: f64 = 1.5;
+
 /// Progress is reported each time this many more numbers are read.
 const REPORT_EVERY: usize = 1 << 12;
 
@@ -197,7 +200,7 @@ impl List {
 
     /// Room for `count` numbers, if the memory limit allows it.
     fn reserve<T>(&self, count: usize) -> Result<Vec<T>> {
-        let bytes = count as f64 * BYTES_PER_NUMBER + 1.5 * self.text.len() as f64;
+        let bytes = count as f64 * BYTES_PER_NUMBER + BYTES_PER_CHARACTER * self.text.len() as f64;
         limits::admit_bytes(bytes, "this list", &self.options)?;
         Ok(Vec::with_capacity(count))
     }

@@ -2,6 +2,7 @@
 
 use super::word::Modulus;
 use super::{Notation, Radix, WideResidues, wide_cost, word_convolution};
+use crate::machine::cost::{WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::ntt::{self, TransformBasis};
 use num_bigint::BigInt;
@@ -88,9 +89,9 @@ impl Arithmetic {
         const HEADER: f64 = 48.0;
         const PADDING: f64 = 450.0;
         match self {
-            Self::Word(_) => 8.0,
+            Self::Word(_) => WORD_BYTES,
             _ if words <= INLINE_WORDS => HEADER,
-            _ => HEADER + PADDING + 8.0 * words,
+            _ => HEADER + PADDING + WORD_BYTES * words,
         }
     }
 
@@ -103,22 +104,30 @@ impl Arithmetic {
         operands: f64,
         (short, long): (f64, f64),
     ) -> f64 {
+        /// Beside the products of its limbs, a product of short integers takes so many of words.
+        const SHORT_PRODUCT_SETUP: f64 = 30.0;
+        /// What finishing a sum takes, in allocations and in products for each of its limbs.
+        const ALLOCATIONS_A_SHORT_SUM: f64 = 3.5;
+        const ALLOCATIONS_A_LONG_SUM: f64 = 13.0;
+        const PRODUCTS_A_CARRY: f64 = 8.0;
         let rates = rates();
         match self {
             Self::Word(_) => {
                 sums * 4.0 * rates.word_reduction + products * 3.0 * rates.word_product
             }
             Self::Wide(_) => {
-                let [short, long] = [short, long].map(|limbs| (limbs * LIMB_BITS / 64.0).max(1.0));
+                let [short, long] =
+                    [short, long].map(|limbs| (limbs * LIMB_BITS / WORD_BITS).max(1.0));
                 sums * WideResidues::reduction_seconds(long)
                     + products * WideResidues::product_seconds(short, long)
             }
             Self::Exact(_) if long <= INLINE_WORDS => {
-                let product = (30.0 + 4.0 * short * long) * rates.word_product;
-                sums * 3.5 * rates.allocation + products * product
+                let product = (SHORT_PRODUCT_SETUP + 4.0 * short * long) * rates.word_product;
+                sums * ALLOCATIONS_A_SHORT_SUM * rates.allocation + products * product
             }
             Self::Exact(_) => {
-                let carrying = 13.0 * rates.allocation + 8.0 * (short + long) * rates.limb_product;
+                let carrying = ALLOCATIONS_A_LONG_SUM * rates.allocation
+                    + PRODUCTS_A_CARRY * (short + long) * rates.limb_product;
                 let transforms = transform_seconds(short + long, operands + sums, products);
                 let schoolbook = products * schoolbook_seconds(short.min(long), short.max(long));
                 sums * carrying + products * rates.allocation + schoolbook.min(transforms)
@@ -135,6 +144,7 @@ impl Arithmetic {
         (operands, sums): (f64, f64),
         products: f64,
     ) -> f64 {
+        const SETUP_ALLOCATIONS: f64 = 8.0;
         let (pairs, points, transforms) =
             (products * length * length, 2.0 * length, operands + sums);
         let schoolbook = match self {
@@ -174,7 +184,7 @@ impl Arithmetic {
                     + self.sums_seconds(sums * points, 0.0, 0.0, (words, words))
             }
         };
-        schoolbook.min(transformed) + 8.0 * rates().allocation
+        schoolbook.min(transformed) + SETUP_ALLOCATIONS * rates().allocation
     }
 
     /// The seconds for `count` dot products of `length` terms, with no factor in common.
@@ -187,7 +197,8 @@ impl Arithmetic {
 #[inline]
 pub(crate) fn schoolbook_seconds(short: f64, long: f64) -> f64 {
     const WINDOW: f64 = 20.0;
-    short * (long + 0.3 * short + WINDOW) * rates().limb_product
+    const OVERHANG: f64 = 0.3;
+    short * (long + OVERHANG * short + WINDOW) * rates().limb_product
 }
 
 /// So many transforms and pointwise products, of so many points each.
@@ -195,7 +206,10 @@ pub(crate) fn transform_seconds(points: f64, transforms: f64, products: f64) -> 
     /// Setting up, copying in and reading back, in butterflies and in levels.
     const SETUP: f64 = 5500.0;
     const EXTRA_LEVELS: f64 = 4.4;
-    let points = points.max(64.0) * 1.1;
+    const LEAST_POINTS: f64 = 64.0;
+    /// A transform is on average this much longer than its operands need.
+    const PADDING: f64 = 1.1;
+    let points = points.max(LEAST_POINTS) * PADDING;
     let levels = transforms * (points.log2() + EXTRA_LEVELS) + products;
     (SETUP + points * levels) * rates().butterfly
 }

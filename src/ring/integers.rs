@@ -15,6 +15,9 @@ use crate::ntt::{self, Workspace};
 use num_bigint::BigInt;
 use std::sync::{Mutex, PoisonError};
 
+/// Carrying through a sum takes about as long as adding so many rows to it.
+const CARRYING_ROWS: f64 = 8.0;
+
 /// A small weight and the two numbers that it multiplies.
 type WeightedProduct<'a> = (i32, &'a Long, &'a Long);
 
@@ -97,8 +100,8 @@ impl Integers {
             return self.total(&threads::map(true, pieces.len(), |at| self.add_up(pieces[at])));
         }
         let len = SchoolbookRow::span(rows);
-        let parallel =
-            schoolbook_seconds(rows.len() as f64 + 8.0, len as f64) >= rates().thread_wake;
+        let parallel = schoolbook_seconds(rows.len() as f64 + CARRYING_ROWS, len as f64)
+            >= rates().thread_wake;
         carry(self.radix, len, &rows, parallel)
     }
 

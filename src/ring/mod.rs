@@ -45,6 +45,9 @@ use crate::machine::threads;
 use num_bigint::BigInt;
 use std::{fmt::Debug, hash::Hash};
 
+/// The most decimal digits that the transform holds in one product.
+pub(crate) const MAX_DIGITS: f64 = 1e10;
+
 /// The largest weight that a [`Term`] may have.
 pub(crate) const MAX_WEIGHT: i32 = 256;
 

@@ -13,8 +13,10 @@ const ONE_LIMB: u64 = 1 << 49;
 
 /// The schoolbook's time for so many products, in so many dot products.
 pub(super) fn schoolbook_seconds(modulus: Modulus, products: f64, dots: f64) -> f64 {
+    const MULTIPLY_ADDS: f64 = 2.5;
     let rates = rates();
-    let in_lanes = if modulus.is_narrow() { 2.5 * rates.multiply_add } else { f64::INFINITY };
+    let in_lanes =
+        if modulus.is_narrow() { MULTIPLY_ADDS * rates.multiply_add } else { f64::INFINITY };
     products * in_lanes.min(rates.word_product) + 3.0 * dots * rates.word_reduction
 }
 

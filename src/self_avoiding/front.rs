@@ -32,11 +32,12 @@ impl Front {
     /// Lengthens the prefixes for as long as that saves time in a search of about so many
     /// operations.
     pub fn grow(&mut self, question: &PathQuestion, operations: f64) {
+        const MERGING_SHARE: f64 = 1.0 / 16.0;
         const MOST_MERGING: f64 = 8e8;
         const TASK: f64 = 2e6;
         const MOST_TASKS: f64 = 3e4;
         const MOST_VERTICES_COPIED: usize = 1 << 23;
-        let mut shapes = Shapes::new(question, (operations / 16.0).min(MOST_MERGING));
+        let mut shapes = Shapes::new(question, (MERGING_SHARE * operations).min(MOST_MERGING));
         let (tasks, mut copied) = ((operations / TASK).min(MOST_TASKS) as usize, 0);
         loop {
             let merged = self.merge(&mut shapes);

@@ -28,6 +28,13 @@ use question::PathQuestion;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// No search lasts for 2^60 paths, so a sum of products of this many bits fits an `i128`.
+const NARROW_WEIGHT_BITS: f64 = 66.0;
+
+/// What each thread holds for a vertex or an arc, and what a prefix that waits for a thread takes.
+const BYTES_AN_ENTRY: f64 = 32.0;
+const BYTES_A_TASK: f64 = 128.0;
+
 /// A depth-first search of the paths that begin with a given one.
 trait PathSearch {
     /// Their counts, by moves made after `path`.
@@ -51,8 +58,9 @@ fn search_for(question: &PathQuestion) -> Box<dyn PathSearch + '_> {
         ..=64 if question.unweighted => Box::new(BitSearch::<1>::new(question)),
         ..=128 if question.unweighted => Box::new(BitSearch::<2>::new(question)),
         ..=256 if question.unweighted => Box::new(BitSearch::<4>::new(question)),
-        // No search lasts for 2^60 paths, so sums of such products fit.
-        _ if question.weight_bits <= 66.0 => Box::new(ListSearch::<i128>::new(question)),
+        _ if question.weight_bits <= NARROW_WEIGHT_BITS => {
+            Box::new(ListSearch::<i128>::new(question))
+        }
         _ => Box::new(ListSearch::<BigInt>::new(question)),
     }
 }
@@ -110,8 +118,8 @@ pub(crate) fn plan(
             "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
         )],
         digits: 1.0 + path_digits + question.weight_bits * 2f64.log10(),
-        bytes: (question.matrix.len() + vertices) as f64 * 32.0 * (1.0 + threads)
-            + tasks as f64 * 128.0,
+        bytes: (question.matrix.len() + vertices) as f64 * BYTES_AN_ENTRY * (1.0 + threads)
+            + tasks as f64 * BYTES_A_TASK,
         seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
         ..Plan::default()
     }

@@ -60,6 +60,8 @@ pub(crate) fn count_plainly(
 pub(crate) fn plain_seconds(matrix: &SparseMatrix, from: &[usize], longest: usize) -> f64 {
     const PROBES: usize = 1000;
     const ARCS_PROBED: usize = 1 << 22;
+    /// Past this a search is hopeless anyway, and infinity would turn into NaN.
+    const MOST_PATHS: f64 = 1e280;
     let (mut rng, mut visited_by) = (Rng::with_seed(0), vec![0; matrix.height()]);
     let (mut probes, mut probed, mut arcs) = (0, 0, 0.0);
     while probes < PROBES && probed < ARCS_PROBED {
@@ -72,8 +74,7 @@ pub(crate) fn plain_seconds(matrix: &SparseMatrix, from: &[usize], longest: usiz
             probed += neighbours.len();
             arcs += paths * neighbours.len() as f64;
             let free: Vec<usize> = neighbours.filter(|&to| visited_by[to] != probes).collect();
-            // Past this a search is hopeless anyway, and infinity would turn into NaN.
-            paths = (paths * free.len() as f64).min(1e280);
+            paths = (paths * free.len() as f64).min(MOST_PATHS);
             next = rng.choice(free);
         }
     }

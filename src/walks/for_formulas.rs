@@ -4,7 +4,7 @@ use super::ends::Side;
 use super::{Shape, Walks};
 use crate::engine::{self, Question};
 use crate::fraction::Scale;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::model::real;
 use crate::matrix::sparse::SparseMatrix;
@@ -103,7 +103,7 @@ pub(super) fn admit_subsequence(
     /// The coefficients are typically this share of the last term's length.
     const SHARE: f64 = 0.25;
     let mut plan = engine::plan(question, Notation::Binary, &options.for_a_part())?;
-    let (words, bound) = (plan.digits * LOG2_10 / 64.0, bound as f64);
+    let (words, bound) = (plan.digits * LOG2_10 / WORD_BITS, bound as f64);
     // A late start lengthens the terms, and leaves the coefficients as they are.
     let last = question.moves.last();
 
@@ -111,7 +111,7 @@ pub(super) fn admit_subsequence(
         1.0 + SHARE * words * real(&(&last - question.moves.first())) / real(&last).max(1.0);
     let each = bound * (words * rates().word_reduction + 4.0 * bound * rates().word_product);
     plan.seconds += Cost::shared(primes * each, primes, 0.0).seconds;
-    plan.bytes += 2.0 * bound * 8.0 * words;
+    plan.bytes += 2.0 * bound * WORD_BYTES * words;
     plan.notes = vec![format!("the recurrence of the chosen lengths, from {} terms", 2.0 * bound)];
     let way_out = "ask for a shorter `Walks::step`, an earlier start, or the formula modulo a prime \
                    (`Options::modulo`)";

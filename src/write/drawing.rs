@@ -15,6 +15,17 @@ const CELL: f64 = 72.0;
 const RADIUS: f64 = 17.0;
 const MARGIN: f64 = 12.0;
 const FONT: f64 = 16.0;
+/// The widest label that a circle holds before its letters shrink.
+const LABEL_WIDTH: f64 = 1.75 * RADIUS;
+/// The side of the white square behind a weight.
+const CAPTION_SIDE: f64 = 14.0;
+/// The least radius of a ring of vertices.
+const LEAST_RING: f64 = 1.2 * CELL;
+/// How far a loop reaches from its vertex, and how wide it opens as a share of that.
+const LOOP_REACH: f64 = 2.6 * RADIUS;
+const LOOP_OPENING: f64 = 0.6;
+/// How far a move bows aside to clear the cells in its way.
+const CLEARANCE: f64 = 2.2 * RADIUS;
 
 /// The room for the files and ranks of a chessboard.
 const BORDER: f64 = 24.0;
@@ -54,7 +65,7 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
     }
     draw_moves(listing, &plan, out)?;
     for (centre, label) in plan.centres.iter().zip(graph.labels()) {
-        let font = FONT.min(1.75 * RADIUS / svg::text_width(&label)).max(FONT / 2.0);
+        let font = FONT.min(LABEL_WIDTH / svg::text_width(&label)).max(FONT / 2.0);
         let half_width = RADIUS.max(font * svg::text_width(&label) / 2.0 + 2.0);
         let (x, y, width) = (centre.x - half_width, centre.y - RADIUS, 2.0 * half_width);
         writeln!(
@@ -109,13 +120,15 @@ fn draw_moves(listing: &Listing, plan: &DrawingLayout, out: &mut dyn Write) -> i
         writeln!(out, "<path d=\"M{start}C{pull} {push} {end}\"/>")?;
         let weight = listing.graph.weight(entry).to_string();
         if weight != "1" {
-            captions.push(((a + 3.0 * (b + c) + d) / 8.0, weight));
+            let middle_of_curve = (a + 3.0 * (b + c) + d) / 8.0;
+            captions.push((middle_of_curve, weight));
         }
     }
     writeln!(out, "</g>\n<g text-anchor=\"middle\">")?;
     for (middle, multiplicity) in captions {
         let caption = summary(multiplicity.as_bytes());
-        svg::square(middle.x - 7.0, middle.y - 7.0, 14.0, "#fff", out)?;
+        let corner = middle.add_scalar(-CAPTION_SIDE / 2.0);
+        svg::square(corner.x, corner.y, CAPTION_SIDE, "#fff", out)?;
         svg::text(middle.x, middle.y, &String::from_utf8_lossy(&caption), out)?;
     }
     writeln!(out, "</g>")
@@ -145,7 +158,7 @@ impl DrawingLayout {
 
     fn circle(graph: &Graph) -> Self {
         let count = graph.vertex_count() as f64;
-        let radius = if count > 1.0 { (count * CELL / TAU).max(CELL * 1.2) } else { 0.0 };
+        let radius = if count > 1.0 { (count * CELL / TAU).max(LEAST_RING) } else { 0.0 };
         let widest = graph.labels().map(|label| svg::text_width(&label)).fold(0.0, f64::max);
         let middle = MARGIN + radius + (3.0 * RADIUS).max(widest * FONT / 4.0);
         let centre = |vertex: usize| {
@@ -163,15 +176,17 @@ impl DrawingLayout {
         let (pull, push) = if from == to {
             let outward =
                 (start - self.size / 2.0).try_normalize(1.0).filter(|_| self.squares.is_none());
-            let reach = 2.6 * RADIUS * outward.unwrap_or(Point::new(0.707, -0.707));
-            (start + reach + 0.6 * across(reach), start + reach - 0.6 * across(reach))
+            let up_and_right = Point::new(1.0, -1.0).normalize();
+            let reach = LOOP_REACH * outward.unwrap_or(up_and_right);
+            let opening = LOOP_OPENING * across(reach);
+            (start + reach + opening, start + reach - opening)
         } else {
             // A bow keeps a move clear of the cells in line with it, and an arc of its reverse.
             let along = end - start;
             let cells = along.map(|length| (length.abs() / CELL).round() as usize);
             let passes_cells = self.squares.is_some() && num_integer::gcd(cells.x, cells.y) > 1;
             let bow = if passes_cells {
-                2.2 * RADIUS
+                CLEARANCE
             } else if symmetric {
                 0.0
             } else {

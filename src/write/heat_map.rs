@@ -27,6 +27,18 @@ const TITLE_HEIGHT: f64 = 30.0;
 const BAR_WIDTH: f64 = 16.0;
 const BAR_HEIGHT: f64 = 160.0;
 const TICKS: usize = 5;
+/// The map's longer side, and a cell's side, unless the captions need more.
+const MAP_SIDE: usize = 768;
+const CELL_SIDE: usize = 32;
+/// A cell is this much wider than its caption.
+const CAPTION_ROOM: f64 = 1.15;
+/// Cells of at least this side have a line between them.
+const RULED_FROM_SIDE: f64 = 8.0;
+/// The space between a label and what it names.
+const GAP: f64 = 6.0;
+/// The height of a row of upright labels, and how far above the map their middles are.
+const LABELS_HEIGHT: f64 = 18.0;
+const LABELS_RISE: f64 = 11.0;
 
 /// The common logarithm of an entry's size, and its sign.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -87,16 +99,16 @@ impl HeatMap {
         let height = self.cells.len() / self.width;
         let widest_caption =
             self.captions.iter().flatten().map(|text| svg::text_width(text)).fold(0.0, f64::max);
-        let side = ((768 / height.max(self.width)).min(32) as f64)
-            .max((widest_caption * FONT * 1.15).ceil());
+        let side = ((MAP_SIDE / height.max(self.width)).min(CELL_SIDE) as f64)
+            .max((widest_caption * FONT * CAPTION_ROOM).ceil());
         let room = |labels: &[String]| {
             let widest = labels.iter().map(|label| svg::text_width(label)).fold(0.0, f64::max);
-            if self.labelled { (widest * FONT).ceil() + 6.0 } else { 0.0 }
+            if self.labelled { (widest * FONT).ceil() + GAP } else { 0.0 }
         };
         let upright = room(columns) <= side;
         let (left, top) = (
             MARGIN + room(rows),
-            MARGIN + TITLE_HEIGHT + if upright { 18.0 } else { room(columns) },
+            MARGIN + TITLE_HEIGHT + if upright { LABELS_HEIGHT } else { room(columns) },
         );
         let legend = Legend::of(self);
         let legend_left = left + side * self.width as f64 + 1.5 * MARGIN;
@@ -117,12 +129,13 @@ impl HeatMap {
             let shown = |cells| (0..cells).step_by(stride).map(|at| (at, (at as f64 + 0.5) * side));
             writeln!(out, "<g text-anchor=\"end\">")?;
             for (row, y) in shown(height) {
-                svg::text(left - 6.0, top + y, &rows[row * self.block.0], out)?;
+                svg::text(left - GAP, top + y, &rows[row * self.block.0], out)?;
             }
             let turn = if upright { "text-anchor=\"middle\"" } else { "transform=\"rotate(-90)\"" };
             writeln!(out, "</g>\n<g {turn}>")?;
             for (column, x) in shown(self.width) {
-                let (x, y) = if upright { (left + x, top - 11.0) } else { (6.0 - top, left + x) };
+                let (x, y) =
+                    if upright { (left + x, top - LABELS_RISE) } else { (GAP - top, left + x) };
                 svg::text(x, y, &columns[column * self.block.1], out)?;
             }
             writeln!(out, "</g>")?;
@@ -139,7 +152,7 @@ impl HeatMap {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         writeln!(out, "<g shape-rendering=\"crispEdges\">")?;
-        let inner = if side >= 8.0 { side - 1.0 } else { side };
+        let inner = if side >= RULED_FROM_SIDE { side - 1.0 } else { side };
         for (at, cell) in self.cells.iter().enumerate() {
             let x = left + (at % self.width) as f64 * side;
             let y = top + (at / self.width) as f64 * side;
@@ -171,6 +184,8 @@ struct Legend {
 
 impl Legend {
     const KEY_PITCH: f64 = 22.0;
+    /// The space between the bar and the first key.
+    const KEY_GAP: f64 = 14.0;
 
     fn of(map: &HeatMap) -> Self {
         let logs = || map.cells.iter().flatten().map(|cell| cell.log);
@@ -204,11 +219,12 @@ impl Legend {
     fn width(&self) -> f64 {
         let texts = self.ticks().into_iter().map(|tick| tick.1);
         let texts = texts.chain(self.keys.iter().map(|key| key.2.clone()));
-        BAR_WIDTH + 6.0 + FONT * texts.map(|text| svg::text_width(&text)).fold(0.0, f64::max)
+        BAR_WIDTH + GAP + FONT * texts.map(|text| svg::text_width(&text)).fold(0.0, f64::max)
     }
 
     fn height(&self) -> f64 {
-        BAR_HEIGHT + 10.0 + Self::KEY_PITCH * self.keys.len() as f64
+        let below_last_key = Self::KEY_PITCH - BAR_WIDTH;
+        BAR_HEIGHT + Self::KEY_GAP + Self::KEY_PITCH * self.keys.len() as f64 - below_last_key
     }
 
     fn draw(&self, left: f64, top: f64, out: &mut dyn Write) -> io::Result<()> {
@@ -221,12 +237,12 @@ impl Legend {
             "</linearGradient>\n<rect x=\"{left}\" y=\"{top}\" width=\"{BAR_WIDTH}\" \
              height=\"{BAR_HEIGHT}\" fill=\"url(#legend)\"/>"
         )?;
-        let beside = left + BAR_WIDTH + 6.0;
+        let beside = left + BAR_WIDTH + GAP;
         for (share, text) in self.ticks() {
             svg::text(beside, top + BAR_HEIGHT * (1.0 - share), &text, out)?;
         }
         for (line, (sample, negative, text)) in self.keys.iter().enumerate() {
-            let y = top + BAR_HEIGHT + 14.0 + Self::KEY_PITCH * line as f64;
+            let y = top + BAR_HEIGHT + Self::KEY_GAP + Self::KEY_PITCH * line as f64;
             if let Some(fill) = sample {
                 svg::square(left, y, BAR_WIDTH, fill, out)?;
             }

@@ -144,20 +144,18 @@ impl Planner {
         if choice.estimate.is_optimal {
             return None;
         }
-        let step = |rank: usize| match rank {
-            0 => self
-                .is_worth_reducing(problem, choice, TRIMMING_OPERATIONS)
-                .then_some(PlanStep::Trim),
-            1 if last.is_none() => None,
-            1 => self
-                .is_worth_reducing(problem, choice, MERGING_OPERATIONS)
-                .then_some(PlanStep::Merge),
-            2 => self.measuring(problem, choice),
-            3 => sampling(problem, choice),
-            4 => self.searching(problem, choice),
-            _ => self.refining(problem, choice),
-        };
-        (last.map_or(0, |last| last.rank() + 1)..6).find_map(step)
+        let is_worth = |operations| self.is_worth_reducing(problem, choice, operations);
+        // In the order of `PlanStep::rank`. Only a matrix that has been trimmed is merged.
+        let proposals: [&dyn Fn() -> Option<PlanStep>; _] = [
+            &|| is_worth(TRIMMING_OPERATIONS).then_some(PlanStep::Trim),
+            &|| (last.is_some() && is_worth(MERGING_OPERATIONS)).then_some(PlanStep::Merge),
+            &|| self.measuring(problem, choice),
+            &|| sampling(problem, choice),
+            &|| self.searching(problem, choice),
+            &|| self.refining(problem, choice),
+        ];
+        let past = last.map_or(0, |last| last.rank() + 1);
+        proposals[past..].iter().find_map(|propose| propose())
     }
 
     fn is_worth_reducing(&self, problem: &Problem<'_>, choice: &Choice, operations: f64) -> bool {
@@ -240,6 +238,11 @@ impl Planner {
         const DIGITS_A_WORD: f64 = 12.0;
         /// The graph, and the system that was made from it.
         const BYTES_AN_ARC: f64 = 30.0;
+        /// A number on its way out, as limbs and as digits.
+        const WRITING_BYTES_A_WORD: f64 = 20.0;
+        /// A number that the caller keeps.
+        const HELD_BYTES_A_NUMBER: f64 = 64.0;
+        const HELD_BYTES_A_WORD: f64 = 5.0;
         let words = |moves: f64| problem.arithmetic.words(estimate.growth.bits(moves));
         let ((first, last), rates) = (problem.moves.reals(), rates());
         let mean = match problem.moves {
@@ -247,8 +250,10 @@ impl Planner {
             Exponents::Sum { .. } => words(last),
         };
         let each = rates.allocation + DIGITS_A_WORD * mean * rates.digit;
-        let writing = Cost::shared(estimate.numbers * each, 2.0, 20.0 * words(last));
-        let held = if self.holds_answer { problem.numbers() * (64.0 + 5.0 * mean) } else { 0.0 };
+        let writing =
+            Cost::shared(estimate.numbers * each, 2.0, WRITING_BYTES_A_WORD * words(last));
+        let a_number = HELD_BYTES_A_NUMBER + HELD_BYTES_A_WORD * mean;
+        let held = if self.holds_answer { problem.numbers() * a_number } else { 0.0 };
         (estimate.cost + writing).holding(held + BYTES_AN_ARC * problem.system.matrix.len() as f64)
     }
 }

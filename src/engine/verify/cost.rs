@@ -4,7 +4,7 @@ use super::fold;
 use super::routes::MAX_SHIFTS;
 use crate::annihilator::Annihilator;
 use crate::engine::prepare::Preparation;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::model::real;
 use crate::matrix::system::{Pairing, System};
@@ -12,6 +12,20 @@ use crate::method::Exponents;
 use crate::reduce::topological::TopologicalOrder;
 use num_bigint::BigUint;
 use std::fmt;
+
+/// The memory of an entry with a long residue, apart from its words, and of one with a single word.
+const LONG_ENTRY_BYTES: f64 = 48.0;
+const WORD_ENTRY_BYTES: f64 = 16.0;
+
+/// A product of n words by Toom's three-way method takes about `TOOM_FACTOR`·n^`TOOM_EXPONENT` of words.
+const TOOM_FACTOR: f64 = 10.0;
+const TOOM_EXPONENT: f64 = 1.5;
+
+/// What powering holds, for each word of a packed polynomial.
+const BYTES_A_PACKED_WORD: f64 = 100.0;
+
+/// The vectors that a check holds beside its baby steps.
+const SPARE_VECTORS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CheckRoute {
@@ -106,9 +120,9 @@ impl FoldedSizes {
             ready.options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
         let (product, remainder, entry_bytes) = if words > 1.0 {
             let product = rates.allocation + words * words * rates.word_product;
-            (product, 3.0 * product, 48.0 + 8.0 * words)
+            (product, 3.0 * product, LONG_ENTRY_BYTES + WORD_BYTES * words)
         } else {
-            (3.0 * rates.word_product, 3.0 * rates.word_reduction, 16.0)
+            (3.0 * rates.word_product, 3.0 * rates.word_reduction, WORD_ENTRY_BYTES)
         };
         Self {
             rows: system.dimension() as f64,
@@ -223,8 +237,8 @@ impl FoldedSizes {
         };
         // Toom's three-way product of the packed coefficients, three times for each remainder.
         let packed = degree * (2.0 * self.modulus_words + 0.5);
-        let product = 3.0
-            * (10.0 * packed.powf(1.5) * rates().word_product + 4.0 * degree * rates().allocation);
+        let toom = TOOM_FACTOR * packed.powf(TOOM_EXPONENT) * rates().word_product;
+        let product = 3.0 * (toom + 4.0 * degree * rates().allocation);
         let series = match moves {
             Exponents::Series { step, count, .. } => {
                 let shifts = real(step) / stride;
@@ -239,7 +253,7 @@ impl FoldedSizes {
         };
         let powering =
             moves.last().bits() as f64 * product * if moves.is_range() { 3.0 } else { 1.0 };
-        Some(search + proof + Cost::serial(powering + series, 100.0 * packed))
+        Some(search + proof + Cost::serial(powering + series, BYTES_A_PACKED_WORD * packed))
     }
 
     /// The cost of reading the matrix in, and the answer back.
@@ -253,7 +267,8 @@ impl FoldedSizes {
     /// The memory for the matrix and its transpose, the seeds and probes, and the expected blocks.
     fn held_bytes(&self, moves: &Exponents) -> f64 {
         let blocks = if let Exponents::Series { count, .. } = moves { *count as f64 } else { 1.0 };
-        let vectors = 2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + 12.0);
+        let vectors =
+            2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + SPARE_VECTORS);
         (3.0 * self.arcs + vectors + blocks * self.width / 2.0) * self.entry_bytes
     }
 }

@@ -128,6 +128,7 @@ impl SolutionBasis {
         const CANCELLATIONS: f64 = 3.0;
         /// It goes through the values this many times, and a sum over roots through all pairs.
         const PASSES: f64 = 12.0;
+        const COPIES: f64 = 8.0;
         let (degree, own_bits) =
             (self.annihilator.len() as f64, most_bits(&self.annihilator) as f64);
         let scale_bits = (self.base.bits() - 1) as f64 * self.period as f64 * degree;
@@ -146,7 +147,7 @@ impl SolutionBasis {
         let nonzero = terms.iter().filter(|term| !term.is_zero()).count();
         let is_own_period = (self.annihilator.len() - 1) * self.period == terms.len();
         let classes = if is_own_period { nonzero.min(self.period) } else { self.period };
-        let bytes = 8.0 * degree * self.period as f64 * cost::bytes(bits);
+        let bytes = COPIES * degree * self.period as f64 * cost::bytes(bits);
         Cost::serial(classes as f64 * (low.sum::<f64>() + high), bytes)
     }
 

@@ -51,7 +51,7 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
     for exponent in exponents.into_iter().filter(|&exponent| exponent <= most) {
         let (degree, bits) = (f.len() as f64, exponent as f64 * most_bits(f) as f64);
         let primes = bits / PRIME_BITS as f64 + 1.0;
-        let each = degree * (cost::product(bits, 64.0) + degree * rates().word_product);
+        let each = degree * (cost::scaling(bits) + degree * rates().word_product);
         cost::check(Cost::serial(primes * each, degree * cost::bytes(bits)), WAY_OUT, options)?;
         let (factors, rest) = low_factors(&distinct_powers(f, exponent, progress)?, options)?;
         if rest.len() == 1 {

@@ -146,7 +146,7 @@ fn quotient_modulo(
         |_, bits| {
             // How long the coefficients are shows only at the end, so the work so far is doubled.
             let (bits, primes) = (2.0 * bits as f64, 2.0 * (bits / PRIME_BITS) as f64);
-            let each = 4.0 * size * rates().word_reduction + cost::product(bits, 64.0);
+            let each = 4.0 * size * rates().word_reduction + cost::scaling(bits);
             let seconds = primes * g.len() as f64 * each + cost::gcd(bits);
             cost::check(Cost::serial(seconds, 4.0 * size * cost::bytes(bits)), WAY_OUT, options)?;
             options.progress("closed form", 0.5)

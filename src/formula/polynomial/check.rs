@@ -1,7 +1,7 @@
 //! Plain checks of a matrix's polynomials, which share no Krylov basis or kernel with their search.
 
 use super::determinant;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::modular::hessenberg;
 use crate::matrix::sparse::SparseMatrix;
@@ -68,22 +68,35 @@ fn prime_for_a_point(matrix: &SparseMatrix, block: usize, modulus: &BigInt) -> O
 
 /// The most that [`characteristic`] takes.
 pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: &Options) -> Cost {
+    /// For the value at a point, block by block.
+    const ALLOCATIONS_AN_ENTRY: f64 = 10.0;
+    const PRODUCTS_AN_ALLOCATION: f64 = 8.0;
+    const BYTES_A_ROW: f64 = 200.0;
+    const BYTES_AN_ENTRY: f64 = 80.0;
+    /// For elimination on the whole matrix.
+    const BYTES_A_DENSE_ENTRY: f64 = 12.0;
     let (size, rates) = (matrix.height() as f64, rates());
     if prime_for_a_point(matrix, block, &modulus(options)).is_some() {
         let (arcs, block) = (matrix.len() as f64, block as f64);
-        let seconds = (10.0 * (size + arcs) + size * block * block / 8.0) * rates.allocation;
-        return Cost::serial(seconds, 200.0 * size + 80.0 * (arcs + block * block));
+        let eliminating = size * block * block / PRODUCTS_AN_ALLOCATION;
+        let seconds = (ALLOCATIONS_AN_ENTRY * (size + arcs) + eliminating) * rates.allocation;
+        return Cost::serial(seconds, BYTES_A_ROW * size + BYTES_AN_ENTRY * (arcs + block * block));
     }
     let horner = horner_cost(matrix, matrix.height(), options).seconds;
-    Cost::serial(horner.max(2.0 * size.powi(3) * rates.word_product), 12.0 * size * size)
+    let eliminating = 2.0 * size.powi(3) * rates.word_product;
+    Cost::serial(horner.max(eliminating), BYTES_A_DENSE_ENTRY * size * size)
 }
 
 /// What it takes to apply a polynomial of this degree to a vector.
 pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, options: &Options) -> Cost {
+    const BYTES_AN_ENTRY: f64 = 100.0;
     let (size, rates) = ((matrix.len() + matrix.height()) as f64, rates());
     let words = options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
     let a_product = rates.allocation + words * words * rates.word_product;
-    Cost::serial(degree as f64 * size * a_product, size * (100.0 + 16.0 * words))
+    Cost::serial(
+        degree as f64 * size * a_product,
+        size * (BYTES_AN_ENTRY + 2.0 * WORD_BYTES * words),
+    )
 }
 
 /// The question's own modulus, or else a fresh prime.

@@ -219,7 +219,7 @@ fn forced_signature(
     let (count, length) =
         (roots.clone().count() as f64, roots.clone().map(bits).sum::<u64>() as f64);
     let cancelling = if roots.clone().all(Rational::is_integer) { 0.0 } else { cost::gcd(length) };
-    let (order, each) = (reach as f64 + count, 4.0 * cost::product(length, 64.0) + cancelling);
+    let (order, each) = (reach as f64 + count, 4.0 * cost::scaling(length) + cancelling);
     cost::check(Cost::serial(count * order * each, order * cost::bytes(length)), WAY_OUT, options)?;
     for (root, done) in roots.zip(0u32..) {
         options.progress(STAGE, f64::from(done) / count)?;

@@ -7,6 +7,7 @@
 use super::alphabet::LetterClass;
 use super::pattern::Pattern;
 use crate::graph::strip::Bits;
+use crate::machine::cost::BYTE_BITS;
 use crate::{Error, Options, Result};
 use std::ops::RangeInclusive;
 
@@ -48,7 +49,7 @@ impl ShiftAnd {
             tracks.push(Track { bits: size..=size + length - 1, start_columns });
             size += length;
         }
-        let bytes_per_bit = classes.len() as f64 / 8.0 + size_of::<usize>() as f64;
+        let bytes_per_bit = classes.len() as f64 / BYTE_BITS + size_of::<usize>() as f64;
         if !options.fits_memory(size as f64 * bytes_per_bit) {
             return Err(Error::limit("the patterns are too many or too large to hold in memory"));
         }

@@ -213,18 +213,23 @@ pub(crate) fn basis_cost<R: ModularScalars>(ring: &R, matrix: &SparseMatrix) -> 
     /// Each entry is copied or gathered about this many times, and held this many.
     const HANDLINGS: f64 = 10.0;
     const COPIES: f64 = 5.0;
+    /// Eliminating a new row takes this share of a dense step.
+    const ELIMINATION: f64 = 0.4;
     let size = matrix.height();
     let (dense, entries) = (strips::dense_step_seconds(ring, size), (size as f64).powi(2));
     let step = strips::sparse_step_seconds(ring, matrix).min(dense);
-    let seconds = size as f64 * (step + 0.4 * dense) + HANDLINGS * entries * rates().operation;
+    let seconds =
+        size as f64 * (step + ELIMINATION * dense) + HANDLINGS * entries * rates().operation;
     Cost::serial(seconds, COPIES * entries * ring.bytes() as f64)
 }
 
 /// What [`evaluate`] takes, apart from the remainder.
 pub(crate) fn evaluation_cost<R: ModularScalars>(ring: &R, matrix: &SparseMatrix) -> Cost {
+    /// Changing back from the basis takes about so many matrix products.
+    const PRODUCTS: f64 = 2.3;
     let (basis, size) = (basis_cost(ring, matrix), matrix.height());
     let strips = size.div_ceil(R::WIDTH) as f64;
-    basis + Cost::shared(2.3 * product_seconds(ring, size), strips, 2.0 * basis.bytes)
+    basis + Cost::shared(PRODUCTS * product_seconds(ring, size), strips, 2.0 * basis.bytes)
 }
 
 /// The schoolbook product, which costs little beside a basis.

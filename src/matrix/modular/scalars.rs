@@ -149,8 +149,10 @@ impl ModularScalars for Narrow {
     }
 
     fn product_seconds(&self) -> f64 {
+        /// A product in a tile shares its loads, so it takes only this much of a multiply-add.
+        const IN_A_TILE: f64 = 0.7;
         let lane = rates().multiply_add.min(rates().operation);
-        lane * (0.7 + 1.0 / self.batch as f64)
+        lane * (IN_A_TILE + 1.0 / self.batch as f64)
     }
 
     fn word(&self) -> Option<Modulus> {
@@ -216,7 +218,9 @@ impl ModularScalars for Modulus {
     }
 
     fn product_seconds(&self) -> f64 {
-        (6.0 * rates().multiply_add).min(1.2 * rates().word_product)
+        const MULTIPLY_ADDS: f64 = 6.0;
+        const WORD_PRODUCTS: f64 = 1.2;
+        (MULTIPLY_ADDS * rates().multiply_add).min(WORD_PRODUCTS * rates().word_product)
     }
 
     fn word(&self) -> Option<Modulus> {

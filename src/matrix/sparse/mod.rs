@@ -10,7 +10,7 @@ pub(crate) mod wedges;
 
 pub(crate) use triplets::Triplets;
 
-use crate::machine::heartbeat;
+use crate::machine::heartbeat::{pulse, pulsing};
 use crate::ring::word::Modulus;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -34,7 +34,7 @@ impl Values {
     }
 
     fn picked(&self, entries: impl Iterator<Item = usize>) -> Self {
-        let entries = heartbeat::pulsing(entries);
+        let entries = pulsing(entries);
         match self {
             Self::Narrow(values) => Self::Narrow(entries.map(|entry| values[entry]).collect()),
             Self::Wide(values) => Self::of(entries.map(|entry| values[entry].clone()).collect()),
@@ -110,7 +110,7 @@ impl SparseMatrix {
     }
 
     pub(crate) fn identity(size: usize) -> Self {
-        Self::new(size, heartbeat::pulsing(0..=size).collect(), (0..size as u32).collect(), None)
+        Self::new(size, pulsing(0..=size).collect(), (0..size as u32).collect(), None)
     }
 
     /// The square matrix with a one for each bit that is set in a row.
@@ -132,7 +132,7 @@ impl SparseMatrix {
 
     /// A row for each of `columns`, with a one there.
     pub(crate) fn picking(columns: &[usize], width: usize) -> Self {
-        let starts = heartbeat::pulsing(0..=columns.len()).collect();
+        let starts = pulsing(0..=columns.len()).collect();
         Self::new(width, starts, columns.iter().map(|&column| column as u32).collect(), None)
     }
 
@@ -174,9 +174,7 @@ impl SparseMatrix {
     #[inline]
     pub(crate) fn values(&self) -> &Values {
         let ones = || {
-            self.0.ones.get_or_init(|| {
-                Values::Narrow(heartbeat::pulsing(0..self.len()).map(|_| 1).collect())
-            })
+            self.0.ones.get_or_init(|| Values::Narrow(pulsing(0..self.len()).map(|_| 1).collect()))
         };
         self.0.values.as_ref().unwrap_or_else(ones)
     }
@@ -213,7 +211,7 @@ impl SparseMatrix {
     #[inline(always)]
     pub(crate) fn pulse(&self, row: usize) {
         let entries = self.span(row);
-        heartbeat::pulse(entries.start + row..entries.end + row + 1);
+        pulse(entries.start + row..entries.end + row + 1);
     }
 
     /// Where each row's entries lie, for a long pass that may be cancelled.
@@ -231,6 +229,22 @@ impl SparseMatrix {
     /// The most entries in one row.
     pub(crate) fn longest_row(&self) -> usize {
         self.spans().map(|span| span.len()).max().unwrap_or(0)
+    }
+
+    /// The largest sum of the entries' sizes in a row, and at least one, if every entry fits a word.
+    /// An entry of one has the size one.
+    pub(crate) fn heaviest_row(&self, size: impl Fn(i64) -> f64) -> Option<f64> {
+        if self.is_all_ones() {
+            return Some(self.longest_row().max(1) as f64);
+        }
+        let values = self.narrow_values()?;
+        let sum = |span: Range<usize>| values[span].iter().map(|value| size(*value)).sum();
+        Some(self.spans().map(sum).fold(1.0, f64::max))
+    }
+
+    /// The same for absolute values, which is the infinity norm.
+    pub(crate) fn narrow_norm(&self) -> Option<f64> {
+        self.heaviest_row(|value| (value as f64).abs())
     }
 
     /// The row that an entry lies in.
@@ -318,7 +332,7 @@ impl SparseMatrix {
     pub(crate) fn transposed_in_order(&self, order: &[u32]) -> Self {
         let mut places = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
-        let columns = heartbeat::pulsing(&self.0.columns).map(|&column| places[column as usize]);
+        let columns = pulsing(&self.0.columns).map(|&column| places[column as usize]);
         let columns = Vec::from_iter(columns);
         let storage = self.transposed_with(order.iter().map(|&row| row as usize), &columns);
         Self(Arc::new(SparseStorage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))

@@ -197,6 +197,9 @@ impl Scalars for Bignums<'_> {
 /// Whether any walk arrives. A trial in these shows what the real run will touch.
 pub(crate) struct Booleans;
 
+/// Why work on [`Booleans`] cannot fail.
+pub(crate) const NO_OVERFLOW: &str = "booleans cannot overflow";
+
 impl Scalars for Booleans {
     type Value = bool;
 

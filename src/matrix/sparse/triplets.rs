@@ -1,7 +1,7 @@
 //! Building a sparse matrix from entries in any order.
 
 use super::{SparseMatrix, Values};
-use crate::machine::heartbeat::{self, pulsing};
+use crate::machine::heartbeat::{pulse, pulsing};
 use crate::machine::sort::Places;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
@@ -105,7 +105,7 @@ impl Triplets {
         }
         let starts = places.into_starts();
         for ends in starts.windows(2) {
-            heartbeat::pulse(ends[0]..ends[1]);
+            pulse(ends[0]..ends[1]);
             let row = &mut columns[ends[0]..ends[1]];
             row.sort_unstable();
             row.is_sorted_by(|a, b| a < b).then_some(())?;
@@ -137,7 +137,7 @@ fn compress<T: Clone + Zero>(
 
     let (mut read, mut kept, mut entries) = (0, 0, Vec::new());
     for end in &mut starts[1..] {
-        heartbeat::pulse(read..*end);
+        pulse(read..*end);
         let is_clean = columns[read..*end].is_sorted_by(|a, b| a < b)
             && !values[read..*end].iter().any(T::is_zero);
         if is_clean && kept == read {

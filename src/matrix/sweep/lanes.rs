@@ -148,9 +148,11 @@ impl LaneBlock {
 
     /// No top limb has anything to carry, so one flat pass can run from row into row.
     fn carry(&mut self) {
+        /// A balanced limb reaches half of the base. This leaves room for a carry from below.
+        const FULL: f64 = 0.49;
         let Packing { base, carries } = self.packing;
         let top = (self.limbs() - 1) * self.vectors..self.limbs() * self.vectors;
-        let is_full = |row: &[f64]| row[top.clone()].iter().any(|limb| limb.abs() > 0.49 * base);
+        let is_full = |row: &[f64]| row[top.clone()].iter().any(|limb| limb.abs() > FULL * base);
         if carries && self.live().chunks_exact(self.stride).any(is_full) {
             self.widen(self.limbs() + 1);
         }

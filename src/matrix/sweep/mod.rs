@@ -100,15 +100,10 @@ fn balanced(value: i64, packing: Packing) -> f64 {
 
 /// The largest sum of absolute values in a row, and infinity where lanes are out of the question.
 pub(crate) fn row_sum(matrix: &SparseMatrix, packing: Packing) -> f64 {
-    if matrix.is_all_ones() && has_room(packing, 1.0) {
-        return matrix.longest_row().max(1) as f64;
-    }
-    let (Values::Narrow(values), true) = (matrix.values(), has_room(packing, 1.0)) else {
+    if !has_room(packing, 1.0) {
         return f64::INFINITY;
-    };
-    let sum =
-        |span: Range<usize>| values[span].iter().map(|value| balanced(*value, packing).abs()).sum();
-    matrix.spans().map(sum).fold(1.0, f64::max)
+    }
+    matrix.heaviest_row(|value| balanced(value, packing).abs()).unwrap_or(f64::INFINITY)
 }
 
 /// One stored value of a matrix, in a ring.

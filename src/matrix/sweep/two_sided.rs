@@ -34,11 +34,16 @@ pub(crate) fn cost(system: &System, stride: usize, count: f64) -> Cost {
     /// The rows of a vector that stays in the first cache.
     const NEAR_ROWS: f64 = 8000.0;
     const BYTES_AN_ARC: f64 = 40.0;
+    const OPERATIONS_A_NEAR_ARC: f64 = 0.8;
+    const OPERATIONS_A_FAR_ARC: f64 = 1.2;
+    const OPERATIONS_A_ROW: f64 = 1.5;
+    const SETUP_OPERATIONS: f64 = 20.0;
     let (arcs, rows, rates) = (system.matrix.len() as f64, system.dimension() as f64, rates());
-    let an_arc = if rows / stride as f64 > NEAR_ROWS { 1.2 } else { 0.8 } * rates.operation;
-    let a_term =
-        arcs * an_arc + 1.5 * rows * rates.operation + stride as f64 * 2.0 * rates.allocation;
-    let setup = (arcs + 4.0 * rows) * 20.0 * rates.operation;
+    let is_near = rows / stride as f64 <= NEAR_ROWS;
+    let an_arc = if is_near { OPERATIONS_A_NEAR_ARC } else { OPERATIONS_A_FAR_ARC };
+    let operations = arcs * an_arc + OPERATIONS_A_ROW * rows;
+    let a_term = operations * rates.operation + stride as f64 * 2.0 * rates.allocation;
+    let setup = (arcs + 4.0 * rows) * SETUP_OPERATIONS * rates.operation;
     Cost::shared(count * a_term + setup, 2.0, BYTES_AN_ARC * (arcs + 4.0 * rows))
 }
 

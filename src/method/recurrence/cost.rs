@@ -1,7 +1,7 @@
 //! What the ways from a polynomial to its far powers and terms should cost.
 
 use crate::annihilator::PolynomialSize;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, MEAN_LENGTH, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::tuning::FOLD_UP_TO_DEGREE;
 use crate::matrix::model::{Model, real};
@@ -13,10 +13,15 @@ use num_bigint::BigUint;
 /// Finding a binomial coefficient and changing its radix take about as long as so many products.
 const CONVERSION_PRODUCTS: f64 = 20.0;
 
+/// The memory for each word of a term, while its last product is under way.
+const ANSWER_BYTES_A_WORD: f64 = 30.0;
+
 /// What a polynomial with residues for coefficients takes, while its products are under way.
 pub(super) fn residue_bytes(arithmetic: &Arithmetic, degree: f64) -> f64 {
     const BYTES_A_BIT: f64 = 3.5;
-    degree * (BYTES_A_BIT * arithmetic.bits(0.0) + 8.0 * arithmetic.bytes(1.0) + 100.0)
+    const COPIES: f64 = 8.0;
+    const OVERHEAD: f64 = 100.0;
+    degree * (BYTES_A_BIT * arithmetic.bits(0.0) + COPIES * arithmetic.bytes(1.0) + OVERHEAD)
 }
 
 /// xⁿ modulo a polynomial of this size, where one step stands for `stride` moves.
@@ -26,23 +31,47 @@ pub(super) fn remainder_cost(
     size: PolynomialSize,
     stride: f64,
 ) -> Cost {
+    if !model.arithmetic.is_exact() {
+        modular_remainder_cost(model.arithmetic, n, size)
+    } else if binomials::suits(n, size.degree as usize) {
+        binomial_remainder_cost(model, n, size.degree, stride)
+    } else {
+        exact_remainder_cost(model, n, size, stride)
+    }
+}
+
+/// By squaring, on residues.
+fn modular_remainder_cost(arithmetic: &Arithmetic, n: &BigUint, size: PolynomialSize) -> Cost {
+    /// With a table of remainders, a sum has on average this share of the degree in terms.
+    const TABLE_TERMS: f64 = 0.75;
+    /// Without one, a step takes so many long products, among so many operands and sums.
+    const PRODUCTS: f64 = 2.0;
+    const TRANSFORMS: (f64, f64) = (5.0, 3.0);
+    let PolynomialSize { degree, words, .. } = size;
+    let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
+    let step = match has_table(degree as usize, arithmetic.word().is_none()) {
+        true => arithmetic.dots_seconds(2.0 * degree, TABLE_TERMS * degree, (words, words)),
+        false => arithmetic.convolutions_seconds(degree, words, TRANSFORMS, PRODUCTS),
+    };
+    Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree)).repeated(squarings)
+}
+
+/// By binomial coefficients, over the integers.
+fn binomial_remainder_cost(model: Model<'_>, n: &BigUint, degree: f64, stride: f64) -> Cost {
+    let words = model.words(real(n) * stride);
+    let terms = (words * LIMB_BITS / n.bits() as f64 + 1.0).min(degree);
+    let products = terms * (degree + CONVERSION_PRODUCTS);
+    let seconds = model.arithmetic.dots_seconds(products, 1.0, (words, words));
+    Cost::serial(seconds, 3.0 * (degree + 1.0) * model.arithmetic.bytes(words))
+}
+
+/// By squaring, over the integers.
+fn exact_remainder_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, stride: f64) -> Cost {
+    const BYTES_A_WORD: f64 = 68.0;
+    const BYTES_A_FOLDED_WORD: f64 = 32.0;
+    const BYTES_A_COEFFICIENT: f64 = 1000.0;
+    const BYTES_A_PAIR: f64 = 14.0;
     let (PolynomialSize { degree, words: short, .. }, arithmetic) = (size, model.arithmetic);
-    if !arithmetic.is_exact() {
-        let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
-        let step = match has_table(degree as usize, arithmetic.word().is_none()) {
-            true => arithmetic.dots_seconds(2.0 * degree, 0.75 * degree, (short, short)),
-            false => arithmetic.convolutions_seconds(degree, short, (5.0, 3.0), 2.0),
-        };
-        return Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree))
-            .repeated(squarings);
-    }
-    if binomials::suits(n, degree as usize) {
-        let words = model.words(real(n) * stride);
-        let terms = (words * LIMB_BITS / n.bits() as f64 + 1.0).min(degree);
-        let seconds =
-            arithmetic.dots_seconds(terms * (degree + CONVERSION_PRODUCTS), 1.0, (words, words));
-        return Cost::serial(seconds, 3.0 * (degree + 1.0) * arithmetic.bytes(words));
-    }
     let is_folded = degree <= FOLD_UP_TO_DEGREE as f64;
     let seconds = over_squarings(n, |k| {
         let words = model.words((k - degree / 2.0).max(0.0) * stride);
@@ -57,12 +86,13 @@ pub(super) fn remainder_cost(
         let square =
             arithmetic.sums_seconds(2.0 * degree, degree * degree / 2.0, degree, (words, words));
         let reduction =
-            arithmetic.dots_seconds(2.0 * degree, degree / 2.0, (0.7 * short, 2.0 * words));
+            arithmetic.dots_seconds(2.0 * degree, degree / 2.0, (MEAN_LENGTH * short, 2.0 * words));
         if 2.0 * k < degree { 2.0 * degree * rates().allocation } else { square + reduction }
     });
     let words = model.words(real(n) * stride);
-    let bytes_a_word = if is_folded { 32.0 } else { 68.0 };
-    Cost::shared(seconds, degree * words, degree * (bytes_a_word * words + 1000.0 + 14.0 * degree))
+    let bytes_a_word = if is_folded { BYTES_A_FOLDED_WORD } else { BYTES_A_WORD };
+    let a_coefficient = bytes_a_word * words + BYTES_A_COEFFICIENT + BYTES_A_PAIR * degree;
+    Cost::shared(seconds, degree * words, degree * a_coefficient)
 }
 
 /// Term n over the integers, as a quadratic form in the remainder of x^(n/2).
@@ -77,7 +107,11 @@ pub(super) fn form_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, str
             + arithmetic.dots_seconds(1.0, degree, (half, half))
     };
     remainder_cost(model, &(n >> 1), size, stride)
-        + Cost::shared(form, degree * half, model.words(moves) * (8.0 * degree + 30.0))
+        + Cost::shared(
+            form,
+            degree * half,
+            model.words(moves) * (WORD_BYTES * degree + ANSWER_BYTES_A_WORD),
+        )
 }
 
 /// Term n by halving, and the most words that one of its polynomials fills.
@@ -90,6 +124,8 @@ pub(super) fn halving_cost(
     /// Steps before so many last ones are either negligible or all alike.
     const EXAMINED: u64 = 40;
     const BYTES_A_WORD: f64 = 150.0;
+    /// A step takes three products of halves, and a square that costs half as much.
+    const PRODUCTS_A_STEP: f64 = 3.5;
     let (arithmetic, degree, rate) = (model.arithmetic, size.degree, model.growth.rate * stride);
     // After k steps, coefficient i is near the 2^k-th power of the product of the i largest roots.
     let all_roots = size.measure.min(degree * rate).max(rate);
@@ -100,7 +136,7 @@ pub(super) fn halving_cost(
         let bits = real(n) / left * roots(count) + model.growth.bits(0.0) + size.measure;
         let (length, words) = ((count + 1.0) / 2.0, arithmetic.words(bits));
         // Once the polynomials are cut off, half of each product is not wanted.
-        let products = if left < degree { 2.0 } else { 3.5 };
+        let products = if left < degree { 2.0 } else { PRODUCTS_A_STEP };
         let outputs = if left < degree && arithmetic.is_exact() { 1.0 } else { 2.0 };
         (arithmetic.convolutions_seconds(length, words, (4.0, outputs), products), count * words)
     };

@@ -2,7 +2,7 @@
 
 use super::cost::{form_cost, halving_cost, remainder_cost};
 use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, MEAN_LENGTH};
 use crate::matrix::model::real;
 use crate::method::moves::steps;
 use crate::method::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
@@ -13,6 +13,13 @@ use crate::ring::{Ring, on_ring};
 use crate::{Method, Plan, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+
+/// A block of terms by transforms takes so many products, among so many operands and sums.
+const BLOCK_PRODUCTS: f64 = 4.0;
+const BLOCK_TRANSFORMS: (f64, f64) = (8.0, 4.0);
+
+/// The terms that are held beside two polynomials' worth.
+const SPARE_TERMS: f64 = 16.0;
 
 /// The ways to one far term.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,14 +139,16 @@ fn cost(problem: &Problem<'_>, term: Cost) -> Cost {
     let (degree, gap, words) = (size.degree, stride as f64, model.words(last));
     let (terms, mean) = ((last - first) / gap, (model.words(first) + words) / 2.0);
     let seconds = if has_fast_series(arithmetic.is_exact(), degree as usize) {
-        (terms / degree + 2.0) * arithmetic.convolutions_seconds(degree, words, (8.0, 4.0), 4.0)
+        let block =
+            arithmetic.convolutions_seconds(degree, words, BLOCK_TRANSFORMS, BLOCK_PRODUCTS);
+        (terms / degree + 2.0) * block
     } else {
         let sizes = (model.words(degree * gap), model.words(first));
         arithmetic.dots_seconds(degree.min(terms + 1.0), degree, sizes)
-            + arithmetic.dots_seconds(terms, degree, (0.7 * size.words, mean))
+            + arithmetic.dots_seconds(terms, degree, (MEAN_LENGTH * size.words, mean))
     };
     remainder_cost(model, &(moves.first() / stride), size, gap)
-        + Cost::serial(seconds, (2.0 * degree + 16.0) * arithmetic.bytes(words))
+        + Cost::serial(seconds, (2.0 * degree + SPARE_TERMS) * arithmetic.bytes(words))
 }
 
 /// A sequence in a ring.

@@ -11,7 +11,7 @@ use super::cost::remainder_cost;
 use crate::annihilator::{
     Annihilator, Horner, PolynomialSize, ProofError, Search, times_x_minus_one,
 };
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, MEAN_LENGTH, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::machine::tuning::{self, CACHED_VALUES, GROUP_VALUES, THREADS_FROM_TERMS};
@@ -24,6 +24,9 @@ use crate::{Method, Plan, Result};
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
+
+/// The memory for each word of an entry that is kept in case an equal one follows.
+const BYTES_A_KEPT_WORD: f64 = 12.0;
 
 pub(crate) struct FromRemainder;
 
@@ -67,19 +70,20 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let (yields, seeds) = (system.probes_of(0).len(), system.seeds.height() as f64);
     let adding =
         Cost::shared(2.0 * degree * system.seeds.len() as f64 * rates().allocation, seeds, 0.0);
-    let proof = model.sweep(degree, 0.7 * short + 0.3, short) + adding;
+    let mean = 1.0 + MEAN_LENGTH * (short - 1.0);
+    let proof = model.sweep(degree, mean, short) + adding;
     let before = remainder_cost(model, &problem.moves.last(), size, 1.0) + proof;
     if !(arithmetic.is_exact()
         && tuning::combinations_pay(system.matrix.len(), yields, short, long))
     {
         return before + model.sweep(degree, long, long) + model.reading(1.0, long) + adding;
     }
-    let combining = arithmetic.dots_seconds(entries, degree, (0.7 * short, long));
+    let combining = arithmetic.dots_seconds(entries, degree, (MEAN_LENGTH * short, long));
     let keys = (threads::usable() * yields) as f64 * degree * arithmetic.bytes(short);
-    let remembered = 12.0 * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
+    let remembered = BYTES_A_KEPT_WORD * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
     before
         + model.reading(degree, short)
-        + Cost::shared(combining, entries, keys + remembered + 8.0 * degree * long)
+        + Cost::shared(combining, entries, keys + remembered + WORD_BYTES * degree * long)
 }
 
 /// `m` is a likely annihilator from `search`. The system has one layer.

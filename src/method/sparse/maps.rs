@@ -25,13 +25,15 @@ impl SparseAlgorithm for Maps {
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// The passes over the vertices, in each of which a read may miss the cache.
         const PASSES: f64 = 8.0;
+        const BYTES_A_VERTEX: f64 = 40.0;
         let system = &*problem.system;
         system.matrix.is_all_ones().then_some(())?;
         let is_one_length = !problem.moves.is_range() && !problem.moves.is_series();
         let map = if is_one_length { problem.as_map()? } else { survival(problem)?.0 };
         let (prices, rows) = (Prices::of(problem, 1.0), system.dimension() as f64);
         let seconds = PASSES * size(problem) * rates().cache_miss;
-        let cost = Cost::serial(seconds, prices.accumulators(problem, 3.0, 1.0, 0.0) + 40.0 * rows);
+        let bytes = prices.accumulators(problem, 3.0, 1.0, 0.0) + BYTES_A_VERTEX * rows;
+        let cost = Cost::serial(seconds, bytes);
         // The rows of a table hold what their seeds do, or else each vertex once.
         let entries = system.seeds.len() as f64 + if map == &system.matrix { rows } else { 0.0 };
         let entries = if problem.is_total() { problem.numbers() } else { entries };

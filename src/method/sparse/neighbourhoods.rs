@@ -13,12 +13,18 @@ use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::accumulator::Accumulator;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::rows::{NewRows, Rows};
-use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
+use crate::matrix::sparse::scalars::{Booleans, NO_OVERFLOW, Scalars, Stop};
 use crate::matrix::system::Pairing;
 use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 use std::mem::swap;
+
+/// The operations for each arc and vertex before the first step.
+const SETUP_OPERATIONS: f64 = 10.0;
+
+/// The most tasks whose answers wait to be written.
+const WAITING_TASKS: f64 = 32.0;
 
 pub(in crate::method) struct Neighbourhoods;
 
@@ -47,8 +53,8 @@ impl SparseAlgorithm for Neighbourhoods {
         let terms = if lengths.is_summed || seeds == 1.0 { 0.0 } else { lengths.count as f64 };
         let live = (entries.max(trial.live) / seeds).min(system.dimension() as f64);
         let held = prices.accumulators(problem, 3.0, seeds, live)
-            + (2.0 * terms + entries.min(32.0 * TASK_WORK)) * (prices.slot + prices.heap);
-        let setup = Cost::serial(10.0 * size(problem) * rates().operation, 0.0);
+            + (2.0 * terms + entries.min(WAITING_TASKS * TASK_WORK)) * (prices.slot + prices.heap);
+        let setup = Cost::serial(SETUP_OPERATIONS * size(problem) * rates().operation, 0.0);
         Some(prices.estimate(problem, setup + Cost::shared(seconds, seeds, held), entries))
     }
 
@@ -80,26 +86,25 @@ pub(super) fn try_meeting(
 }
 
 fn trial(problem: &Problem<'_>, lengths: SmallExponents) -> Trial {
-    const SAFE: &str = "booleans cannot overflow";
     let (system, moves) = (&*problem.system, lengths.last());
     *problem.survey.trial.get_or_init(|| {
         let matrix = &system.matrix;
-        let both = BothWays::new(&Booleans, matrix, problem.transposed()).expect(SAFE);
-        let [seeds, probes] =
-            [&system.seeds, &system.probes].map(|rows| Rows::of(&Booleans, rows).expect(SAFE));
+        let both = BothWays::new(&Booleans, matrix, problem.transposed()).expect(NO_OVERFLOW);
+        let [seeds, probes] = [&system.seeds, &system.probes]
+            .map(|rows| Rows::of(&Booleans, rows).expect(NO_OVERFLOW));
         if system.pairing != Pairing::Every {
             let mut meeting = Meeting::new(&Booleans, &both);
             return Trial::of_all(matrix, seeds.height(), |seed| {
-                meeting.start(seeds.row(seed), probes.row(seed), None).expect(SAFE);
+                meeting.start(seeds.row(seed), probes.row(seed), None).expect(NO_OVERFLOW);
                 (try_meeting(matrix, &mut meeting, moves), 1.0)
             });
         }
         let [mut state, mut spare] = [(); 2].map(|()| Accumulator::new(&Booleans, matrix.height()));
         Trial::of_all(matrix, seeds.height(), |seed| {
-            state.load(seeds.row(seed)).expect(SAFE);
+            state.load(seeds.row(seed)).expect(NO_OVERFLOW);
             let trial = Trial::of_one(matrix, moves, || {
                 let before = spare.work();
-                spare.multiply(&state, &both.forward, None).expect(SAFE);
+                spare.multiply(&state, &both.forward, None).expect(NO_OVERFLOW);
                 swap(&mut state, &mut spare);
                 (state.work() - before, state.live().len())
             });

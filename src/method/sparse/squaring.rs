@@ -30,12 +30,17 @@ impl SparseAlgorithm for SparseSquaring {
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         const OPERATIONS_A_ROW: f64 = 20.0;
+        /// How often a squaring also multiplies the states, for one length and for a range.
+        const PASSES: f64 = 0.5;
+        const PASSES_FOR_A_RANGE: f64 = 2.5;
         let (system, fill, last) = (&*problem.system, problem.fill(), problem.moves.last());
         let (rows, seeds) = (system.dimension() as f64, system.seeds.height() as f64);
         let (width, (first_moves, last_moves)) = (fill.entries / rows, problem.moves.reals());
         let (spread, passes) = match problem.moves.is_range() {
-            true => ((width * (last_moves - first_moves + 1.0)).min(fill.reach), 2.5),
-            false => (width, 0.5),
+            true => {
+                ((width * (last_moves - first_moves + 1.0)).min(fill.reach), PASSES_FOR_A_RANGE)
+            }
+            false => (width, PASSES),
         };
         let states = (system.seeds.len() as f64 * spread).min(seeds * rows);
         let a_row = OPERATIONS_A_ROW * rates().operation;

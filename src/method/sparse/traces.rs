@@ -15,7 +15,7 @@ use crate::machine::cost::Cost;
 use crate::machine::sort;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
-use crate::matrix::sparse::scalars::{Booleans, Scalars, Stop};
+use crate::matrix::sparse::scalars::{Booleans, NO_OVERFLOW, Scalars, Stop};
 use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
@@ -25,6 +25,7 @@ const MOST_MOVES: u64 = 1 << 12;
 
 /// Putting the matrix in order of degree takes as long as so many sums, for each arc and vertex.
 const RANKING_SUMS: f64 = 8.0;
+const RANKING_BYTES: f64 = 24.0;
 
 pub(in crate::method) struct Traces;
 
@@ -43,8 +44,8 @@ impl SparseAlgorithm for Traces {
             (Prices::on_the_way(problem, last / 4.0, last), Prices::of(problem, last));
         let products = trial.live * last / 2.0 + (trial.steps + rows) * last / 2.0;
         let seconds = stepping_seconds(trial, rows, &mean) + products * prices.product / 2.0;
-        let held =
-            prices.accumulators(problem, 3.0, rows, trial.live / rows) + 24.0 * size(problem);
+        let held = prices.accumulators(problem, 3.0, rows, trial.live / rows)
+            + RANKING_BYTES * size(problem);
         let setup = Cost::serial(RANKING_SUMS * size(problem) * Prices::of(problem, 0.0).sum, 0.0);
         Some(prices.estimate(problem, setup + Cost::shared(seconds, rows, held), problem.numbers()))
     }
@@ -86,14 +87,13 @@ fn start<S: Scalars>(
 
 /// Hubs are few and have most of the work, so vertices are tried in proportion to their arcs.
 fn trial(problem: &Problem<'_>, last: u64) -> Trial {
-    const SAFE: &str = "booleans cannot overflow";
     *problem.survey.ranked_trial.get_or_init(|| {
         let (matrix, transposed) = ranked(problem);
-        let both = BothWays::new(&Booleans, matrix, transposed).expect(SAFE);
+        let both = BothWays::new(&Booleans, matrix, transposed).expect(NO_OVERFLOW);
         let mut meeting = Meeting::new(&Booleans, &both);
         Trial::of_all(matrix, matrix.len(), |entry| {
             let vertex = matrix.row_of(entry);
-            start(&mut meeting, &both, vertex).expect(SAFE);
+            start(&mut meeting, &both, vertex).expect(NO_OVERFLOW);
             (try_meeting(matrix, &mut meeting, last - 2), 1.0 / matrix.span(vertex).len() as f64)
         })
     })
@@ -105,9 +105,10 @@ fn traces<S: Scalars>(scalars: &S, job: &Job<'_>, last: u64) -> Result<Vec<S::Va
     let both = BothWays::new(scalars, matrix, transposed)?;
     let zeros = || vec![S::Value::default(); last as usize + 1];
     let make = || (Meeting::new(scalars, &both), zeros());
-    // Tasks are cut small, because the last vertices have far more than their share of the work.
+    /// Tasks are cut small, because the last vertices have far more than their share of the work.
+    const FINER: f64 = 16.0;
     let work =
-        16.0 * (trial.work + (matrix.height() as u64 * last * last) as f64) * job.words as f64;
+        FINER * (trial.work + (matrix.height() as u64 * last * last) as f64) * job.words as f64;
     let inner = SmallExponents { first: 0, step: 1, count: last - 1, is_summed: false };
     let progress = Progress::of(job.options, "stepping");
     let (workers, load) = (Workers::new(&make), (matrix.height(), work));

@@ -30,11 +30,13 @@ impl SparseAlgorithm for Triangles {
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// With no more work than this for each arc, looking for a better way would take longer.
         const LIGHT_WORK: f64 = 200.0;
+        /// Most arcs that are looked at close no triangle, and so cost less than a sum.
+        const SUMS_A_LOOK: f64 = 0.4;
         let (system, lengths) = (&*problem.system, problem.moves.lengths()?);
         (lengths.first == 3 && lengths.count == 1 && problem.is_closed()).then_some(())?;
         let (work, prices, rows) =
             (work(problem), Prices::of(problem, 3.0), system.dimension() as f64);
-        let seconds = 0.4 * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
+        let seconds = SUMS_A_LOOK * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
         let cost = Cost::shared(seconds, rows, prices.accumulators(problem, 2.0, rows, rows / 2.0));
         let transposing = if system.matrix.is_symmetric() { 0.0 } else { 4.0 * size(problem) };
         let cost = cost + Cost::serial(transposing * rates().cache_miss, 0.0);

@@ -44,15 +44,25 @@ impl Strip {
     }
 
     fn length(&self) -> f64 {
-        self.lengths.end().to_f64().unwrap_or(f64::MAX).min(1e300)
+        /// It leaves products with the length finite.
+        const MOST: f64 = 1e300;
+        self.lengths.end().to_f64().unwrap_or(f64::MAX).min(MOST)
     }
 
     /// The digits of the longest count, fitted to the published ones.
     pub fn digits(&self) -> f64 {
         const LONG: usize = 100;
+        const DIGITS_A_CELL: f64 = 0.45;
+        /// What the long edges take from each column, and the short edges from the length.
+        const EDGE_DIGITS: f64 = 0.88;
+        const EDGE_COLUMNS: f64 = 3.2;
+        /// What the choice of the two ends adds.
+        const OPEN_DIGITS: f64 = 3.5;
         let has_tours = obstacle(self.width, LONG, self.open).is_none();
-        let a_column = if has_tours { 0.45 * self.width as f64 - 0.88 } else { 0.0 };
-        (a_column * (self.length() - 3.2) + if self.open { 3.5 } else { 0.0 }).max(1.0)
+        let a_column =
+            if has_tours { DIGITS_A_CELL * self.width as f64 - EDGE_DIGITS } else { 0.0 };
+        let ends = if self.open { OPEN_DIGITS } else { 0.0 };
+        (a_column * (self.length() - EDGE_COLUMNS) + ends).max(1.0)
     }
 
     /// The states that a sweep visits.
@@ -81,8 +91,10 @@ impl Strip {
 
     /// Sweeping with counts of so many digits, and again by the plain twin if `verify`.
     pub fn sweep_plan(&self, digits: f64, verify: bool) -> Plan {
+        /// Adding counts of so many digits takes as long as the rest of a visit.
+        const DIGITS_A_VISIT: f64 = 500.0;
         let (states, width) = (self.states(), self.width);
-        let slowdown = if digits > WORD_DIGITS { 2.0 + digits / 500.0 } else { 1.0 };
+        let slowdown = if digits > WORD_DIGITS { 2.0 + digits / DIGITS_A_VISIT } else { 1.0 };
         let seconds = self.visits() * SWEEP_OPERATIONS_A_STATE * rates().operation * slowdown;
         let sweep = Cost::shared(seconds, states, states * bytes_a_state(digits));
         let note = format!(
@@ -100,11 +112,17 @@ impl Strip {
 
     /// Sweeping by the plain twin.
     pub fn plain_cost(&self) -> Cost {
-        let a_visit = PLAIN_OPERATIONS_A_STATE * rates().operation * (1.0 + self.digits() / 2000.0);
-        Cost::serial(self.visits() * a_visit, self.states() * (400.0 + 2.0 * self.digits()))
+        const DIGITS_A_VISIT: f64 = 2000.0;
+        const BYTES_A_STATE: f64 = 400.0;
+        let a_visit =
+            PLAIN_OPERATIONS_A_STATE * rates().operation * (1.0 + self.digits() / DIGITS_A_VISIT);
+        Cost::serial(self.visits() * a_visit, self.states() * (BYTES_A_STATE + 2.0 * self.digits()))
     }
 }
 
 pub(super) fn bytes_a_state(digits: f64) -> f64 {
-    if digits > WORD_DIGITS { 96.0 + 0.6 * digits } else { 30.0 }
+    const WITH_A_WORD: f64 = 30.0;
+    const WITH_A_LONG_COUNT: f64 = 96.0;
+    const BYTES_A_DIGIT: f64 = 0.6;
+    if digits > WORD_DIGITS { WITH_A_LONG_COUNT + BYTES_A_DIGIT * digits } else { WITH_A_WORD }
 }
