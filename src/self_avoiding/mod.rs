@@ -25,6 +25,7 @@ use front::Front;
 use lists::ListSearch;
 use num_bigint::BigInt;
 use question::PathQuestion;
+use std::f64::consts::LOG10_2;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -90,54 +91,57 @@ fn estimate(question: &PathQuestion, front: &Front) -> KnuthEstimate {
     KnuthEstimate { paths: sum.paths * scale, operations: sum.operations * scale, ..sum }
 }
 
-/// The tasks, and the estimate of the search before any were merged.
-fn prepare(question: &PathQuestion) -> (Front, KnuthEstimate) {
-    let mut front = Front::at_starts(question);
-    let unmerged = estimate(question, &front);
-    front.grow(question, unmerged.operations);
-    (front, unmerged)
+/// A search whose first moves are made, so that it can be costed and then run.
+pub(crate) struct PreparedSearch {
+    question: PathQuestion,
+    moves: RangeInclusive<usize>,
+    front: Front,
+    /// The estimate of the search before any prefixes were merged.
+    unmerged: KnuthEstimate,
 }
 
-/// What [`count_by_length`] should cost.
-pub(crate) fn plan(
-    matrix: &SparseMatrix,
-    from: &[usize],
-    to: &[usize],
-    closed: bool,
-    moves: RangeInclusive<usize>,
-) -> Plan {
-    let question = PathQuestion::new(matrix, from, to, closed, &moves);
-    let (front, unmerged) = prepare(&question);
-    let (vertices, tasks) = (question.matrix.height(), front.prefixes.len());
-    let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
-    let seconds = estimate(&question, &front).operations * rates().operation;
-    let path_digits = unmerged.paths.clamp(1.0, f64::MAX).log10();
-    Plan {
-        dimension: vertices,
-        notes: vec![format!(
-            "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
-        )],
-        digits: 1.0 + path_digits + question.weight_bits * 2f64.log10(),
-        bytes: (question.matrix.len() + vertices) as f64 * BYTES_AN_ENTRY * (1.0 + threads)
-            + tasks as f64 * BYTES_A_TASK,
-        seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
-        ..Plan::default()
+impl PreparedSearch {
+    /// For the self-avoiding walks of each length in `moves`.
+    ///
+    /// With `closed` they are directed cycles, once for each root in both `from` and `to`.
+    pub(crate) fn new(
+        matrix: &SparseMatrix,
+        from: &[usize],
+        to: &[usize],
+        closed: bool,
+        moves: RangeInclusive<usize>,
+    ) -> Self {
+        let question = PathQuestion::new(matrix, from, to, closed, &moves);
+        let mut front = Front::at_starts(&question);
+        let unmerged = estimate(&question, &front);
+        front.grow(&question, unmerged.operations);
+        Self { question, moves, front, unmerged }
     }
-}
 
-/// The self-avoiding walks of each length in `moves`, each counting the product of its entries.
-///
-/// With `closed` they are directed cycles, once for each root in both `from` and `to`.
-pub(crate) fn count_by_length(
-    matrix: &SparseMatrix,
-    from: &[usize],
-    to: &[usize],
-    closed: bool,
-    moves: RangeInclusive<usize>,
-    options: &Options,
-) -> Result<Vec<BigInt>> {
-    let question = PathQuestion::new(matrix, from, to, closed, &moves);
-    count_from(&question, &prepare(&question).0, moves, options)
+    /// What [`Self::count_by_length`] should cost.
+    pub(crate) fn plan(&self) -> Plan {
+        let Self { question, front, unmerged, .. } = self;
+        let (vertices, tasks) = (question.matrix.height(), front.prefixes.len());
+        let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
+        let seconds = estimate(question, front).operations * rates().operation;
+        let path_digits = unmerged.paths.clamp(1.0, f64::MAX).log10();
+        let graph_bytes = (question.matrix.len() + vertices) as f64 * BYTES_AN_ENTRY;
+        Plan {
+            dimension: vertices,
+            notes: vec![format!(
+                "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
+            )],
+            digits: 1.0 + path_digits + question.weight_bits * LOG10_2,
+            bytes: graph_bytes * (1.0 + threads) + tasks as f64 * BYTES_A_TASK,
+            seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
+            ..Plan::default()
+        }
+    }
+
+    /// The walks of each length, where a walk counts the product of its entries.
+    pub(crate) fn count_by_length(&self, options: &Options) -> Result<Vec<BigInt>> {
+        count_from(&self.question, &self.front, self.moves.clone(), options)
+    }
 }
 
 fn count_from(

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 const OPERATIONS_AN_ARC: f64 = 80.0;
 const ARCS_A_REPORT: u64 = 1 << 16;
 
-/// The same counts as [`count_by_length`](super::count_by_length), with no pruning or symmetry.
+/// The same counts as a [`PreparedSearch`](super::PreparedSearch), with no pruning or symmetry.
 pub(crate) fn count_plainly(
     matrix: &SparseMatrix,
     from: &[usize],

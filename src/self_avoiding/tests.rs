@@ -25,7 +25,8 @@ fn assert_agrees(matrix: &SparseMatrix, rng: &mut Rng, longest: usize) {
     let (closed, moves) = (rng.bool(), rng.usize(..=longest)..=longest);
     let expected =
         count_plainly(matrix, &from, &to, closed, moves.clone(), &Options::new()).unwrap();
-    let found = count_by_length(matrix, &from, &to, closed, moves.clone(), &Options::new());
+    let found = PreparedSearch::new(matrix, &from, &to, closed, moves.clone())
+        .count_by_length(&Options::new());
     assert_eq!(found.unwrap(), expected, "{matrix:?} {from:?} {to:?} {closed} {moves:?}");
 
     // Searches this small are not worth merging, so ask for it.
@@ -61,13 +62,15 @@ fn boards_on_both_sides_of_each_set_width_agree_with_the_plain_twin() {
 #[test]
 fn symmetry_brings_a_complete_graph_within_reach() {
     let (complete, all) = (matrix_of(30, |a, b| u8::from(a != b).into()), Vec::from_iter(0..30));
-    assert!(plan(&complete, &all, &all, false, 29..=29).seconds < 1.0);
-    let paths = count_by_length(&complete, &all, &all, false, 29..=29, &Options::new()).unwrap();
+    let search = PreparedSearch::new(&complete, &all, &all, false, 29..=29);
+    assert!(search.plan().seconds < 1.0);
+    let paths = search.count_by_length(&Options::new()).unwrap();
     assert_eq!(paths, [(1..=30).map(BigInt::from).product::<BigInt>()]);
 }
 
 #[test]
 fn a_hopeless_search_is_seen_to_be() {
     let all = Vec::from_iter(0..100);
-    assert!(plan(&knight_board(10, 10), &all, &all, false, 40..=40).seconds > 1e12);
+    let search = PreparedSearch::new(&knight_board(10, 10), &all, &all, false, 40..=40);
+    assert!(search.plan().seconds > 1e12);
 }

@@ -9,7 +9,7 @@ use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::method::{Exponents, Sink};
 use crate::ring::{Count, Notation};
-use crate::self_avoiding::{self, Neighbourhood, count_by_length, count_plainly};
+use crate::self_avoiding::{self, Neighbourhood, PreparedSearch, count_plainly};
 use crate::{Error, Method, Options, Plan, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -39,10 +39,11 @@ impl Walks<'_> {
                 "self-avoiding walks are no power of a matrix: leave out `Options::method`",
             ));
         }
-        let (searches, plan) = options.stoppable("planning", || {
+        let (searches, whole, plan) = options.stoppable("planning", || {
             let searches = Searches::new(self, ends, shape, moves, options);
-            let plan = searches.plan();
-            Ok((searches, plan))
+            let whole = searches.prepare(&searches.matrix, searches.from, searches.to);
+            let plan = searches.plan(&whole);
+            Ok((searches, whole, plan))
         })?;
         let way_out = match options.verify {
             true => "ask for fewer moves or a smaller graph, or leave out `Options::verify`",
@@ -51,7 +52,7 @@ impl Walks<'_> {
         options.admit(&plan, way_out)?;
 
         let compute =
-            |sink: &mut Sink<'_>| options.timed("search and write", || searches.run(sink));
+            |sink: &mut Sink<'_>| options.timed("search and write", || searches.run(&whole, sink));
         let longest = match moves {
             Exponents::Sum { .. } => &Exponents::exactly((*searches.lengths().end()).into()),
             series => series,
@@ -140,10 +141,15 @@ impl<'a> Searches<'a> {
         Neighbourhood::of(&self.matrix, start, *self.lengths().end())
     }
 
-    fn plan(&self) -> Plan {
+    fn prepare(&self, matrix: &SparseMatrix, from: &[usize], to: &[usize]) -> PreparedSearch {
+        PreparedSearch::new(matrix, from, to, self.closed, self.lengths())
+    }
+
+    /// `whole` is the search from every start to every end.
+    fn plan(&self, whole: &PreparedSearch) -> Plan {
         const SAMPLES: usize = 4;
         let (matrix, starts) = (&*self.matrix, &self.starts);
-        let mut plan = self_avoiding::plan(matrix, self.from, self.to, self.closed, self.lengths());
+        let mut plan = whole.plan();
         if starts.len() > 1 {
             let stride = starts.len().div_ceil(SAMPLES);
             let arcs = self.from.iter().step_by(stride).map(|&at| self.around(at).matrix.len());
@@ -161,15 +167,18 @@ impl<'a> Searches<'a> {
         plan
     }
 
-    fn run(&self, sink: &mut Sink<'_>) -> Result<()> {
+    fn run(&self, whole: &PreparedSearch, sink: &mut Sink<'_>) -> Result<()> {
         let search = |matrix: &SparseMatrix, from: &[usize], to: &[usize]| {
-            count_by_length(matrix, from, to, self.closed, self.lengths(), self.options)
+            self.prepare(matrix, from, to).count_by_length(self.options)
         };
         for starts in &self.starts {
             // One start of many has only its own neighbourhood searched.
             let near = (self.starts.len() > 1).then(|| self.around(starts[0].1[0]));
             self.give_row(starts, sink, |from, to| match &near {
                 Some(near) => search(&near.matrix, &[0], &near.among(to)),
+                None if (from.len(), to.len()) == (self.from.len(), self.to.len()) => {
+                    whole.count_by_length(self.options)
+                }
                 None => search(&self.matrix, from, to),
             })?;
         }
