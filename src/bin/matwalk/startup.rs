@@ -1,63 +1,10 @@
-//! How the process uses memory and starts up on Linux with glibc. Elsewhere this file is left out.
+//! How the process uses memory on Linux with glibc. Elsewhere this file is left out.
 //!
 //! It holds the command line's only `unsafe`, and measurements demand it. `keypad 1000000` takes a few
-//! milliseconds, and half of that goes to the kernel: on a virtual machine a fresh page costs 3 µs, and
-//! a shared library 0.25 ms to load.
+//! milliseconds, and half of that goes to the kernel, since a fresh page costs 3 µs on a virtual machine.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-
-/// Loads no shared library but libc, which saves a tenth of `keypad 1000000`.
-///
-/// The unwinder is linked in, and Rust's own versions stand in for the few functions of libm that
-/// estimates and pictures call. No count depends on them. Leave out the `quick-start` feature to link
-/// in the usual way.
-#[cfg(feature = "quick-start")]
-mod only_libc {
-    #[link(name = "gcc_eh", kind = "static", modifiers = "-bundle,+whole-archive")]
-    unsafe extern "C" {}
-
-    // SAFETY: each has the name, signature and meaning that C gives it.
-    #[unsafe(no_mangle)]
-    extern "C" fn exp(x: f64) -> f64 {
-        libm::exp(x)
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn log(x: f64) -> f64 {
-        libm::log(x)
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn exp2(x: f64) -> f64 {
-        libm::exp2(x)
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn log2(x: f64) -> f64 {
-        libm::log2(x)
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn log10(x: f64) -> f64 {
-        libm::log10(x)
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn pow(x: f64, y: f64) -> f64 {
-        libm::pow(x, y)
-    }
-
-    #[unsafe(no_mangle)]
-    unsafe extern "C" fn sincos(x: f64, sin: *mut f64, cos: *mut f64) {
-        let values = libm::sincos(x);
-        // SAFETY: the caller gives two places to write to.
-        unsafe {
-            sin.write(values.0);
-            cos.write(values.1);
-        }
-    }
-}
 
 /// The system's allocator, except that running out of memory is a refusal and not an abort.
 ///
