@@ -11,6 +11,7 @@ use super::notation::{Dialect, shifted};
 use super::{Formula, cost};
 use crate::digits::significant_digits;
 use crate::machine::cost::Cost;
+use crate::machine::sort;
 use crate::polynomial::integer_polynomial::{
     common_factor, derivative, distinct_powers_modulo, divide, product_of_all, product_start,
 };
@@ -145,7 +146,7 @@ impl Asymptotic {
             found.push(class.leading_term(options)?);
             last = Some((f, root));
         }
-        found.sort_by_key(|term| term.remainder);
+        sort::stable_by_key(&mut found, |term| term.remainder);
         Ok(Some(Self { period, terms: found }))
     }
 

@@ -1,6 +1,7 @@
-//! Sorting lists so long that the work must be able to stop. See [`super::heartbeat`].
+//! Sorts that can be stopped, however long the list. See [`super::heartbeat`].
 
 use super::heartbeat::{pulse_at, pulsing};
+use std::cmp::Ordering;
 
 /// The standard unstable sort, with a pulse at each comparison.
 pub(crate) fn unstable<T: Ord>(items: &mut [T]) {
@@ -10,6 +11,40 @@ pub(crate) fn unstable<T: Ord>(items: &mut [T]) {
         comparisons += 1;
         a.cmp(b)
     });
+}
+
+/// A stable sort for lists that no hot loop sorts.
+///
+/// The standard sort is long, and is compiled anew for each caller. This one is compiled once.
+pub(crate) fn stable_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    let mut sources = sorted_indices(items.len(), &|a, b| compare(&items[a], &items[b]));
+    // Each cycle of the permutation is followed once, and its places are then marked as settled.
+    for start in pulsing(0..items.len()) {
+        let mut place = start;
+        while sources[place] != start {
+            let source = std::mem::replace(&mut sources[place], place);
+            items.swap(place, source);
+            place = source;
+            pulse_at(place);
+        }
+        sources[place] = place;
+    }
+}
+
+/// The same, by a key.
+pub(crate) fn stable_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    stable_by(items, |a, b| key(a).cmp(&key(b)));
+}
+
+#[inline(never)]
+fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let (mut indices, mut comparisons) = (Vec::from_iter(0..count), 0);
+    indices.sort_by(|&a, &b| {
+        pulse_at(comparisons);
+        comparisons += 1;
+        compare(a, b)
+    });
+    indices
 }
 
 /// A counting sort, for keys under `bound`. Items with equal keys keep their order.
@@ -67,13 +102,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_sorts_agree_with_the_standard_one() {
+    fn each_sort_agrees_with_the_standard_one() {
         let mut rng = fastrand::Rng::with_seed(1);
         for length in [0, 1, 2, 50, 40_000] {
             let mut items = Vec::from_iter((0..length).map(|at: usize| (rng.usize(..30), at)));
             let mut expected = items.clone();
             expected.sort_unstable();
             assert_eq!(by_small_key(items.clone(), 30, |item| item.0), expected);
+            let mut by_first = items.clone();
+            stable_by_key(&mut by_first, |item| item.0);
+            assert_eq!(by_first, expected);
             unstable(&mut items);
             assert_eq!(items, expected);
         }

@@ -7,6 +7,7 @@ use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
+use crate::machine::sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{borrow::Cow, collections::BTreeSet};
 
@@ -112,7 +113,7 @@ impl<'a> DotParser<'_, 'a> {
             return Err(document.error(document.body, "the graph has no vertices"));
         }
         let mut edges = Vec::from_iter(self.named_edges);
-        edges.sort_unstable_by_key(|edge| edge.1.place.as_ptr());
+        sort::stable_by_key(&mut edges, |edge| edge.1.place.as_ptr());
         for ((ends, _), NamedEdge { attributes, place }) in edges {
             self.links.add(ends, self.directed, given(&attributes.weight), place)?;
         }

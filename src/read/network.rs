@@ -7,6 +7,7 @@ use super::names::VertexNames;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::Labels;
+use crate::machine::sort;
 use crate::number::excerpt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -118,7 +119,7 @@ pub(super) fn with_aliases(
              with that label, which is {id:?}"
         )
     });
-    aliases.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+    sort::stable_by(&mut aliases, |a, b| a.1.cmp(&b.1));
     for same in aliases.chunk_by(|a, b| a.1 == b.1) {
         if let [(vertex, alias)] = same {
             vertices.entry(alias.clone()).or_insert(*vertex);

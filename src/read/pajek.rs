@@ -7,6 +7,7 @@ use super::network::with_aliases;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::{labels::Labels, limits, require_vertices};
+use crate::machine::sort;
 use crate::number::excerpt;
 use rustc_hash::FxHashSet;
 use std::iter::Peekable;
@@ -160,7 +161,7 @@ fn labels(count: usize, mut names: Vec<(usize, String)>) -> (Labels, Option<Stri
     if names.is_empty() {
         return (Labels::From(1), None);
     }
-    names.sort_by_key(|name| name.0);
+    sort::stable_by_key(&mut names, |name| name.0);
     let numbers = (1..=count).map(|number| number.to_string());
     let distinct = names.iter().map(|name| &name.1).collect::<FxHashSet<_>>().len();
     if distinct == count && names.iter().map(|name| name.0).eq(0..count) {

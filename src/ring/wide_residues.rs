@@ -122,8 +122,7 @@ impl WideResidues {
         &self,
         pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>,
     ) -> WordVec {
-        let (mut columns, mut sum) =
-            ([WideSum::default(); 2 * MAX_UNROLLED_WORDS - 1], [0; 2 * MAX_UNROLLED_WORDS + 1]);
+        let mut columns = [WideSum::default(); 2 * MAX_UNROLLED_WORDS - 1];
         for (a, b) in pairs {
             let (a, b) = (words::padded::<WIDTH>(a), words::padded::<WIDTH>(b));
             for (i, a) in a.into_iter().enumerate() {
@@ -132,7 +131,16 @@ impl WideResidues {
                 }
             }
         }
-        let sum = &mut sum[..=2 * WIDTH];
+        self.short_residue::<WIDTH>(&columns)
+    }
+
+    /// The residue of such a sum. It is kept apart so that all kinds of `pairs` share one copy.
+    #[inline(never)]
+    fn short_residue<const WIDTH: usize>(
+        &self,
+        columns: &[WideSum; 2 * MAX_UNROLLED_WORDS - 1],
+    ) -> WordVec {
+        let sum = &mut [0; 2 * MAX_UNROLLED_WORDS + 1][..=2 * WIDTH];
         words::carry(&columns[..2 * WIDTH - 1], sum);
         match self.divisor.last_chunk::<WIDTH>() {
             Some(divisor) if WIDTH > 1 && WIDTH == self.divisor.len() => {
@@ -143,7 +151,8 @@ impl WideResidues {
         }
     }
 
-    fn long_dot<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
+    /// Its products are long enough to hide a dynamic call, so it is compiled once for all callers.
+    fn long_dot<'a>(&self, pairs: &mut dyn Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
         let (mut columns, mut used) = (WordColumns::new(), self.divisor.len());
         for (a, b) in pairs {
             used = used.max(a.len() + b.len());
@@ -153,6 +162,15 @@ impl WideResidues {
         let mut sum: WordBuffer = smallvec![0; used + 2];
         words::carry(&columns, &mut sum);
         self.remainder(&mut sum, &self.divisor)
+    }
+
+    /// The same, past the length at which num-bigint's products are faster than the schoolbook's.
+    fn bignum_dot<'a>(
+        &self,
+        pairs: &mut dyn Iterator<Item = (&'a WordVec, &'a WordVec)>,
+    ) -> WordVec {
+        let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
+        (products.sum::<BigUint>() % self.modulus.magnitude()).iter_u64_digits().collect()
     }
 
     fn dot_in_lanes<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
@@ -245,11 +263,8 @@ impl Ring for WideResidues {
             3 => self.short_dot::<3>(pairs),
             4 => self.short_dot::<4>(pairs),
             _ if is_lone_sum_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
-            ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(pairs),
-            _ => {
-                let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
-                (products.sum::<BigUint>() % self.modulus.magnitude()).iter_u64_digits().collect()
-            }
+            ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(&mut { pairs }),
+            _ => self.bignum_dot(&mut { pairs }),
         }
     }
 

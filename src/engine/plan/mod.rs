@@ -10,6 +10,7 @@ use crate::annihilator::{Search, projection_cost};
 use crate::budget::Limits;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::machine::sort;
 use crate::method::{ALGORITHMS, Algorithm, Estimate, Exponents, Problem};
 use crate::ring::{Arithmetic, Radix};
 use crate::{Method, Options};
@@ -121,7 +122,7 @@ impl Planner {
             }
             choices.push(choice);
         }
-        choices.sort_by(|a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
+        sort::stable_by(&mut choices, |a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
         let within_limits = choices.iter().find(|choice| self.limits.allow(choice.cost));
         *within_limits.or(choices.first()).expect("each method has an algorithm for every problem")
     }

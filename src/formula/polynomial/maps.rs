@@ -5,6 +5,7 @@
 
 use super::factors::ComponentFactor;
 use crate::Result;
+use crate::machine::sort;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::Progress;
@@ -66,7 +67,7 @@ fn least_common_multiple(
     let log_size =
         |(length, weight): &(usize, BigInt)| (log2_of_size(weight) / *length as f64, *length);
     let mut sizes = Vec::from_iter(others.iter().map(log_size));
-    sizes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort::stable_by(&mut sizes, |a, b| a.0.total_cmp(&b.0));
     let are_apart =
         |pair: &[(f64, usize)]| pair[0].1 == pair[1].1 || pair[1].0 > pair[0].0 * (1.0 + SLACK);
     sizes.windows(2).all(are_apart).then_some(())?;

@@ -7,6 +7,7 @@ use crate::formula::factors::Factorization;
 use crate::formula::fractions::times;
 use crate::formula::notation::{Dialect, Summand, sum};
 use crate::formula::scaled::stretched;
+use crate::machine::sort;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
 use num_bigint::BigInt;
@@ -24,7 +25,7 @@ impl Page<'_> {
             None => (1, vec![(formula.lasting_part(), 1)]),
         };
         parts.retain(|(polynomial, _)| polynomial.len() > 1);
-        parts.sort_by_key(|(f, _)| (f.len(), f[0].magnitude(), f[0].sign()));
+        sort::stable_by_key(&mut parts, |(f, _)| (f.len(), f[0].magnitude(), f[0].sign()));
 
         // Each factor is cleared of fractions, which multiplies it by its constant term.
         let (ratio, mut cleared) = (Pow::pow(formula.scale().1, stride), BigInt::one());

@@ -8,6 +8,7 @@ use super::piece::PieceStep;
 use crate::Result;
 use crate::graph::limits;
 use crate::machine::heartbeat::pulse;
+use crate::machine::sort;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const GAP: u32 = u32::MAX;
@@ -136,7 +137,7 @@ impl Space {
                 steps.swap_remove(0);
             }
         }
-        steps.sort_by(|a, b| self.offset(a).cmp(&self.offset(b)).then(a.cmp(b)));
+        sort::stable_by(&mut steps, |a, b| self.offset(a).cmp(&self.offset(b)).then(a.cmp(b)));
         steps.dedup();
         Ok(steps)
     }

@@ -1,6 +1,7 @@
 //! The shape of a tile, from its name, its size or its drawing.
 
 use crate::graph::strip::typed::{Symbol, Typed};
+use crate::machine::sort;
 use crate::{Error, Result};
 
 /// The longest side of a tile.
@@ -101,7 +102,7 @@ impl Tile {
     }
 
     fn of(mut cells: Vec<(usize, usize)>) -> Self {
-        cells.sort_unstable();
+        sort::stable_by(&mut cells, Ord::cmp);
         let top = cells[0].0;
         let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
         Self(cells.into_iter().map(|(row, column)| (row - top, column - left)).collect())

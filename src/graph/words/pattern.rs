@@ -3,6 +3,7 @@
 use super::alphabet::Alphabet;
 use crate::Result;
 use crate::graph::strip::typed::{Symbol, Typed};
+use crate::machine::sort;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pattern {
@@ -37,7 +38,7 @@ impl Pattern {
                 patterns.push(Self { width: rows[0].len(), cells });
             }
         }
-        patterns.sort_unstable();
+        sort::stable_by(&mut patterns, Ord::cmp);
         patterns.dedup();
         Ok(patterns)
     }

@@ -1,5 +1,6 @@
 //! Sharing many small tasks among threads, each of which has a large workspace of its own.
 
+use crate::machine::sort;
 use crate::machine::threads;
 use crate::matrix::sparse::scalars::Stop;
 use crate::progress::Progress;
@@ -131,7 +132,7 @@ impl<'a, W: Send> Workers<'a, W> {
         for part in threads::map(true, threads::usable().min(wave.len()), worker) {
             results.extend(part?);
         }
-        results.sort_unstable_by_key(|result| result.0);
+        sort::stable_by_key(&mut results, |result| result.0);
         Ok(results.into_iter().map(|result| result.1).collect())
     }
 }
