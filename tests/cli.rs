@@ -273,6 +273,11 @@ fn help_fits_the_screen_and_lists_each_command_s_own_formats() {
             assert_eq!(help.contains(flag), lists_all, "{arguments}: {flag}");
         }
     }
+    for command in ["term", "solve", "power", "guess"] {
+        let narrow = shell(&format!("COLUMNS=80 matwalk {command} --help")).1;
+        assert!(narrow.contains("Usage:"), "{narrow}");
+        assert!(narrow.lines().all(|line| line.chars().count() <= 80), "{narrow}");
+    }
     assert!(answer("tour make --help").contains("--generator <"));
     assert!(answer("power -h").contains("<MATRIX>"));
     assert!(shell("matwalk").2.contains("matwalk keypad 10"));

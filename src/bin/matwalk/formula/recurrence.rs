@@ -79,9 +79,9 @@ impl FromStr for Indices {
 }
 
 #[derive(Args, Debug)]
-#[command(
-    override_usage = "matwalk term [OPTIONS] <N> <RECURRENCE | --signature .. --initial .. | --gf ..>"
-)]
+#[command(override_usage = "matwalk term [OPTIONS] <N> <RECURRENCE>
+       matwalk term [OPTIONS] <N> --signature .. --initial ..
+       matwalk term [OPTIONS] <N> --gf ..")]
 #[command(after_help = "Examples:
   matwalk term 30 'a(n) = 3*a(n-1) + 2*n^2 + 1; a(0) = 2'
   matwalk term 0..10 --gf 'x/(1-x-x^2)'
@@ -126,9 +126,9 @@ impl TermArgs {
 }
 
 #[derive(Args, Debug)]
-#[command(
-    override_usage = "matwalk solve [OPTIONS] <RECURRENCE | --signature .. --initial .. | --gf ..>"
-)]
+#[command(override_usage = "matwalk solve [OPTIONS] <RECURRENCE>
+       matwalk solve [OPTIONS] --signature .. --initial ..
+       matwalk solve [OPTIONS] --gf ..")]
 #[command(after_help = "Examples:
   matwalk solve 'F(n+2) = F(n+1) + F(n), F(1) = F(2) = 1'
   matwalk solve 'a(n) = a(n-1) + 2b(n-1); b(n) = a(n-1) + b(n-1); a(0) = b(0) = 1' --of b
