@@ -24,7 +24,7 @@ pub(super) fn way_out(question: &Question, problem: &Problem<'_>) -> &'static st
         (_, false, _) if is_sequence => "ask for an earlier term",
         (_, true, true) => {
             "ask for the counts modulo a number (`Options::modulo`), for fewer rows \
-                 (`Walks::from`), or for fewer moves"
+             (`Walks::from`), or for fewer moves"
         }
         (_, true, false) => {
             "ask for the count modulo a number (`Options::modulo`), or for fewer moves"

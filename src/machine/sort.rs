@@ -5,12 +5,17 @@ use std::cmp::Ordering;
 
 /// The standard unstable sort, with a pulse at each comparison.
 pub(crate) fn unstable<T: Ord>(items: &mut [T]) {
+    items.sort_unstable_by(pulsed(T::cmp));
+}
+
+/// The same comparison, with a pulse at each call.
+fn pulsed<T>(compare: impl Fn(&T, &T) -> Ordering) -> impl FnMut(&T, &T) -> Ordering {
     let mut comparisons = 0;
-    items.sort_unstable_by(|a, b| {
+    move |a, b| {
         pulse_at(comparisons);
         comparisons += 1;
-        a.cmp(b)
-    });
+        compare(a, b)
+    }
 }
 
 /// A stable sort for lists that no hot loop sorts.
@@ -38,12 +43,8 @@ pub(crate) fn stable_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 
 #[inline(never)]
 fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let (mut indices, mut comparisons) = (Vec::from_iter(0..count), 0);
-    indices.sort_by(|&a, &b| {
-        pulse_at(comparisons);
-        comparisons += 1;
-        compare(a, b)
-    });
+    let mut indices = Vec::from_iter(0..count);
+    indices.sort_by(pulsed(|&a, &b| compare(a, b)));
     indices
 }
 

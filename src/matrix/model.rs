@@ -90,7 +90,6 @@ impl Model<'_> {
         /// The matrix in the ring, and its transpose.
         const BYTES_AN_ARC: f64 = 50.0;
         const SETUP_OPERATIONS_AN_ARC: f64 = 6.0;
-        /// The state, the next one, and room for both to widen.
         const STATES_IN_LANES: f64 = 3.0;
         let (system, rates) = (self.system, rates());
         let (all_arcs, seeds) = (system.matrix.len() as f64, system.seeds.height());
@@ -143,7 +142,7 @@ fn step_in_lanes(arcs: f64, rows: f64, width: f64) -> f64 {
     const OPERATIONS_A_STEP: f64 = 150.0;
     const OPERATIONS_A_ROW: f64 = 14.0;
     const OPERATIONS_AN_ARC: f64 = 2.5;
-    /// The bytes of a double that no cache holds.
+    /// What a value costs when no cache holds it, in bytes from memory.
     const UNCACHED_BYTES: f64 = 6.0;
     /// The share of a miss that an arc still pays when the rows are many, however narrow they are.
     const MISSES_AN_ARC: f64 = 0.7;

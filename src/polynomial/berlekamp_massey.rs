@@ -34,7 +34,7 @@ pub(crate) const BYTES_A_TERM: f64 = 220.0;
 
 /// The time that a search of so many terms takes, if half of them fix the recurrence.
 pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
-    /// Past this many terms, a step on words costs no more for each term.
+    /// A step on words is charged as if its run had at most this many terms.
     const SATURATED_RUN: f64 = 120.0;
     const PRODUCTS_A_TERM: f64 = 1.5;
     /// Joining two halves multiplies 2x2 matrices of polynomials: the products, operands and sums.

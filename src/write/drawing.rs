@@ -176,7 +176,7 @@ impl DrawingLayout {
         let (pull, push) = if from == to {
             let outward =
                 (start - self.size / 2.0).try_normalize(1.0).filter(|_| self.squares.is_none());
-            let up_and_right = Point::new(1.0, -1.0).normalize();
+            let up_and_right = Point::new(0.707, -0.707);
             let reach = LOOP_REACH * outward.unwrap_or(up_and_right);
             let opening = LOOP_OPENING * across(reach);
             (start + reach + opening, start + reach - opening)

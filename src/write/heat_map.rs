@@ -223,8 +223,8 @@ impl Legend {
     }
 
     fn height(&self) -> f64 {
-        let below_last_key = Self::KEY_PITCH - BAR_WIDTH;
-        BAR_HEIGHT + Self::KEY_GAP + Self::KEY_PITCH * self.keys.len() as f64 - below_last_key
+        const SPARE: f64 = 10.0;
+        BAR_HEIGHT + SPARE + Self::KEY_PITCH * self.keys.len() as f64
     }
 
     fn draw(&self, left: f64, top: f64, out: &mut dyn Write) -> io::Result<()> {

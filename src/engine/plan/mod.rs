@@ -10,7 +10,6 @@ use crate::annihilator::{Search, projection_cost};
 use crate::budget::Limits;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::machine::sort;
 use crate::method::{ALGORITHMS, Algorithm, Estimate, Exponents, Problem};
 use crate::ring::{Arithmetic, Radix};
 use crate::{Method, Options};
@@ -122,9 +121,12 @@ impl Planner {
             }
             choices.push(choice);
         }
-        sort::stable_by(&mut choices, |a, b| a.cost.seconds.total_cmp(&b.cost.seconds));
-        let within_limits = choices.iter().find(|choice| self.limits.allow(choice.cost));
-        *within_limits.or(choices.first()).expect("each method has an algorithm for every problem")
+        // The quickest that is within the limits, or else the quickest of all.
+        let is_refused = |choice: &Choice| !self.limits.allow(choice.cost);
+        let best = choices.into_iter().min_by(|a, b| {
+            is_refused(a).cmp(&is_refused(b)).then(a.cost.seconds.total_cmp(&b.cost.seconds))
+        });
+        best.expect("each method has an algorithm for every problem")
     }
 
     /// Whether to spend so many seconds on an estimate, when these choices are known already.

@@ -24,7 +24,7 @@ const TOOM_EXPONENT: f64 = 1.5;
 /// What powering holds, for each word of a packed polynomial.
 const BYTES_A_PACKED_WORD: f64 = 100.0;
 
-/// The vectors that a check holds beside its baby steps.
+/// The vectors that a check holds, however narrow its answer is.
 const SPARE_VECTORS: f64 = 12.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -124,7 +124,6 @@ pub(super) fn halving_cost(
     /// Steps before so many last ones are either negligible or all alike.
     const EXAMINED: u64 = 40;
     const BYTES_A_WORD: f64 = 150.0;
-    /// A step takes three products of halves, and a square that costs half as much.
     const PRODUCTS_A_STEP: f64 = 3.5;
     let (arithmetic, degree, rate) = (model.arithmetic, size.degree, model.growth.rate * stride);
     // After k steps, coefficient i is near the 2^k-th power of the product of the i largest roots.

@@ -47,7 +47,6 @@ impl Prices {
         const MODULAR_PRODUCT: f64 = 5.0;
         const PRINTING_A_RESIDUE: f64 = 3.0;
         const PRINTING_AN_INTEGER: f64 = 20.0;
-        /// The share of sums that outgrow their memory.
         const ALLOCATIONS_A_SUM: f64 = 0.7;
         const BYTES_AN_ALLOCATION: f64 = 24.0;
         let rates = rates();

@@ -30,7 +30,6 @@ impl SparseAlgorithm for Triangles {
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// With no more work than this for each arc, looking for a better way would take longer.
         const LIGHT_WORK: f64 = 200.0;
-        /// Most arcs that are looked at close no triangle, and so cost less than a sum.
         const SUMS_A_LOOK: f64 = 0.4;
         let (system, lengths) = (&*problem.system, problem.moves.lengths()?);
         (lengths.first == 3 && lengths.count == 1 && problem.is_closed()).then_some(())?;
