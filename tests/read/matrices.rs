@@ -123,6 +123,21 @@ fn an_empty_cell_is_zero() {
 }
 
 #[test]
+fn a_table_that_has_lost_a_numeric_label_is_warned_of() {
+    for (table, rows) in [
+        (",,2,3\n1,5,1,1\n2,1,5,1\n3,1,1,5", "0 0 2 3; 1 5 1 1; 2 1 5 1; 3 1 1 5"),
+        (",1,,3\n1,,1,1\n2,1,,1\n3,1,1,", "0 1 0 3; 1 0 1 1; 2 1 0 1; 3 1 1 0"),
+        (",1,2,\n1,5,1,1\n2,1,5,1\n3,1,1,5", "0 1 2 0; 1 5 1 1; 2 1 5 1; 3 1 1 5"),
+        (",1,2,3\n,5,1,1\n2,1,5,1\n3,1,1,5", "0 1 2 3; 0 5 1 1; 2 1 5 1; 3 1 1 5"),
+    ] {
+        warns(text(table), rows, "does not label the rows");
+    }
+    // These are symmetric or repeat their entries, as graphs do and labels do not.
+    reads_quietly(text(",,2,3\n,,1,1\n2,1,,1\n3,1,1,"), "0 0 2 3; 0 0 1 1; 2 1 0 1; 3 1 1 0");
+    reads_quietly(text(",,1,1\n1,,1,1\n1,1,,1\n1,1,1,"), "0 0 1 1; 1 0 1 1; 1 1 0 1; 1 1 1 0");
+}
+
+#[test]
 fn faulty_grids() {
     for (grid, clues) in [
         ("1 2 3\n4 5\n6 7 8", "line 2|ragged"),

@@ -7,6 +7,7 @@ use crate::read::links::EDGE_FIELDS;
 use crate::read::names::respelt;
 use crate::read::rows::match_labels;
 use crate::read::{contest, entry};
+use std::iter::repeat;
 
 /// Where a grid's entries are, and what its rows and columns are called.
 pub(super) struct GridShape<'g, 'a> {
@@ -55,7 +56,9 @@ impl<'a> Grid<'a> {
         if span(rows, size + 1) && numeric(rows) && reaches {
             let is_small =
                 (2..=EDGE_FIELDS).contains(&rows.len()) && !rows.iter().any(GridRow::has_gaps);
-            let corner = (writes_zeros && first.first.is_empty()).then(|| {
+            let could_be_header =
+                first.first.is_empty() && (writes_zeros || self.lacks_one_label(first, body));
+            let corner = could_be_header.then(|| {
                 let line = self.document.line(first.place);
                 format!(
                     "line {line}: this row was read as entries, since it does not label the rows"
@@ -77,6 +80,16 @@ impl<'a> Grid<'a> {
             return Some(GridShape { has_row_labels: true, labels: Some(labels), ..plain });
         }
         None
+    }
+
+    /// Whether the first row and the first column would be the same labels, but for one of them.
+    fn lacks_one_label(&self, header: &GridRow<'a>, body: &[GridRow<'a>]) -> bool {
+        let above = self.cells(header).into_iter().skip(1).chain(repeat(TextField("")));
+        let pairs = above.zip(body.iter().map(|row| row.first));
+        let (agreeing, differing): (Vec<_>, Vec<_>) = pairs.partition(|(a, b)| a.0 == b.0);
+        let labels = texts(agreeing.iter().map(|pair| pair.0));
+        let are_labels = !labels.contains(&String::new()) && match_labels(&labels, &labels).is_ok();
+        differing.len() == 1 && labels.len() > 1 && are_labels
     }
 
     fn doubt(&self, could_be_edges: bool, size: usize) -> Option<String> {
