@@ -18,7 +18,7 @@ fn number(text: &str) -> BigInt {
     parse_integer(text).unwrap()
 }
 
-/// Rows apart by semicolons, and entries by commas.
+/// Rows are separated by semicolons, and entries by commas.
 fn matrix(text: &str) -> DMatrix<BigInt> {
     let size = text.split(';').count();
     DMatrix::from_row_iterator(size, size, text.split([';', ',']).map(number))

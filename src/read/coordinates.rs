@@ -148,34 +148,3 @@ fn digits_before(end: u8, text: &[u8], start: usize) -> Option<(i64, usize)> {
     }
     None
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::Source;
-
-    #[test]
-    fn long_runs_of_usual_lines_are_read_as_the_general_reader_reads_them() {
-        const LINES: usize = 40_000;
-        let mut rng = fastrand::Rng::with_seed(1);
-        for kind in ["integer general", "pattern symmetric", "integer symmetric"] {
-            let line = |at: usize| {
-                let value = if kind.starts_with('i') {
-                    format!(" {}", rng.i32(-1..3))
-                } else {
-                    String::new()
-                };
-                let comment = if at == LINES / 4 * 3 { "% an unusual line\n" } else { "" };
-                let row = if at < LINES / 2 { rng.usize(1..=900) } else { at / 5 % 900 + 1 };
-                format!("{comment}{row} {}{value}\n", rng.u32(1..=900))
-            };
-            let lines: String = (0..LINES).map(line).collect();
-            let read = |lines: &str| {
-                let text =
-                    format!("%%MatrixMarket matrix coordinate {kind}\n900 900 {LINES}\n{lines}");
-                let reading = Source::text(text).read().unwrap();
-                (reading.warnings().to_vec(), reading.into_graph().matrix().clone())
-            };
-            assert!(read(&lines) == read(&lines.replace(' ', "  ")), "{kind}");
-        }
-    }
-}

@@ -205,6 +205,28 @@ fn plain_matrix_market_lines_read_as_the_others_do() {
 }
 
 #[test]
+fn long_runs_of_usual_lines_are_read_as_the_general_reader_reads_them() {
+    const LINES: usize = 40_000;
+    let mut rng = fastrand::Rng::with_seed(1);
+    for kind in ["integer general", "pattern symmetric", "integer symmetric"] {
+        let line = |at: usize| {
+            let value =
+                if kind.starts_with('i') { format!(" {}", rng.i32(-1..3)) } else { String::new() };
+            let comment = if at == LINES / 4 * 3 { "% an unusual line\n" } else { "" };
+            let row = if at < LINES / 2 { rng.usize(1..=900) } else { at / 5 % 900 + 1 };
+            format!("{comment}{row} {}{value}\n", rng.u32(1..=900))
+        };
+        let lines: String = (0..LINES).map(line).collect();
+        let read = |lines: &str| {
+            let file = market(&format!("coordinate {kind}\n900 900 {LINES}\n{lines}"));
+            let reading = file.read().unwrap();
+            (reading.warnings().to_vec(), Vec::from_iter(reading.into_graph().arcs()))
+        };
+        assert!(read(&lines) == read(&lines.replace(' ', "  ")), "{kind}");
+    }
+}
+
+#[test]
 fn faulty_matrix_market() {
     let padding = "% so that the line above is not near the end";
     for (file, clues) in [

@@ -116,7 +116,7 @@ fn warns(source: Source, expected: &str, warning: &str) {
     assert!(warnings.contains(warning), "{warnings:?} lacks {warning:?}, for {source:?}");
 }
 
-/// Checks that the message holds each of the `clues`, which are apart by `|`.
+/// Checks that the message holds each of the `clues`, which are separated by `|`.
 #[track_caller]
 fn fails(kind: ErrorKind, source: Source, clues: &str) {
     let error = source.read().map(drop).expect_err(&format!("{source:.200?}"));
