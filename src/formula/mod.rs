@@ -49,7 +49,7 @@ use crate::{Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use scaled::{ScaledSequence, powers};
+use scaled::{ScaledSequence, divided_by_powers, powers};
 
 /// The significant digits of a growth rate and an asymptotic form, unless more or fewer are asked for.
 const DEFAULT_DIGITS: usize = 20;
@@ -216,7 +216,7 @@ impl Formula {
 
     /// The same as [`Self::initial`], for integers and fractions alike.
     pub fn rational_initial(&self) -> Vec<Rational> {
-        self.scaled.divided(self.initial())
+        self.scaled.divided(self.initial().to_vec())
     }
 
     /// The e and d that make each e·dᵏ·a(first + k) an integer, where first is [`Self::first_index`].
@@ -236,7 +236,7 @@ impl Formula {
 
     /// The same as [`Self::numerator`], for integers and fractions alike.
     pub fn rational_numerator(&self) -> Vec<Rational> {
-        self.placed(self.scaled.divided(&self.unplaced_numerator()), Rational::zero())
+        self.placed(self.scaled.divided(self.unplaced_numerator()), Rational::zero())
     }
 
     /// The numerator for the offset 0.
@@ -268,11 +268,7 @@ impl Formula {
 
     /// The same as [`Self::denominator`], for integers and fractions alike.
     pub fn rational_denominator(&self) -> Vec<Rational> {
-        let base = &self.scaled.scale.base;
-        let pairs = self.denominator().into_iter().zip(powers(1.into(), base));
-        pairs
-            .map(|(coefficient, power)| crate::rational::lowest_terms(coefficient, power))
-            .collect()
+        divided_by_powers(self.denominator(), 1.into(), &self.scaled.scale.base)
     }
 
     /// The modulus, if there is one.

@@ -27,7 +27,7 @@ impl Walks<'_> {
                     let mut exact = options.clone();
                     exact.modulus = None;
                     let exact = self.shortest(&exact)?;
-                    let initial = exact.divided(&exact.sequence.terms);
+                    let initial = exact.divided(exact.sequence.terms.clone());
                     ScaledSequence::of(&exact.signature(), &initial, options)?.shortest(options)
                 }
                 _ => self.shortest(options),

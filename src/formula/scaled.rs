@@ -71,14 +71,12 @@ impl ScaledSequence {
     pub(super) fn signature(&self) -> Vec<Rational> {
         let delay = delay(&self.sequence.polynomial);
         let lower = self.sequence.polynomial[delay..].iter().rev().skip(1);
-        let powers = powers(self.scale.base.clone(), &self.scale.base);
-        lower.zip(powers).map(|(c, power)| lowest_terms(-c, power)).collect()
+        divided_by_powers(lower.map(|c| -c).collect(), self.scale.base.clone(), &self.scale.base)
     }
 
     /// The fractions that these integers stand for, from term 0 on.
-    pub(super) fn divided(&self, integers: &[BigInt]) -> Vec<Rational> {
-        let powers = powers(self.scale.factor.clone(), &self.scale.base);
-        integers.iter().zip(powers).map(|(term, power)| lowest_terms(term.clone(), power)).collect()
+    pub(super) fn divided(&self, integers: Vec<BigInt>) -> Vec<Rational> {
+        divided_by_powers(integers, self.scale.factor.clone(), &self.scale.base)
     }
 
     /// The same fractions over the smallest denominators, so that integers have the scale 1.
@@ -92,7 +90,7 @@ impl ScaledSequence {
         let count = nonzero.filter(|value| !value.is_zero()).count() as f64;
         let cost = Cost::serial(count * cost::gcd(bits as f64), count * cost::bytes(bits as f64));
         cost::check(cost, "ask for the formula modulo a prime (`Options::modulo`)", options)?;
-        let mut least = Self::of(&self.signature(), &self.divided(terms), options)?;
+        let mut least = Self::of(&self.signature(), &self.divided(terms.clone()), options)?;
         // The terms past the degree are no reason to delay the recurrence.
         least.sequence.polynomial.drain(..terms.len() - self.sequence.degree());
         Ok(least)
@@ -141,6 +139,19 @@ impl ScaledSequence {
 /// `first`, `first`·`ratio`, and so on.
 pub(super) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
     std::iter::successors(Some(first), move |power| Some(power * ratio))
+}
+
+/// The integers over `first`, `first`·`ratio`, and so on.
+pub(super) fn divided_by_powers(
+    integers: Vec<BigInt>,
+    first: BigInt,
+    ratio: &BigInt,
+) -> Vec<Rational> {
+    if first.is_one() && ratio.is_one() {
+        return integers.into_iter().map(Rational::from_integer).collect();
+    }
+    let pairs = integers.into_iter().zip(powers(first, ratio));
+    pairs.map(|(integer, power)| lowest_terms(integer, power)).collect()
 }
 
 /// The coefficients of f(`ratio`·x).

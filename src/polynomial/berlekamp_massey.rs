@@ -101,10 +101,7 @@ impl<F: Residues> BerlekampMassey<'_, F> {
                 // No recurrence has been lengthened yet, so any miss but zero will do.
                 older_misses[0] = one.clone();
             }
-            let mut matrix = self.steps([&misses[hits..], &older_misses])?;
-            if end == terms.len() {
-                matrix[1] = Default::default();
-            }
+            let matrix = self.steps([&misses[hits..], &older_misses])?;
             let [[new_best], [new_older]] =
                 self.standing(end).during(|| self.times(&matrix, [[&best], [&older]]))?;
             (best, older, gap) = (new_best, new_older, 0);
@@ -204,24 +201,26 @@ impl<F: Residues> BerlekampMassey<'_, F> {
         later
     }
 
-    /// `matrix` times another of two rows.
+    /// `matrix` times another of two rows. After the last term B is of no use, so its row is empty.
     fn times<const COLUMNS: usize>(
         &self,
         matrix: &PolynomialMatrix<F::Element>,
         other: [[&[F::Element]; COLUMNS]; 2],
     ) -> [[Vec<F::Element>; COLUMNS]; 2] {
-        let operands =
-            matrix.iter().flatten().map(Vec::as_slice).chain(other.into_iter().flatten());
-        let row = |row| (0..COLUMNS).map(move |column| row_times_column(row, 4 + column, COLUMNS));
+        let left = matrix[..if self.done == self.total { 1 } else { 2 }].as_flattened();
+        let operands = left.iter().map(Vec::as_slice).chain(other.into_iter().flatten());
+        let row = |row| {
+            (0..COLUMNS).map(move |column| row_times_column(row, left.len() + column, COLUMNS))
+        };
         let mut job = Convolutions {
             operands: &Vec::from_iter(operands),
             raised: None,
-            sums: &Vec::from_iter([0, 2].into_iter().flat_map(row)),
+            sums: &Vec::from_iter((0..left.len()).step_by(2).flat_map(row)),
             wanted: 0..usize::MAX,
         };
         job.wanted.end = job.span();
         let mut entries = self.field.convolutions(&job).into_iter().map(trimmed::<F>);
-        [(); 2].map(|()| [(); COLUMNS].map(|()| entries.next().expect("each entry has a sum")))
+        [(); 2].map(|()| [(); COLUMNS].map(|()| entries.next().unwrap_or_default()))
     }
 }
 
