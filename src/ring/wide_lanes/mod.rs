@@ -74,20 +74,28 @@ impl LaneModulus {
     }
 }
 
-/// For each lane, the sums of the high and of the low parts of some products, with their anchors.
+/// For each of [`WIDEST_LANES`] lanes, the sums of the high and of the low parts of some products,
+/// with their anchors.
+///
+/// Where that takes several registers, they share one loop. The loops are short, so starting and
+/// ending them is much of the time.
 struct SplitSums<S: Simd> {
     simd: S,
-    high: S::u64s,
-    low: S::u64s,
+    high: [S::u64s; WIDEST_LANES],
+    low: [S::u64s; WIDEST_LANES],
     count: u64,
 }
 
 impl<S: Simd> SplitSums<S> {
     const HIGH_ANCHOR: f64 = ROUNDER * (1u64 << LIMB_BITS) as f64;
 
+    /// Only so many registers of each array are in use.
+    const REGISTERS: usize = WIDEST_LANES / Lanes::<S>::COUNT;
+
     #[inline(always)]
     fn new(simd: S) -> Self {
-        Self { simd, high: simd.splat_u64s(0), low: simd.splat_u64s(0), count: 0 }
+        let zeros = [simd.splat_u64s(0); WIDEST_LANES];
+        Self { simd, high: zeros, low: zeros, count: 0 }
     }
 
     /// Adds each limb times the first limbs of its slice.
@@ -98,31 +106,37 @@ impl<S: Simd> SplitSums<S> {
         let both_anchors = Lanes::splat(simd, Self::HIGH_ANCHOR + ROUNDER);
         self.count += terms.len() as u64;
         for (&limb, others) in terms {
-            let (a, b) = (Lanes::splat(simd, limb), Lanes::load(simd, others));
-            let high = anchor.plus_product(a, b);
-            let low = (both_anchors - high).plus_product(a, b);
-            self.high = simd.add_u64s(self.high, high.to_bits());
-            self.low = simd.add_u64s(self.low, low.to_bits());
+            let (a, others) = (Lanes::splat(simd, limb), &others[..WIDEST_LANES]);
+            for at in 0..Self::REGISTERS {
+                let b = Lanes::load(simd, &others[at * Lanes::<S>::COUNT..]);
+                let high = anchor.plus_product(a, b);
+                let low = (both_anchors - high).plus_product(a, b);
+                self.high[at] = simd.add_u64s(self.high[at], high.to_bits());
+                self.low[at] = simd.add_u64s(self.low[at], low.to_bits());
+            }
         }
     }
 
     #[inline(always)]
     fn add_low_to(&self, columns: &mut [i64]) {
-        self.add_part(self.low, ROUNDER, columns);
+        self.add_part(&self.low, ROUNDER, columns);
     }
 
     #[inline(always)]
     fn add_high_to(&self, next_columns: &mut [i64]) {
-        self.add_part(self.high, Self::HIGH_ANCHOR, next_columns);
+        self.add_part(&self.high, Self::HIGH_ANCHOR, next_columns);
     }
 
     #[inline(always)]
-    fn add_part(&self, sums: S::u64s, anchor: f64, columns: &mut [i64]) {
+    fn add_part(&self, sums: &[S::u64s; WIDEST_LANES], anchor: f64, columns: &mut [i64]) {
         let (simd, anchors) = (self.simd, anchor.to_bits().wrapping_mul(self.count));
-        let columns: &mut [u8] = bytemuck::cast_slice_mut(&mut columns[..Lanes::<S>::COUNT]);
-        let parts = simd.sub_u64s(sums, simd.splat_u64s(anchors));
-        let totals = simd.add_u64s(bytemuck::pod_read_unaligned(columns), parts);
-        columns.copy_from_slice(bytemuck::bytes_of(&totals));
+        let registers = columns[..WIDEST_LANES].chunks_exact_mut(Lanes::<S>::COUNT);
+        for (columns, &sum) in registers.zip(sums) {
+            let columns: &mut [u8] = bytemuck::cast_slice_mut(columns);
+            let parts = simd.sub_u64s(sum, simd.splat_u64s(anchors));
+            let totals = simd.add_u64s(bytemuck::pod_read_unaligned(columns), parts);
+            columns.copy_from_slice(bytemuck::bytes_of(&totals));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{CARRY_LIMBS, GROUP_LIMBS, GROUP_WORDS, LIMB_BITS, LIMB_MASK, MARGIN, MOST_PRODUCTS};
 use super::{LaneModulus, SplitSums, joined};
-use crate::machine::simd::{Lanes, on_widest_simd, to_double};
+use crate::machine::simd::{WIDEST_LANES, on_widest_simd, to_double};
 use crate::ring::words::WordBuffer;
 use pulp::Simd;
 use std::cell::RefCell;
@@ -64,7 +64,7 @@ impl LaneModulus {
         factors: &mut [f64],
         columns: &mut [i64],
     ) {
-        let (stride, lanes, mut lengths) = (self.stride(), Lanes::<S>::COUNT, [(0, 0); BATCH]);
+        let (stride, lanes, mut lengths) = (self.stride(), WIDEST_LANES, [(0, 0); BATCH]);
         factors[..MARGIN].fill(0.0);
         let rooms = factors[MARGIN..].chunks_exact_mut(2 * stride);
         for ((&(a, b), room), lengths) in pairs.iter().zip(rooms).zip(&mut lengths) {
@@ -99,9 +99,10 @@ impl LaneModulus {
             *limb = to_double(std::mem::take(column));
         }
         let high = &high[..high.iter().rposition(|&limb| limb != 0.0).map_or(0, |top| top + 1)];
-        for first in (0..self.limbs).step_by(Lanes::<S>::COUNT) {
+        for first in (0..self.limbs).step_by(WIDEST_LANES) {
             let mut sums = SplitSums::new(simd);
-            sums.add(high.iter().zip(self.folds[first..].chunks(self.stride())));
+            let rows = self.folds.chunks_exact(self.stride()).map(|row| &row[first..]);
+            sums.add(high.iter().zip(rows));
             sums.add_low_to(&mut columns[first..]);
             sums.add_high_to(&mut columns[first + 1..]);
         }

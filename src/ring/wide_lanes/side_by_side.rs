@@ -4,7 +4,7 @@
 
 use super::{GROUP_LIMBS, GROUP_WORDS, LIMB_BITS, LIMB_MASK, MARGIN, MOST_PRODUCTS};
 use super::{LaneModulus, SplitSums, joined};
-use crate::machine::simd::{Lanes, WIDEST_LANES, on_widest_simd, to_double};
+use crate::machine::simd::{WIDEST_LANES, on_widest_simd, to_double};
 use crate::ring::words::WordVec;
 use pulp::Simd;
 use std::cell::RefCell;
@@ -117,7 +117,7 @@ impl ColumnSums {
         (factors, chosen): (&LimbPlanes, Range<usize>),
         (others, first): (&LimbPlanes, usize),
     ) {
-        let (lanes, more) = (Lanes::<S>::COUNT, chosen.len() * factors.planes.min(others.planes));
+        let more = chosen.len() * factors.planes.min(others.planes);
         if more == 0 {
             return;
         }
@@ -127,23 +127,19 @@ impl ColumnSums {
             self.products = more;
         }
         for column in 0..factors.planes + others.planes - 1 {
-            for lane in (0..SUMS).step_by(lanes) {
-                let mut sums = SplitSums::new(simd);
-                for plane in
-                    (column + 1).saturating_sub(others.planes)..factors.planes.min(column + 1)
-                {
-                    let limbs = &factors.plane(plane)[chosen.clone()];
-                    let others = &others.plane(column - plane)[first..];
-                    if IN_A_STRIP {
-                        let rows = others.as_chunks::<SUMS>().0.iter().map(|row| &row[lane..]);
-                        sums.add(limbs.iter().zip(rows));
-                    } else {
-                        sums.add(limbs.iter().rev().zip(others[lane..].windows(lanes)));
-                    }
+            let mut sums = SplitSums::new(simd);
+            for plane in (column + 1).saturating_sub(others.planes)..factors.planes.min(column + 1)
+            {
+                let limbs = &factors.plane(plane)[chosen.clone()];
+                let others = &others.plane(column - plane)[first..];
+                if IN_A_STRIP {
+                    sums.add(limbs.iter().zip(others.chunks_exact(SUMS)));
+                } else {
+                    sums.add(limbs.iter().rev().zip(others.windows(SUMS)));
                 }
-                sums.add_low_to(&mut self.columns[column].0[lane..]);
-                sums.add_high_to(&mut self.columns[column + 1].0[lane..]);
             }
+            sums.add_low_to(&mut self.columns[column].0);
+            sums.add_high_to(&mut self.columns[column + 1].0);
         }
     }
 
@@ -163,13 +159,11 @@ impl ColumnSums {
             high.extend(std::mem::take(column).0.map(to_double));
         }
         for column in 0..modulus.limbs {
-            for lane in (0..SUMS).step_by(Lanes::<S>::COUNT) {
-                let folds = modulus.folds[column..].chunks(modulus.stride()).map(|row| &row[0]);
-                let mut sums = SplitSums::new(simd);
-                sums.add(folds.zip(high.as_chunks::<SUMS>().0.iter().map(|row| &row[lane..])));
-                sums.add_low_to(&mut columns[column].0[lane..]);
-                sums.add_high_to(&mut columns[column + 1].0[lane..]);
-            }
+            let folds = modulus.folds.chunks_exact(modulus.stride()).map(|row| &row[column]);
+            let mut sums = SplitSums::new(simd);
+            sums.add(folds.zip(high.chunks_exact(SUMS)));
+            sums.add_low_to(&mut columns[column].0);
+            sums.add_high_to(&mut columns[column + 1].0);
         }
         let groups = modulus.words.div_ceil(GROUP_WORDS);
         carry(&mut columns[..GROUP_LIMBS * groups]);
