@@ -109,12 +109,13 @@ impl WordCodec {
     /// The sum is under 2^52·M in size, so adding that much makes it positive.
     #[inline(always)]
     fn join_in_words(&self, digits: &[CoefficientTile], elements: &mut [u64]) {
-        let offset = i128::from(self.modulus.get()) << 52;
-        for (at, element) in elements.iter_mut().enumerate() {
-            let mut sum = offset;
-            for (digit, &weight) in digits.iter().zip(&self.weights) {
-                sum += i128::from(to_integer(digit.0[at % TILE])) * i128::from(weight);
+        let mut sums = [i128::from(self.modulus.get()) << 52; TILE];
+        for (digit, &weight) in digits.iter().zip(&self.weights) {
+            for (sum, digit) in sums.iter_mut().zip(digit.0.map(to_integer)) {
+                *sum += i128::from(digit) * i128::from(weight);
             }
+        }
+        for (element, sum) in elements.iter_mut().zip(sums) {
             *element = self.modulus.reduce(sum as u128);
         }
     }
