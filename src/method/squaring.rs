@@ -222,6 +222,9 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
         let mut power = self.base.clone();
         for bit in (0..top).rev() {
+            if power.iter().all(R::is_zero) {
+                break;
+            }
             let progress = progress.at_squaring(bit + 1, top, R::GROWS);
             progress.report(0.0)?;
             power = self.ring.product(&power, &power, self.symmetric, progress)?;

@@ -125,6 +125,10 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
         let bits = n.bits().saturating_sub(free_bits.into());
         power[usize::try_from(n >> bits).expect("it is under the degree")] = self.one.clone();
         for bit in (0..bits).rev() {
+            // Modulo a power of a prime, x is often nilpotent.
+            if power.iter().all(R::is_zero) {
+                break;
+            }
             power = progress.at_squaring(bit + 1, bits, R::GROWS).during(|| match n.bit(bit) {
                 true if !R::is_zero(shift) => self.times_linear(&self.square(&power, false), shift),
                 is_set => self.square(&power, is_set),

@@ -60,6 +60,23 @@ fn dense_tables_hold_under_every_kind_of_modulus() {
 }
 
 #[test]
+fn powers_that_vanish_under_a_modulus_do_so_at_the_right_exponent() {
+    let a = random(3, 40, 1) * BigInt::from(3);
+    let graph = Graph::from_matrix(&a).unwrap();
+    for threes in [30, 100] {
+        let modulus = BigInt::from(3).pow(threes);
+        for method in [Method::Squaring, Method::Recurrence] {
+            let walks = graph.walks().modulo(modulus.clone()).method(method);
+            for moves in [threes / 2, threes - 1, threes, 5 * threes] {
+                let expected = a.pow(moves).map(|entry| entry.mod_floor(&modulus));
+                assert_eq!(walks.clone().moves(moves).table().unwrap(), expected);
+            }
+            assert_eq!(walks.moves(u64::MAX).table().unwrap(), Matrix::zeros(3, 3));
+        }
+    }
+}
+
+#[test]
 fn traces_follow_from_the_characteristic_polynomial() {
     for a in [random(16, 4, 1), random(20, 3, 6), doubled(&random(9, 40, 1))] {
         let (graph, trace) = (Graph::from_matrix(&a).unwrap(), a.pow(45).trace());
