@@ -10,6 +10,7 @@ mod named;
 pub(crate) mod numbering;
 mod own_ends;
 pub(crate) mod puzzle;
+mod rounding;
 pub(crate) mod select;
 mod strip;
 pub(crate) mod tilings;
@@ -175,6 +176,29 @@ impl Graph {
         let scaled = map_values(&self.matrix, |row, value| value * (&common / &sums[row]));
         let RationalMatrix { numerators, denominator } = RationalMatrix::new(scaled, common);
         Ok(Self { matrix: numerators, denominator, ..self })
+    }
+
+    /// The same graph with zeros on its diagonal.
+    ///
+    /// ```
+    /// let graph = matwalk::Graph::from_rows([[5, 1], [1, 0]])?.without_loops();
+    /// assert_eq!(graph.walks().closed().moves(3).count()?, 0.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    #[must_use]
+    pub fn without_loops(self) -> Self {
+        if !self.has_loops() {
+            return self;
+        }
+        let size = self.vertex_count();
+        let rest = self.matrix.mapped(size, size, |from, to| (from != to).then_some((from, to)));
+        let RationalMatrix { numerators, denominator } =
+            RationalMatrix::new(rest, self.denominator);
+        Self { matrix: numerators, denominator, ..self }
+    }
+
+    pub(crate) fn has_loops(&self) -> bool {
+        self.matrix.entries().any(|(from, to, _)| from == to)
     }
 
     /// The adjacency matrix, dense. If it has fractions, these are the numerators over

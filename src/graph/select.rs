@@ -65,7 +65,10 @@ impl Graph {
         let board = self.board.as_ref().map(|board| board.keeping(&kept));
         let graph = match board {
             // A gap stops a piece that slides, so its moves are found afresh.
-            Some(board) if self.is_unweighted() => Self::on_board(board, labels)?,
+            Some(board) if self.is_unweighted() => {
+                let moves = Self::on_board(board, labels)?;
+                if self.has_loops() { moves } else { moves.without_loops() }
+            }
             board => {
                 let place = |row: usize, column: usize| new_index[row].zip(new_index[column]);
                 let numerators = self.matrix.mapped(kept.len(), kept.len(), place);
