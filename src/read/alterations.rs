@@ -1,21 +1,16 @@
-//! The changes that are made to a graph once it has been read, and the warnings about its fractions.
+//! The changes that are made to a graph once it has been read.
 
-use super::document::Conventions;
-use super::input::STAGE;
+use super::text::document::Conventions;
+use super::text::input::STAGE;
 use super::{Reading, VertexList};
-use crate::number::excerpt;
-use crate::rational::lowest_terms;
-use crate::{Graph, Options, Result};
-use num_bigint::BigInt;
-use num_traits::{One, Signed};
-
-/// A row whose sum is within 1/40 of 1 looks like rounded probabilities, as six times 0.17 does.
-const NEARLY: u32 = 40;
+use crate::{Error, Graph, Options, Result};
+use num_traits::One;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Alterations {
     pub(super) without: Vec<String>,
     pub(super) without_lists: Vec<VertexList>,
+    pub(super) no_loops: bool,
     pub(super) random_walk: bool,
 }
 
@@ -32,6 +27,12 @@ impl Alterations {
         is_typed: bool,
     ) -> Result<Reading> {
         let options = &conventions.options;
+        if conventions.directed == Some(false) && !reading.graph.is_symmetric() {
+            return Err(Error::input(
+                "the input gives its own directions, and is not symmetric: leave out `Source::directed(false)`, \
+ or pass it with a list of the edges",
+            ));
+        }
         if conventions.pattern {
             let graph = *reading.graph;
             *reading.graph = options.stoppable(STAGE, || Ok(graph.into_pattern()))?;
@@ -40,6 +41,10 @@ impl Alterations {
             let rest = options.stoppable(STAGE, || self.remove(&reading.graph, options));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
+        if self.no_loops {
+            let graph = *reading.graph;
+            *reading.graph = options.stoppable(STAGE, || Ok(graph.without_loops()))?;
+        }
         if self.random_walk {
             let graph = *reading.graph;
             *reading.graph = options.stoppable(STAGE, || graph.random_walk())?;
@@ -47,8 +52,7 @@ impl Alterations {
         }
         let is_graph = !is_typed && !conventions.expects_matrix;
         let weighted = fractional_weights(&reading.graph).filter(|_| is_graph);
-        let rounded = rounded_probabilities(&reading.graph);
-        Ok(reading.warning(weighted).warning(rounded))
+        Ok(reading.warning(weighted))
     }
 
     fn remove(&self, graph: &Graph, options: &Options) -> Result<Graph> {
@@ -61,30 +65,6 @@ impl Alterations {
         }
         graph.without_indices(gone)
     }
-}
-
-/// A warning if every row adds up to nearly 1, and some row not exactly.
-fn rounded_probabilities(graph: &Graph) -> Option<String> {
-    let (matrix, one, mut first_inexact) = (graph.matrix(), graph.denominator(), None);
-    if one.is_one() {
-        return None;
-    }
-    for row in 0..matrix.height() {
-        let sum: BigInt = matrix.span(row).map(|entry| matrix.value(entry)).sum();
-        if (&sum - one).abs() * NEARLY > *one {
-            return None;
-        }
-        first_inexact = first_inexact.or((sum != *one).then_some((row, sum)));
-    }
-    let (row, sum) = first_inexact?;
-    let (label, sum) = (graph.label(row), lowest_terms(sum, one.clone()).to_string());
-    Some(format!(
-        "every row adds up to nearly 1, but the row {:?} adds up to {}, and the entries are taken \
-         exactly as typed; write fractions such as 1/3, or let `Source::random_walk` divide each \
-         row by its sum",
-        excerpt(&label),
-        excerpt(&sum)
-    ))
 }
 
 /// A warning if a graph's counts will not be numbers of walks.

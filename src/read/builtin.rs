@@ -1,7 +1,6 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
-use super::document::counted;
-use super::reading::Reading;
+use super::formats::reading::Reading;
 use crate::graph::puzzle;
 use crate::graph::{board::Board, limits};
 use crate::number::excerpt;
@@ -103,21 +102,17 @@ impl<'a> Builtin<'a> {
                 return Ok(Reading::new((family.build)(n)?, family.description));
             }
         };
-        let doubt = lacks_a_dimension(&graph, piece);
-        Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")).warning(doubt))
+        if let Some(&[length]) = graph.cells().map(|board| &board.sides[..])
+            && length > 1
+            && graph.arc_count() == 0
+        {
+            return Err(Error::input(format!(
+                "the piece {piece} has no move along a single row: write {length}x{length} for a \
+ square, or 1x{length} if the row is meant"
+            )));
+        }
+        Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")))
     }
-}
-
-/// A warning for `board:8`, which is one row of cells, if the piece cannot move along it.
-fn lacks_a_dimension(graph: &Graph, piece: Piece) -> Option<String> {
-    let &[length] = &graph.cells()?.sides[..] else { return None };
-    (graph.arc_count() == 0).then(|| {
-        format!(
-            "this is a single row of {}, on which the piece {piece} has no move; for rows and \
-             columns, write a size such as 8x8",
-            counted(length, "cell")
-        )
-    })
 }
 
 fn sides(shape: &str) -> Result<Vec<usize>> {

@@ -1,7 +1,9 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
-use super::{decode, input, list_fractions, plain_integer};
+use super::list_fractions;
+use super::text::{decode, input};
 use crate::graph::limits;
+use crate::number::plain_integer;
 use crate::{Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
@@ -45,6 +47,8 @@ pub struct Terms {
     pub values: Vec<Rational>,
     /// The index of the first term, if the list gives indices.
     pub first_index: Option<BigInt>,
+    /// How far apart the indices are. It is 1 if the list gives none.
+    pub step: BigInt,
 }
 
 /// How one number of a list is read, when it is more than a plain integer.
@@ -142,7 +146,11 @@ impl List {
 
     fn indexed(&self) -> Result<Terms> {
         let Some((first, step)) = self.progression()? else {
-            return Ok(Terms { values: self.numbers(parse_rational)?, first_index: None });
+            return Ok(Terms {
+                values: self.numbers(parse_rational)?,
+                first_index: None,
+                step: BigInt::one(),
+            });
         };
         let (mut values, mut expected) = (self.reserve(self.rows().count())?, first.clone());
         for (line, text) in self.rows() {
@@ -156,7 +164,7 @@ impl List {
             values.push(self.number(term, line, values.len(), parse_rational)?);
             expected += &step;
         }
-        Ok(Terms { values, first_index: Some(first) })
+        Ok(Terms { values, first_index: Some(first), step })
     }
 
     /// The first index and the step, if most lines are an index and a term.

@@ -1,67 +1,25 @@
-//! Graphs from files and literals, with one file for each format.
+//! Graphs from files and literals.
 //!
-//! A wrong count looks just like a right one, so no reader guesses in silence: where the input could
-//! mean two things, it warns or refuses, and names the setting that settles it.
+//! `text` turns bytes into lines, fields and numbers. `formats` has a reader for each format, and
+//! `guess` chooses among those where nothing has stated the format. Each uses only those before it.
+//!
+//! A wrong count looks just like a right one. So an input that has two readings is refused, with the
+//! setting that settles it, and a warning is only for what leaves the answer as it was meant.
 
-mod adjacency;
 mod alterations;
-mod arrows;
 mod builtin;
-mod contest;
-mod coordinates;
-mod decode;
-mod detect;
-mod dimacs;
-mod document;
-mod dot;
-mod dot_tokens;
-mod doubts;
-mod edge_list;
-mod entry;
-mod fields;
-mod foreign;
-mod format;
-mod gexf;
-mod gml;
-mod graph6;
-mod graphml;
-mod grid;
-mod input;
-mod json;
-mod konect;
-mod latex;
-mod links;
+mod formats;
+mod guess;
 mod list;
 mod list_fractions;
-mod literal;
-mod marks;
-mod matrix_market;
-mod metis;
-mod names;
-mod network;
-mod pairs;
-mod pajek;
 mod parse;
-mod pasted;
-mod plain_grid;
-mod plain_integer;
 mod problem;
-mod reading;
-mod rows;
 mod source;
-mod sparse_display;
-mod spelling;
-mod unpack;
-mod value;
+mod text;
 mod vertex_list;
-mod xml;
 
-pub(crate) use doubts::is_stray;
-pub(crate) use fields::looks_like_formula;
-
-pub use format::InputFormat;
-pub use input::read_text;
+pub use formats::reading::Reading;
 pub use list::{List, Terms};
-pub use reading::Reading;
 pub use source::{Readings, Source};
+pub use text::input::read_text;
 pub use vertex_list::VertexList;

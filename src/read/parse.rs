@@ -1,14 +1,17 @@
 //! From an open file to its graphs, by the reader that its format calls for.
 
-use super::detect::{Detected, Syntax, detect};
-use super::document::{Conventions, Document, split_line};
-use super::format::InputFormat;
-use super::input::{self, Input};
-use super::reading::Reading;
-use super::{
-    adjacency, contest, dimacs, dot, edge_list, foreign, gexf, gml, graph6, graphml, grid, json,
-    konect, latex, matrix_market, metis, pairs, pajek, pasted, sparse_display, spelling, unpack,
+use super::formats::reading::Reading;
+use super::formats::{
+    adjacency, contest, dimacs, dot, gexf, gml, graph6, graphml, json, konect, latex,
+    matrix_market, metis, pairs, pajek, pasted, prism, sparse_display,
 };
+use super::guess::detect::{Detected, Syntax, detect};
+use super::guess::{foreign, lines};
+use super::text::document::{Conventions, Document, split_line};
+use super::text::input::{self, Input};
+use super::text::{heading, spelling, unpack};
+use crate::InputFormat;
+use crate::label::WEIGHTS_NOTE;
 use crate::{Error, Result};
 use std::io::{BufRead, BufReader, Cursor};
 
@@ -17,7 +20,7 @@ pub(super) type Stream = Box<dyn Iterator<Item = Result<Reading>> + Send>;
 impl Conventions {
     /// A layout's text, with the lines to skip left blank so that the others keep their numbers.
     pub(super) fn drawing(&self, input: Input, member: Option<&str>) -> Result<String> {
-        let (text, _) = unpack::unpacked(input, member, &self.options)?.text(&self.options)?;
+        let text = unpack::unpacked(input, member, &self.options)?.text(&self.options)?;
         let body = self.after_skipped_lines(&text);
         Ok("\n".repeat(text[..text.len() - body.len()].lines().count()) + body)
     }
@@ -39,12 +42,8 @@ impl Conventions {
             let stream = self.graph6_lines(BufReader::new(input.into_reader()), 1);
             return Ok(introduced(stream, Vec::from_iter(unpacking), format.is_none()));
         }
-        let (text, decoding) = input.text(&self.options)?;
-        Ok(introduced(
-            self.parse(&text, format)?,
-            unpacking.into_iter().chain(decoding).collect(),
-            false,
-        ))
+        let text = input.text(&self.options)?;
+        Ok(introduced(self.parse(&text, format)?, Vec::from_iter(unpacking), false))
     }
 
     /// Whether a long input is line after line of plain graph6, as `geng` writes without end.
@@ -88,8 +87,10 @@ impl Conventions {
         if body.trim_start().is_empty() {
             return Err(Error::input("it is empty"));
         }
-        let document = Document { text, first_line: 1, body, conventions: self };
-        let Detected { syntax, document, title } = detect(document, format);
+        let weights = self.weights || heading::has_note(body, WEIGHTS_NOTE);
+        let conventions = &Self { weights, ..self.clone() };
+        let document = Document { text, first_line: 1, body, format, conventions };
+        let Detected { syntax, document, title } = detect(document);
         let stream = match syntax {
             Syntax::Named(InputFormat::Graph6) => self
                 .graph6_lines(Cursor::new(document.body.to_owned()), document.line(document.body)),
@@ -98,7 +99,7 @@ impl Conventions {
             Syntax::Named(InputFormat::Gexf) => listed(gexf::read(document)?),
             Syntax::Named(InputFormat::Gml) => listed(gml::read(document)?),
             Syntax::Named(InputFormat::Pajek) => listed(pajek::read(document)?),
-            _ => listed(vec![read_one(document, syntax, format)?]),
+            _ => listed(vec![read_one(document, syntax)?]),
         };
         let is_guess =
             format.is_none() || matches!(syntax, Syntax::Named(named) if Some(named) != format);
@@ -111,7 +112,7 @@ impl Conventions {
 }
 
 /// Reads a format that holds one graph.
-fn read_one(document: Document, syntax: Syntax, format: Option<InputFormat>) -> Result<Reading> {
+fn read_one(document: Document, syntax: Syntax) -> Result<Reading> {
     use InputFormat::*;
     let matrix = |reading: Reading| reading.warning(document.conventions.unheeded("a matrix"));
     let literal =
@@ -124,9 +125,8 @@ fn read_one(document: Document, syntax: Syntax, format: Option<InputFormat>) -> 
         Syntax::Named(Adjlist) => adjacency::read(document),
         Syntax::Named(Json) => json::read(document),
         Syntax::Named(Metis) => read_metis(document),
-        Syntax::Named(Pairs) if pairs::is_matrix(document) => {
-            literal().map(|reading| pairs::doubt_matrix(document, reading))
-        }
+        Syntax::Named(Prism) => prism::read(document),
+        Syntax::Named(Pairs) if pairs::is_matrix(document)? => literal(),
         Syntax::Named(Pairs) => pairs::read(document),
         Syntax::Literal => literal(),
         Syntax::Latex => latex::read(document).map(matrix),
@@ -134,50 +134,26 @@ fn read_one(document: Document, syntax: Syntax, format: Option<InputFormat>) -> 
         Syntax::SparseDisplay => sparse_display::read(document).map(matrix),
         Syntax::Markdown => {
             let text = pasted::markdown_as_csv(document)?;
-            read_fields(document.rewritten(&text), format.or(Some(Csv)))
+            lines::read(document.rewritten(&text).read_as(document.format.unwrap_or(Csv)))
         }
-        Syntax::Fields | Syntax::Named(_) => read_fields(document, format),
+        Syntax::Fields | Syntax::Named(_) => lines::read(document),
     }
 }
 
-/// Lines of fields with no signature. An edge list is the last resort, since any text fits it.
-fn read_fields(document: Document, format: Option<InputFormat>) -> Result<Reading> {
-    let is_edges = format == Some(InputFormat::Edges);
-    if !is_edges && let Some(reading) = grid::read_plain(document)? {
-        return Ok(reading);
-    }
-    if document.conventions.format.is_none() {
-        foreign::refuse_content(document)?;
-    }
-    let reading = match contest::SizedMatrix::of(document).filter(|_| !is_edges) {
-        Some(sized) if sized.is_meant(format) => sized.read(0)?,
-        _ if is_edges => edge_list::read(document, format)?,
-        _ if format.is_none() && metis::fits(document) => metis::read(document)?,
-        sized => grid::read(document, format)?.warning(sized.map(|sized| sized.doubt())),
-    };
-    Ok(reading.warning(spelling::rounded(document)))
-}
-
-/// All sorts of files are called `.graph`, so one that is not valid METIS is tried as other formats.
+/// All sorts of files are called `.graph`, so one that does not even start as METIS is tried as others.
 fn read_metis(document: Document) -> Result<Reading> {
-    let fault = match metis::read(document) {
-        Err(fault)
-            if document.conventions.format.is_none() && fault.kind() == crate::ErrorKind::Input =>
-        {
-            fault
-        }
-        outcome => return outcome,
-    };
-    match (metis::has_header(document), metis::has_even_lines(document)) {
-        (false, _) => read_fields(document, None),
-        (true, true) => {
-            let reading = read_fields(document, None)?;
-            let doubt =
-                format!("it is not METIS ({fault}), and was read as {}", reading.description);
-            Ok(reading.warning([doubt]))
-        }
-        (true, false) => Err(fault),
+    if document.conventions.format.is_some() {
+        return metis::read(document);
     }
+    if !metis::has_header(document) {
+        return lines::read(Document { format: None, ..document });
+    }
+    metis::read(document).map_err(|fault| {
+        Error::new(
+            fault.kind(),
+            format!("{fault}; if it is not METIS, name its format with `Source::input_format`"),
+        )
+    })
 }
 
 /// The inside of a Markdown code block, as text copied from a chat or a wiki comes.

@@ -1,7 +1,7 @@
 //! The arguments `words:LETTERS` and `tilings:WIDTH`, and the settings that go with them.
 
 use super::Source;
-use super::reading::Reading;
+use super::formats::reading::Reading;
 use crate::{Error, Options, Result, Tilings, Words, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 

@@ -1,14 +1,16 @@
 //! Opening a GRAPH argument, whatever it stands for.
 
+use super::VertexList;
 use super::alterations::Alterations;
 use super::builtin::{self, Builtin};
-use super::document::{Conventions, counted};
-use super::format::InputFormat;
-use super::input::{self, Input};
+use super::formats::reading::Reading;
+use super::formats::{latex, literal, pasted};
 use super::parse::{Stream, listed};
 use super::problem::{NamedProblem, ProblemConditions};
-use super::reading::Reading;
-use super::{VertexList, decode, latex, literal, unpack};
+use super::text::document::{Conventions, counted};
+use super::text::input::{self, Input};
+use super::text::{decode, unpack};
+use crate::InputFormat;
 use crate::{Error, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -126,6 +128,12 @@ impl Source {
         self
     }
 
+    /// Drops every loop, before any [random walk](Self::random_walk) is made.
+    pub fn no_loops(mut self, no_loops: bool) -> Self {
+        self.alterations.no_loops = no_loops;
+        self
+    }
+
     /// Divides each row by its sum, once any vertices have been removed.
     ///
     /// See [`Graph::random_walk`](crate::Graph::random_walk).
@@ -158,7 +166,7 @@ impl Source {
         self
     }
 
-    /// Says that a matrix is wanted, so that a small square grid raises no doubt about being edges.
+    /// Says that a matrix is wanted, so that a small square grid is not taken for edges.
     pub fn expect_matrix(mut self, expect: bool) -> Self {
         self.conventions.expects_matrix = expect;
         self
@@ -281,9 +289,11 @@ impl Source {
             if self.conventions.pattern
                 || self.alterations.removes()
                 || self.alterations.random_walk
+                || self.alterations.no_loops
             {
                 return Err(Error::input(
-                    "words and tilings take no `Source::pattern`, `Source::without` or `Source::random_walk`",
+                    "words and tilings take no `Source::pattern`, `Source::without`, `Source::no_loops` or \
+                     `Source::random_walk`",
                 ));
             }
             let reading = self.conditions.build(problem, &self.conventions.options)?;
@@ -326,6 +336,7 @@ fn inline(argument: &Path) -> Option<&str> {
     let is_written_out = text.starts_with(literal::OPENERS)
         || literal::start(text.trim_start()).is_some()
         || text.contains([';', '\n'])
+        || pasted::r_arguments(text).is_some()
         || text.contains("->")
         || is_list_of_edges(text)
         || latex::starts(text);

@@ -1,6 +1,9 @@
 //! Sets of vertices and vectors over them, as typed or as listed in a file.
 
-use super::{List, input};
+use super::List;
+use super::text::entry::is_number;
+use super::text::fields::TextField;
+use super::text::input;
 use crate::graph::select::Finder;
 use crate::number::excerpt;
 use crate::{Error, Graph, Options, Rational, Result};
@@ -104,16 +107,12 @@ fn is_blank(line: &str) -> bool {
 
 /// The vertex with this label, which may be in quotes.
 fn labelled(finder: &mut Finder<'_>, label: &str) -> Result<usize> {
-    let unquoted = label.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    match unquoted {
-        Some(inner) if finder.find(label).is_none() => finder.require(&inner.replace("\"\"", "\"")),
-        _ => finder.require(label),
-    }
+    finder.find(label).map_or_else(|| finder.require(&TextField(label.trim()).text()), Ok)
 }
 
 fn weights(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
     let size = graph.vertex_count();
-    let Some(pairs) = pairs(text)? else {
+    let Some(pairs) = pairs(text, graph)? else {
         let weights = List::text(text).rationals()?;
         if weights.len() != size {
             return Err(Error::input(format!(
@@ -141,18 +140,33 @@ fn weights(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
 }
 
 /// Each label and its number, unless the text is a plain list.
-fn pairs(text: &str) -> Result<Option<Vec<(&str, &str)>>> {
+fn pairs<'t>(text: &'t str, graph: &Graph) -> Result<Option<Vec<(&'t str, &'t str)>>> {
     let lines = || text.lines().map(str::trim).filter(|line| !is_blank(line));
+    // A count for each vertex is written so, as text, CSV or TSV, whatever its labels hold.
+    let separator =
+        lines().next().and_then(|line| line.strip_prefix("label")?.strip_suffix("count"));
+    let (has_header, mut finder) = (separator.is_some(), graph.finder());
+    let counts =
+        lines().skip(has_header.into()).map(|line| line.rsplit_once(separator.unwrap_or(" ")));
+    let counts = counts.map(|row| {
+        row.filter(|(label, number)| {
+            is_number(number) && (has_header || labelled(&mut finder, label).is_ok())
+        })
+    });
+    if let Some(rows) = counts.collect::<Option<Vec<_>>>()
+        && (has_header || rows.iter().any(|row| !is_number(row.0)))
+    {
+        return Ok(Some(rows));
+    }
     if lines().any(|line| line.contains('=')) {
         let assigned = lines().map(assignments).collect::<Result<Vec<_>>>()?;
         return Ok(Some(assigned.concat()));
     }
-    // This is how a count for each vertex is written, as text or as CSV.
-    let has_header = lines().next() == Some("label,count");
+
     let is_word = |text: &str| !text.is_empty() && !text.contains(['[', ']', '(', ')', ',', ';']);
     let is_name = |text: &str| is_word(text) && text.starts_with(char::is_alphabetic);
-    let rows = lines().skip(has_header.into()).map(|line| match line.rsplit_once(',') {
-        Some((label, number)) if has_header || is_name(label) => Some((label, number)),
+    let rows = lines().map(|line| match line.rsplit_once(',') {
+        Some((label, number)) if is_name(label) => Some((label, number)),
         _ => line.rsplit_once(char::is_whitespace).filter(|(label, number)| {
             is_word(number)
                 && (is_name(label) || is_word(label) && label.split_whitespace().count() == 1)
@@ -165,11 +179,11 @@ fn pairs(text: &str) -> Result<Option<Vec<(&str, &str)>>> {
              write label=number, or decimals with a point",
         ));
     }
-    Ok(rows.filter(|rows| has_header || rows.len() > 1 || rows.iter().any(|row| is_name(row.0))))
+    Ok(rows.filter(|rows| rows.len() > 1 || rows.iter().any(|row| is_name(row.0))))
 }
 
 fn is_two_numbers(line: &str) -> bool {
-    line.split_once(',').is_some_and(|(a, b)| [a, b].into_iter().all(super::entry::is_number))
+    line.split_once(',').is_some_and(|(a, b)| [a, b].into_iter().all(is_number))
 }
 
 /// The `label=number` pairs of one line. A label may hold commas, and so may a number in brackets

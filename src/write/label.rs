@@ -1,6 +1,6 @@
 //! Quoting and escaping labels, so that no format takes their characters for its own syntax.
 
-use crate::read::{is_stray, looks_like_formula};
+use crate::label::{guarded, is_stray};
 use std::borrow::Cow;
 
 /// One CSV field. An apostrophe keeps a spreadsheet from running it as a formula.
@@ -14,9 +14,7 @@ pub(super) fn word(label: &str) -> Cow<'_, str> {
 }
 
 fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
-    // The reader takes one such apostrophe off in either format.
-    let guarded = looks_like_formula(label) && (!ends_at_space || label.starts_with('\''));
-    let label = if guarded { Cow::from(format!("'{label}")) } else { label.into() };
+    let label = guarded(label, !ends_at_space);
     let special =
         |c: char| ",;\"#([{".contains(c) || c.is_control() || (ends_at_space && c.is_whitespace());
     let looks_foreign = ends_at_space && is_stray(&label);
@@ -47,16 +45,27 @@ pub(crate) fn json_list(labels: impl IntoIterator<Item = impl AsRef<str>>) -> St
     list + "]"
 }
 
+/// The label at the start of a line of counts. It has quotes only if it would not read back without.
+pub(super) fn key(label: &str) -> Cow<'_, str> {
+    let is_bare = !label.is_empty() && label.trim() == label && !label.starts_with(['#', '"']);
+    if is_bare { terminal(label) } else { terminal(&word(label)).into_owned().into() }
+}
+
+/// Whether a terminal acts on a character, and does not just show it.
+pub(super) fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
 /// Text that cannot move a terminal's cursor, recolour it or reverse the digits after it.
 pub(crate) fn terminal(label: &str) -> Cow<'_, str> {
-    let acts = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !label.contains(acts) {
+    if !label.contains(is_active) {
         return label.into();
     }
-    label.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    label
+        .chars()
+        .map(|c| if is_active(c) { c.escape_default().to_string() } else { c.into() })
+        .collect()
 }
 
 /// The content of an XML element.

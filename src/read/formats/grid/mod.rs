@@ -1,0 +1,197 @@
+//! Grids of numbers, with or without labels: plain text, CSV and TSV.
+//!
+//! A first pass measures each row. From those measurements, `shape` finds where the labels are. If
+//! the rows have no such shape, `fault` decides whether they are a damaged matrix or a list of
+//! edges. A second pass reads the entries.
+
+mod fault;
+mod shape;
+
+use crate::InputFormat;
+use crate::matrix::rational::RationalTriplets;
+use crate::read::formats::links::EDGE_FIELDS;
+use crate::read::formats::plain_grid;
+use crate::read::formats::reading::Reading;
+use crate::read::formats::rows::at_entry;
+use crate::read::text::document::Document;
+use crate::read::text::entry::{self, Entries};
+use crate::read::text::fields::{Records, TextField};
+use crate::read::text::marks::Marks;
+use crate::{Graph, Result};
+use shape::GridShape;
+
+/// The first pass stops once it has seen this many more rows than columns.
+const SPARE_ROWS: usize = 64;
+
+/// What the first pass notes about one row.
+#[derive(Clone, Copy)]
+struct GridRow<'a> {
+    place: &'a str,
+    first: TextField<'a>,
+    width: usize,
+    /// The width without the empty cells at the end.
+    filled: usize,
+    /// Of the cells after the first: how many are numbers, and how many are neither that nor empty.
+    numbers: usize,
+    words: usize,
+    has_zero: bool,
+    /// How many cells are neither empty nor a plain zero.
+    nonzero: usize,
+}
+
+impl GridRow<'_> {
+    fn spans(&self, width: usize) -> bool {
+        (self.filled..=self.width).contains(&width)
+    }
+
+    fn is_labelled(&self) -> bool {
+        !self.first.is_empty() && !self.first.is_number()
+    }
+
+    fn is_numeric(&self) -> bool {
+        self.words == 0 && !self.is_labelled()
+    }
+
+    /// A row with more numbers than words is data, even if it is damaged.
+    fn could_be_title(&self) -> bool {
+        self.numbers + usize::from(self.first.is_number())
+            <= self.words + usize::from(self.is_labelled())
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.filled > usize::from(!self.first.is_empty()) + self.numbers + self.words
+    }
+}
+
+struct Grid<'a> {
+    document: Document<'a>,
+    records: Records<'a>,
+    rows: Vec<GridRow<'a>>,
+    /// Whether the lines cannot be edges, by a flag or because a matrix is wanted.
+    is_matrix: bool,
+    /// Whether a header or a comment says that they are edges.
+    announces_edges: bool,
+}
+
+/// The matrix, if the document is only a square of plain integers, which is read far faster.
+pub(crate) fn read_plain(document: Document) -> Result<Option<Reading>> {
+    let reading = |matrix| Reading::new(Graph::from_sparse(matrix), "a matrix, by rows");
+    Ok(plain_grid::read(document)?
+        .map(|matrix| reading(matrix).warning(document.conventions.unheeded("a matrix"))))
+}
+
+/// Reads lines of fields that can only be a matrix.
+pub(crate) fn read(document: Document) -> Result<Reading> {
+    let reading = try_read(document.read_as(InputFormat::Matrix), false)?;
+    reading.ok_or_else(|| document.error(document.body, "it is not a matrix"))
+}
+
+/// Reads lines of fields as a matrix, unless they may well be a list of edges.
+pub(crate) fn try_read(document: Document, announces_edges: bool) -> Result<Option<Reading>> {
+    let records = Records::of(document);
+    let measure =
+        |records, spare_rows| Grid::measure(document, records, announces_edges, spare_rows);
+    let mut grid = measure(records, SPARE_ROWS)?;
+    let has_empty_rows = grid.rows.iter().any(|row| row.filled == 0);
+    let never_writes_zero = !grid.rows.iter().any(|row| row.has_zero);
+    let has_gaps = records.indent > 0 || grid.rows.iter().any(GridRow::has_gaps);
+    grid.rows.retain(|row| row.filled > 0);
+    // Only a table with labels can have far more rows than columns.
+    if grid.rows.len() > SPARE_ROWS
+        && grid
+            .shape()?
+            .is_some_and(|shape| shape.order.is_some() && shape.body.len() >= shape.body[0].width)
+    {
+        grid = measure(records, usize::MAX)?;
+        grid.rows.retain(|row| row.filled > 0);
+    }
+
+    // Where empty cells stand for zeros, so may whole rows and columns of them.
+    let mut grids = vec![grid];
+    if never_writes_zero && (has_empty_rows || records.indent > 0) {
+        grids.insert(usize::from(!has_gaps), measure(records.unindented(), SPARE_ROWS)?);
+    }
+    for grid in &grids {
+        if let Some(shape) = grid.shape()? {
+            return grid.fill(shape).map(Some);
+        }
+    }
+    let grid = grids.iter().find(|grid| grid.rows.iter().all(|row| row.filled > 0));
+    let is_narrow = |grid: &Grid| grid.rows.iter().all(|row| row.filled <= EDGE_FIELDS);
+    let are_edges = |grid: &Grid| {
+        announces_edges
+            || (document.conventions.wants_edges() && !grid.is_forced() && is_narrow(grid))
+    };
+    grid.filter(|grid| !are_edges(grid)).and_then(Grid::fault).map_or(Ok(None), Err)
+}
+
+impl<'a> Grid<'a> {
+    fn is_forced(&self) -> bool {
+        self.document.format == Some(InputFormat::Matrix)
+    }
+
+    fn measure(
+        document: Document<'a>,
+        records: Records<'a>,
+        announces_edges: bool,
+        spare_rows: usize,
+    ) -> Result<Self> {
+        let (mut rows, mut fields, mut reader) = (Vec::new(), Vec::new(), records);
+        let (mut widest, mut filled_rows) = (0, 0);
+        while filled_rows <= spare_rows.saturating_add(widest)
+            && let Some(place) = reader.next(&mut fields)?
+        {
+            let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
+            let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
+            let numbers = cells.clone().filter(|field| field.is_number()).count();
+            let zeros =
+                fields.iter().filter(|field| entry::small_integer(field.0) == Some(0)).count();
+            let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
+            let words = cells.count() - numbers;
+            let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
+            rows.push(GridRow { place, first, width, filled, numbers, words, has_zero, nonzero });
+            if width > SPARE_ROWS {
+                document.report(place)?;
+            }
+            (widest, filled_rows) = (widest.max(width), filled_rows + usize::from(filled > 0));
+        }
+        let is_matrix =
+            document.format == Some(InputFormat::Matrix) || document.conventions.expects_matrix;
+        Ok(Self { document, records, rows, is_matrix, announces_edges })
+    }
+
+    fn cells(&self, row: &GridRow<'a>) -> Vec<TextField<'a>> {
+        let (mut records, mut fields) = (self.records, Vec::new());
+        records.rest = row.place;
+        records.next(&mut fields).expect("the row was split once before");
+        fields.truncate(row.filled);
+        fields
+    }
+
+    fn fill(&self, shape: GridShape<'_, 'a>) -> Result<Reading> {
+        let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
+        let mut marks = Marks::default();
+        self.document
+            .admit(shape.body.len(), shape.body.iter().map(|row| row.nonzero as f64).sum())?;
+        for (at, row) in shape.body.iter().enumerate() {
+            self.document.report(row.place)?;
+            let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
+            let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
+            for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
+                marks.note(cell.0);
+                let entry = self.records.number(cell).and_then(|number| entries.read(&number));
+                let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
+                entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
+            }
+        }
+        let size = shape.labels.as_ref().map_or(shape.body.len(), Vec::len);
+        let matrix = triplets.build(size, size)?;
+        let reading = match shape.labels {
+            Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
+            None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),
+        };
+        let reading = reading.warning(marks.check(self.document, self.records.separator)?);
+        let title = shape.title.map(|title| self.document.skipped_title(title));
+        Ok(reading.warning(title).warning(self.document.conventions.unheeded("a matrix")))
+    }
+}

@@ -1,0 +1,31 @@
+//! A reader for each format, and what they share to build a graph.
+
+pub(crate) mod adjacency;
+pub(crate) mod arrows;
+pub(crate) mod contest;
+mod coordinates;
+pub(crate) mod dimacs;
+pub(crate) mod dot;
+pub(crate) mod edge_list;
+pub(crate) mod gexf;
+pub(crate) mod gml;
+pub(crate) mod graph6;
+pub(crate) mod graphml;
+pub(crate) mod grid;
+pub(crate) mod json;
+pub(crate) mod konect;
+pub(crate) mod latex;
+pub(crate) mod links;
+pub(crate) mod literal;
+pub(crate) mod matrix_market;
+pub(crate) mod metis;
+mod names;
+mod network;
+pub(crate) mod pairs;
+pub(crate) mod pajek;
+pub(crate) mod pasted;
+mod plain_grid;
+pub(crate) mod prism;
+pub(crate) mod reading;
+mod rows;
+pub(crate) mod sparse_display;

@@ -1,0 +1,217 @@
+//! What every reader is given: the text, and the conventions to read it by.
+//!
+//! Readers count no lines. They point at the slice that is at fault, and its line is found then.
+
+use super::input;
+use crate::InputFormat;
+use crate::graph::limits;
+use crate::machine::heartbeat::{pulse_over, pulsing};
+use crate::{Error, Options, Result};
+use std::fmt::Display;
+
+/// How deep brackets, subgraphs and elements may nest.
+const MAX_NESTING: usize = 100;
+
+/// The choices that change counts, and the limits to read within.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Conventions {
+    pub(crate) format: Option<InputFormat>,
+    pub(crate) skip_lines: Option<usize>,
+    pub(crate) directed: Option<bool>,
+    pub(crate) multi: bool,
+    pub(crate) weights: bool,
+    pub(crate) loops_twice: bool,
+    pub(crate) pattern: bool,
+    pub(crate) expects_matrix: bool,
+    pub(crate) options: Options,
+}
+
+impl Conventions {
+    /// The settings that were given and that only a list of edges can follow.
+    pub(crate) fn edge_flags(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let flags = [
+            (self.directed == Some(true), "`Source::directed`"),
+            (self.directed == Some(false), "`Source::directed(false)`"),
+            (self.multi, "`Source::multi`"),
+            (self.weights, "`Source::weights`"),
+            (self.loops_twice, "`Source::loops_twice`"),
+        ];
+        flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1)
+    }
+
+    /// Whether one of those settings says that the input is a list of edges.
+    pub(crate) fn wants_edges(&self) -> bool {
+        self.edge_flags().next().is_some()
+    }
+
+    /// A warning for each of those settings, for an input that settles such things itself.
+    pub(crate) fn unheeded(&self, input: &str) -> Vec<String> {
+        self.edge_flags().map(|flag| format!("{flag} changes nothing in {input}")).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Document<'a> {
+    /// The input from the line `first_line` on.
+    pub(crate) text: &'a str,
+    pub(crate) first_line: usize,
+    /// The part to read.
+    pub(crate) body: &'a str,
+    /// The format that a setting or the extension states.
+    pub(crate) format: Option<InputFormat>,
+    pub(crate) conventions: &'a Conventions,
+}
+
+impl<'a> Document<'a> {
+    /// The same document from `place` on.
+    pub(crate) fn starting_at(self, place: &str) -> Self {
+        Self { body: &self.text[self.offset(place)..], ..self }
+    }
+
+    /// The same document, to be read in this format.
+    pub(crate) fn read_as(self, format: InputFormat) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// The same, but without the text before `place`. In a file of many graphs, this keeps the
+    /// search for a line's number short.
+    pub(crate) fn cut_at(self, place: &str) -> Self {
+        let text = &self.text[self.offset(place)..];
+        Self { text, body: text, first_line: self.line(place), ..self }
+    }
+
+    /// A document for the body as it has been rewritten, line for line.
+    pub(crate) fn rewritten<'t>(self, text: &'t str) -> Document<'t>
+    where
+        'a: 't,
+    {
+        Document { text, body: text, first_line: self.line(self.body), ..self }
+    }
+
+    /// The start of the body, to try a format on. An error there does not scan the rest of a large
+    /// file.
+    pub(crate) fn head(self, bytes: usize) -> Self {
+        let end = (0..=bytes.min(self.body.len())).rfind(|&end| self.body.is_char_boundary(end));
+        let text = &self.body[..end.unwrap_or(0)];
+        Self { text, body: text, ..self }
+    }
+
+    /// The same, up to the end of a line, or else of an item in a list.
+    pub(crate) fn first_lines(self, bytes: usize) -> Self {
+        let head = self.head(bytes).body;
+        let end = head.rfind('\n').or_else(|| head.rfind(',')).filter(|_| bytes < self.body.len());
+        self.head(end.unwrap_or(bytes))
+    }
+
+    /// The lines that are neither blank nor comments, trimmed.
+    pub(crate) fn content_lines(self) -> impl Iterator<Item = &'a str> {
+        self.body
+            .lines()
+            .inspect(|line| pulse_over(line))
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with(['#', '%']))
+    }
+
+    /// Where a slice of the text starts.
+    #[inline]
+    pub(crate) fn offset(&self, place: &str) -> usize {
+        (place.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize)
+    }
+
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        let before = &self.text.as_bytes()[..offset.min(self.text.trim_end().len())];
+        self.first_line + memchr::memchr_iter(b'\n', before).count()
+    }
+
+    pub(crate) fn line(&self, place: &str) -> usize {
+        self.line_at(self.offset(place))
+    }
+
+    pub(crate) fn locate(&self, place: &str, error: Error) -> Error {
+        error.at(format_args!("line {}", self.line(place)))
+    }
+
+    pub(crate) fn error(&self, place: &str, message: impl Display) -> Error {
+        self.locate(place, Error::input(message.to_string()))
+    }
+
+    /// The empty slice after the last character.
+    pub(crate) fn end(&self) -> &'a str {
+        &self.text[self.text.len()..]
+    }
+
+    /// Refuses a graph of this size, whose arcs may have weights, if it does not fit beside the
+    /// text.
+    pub(crate) fn admit(&self, vertices: usize, arcs: f64) -> Result<()> {
+        self.admit_unweighted(vertices, arcs, arcs * limits::BYTES_PER_WEIGHT)
+    }
+
+    /// The same for arcs with no weights, when the reader holds `more_bytes` of its own.
+    pub(crate) fn admit_unweighted(
+        &self,
+        vertices: usize,
+        arcs: f64,
+        more_bytes: f64,
+    ) -> Result<()> {
+        let more_bytes = more_bytes + self.text.len() as f64;
+        limits::admit_within(vertices as f64, arcs, more_bytes, &self.conventions.options)
+    }
+
+    /// The same for a text that is parsed whole, in which any run of digits may be an entry.
+    pub(crate) fn admit_entries(&self) -> Result<()> {
+        let runs = self.body.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        self.admit(0, pulsing(runs).count() as f64)
+    }
+
+    /// Reports that reading has come as far as `place`.
+    pub(crate) fn report(&self, place: &str) -> Result<()> {
+        let share = self.offset(place) as f64 / self.text.len() as f64;
+        self.conventions.options.progress(input::STAGE, share)
+    }
+
+    /// Reports that the whole text is read, so that the work that is left can be cancelled.
+    pub(crate) fn report_end(&self) -> Result<()> {
+        self.conventions.options.progress(input::STAGE, 1.0)
+    }
+
+    /// Refuses to go deeper than the stack is sure to allow.
+    pub(crate) fn nest(&self, place: &str, depth: usize) -> Result<usize> {
+        if depth == MAX_NESTING {
+            let error = Error::limit(format!("nesting is past the limit of {MAX_NESTING} levels"));
+            return Err(self.locate(place, error));
+        }
+        Ok(depth + 1)
+    }
+
+    /// The warning for a title that starts at `place` and was passed over.
+    pub(crate) fn skipped_title(&self, place: &str) -> String {
+        let title = crate::number::excerpt(place.lines().next().unwrap_or("").trim());
+        format!("line {}: {title:?} was skipped as a title", self.line(place))
+    }
+}
+
+/// The first line and what follows it.
+#[inline]
+pub(crate) fn split_line(text: &str) -> (&str, &str) {
+    match memchr::memchr(b'\n', text.as_bytes()) {
+        Some(end) => {
+            pulse_over(&text[..=end]);
+            (&text[..end], &text[end + 1..])
+        }
+        None => (text, &text[text.len()..]),
+    }
+}
+
+/// Whether `text` starts with `prefix` in any letter case.
+pub(crate) fn starts_with(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// A count with its noun, as in `1 edge` and `2 edges`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,14 @@
+//! From bytes to text, and from text to fields, values and numbers. Nothing here knows of graphs.
+
+pub(crate) mod decode;
+pub(crate) mod document;
+pub(crate) mod dot_tokens;
+pub(crate) mod entry;
+pub(crate) mod fields;
+pub(crate) mod heading;
+pub(crate) mod input;
+pub(crate) mod marks;
+pub(crate) mod spelling;
+pub(crate) mod unpack;
+pub(crate) mod value;
+pub(crate) mod xml;
