@@ -55,10 +55,14 @@ pub enum Format {
     Adjlist,
     /// METIS.
     Metis,
+    /// sparse6, whichever of its relatives would be shorter.
+    Sparse6,
+    /// digraph6, even for a symmetric graph.
+    Digraph6,
 }
 
 /// Each format, its name, and the file extensions that pick it besides that name.
-const NAMES: [(Format, &str, &[&str]); 24] = [
+const NAMES: [(Format, &str, &[&str]); 26] = [
     (Format::Text, "text", &[]),
     (Format::Plain, "plain", &["matrix"]),
     (Format::Csv, "csv", &[]),
@@ -70,7 +74,7 @@ const NAMES: [(Format, &str, &[&str]); 24] = [
     (Format::Latex, "latex", &["tex"]),
     (Format::Edges, "edges", &["edgelist", "el"]),
     (Format::Dot, "dot", &["gv"]),
-    (Format::Graph6, "graph6", &["g6", "s6", "d6", "sparse6", "digraph6"]),
+    (Format::Graph6, "graph6", &["g6"]),
     (Format::Svg, "svg", &[]),
     (Format::Sympy, "sympy", &["py"]),
     (Format::Oeis, "oeis", &[]),
@@ -83,6 +87,8 @@ const NAMES: [(Format, &str, &[&str]); 24] = [
     (Format::Contest, "contest", &[]),
     (Format::Adjlist, "adjlist", &[]),
     (Format::Metis, "metis", &["graph"]),
+    (Format::Sparse6, "sparse6", &["s6"]),
+    (Format::Digraph6, "digraph6", &["d6"]),
 ];
 
 impl Format {

@@ -1,14 +1,15 @@
 //! Choosing the writer for a graph, and writing its adjacency matrix.
 
-use super::listing::Listing;
+use super::listing::{Listing, cannot_hold};
 use super::table::{matrix_market_header, write_coordinates};
 use super::{TableStyle, TableWriter, drawing, graph6, require_fractions};
+use crate::number::excerpt;
 use crate::{Error, Format, Graph, Result};
 use num_traits::One;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-const FORMATS: [Format; 21] = {
+const FORMATS: [Format; 23] = {
     use Format::*;
     [
         Text,
@@ -16,6 +17,8 @@ const FORMATS: [Format; 21] = {
         Edges,
         Dot,
         Graph6,
+        Sparse6,
+        Digraph6,
         GraphMl,
         Gexf,
         Gml,
@@ -39,26 +42,31 @@ const FORMATS: [Format; 21] = {
 const MAX_DENSE_VERTICES: usize = 50_000;
 
 impl Graph {
-    /// Writes the graph: its size as `Text` or `Json`, its edges, its picture or its matrix.
-    /// A symmetric graph is written as undirected, each edge once.
+    /// Writes the graph: its size as `Text`, its edges, its picture or its matrix.
+    ///
+    /// A symmetric graph is written as undirected, each edge once. A format that cannot hold the graph
+    /// is refused before anything is written.
     ///
     /// ```
     /// let mut edges = Vec::new();
     /// matwalk::Graph::path(3)?.write(matwalk::Format::Edges, &mut edges)?;
-    /// assert_eq!(edges, b"0 1\n1 2\n");
+    /// assert_eq!(edges, b"# Undirected graph\n0 1\n1 2\n");
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         if !self.denominator().is_one() {
             require_fractions(format)?;
         }
+        self.require_plain_labels(format)?;
         let listing = || Listing::of(self, false);
         match format.among(&FORMATS, "a graph")? {
             Format::Text => listing().text(&mut out)?,
             Format::Json => listing().json(&mut out)?,
             Format::Edges => listing().edges(&mut out)?,
             Format::Dot => listing().dot(&mut out)?,
-            Format::Graph6 => graph6::write(&listing(), &mut out)?,
+            Format::Graph6 | Format::Sparse6 | Format::Digraph6 => {
+                graph6::write(&listing(), format, &mut out)?
+            }
             Format::GraphMl => listing().graphml(&mut out)?,
             Format::Gexf => listing().gexf(&mut out)?,
             Format::Gml => listing().gml(&mut out)?,
@@ -76,9 +84,29 @@ impl Graph {
 
     /// Writes `Edges` or `Dot` with both arcs of each undirected edge.
     pub fn write_both_arcs(&self, format: Format, mut out: impl Write) -> Result<()> {
+        self.require_plain_labels(format)?;
         match format.among(&[Format::Edges, Format::Dot], "both arcs of each edge")? {
             Format::Dot => Ok(Listing::of(self, true).dot(&mut out)?),
             _ => Ok(Listing::of(self, true).edges(&mut out)?),
+        }
+    }
+
+    /// Refuses a label that would come back as another from a format with no escape for it.
+    fn require_plain_labels(&self, format: Format) -> Result<()> {
+        use Format::*;
+        let is_lost: fn(char) -> bool = match format {
+            Csv | Tsv | Edges | Dot => |c| matches!(c, '\0' | '\r' | '\u{feff}'),
+            GraphMl | Gexf => |c| {
+                (c < ' ' && !matches!(c, '\t' | '\n' | '\r'))
+                    || matches!(c, '\u{fffe}' | '\u{ffff}')
+            },
+            Gml | Pajek => |c| c == '\0',
+            _ => return Ok(()),
+        };
+        let names = (0..self.vertex_count()).filter(|&vertex| self.number(vertex).is_none());
+        match names.map(|vertex| self.label(vertex)).find(|label| label.contains(is_lost)) {
+            Some(label) => Err(cannot_hold(format, &format!("the label {:?}", excerpt(&label)))),
+            None => Ok(()),
         }
     }
 

@@ -1,5 +1,5 @@
 //! graph6 for a simple graph, sparse6 for loops, parallel edges or many vertices, and digraph6 for
-//! arcs that go one way.
+//! arcs that go one way. The last two can also be asked for by name.
 
 use super::graph::admit_dense;
 use super::listing::{Listing, MAX_PARALLEL};
@@ -13,24 +13,31 @@ struct Sextets<'a> {
     count: u32,
 }
 
-pub(super) fn write(listing: &Listing, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(listing: &Listing, format: Format, out: &mut dyn Write) -> Result<()> {
     let (matrix, size) = (listing.graph.matrix(), listing.graph.vertex_count());
     let (is_plain, fits) = (listing.graph.is_unweighted(), admit_dense(size, Format::Graph6));
     let mut sextets = Sextets { out, pending: 0, count: 0 };
     match (listing.symmetric, listing.repeats()) {
-        (true, _) if is_plain && fits.is_ok() && listing.loops() == 0 => {
+        (true, _)
+            if format == Format::Graph6 && is_plain && fits.is_ok() && listing.loops() == 0 =>
+        {
             sextets.start("", size)?;
             (0..size).try_for_each(|row| sextets.row(matrix.columns(row), row))?;
         }
-        (true, Some(repeats)) => sparse(listing, repeats, &mut sextets)?,
-        (false, _) if is_plain => {
+        (true, Some(repeats)) if format != Format::Digraph6 => {
+            sparse(listing, repeats, &mut sextets)?
+        }
+        (false, _) if format == Format::Sparse6 => {
+            return Err(Error::input("sparse6 cannot hold directions: use digraph6 or edges"));
+        }
+        _ if is_plain => {
             fits?;
             sextets.start("&", size)?;
             (0..size).try_for_each(|row| sextets.row(matrix.columns(row), size))?;
         }
         _ => {
             return Err(Error::input(format!(
-                "graph6 holds multiplicities only on undirected edges, from 1 to {MAX_PARALLEL}: \
+                "only sparse6 holds multiplicities, on undirected edges and from 1 to {MAX_PARALLEL}: \
                  use edges, or `Source::pattern` to leave them out"
             )));
         }

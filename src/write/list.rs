@@ -138,7 +138,7 @@ impl<'a> ListWriter<'a> {
             self.line.extend(self.opening().bytes());
         }
         match self.format {
-            Format::Text | Format::Plain => self.push_key(label::terminal, " "),
+            Format::Text | Format::Plain => self.push_key(label::key, " "),
             Format::Csv | Format::Tsv => self.push_key(label::csv, self.format.delimiter()),
             _ if self.written > 0 => self.line.extend(b", "),
             _ => {}

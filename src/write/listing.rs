@@ -1,9 +1,12 @@
 //! A graph seen as a list of edges, and the plainest formats that are written from that list.
 
 use super::label;
-use crate::Graph;
+use crate::label::{VERTICES_NOTE, WEIGHTS_NOTE};
 use crate::matrix::sparse::Values;
-use num_traits::One;
+use crate::rational::without_powers;
+use crate::{Error, Format, Graph, Rational};
+use num_bigint::BigInt;
+use num_traits::{One, Pow, Signed};
 use std::io::{self, Write};
 
 /// The most parallel edges that a format with no weights is made to repeat.
@@ -65,14 +68,51 @@ impl<'a> Listing<'a> {
         writeln!(out)
     }
 
+    /// Node-link JSON, as networkx has it, with the graph's size beside.
     pub(super) fn json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (vertices, arcs) = (self.graph.vertex_count(), self.graph.arc_count());
-        let (symmetric, labels) = (self.symmetric, label::json_list(self.graph.labels()));
+        let (graph, is_weighted) = (self.graph, !self.graph.is_unweighted());
+        let note =
+            if is_weighted { format!("\"comment\": \"{WEIGHTS_NOTE}\"") } else { String::new() };
         writeln!(
             out,
-            "{{\"vertices\": {vertices}, \"arcs\": {arcs}, \"symmetric\": {symmetric}, \
-             \"labels\": {labels}}}"
-        )
+            "{{\"graph\": {{{note}}}, \"directed\": {}, \"multigraph\": false,",
+            !self.symmetric
+        )?;
+        let (vertices, arcs, symmetric) = (graph.vertex_count(), graph.arc_count(), self.symmetric);
+        writeln!(out, " \"vertices\": {vertices}, \"arcs\": {arcs}, \"symmetric\": {symmetric},")?;
+        write!(out, " \"labels\": {},\n \"nodes\": [", label::json_list(graph.labels()))?;
+        let (names, comma) = (self.spelt(label::json), |at: usize| if at == 0 { "" } else { "," });
+        for (at, name) in names.iter().enumerate() {
+            write!(out, "{}\n  {{\"id\": {name}}}", comma(at))?;
+        }
+        write!(out, "],\n \"edges\": [")?;
+        for (at, (from, to, entry)) in self.links().enumerate() {
+            write!(
+                out,
+                "{}\n  {{\"source\": {}, \"target\": {}",
+                comma(at),
+                names[from],
+                names[to]
+            )?;
+            if is_weighted {
+                write!(out, ", \"weight\": {}", number_or_string(&graph.weight(entry)))?;
+            }
+            write!(out, "}}")?;
+        }
+        writeln!(out, "]}}")
+    }
+
+    /// The comments above a list of edges or neighbours, with which it reads back as it is.
+    pub(super) fn heading(&self, note: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
+        let graph = self.graph;
+        writeln!(out, "# {} graph", if self.undirected { "Undirected" } else { "Directed" })?;
+        note.iter().try_for_each(|note| writeln!(out, "# {note}"))?;
+        // Numbers are put in order when they are read, but an isolated vertex has no line.
+        let has_names = (0..graph.vertex_count()).any(|vertex| graph.number(vertex).is_none());
+        if has_names || graph.isolated_count() > 0 {
+            writeln!(out, "# {VERTICES_NOTE}{}", label::json_list(graph.labels()))?;
+        }
+        Ok(())
     }
 
     pub(super) fn spelt(&self, spell: impl Fn(&str) -> String) -> Vec<String> {
@@ -80,15 +120,13 @@ impl<'a> Listing<'a> {
     }
 
     pub(super) fn edges(&self, out: &mut dyn Write) -> io::Result<()> {
-        if !self.symmetric {
-            writeln!(out, "# Directed graph")?;
-        }
         let names = self.spelt(|label| label::word(label).into());
         let weighted = !self.graph.is_unweighted();
+        self.heading(weighted.then_some(WEIGHTS_NOTE), out)?;
         self.links().try_for_each(|(from, to, entry)| {
             write!(out, "{} {}", names[from], names[to])?;
             if weighted {
-                write!(out, " {}", self.graph.weight(entry))?;
+                write!(out, " {}", weight_text(&self.graph.weight(entry)))?;
             }
             writeln!(out)
         })
@@ -96,6 +134,10 @@ impl<'a> Listing<'a> {
 
     pub(super) fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
         let (kind, link) = if self.undirected { ("graph", "--") } else { ("digraph", "->") };
+        let repeats = self.repeats();
+        if repeats.is_none() {
+            writeln!(out, "// {WEIGHTS_NOTE}")?;
+        }
         writeln!(out, "{kind} {{")?;
         let names = self.spelt(label::dot);
         for name in &names {
@@ -106,18 +148,40 @@ impl<'a> Listing<'a> {
                 writeln!(out, "  {name};")?;
             }
         }
-        let repeats = self.repeats();
         for (from, to, entry) in self.links() {
             let (from, to) = (&names[from], &names[to]);
             if let Some(repeats) = repeats {
                 (0..repeats[entry]).try_for_each(|_| writeln!(out, "  {from} {link} {to};"))?;
             } else {
-                let weight = self.graph.weight(entry);
-                let quote = if weight.is_integer() { "" } else { "\"" };
-                let weight = format!("{quote}{weight}{quote}");
+                let weight = number_or_string(&self.graph.weight(entry));
                 writeln!(out, "  {from} {link} {to} [weight={weight}, label={weight}];")?;
             }
         }
         writeln!(out, "}}")
     }
+}
+
+pub(super) fn cannot_hold(format: Format, what: &str) -> Error {
+    Error::input(format!("{format} cannot hold {what}: use json or edges"))
+}
+
+/// A weight as other programs can read it: `0.7` where decimals are exact, and otherwise `1/3`.
+pub(super) fn weight_text(weight: &Rational) -> String {
+    let (rest, twos) = without_powers(weight.denom().clone(), &2.into());
+    let (rest, fives) = without_powers(rest, &5.into());
+    if weight.is_integer() || !rest.is_one() {
+        return weight.to_string();
+    }
+    let places = twos.max(fives) as usize;
+    let digits =
+        (weight.numer().abs() * Pow::pow(BigInt::from(10), places) / weight.denom()).to_string();
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let (whole, decimals) = digits.split_at(digits.len() - places);
+    format!("{}{whole}.{decimals}", if weight.numer().is_negative() { "-" } else { "" })
+}
+
+/// A weight in JSON or DOT, where `1/3` needs quotes.
+fn number_or_string(weight: &Rational) -> String {
+    let text = weight_text(weight);
+    if text.contains('/') { format!("\"{text}\"") } else { text }
 }

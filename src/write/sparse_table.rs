@@ -2,6 +2,7 @@
 
 use super::table::matrix_market_header;
 use super::{label, summary};
+use crate::label::{VERTICES_NOTE, WEIGHTS_NOTE};
 use crate::matrix::sparse::scalars::Counts;
 use crate::method::sparse::SparseRow;
 use crate::{Format, Result};
@@ -54,6 +55,16 @@ impl Fields {
     }
 }
 
+/// The comments with which a table's edges read back. A whole table keeps its rows of zeros too.
+fn heading(rows: &[String], columns: &[String]) -> String {
+    let heading = format!("# Directed graph\n# {WEIGHTS_NOTE}\n");
+    if rows == columns {
+        format!("{heading}# {VERTICES_NOTE}{}\n", label::json_list(rows))
+    } else {
+        heading
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum WriterStage {
     Holding,
@@ -90,22 +101,22 @@ impl<'a> SparseTableWriter<'a> {
         if summary {
             format.among(&[Format::Edges], "a summary of a table without its zeros")?;
         }
-        let (rows, columns) = (Fields::new(format, rows), Fields::new(format, columns));
+        let (rows, columns, lines) = if format == Format::Edges {
+            let (rows, columns) = (Vec::from_iter(rows), Vec::from_iter(columns));
+            let heading = heading(&rows, &columns).into_bytes();
+            (
+                Fields::new(format, rows.into_iter()),
+                Fields::new(format, columns.into_iter()),
+                heading,
+            )
+        } else {
+            (Fields::new(format, rows), Fields::new(format, columns), Vec::new())
+        };
         let stage =
             if format == Format::Mtx { WriterStage::Holding } else { WriterStage::Streaming };
         // A vector that grows needs three times its length for a moment, and the work needs some too.
         let room = (free_bytes / 6).try_into().unwrap_or(usize::MAX);
-        Ok(Self {
-            out,
-            rows,
-            columns,
-            summary,
-            stage,
-            lines: Vec::new(),
-            room,
-            entries: 0,
-            is_real: false,
-        })
+        Ok(Self { out, rows, columns, summary, stage, lines, room, entries: 0, is_real: false })
     }
 
     /// One entry, as ASCII decimal.

@@ -252,7 +252,10 @@ mod tests {
     fn text_lines_up_by_display_width() {
         let (entries, bare) = (["1", "20", "-300", "0"], TableStyle::default());
         let labelled = written(Format::Text, TableStyle { labelled: true, ..bare }, &entries);
-        assert_eq!(labelled, "         x  long\\n\na        1      20\n東京  -300       0\n");
+        assert_eq!(
+            labelled,
+            "         x  \"long\\n\"\na        1        20\n東京  -300         0\n"
+        );
         assert_eq!(written(Format::Text, bare, &entries), "   1  20\n-300   0\n");
     }
 

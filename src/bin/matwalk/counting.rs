@@ -203,6 +203,9 @@ struct CommonArgs {
     /// Give each number to D proved significant digits, at any exponent
     #[arg(long, value_name = "D", value_parser = parse_digits, allow_negative_numbers = true, help_heading = "Output")]
     digits: Option<usize>,
+    /// Take the entries as they are, even if they are rounded probabilities that a great exponent spoils
+    #[arg(long, help_heading = "Graph")]
+    as_typed: bool,
 }
 
 impl CommonArgs {
@@ -220,6 +223,13 @@ impl CommonArgs {
             Some(digits) => walks.significant_digits(digits),
             None => walks,
         }
+    }
+
+    /// A missing exponent is an error that comes later.
+    fn check_rounding(&self, graph: &Graph, exponent: Option<BigInt>) -> Result<()> {
+        exponent
+            .filter(|_| !self.as_typed)
+            .map_or(Ok(()), |exponent| graph.check_rounding(Some(&exponent)))
     }
 
     fn read(&self, read: impl FnOnce(&EngineArgs) -> Result<Graph>) -> Result<Graph> {
@@ -243,6 +253,7 @@ impl TableArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, ends, common, nonzero } = self;
         let graph = common.read(|engine| graph.one(engine))?;
+        common.check_rounding(&graph, length.most_moves())?;
         let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?)?;
         let walks = walks.nonzero(nonzero).shorten(common.output.is_terminal());
         let format = common.output.format(Format::Text);
@@ -261,6 +272,8 @@ impl PowerArgs {
     fn write_power(&self, exponents: &NumberRange) -> Result<()> {
         let Self { matrix, vectors, common, nonzero, .. } = self;
         let matrix = common.read(|engine| matrix.matrix(engine))?;
+        let (first, last) = exponents.closed()?.into_inner();
+        common.check_rounding(&matrix, Some(last.max(-first)))?;
         // A terminal gets its columns lined up, and every digit unless it asks for text.
         let is_terminal = common.output.is_terminal();
         let format = common.output.format(if is_terminal { Format::Text } else { Format::Plain });
@@ -290,6 +303,7 @@ impl SeriesArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, step, selection, per, common } = self;
         let graph = common.read(|engine| graph.one(engine))?;
+        common.check_rounding(&graph, length.most_moves())?;
         let walks = selection.apply(common.walks(&graph), &common.engine)?;
         let walks = length.apply(step.apply(walks))?;
         let format = common.output.format(Format::Text);
@@ -367,6 +381,7 @@ impl CountArgs {
         format: Format,
         out: &mut dyn Write,
     ) -> Result<()> {
+        self.common.check_rounding(graph, self.length.most_moves())?;
         let walks = self.common.configure(graph.walks(), options);
         let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?)?;
         self.per.write(&walks, format, out)

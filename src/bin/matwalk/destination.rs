@@ -1,9 +1,9 @@
 //! The file that `--output` names. It appears whole or not at all, and an older one keeps its
-//! mode, its owner and its links.
+//! mode and, where the system allows, its owner.
 
 use crate::signals;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Seek};
+use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -15,9 +15,9 @@ pub enum Destination {
     Open(File),
     /// A temporary file, which is renamed to this path once it is whole.
     Replacing(NamedTempFile, PathBuf),
-    /// A temporary file, which is copied into the older one. This keeps the hard links or the owner
-    /// that renaming would lose.
-    Refilling(File, File),
+    /// The same with no name until then, so that nothing is left however the process ends.
+    #[cfg(target_os = "linux")]
+    Unnamed(File, PathBuf),
 }
 
 impl Destination {
@@ -33,7 +33,7 @@ impl Destination {
         let older = match fs::metadata(&target) {
             Ok(older) => older,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self::Replacing(draft_beside(&target)?, target));
+                return Self::draft(target);
             }
             Err(error) => return Err(error),
         };
@@ -44,16 +44,32 @@ impl Destination {
         if !older.is_file() {
             return Ok(Self::Open(file));
         }
-        match draft_beside(&target) {
-            Ok(draft) if stands_in(draft.as_file(), &older) => Ok(Self::Replacing(draft, target)),
-            _ => Ok(Self::Refilling(tempfile::tempfile()?, file)),
+        let draft = Self::draft(target)?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, but its group can often be kept.
+            let give_to = |owner| fchown(draft.file(), owner, Some(older.gid()));
+            give_to(Some(older.uid())).or_else(|_| give_to(None)).ok();
         }
+        draft.file().set_permissions(older.permissions())?;
+        Ok(draft)
+    }
+
+    fn draft(target: PathBuf) -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        if let Some(file) = unnamed::create(folder(&target)) {
+            return Ok(Self::Unnamed(file, target));
+        }
+        Ok(Self::Replacing(name_beside(&target, |path| File::create_new(path))?, target))
     }
 
     pub fn file(&self) -> &File {
         match self {
-            Self::Open(file) | Self::Refilling(file, _) => file,
+            Self::Open(file) => file,
             Self::Replacing(draft, _) => draft.as_file(),
+            #[cfg(target_os = "linux")]
+            Self::Unnamed(file, _) => file,
         }
     }
 
@@ -65,12 +81,11 @@ impl Destination {
                 draft.as_file().sync_data()?;
                 draft.persist(target).map(drop).map_err(|failure| failure.error)
             }
-            Self::Refilling(mut draft, mut older) => {
-                let _signals_wait = signals::hold()?;
-                draft.rewind()?;
-                let length = io::copy(&mut draft, &mut older)?;
-                older.set_len(length)?;
-                older.sync_data()
+            #[cfg(target_os = "linux")]
+            Self::Unnamed(draft, target) => {
+                draft.sync_data()?;
+                let named = name_beside(&target, |path| unnamed::link(&draft, path))?;
+                named.persist(target).map_err(|failure| failure.error)
             }
         }
     }
@@ -81,25 +96,36 @@ fn folder(path: &Path) -> &Path {
 }
 
 /// A temporary file that a signal removes.
-fn draft_beside(target: &Path) -> io::Result<NamedTempFile> {
+fn name_beside<T>(
+    target: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<NamedTempFile<T>> {
     let mut to_remove = signals::hold()?;
-    let mut builder = tempfile::Builder::new();
-    let draft =
-        builder.prefix(".matwalk-").make_in(folder(target), |path| File::create_new(path))?;
+    let draft = tempfile::Builder::new().prefix(".matwalk-").make_in(folder(target), make)?;
     *to_remove = Some(draft.path().to_owned());
     Ok(draft)
 }
 
-/// Gives `draft` the owner and mode of `older`, and says whether it can now take its place.
-fn stands_in(draft: &File, older: &fs::Metadata) -> bool {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        if older.nlink() > 1 || fchown(draft, Some(older.uid()), Some(older.gid())).is_err() {
-            return false;
-        }
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use std::os::fd::AsRawFd;
+    use std::{fs::File, io, path::Path, path::PathBuf};
+
+    /// It is `None` if the file system has no such files, or there is no way to name one later.
+    pub fn create(folder: &Path) -> Option<File> {
+        const READ_AND_WRITE: Mode = Mode::from_raw_mode(0o666);
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        Some(open(folder, flags, READ_AND_WRITE).ok()?.into()).filter(|file| handle(file).exists())
     }
-    draft.set_permissions(older.permissions()).is_ok()
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
 }
 
 /// The open descriptor that a path such as `/dev/fd/1` names.

@@ -21,6 +21,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Walks::left", "--left"),
     ("Walks::right", "--right"),
     ("Graph::random_walk", "--random-walk"),
+    ("Graph::as_typed", "--as-typed"),
     ("Walks::moves", "--moves N"),
     ("Walks::vertices", "--vertices N"),
     ("Walks::step", "--step"),

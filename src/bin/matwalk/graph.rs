@@ -5,9 +5,6 @@ use crate::{console, values::parse_size};
 use crate::{problem::ProblemArgs, source::announce};
 use matwalk::{Format, Graph, Options, Rational, Result};
 
-/// A format that can repeat an edge does so up to this many times, and beyond that gives weights.
-const MOST_PARALLEL_EDGES: u8 = 100;
-
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
 #[command(after_help = "\
@@ -39,15 +36,9 @@ impl GraphCommand {
         let reading = announce(source.read()?, self.explain);
         let description = reading.description().to_owned();
         let graph = reading.into_graph();
-        let format = self.output.format(Format::Text);
-        if format == Format::Edges
-            && let lost @ 1.. = graph.isolated_count()
-        {
-            console::note(format_args!(
-                "matwalk: warning: an edge list leaves out isolated vertices, and this graph has \
-                 {lost}; the formats dot and mtx keep them"
-            ));
-        }
+        // A file is meant to keep the graph, which a summary would not.
+        let format =
+            self.output.format(if self.output.is_file() { Format::Edges } else { Format::Text });
         if let Some(flags) = own_ends(&graph, format) {
             console::note(format_args!(
                 "matwalk: note: this is {description}. The output does not record where its walks \
@@ -68,7 +59,7 @@ impl GraphCommand {
 
 /// The flags that select the graph's own start and ends, once it is read back from `format`.
 fn own_ends(graph: &Graph, format: Format) -> Option<String> {
-    use Format::{Contest, Dimacs, Dot, Edges, Gexf, Gml, GraphMl, Metis, Mtx, Pajek};
+    use Format::{Contest, Dimacs, Metis, Mtx};
     // These formats hold no labels, and are read with their vertices numbered from 1.
     let first = usize::from(matches!(format, Mtx | Dimacs | Contest | Metis));
     let list = |vertices: &mut dyn Iterator<Item = (usize, Rational)>| {
@@ -76,20 +67,7 @@ fn own_ends(graph: &Graph, format: Format) -> Option<String> {
     };
     let (starts, ends) = (list(&mut graph.starts()?), list(&mut graph.ends()?));
 
-    let has_entry_over = |most: u8| graph.arcs().any(|(.., entry)| *entry.numer() > most.into());
-    let has_weights = match format {
-        Edges | Dimacs | Contest | Metis => has_entry_over(1),
-        Dot | GraphMl | Gexf | Gml | Pajek => has_entry_over(MOST_PARALLEL_EDGES),
-        _ => false,
-    };
-    let mut flags = String::new();
-    if format == Contest && !graph.is_symmetric() {
-        flags += "--directed ";
-    }
-    if has_weights {
-        flags += "--weights ";
-    }
-    flags += &format!("--from {starts}");
+    let flags = format!("--from {starts}");
     Some(match graph.ends()?.count() {
         0 => format!("{flags}, and no end, so that every count is 0"),
         count if count == graph.vertex_count() => flags,

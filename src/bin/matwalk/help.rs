@@ -30,8 +30,8 @@ fn formats(command: &str) -> &'static str {
         "series" => "text, plain, csv, tsv, json, list, gp or mathematica",
         "polynomial" => "text, plain, list, json, gp, mathematica or latex",
         "graph" => {
-            "text, json, edges, dot, graph6, graphml, gexf, gml, pajek, dimacs, contest, adjlist, \
-             metis, svg, mtx, plain, csv, tsv, gp, mathematica or latex"
+            "text, json, edges, dot, graph6, sparse6, digraph6, graphml, gexf, gml, pajek, dimacs, \
+             contest, adjlist, metis, svg, mtx, plain, csv, tsv, gp, mathematica or latex"
         }
         "make" | "check" => "text, plain, json or svg",
         "slide" => "text, plain or json",

@@ -72,6 +72,7 @@ fn parse() -> Result<Cli> {
         }
     })?;
     problem::check(&matches, Cli::command)?;
+    output::check(&matches)?;
     Ok(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|refusal| refusal.exit()))
 }
 

@@ -1,25 +1,56 @@
 //! Where answers go, and in which format.
 
 use crate::destination::{Destination, stdout};
-use crate::{console, screen};
-use clap::Args;
+use crate::{screen, values::usage};
+use clap::{ArgMatches, Args};
 use matwalk::{Error, Format, Result};
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// Extensions of formats that matwalk does not write, and what to do instead.
-const NOT_WRITTEN: [(&str, &str); 5] = [
+const NOT_WRITTEN: [(&str, &str); 4] = [
     ("png jpg jpeg gif bmp tif tiff webp pdf ps eps", "for a picture, write .svg and convert that"),
     (
-        "xlsx xls ods npy npz mat parquet feather h5 hdf5 pkl pickle rds sqlite db",
+        "xlsx xlsm xls ods docx doc odt pptx npy npz mat parquet feather h5 hdf5 pkl pickle rds rdata sqlite sqlite3 db",
         "write .csv or .mtx, which such programs import",
     ),
     ("zip tar tgz tbz2 xz zst 7z rar", "for a compressed file, end its name with .gz"),
-    ("tgf sif dl lgl ncol leda gw sms rb gxl", "for a graph, write .graphml or .edges"),
-    ("html htm xml yaml yml toml md docx", "--help lists the formats that it does write"),
+    ("tgf sif dl lgl ncol leda gw sms rb gxl tra", "for a graph, write .graphml or .edges"),
 ];
+
+/// Extensions that suit some of the formats, and pick none.
+const NEED_A_FORMAT: &str = "html htm xml yaml yml toml md";
+
+/// Refuses an `--output` that would put text where something else is expected, before any work.
+pub fn check(mut matches: &ArgMatches) -> Result<()> {
+    while let Some((_, inner)) = matches.subcommand() {
+        matches = inner;
+    }
+    let Ok(Some(path)) = matches.try_get_one::<PathBuf>("output") else { return Ok(()) };
+    let (inner, compression) = split_compression(path);
+    let extension = extension(&inner);
+    let is_among = |list: &str| list.split(' ').any(|known| known == extension);
+    let fault = if let Some((_, advice)) = NOT_WRITTEN.iter().find(|(list, _)| is_among(list)) {
+        format!("matwalk does not write .{extension} files; {advice}")
+    } else if is_among(NEED_A_FORMAT) && !matches.contains_id("format") {
+        format!(".{extension} names no format of matwalk's: choose one with --format")
+    } else if compression.is_none() && Format::of_path(path).is_none() && is_binary_file(path) {
+        "it exists and is not text: choose another name, or remove it first".into()
+    } else {
+        return Ok(());
+    };
+    Err(usage(fault).at(path.display()))
+}
+
+fn is_binary_file(path: &Path) -> bool {
+    const HEAD_BYTES: u64 = 1 << 12;
+    let mut head = Vec::new();
+    let mut read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
+    path.is_file() && read().is_ok() && head.contains(&0)
+}
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Output")]
@@ -51,6 +82,10 @@ impl OutputArgs {
         self.file().is_none() && io::stdout().is_terminal()
     }
 
+    pub fn is_file(&self) -> bool {
+        self.file().is_some()
+    }
+
     fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
@@ -60,8 +95,7 @@ impl OutputArgs {
         let Some(path) = self.file() else {
             return buffered(stdout()?, answer).map(drop);
         };
-        let (inner, compression) = split_compression(path);
-        self.warn_of_extension(&inner);
+        let (_, compression) = split_compression(path);
         let in_file = |error: io::Error| Error::from(error).at(path.display());
         let destination = Destination::open(path).map_err(in_file)?;
         let file = destination.file();
@@ -84,19 +118,6 @@ impl OutputArgs {
         self.write(
             |out| if self.is_terminal() { screen::with_hint(out, answer) } else { answer(out) },
         )
-    }
-
-    fn warn_of_extension(&self, path: &Path) {
-        let extension = extension(path);
-        let known =
-            NOT_WRITTEN.iter().find(|(list, _)| list.split(' ').any(|known| known == extension));
-        if let Some((_, advice)) = known {
-            let (path, held) = (path.display(), self.format.unwrap_or(Format::Text));
-            console::note(format_args!(
-                "matwalk: warning: {path} will hold {held}, as matwalk does not write .{extension} \
-                 files; {advice}"
-            ));
-        }
     }
 }
 

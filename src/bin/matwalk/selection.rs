@@ -103,6 +103,12 @@ impl LengthArgs {
         self.moves.as_ref().or(self.length.as_ref())
     }
 
+    /// The most moves that a walk has, if a last length is given.
+    pub fn most_moves(&self) -> Option<BigInt> {
+        let vertices = || Some(self.vertices.as_ref()?.last.as_ref()? - 1);
+        self.moves().and_then(|moves| moves.last.clone()).or_else(vertices)
+    }
+
     /// For an answer that needs a last length.
     pub fn apply<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
         Ok(match (self.moves(), &self.vertices) {

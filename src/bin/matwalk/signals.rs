@@ -20,6 +20,14 @@ fn lock() -> MutexGuard<'static, Option<PathBuf>> {
     TO_REMOVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Removes the file without waiting for a lock, for a process that must end at once.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn remove_draft() {
+    if let Some(path) = TO_REMOVE.try_lock().as_deref().ok().and_then(Option::as_ref) {
+        fs::remove_file(path).ok();
+    }
+}
+
 /// Removes the file, and calls `end` before another can be made.
 fn clean_up(end: impl FnOnce()) {
     let to_remove = lock();

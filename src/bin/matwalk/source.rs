@@ -21,7 +21,7 @@ pub struct GraphArgs {
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
     without: Vec<VertexList>,
     /// Read the input as matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml,
-    /// pajek, gexf, json, adjlist, pairs, metis or konect [default: by extension, then by content]
+    /// pajek, gexf, json, adjlist, pairs, metis, konect or prism [default: by extension, then by content]
     #[arg(long, value_name = "F", help_heading = "Graph")]
     input_format: Option<InputFormat>,
     /// Let each listed edge go one way, if the format does not give its direction
@@ -39,6 +39,9 @@ pub struct GraphArgs {
     /// Put 2 on the diagonal for an undirected loop
     #[arg(long, help_heading = "Graph")]
     loops_twice: bool,
+    /// Drop every loop
+    #[arg(long, conflicts_with = "loops_twice", help_heading = "Graph")]
+    no_loops: bool,
     /// Read every non-zero entry as 1, fractions too
     #[arg(long, help_heading = "Graph")]
     pattern: bool,
@@ -72,6 +75,7 @@ impl GraphArgs {
         let mut source = Source::new(&self.graph)
             .options(options)
             .random_walk(self.random_walk)
+            .no_loops(self.no_loops)
             .multi(self.multi)
             .weights(self.weights)
             .loops_twice(self.loops_twice)

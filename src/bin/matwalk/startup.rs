@@ -42,11 +42,12 @@ fn granted(block: *mut u8) -> *mut u8 {
     if block.is_null() { out_of_memory() } else { block }
 }
 
-/// It allocates nothing, and takes no lock that the failing thread might hold.
+/// It allocates nothing, and waits for no lock that the failing thread might hold.
 #[cold]
 fn out_of_memory() -> ! {
     const MESSAGE: &str = "matwalk: the work was stopped, because the system has no more memory for it; \
         ask for fewer moves or a smaller graph, or for the answer modulo a number (--mod M)\n";
+    crate::signals::remove_draft();
     // SAFETY: the pointer and the length are those of one string, and `_exit` takes any status.
     unsafe {
         libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());

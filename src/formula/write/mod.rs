@@ -16,6 +16,7 @@ use crate::machine::cost::Cost;
 use crate::machine::threads;
 use crate::polynomial::lift::most_bits;
 use crate::report::span;
+use crate::write::label::terminal;
 use crate::{Format, Options, Plan, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
@@ -183,7 +184,7 @@ impl Page<'_> {
                 writeln!(out, "asymptotic: {line}")?;
             }
         }
-        formula.meaning().map_or(Ok(()), |meaning| writeln!(out, "meaning: {meaning}"))
+        formula.meaning().map_or(Ok(()), |meaning| writeln!(out, "meaning: {}", terminal(meaning)))
     }
 
     fn json(&self, out: &mut dyn Write) -> io::Result<()> {

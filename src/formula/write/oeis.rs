@@ -1,8 +1,10 @@
 //! A formula as lines for an entry of the On-Line Encyclopedia of Integer Sequences.
+//!
+//! By its style sheet, the data are known integers, and a conjecture gets no index link or program.
 
 use super::Page;
 use crate::formula::notation::joined;
-use crate::{Rational, Result};
+use crate::{Error, Rational, Result};
 use std::io::Write;
 
 /// An entry's data are about this many characters long.
@@ -13,29 +15,48 @@ impl Page<'_> {
     pub(super) fn oeis(&self, out: &mut dyn Write) -> Result<()> {
         let Self { formula, signature, .. } = self;
         let terms = self.data()?;
+        if !terms.iter().all(Rational::is_integer) {
+            return Err(Error::input(
+                "an OEIS entry holds integers, and these terms are fractions: submit their numerators \
+ and denominators, or use another format",
+            ));
+        }
         let doubt = if formula.is_proved() { "" } else { "Conjecture: " };
         let modulo = formula.modulus().map_or(String::new(), |modulus| format!(" (mod {modulus})"));
         writeln!(out, "{}", joined(&terms, ", "))?;
         writeln!(out, "{doubt}{}{modulo} for n >= {}.", self.recurrence(), formula.holds_from())?;
         writeln!(out, "{doubt}G.f.: {}{modulo}.", self.generating_function(self.factors))?;
-        writeln!(
-            out,
-            "<a href=\"/index/Rec#order_{:02}\">Index entries for linear recurrences with constant \
-             coefficients</a>, signature ({}).",
-            signature.len(),
-            joined(signature, ",")
-        )?;
-        let program = self.linear_recurrence(terms.len().max(self.initial.len() + 1));
-        let program = formula.modulus().iter().fold(program, |list, m| format!("Mod[{list}, {m}]"));
-        Ok(writeln!(out, "{program}")?)
+        if formula.is_proved() {
+            if formula.modulus().is_none() && !signature.is_empty() {
+                writeln!(
+                    out,
+                    "<a href=\"/index/Rec#order_{:02}\">Index entries for linear recurrences with \
+                     constant coefficients</a>, signature ({}).",
+                    signature.len(),
+                    joined(signature, ",")
+                )?;
+            }
+            let program = self.linear_recurrence(terms.len().max(self.initial.len() + 1));
+            let program =
+                formula.modulus().iter().fold(program, |list, m| format!("Mod[{list}, {m}]"));
+            writeln!(out, "{program}")?;
+        }
+        // The second number is the place of the first term whose size is over 1.
+        let place = terms.iter().position(|term| term.numer().bits() > 1).unwrap_or(0) + 1;
+        Ok(writeln!(out, "Offset: {},{place}", formula.offset)?)
     }
 
     fn data(&self) -> Result<Vec<Rational>> {
         let recurrence = self.formula.recurrence();
-        let mut terms = recurrence.plain_terms(LEAST_TERMS)?;
+        // A guess knows only the terms that it was given.
+        let known = self
+            .formula
+            .spare()
+            .map_or(usize::MAX, |spare| spare.saturating_add(2 * self.initial.len()));
+        let mut terms = recurrence.plain_terms(LEAST_TERMS.min(known))?;
         loop {
             let more = recurrence.plain_terms(terms.len() + 1)?;
-            if joined(&more, ", ").len() > DATA_CHARACTERS {
+            if more.len() > known || joined(&more, ", ").len() > DATA_CHARACTERS {
                 return Ok(terms);
             }
             terms = more;

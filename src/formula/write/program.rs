@@ -3,6 +3,7 @@
 use super::{Page, RootFormulas};
 use crate::formula::closed_form::ClosedForm;
 use crate::formula::notation::{Dialect, shifted};
+use crate::write::label::terminal;
 use std::io::{self, Write};
 
 /// By Euler's identity, the sum is the top coefficient of h·xᵏ modulo g.
@@ -40,8 +41,8 @@ def by_remainder(j, cases):
 
 /// A note that a program or a document passes over.
 pub(crate) fn comment(note: &str, notation: Dialect) -> String {
-    // A label may hold anything, and must not end the comment.
-    let note = note.replace(char::is_control, " ");
+    // A label may hold anything. It must not end the comment, or tell Python the file's encoding.
+    let note = terminal(note).replace("coding:", "coding :").replace("coding=", "coding =");
     match notation {
         Dialect::Gp => format!(r"\\ {note}"),
         Dialect::Mathematica => format!("(* {} *)", note.replace('*', " * ")),

@@ -4,8 +4,8 @@ mod recurrence;
 
 use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs};
-use crate::values::parse_digits;
-use crate::{console, engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
+use crate::values::{parse_digits, usage};
+use crate::{engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
 use clap::{Args, Subcommand};
 use matwalk::formula::{self, Formula, Polynomial};
 use matwalk::num_bigint::BigInt;
@@ -43,7 +43,7 @@ impl FormulaCommand {
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   matwalk formula keypad --from 1
-  matwalk formula keypad --vertices 1.. --offset 1 --format json
+  matwalk formula keypad --vertices 1.. --format json
   matwalk formula hypercube:3 --from 0 --to 0 --step 2 --format gp")]
 #[command(mut_arg("moves", |arg| arg.value_name("A..").help("Start at A moves [default: 0..]")))]
 #[command(mut_arg("vertices", |arg| arg.value_name("A..").help("Start at A vertices, or A-1 moves")))]
@@ -109,7 +109,7 @@ impl PolynomialArgs {
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   matwalk guess 1,2,5,10,26,52,136,272,712
-  matwalk guess b327692.txt --offset 1 --format json
+  matwalk guess b327692.txt --format json
   matwalk series keypad --moves 0..20 --mod 1000003 | matwalk guess - --mod 1000003")]
 pub struct GuessArgs {
     /// Numbers separated by commas or spaces, a file of them, a b-file, or - for standard input
@@ -120,7 +120,7 @@ pub struct GuessArgs {
     /// Allow fractions as coefficients, as in 16,8,4,2,1. Terms that are fractions imply it
     #[arg(long)]
     fractions: bool,
-    /// Give the first term the index I [default: 0]
+    /// Give the first term the index I [default: the file's own, or 0]
     #[arg(long, value_name = "I", value_parser = parse_integer, allow_hyphen_values = true)]
     offset: Option<BigInt>,
     #[command(flatten)]
@@ -134,20 +134,20 @@ impl GuessArgs {
         let argument = [&[self.terms][..], &self.more_terms].concat().join(" ");
         self.page.write(&self.engine, |options| {
             let terms = self.engine.timed("read", || terms(&argument, &options))?;
+            if self.offset.is_none() && terms.step != 1.into() {
+                return Err(usage(format!(
+                    "the indices rise by {}, but a recurrence numbers its terms one by one: pass \
+ --offset I to number them from I",
+                    terms.step
+                )));
+            }
             let formula = if self.fractions || !terms.values.iter().all(Rational::is_integer) {
                 formula::guess_fractions(terms.values, &options)?
             } else {
                 let integers = terms.values.into_iter().map(|term| term.into_raw().0);
                 formula::guess(&Vec::from_iter(integers), &options)?
             };
-            if let (Some(first), None) = (terms.first_index, &self.offset)
-                && first != BigInt::ZERO
-            {
-                console::note(format_args!(
-                    "matwalk: note: terms are counted from 0; add --offset {first} to count from the file's first index"
-                ));
-            }
-            formula.offset(self.offset.unwrap_or_default())
+            formula.offset(self.offset.or(terms.first_index).unwrap_or_default())
         })
     }
 }
