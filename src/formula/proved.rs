@@ -8,7 +8,7 @@ impl Walks<'_> {
     /// The shortest recurrence of the counts from the first length on, proved from the matrix.
     ///
     /// That length is 0 moves unless one is given. [`Self::step`] and [`Self::offset`] apply, and a
-    /// modulus must be prime.
+    /// modulus must be prime. Terms are numbered as in a series or, under a step, from 0.
     ///
     /// ```
     /// use matwalk::{Graph, Piece};
@@ -37,7 +37,8 @@ impl Walks<'_> {
         if let Some(terms) = terms {
             formula.require_fit(&terms, &format!("the first {} counts", terms.len()))?;
         }
-        let formula = formula.offset(self.first_index().cloned().unwrap_or_default())?;
+        let advice = "the first term's index, which `Walks::offset` sets";
+        let formula = formula.offset(self.first_index()).map_err(|error| error.at(advice))?;
         Ok(Formula { meaning: Some(self.meaning(formula.offset)?), ..formula })
     }
 

@@ -244,7 +244,9 @@ impl<'a> Walks<'a> {
         &self.options
     }
 
-    pub(crate) fn first_index(&self) -> Option<&BigInt> {
-        self.offset.as_ref()
+    /// The index of a formula's first term. It is that of a series, unless a step leaves gaps there.
+    pub(crate) fn first_index(&self) -> BigInt {
+        let (first, step) = self.indices();
+        if step == 1.into() { first } else { BigInt::ZERO }
     }
 }

@@ -24,6 +24,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Graph::as_typed", "--as-typed"),
     ("Walks::moves", "--moves N"),
     ("Walks::vertices", "--vertices N"),
+    ("Walks::offset", "--offset"),
     ("Walks::step", "--step"),
     ("Walks::each", "--per start"),
     ("Walks::nonzero", "--nonzero"),
