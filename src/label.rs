@@ -1,7 +1,11 @@
-//! What the readers and the writers must agree on: how labels are protected, and the comments that
-//! make a file read back with no setting.
+//! Labels as text: how they are protected, and which look alike. The readers and the writers must agree
+//! on these, and on the comments that make a file read back with no setting.
 
+use crate::machine::{heartbeat::pulsing, sort};
+use crate::number::excerpt;
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+use unicode_normalization::UnicodeNormalization;
 
 /// A comment in a file's first lines that does what `Source::weights` does.
 pub(crate) const WEIGHTS_NOTE: &str = "The weights are multiplicities.";
@@ -67,4 +71,36 @@ pub(crate) fn is_stray(label: &str) -> bool {
     [['(', ')'], ['[', ']'], ['{', '}']].into_iter().any(is_unbalanced)
         || has_loose(':')
         || has_loose('|')
+}
+
+/// A warning for labels that differ only in letter case, and one for those that differ only in how
+/// Unicode composes their letters.
+pub(crate) fn near_twins(labels: &[String]) -> Vec<String> {
+    let is_usual =
+        |label: &String| label.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if labels.iter().all(is_usual) {
+        return Vec::new();
+    }
+    let folded = |label: &String| label.nfd().flat_map(char::to_lowercase).collect::<String>();
+    let hash = |label: &String| {
+        let mut hasher = rustc_hash::FxHasher::default();
+        if label.is_ascii() { label.to_ascii_lowercase() } else { folded(label) }.hash(&mut hasher);
+        hasher.finish()
+    };
+    let mut hashed: Vec<(u64, usize)> = pulsing(labels).map(hash).zip(0..).collect();
+    sort::unstable(&mut hashed);
+    let alike = hashed.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    let twins = alike
+        .map(|pair| (&labels[pair[0].1], &labels[pair[1].1]))
+        .filter(|(a, b)| folded(a) == folded(b));
+    let (composed, cased): (Vec<_>, Vec<_>) = twins.partition(|(a, b)| a.nfd().eq(b.nfd()));
+    let kinds = [(cased, "letter case"), (composed, "how Unicode spells their letters")];
+    let warning = |(twins, difference): (Vec<(&String, &String)>, &str)| {
+        let (a, b) = twins.first().map(|(a, b)| (excerpt(a), excerpt(b)))?;
+        Some(format!(
+            "{a:?} and {b:?} differ only in {difference}, and are two vertices; if they are one, \
+             spell them alike"
+        ))
+    };
+    kinds.into_iter().filter_map(warning).collect()
 }

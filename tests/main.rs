@@ -14,6 +14,7 @@ mod methods;
 mod numbers;
 mod read;
 mod recurrences;
+mod round_trips;
 mod self_avoiding;
 mod slide;
 mod tour_cli;

@@ -1,7 +1,7 @@
 //! Every output format: its exact shape, and that it reads back as the same graph.
 
 use matwalk::num_bigint::BigInt;
-use matwalk::{ErrorKind, Format, Graph, InputFormat, Piece, Source};
+use matwalk::{ErrorKind, Format, Graph, Piece, Source};
 use quick_xml::events::Event;
 
 const AWKWARD_LABELS: [&str; 20] = [
@@ -59,7 +59,10 @@ fn each_format_has_its_shape() {
         (Format::Gp, "[1, -2; 0, 3]\n"),
         (Format::Mathematica, "{{1, -2},\n {0, 3}}\n"),
         (Format::Latex, "\\begin{pmatrix}\n1 & -2 \\\\\n0 & 3\n\\end{pmatrix}\n"),
-        (Format::Edges, "# Directed graph\n0 0 1\n0 1 -2\n1 1 3\n"),
+        (
+            Format::Edges,
+            "# Directed graph\n# The weights are multiplicities.\n0 0 1\n0 1 -2\n1 1 3\n",
+        ),
         (
             Format::Mtx,
             "%%MatrixMarket matrix coordinate integer general\n2 2 3\n1 1 1\n1 2 -2\n2 2 3\n",
@@ -77,8 +80,8 @@ fn an_undirected_edge_is_written_once_or_as_both_arcs() {
         let mut out = Vec::new();
         graph.write_both_arcs(format, &mut out).map(|()| String::from_utf8(out).unwrap())
     };
-    assert_eq!(written(&graph, Format::Edges), "0 0\n0 1\n");
-    assert_eq!(both(Format::Edges).unwrap(), "0 0\n0 1\n1 0\n");
+    assert_eq!(written(&graph, Format::Edges), "# Undirected graph\n0 0\n0 1\n");
+    assert_eq!(both(Format::Edges).unwrap(), "# Directed graph\n0 0\n0 1\n1 0\n");
     assert_eq!(written(&graph, Format::Dot).matches(" -- ").count(), 2);
     assert_eq!(both(Format::Dot).unwrap().matches(" -> ").count(), 3);
     assert_eq!(both(Format::Csv).unwrap_err().kind(), ErrorKind::Input);
@@ -102,14 +105,11 @@ fn random_graphs_read_back() {
         let graph = Graph::from_arcs(size, arcs.into_iter().map(|((i, j), v)| (i, j, v))).unwrap();
         assert_eq!(graph.is_symmetric(), graph.to_matrix() == graph.to_matrix().transpose());
         let mut formats = vec![Format::Plain, Format::Csv, Format::Mtx, Format::Gp, Format::Dot];
-        formats.extend([Format::Mathematica, Format::Latex]);
+        formats.extend([Format::Mathematica, Format::Latex, Format::Edges]);
         formats.extend((kind == 0 || (kind == 1 && symmetric)).then_some(Format::Graph6));
-        formats.extend((graph.isolated_count() == 0).then_some(Format::Edges));
+
         for format in formats {
-            let mut source = Source::text(written(&graph, format)).weights(true);
-            if format == Format::Edges {
-                source = source.input_format(InputFormat::Edges);
-            }
+            let source = Source::text(written(&graph, format)).expect_matrix(true);
             assert_eq!(read(source.clone()).to_matrix(), graph.to_matrix(), "{source:?}");
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 mod build;
+pub(crate) mod builtin;
 mod explore;
 mod inverse;
 pub(crate) mod labels;
@@ -9,6 +10,7 @@ pub(crate) mod limits;
 mod named;
 pub(crate) mod numbering;
 mod own_ends;
+pub(crate) mod problem;
 pub(crate) mod puzzle;
 mod rounding;
 pub(crate) mod select;

@@ -1,5 +1,6 @@
 //! Numbers and expressions as people type them, read exactly.
 
+pub(crate) mod cell;
 pub(crate) mod plain_integer;
 
 use crate::rational::lowest_terms;

@@ -1,6 +1,6 @@
 //! Fractions whose spellings hold the commas and brackets that a list uses for itself.
 
-use super::text::marks::{ambiguous_comma, marks_thousands};
+use crate::number::cell::{ambiguous_comma, marks_thousands};
 use crate::{Rational, Result, parse_rational};
 use std::borrow::Cow;
 

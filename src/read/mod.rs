@@ -7,7 +7,7 @@
 //! setting that settles it, and a warning is only for what leaves the answer as it was meant.
 
 mod alterations;
-mod builtin;
+
 mod formats;
 mod guess;
 mod list;

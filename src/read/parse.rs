@@ -6,10 +6,10 @@ use super::formats::{
     matrix_market, metis, pairs, pajek, pasted, prism, sparse_display,
 };
 use super::guess::detect::{Detected, Syntax, detect};
-use super::guess::{foreign, lines};
+use super::guess::{foreign, lines, rounded};
 use super::text::document::{Conventions, Document, split_line};
 use super::text::input::{self, Input};
-use super::text::{heading, spelling, unpack};
+use super::text::{heading, unpack};
 use crate::InputFormat;
 use crate::label::WEIGHTS_NOTE;
 use crate::{Error, Result};
@@ -116,7 +116,7 @@ fn read_one(document: Document, syntax: Syntax) -> Result<Reading> {
     use InputFormat::*;
     let matrix = |reading: Reading| reading.warning(document.conventions.unheeded("a matrix"));
     let literal =
-        || Ok(matrix(pasted::read_literal(document)?).warning(spelling::rounded(document)));
+        || Ok(matrix(pasted::read_literal(document)?).warning(rounded::warning(document)));
     match syntax {
         Syntax::Named(Mtx) => matrix_market::read(document).map(matrix),
         Syntax::Named(Dimacs) => dimacs::read(document),

@@ -2,15 +2,15 @@
 
 use super::VertexList;
 use super::alterations::Alterations;
-use super::builtin::{self, Builtin};
 use super::formats::reading::Reading;
 use super::formats::{latex, literal, pasted};
 use super::parse::{Stream, listed};
-use super::problem::{NamedProblem, ProblemConditions};
 use super::text::document::{Conventions, counted};
 use super::text::input::{self, Input};
 use super::text::{decode, unpack};
 use crate::InputFormat;
+use crate::graph::builtin::{self, Builtin};
+use crate::graph::problem::{NamedProblem, ProblemConditions};
 use crate::{Error, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -285,6 +285,12 @@ impl Source {
         if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
             return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
         }
+        let named = |(graph, description): (_, String)| {
+            listed(vec![
+                Reading::new(graph, description)
+                    .warning(self.conventions.unheeded("a named graph")),
+            ])
+        };
         if let Some(problem) = problem {
             if self.conventions.pattern
                 || self.alterations.removes()
@@ -296,16 +302,16 @@ impl Source {
                      `Source::random_walk`",
                 ));
             }
-            let reading = self.conditions.build(problem, &self.conventions.options)?;
-            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
+            return Ok(named(self.conditions.build(problem, &self.conventions.options)?));
         }
         if let Some(builtin) = builtin {
-            let reading = builtin.build(
+            let drawing =
+                |path: &str| self.conventions.drawing(Input::open(Path::new(path))?, member);
+            return Ok(named(builtin.build(
                 self.piece.unwrap_or_default(),
                 &self.conventions.options,
-                |path| self.conventions.drawing(Input::open(Path::new(path))?, member),
-            )?;
-            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
+                drawing,
+            )?));
         }
         match &self.origin {
             Origin::Text(text) => {

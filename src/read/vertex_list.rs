@@ -1,10 +1,10 @@
 //! Sets of vertices and vectors over them, as typed or as listed in a file.
 
 use super::List;
-use super::text::entry::is_number;
 use super::text::fields::TextField;
 use super::text::input;
 use crate::graph::select::Finder;
+use crate::number::cell::is_number;
 use crate::number::excerpt;
 use crate::{Error, Graph, Options, Rational, Result};
 use std::path::Path;
@@ -142,7 +142,8 @@ fn weights(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
 /// Each label and its number, unless the text is a plain list.
 fn pairs<'t>(text: &'t str, graph: &Graph) -> Result<Option<Vec<(&'t str, &'t str)>>> {
     let lines = || text.lines().map(str::trim).filter(|line| !is_blank(line));
-    // A count for each vertex is written so, as text, CSV or TSV, whatever its labels hold.
+    // A count for each vertex is written so, as text, CSV or TSV, whatever its labels hold. One
+    // line of two numbers is rather a list, if there are two vertices.
     let separator =
         lines().next().and_then(|line| line.strip_prefix("label")?.strip_suffix("count"));
     let (has_header, mut finder) = (separator.is_some(), graph.finder());
@@ -154,7 +155,9 @@ fn pairs<'t>(text: &'t str, graph: &Graph) -> Result<Option<Vec<(&'t str, &'t st
         })
     });
     if let Some(rows) = counts.collect::<Option<Vec<_>>>()
-        && (has_header || rows.iter().any(|row| !is_number(row.0)))
+        && (has_header
+            || !matches!(rows[..], [(first, _)] if is_number(first) && graph.vertex_count() == 2))
+        && !rows.is_empty()
     {
         return Ok(Some(rows));
     }

@@ -63,7 +63,10 @@ fn answers_have_their_promised_shapes() {
             "series [[2,0],[0,1/3]] --moves 4..5 --per end --digits 2 -f plain",
             "4 16 0.012\n5 32 0.0041\n",
         ),
-        ("power [[1/3,2/3],[1/3,2/3]] 1e18 --left 0=3 -f edges", "left 0 1\nleft 1 2\n"),
+        (
+            "power [[1/3,2/3],[1/3,2/3]] 1e18 --left 0=3 -f edges",
+            "# Directed graph\n# The weights are multiplicities.\nleft 0 1\nleft 1 2\n",
+        ),
         (
             "count cycle:5 --random-walk --self-avoiding --left 0=3,1=1/2 --moves 1..1e18",
             "105/16\n",

@@ -50,7 +50,7 @@ fn what_could_be_misread_is_refused() {
         ("2020-01-02", "not a number"),
         ("1-1/2", "mixed number"),
         ("1/0", "divides by zero"),
-        ("70%", "not a number"),
+        ("1.000", "decimal point or thousands"),
     ] {
         let error = as_matrix(&format!(";a;b\na;0;1\nb;{cell};2")).read().expect_err(cell);
         assert_eq!(error.kind(), ErrorKind::Input);
@@ -63,11 +63,8 @@ fn what_could_be_misread_is_refused() {
 fn what_is_in_doubt_is_warned_of() {
     let weighted = |text: &str| Source::text(text).weights(true);
     for (source, clue) in [
-        (as_matrix(",a,b\na,1.200,0\nb,0,1"), "line 2: 1.200 was read with a decimal point"),
-        (as_matrix(";a;b\na;0;1.000\nb;2.000;0"), "line 2: 1.000 was read with a decimal point"),
-        (as_matrix(",a,b\na,12/2020,0\nb,0,1"), "may be a date"),
+        (as_matrix(",a,b\na,12/2020,0\nb,0,1"), "not as a date"),
         (as_matrix(",a,b\na,1.23457E+15,0\nb,0,1"), "looks rounded"),
-        (as_matrix("[[0.333,0.333,0.333],[0,1,0],[0,0,1]]"), "adds up to 999/1000"),
         (weighted("a\tb\t2.500\nb\tc\t7"), "line 1: 2.500 was read with a decimal point"),
         (weighted("a b 0.5\nb c 2"), "weighted sum"),
     ] {

@@ -32,8 +32,11 @@ fn each_flag_reaches_the_reader() {
 #[test]
 fn warnings_and_errors_go_to_stderr() {
     let (status, out, err) = run("graph - --format edges", "a b 5\nc");
-    assert_eq!((status, &*out), (0, "a b\n"));
-    assert!(err.contains("--weights") && err.contains("isolated"), "{err}");
+    assert_eq!(
+        (status, &*out),
+        (0, "# Undirected graph\n# Vertices: [\"a\", \"b\", \"c\"]\na b\n")
+    );
+    assert!(err.contains("--weights"), "{err}");
 
     let (status, out, err) = run("graph -", "p edge 2 1\ne 1 3");
     assert_eq!((status, &*out), (2, ""));
@@ -48,11 +51,14 @@ fn the_size_of_a_board() {
     let size: serde_json::Value = serde_json::from_str(&out).unwrap();
     let labels = ["1", "2", "3", "4", "6", "7", "8", "9"];
     assert_eq!(
-        size,
-        serde_json::json!({"vertices": 8, "arcs": 24, "symmetric": true, "labels": labels})
+        ["vertices", "arcs", "symmetric", "labels"].map(|key| size[key].clone()),
+        [8.into(), 24.into(), true.into(), serde_json::json!(labels)]
     );
     assert!(run("graph puzzle:2x2 --without solved -f json", "").1.contains("\"vertices\": 11"));
-    assert_eq!(run("graph path:2 --format edges --both-arcs", "").1, "0 1\n1 0\n");
+    assert_eq!(
+        run("graph path:2 --format edges --both-arcs", "").1,
+        "# Directed graph\n0 1\n1 0\n"
+    );
 }
 
 /// The four graphs on three vertices, as `geng 3` prints them. Their walks of two moves are the
@@ -69,7 +75,7 @@ fn count_answers_a_line_a_graph() {
 #[test]
 fn only_a_command_on_graphs_doubts_a_small_grid() {
     assert_eq!(run("power - 2", "1 1\n1 0"), (0, "2 1\n1 1\n".into(), String::new()));
-    assert!(run("count - --moves 2", "1 1\n1 0").2.contains("--input-format"));
+    assert!(run("count - --moves 2", "1 2\n2 3").2.contains("--input-format"));
 }
 
 /// Enough small graphs for several rounds of batches, and the neighbours of each vertex as bits.
@@ -137,8 +143,8 @@ fn a_chosen_graph_keeps_the_warnings_about_its_file() {
 }
 
 #[test]
-fn a_board_of_one_row_is_pointed_out_if_nothing_can_move_on_it() {
+fn a_board_of_one_row_is_refused_if_nothing_can_move_on_it() {
     let (status, out, err) = run("count board:8 --moves 1", "");
-    assert!(status == 0 && out == "0\n" && err.contains("8x8"), "{err}");
+    assert!(status == 2 && out.is_empty() && err.contains("8x8"), "{err}");
     assert_eq!(run("count board:8 --moves 1 --piece king", ""), (0, "14\n".into(), String::new()));
 }

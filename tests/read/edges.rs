@@ -93,11 +93,7 @@ fn a_title_looks_like_an_edge() {
     refuses(text(&format!("Roads\n\n{list}")), "`Source::skip_lines(3)`");
     reads_quietly(text(list).skip_lines(1), "1|2|3: 0 1 1; 1 0 1; 1 1 0");
     reads_quietly(edges("s 1\n1 1").skip_lines(0), "s|1: 0 1; 1 1");
-    warns(
-        text("who,whom\na,a\nb,b"),
-        "0 1 0 0; 1 0 0 0; 0 0 1 0; 0 0 0 1",
-        "`Source::skip_lines(1)`",
-    );
+    refuses(text("who,whom\na,a\nb,b"), "`Source::skip_lines(1)`");
     warns(text("Roads\nsource,target\na,b"), "a|b: 0 1; 1 0", "Roads");
 }
 

@@ -74,7 +74,7 @@ fn faulty_literals() {
 #[test]
 fn a_small_bare_grid_could_be_edges() {
     for grid in ["1 2\n3 4", "1\t2\n3\t4", "1, 2\n3, 4", "1;2\n3;4", "1 2;\n3 4;", ",1,2\n,3,4"] {
-        warns(text(grid), "1 2; 3 4", "InputFormat::");
+        refuses(text(grid), "InputFormat::");
         reads_quietly(text(grid).expect_matrix(true), "1 2; 3 4");
         reads_quietly(text(grid).input_format(InputFormat::Matrix), "1 2; 3 4");
         let edges = text(grid).input_format(InputFormat::Edges);
@@ -110,7 +110,7 @@ fn a_header_of_numbers_is_one_row_too_many() {
     let table = "0,1,2,3\n0.0,1.0,0.0,0.0\n1.0,0.0,1.0,0.0\n0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n";
     reads_quietly(text(table), SPECIMEN_ROWS);
     reads_quietly(text(&table.replace('\n', ",\n")), SPECIMEN_ROWS);
-    warns(text("0,1\n1.0,2.0\n3.0,4.0"), "1 2; 3 4", "`InputFormat::Edges`");
+    refuses(text("0,1\n1.0,2.0\n3.0,4.0"), "`InputFormat::Edges`");
 }
 
 #[test]
@@ -119,18 +119,18 @@ fn an_empty_cell_is_zero() {
     reads_quietly(text(",1\n1,"), "0 1; 1 0");
     reads_quietly(text(",1,\n2,,\n,,"), "0 1 0; 2 0 0; 0 0 0");
     reads_quietly(text(",1,1\n,,1\n,,"), "0 1 1; 0 0 1; 0 0 0");
-    warns(text(",,1\n0,0,1\n1,1,0"), "0 0 1; 0 0 1; 1 1 0", "line 1");
+    refuses(text(",,1\n0,0,1\n1,1,0"), "line 1");
 }
 
 #[test]
-fn a_table_that_has_lost_a_numeric_label_is_warned_of() {
-    for (table, rows) in [
-        (",,2,3\n1,5,1,1\n2,1,5,1\n3,1,1,5", "0 0 2 3; 1 5 1 1; 2 1 5 1; 3 1 1 5"),
-        (",1,,3\n1,,1,1\n2,1,,1\n3,1,1,", "0 1 0 3; 1 0 1 1; 2 1 0 1; 3 1 1 0"),
-        (",1,2,\n1,5,1,1\n2,1,5,1\n3,1,1,5", "0 1 2 0; 1 5 1 1; 2 1 5 1; 3 1 1 5"),
-        (",1,2,3\n,5,1,1\n2,1,5,1\n3,1,1,5", "0 1 2 3; 0 5 1 1; 2 1 5 1; 3 1 1 5"),
+fn a_table_that_has_lost_a_numeric_label_is_refused() {
+    for table in [
+        ",,2,3\n1,5,1,1\n2,1,5,1\n3,1,1,5",
+        ",1,,3\n1,,1,1\n2,1,,1\n3,1,1,",
+        ",1,2,\n1,5,1,1\n2,1,5,1\n3,1,1,5",
+        ",1,2,3\n,5,1,1\n2,1,5,1\n3,1,1,5",
     ] {
-        warns(text(table), rows, "does not label the rows");
+        refuses(text(table), "lost a label");
     }
     // These are symmetric or repeat their entries, as graphs do and labels do not.
     reads_quietly(text(",,2,3\n,,1,1\n2,1,,1\n3,1,1,"), "0 0 2 3; 0 0 1 1; 2 1 0 1; 3 1 1 0");
@@ -143,11 +143,9 @@ fn faulty_grids() {
         ("1 2 3\n4 5\n6 7 8", "line 2|ragged"),
         ("1 2 3 4\n5 6 7 8", "not square|`InputFormat::Edges`"),
         ("1 2 3\n4 x 6\n7 8 9", "line 2|\"x\""),
-        (",a,b\na,1,2\nc,3,4", "\"c\" has no column"),
-        (",0,1\n0,1,2\n5,3,4", "\"5\" has no column"),
         (",a,a\na,1,2\na,3,4", "twice"),
         (",a,b\na,1,2\nb,3", "line 3|ragged"),
-        (",a,b\na,1,2", "not square"),
+        (",a,b\nc,1,2", "not square"),
         (",a,b\na,1,#N/A\nb,3,4", "line 2|#N/A"),
         (",a,b\na,1,2024-01-02\nb,3,4", "line 2|2024-01-02"),
         (";a;b\na;1.200;2\nb;3;4", "line 2|thousands"),
@@ -181,7 +179,8 @@ fn matrix_market() {
     }
     let skew = market("coordinate real skew-symmetric\n2 2 1\n2 1 0.5");
     reads_quietly(skew.pattern(true), "0 1; 1 0");
-    warns(market("coordinate pattern symmetric\n2 2 2\n1 2\n2 1"), "0 2; 2 0", "both sides");
+    refuses(market("coordinate pattern symmetric\n2 2 2\n1 2\n2 1"), "both sides");
+    reads_quietly(market("coordinate pattern symmetric\n3 3 2\n1 2\n3 2"), "0 1 0; 1 0 1; 0 1 0");
     warns(
         market("array integer general\n1 1\n4").directed(false),
         "4",
@@ -214,7 +213,7 @@ fn long_runs_of_usual_lines_are_read_as_the_general_reader_reads_them() {
                 if kind.starts_with('i') { format!(" {}", rng.i32(-1..3)) } else { String::new() };
             let comment = if at == LINES / 4 * 3 { "% an unusual line\n" } else { "" };
             let row = if at < LINES / 2 { rng.usize(1..=900) } else { at / 5 % 900 + 1 };
-            format!("{comment}{row} {}{value}\n", rng.u32(1..=900))
+            format!("{comment}{row} {}{value}\n", rng.usize(1..=row))
         };
         let lines: String = (0..LINES).map(line).collect();
         let read = |lines: &str| {

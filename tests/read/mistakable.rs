@@ -1,4 +1,4 @@
-//! Files that look like something they are not. Each is read rightly, warned of or refused.
+//! Files that look like something they are not. Each is read rightly or refused.
 
 use super::*;
 use matwalk::InputFormat::{Contest, Edges, Matrix};
@@ -44,7 +44,7 @@ fn labels_that_only_resemble_another_format() {
     for label in ["a->b", "\"a|\n|-|\nb\""] {
         reads_quietly(text(&format!(",{label}\n{label},5")), "5");
     }
-    warns(text("(1,2) x"), "0 1; 1 0", "one vertex");
+    reads_quietly(text("(1,2) x"), "(1,2)|x: 0 1; 1 0");
     refuses(text("a->b b->c"), "commas");
 }
 
@@ -59,8 +59,7 @@ fn contest_files() {
     reads_quietly(text(from_zero).input_format(Contest), "0|1|2: 0 1 0; 1 0 1; 0 1 0");
     reads_quietly(text("3\n1 2\n1 3").input_format(Contest), "1|2|3: 0 1 1; 1 0 0; 1 0 0");
     for file in [with_question, from_zero, "4 3 9\n1 2\n2 3\n3 4"] {
-        let warnings = text(file).read().unwrap().warnings().join("\n");
-        assert!(warnings.contains("`InputFormat::Contest`"), "{file}: {warnings}");
+        refuses(text(file), "`InputFormat::Edges`");
     }
 }
 
@@ -75,19 +74,19 @@ fn a_size_line_above_a_matrix() {
         "\"1000000000000\" is not used",
     );
     reads_quietly(text(&format!("4\n{}", SPECIMEN_ROWS.replace("; ", "\n"))), SPECIMEN_ROWS);
-    warns(text("2 7\n7 8\n8 2"), "0 1 1; 1 0 1; 1 1 0", "`InputFormat::Matrix`");
+    refuses(text("2 7\n7 8\n8 2"), "`InputFormat::Matrix`");
 }
 
 #[test]
 fn columns_of_a_table_of_edges() {
     reads_quietly(text("from,to\nx,#y\nx,%z"), "x|#y|%z: 0 1 1; 1 0 0; 1 0 0");
     reads_quietly(text("1,2, # first\n2,2,#second\n1,1"), "1 1; 1 1");
-    warns(text("from,to\nx,y\n#z,x"), "0 1; 1 0", "comment");
-    warns(text("x y\nx #z"), "0 1; 1 0", "comment");
+    refuses(text("from,to\nx,y\n#z,x"), "comment");
+    refuses(text("x y\nx #z"), "comment");
     reads_quietly(text("source,target,colour,Type\n1,2,#00f,Directed"), "0 1; 0 0");
     reads_quietly(text("from, to, colour, type\nx, y, #00f, Directed"), "0 1; 0 0");
     reads_quietly(text("id,from,to\n1,x,#y"), "x|#y: 0 1; 1 0");
-    warns(text("from,to,type\nx,y,Directed\ny,y,Direct"), "0 1; 0 1", "\"Direct\"");
+    refuses(text("from,to,type\nx,y,Directed\ny,y,Direct"), "\"Direct\"");
     reads_quietly(text("source,target,type\nx,y,road").directed(true), "0 1; 0 0");
     reads_quietly(text("# Directed graph\nsource,target,type\nx,y,road\ny,y,rail"), "0 1; 0 1");
     reads_quietly(text(",0,1\n0,7,8\n1,8,9\n2,9,7"), "7|8|9: 0 1 1; 1 0 1; 1 1 0");
@@ -95,7 +94,7 @@ fn columns_of_a_table_of_edges() {
         text("\"\",\"V1\",\"V2\"\n\"1\",\"x\",\"y\"\n\"2\",\"y\",\"y\""),
         "x|y: 0 1; 1 1",
     );
-    warns(text("0,1\n7,8\n8,8\n7,7"), "0 1 0 0; 1 0 0 0; 0 0 1 1; 0 0 1 1", "pandas");
+    refuses(text("0,1\n7,8\n8,8\n7,7"), "`Source::skip_lines(1)`");
     let ratings: String = (0..99).map(|time| format!("1,2,{},{time}\n", time % 5)).collect();
     warns(text(&ratings), "0 1; 1 0", "after the third");
 }
@@ -104,9 +103,9 @@ fn columns_of_a_table_of_edges() {
 fn spellings_that_may_mislead() {
     warns(text("from,to\nBo,bo"), "0 1; 1 0", "letter case");
     warns(text("from,to\nZo\u{eb},Zoe\u{308}"), "0 1; 1 0", "Unicode");
-    warns(text("from,to\n2E2,200"), "1", "same number");
+    reads_quietly(text("from,to\n2E2,200"), "2E2|200: 0 1; 1 0");
     refuses(text(";a;b\na;1\u{a0}200;15\nb;7;34\u{a0}500"), "line 2|not a number");
-    warns(text(";x\nx;3.000"), "3", "thousands");
+    refuses(text(";x\nx;3.000"), "thousands");
     for rounded in [",x\nx,4.56789E+12", "[[4.56789e+12]]", ";x\nx;4,56789E+12"] {
         warns(text(rounded), "4567890000000", "rounded");
     }

@@ -11,7 +11,10 @@ mod edges;
 mod matrices;
 mod mistakable;
 mod networks;
+#[cfg(all(feature = "cli", unix))]
+mod output;
 mod saving;
+mod stated;
 mod structured;
 
 use matwalk::{ErrorKind, Graph, Source};

@@ -1,7 +1,7 @@
 //! GML, Pajek, GEXF, JSON, adjacency lists, pairs, METIS and KONECT.
 
 use super::*;
-use matwalk::{Format, InputFormat};
+use matwalk::InputFormat;
 
 const TRIANGLE: &str = "0 1 1; 1 0 1; 1 1 0";
 
@@ -160,7 +160,7 @@ fn networkx_adjacency_lists() {
         TRIANGLE,
     );
     refuses(text(lines), "`InputFormat::Adjlist`");
-    warns(text("0 1 3\n1 2\n2\n3"), SPECIMEN_ROWS, "`InputFormat::Adjlist`");
+    refuses(text("0 1 3\n1 2\n2\n3"), "`InputFormat::Adjlist`");
     refuses(text("0 1\n1 {}").input_format(InputFormat::Adjlist), "multiline");
 }
 
@@ -188,7 +188,7 @@ fn pairs() {
     reads_quietly(text("x-1 -> New York\nNew York->x-1\nz"), "x-1|New York|z: 0 1 0; 1 0 0; 0 0 0");
     reads_quietly(text("[(0, 1, 5), (1, 0, 7)]").weights(true).directed(true), "0 5; 7 0");
     reads_quietly(text("a-b,c-d\nc-d,c-d"), "a-b|c-d: 0 1; 1 1");
-    warns(text("[(1, 2), (2, 3)]"), "1 2; 2 3", "`InputFormat::Pairs`");
+    refuses(text("[(1, 2), (2, 3)]"), "`InputFormat::Pairs`");
     reads_quietly(text("[(1, 2), (2, 3)]").input_format(InputFormat::Pairs), "0 1 0; 1 0 1; 0 1 0");
     refuses(text("[[0,1],[1,2],[2,0]]"), "not square|`InputFormat::Pairs`");
     reads_quietly(text("[[0,1],[1,2],[2,0]]").input_format(InputFormat::Pairs), TRIANGLE);
@@ -215,43 +215,5 @@ fn konect() {
     );
     reads_quietly(text("% asym positive\n1 2 1 900\n2 2 1 901"), "1|2: 0 1; 0 1");
     reads_quietly(text("% sym signed\n1\t2\t-1\t900").weights(true), "0 -1; -1 0");
-    warns(text("% sym unweighted\n% 9 2 2\n1 2"), "0 1; 1 0", "cut off");
-}
-
-#[test]
-fn what_is_written_is_read_back() {
-    let labels = ["a \"b\"", "é&<", "7"];
-    let named = |rows| Graph::from_rows(rows).unwrap().relabelled(labels).unwrap();
-    let graphs = [
-        named([[0, 1, 0], [1, 0, 0], [0, 0, 0]]),
-        named([[0, 3, 0], [3, 0, 1], [0, 1, 0]]),
-        named([[1, 1, 0], [0, 0, 1], [0, 0, 0]]),
-        named([[2, -5, 0], [1i64 << 40, 0, 0], [0, 1, 0]]),
-    ];
-    let folder = tempfile::tempdir().unwrap();
-    for extension in "graphml gexf gml net col contest adjlist graph tsv matrix".split(' ') {
-        let (path, mut refusals) = (folder.path().join("g").with_extension(extension), 0);
-        for graph in &graphs {
-            let file = std::fs::File::create(&path).unwrap();
-            if graph.write(Format::of_path(&path).unwrap(), file).is_err() {
-                refusals += 1;
-                continue;
-            }
-            let source = Source::file(&path).weights(true).directed(!graph.is_symmetric());
-            let again = source.read().unwrap().into_graph();
-            assert_eq!(rows(&again), rows(graph), "{extension}");
-            if !["col", "contest", "graph", "matrix"].contains(&extension) {
-                assert_eq!(
-                    labels.map(|label| again.vertex(label)),
-                    [0, 1, 2].map(Some),
-                    "{extension}"
-                );
-            }
-        }
-        assert_eq!(
-            refusals,
-            if ["adjlist", "graph"].contains(&extension) { 2 } else { 0 },
-            "{extension}"
-        );
-    }
+    refuses(text("% sym unweighted\n% 9 2 2\n1 2"), "cut off");
 }

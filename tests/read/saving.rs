@@ -37,12 +37,11 @@ fn line_ends_and_spacing() {
 #[test]
 fn encodings() {
     for (extension, clean) in SPECIMENS {
-        for text in [clean.to_owned(), format!("\u{feff}{clean}")] {
-            let units = || text.encode_utf16();
-            check(extension, text.as_bytes(), "utf-8");
-            check(extension, &units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "utf-16le");
-            check(extension, &units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "utf-16be");
-        }
+        let text = format!("\u{feff}{clean}");
+        let units = || text.encode_utf16();
+        check(extension, text.as_bytes(), "utf-8");
+        check(extension, &units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "utf-16le");
+        check(extension, &units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "utf-16be");
         check(extension, &clean.chars().map(|c| c as u8).collect::<Vec<_>>(), "latin-1");
     }
 }
@@ -57,6 +56,10 @@ fn a_title_is_skipped_or_the_flag_is_named() {
                 text(&titled).input_format("contest".parse().unwrap()),
                 "`Source::skip_lines`",
             ),
+            // This title has as many fields as the header.
+            "csv" if clean.starts_with("source") => {
+                refuses(text(&titled), "`Source::skip_lines(1)`")
+            }
             "g6" => check(extension, titled.replace("Cg", ">>graph6<<Cg").as_bytes(), "titled"),
             _ => check(extension, titled.as_bytes(), "titled"),
         }

@@ -76,7 +76,7 @@ fn dot() {
     warns(text(weighted), "0 1; 1 0", "`Source::weights`");
     reads_quietly(text(weighted).weights(true), "0 2; 3 0");
     reads_quietly(text("strict graph { a -- a [weight=2]; a -- a [weight=3] }").weights(true), "3");
-    warns(text("graph { a -- b }").directed(true), "0 1; 1 0", "`Source::directed`");
+    refuses(text("graph { a -- b }").directed(true), "`Source::directed`");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn graphml_directions_and_weights() {
     let two = edge(">") + &edge("><data key='d1'>9</data><data key='d0'> 5.0 </data>");
     warns(graphml(key, "directed", &two), "0 2; 0 0", "`Source::weights`");
     reads_quietly(graphml(key, "directed", &two).weights(true), "0 7; 0 0");
-    warns(graphml("", "directed", "<edge source='b' target='c'/>"), "0 0 0; 0 0 1; 0 0 0", "\"c\"");
+    refuses(graphml("", "directed", "<edge source='b' target='c'/>"), "\"c\"");
     let nested = "<g:graphml xmlns:g='x'><g:graph><g:node id='a'><g:graph><g:node id='b'/></g:graph>\
                   <g:data key='k'><g:node id='no'/></g:data></g:node></g:graph></g:graphml>";
     reads_quietly(text(nested), "a|b: 0 0; 0 0");

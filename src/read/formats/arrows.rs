@@ -4,9 +4,9 @@ use super::links::Links;
 use super::names::VertexNames;
 use super::pairs::SAMPLE_BYTES;
 use crate::Result;
+use crate::number::cell::is_number;
 use crate::number::excerpt;
 use crate::read::text::document::Document;
-use crate::read::text::entry::is_number;
 use crate::read::text::fields::TextField;
 
 /// Each mark that can stand between two vertices, and its direction. A mark is listed before any

@@ -75,7 +75,7 @@ pub(crate) struct Header<'a> {
 impl<'a> Header<'a> {
     /// A header with a source and a target, perhaps under a title.
     pub(crate) fn named(document: Document<'a>) -> Option<Self> {
-        if document.conventions.skip_lines == Some(0) || heading::vertices(document).is_some() {
+        if document.conventions.skip_lines == Some(0) || heading::lists_vertices(document) {
             return None;
         }
         let (mut below, mut names, mut row) = (Records::of(document), Vec::new(), Vec::new());
@@ -105,9 +105,9 @@ impl<'a> Header<'a> {
         let (mut below, mut names, mut row) = (Records::of(document), Vec::new(), Vec::new());
         below.next_filled(&mut names).ok()??;
         let (corner, labels) = names.split_first()?;
-        let is_usual = (0..)
-            .zip(labels)
-            .all(|(at, name)| !name.is_number() || natural(&name.text()) == Some(at));
+        let is_usual = (0..).zip(labels).all(|(at, name)| {
+            (!name.is_number() && !name.is_empty()) || natural(&name.text()) == Some(at)
+        });
         let (is_header, mut rows) =
             (corner.is_empty() && (2..=3).contains(&labels.len()) && is_usual, below);
         let mut number = || rows.next_filled(&mut row).ok()?.and_then(|_| natural(&row[0].text()));
@@ -118,6 +118,15 @@ impl<'a> Header<'a> {
             title: None,
             below,
         })
+    }
+
+    /// Whether a square of numbers follows, with a label on each row.
+    pub(crate) fn is_above_square(&self) -> bool {
+        let (mut below, mut row, size) = (self.below, Vec::new(), self.names.len() - 1);
+        let are_numbers = std::iter::from_fn(|| {
+            below.next_filled(&mut row).ok()?.map(|_| row[1..].iter().all(|cell| cell.is_number()))
+        });
+        are_numbers.take(size + 1).eq(vec![true; size])
     }
 
     /// Refuses to leave out weights that were asked for, only because of their column's name.

@@ -6,8 +6,9 @@ use crate::graph::{labels::Labels, limits, require_vertices};
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
 use crate::matrix::rational::RationalTriplets;
+use crate::number::cell::small_integer;
 use crate::read::text::document::{Document, counted};
-use crate::read::text::entry::{Entries, Entry, small_integer};
+use crate::read::text::entry::{Entries, Entry};
 use crate::{Error, Graph, Result};
 
 /// A listed edge has at most this many fields: its two ends and a weight.

@@ -6,11 +6,10 @@ use super::pasted::after_maxima_label;
 use super::reading::Reading;
 use super::rows;
 use crate::machine::heartbeat::pulse_over;
+use crate::number::cell::{is_named_fraction, is_number, is_scalar_type, unqualified};
 use crate::number::excerpt;
 use crate::read::text::document::{Document, split_line};
-use crate::read::text::entry::{
-    elision, is_elision, is_named_fraction, is_number, is_scalar_type, unqualified,
-};
+use crate::read::text::entry::{elision, is_elision};
 use crate::{Error, ErrorKind, Graph, Result};
 
 /// Calls that leave a matrix as it is. Any other, such as `Transpose`, must not be passed over.

@@ -5,11 +5,12 @@ use super::reading::Reading;
 use crate::Result;
 use crate::graph::labels::{Labels, plain_number};
 use crate::graph::numbering::Numbering;
+use crate::label::near_twins;
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
 use crate::number::parse_decimal;
 use crate::read::text::document::Document;
-use crate::read::text::{heading, spelling};
+use crate::read::text::heading;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -148,7 +149,7 @@ impl<'a> VertexNames<'a> {
         let names = self.in_order();
         let keyed = (0..).zip(pulsing(&names)).map(|(old, name)| Some((integer(name)?, old)));
         let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
-            let warnings = spelling::near_twins(&names);
+            let warnings = near_twins(&names);
             return Sorted { count, labels: Labels::Names(names), new_numbers, warnings };
         };
         sort::unstable(&mut keyed);

@@ -8,8 +8,8 @@ use super::names::VertexNames;
 use super::reading::Reading;
 use super::rows::is_small_matrix;
 use crate::Result;
+use crate::number::cell::is_number;
 use crate::read::text::document::Document;
-use crate::read::text::entry::is_number;
 use crate::read::text::value::{Value, skip_blanks};
 
 /// How much of a text is looked at to tell its format.

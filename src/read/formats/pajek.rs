@@ -7,6 +7,7 @@ use super::network::by_names_or_ids;
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::{labels::Labels, limits, require_vertices};
+use crate::number::cell;
 use crate::read::text::document::{Document, counted, starts_with};
 use crate::read::text::entry;
 use crate::read::text::xml;
@@ -171,7 +172,7 @@ impl<'a> PajekParser<'a> {
         self.links(relation).add(
             ends,
             directed,
-            words.next().filter(|word| entry::is_number(word)),
+            words.next().filter(|word| cell::is_number(word)),
             line,
         )
     }
@@ -193,7 +194,7 @@ impl<'a> PajekParser<'a> {
         self.links(relation).weighs = true;
         for word in lines.flat_map(words) {
             if held < height * width
-                && !entry::is_zero(word).map_err(|error| self.document.locate(word, error))?
+                && !cell::is_zero(word).map_err(|error| self.document.locate(word, error))?
             {
                 let ends = (held / width, skipped + held % width);
                 self.links(relation).add(ends, directed, Some(word), word)?;

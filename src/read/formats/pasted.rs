@@ -1,7 +1,7 @@
 //! Matrices as programs display them. Each is rewritten, line for line, for another reader.
 
+use crate::number::cell::is_number;
 use crate::read::text::document::{Document, split_line};
-use crate::read::text::entry::is_number;
 
 use super::reading::Reading;
 use super::{grid, literal, rows};

@@ -3,9 +3,10 @@
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
 use crate::matrix::rational::RationalTriplets;
+use crate::number::cell::is_number;
 use crate::number::excerpt;
 use crate::read::text::document::Document;
-use crate::read::text::entry::{Entries, is_number, natural};
+use crate::read::text::entry::{Entries, natural};
 use crate::{Graph, Result};
 
 struct DisplayLine<'a> {

@@ -6,12 +6,12 @@
 
 use crate::InputFormat;
 use crate::label::NEIGHBOURS_NOTE;
+use crate::number::cell::is_number;
 use crate::read::formats::{
     adjacency, arrows, dimacs, dot, gexf, gml, graph6, json, konect, latex, literal, matrix_market,
     pairs, pajek, pasted, sparse_display,
 };
 use crate::read::text::document::{Document, split_line};
-use crate::read::text::entry::is_number;
 use crate::read::text::fields::Records;
 use crate::read::text::heading;
 use crate::read::text::xml;
@@ -51,10 +51,10 @@ pub(crate) fn detect(document: Document<'_>) -> Detected<'_> {
         return Detected { syntax: Syntax::Named(Adjlist), document, title: None };
     }
     let longest_title = if document.conventions.skip_lines == Some(0) { 1 } else { LONGEST_TITLE };
-    let is_listed = heading::vertices(document).is_some();
+    let has_fields = heading::lists_vertices(document) || has_empty_corner(document);
     let is_set = document.conventions.format.is_some();
     let (mut rest, mut title, mut title_lines) = (document.body, None, 0);
-    while !rest.is_empty() && title_lines < longest_title && !is_listed {
+    while !rest.is_empty() && title_lines < longest_title && !has_fields {
         let line;
         (line, rest) = split_line(rest);
         let line = line.trim();
@@ -179,6 +179,23 @@ fn signature<'a>(
     ];
     let found = tests.into_iter().find(|(syntax, _, fits)| allows(*syntax) && fits());
     found.map(|(syntax, start, _)| (syntax, start))
+}
+
+/// Whether a header stands over the numbers of a table, and its corner is a tab or spaces.
+fn has_empty_corner(document: Document) -> bool {
+    let (header, rest) = split_line(document.body);
+    if !header.starts_with([' ', '\t']) || rest.starts_with(char::is_whitespace) {
+        return false;
+    }
+    let mut records = Records::of(document);
+    let [labels, row] = [(); 2].map(|()| {
+        let mut fields = Vec::new();
+        records.next(&mut fields).map_or(Vec::new(), |_| fields)
+    });
+    let corner = usize::from(labels.first().is_some_and(|first| !first.is_empty()));
+    row.len() > 1
+        && row.len() == labels.len() + corner
+        && row[1..].iter().all(|cell| cell.is_number())
 }
 
 fn is_comment(line: &str) -> bool {

@@ -2,11 +2,11 @@
 //! being meant as something else.
 
 use crate::label::is_stray;
+use crate::number::cell::is_number;
 use crate::number::excerpt;
 use crate::read::formats::edge_list::LONGEST_TITLE;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::text::document::Document;
-use crate::read::text::entry::is_number;
 use crate::read::text::fields::{Records, TextField};
 use crate::{InputFormat, Result};
 

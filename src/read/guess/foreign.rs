@@ -1,7 +1,8 @@
 //! Formats that are not read. Each would pass for an edge list, so it is refused by its name.
 
+use crate::number::cell::is_number;
 use crate::read::text::document::{Document, split_line, starts_with};
-use crate::read::text::entry::{is_number, natural};
+use crate::read::text::entry::natural;
 use crate::{Error, Result};
 use rustc_hash::FxHashSet;
 use std::path::Path;

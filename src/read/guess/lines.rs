@@ -2,12 +2,12 @@
 //! resort, since any text fits it.
 
 use super::doubts::{self, Doubts};
-use super::foreign;
+use super::{foreign, rounded};
 use crate::read::formats::edge_list::{self, Header};
 use crate::read::formats::reading::Reading;
 use crate::read::formats::{contest, grid, metis};
 use crate::read::text::document::Document;
-use crate::read::text::{heading, spelling};
+use crate::read::text::heading;
 use crate::{InputFormat, Result};
 
 pub(crate) fn read(document: Document) -> Result<Reading> {
@@ -31,19 +31,19 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     } else if format.is_none() && metis::fits(document) {
         metis::read(document)?
     } else {
-        let is_numbered =
-            !document.conventions.expects_matrix && Header::numbered(document).is_some();
+        let is_numbered = !document.conventions.expects_matrix
+            && Header::numbered(document).is_some_and(|header| !header.is_above_square());
         let announces_edges = is_commented || is_numbered || Header::named(document).is_some();
-        let is_listed = heading::vertices(document).is_some();
+        let is_listed = heading::lists_vertices(document);
         let matrix = if is_listed { None } else { grid::try_read(document, announces_edges)? };
         matrix.map_or_else(|| read_edges(document), Ok)?
     };
-    Ok(reading.warning(spelling::rounded(document)))
+    Ok(reading.warning(rounded::warning(document)))
 }
 
 fn read_edges(document: Document) -> Result<Reading> {
     let header = Header::named(document).or_else(|| Header::numbered(document));
-    if header.is_some() || heading::vertices(document).is_some() {
+    if header.is_some() || heading::lists_vertices(document) {
         return edge_list::read(document, header, |_, _, _| Ok(()));
     }
     let is_commented = heading::direction(document).is_some();

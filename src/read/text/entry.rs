@@ -1,11 +1,14 @@
-//! One matrix entry or weight, in every spelling, read exactly.
+//! One matrix entry or weight, read exactly and within the input's limit on digits.
 
 use super::document::Document;
 use crate::matrix::rational::RationalTriplets;
-use crate::number::{excerpt, parse_decimal_fraction};
-use crate::{Error, Rational, Result, parse_rational};
+use crate::number::{
+    cell::{small_integer, value},
+    excerpt,
+};
+use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
-use num_integer::Integer;
+
 use num_traits::{ToPrimitive, Zero};
 
 /// How many more digits than it has bytes an input may come to, through spellings like `1e999999`.
@@ -65,143 +68,13 @@ impl Entries {
         if is_elision(text) {
             return Err(elision());
         }
-        let value = short_fraction(text).map_or_else(|| value(text), Ok)?;
+        let value = value(text)?;
         let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
         self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
             Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))
         })?;
         Ok(if self.pattern { Entry::Narrow((!value.is_zero()).into()) } else { Entry::of(value) })
     }
-}
-
-/// The quick way to read `7/10` or `0.7`, if its digits fit a machine word.
-fn short_fraction(text: &str) -> Option<Rational> {
-    let digits = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
-    let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let (above, below) = match unsigned.split_once('/') {
-        Some((above, below)) => (digits(above)?, digits(below).filter(|&below| below > 0)?),
-        None => {
-            let (whole, decimals) = unsigned.split_once('.')?;
-            let below = 10u64.checked_pow(decimals.len().try_into().ok()?)?;
-            (digits(whole)?.checked_mul(below)?.checked_add(digits(decimals)?)?, below)
-        }
-    };
-    let common = above.gcd(&below);
-    let above = sign * i128::from(above / common);
-    (!is_like_date(text)).then(|| Rational::new_raw(above.into(), (below / common).into()))
-}
-
-/// Whether the text is like `03/04`, `2020/01` or `01.02`. Nobody pads a fraction with zeros.
-fn is_like_date(text: &str) -> bool {
-    text.split('/').any(|part| matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]))
-}
-
-/// Reads `12`, and also the `12.0` and `0.000e+00` that floating-point programs write for integers.
-#[inline]
-pub(crate) fn small_integer(text: &str) -> Option<i64> {
-    text.parse().ok().or_else(|| {
-        let (whole, fraction) = text.split_once('.')?;
-        matches!(fraction.trim_start_matches('0'), "" | "e+00").then(|| whole.parse().ok())?
-    })
-}
-
-fn value(text: &str) -> Result<Rational> {
-    let text = unwrapped(text);
-    if let Some(truth) = truth(text) {
-        return Ok(BigInt::from(truth).into());
-    }
-    if is_named_fraction(text) {
-        return parse_rational(&text.replace(['"', '\''], ""));
-    }
-    let refusal = |why: &str| Err(Error::input(format!("{:?} {why}", excerpt(text))));
-    if let Some(number) = percentage(text) {
-        return Ok(value(number)? / BigInt::from(100));
-    }
-    if text.trim_start_matches('-').starts_with("0x") {
-        return parse_rational(text);
-    }
-    if !is_number(text) {
-        return refusal("is not a number");
-    }
-    // Mathematica, Fortran and Python spell these their own ways.
-    let plain = text.replace("*^", "e").replace(['d', 'D'], "e").replace(['_', 'L'], "");
-    let value = if plain.contains(['/', '^', '*']) {
-        parse_rational(&plain)?
-    } else {
-        parse_decimal_fraction(&plain)?.reduced()?
-    };
-    let is_mixed = plain.contains('/') && !plain.contains(['(', '^', '*']) && has_dash(&plain);
-    if !value.is_integer() && (is_like_date(text) || is_mixed) {
-        return refusal(
-            "may be a date, a range or a mixed number: write a fraction as 3/4 or 0.75",
-        );
-    }
-    Ok(value)
-}
-
-/// The `70` of `70%`.
-fn percentage(text: &str) -> Option<&str> {
-    text.strip_suffix('%')
-        .map(str::trim_end)
-        .filter(|number| !number.ends_with('%') && is_number(number))
-}
-
-/// Whether a dash follows a digit, as in `1-1/2`.
-fn has_dash(text: &str) -> bool {
-    text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b'-')
-}
-
-/// `\frac{7}{10}`, `Fraction(7, 10)` or `Rational[7, 10]`, perhaps with a sign.
-pub(crate) fn is_named_fraction(text: &str) -> bool {
-    const OPENINGS: [&str; 6] =
-        ["\\frac", "\\dfrac", "\\tfrac", "Fraction(", "Rational(", "Rational["];
-    let unsigned = text.trim_start_matches(['-', '+', '\u{2212}', ' ']);
-    OPENINGS.iter().any(|opening| unsigned.starts_with(opening))
-}
-
-fn truth(text: &str) -> Option<bool> {
-    let word = text.strip_prefix("np.").unwrap_or(text).trim_end_matches('_');
-    [false, true]
-        .into_iter()
-        .find(|&is| word.eq_ignore_ascii_case(if is { "true" } else { "false" }))
-}
-
-/// The `1` in `np.int64(1)` or `"1"`.
-fn unwrapped(text: &str) -> &str {
-    let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
-    let inner = call.filter(|(name, _)| is_scalar_type(name)).map_or(text, |call| call.1);
-    inner.trim_matches(['"', '\''])
-}
-
-/// The `array` of `np.array`.
-pub(crate) fn unqualified(name: &str) -> &str {
-    let is_module = |module: &str| module.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
-    name.rsplit_once('.').filter(|(module, _)| is_module(module)).map_or(name, |parts| parts.1)
-}
-
-pub(crate) fn is_scalar_type(name: &str) -> bool {
-    const TYPES: [&str; 9] =
-        ["int", "uint", "float", "bool", "integer", "big", "bigint", "mpz", "decimal"];
-    let name = unqualified(name).trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
-    TYPES.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
-
-/// Whether a field is meant as an entry and not as a label. It may still fail to be one.
-pub(crate) fn is_number(text: &str) -> bool {
-    let text = unwrapped(text);
-    let unsigned = text.strip_prefix(['-', '+', '\u{2212}']).unwrap_or(text);
-    let starts_well = matches!(unsigned.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
-    let ends_well = unsigned.ends_with(|c: char| c.is_ascii_digit() || ".)L".contains(c));
-    let belongs = |c: char| c.is_ascii_digit() || ".,_+-\u{2212}eEdDL*^/()".contains(c);
-    (starts_well && ends_well && unsigned.chars().all(belongs))
-        || truth(text).is_some()
-        || is_named_fraction(text)
-        || percentage(text).is_some()
-}
-
-/// Whether a number is zero, however it is spelt.
-pub(crate) fn is_zero(text: &str) -> Result<bool> {
-    small_integer(text).map_or_else(|| Ok(value(text)?.is_zero()), |value| Ok(value == 0))
 }
 
 pub(crate) fn is_elision(text: &str) -> bool {

@@ -4,10 +4,10 @@
 //! CSV may also have blanks for its separator, comments, and networkx's `(0, 1)` with no quotes.
 
 use super::document::{Document, split_line, starts_with};
-use super::entry::{is_named_fraction, is_number};
-use super::marks::{ambiguous_comma, marks_thousands};
 use crate::label::unguarded;
 use crate::machine::heartbeat::pulse_over;
+use crate::number::cell::{ambiguous_comma, marks_thousands};
+use crate::number::cell::{is_named_fraction, is_number};
 use crate::number::excerpt;
 use crate::{Error, InputFormat, Result};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
@@ -55,15 +55,18 @@ pub(crate) struct Records<'a> {
     pub(crate) separator: Option<char>,
     /// How many columns on the left are empty throughout.
     pub(crate) indent: usize,
-    /// Whether a record has been read, so that the comments above the data are past.
-    has_begun: bool,
+    /// How many fields the last record had, up to its last filled one. It is 0 above the data.
+    last_width: usize,
 }
 
 impl<'a> Records<'a> {
     /// Chooses the separator that most of the first lines use.
     pub(crate) fn of(document: Document<'a>) -> Self {
         let blanks =
-            Self { document, rest: document.body, separator: None, indent: 0, has_begun: false };
+            Self { document, rest: document.body, separator: None, indent: 0, last_width: 0 };
+        if super::heading::lists_vertices(document) {
+            return blanks;
+        }
         let (first, rest) = split_line(document.body);
         // Excel's way to name the separator.
         if starts_with(first, "sep=") && matches!(&first["sep=".len()..], "," | ";" | "\t" | "|") {
@@ -131,9 +134,11 @@ impl<'a> Records<'a> {
         let numbers = words.clone().nth(1).is_some() && words.all(is_number);
         let last_opened = [" (", " [", " {"].iter().filter_map(|opener| field.rfind(opener)).max();
         let cuts_brackets = last_opened.is_some_and(|at| bracketed(&field[at + 1..]) == 0);
-        let is_ragged = cuts_brackets && !self.is_csv();
+        let is_cut = (cuts_brackets
+            || field.contains(" \"") && field.matches('"').count() % 2 == 1)
+            && !self.is_csv();
         (numbers && !(self.is_csv() && self.separator == Some('\t')))
-            || is_ragged
+            || is_cut
             || field.contains('\t')
     }
 
@@ -166,7 +171,8 @@ impl<'a> Records<'a> {
             }
             pulse_over(&start[..start.len() - self.rest.len()]);
             if !matches!(fields[..], [] | [TextField("")]) {
-                self.has_begun = true;
+                self.last_width =
+                    fields.iter().rposition(|field| !field.is_empty()).unwrap_or(0) + 1;
                 fields
                     .drain(..fields.iter().take(self.indent).take_while(|f| f.is_empty()).count());
                 return Ok(Some(start));
@@ -267,15 +273,17 @@ impl<'a> Records<'a> {
         let after = line.trim_start_matches(['#', '%']);
         let is_spaced =
             after.starts_with([' ', '\t']) && !after.starts_with(self.separator.unwrap_or('\n'));
+        let has_begun = self.last_width > 0;
+        let is_whole = has_begun && fields.len() >= self.last_width.max(2);
         let verdict = match self.separator {
             None => (fields.len() != 1 || line.contains(char::is_whitespace)).then_some(true),
-            Some(_) if !fields.is_empty() => Some(is_spaced && !self.is_csv()),
+            Some(_) if !fields.is_empty() => Some((is_spaced || is_whole) && !self.is_csv()),
             Some(separator) if !line.contains(separator) => Some(true),
-            Some(_) if is_spaced => (!self.has_begun || !self.is_csv()).then_some(true),
+            Some(_) if is_spaced => (!has_begun || !self.is_csv()).then_some(true),
             Some(_) if self.is_csv() => Some(false),
             Some(_) if self.document.format == Some(InputFormat::Edges) => Some(true),
             Some(separator) if after.starts_with(separator) => Some(false),
-            Some(_) => (!self.has_begun).then_some(true),
+            Some(_) => (!has_begun).then_some(true),
         };
         verdict.ok_or_else(|| {
             let advice = "put a label in double quotes, and remove a comment";
@@ -370,7 +378,7 @@ fn bracketed(text: &str) -> usize {
             b'\'' | b'"' => quote = Some(byte),
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' if depth == 1 => {
-                return if &text[1..at] == "," { 0 } else { at + 1 };
+                return if &text.as_bytes()[1..at] == b"," { 0 } else { at + 1 };
             }
             b')' | b']' | b'}' => depth -= 1,
             _ => {}

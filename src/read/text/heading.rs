@@ -20,6 +20,13 @@ fn comments(document: Document<'_>) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether a comment lists the labels. Only matwalk writes one, so nothing below it is in doubt.
+pub(crate) fn lists_vertices(document: Document) -> bool {
+    comments(document).any(|comment| {
+        comment.strip_prefix(VERTICES_NOTE).is_some_and(|list| list.starts_with("[\""))
+    })
+}
+
 /// Every label in order, if a comment lists them.
 pub(crate) fn vertices(document: Document) -> Option<Vec<String>> {
     comments(document)

@@ -4,7 +4,7 @@
 //! the cells of a file are weighed together.
 
 use super::document::Document;
-use crate::number::excerpt;
+use crate::number::{cell::marks_thousands, excerpt};
 use crate::{Error, Result};
 
 /// The years that a cell such as `12/2020` may stand for.
@@ -48,7 +48,7 @@ impl<'a> Marks<'a> {
         }
     }
 
-    /// Refuses cells that have two readings, when `separator` lies between them. It warns of a month.
+    /// Refuses cells that have two readings, when `separator` lies between them.
     pub(crate) fn check(
         &self,
         document: Document,
@@ -69,26 +69,11 @@ impl<'a> Marks<'a> {
                      decimals with a further zero",
             )));
         }
-        Ok(separator
+        let point = self.grouped.filter(|_| separator == Some('\t') && !self.has_decimal_point);
+        let point =
+            point.map(|cell| about(cell, "was read with a decimal point, and not as thousands"));
+        Ok(point.or(separator
             .and(self.month)
-            .map(|cell| about(cell, "was read as a fraction, and not as a date")))
+            .map(|cell| about(cell, "was read as a fraction, and not as a date"))))
     }
-}
-
-/// Whether `text` is digits in which `mark` could stand between thousands, as in `12,345,678`.
-pub(crate) fn marks_thousands(text: &str, mark: char) -> bool {
-    let Some((lead, groups)) = text.split_once(mark) else { return false };
-    let has = |digits: &str, lengths: std::ops::RangeInclusive<usize>| {
-        lengths.contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    has(lead, 1..=3) && !lead.starts_with('0') && groups.split(mark).all(|group| has(group, 3..=3))
-}
-
-/// The error for a number such as `1,200`, where nothing shows which kind of comma it has.
-pub(crate) fn ambiguous_comma(number: &str) -> Error {
-    Error::input(format!(
-        "{} could hold a decimal comma or thousands: write thousands with no mark, or decimals \
-         with a further zero",
-        excerpt(number)
-    ))
 }

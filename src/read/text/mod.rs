@@ -8,7 +8,7 @@ pub(crate) mod fields;
 pub(crate) mod heading;
 pub(crate) mod input;
 pub(crate) mod marks;
-pub(crate) mod spelling;
+
 pub(crate) mod unpack;
 pub(crate) mod value;
 pub(crate) mod xml;

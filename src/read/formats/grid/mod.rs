@@ -9,12 +9,13 @@ mod shape;
 
 use crate::InputFormat;
 use crate::matrix::rational::RationalTriplets;
+use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::plain_grid;
 use crate::read::formats::reading::Reading;
 use crate::read::formats::rows::at_entry;
 use crate::read::text::document::Document;
-use crate::read::text::entry::{self, Entries};
+use crate::read::text::entry::Entries;
 use crate::read::text::fields::{Records, TextField};
 use crate::read::text::marks::Marks;
 use crate::{Graph, Result};
@@ -145,7 +146,7 @@ impl<'a> Grid<'a> {
             let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
             let numbers = cells.clone().filter(|field| field.is_number()).count();
             let zeros =
-                fields.iter().filter(|field| entry::small_integer(field.0) == Some(0)).count();
+                fields.iter().filter(|field| cell::small_integer(field.0) == Some(0)).count();
             let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
             let words = cells.count() - numbers;
             let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);

@@ -63,7 +63,7 @@ impl<'a> Grid<'a> {
         let writes_zeros = rows.iter().any(|row| row.has_zero);
         let reaches = !writes_zeros || rows.iter().any(|row| row.filled > size);
         if span(rows, size + 1) && numeric(rows) && reaches {
-            if first.first.is_empty() && self.lacks_one_label(first, body) {
+            if first.first.is_empty() && (writes_zeros || self.lacks_one_label(first, body)) {
                 let message = "this could be a header that has lost a label, or a row of entries: \
                                give every label, or write 0 in the first cell";
                 return Err(self.document.error(first.place, message));

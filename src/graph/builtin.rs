@@ -1,6 +1,5 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
-use super::formats::reading::Reading;
 use crate::graph::puzzle;
 use crate::graph::{board::Board, limits};
 use crate::number::excerpt;
@@ -9,7 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 
 /// What an argument stands for, if not for a file.
 #[derive(Clone, Copy)]
-pub(super) enum Builtin<'a> {
+pub(crate) enum Builtin<'a> {
     Keypad,
     Board(&'a str),
     Torus(&'a str),
@@ -19,7 +18,7 @@ pub(super) enum Builtin<'a> {
 }
 
 /// Graphs that one number picks out.
-pub(super) struct Family {
+pub(crate) struct Family {
     name: &'static str,
     description: &'static str,
     /// The vertices, and the most arcs that leave one of them.
@@ -44,11 +43,11 @@ const FAMILIES: [Family; 4] = [
     },
 ];
 
-pub(super) const FORMS: &str = "keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, \
+pub(crate) const FORMS: &str = "keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, \
                                 complete:N, hypercube:D, puzzle:3x3, words:01, tilings:8";
 
 impl<'a> Builtin<'a> {
-    pub(super) fn of(argument: &'a str) -> Option<Self> {
+    pub(crate) fn of(argument: &'a str) -> Option<Self> {
         let Some((name, rest)) = argument.split_once(':') else {
             return argument.eq_ignore_ascii_case("keypad").then_some(Self::Keypad);
         };
@@ -61,17 +60,19 @@ impl<'a> Builtin<'a> {
         })
     }
 
-    pub(super) fn takes_piece(self) -> bool {
+    pub(crate) fn takes_piece(self) -> bool {
         matches!(self, Self::Keypad | Self::Board(_) | Self::Torus(_) | Self::Layout(_))
     }
 
-    /// Builds the graph, unless it is past the memory limit. `text_of` reads a layout's file.
-    pub(super) fn build(
+    /// The graph and its description, unless it is past the memory limit.
+    ///
+    /// `text_of` reads a layout's file.
+    pub(crate) fn build(
         self,
         piece: Piece,
         options: &Options,
         text_of: impl FnOnce(&str) -> Result<String>,
-    ) -> Result<Reading> {
+    ) -> Result<(Graph, String)> {
         let admitted = |sides: Vec<usize>, wraps: bool| {
             let board = Board::new(&sides, wraps, piece)?;
             limits::admit_within(board.cell_count() as f64, board.expected_arcs()?, 0.0, options)?;
@@ -93,13 +94,13 @@ impl<'a> Builtin<'a> {
                     return Err(Error::input("write a puzzle's rows and columns, such as 3x3"));
                 };
                 let description = "the positions of a sliding puzzle, joined by its slides";
-                return Ok(Reading::new(puzzle::within(rows, columns, options)?, description));
+                return Ok((puzzle::within(rows, columns, options)?, description.into()));
             }
             Self::Family(family, n) => {
                 let n = size(n)?;
                 let (vertices, degree) = (family.shape)(n as f64);
                 limits::admit_within(vertices, vertices * degree, 0.0, options)?;
-                return Ok(Reading::new((family.build)(n)?, family.description));
+                return Ok(((family.build)(n)?, family.description.into()));
             }
         };
         if let Some(&[length]) = graph.cells().map(|board| &board.sides[..])
@@ -111,7 +112,7 @@ impl<'a> Builtin<'a> {
  square, or 1x{length} if the row is meant"
             )));
         }
-        Ok(Reading::new(graph, format!("the moves of the piece {piece} on {place}")))
+        Ok((graph, format!("the moves of the piece {piece} on {place}")))
     }
 }
 
