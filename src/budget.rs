@@ -3,24 +3,25 @@
 //! Work is refused by its estimate, before it starts. Since an estimate can be wrong, the budget also
 //! watches the work as it reports its progress, and stops it once it has clearly outrun a limit.
 
+use crate::machine::call::Call;
 use crate::machine::cost::Cost;
+use crate::machine::heartbeat::Interrupted;
 use crate::machine::memory;
-use crate::progress::Interrupted;
-use std::sync::OnceLock;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The time limit, unless the caller sets one.
 const A_DAY: Duration = Duration::from_secs(86_400);
 
-/// Estimates are good to about this factor, so work may take this much longer than its limit.
-const OVERTIME_FACTOR: u32 = 3;
-const OVERTIME_GRACE: Duration = Duration::from_secs(1);
+/// Estimates are rough, so work that was admitted may take this many times its limit, and a moment more.
+const OVERTIME_FACTOR: f64 = 1.5;
+const OVERTIME_GRACE: Duration = Duration::from_millis(200);
 
-/// How often the watch asks the system about memory.
+/// How often the watch looks at the time and the memory.
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
-/// An estimate of memory counts as wrong once the process has grown by twice that and this much.
+/// An estimate of memory counts as wrong once the call holds twice that and this much.
 const MEMORY_GRACE: u64 = 64 << 20;
 
 /// What the next phase may use.
@@ -29,6 +30,12 @@ pub(crate) struct Limits {
     pub(crate) seconds: f64,
     /// `None` stands for whatever the system has free.
     pub(crate) bytes: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new(None, None, Duration::ZERO)
+    }
 }
 
 impl Limits {
@@ -58,6 +65,21 @@ impl Limits {
     pub(crate) fn allow(self, cost: Cost) -> bool {
         cost.seconds <= self.seconds && self.allow_bytes(cost.bytes)
     }
+
+    /// The quickest of some ways that is within the limits, or else the quickest of all. Of equals,
+    /// the first wins.
+    ///
+    /// Every choice of an algorithm, a search or a check is made here.
+    pub(crate) fn cheapest<T>(
+        self,
+        ways: impl IntoIterator<Item = T>,
+        cost: impl Fn(&T) -> Cost,
+    ) -> Option<T> {
+        ways.into_iter().min_by(|a, b| {
+            let (a, b) = (cost(a), cost(b));
+            self.allow(b).cmp(&self.allow(a)).then(a.seconds.total_cmp(&b.seconds))
+        })
+    }
 }
 
 /// What one call has used so far.
@@ -70,7 +92,7 @@ pub(crate) struct Budget {
     next_look: AtomicU64,
     /// The most memory that any admitted phase was estimated to need.
     planned_bytes: AtomicU64,
-    first_resident: OnceLock<u64>,
+    pub(crate) call: Arc<Call>,
 }
 
 impl Budget {
@@ -80,7 +102,7 @@ impl Budget {
             waited: AtomicU64::new(0),
             next_look: AtomicU64::new(WATCH_EVERY.as_nanos() as u64),
             planned_bytes: AtomicU64::new(0),
-            first_resident: OnceLock::new(),
+            call: Arc::default(),
         }
     }
 
@@ -111,8 +133,9 @@ impl Budget {
         if (spent.as_nanos() as u64) < self.next_look.load(Relaxed) {
             return Ok(());
         }
-        let is_overrun =
-            |limit: &Duration| spent.saturating_sub(OVERTIME_GRACE) / OVERTIME_FACTOR > *limit;
+        let is_overrun = |limit: &Duration| {
+            spent.saturating_sub(OVERTIME_GRACE).div_f64(OVERTIME_FACTOR) > *limit
+        };
         if let Some(limit) = max_time.filter(is_overrun) {
             return Err(Interrupted::OutOfTime(limit));
         }
@@ -125,37 +148,55 @@ impl Budget {
     fn watch_memory(&self, max_memory: Option<u64>) -> Result<(), Interrupted> {
         /// While the numbers double, the old ones are held beside the new.
         const DOUBLING_FACTOR: u64 = 3;
-        let Some(resident) = memory::resident() else { return Ok(()) };
-        let grown = resident.saturating_sub(*self.first_resident.get_or_init(|| resident));
-        if grown.saturating_sub(MEMORY_GRACE) / 2 <= self.planned_bytes.load(Relaxed) {
+        let held = self.call.held_bytes();
+        if held.saturating_sub(MEMORY_GRACE) / 2 <= self.planned_bytes.load(Relaxed) {
             return Ok(());
         }
-        let limit = max_memory.unwrap_or_else(|| grown + memory::available());
-        if DOUBLING_FACTOR * grown > limit { Err(Interrupted::OutOfMemory(limit)) } else { Ok(()) }
+        let limit = max_memory.unwrap_or_else(|| held + memory::available());
+        if DOUBLING_FACTOR * held > limit { Err(Interrupted::OutOfMemory(limit)) } else { Ok(()) }
+    }
+}
+
+impl Drop for Budget {
+    fn drop(&mut self) {
+        self.call.end();
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine::buffer::Buffer;
+    use crate::machine::heartbeat::Heartbeat;
 
     #[test]
     fn work_is_stopped_only_well_past_its_time_limit() {
         let seconds = Duration::from_secs;
-        let after = |spent| Budget { began: Instant::now() - seconds(spent), ..Budget::new() };
-        assert_eq!(after(6).watch(Some(seconds(2)), None), Ok(()));
-        assert_eq!(after(8).watch(Some(seconds(2)), None), Err(Interrupted::OutOfTime(seconds(2))));
-        assert_eq!(after(8).watch(None, None), Ok(()));
+        let after = |spent| {
+            let mut budget = Budget::new();
+            budget.began -= seconds(spent);
+            budget
+        };
+        assert_eq!(after(25).watch(Some(seconds(20)), None), Ok(()));
+        assert_eq!(
+            after(31).watch(Some(seconds(20)), None),
+            Err(Interrupted::OutOfTime(seconds(20)))
+        );
+        assert_eq!(after(31).watch(None, None), Ok(()));
     }
 
     #[test]
-    #[cfg(target_os = "linux")]
-    fn work_that_outgrows_its_estimate_is_stopped_before_the_limit() {
-        let budget = Budget { first_resident: OnceLock::from(0), ..Budget::new() };
-        let held = std::hint::black_box(vec![1u8; 100 << 20]);
-        assert_eq!(budget.watch_memory(Some(200 << 20)), Err(Interrupted::OutOfMemory(200 << 20)));
+    fn work_that_outgrows_its_estimate_is_stopped_for_its_own_memory_alone() {
+        let (budget, limit) = (Budget::new(), 200 << 20);
+        let elsewhere = Buffer::<f64>::zeroed(100 << 17);
+        assert_eq!(budget.watch_memory(Some(limit)), Ok(()));
+        let mut own = Buffer::default();
+        let mut grow = || own = elsewhere.clone();
+        Heartbeat::run(Arc::clone(&budget.call), None, ("", 0.0), &mut grow).unwrap();
+        assert_eq!(budget.watch_memory(Some(limit)), Err(Interrupted::OutOfMemory(limit)));
         budget.expect(1e12);
-        assert_eq!(budget.watch_memory(Some(200 << 20)), Ok(()));
-        drop(held);
+        assert_eq!(budget.watch_memory(Some(limit)), Ok(()));
+        drop(own);
+        assert_eq!(budget.call.held_bytes(), 0);
     }
 }

@@ -17,6 +17,8 @@ pub struct Error {
     message: String,
     source: Option<io::Error>,
     plan: Option<Box<Plan>>,
+    /// Whether only one algorithm has failed, so that another may yet answer.
+    is_dead_end: bool,
 }
 
 /// The broad class of an [`Error`].
@@ -40,7 +42,7 @@ pub enum ErrorKind {
 impl Error {
     /// An error of this kind, for callers that add checks of their own.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None, plan: None }
+        Self { kind, message: message.into(), source: None, plan: None, is_dead_end: false }
     }
 
     /// The broad class of this error.
@@ -124,6 +126,15 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
+    /// An algorithm has found that it cannot finish. It is a limit only if no other can either.
+    pub(crate) fn dead_end(message: impl Into<String>) -> Self {
+        Self { is_dead_end: true, ..Self::limit(message) }
+    }
+
+    pub(crate) fn is_dead_end(&self) -> bool {
+        self.is_dead_end
+    }
+
     /// Verification has found that `claim` is false.
     pub(crate) fn failed_check(claim: &str) -> Self {
         Self::new(ErrorKind::Mismatch, format!("verification failed: it is not true that {claim}"))
@@ -138,7 +149,7 @@ impl Error {
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
         let message = format!("cannot write the answer: {source}");
-        Self { kind: ErrorKind::Output, message, source: Some(source), plan: None }
+        Self { source: Some(source), ..Self::new(ErrorKind::Output, message) }
     }
 }
 

@@ -50,12 +50,17 @@ mod read;
 mod annihilator;
 mod reduce;
 
+mod question;
+
+mod fraction;
 mod method;
 mod self_avoiding;
 
 mod digits;
+mod rewrite;
+mod verify;
+
 mod engine;
-mod fraction;
 
 mod walks;
 mod write;
@@ -85,7 +90,6 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
-pub use digits::Approximation;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
@@ -93,9 +97,11 @@ pub use graph::board::Piece;
 pub use graph::{tilings::Tilings, words::Words};
 pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
+pub(crate) use options::Context;
 pub use options::Options;
+pub use question::Approximation;
 pub use rational::{Number, Rational};
 pub use read::{InputFormat, List, Reading, Readings, Source, Terms, VertexList, read_text};
-pub use report::{Event, Method, Plan};
-pub use walks::{Per, Shape, Walks, power, power_mod};
+pub use report::{Comparison, Event, Method, Outcome, Plan};
+pub use walks::{Per, Shape, SparseWords, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

@@ -1,7 +1,7 @@
 //! The settings that every counting call shares.
 
 use crate::budget::{Budget, Limits};
-use crate::machine::heartbeat;
+use crate::machine::heartbeat::{self, Heartbeat};
 use crate::progress::{Interrupted, Progress};
 use crate::report::{rough, size, span};
 use crate::{Error, Event, Method, Plan, Result};
@@ -27,7 +27,8 @@ pub struct Options {
     pub(crate) modulus: Option<BigInt>,
     pub(crate) method: Method,
     pub(crate) verify: bool,
-    pub(crate) holds_answer: bool,
+    pub(crate) compare: bool,
+
     max_memory: Option<u64>,
     max_time: Option<Duration>,
     pub(crate) observer: Option<Arc<Observer>>,
@@ -61,13 +62,23 @@ impl Options {
         self
     }
 
+    /// Answers by every method in turn, and tells the observer their times as [`Event::Compared`].
+    ///
+    /// Each method works out all the digits, and has ten seconds unless [`Self::max_time`] says
+    /// otherwise. If two answers differ, the call fails with
+    /// [`ErrorKind::Mismatch`](crate::ErrorKind::Mismatch).
+    pub fn compare(mut self, compare: bool) -> Self {
+        self.compare = compare;
+        self
+    }
+
     /// Refuses work estimated to need more bytes than this.
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.max_memory = Some(bytes);
         self
     }
 
-    /// Refuses work estimated to take longer than this, and stops work that takes three times as long.
+    /// Refuses work estimated to take longer than this, and stops work that takes half as long again.
     pub fn max_time(mut self, time: Duration) -> Self {
         self.max_time = Some(time);
         self
@@ -106,12 +117,22 @@ impl Options {
     /// The options for work that serves a larger answer. It reports progress and can be cancelled,
     /// but it announces no plan and is not verified.
     pub(crate) fn for_a_part(&self) -> Self {
-        let part = Self { verify: false, holds_answer: false, observer: None, ..self.clone() };
+        let part = Self { verify: false, compare: false, observer: None, ..self.clone() };
         let whole = Self { budget: None, ..self.clone() };
         part.on_progress(move |stage, share| match whole.hear(Event::Progress(stage, share)) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         })
+    }
+
+    /// The same options with a new budget, and with this limit on time unless they have one.
+    pub(crate) fn afresh(&self, max_time: Option<Duration>) -> Self {
+        let (max_time, budget) = (self.max_time.or(max_time), Some(Arc::new(Budget::new())));
+        Self { max_time, budget, compare: false, ..self.clone() }
+    }
+
+    pub(crate) fn is_comparing(&self) -> bool {
+        self.compare
     }
 
     /// The same, but the part is verified if the whole is to be.
@@ -125,20 +146,13 @@ impl Options {
         self.for_a_part().max_time(Duration::from_secs_f64(seconds.min(self.seconds_limit())))
     }
 
-    /// The options for work whose plans cover only a part of the whole. `amend` adds the rest to each.
-    pub(crate) fn amending_plans(&self, amend: impl Fn(&mut Plan) + Send + Sync + 'static) -> Self {
-        let Some(observer) = self.observer.clone() else { return self.clone() };
-        self.clone().observe(move |event| {
-            let Event::Planned(plan) = event else { return observer(event) };
-            let mut plan = plan.clone();
-            amend(&mut plan);
-            observer(Event::Planned(&plan))
-        })
-    }
-
-    /// The options for an answer that is returned whole, and so counts toward the memory limit.
-    pub(crate) fn holding_the_answer(&self) -> Self {
-        Self { holds_answer: true, ..self.clone() }
+    /// Refuses a comparison of methods, for work that has only one.
+    pub(crate) fn require_one_method(&self, work: &str) -> Result<()> {
+        if self.compare {
+            let reason = "so there is nothing for `Options::compare` to compare";
+            return Err(Error::input(format!("{work} has only one method, {reason}")));
+        }
+        Ok(())
     }
 
     /// The modulus, if there is one. It is an error if the modulus is not positive.
@@ -188,6 +202,20 @@ impl Options {
 
     pub(crate) fn progress(&self, stage: &str, share: f64) -> Result<()> {
         self.tell(Event::Progress(stage, share.clamp(0.0, 1.0)))
+    }
+
+    /// Runs `step` with a heartbeat, from this share of a stage.
+    pub(crate) fn beating(
+        &self,
+        start: (&'static str, f64),
+        step: &mut dyn FnMut(),
+    ) -> Result<(), Interrupted> {
+        let call = self.budget.as_ref().map(|budget| Arc::clone(&budget.call)).unwrap_or_default();
+        let context = self.is_watched().then(|| self.clone());
+        let ask = context.map(|context| {
+            Box::new(move |stage: &str, share| context.hear(Event::Progress(stage, share))) as _
+        });
+        Heartbeat::run(call, ask, start, step)
     }
 
     /// Runs work that can be stopped from within. It may call the user's code only by [`Self::waiting`].
@@ -253,18 +281,22 @@ impl Options {
 
     /// Refuses a plan past the limits, naming `way_out`.
     pub(crate) fn check(&self, plan: &Plan, way_out: &str) -> Result<()> {
-        let (need, limit, setting) = if !self.fits_memory(plan.bytes) {
-            let need = format!("{} of memory", size(plan.bytes));
-            (need, size(self.memory_limit() as f64), "`Options::max_memory`")
-        } else if plan.seconds > self.seconds_limit() {
-            (
-                span(plan.seconds),
-                span(Limits::new(self.max_time, None, Duration::ZERO).seconds),
-                "`Options::max_time`",
-            )
+        let left = self.seconds_limit();
+        let (need, room, limit, setting) = if !self.fits_memory(plan.bytes) {
+            let (need, limit) = (size(plan.bytes), size(self.memory_limit() as f64));
+            (format!("{} of memory", over(need, &limit)), limit.clone(), limit, "max_memory")
+        } else if plan.seconds > left {
+            let limit = Limits::new(self.max_time, None, Duration::ZERO).seconds;
+            let room = span(if plan.seconds > limit { limit } else { left });
+            (over(span(plan.seconds), &room), room, span(limit), "max_time")
         } else {
             self.expect(plan.bytes);
             return Ok(());
+        };
+        let limit = if room == limit {
+            format!("the limit is {limit}")
+        } else {
+            format!("only {room} is left of the limit of {limit}")
         };
         /// Shorter counts are not the reason for a refusal, so the message leaves their length out.
         const LONG_DIGITS: f64 = 100.0;
@@ -273,7 +305,7 @@ impl Options {
             digits => format!(", for counts of about {} digits", rough(digits.ceil())),
         };
         Err(Error::limit(format!(
-            "this would take about {need}{counts}, and the limit is {limit} ({setting}); {way_out}"
+            "this would take {need}{counts}, and {limit} (`Options::{setting}`); {way_out}"
         ))
         .with_plan(plan))
     }
@@ -283,6 +315,11 @@ impl Options {
         self.check(plan, way_out)?;
         self.tell(Event::Planned(plan))
     }
+}
+
+/// An amount that is past a limit, in words that say so even where the two are rounded alike.
+fn over(amount: String, limit: &str) -> String {
+    if amount == limit { format!("just over {amount}") } else { format!("about {amount}") }
 }
 
 impl fmt::Debug for Options {
@@ -296,3 +333,6 @@ impl fmt::Debug for Options {
             .finish_non_exhaustive()
     }
 }
+
+/// What a call draws on.
+pub(crate) type Context = Options;

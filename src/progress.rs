@@ -1,20 +1,8 @@
 //! How long work says how far it has come, and learns that it should stop.
 
-use crate::machine::heartbeat::Heartbeat;
+pub(crate) use crate::machine::heartbeat::Interrupted;
 use crate::report::{size, span};
 use crate::{Error, ErrorKind, Event, Options};
-use std::time::Duration;
-
-/// Why the work must stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Interrupted {
-    /// The caller has asked for it.
-    Cancelled,
-    /// It has run far past this limit.
-    OutOfTime(Duration),
-    /// It is about to outgrow so many bytes.
-    OutOfMemory(u64),
-}
 
 impl From<Interrupted> for Error {
     fn from(reason: Interrupted) -> Self {
@@ -83,12 +71,11 @@ impl<'a> Progress<'a> {
     }
 
     fn watch(self, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
-        let Some(options) = self.options.filter(|options| options.is_watched()).cloned() else {
+        let Some(options) = self.options else {
             step();
             return Ok(());
         };
-        let ask = move |stage: &str, share| options.hear(Event::Progress(stage, share));
-        Heartbeat::run(Box::new(ask), (self.stage, self.start.clamp(0.0, 1.0)), step)
+        options.beating((self.stage, self.start.clamp(0.0, 1.0)), step)
     }
 
     /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.

@@ -61,6 +61,8 @@ pub enum Event<'a> {
     Timed(&'a str, Duration),
     /// Verification passed. The text says what was checked.
     Verified(&'a str),
+    /// Every method has been timed. See [`Options::compare`](crate::Options::compare).
+    Compared(&'a Comparison),
 }
 
 /// How a question will be answered and what that should cost. It prints as a few lines.
@@ -81,6 +83,16 @@ impl Plan {
     /// The method chosen. It is [`Method::Auto`] for work that is no matrix power.
     pub fn method(&self) -> Method {
         self.method
+    }
+
+    /// The name of the algorithm, which is one form of the method. It is empty for work that has
+    /// only one way, and the names may change.
+    pub fn algorithm(&self) -> &str {
+        self.algorithm
+    }
+
+    pub(crate) fn cost(&self) -> Cost {
+        Cost { seconds: self.seconds, bytes: self.bytes }
     }
 
     /// The rows of the matrix that is left after reduction.
@@ -123,6 +135,65 @@ impl fmt::Display for Plan {
         }
         let (digits, memory) = (rough(self.digits.ceil()), size(self.bytes));
         write!(f, "estimate: {digits} digits, {memory} of memory, {}", span(self.seconds))
+    }
+}
+
+/// How long each method has taken on one question. It prints as a table.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub(crate) outcomes: Vec<(Method, Outcome)>,
+}
+
+/// What has come of trying one method.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It gave the answer in this time.
+    Took(Duration),
+    /// It was not run, because this plan is past the limits.
+    Refused(Plan),
+    /// It was stopped at a limit.
+    Stopped,
+}
+
+impl Comparison {
+    pub(crate) const METHODS: [Method; 4] =
+        [Method::Dp, Method::Squaring, Method::Recurrence, Method::Auto];
+
+    /// Each method, with what has come of it.
+    pub fn outcomes(&self) -> &[(Method, Outcome)] {
+        &self.outcomes
+    }
+
+    /// The fastest method and its time, unless none has run.
+    pub fn fastest(&self) -> Option<(Method, Duration)> {
+        let times = self.outcomes.iter().filter_map(|(method, outcome)| match outcome {
+            Outcome::Took(time) => Some((*method, *time)),
+            Outcome::Refused(_) | Outcome::Stopped => None,
+        });
+        times.min_by_key(|(_, time)| *time)
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let least = self.fastest().map_or(Duration::ZERO, |fastest| fastest.1);
+        write!(f, "{:<10} {:>14} {:>9}", "method", "time", "ratio")?;
+        for (method, outcome) in &self.outcomes {
+            write!(f, "\n{method:<10} ")?;
+            match outcome {
+                Outcome::Took(time) => {
+                    let ratio = if *time == least { 1.0 } else { time.div_duration_f64(least) };
+                    write!(f, "{:>11.3} ms {ratio:>9.1}", time.as_secs_f64() * 1e3)
+                }
+                Outcome::Refused(plan) => {
+                    let (time, memory) = (span(plan.seconds), size(plan.bytes));
+                    write!(f, "not run: the estimate is {time} and {memory} of memory")
+                }
+                Outcome::Stopped => write!(f, "stopped at a limit"),
+            }?;
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Known answers, and the kinds of fault that other tools have had.
 
 use crate::common::textbook;
+use std::sync::atomic::Ordering::Relaxed;
 
 use matwalk::nalgebra::{DMatrix, Matrix2};
 use matwalk::num_bigint::BigInt;
@@ -230,16 +231,26 @@ fn a_long_graph_with_no_cycle_runs_out_of_walks() {
 fn an_observer_can_cancel_every_method() {
     let board = Graph::board(&[6, 6], Piece::KNIGHT).unwrap();
     for method in METHODS {
-        let stops = |event: Event<'_>| {
-            if matches!(event, Event::Progress(..)) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        let walks = board.walks().moves(5000).options(Options::new().method(method).observe(stops));
-        assert_eq!(walks.count().unwrap_err().kind(), ErrorKind::Cancelled);
-        assert_eq!(walks.table().unwrap_err().kind(), ErrorKind::Cancelled);
+        for shape in [matwalk::Shape::Count, matwalk::Shape::Table] {
+            // Only a report that comes after the plan is from the method's own work.
+            let is_planned = std::sync::atomic::AtomicBool::new(false);
+            let stops = move |event: Event<'_>| match event {
+                Event::Planned(plan) => {
+                    assert!(method == Method::Auto || plan.method() == method, "{plan}");
+                    is_planned.store(true, Relaxed);
+                    ControlFlow::Continue(())
+                }
+                Event::Progress(stage, _) if is_planned.load(Relaxed) => {
+                    assert_ne!(stage, "planning");
+                    ControlFlow::Break(())
+                }
+                _ => ControlFlow::Continue(()),
+            };
+            let walks =
+                board.walks().moves(5000).options(Options::new().method(method).observe(stops));
+            let outcome = walks.for_each(shape, |_| panic!("{method} has given a number"));
+            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+        }
     }
 }
 

@@ -102,3 +102,17 @@ fn boards_out_of_reach_are_refused() {
     }
     assert_eq!(tour::on(100, 1).series_to(50).unwrap_err().kind(), ErrorKind::Limit);
 }
+
+/// Elkies and Knuth's recurrence for 3 x 2k, OEIS A070030.
+#[test]
+fn the_engine_rediscovers_the_recurrence_of_order_21() {
+    const SIGNATURE: [i32; 21] = [
+        6, 64, -200, -1000, 3016, 3488, -24256, 23776, 104168, -203408, -184704, 443392, 14336,
+        -151296, 145920, -263424, 317440, 36864, -966656, 573440, 131072,
+    ];
+    let by_the_engine = matwalk::Options::new().method(matwalk::Method::Recurrence);
+    let counts = matwalk::tour::on(3, 2).options(by_the_engine).series_to(140).unwrap();
+    let even = Vec::from_iter(counts.into_iter().step_by(2));
+    let formula = matwalk::formula::guess(&even, &matwalk::Options::new()).unwrap();
+    assert_eq!(formula.signature(), SIGNATURE.map(Into::into));
+}

@@ -104,8 +104,8 @@ fn prime_powers_cost(model: Model<'_>, degree: f64, stride: usize) -> Option<Cos
 }
 
 impl Search {
-    /// The cheapest search for a polynomial of this degree, in moves that lie `stride` apart.
-    pub(crate) fn cheapest(model: Model<'_>, degree: usize, stride: usize) -> (Self, Cost) {
+    /// The searches for a polynomial of this degree, in moves that lie `stride` apart.
+    pub(crate) fn candidates(model: Model<'_>, degree: usize, stride: usize) -> Vec<(Self, Cost)> {
         let radix = model.headroom.radix.map(|radix| radix.in_notation(Notation::Binary));
         let headroom = Headroom { radix, in_lanes: radix.is_some() };
         let radix = radix.unwrap_or(Radix::widest(Notation::Binary));
@@ -128,8 +128,7 @@ impl Search {
         let by_factors =
             (is_whole && prime.is_none()).then(|| prime_powers_cost(model, degree as f64, stride));
         let by_factors = by_factors.flatten().map(|cost| (Self::PrimePowers, cost));
-        let costs = searches.into_iter().flatten().map(costed).chain(by_factors);
-        costs.min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds)).expect("one search always serves")
+        searches.into_iter().flatten().map(costed).chain(by_factors).collect()
     }
 
     /// `model` has the arithmetic that this search sweeps in.

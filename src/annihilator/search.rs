@@ -47,6 +47,7 @@ impl Search {
     pub(crate) fn sequence(
         self,
         system: &System,
+        modulus: Option<&BigInt>,
         wanted: Wanted,
         options: &Options,
     ) -> Result<Sequence> {
@@ -67,14 +68,14 @@ impl Search {
                 (integers(polynomial), integers(terms))
             }
             Self::PrimePowers => {
-                let factors = options.modulus.as_ref().and_then(primes::prime_powers);
+                let factors = modulus.and_then(primes::prime_powers);
                 let factors = factors.expect("the planner has factored the modulus");
                 let found = prime_powers::sequence(system, &factors, wanted, options)?;
                 (found.polynomial, found.terms)
             }
-            Self::Traces => return traces::sequence(system, options),
+            Self::Traces => return traces::sequence(system, modulus, options),
             Self::Characteristic => {
-                let (size, modulus) = (system.dimension(), options.checked_modulus()?);
+                let size = system.dimension();
                 // With period g it is a power of x times a polynomial in x^g.
                 let mut polynomial =
                     vec![BigInt::ZERO; size.next_multiple_of(wanted.stride) - size];
@@ -92,13 +93,14 @@ impl Search {
         Ok(Sequence { polynomial, terms })
     }
 
-    /// A proved bound on the order of the recurrence.
+    /// A proved bound on the order of the recurrence. Only the searches that take no modulus ask.
     fn order_bound<R: Ring>(self, run: &Run<'_, R>, wanted: Wanted) -> Result<usize> {
         let (system, progress) = (run.system, run.progress("proving the recurrence"));
         if !wanted.seems_short {
             return Ok(system.order_bound(wanted.stride));
         }
-        let (horner, mut m) = (Horner::new(run), self.annihilator(system, None, run.options)?);
+        let (horner, mut m) =
+            (Horner::new(run), self.annihilator(system, None, None, run.options)?);
         loop {
             let elements = run.ring.elements(&m);
             let prove = |seeds, progress: Progress<'_>| {
@@ -106,7 +108,9 @@ impl Search {
             };
             let seeds = 0..system.seeds.height();
             match run.in_batches(seeds, (run.words, 1), progress, &prove, &mut Ok) {
-                Err(ProofError::Refuted) => m = self.annihilator(system, Some(&m), run.options)?,
+                Err(ProofError::Refuted) => {
+                    m = self.annihilator(system, None, Some(&m), run.options)?
+                }
                 Err(ProofError::Failed(error)) => return Err(error),
                 Ok(()) => return Ok((m.len() - 1).max(1)),
             }
@@ -117,13 +121,12 @@ impl Search {
     pub(crate) fn annihilator(
         self,
         system: &System,
+        modulus: Option<&BigInt>,
         failed: Option<&[BigInt]>,
         options: &Options,
     ) -> Result<Vec<BigInt>> {
         match self {
-            Self::Characteristic | Self::Traces => {
-                characteristic(system, options.checked_modulus()?, options)
-            }
+            Self::Characteristic | Self::Traces => characteristic(system, modulus, options),
             Self::Prime(prime) => {
                 let known = failed.map_or(vec![1], |failed| prime.of_each(failed));
                 projection::polynomial(system, prime, &known, options).map(integers)

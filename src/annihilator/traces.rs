@@ -47,9 +47,12 @@ pub(super) fn are_traces(system: &System) -> bool {
 }
 
 /// The traces under the modulus of `options`. Over the integers, their polynomial is minimal.
-pub(super) fn sequence(system: &System, options: &Options) -> Result<Sequence> {
-    let (modulus, progress) =
-        (options.checked_modulus()?, Progress::of(options, "finding the recurrence"));
+pub(super) fn sequence(
+    system: &System,
+    modulus: Option<&BigInt>,
+    options: &Options,
+) -> Result<Sequence> {
+    let progress = Progress::of(options, "finding the recurrence");
     let whole = characteristic::characteristic(&system.matrix, modulus, progress)?;
     let (arithmetic, progress) = (Arithmetic::new(modulus, Notation::Binary), progress.at(1.0));
     // Eigenvalues of zero count only in the trace of the identity, so one factor of x is enough.

@@ -8,13 +8,13 @@
 //! The exact powers of ten are what decides 10ⁿ − 9ⁿ. No ball around it can tell whether it starts
 //! with nines, but taking away 10ⁿ exactly leaves −9ⁿ, whose sign is plain.
 
-use super::Approximation;
-use super::reader::{BallVerdict, Reader, WantedDigits};
+use super::reader::{BallVerdict, Reader};
 use super::tail::{self, Tail};
 use crate::annihilator::Sequence;
-use crate::fraction::Scale;
+use crate::method::Engine;
 use crate::polynomial::integer_polynomial::product;
 use crate::progress::Progress;
+use crate::question::{Approximation, Scale, WantedDigits};
 use crate::ring::ball::Ball;
 use crate::{Options, Rational, Result};
 use num_bigint::{BigInt, BigUint, Sign};
@@ -33,7 +33,7 @@ struct Decimal {
 }
 
 /// One number, as the sum of all its parts.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Expansion {
     decimals: Vec<Decimal>,
     /// The far terms that may yet be refined.
@@ -48,17 +48,19 @@ impl Expansion {
         scale: &Scale,
         sequence: &Sequence,
         (first, last): (&BigUint, &BigUint),
+        engine: &'static dyn Engine,
         options: &Options,
     ) -> Result<Self> {
         let (base, factor) = (&scale.base, Rational::new_raw(One::one(), scale.factor.clone()));
-        let tail = |sequence, index, factor| Tail { sequence, index, base: base.clone(), factor };
+        let tail =
+            |sequence, index, factor| Tail { engine, sequence, index, base: base.clone(), factor };
         if first == last {
             let rough = vec![tail(sequence.clone(), first.clone(), factor)];
             return Ok(Self { rough, ..Self::default() });
         }
         let (needed, count) = (2 * sequence.degree() + 2, last - first + 1u8);
         let short = count.to_usize().filter(|count| *count <= needed + SHORT_SUM);
-        let sums = partial_sums(sequence, base, needed + short.unwrap_or(0), options)?;
+        let sums = partial_sums(sequence, base, needed + short.unwrap_or(0), engine, options)?;
         let rough = match short {
             Some(count) => {
                 let power: BigInt = Pow::pow(base, count);
@@ -144,7 +146,7 @@ impl Expansion {
             }
             tail.drop_delay();
             self.peel(&mut tail, options)?;
-            tail.sequence = tail::shortened(&tail.sequence, options)?;
+            tail.shorten(options)?;
             let is_rough = tail.known().is_some() || tail.split(options)?;
             if is_rough { &mut self.rough } else { &mut self.refined }.push(tail);
         }
@@ -188,9 +190,15 @@ impl Expansion {
 }
 
 /// The first terms of b(k) = dᵏ·Σ a(j)/dʲ over j under k. They obey a's polynomial times x − d.
-fn partial_sums(a: &Sequence, d: &BigInt, count: usize, options: &Options) -> Result<Vec<BigInt>> {
+fn partial_sums(
+    a: &Sequence,
+    d: &BigInt,
+    count: usize,
+    engine: &'static dyn Engine,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
     let mut sums = vec![BigInt::ZERO];
-    for term in tail::terms_of(a, (0, 1, count - 1), options)? {
+    for term in tail::terms_of(a, (0, 1, count - 1), engine, options)? {
         sums.push((&sums[sums.len() - 1] + term) * d);
     }
     Ok(sums)

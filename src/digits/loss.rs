@@ -1,9 +1,10 @@
 //! How many bits of accuracy the squarings will cost. It sets the precision, and proves nothing.
 
-use super::{DigitsProblem, powers};
+use super::powers;
 use crate::matrix::float_product::{View, product};
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::{Interrupted, Progress};
+use crate::question::Question;
 use num_bigint::BigUint;
 use num_traits::{Signed, ToPrimitive};
 
@@ -24,27 +25,24 @@ pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
 ///
 /// A squaring doubles the error, and a sum of terms with random signs comes out smaller than the sum
 /// of their sizes by the square root of their number.
-pub(super) fn guess(problem: DigitsProblem<'_>) -> u64 {
-    let size_bits = (problem.system.dimension() as f64).log2();
+pub(super) fn guess(question: &Question) -> u64 {
+    let size_bits = (question.system.dimension() as f64).log2();
     let cancelling =
-        if has_negatives(&problem.system.matrix) { (1.0 + size_bits) / 2.0 } else { 0.0 };
-    ((1.0 + cancelling) * problem.moves.last().bits() as f64 + SPARE_BITS + size_bits) as u64
+        if has_negatives(&question.system.matrix) { (1.0 + size_bits) / 2.0 } else { 0.0 };
+    ((1.0 + cancelling) * question.moves.last().bits() as f64 + SPARE_BITS + size_bits) as u64
 }
 
 /// The bits that will be lost in fixed point, where one radius bounds the Frobenius norm of the error.
 ///
 /// They are found by a rehearsal, which takes the same powers in doubles.
-pub(super) fn rehearsed(
-    problem: DigitsProblem<'_>,
-    progress: Progress<'_>,
-) -> Result<u64, Interrupted> {
-    let DigitsProblem { system, moves, .. } = problem;
-    if powers::dimension(problem) <= MAX_UNREHEARSED_ROWS {
-        return Ok(2 * guess(problem));
+pub(super) fn rehearsed(question: &Question, progress: Progress<'_>) -> Result<u64, Interrupted> {
+    let Question { system, moves, .. } = question;
+    if powers::dimension(question) <= MAX_UNREHEARSED_ROWS {
+        return Ok(2 * guess(question));
     }
     let lost = if moves.is_range() {
         let count = moves.last() - moves.first() + 1u8;
-        let adding = of_power(&powers::summing_matrix(problem), &count, progress)?;
+        let adding = of_power(&powers::summing_matrix(question), &count, progress)?;
         adding.max(of_power(&system.matrix, moves.first(), progress)?)
     } else {
         of_power(&system.matrix, &moves.last(), progress)?

@@ -1,8 +1,9 @@
 //! The part of a question that some of its numbers need.
 
-use crate::fraction::numbers_a_length;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
+use crate::question::Question;
+use num_integer::Integer;
 
 /// Some seeds and probes of a system. Numbers have places in the order of the whole answer: by
 /// length, then by seed, then by probe.
@@ -16,7 +17,7 @@ pub(super) struct Subproblem {
 impl Subproblem {
     /// The fewest seeds and probes that give the numbers at these places.
     pub(super) fn covering(whole: &System, places: &[usize]) -> Self {
-        let numbers_a_length = numbers_a_length(whole);
+        let numbers_a_length = whole.numbers();
         if whole.pairing == Pairing::Total {
             return Self { system: whole.clone(), places: vec![0], numbers_a_length };
         }
@@ -35,10 +36,16 @@ impl Subproblem {
         }
     }
 
-    /// The place of each of its numbers, for as many lengths as there are.
-    pub(super) fn places(&self) -> impl Iterator<Item = usize> {
-        let starts = (0..).step_by(self.numbers_a_length);
-        starts.flat_map(|start| self.places.iter().map(move |place| start + place))
+    /// The question for this part, in which only the numbers at these places of `whole` are open.
+    pub(super) fn question(&self, whole: &Question, places: &[usize]) -> Question {
+        let own_place = |place: &usize| {
+            let (length, number) = place.div_rem(&self.numbers_a_length);
+            let at = self.places.binary_search(&number).expect("the part covers it");
+            length * self.places.len() + at
+        };
+        let mut question = whole.with_system(self.system.clone());
+        question.history.open = Some(places.iter().map(own_place).collect());
+        question
     }
 }
 

@@ -5,13 +5,12 @@
 //! true products. A sum over a range is a power of a larger matrix, and never a difference of two
 //! sums, which could cancel.
 
-use super::DigitsProblem;
-use crate::fraction::{Scale, running_totals};
+use crate::fraction::running_totals;
 use crate::matrix::ball::{BallMatrix, Precision};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::Pairing;
-use crate::method::Exponents;
 use crate::progress::{Interrupted, Progress};
+use crate::question::{Exponents, Question, Scale};
 use crate::ring::ball::Ball;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
@@ -20,21 +19,21 @@ use num_traits::{One, ToPrimitive, Zero};
 pub(super) type BallSink<'a> = dyn FnMut(Ball) -> Result<(), Interrupted> + 'a;
 
 pub(super) struct BallPowers<'a> {
-    pub(super) problem: DigitsProblem<'a>,
+    pub(super) question: &'a Question,
     pub(super) precision: Precision,
     /// Whether to take one move at a time, and so keep a sparse matrix sparse.
     pub(super) steps: bool,
 }
 
 /// The rows of the largest matrix that is raised to a power.
-pub(super) fn dimension(problem: DigitsProblem<'_>) -> usize {
-    let (system, is_range) = (problem.system, problem.moves.is_range());
+pub(super) fn dimension(question: &Question) -> usize {
+    let (system, is_range) = (&question.system, question.moves.is_range());
     system.dimension() + if is_range { system.seeds.height() } else { 0 }
 }
 
 /// The blocks `[[B, dS], [0, dI]]`, where B/d is the matrix and S has the seeds as columns.
-pub(super) fn summing_matrix(problem: DigitsProblem<'_>) -> SparseMatrix {
-    running_totals(&problem.system.transposed(), &problem.scale.base).matrix.transposed()
+pub(super) fn summing_matrix(question: &Question) -> SparseMatrix {
+    running_totals(&question.system.transposed(), &question.scale.base).matrix.transposed()
 }
 
 impl BallPowers<'_> {
@@ -43,7 +42,7 @@ impl BallPowers<'_> {
         progress: Progress<'_>,
         sink: &mut BallSink<'_>,
     ) -> Result<(), Interrupted> {
-        let DigitsProblem { system, moves, .. } = self.problem;
+        let Question { system, moves, .. } = self.question;
         let (matrix, probes) = (self.balls::<M>(&system.matrix), self.balls::<M>(&system.probes));
         // The first length takes this share of the work, and the lengths after it take the rest.
         let rest = moves.last() - moves.first();
@@ -70,7 +69,7 @@ impl BallPowers<'_> {
                 let pause = progress.at(0.0);
                 let mut scale = self.inverse_scale(first, pause)?;
                 let ratio = Ball::power(
-                    &self.problem.scale.base,
+                    &self.question.scale.base,
                     &-BigInt::from(step.clone()),
                     bits,
                     pause,
@@ -90,7 +89,7 @@ impl BallPowers<'_> {
 
     /// What turns the integer answer for so many moves into the true one.
     fn inverse_scale(&self, moves: &BigUint, progress: Progress<'_>) -> Result<Ball, Interrupted> {
-        let (Scale { factor, base }, bits) = (self.problem.scale, self.precision.bits);
+        let (Scale { factor, base }, bits) = (&self.question.scale, self.precision.bits);
         let power = Ball::power(base, &-BigInt::from(moves.clone()), bits, progress)?;
         Ok(power.times(&Ball::quotient(&BigInt::one(), factor, bits), bits))
     }
@@ -119,10 +118,10 @@ impl BallPowers<'_> {
         count: &BigUint,
         progress: Progress<'_>,
     ) -> Result<M, Interrupted> {
-        let (rows, size) = (self.problem.system.dimension(), dimension(self.problem));
+        let (rows, size) = (self.question.system.dimension(), dimension(self.question));
         let upper = SparseMatrix::picking(&Vec::from_iter(0..rows), size);
         let right = SparseMatrix::picking(&Vec::from_iter(rows..size), size).transposed();
-        let blocks = self.balls::<M>(&summing_matrix(self.problem));
+        let blocks = self.balls::<M>(&summing_matrix(self.question));
         let columns = self.advance(&blocks, count, self.balls(&right), progress)?;
         self.balls::<M>(&upper).times(&columns, progress.at(1.0))
     }
@@ -169,8 +168,8 @@ impl BallPowers<'_> {
         scale: &Ball,
         sink: &mut BallSink<'_>,
     ) -> Result<(), Interrupted> {
-        let (system, bits) = (self.problem.system, self.precision.bits);
-        let is_whole = self.problem.scale.is_one();
+        let (system, bits) = (&self.question.system, self.precision.bits);
+        let is_whole = self.question.scale.is_one();
         let mut give = |ball: Ball| sink(if is_whole { ball } else { ball.times(scale, bits) });
         let mut readings = (0..system.seeds.height())
             .flat_map(|seed| system.probes_of(seed).map(move |probe| table.entry(probe, seed)));

@@ -6,15 +6,12 @@
 //! last of them. Rounding `high` adds half a unit, so the error is under 0.51 units. The choice of
 //! the power is a guess, and bears only on whether digits can be read.
 
-use super::Approximation;
 use crate::progress::{Interrupted, Progress};
+use crate::question::{Approximation, SUMMARY_DIGITS, WantedDigits};
 use crate::ring::ball::Ball;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 use std::f64::consts::LOG2_10;
-
-/// How many digits a summary keeps at each end.
-pub(crate) const SUMMARY_DIGITS: usize = 20;
 
 /// An integer of up to this many bits is read whole. One of more bits has over 40 digits.
 const WHOLE_BITS: u64 = 140;
@@ -32,23 +29,7 @@ const SPARE_DIGITS: usize = 13;
 /// The span must be this many digits below the last digit.
 const SURE_DIGITS: usize = 2;
 
-/// Which digits are wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum WantedDigits {
-    /// So many significant digits, rounded.
-    Rounded(usize),
-    /// The exact digits of an integer: all of them if there are up to 40, and else the first 20.
-    Leading,
-}
-
 impl WantedDigits {
-    pub(super) fn digits(self) -> usize {
-        match self {
-            Self::Rounded(digits) => digits,
-            Self::Leading => SUMMARY_DIGITS,
-        }
-    }
-
     /// The correct bits that are nearly always enough.
     pub(super) fn accuracy(self) -> u64 {
         match self {

@@ -1,12 +1,11 @@
 //! The ways to the digits, and what each should cost.
 
-use super::{DigitsProblem, loss, powers};
-use crate::Method;
+use super::{loss, powers};
 use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::ball::{FixedPoint, Precision};
 use crate::matrix::model::real;
-use crate::method::Exponents;
+use crate::question::{Exponents, Question};
 use num_bigint::BigUint;
 
 /// The bits of a typical limb, in fixed point and in the engine's exact sweeps.
@@ -19,10 +18,10 @@ const ALLOCATIONS_A_TERM: f64 = 5.0;
 const ALLOCATIONS_A_READING: f64 = 25.0;
 
 /// The bytes of a ball or of a number's digits, beside those that grow with the precision.
-pub(super) const BYTES_A_NUMBER: f64 = 130.0;
+const BYTES_A_NUMBER: f64 = 130.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum DigitsRoute {
+pub(crate) enum BallRoute {
     /// Repeated squaring, with one scale for the whole matrix.
     FixedPoint,
     /// Repeated squaring, with a scale for each entry.
@@ -46,56 +45,39 @@ struct RouteSizes {
     bits: f64,
 }
 
-impl DigitsRoute {
+impl BallRoute {
     pub(super) const ALL: [Self; 4] =
         [Self::FixedPoint, Self::FloatingPoint, Self::Stepping, Self::Recurrence];
 
-    pub(super) fn method(self) -> Method {
-        match self {
-            Self::FixedPoint | Self::FloatingPoint => Method::Squaring,
-            Self::Stepping => Method::Dp,
-            Self::Recurrence => Method::Recurrence,
-        }
-    }
-
-    pub(super) fn description(self) -> &'static str {
-        match self {
-            Self::FixedPoint => "squaring in fixed point",
-            Self::FloatingPoint => "squaring in floating point",
-            Self::Stepping => "stepping in floating point",
-            Self::Recurrence => "halving the shortest recurrence",
-        }
-    }
-
     /// The cost of one attempt at `open` numbers of the problem, if this route can make one.
-    pub(super) fn cost(self, problem: DigitsProblem<'_>, open: usize, bits: u64) -> Option<Cost> {
-        let (sizes, dimension) = (RouteSizes::of(problem, bits), powers::dimension(problem));
+    pub(super) fn cost(self, question: &Question, open: f64, bits: u64) -> Option<Cost> {
+        let (sizes, dimension) = (RouteSizes::of(question, bits), powers::dimension(question));
         let work = match self {
             Self::FixedPoint => {
                 FixedPoint::can_hold(Precision { bits, dimension }).then(|| sizes.fixed_point())?
             }
-            Self::FloatingPoint => sizes.floating_point(problem),
+            Self::FloatingPoint => sizes.floating_point(question),
             // With signs, a radius would grow by a factor at every step.
-            Self::Stepping if loss::has_negatives(&problem.system.matrix) => return None,
-            Self::Stepping => sizes.stepping(real(&problem.moves.last())),
-            Self::Recurrence => sizes.recurrence(problem, open as f64),
+            Self::Stepping if loss::has_negatives(&question.system.matrix) => return None,
+            Self::Stepping => sizes.stepping(real(&question.moves.last())),
+            Self::Recurrence => sizes.recurrence(question, open),
         };
         let each = ALLOCATIONS_A_READING * rates().allocation + 3.0 * sizes.term();
-        let reading = Cost::serial(open as f64 * each, 0.0);
-        Some((work + reading).holding(open as f64 * sizes.number_bytes()))
+        let reading = Cost::serial(open * each, 0.0);
+        Some((work + reading).holding(open * sizes.number_bytes()))
     }
 }
 
 impl RouteSizes {
-    fn of(problem: DigitsProblem<'_>, bits: u64) -> Self {
-        let DigitsProblem { system, moves, .. } = problem;
+    fn of(question: &Question, bits: u64) -> Self {
+        let Question { system, moves, .. } = question;
         let products = |exponent: &BigUint| (exponent.bits() + exponent.count_ones()) as f64;
         Self {
-            rows: powers::dimension(problem) as f64,
+            rows: powers::dimension(question) as f64,
             arcs: system.matrix.len() as f64,
             seeds: system.seeds.height() as f64,
             probes: system.probes.height() as f64,
-            lengths: problem.lengths() as f64,
+            lengths: moves.answers() as f64,
             squarings: products(moves.first()) + products(&(moves.last() - moves.first())),
             bits: bits as f64,
         }
@@ -145,11 +127,11 @@ impl RouteSizes {
         ) + Cost::serial(around, 0.0)
     }
 
-    fn floating_point(&self, problem: DigitsProblem<'_>) -> Cost {
+    fn floating_point(&self, question: &Question) -> Cost {
         // With one entry in each row, every power has only one.
-        let matrix = &problem.system.matrix;
+        let matrix = &question.system.matrix;
         let is_thin = (0..matrix.height()).all(|row| matrix.span(row).len() <= 1);
-        let (terms, held) = if is_thin && !problem.moves.is_range() {
+        let (terms, held) = if is_thin && !question.moves.is_range() {
             let products = self.squarings + 2.0 * self.lengths * self.seeds;
             (products * self.rows, self.held_entries() / self.rows * self.seeds)
         } else {
@@ -164,25 +146,27 @@ impl RouteSizes {
         Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
     }
 
-    fn recurrence(&self, problem: DigitsProblem<'_>, open: f64) -> Cost {
+    fn recurrence(&self, question: &Question, open: f64) -> Cost {
         const ALLOCATIONS_A_SEARCH: f64 = 3000.0;
         const POLYNOMIALS_HELD: f64 = 6.0;
         const SEARCH_BYTES_A_LIMB: f64 = 64.0;
-        let (order, rates) = (problem.system.dimension() as f64, rates());
-        let halving = problem.moves.last().bits() as f64 * (order + 2.0).powi(2) * self.term();
+        // A check takes the matrix as given, but its recurrence is as short as the first attempt's.
+        let rows = question.history.attempts.iter().map(|attempt| attempt.dimension);
+        let (order, rates) = (rows.fold(question.system.dimension(), usize::min) as f64, rates());
+        let halving = question.moves.last().bits() as f64 * (order + 2.0).powi(2) * self.term();
         let halving = Cost::shared(halving, order, POLYNOMIALS_HELD * order * self.number_bytes())
             .repeated(open);
 
         // Twice the order in exact terms, and Berlekamp-Massey modulo a prime for each limb.
         let growth =
-            (self.arcs / order).max(1.0).log2() + problem.system.matrix.bits() as f64 - 0.5;
+            (self.arcs / order).max(1.0).log2() + question.system.matrix.bits() as f64 - 0.5;
         let limbs = order * growth / LIMB_BITS + 1.0;
-        let seeds = if problem.numbers_a_length() == 1 { self.seeds } else { 1.0 };
+        let seeds = if question.system.numbers() == 1 { self.seeds } else { 1.0 };
         let terms = 2.0 * order * seeds * self.arcs * limbs * rates.limb_product;
         let lifting = 4.0 * order * order * limbs * rates.word_product;
         let search = terms + lifting + ALLOCATIONS_A_SEARCH * rates.allocation;
-        let searches = match problem.moves {
-            Exponents::Series { .. } => open.min(problem.numbers_a_length() as f64),
+        let searches = match question.moves {
+            Exponents::Series { .. } => open.min(question.system.numbers() as f64),
             Exponents::Sum { .. } => open,
         };
         let bytes = searches.min(1.0) * SEARCH_BYTES_A_LIMB * order * limbs;

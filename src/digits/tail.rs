@@ -6,14 +6,14 @@
 //! The part of a repeated integer root vanishes at single indices, and [`Tail::peel`] finds that
 //! part exactly. Both are identities over the rationals, so they add no error to any ball.
 
-use super::halving;
+use super::bostan_mori;
 use crate::annihilator::{Decimation, Sequence};
-use crate::engine::{self, Question};
-use crate::method::Exponents;
+use crate::method::Engine;
 use crate::polynomial::integer_polynomial::{delay, distinct_roots, divide, evaluate};
 use crate::polynomial::lift;
 use crate::polynomial::low_factors::low_factors;
 use crate::progress::Progress;
+use crate::question::{Exponents, Question};
 use crate::ring::ball::Ball;
 use crate::{Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
@@ -30,33 +30,29 @@ const MAX_RESIDUES: usize = 1 << 24;
 const MAX_COEFFICIENT_BITS: u64 = 1 << 20;
 
 /// The number `factor`·a(`index`)/`base`^`index`, where a is the sequence.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Tail {
+    pub(super) engine: &'static dyn Engine,
     pub(super) sequence: Sequence,
     pub(super) index: BigUint,
     pub(super) base: BigInt,
     pub(super) factor: Rational,
 }
 
-/// The same sequence, with its shortest recurrence.
-pub(super) fn shortened(sequence: &Sequence, options: &Options) -> Result<Sequence> {
-    let terms = terms_of(sequence, (0, 1, 2 * sequence.degree().max(1)), options)?;
-    Sequence::shortest(terms, Progress::unmeasured(options, "finding the recurrence"))
-}
-
 /// `count` terms of a sequence that lie `step` apart.
 pub(super) fn terms_of(
     sequence: &Sequence,
     (first, step, count): (usize, usize, usize),
+    engine: &'static dyn Engine,
     options: &Options,
 ) -> Result<Vec<BigInt>> {
     let moves = Exponents::Series { first: first.into(), step: step.into(), count: count as u64 };
-    engine::integers(&Question::of_sequence(sequence.clone(), moves), options)
+    engine.integers(&Question::of_sequence(sequence.clone(), moves), options)
 }
 
 impl Tail {
     pub(super) fn ball(&self, precision: u64, progress: Progress<'_>) -> Result<Ball> {
-        let term = halving::term(&self.sequence, &self.index, precision, progress)?;
+        let term = bostan_mori::term(&self.sequence, &self.index, precision, progress)?;
         let exponent = -BigInt::from(self.index.clone());
         let scale = Ball::power(&self.base, &exponent, precision, progress.at(1.0))?;
         let factor = Ball::quotient(self.factor.numer(), self.factor.denom(), precision);
@@ -71,6 +67,15 @@ impl Tail {
         let index = self.index.to_usize()?;
         let term = self.sequence.terms.get(index)?;
         Some(&self.factor * term / Pow::pow(&self.base, index))
+    }
+
+    /// Gives the sequence its shortest recurrence.
+    pub(super) fn shorten(&mut self, options: &Options) -> Result<()> {
+        let count = 2 * self.sequence.degree().max(1);
+        let terms = terms_of(&self.sequence, (0, 1, count), self.engine, options)?;
+        let progress = Progress::unmeasured(options, "finding the recurrence");
+        self.sequence = Sequence::shortest(terms, progress)?;
+        Ok(())
     }
 
     /// Leaves out the roots that are zero. The number must not be [known](Self::known).
@@ -91,7 +96,7 @@ impl Tail {
         let progress = Progress::of(options, "looking for a period");
         let Some((phase, step)) = self.likely_period(progress)? else { return Ok(false) };
         let degree = self.sequence.degree();
-        let terms = terms_of(&self.sequence, (phase, step, 2 * degree), options)?;
+        let terms = terms_of(&self.sequence, (phase, step, 2 * degree), self.engine, options)?;
         let sequence = Sequence::shortest(terms, progress.at(1.0))?;
         if sequence.degree() == degree {
             return Ok(false);

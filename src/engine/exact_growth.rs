@@ -5,16 +5,17 @@
 //! as 2 and −2 can also cancel at some indices only, so the recurrence is first shortened, where
 //! possible, by keeping only every g-th term.
 
-use super::growth::log2;
-use super::plan::QUICK_SECONDS;
+use super::planner::QUICK_SECONDS;
 use crate::annihilator::{Annihilator, Decimation, Sequence};
 use crate::machine::rates::rates;
 use crate::matrix::model::{GrowthModel, real};
-use crate::method::{Exponents, Problem};
+use crate::method::Problem;
+use crate::method::growth::log2;
 use crate::polynomial::Divisor;
 use crate::polynomial::integer_polynomial::extend_terms;
 use crate::polynomial::lift;
 use crate::progress::Progress;
+use crate::question::Exponents;
 use crate::ring::{Integers, Long, Notation, Radix, Ring};
 use crate::{Method, Options, Result};
 use num_bigint::{BigInt, BigUint};

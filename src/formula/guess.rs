@@ -32,6 +32,7 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
         return Err(Error::input("there are no terms: give a list such as 1,1,2,3,5"));
     }
     let (settings, options) = (options, &*options.started());
+    options.require_one_method("a guess")?;
     let prime = PrimeModulus::of(options, "a guess")?;
     options.admit(&plan(terms, prime, options)?, "give fewer terms")?;
     let polynomial = options.timed("guess", || match prime {

@@ -39,6 +39,7 @@ pub fn guess_fractions(
         return guess(&[], options);
     }
     let (settings, options) = (options, &*options.started());
+    options.require_one_method("a guess")?;
     let bits = terms.iter().map(super::fractions::bits).max().unwrap_or(0) as f64;
     let (count, notes) = (terms.len() as f64, format!("Berlekamp-Massey on {} terms", terms.len()));
     let plan = Plan {

@@ -40,9 +40,9 @@ pub use table::TableFormula;
 pub use typed::Equations;
 
 use crate::annihilator::Sequence;
-use crate::fraction::Scale;
 use crate::polynomial::integer_polynomial::{delay, product_start};
 use crate::polynomial::{product_part, reversed};
+use crate::question::Scale;
 use crate::ring::word::Modulus;
 use crate::ring::{Ring, WideResidues};
 use crate::{Error, ErrorKind, Number, Options, Rational, Result};

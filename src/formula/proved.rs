@@ -2,7 +2,7 @@
 
 use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, prime::PrimeModulus};
-use crate::{Options, Result, Walks};
+use crate::{Options, Result, Walks, engine};
 
 impl Walks<'_> {
     /// The shortest recurrence of the counts from the first length on, proved from the matrix.
@@ -20,6 +20,7 @@ impl Walks<'_> {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         let options = &*self.settings().started();
+        options.require_one_method("a formula")?;
         let scaled =
             options.stoppable("planning", || match PrimeModulus::of(options, "a formula")? {
                 // The exact recurrence bounds the order of the shortest one modulo the prime.
@@ -43,7 +44,8 @@ impl Walks<'_> {
 
     /// The shortest recurrence, with every term that the search has seen.
     fn shortest(&self, options: &Options) -> Result<ScaledSequence> {
-        let (sequence, scale) = self.clone().options(options.clone()).scaled_sequence()?;
+        let series = self.endless_series(options)?.under(options)?;
+        let (sequence, scale) = engine::shortest_recurrence(&series, options)?;
         ScaledSequence { sequence, scale }.with_least_scale(options)
     }
 }

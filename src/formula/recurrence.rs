@@ -1,12 +1,13 @@
 //! A sequence that is given by its recurrence, and the questions that it answers.
 
 use super::scaled::ScaledSequence;
-use super::terms::{Answer, ScaledQuestion, TwoWayQuestion};
+use super::terms::{Answer, TwoWayQuestion};
 use super::{Evidence, Formula};
-use crate::digits::{self, Approximation, Detail};
-use crate::fraction;
+use crate::engine::ENGINE;
+use crate::question::{Approximation, Layout, Question, Want};
 use crate::rational::lowest_terms;
 use crate::ring::Notation;
+use crate::walks::write_numbers;
 use crate::write::list::{ListWriter, write_count};
 use crate::{Error, Format, Number, Options, Rational, Result};
 use num_bigint::BigInt;
@@ -123,13 +124,11 @@ impl Recurrence {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn approximate_term(&self, n: impl Into<BigInt>, digits: usize) -> Result<Approximation> {
-        let (pieces, mut found) = (self.pieces(only(n), Answer::Sum, &self.options)?, None);
-        let (question, scale) = pieces.forwards.expect("a sum is one question");
-        digits::approximate(&question, &scale, digits, &self.options, &mut |term| {
-            found = Some(term);
-            Ok(())
-        })?;
-        Ok(found.expect("a sum is one number"))
+        let context = &*self.options.started();
+        let term =
+            self.pieces(only(n), Answer::Sum, context)?.forwards.expect("a sum is one question");
+        let term = term.wanting(term.want.clone().rounded(digits)?);
+        Ok(ENGINE.approximations(&term, context)?.remove(0))
     }
 
     /// Term `n`, which must be an integer. The work is done in binary, so nothing is converted.
@@ -147,7 +146,10 @@ impl Recurrence {
     /// Term `n` in decimal. The work is done in decimal, so nothing is converted.
     pub fn digits(&self, n: impl Into<BigInt>) -> Result<String> {
         let mut digits = Vec::new();
-        self.spell(only(n), (Answer::Sum, Detail::Exact), &mut |text| Ok(digits.write_all(text)?))?;
+        let whole = Self { summary: false, significant_digits: None, ..self.clone() };
+        whole.write_terms(only(n), Answer::Sum, Format::Plain, &mut |text| {
+            Ok(digits.write_all(text)?)
+        })?;
         Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
 
@@ -160,12 +162,12 @@ impl Recurrence {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn series<T: Into<BigInt>>(&self, indices: RangeInclusive<T>) -> Result<Vec<Rational>> {
-        self.collect(widened(indices), Answer::Series, &self.options.holding_the_answer())
+        self.collect(widened(indices), Answer::Series)
     }
 
     /// The sum of the terms at these indices. It costs about as much as the last of them.
     pub fn sum<T: Into<BigInt>>(&self, indices: RangeInclusive<T>) -> Result<Rational> {
-        Ok(self.collect(widened(indices), Answer::Sum, &self.options)?.remove(0))
+        Ok(self.collect(widened(indices), Answer::Sum)?.remove(0))
     }
 
     /// Writes term `n` and a newline, or as JSON `{"count": ".."}`.
@@ -181,9 +183,7 @@ impl Recurrence {
         mut out: impl Write,
     ) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(widened(indices), (Answer::Sum, self.detail(format)?), &mut |text| {
-            write(text, &mut out)
-        })
+        self.write_terms(widened(indices), Answer::Sum, format, &mut |text| write(text, &mut out))
     }
 
     /// Writes a line `n term` for each index, as [`Walks::write_series`](crate::Walks::write_series)
@@ -197,15 +197,14 @@ impl Recurrence {
         let indices = widened(indices);
         let first = indices.start().clone();
         let mut writer = ListWriter::by_index(format, first, 1.into(), self.summary, &mut out)?;
-        self.spell(indices, (Answer::Series, self.detail(format)?), &mut |text| {
-            writer.entry(text)
-        })?;
+        self.write_terms(indices, Answer::Series, format, &mut |text| writer.entry(text))?;
         writer.finish()
     }
 
     /// The shortest recurrence of this sequence, and what follows from it. A modulus must be prime.
     pub fn formula(&self) -> Result<Formula> {
         let options = &*self.options.started();
+        options.require_one_method("a formula")?;
         let given = ScaledSequence::of(&self.signature, &self.initial, options)?;
         let shortest = options.timed("search", || given.shortest(options))?;
         let formula = Formula::of(shortest, Evidence::Recurrence, &self.options);
@@ -220,55 +219,46 @@ impl Recurrence {
         Formula { meaning, ..formula }.offset(self.offset.clone())
     }
 
-    fn collect(
-        &self,
-        indices: RangeInclusive<BigInt>,
-        answer: Answer,
-        options: &Options,
-    ) -> Result<Vec<Rational>> {
-        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, options)?;
-        let values = |piece: Option<ScaledQuestion>| -> Result<Vec<Rational>> {
-            let mut values = vec![];
-            if let Some((question, scale)) = piece {
-                fraction::answer(&question, &scale, Notation::Binary, options, &mut |value| {
-                    values.push(value.to_rational());
-                    Ok(())
-                })?;
-            }
-            Ok(values)
+    fn collect(&self, indices: RangeInclusive<BigInt>, answer: Answer) -> Result<Vec<Rational>> {
+        let context = &*self.options.started();
+        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, context)?;
+        let values = |piece: Option<Question>| {
+            let Some(piece) = piece else { return Ok(Vec::new()) };
+            let piece = Question { layout: Layout::Held, ..piece };
+            ENGINE.collect(&piece, context, |term| Ok(term.exact().to_rational()))
         };
         Ok(values(backwards)?.into_iter().rev().chain(values(forwards)?).collect())
     }
 
-    fn detail(&self, format: Format) -> Result<Detail> {
-        Detail::of(self.summary, self.significant_digits, format)
-    }
-
-    fn spell(
+    /// Gives `take` each term in ASCII, with as much of it as the settings ask for.
+    fn write_terms(
         &self,
         indices: RangeInclusive<BigInt>,
-        (answer, detail): (Answer, Detail),
+        answer: Answer,
+        format: Format,
         take: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, &self.options)?;
-        let mut held = vec![];
-        if let Some((question, scale)) = backwards {
-            digits::spell(
-                &question,
-                &scale,
-                detail,
-                &self.options.holding_the_answer(),
-                &mut |text| {
-                    held.push(text.to_vec());
-                    Ok(())
-                },
-            )?;
+        let context = &*self.options.started();
+        let want = Want::modulo(context.checked_modulus()?);
+        let want = want.for_writing(self.summary, self.significant_digits, format)?;
+        let to_write = |piece: Question, layout| Question {
+            want: want.clone(),
+            notation: Notation::Decimal,
+            layout,
+            ..piece
+        };
+        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, context)?;
+        let mut held = Vec::new();
+        if let Some(earlier) = backwards {
+            let earlier = to_write(earlier, Layout::Held);
+            held = ENGINE
+                .collect(&earlier, context, |term| Ok(term.with_text(format, <[u8]>::to_vec)))?;
         }
-        let Some((question, scale)) = forwards else {
+        let Some(later) = forwards else {
             return held.iter().rev().try_for_each(|text| take(text));
         };
         // The earlier terms wait for the first later one, so that a refusal has written nothing.
-        digits::spell(&question, &scale, detail, &self.options, &mut |text| {
+        write_numbers(&to_write(later, Layout::Streamed), format, context, &mut |text| {
             held.drain(..).rev().try_for_each(|earlier| take(&earlier))?;
             take(text)
         })

@@ -7,14 +7,13 @@ use super::cost;
 use super::fractions::residue;
 use super::prime::PrimeModulus;
 use crate::annihilator::Sequence;
-use crate::engine::{self, Question};
-use crate::fraction::Scale;
+use crate::engine::ENGINE;
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::{beat, pulsing};
-use crate::method::Exponents;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
+use crate::question::{Exponents, Layout, Question, Scale};
 use crate::rational::{gcd, lowest_terms, over_common_denominator, without_powers};
 use crate::ring::word::{self, PRIME_BITS};
 use crate::{Options, Rational, Result};
@@ -130,9 +129,9 @@ impl ScaledSequence {
 
     /// The first terms of the integer sequence.
     pub(super) fn first_terms(&self, count: usize, options: &Options) -> Result<Vec<BigInt>> {
-        let moves = Exponents::Series { first: 0u8.into(), step: 1u8.into(), count: count as u64 };
-        let question = Question::of_sequence(self.sequence.clone(), moves);
-        engine::integers(&question, &options.for_a_part().holding_the_answer())
+        let terms = Question::of_sequence(self.sequence.clone(), Exponents::from_zero(count));
+        let terms = Question { layout: Layout::Held, is_verified: false, ..terms.under(options)? };
+        ENGINE.integers(&terms, &options.for_a_part())
     }
 }
 

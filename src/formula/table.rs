@@ -44,6 +44,7 @@ impl Walks<'_> {
     /// Each is checked exactly. Lengths play no part, and there must be no modulus.
     pub fn table_formula(&self) -> Result<TableFormula> {
         let options = &*self.settings().started();
+        options.require_one_method("a closed form")?;
         if options.modulus.is_some() {
             return Err(Error::input(
                 "a closed form is exact, and takes no modulus (`Options::modulo`)",

@@ -3,10 +3,8 @@
 use super::Recurrence;
 use super::fractions::{dot, in_use, times};
 use super::scaled::ScaledSequence;
-use crate::engine::Question;
-use crate::fraction::Scale;
-use crate::method::Exponents;
 use crate::progress::Progress;
+use crate::question::{Exponents, Question};
 use crate::{Error, Options, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -22,13 +20,10 @@ pub(super) enum Answer {
     Sum,
 }
 
-/// A question for the engine, and what divides its answers.
-pub(super) type ScaledQuestion = (Question, Scale);
-
 /// An answer is the numbers of `backwards` in reverse order, and then those of `forwards`.
 pub(super) struct TwoWayQuestion {
-    pub(super) backwards: Option<ScaledQuestion>,
-    pub(super) forwards: Option<ScaledQuestion>,
+    pub(super) backwards: Option<Question>,
+    pub(super) forwards: Option<Question>,
 }
 
 impl Recurrence {
@@ -75,7 +70,7 @@ impl Recurrence {
         places: RangeInclusive<BigInt>,
         answer: Answer,
         options: &Options,
-    ) -> Result<ScaledQuestion> {
+    ) -> Result<Question> {
         let [first, last] = [places.start(), places.end()].map(BigInt::magnitude);
         // Only the last initial terms bear on later ones, and initial terms need no recurrence.
         let (signature, end) = match last.to_usize() {
@@ -101,7 +96,9 @@ impl Recurrence {
                 Exponents::Series { first, step: BigUint::one(), count }
             }
         };
-        options.stoppable("planning", || Ok((Question::of_sequence(sequence, moves), scale)))
+        options.stoppable("planning", || {
+            Question { scale, ..Question::of_sequence(sequence, moves) }.under(options)
+        })
     }
 
     /// The sequence that runs back from the first terms.

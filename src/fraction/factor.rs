@@ -20,10 +20,10 @@ const LADDER_FROM_LIMBS: usize = 200;
 
 /// A number that divides the denominator for n moves `fixed + n·per_move` times.
 #[derive(Clone, Debug)]
-pub(super) struct FactorPower {
-    pub(super) value: BigInt,
-    pub(super) fixed: u64,
-    pub(super) per_move: u64,
+pub(crate) struct FactorPower {
+    pub(crate) value: BigInt,
+    pub(crate) fixed: u64,
+    pub(crate) per_move: u64,
 }
 
 impl FactorPower {
@@ -37,7 +37,7 @@ impl FactorPower {
 }
 
 /// The same product, as powers of numbers over 1 that are coprime to each other.
-pub(super) fn coprime_basis(mut pending: Vec<FactorPower>) -> Vec<FactorPower> {
+pub(crate) fn coprime_basis(mut pending: Vec<FactorPower>) -> Vec<FactorPower> {
     let mut basis: Vec<FactorPower> = Vec::new();
     while let Some(a) = pending.pop() {
         let commons = basis.iter().map(|b| gcd(&a.value, &b.value));

@@ -4,10 +4,11 @@
 //! cancels. Each denominator is made from the one before.
 
 use super::factor::{CoprimeFactor, FactorPower, Numerator, Obstacle, coprime_basis};
-use super::{Fraction, FractionSink, Scale};
 use crate::Result;
+use crate::machine::fault::{self, FaultLayer};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
+use crate::question::{Fraction, Numbers, Scale, Sink};
 use crate::rational::{gcd, without_powers};
 use crate::ring::natural::{Natural, Naturals};
 use crate::ring::{Count, Notation};
@@ -31,11 +32,19 @@ pub(super) struct LowestTerms<'a, 'b> {
     naturals: Naturals,
     factors: Vec<CoprimeFactor>,
     denominators: Denominators,
-    /// The numerators that have not been passed on yet, with their numbers of moves.
-    waiting: Vec<(Sign, Natural, u64)>,
+    /// The numerators that have not been passed on yet.
+    waiting: Vec<Waiting>,
     waiting_limbs: usize,
     progress: Progress<'a>,
-    sink: &'a mut FractionSink<'b>,
+    sink: &'a mut Sink<'b>,
+}
+
+/// A numerator that waits for its batch.
+struct Waiting {
+    sign: Sign,
+    size: Natural,
+    moves: u64,
+    zeros_after: u64,
 }
 
 impl<'a, 'b> LowestTerms<'a, 'b> {
@@ -43,7 +52,7 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         scale: &Scale,
         notation: Notation,
         progress: Progress<'a>,
-        sink: &'a mut FractionSink<'b>,
+        sink: &'a mut Sink<'b>,
     ) -> Self {
         let naturals = Naturals::new(notation);
         let basis = coprime_basis(vec![
@@ -57,20 +66,31 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
 
     /// Takes the numerator of an answer for so many moves.
     pub(super) fn push(&mut self, count: &Count, moves: u64) -> Result<()> {
+        let moves = moves + u64::from(fault::is_in(FaultLayer::LowestTerms));
         if let (Count::Small(small), []) = (count, &self.waiting[..])
             && let Some(fraction) = self.in_words(*small, moves)
         {
-            return (self.sink)(fraction);
+            return (self.sink)(fraction.into());
         }
         let (sign, size) = self.naturals.of_count(count);
         self.waiting_limbs += size.len();
-        self.waiting.push((sign, size, moves));
+        self.waiting.push(Waiting { sign, size, moves, zeros_after: 0 });
         let is_full = self.waiting.len() == BATCH || self.waiting_limbs > HELD_LIMBS;
         if is_full || self.factors.iter().all(|factor| factor.wide().is_none()) {
             self.flush()
         } else {
             Ok(())
         }
+    }
+
+    /// Takes so many zeros, which need no denominator.
+    pub(super) fn push_zeros(&mut self, count: u64) -> Result<()> {
+        match self.waiting.last_mut() {
+            Some(last) => last.zeros_after += count,
+            None if count > 0 => (self.sink)(Numbers::Zeros(count))?,
+            None => {}
+        }
+        Ok(())
     }
 
     /// The fraction, if its denominator fits a word.
@@ -92,9 +112,9 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         /// From this length on, one division takes long enough to be worth stopping.
         const LONG_LIMBS: usize = 1 << 12;
         let coprime = self.wide_factors_coprime_to_all();
-        for (sign, size, moves) in std::mem::take(&mut self.waiting) {
+        for Waiting { sign, size, moves, zeros_after } in std::mem::take(&mut self.waiting) {
             if size.is_zero() {
-                (self.sink)(Fraction::whole(&Count::Small(0)))?;
+                self.push_zeros(1 + zeros_after)?;
                 continue;
             }
             let (progress, is_long) = (self.progress, size.len() >= LONG_LIMBS);
@@ -103,7 +123,8 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
             let numerator = Cow::Owned(self.naturals.count(sign, &size));
             let below =
                 self.denominators.get(exponents, &self.factors, &self.naturals, self.progress)?;
-            (self.sink)(Fraction { numerator, denominator: below.map(Cow::Borrowed) })?;
+            (self.sink)(Fraction { numerator, denominator: below.map(Cow::Borrowed) }.into())?;
+            self.push_zeros(zeros_after)?;
         }
         self.waiting_limbs = 0;
         Ok(())
@@ -118,8 +139,8 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
         let halves = self.waiting.split_at(self.waiting.len() / 2);
         for factor in &self.factors {
             let (Some(divisor), value) = (factor.wide(), &factor.power.value) else { continue };
-            let product = |half: &[(Sign, Natural, u64)]| {
-                let sizes = half.iter().map(|waiting| &waiting.1).filter(|size| !size.is_zero());
+            let product = |half: &[Waiting]| {
+                let sizes = half.iter().map(|waiting| &waiting.size).filter(|size| !size.is_zero());
                 sizes.fold(BigInt::one(), |product, size| product * divisor.congruent(size) % value)
             };
             let is_long = self.waiting_limbs > THREADS_FROM_LIMBS;

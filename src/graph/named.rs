@@ -115,12 +115,9 @@ impl Graph {
         Self { is_transitive: true, ..self }
     }
 
-    /// Whether all vertices are known to have the same closed walks, and it pays to count one's.
-    ///
-    /// If each vertex has only one arc, the graph is a set of cycles, and those are quicker to
-    /// count directly.
-    pub(crate) fn has_alike_vertices(&self) -> bool {
-        self.arc_count() > self.vertex_count() && (self.is_transitive || self.matrix.is_circulant())
+    /// Whether its builder knows that a symmetry takes any vertex to any other.
+    pub(crate) fn is_transitive(&self) -> bool {
+        self.is_transitive
     }
 
     fn generate<I: Iterator<Item = usize>>(

@@ -2,6 +2,8 @@
 //!
 //! Touching fresh memory 4 kB at a time can cost as much as the arithmetic done in it.
 
+use super::call::Charge;
+use super::heartbeat::current_call;
 use crate::machine::tuning::HUGE_PAGES_FROM_BYTES;
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -9,20 +11,38 @@ use std::ops::{Deref, DerefMut, Range};
 
 const HUGE_PAGE: usize = 2 << 20;
 
+/// From this size on, an array counts toward the memory of the call that has made it.
+const CHARGED_FROM_BYTES: usize = 1 << 12;
+
 #[derive(Debug)]
-pub(crate) enum Buffer<T> {
+pub(crate) struct Buffer<T> {
+    storage: Storage<T>,
+    _charge: Option<Charge>,
+}
+
+#[derive(Debug)]
+enum Storage<T> {
     Heap(Vec<T>),
     Mapped(MmapMut, Range<usize>),
 }
 
 impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Self {
-        let bytes = len * size_of::<T>();
-        let mapped = (bytes >= HUGE_PAGES_FROM_BYTES).then(|| Self::mapped(bytes)).flatten();
-        mapped.unwrap_or_else(|| Self::Heap(vec![T::zeroed(); len]))
+        Self::reserving(len, len)
     }
 
-    fn mapped(bytes: usize) -> Option<Self> {
+    /// Room for `len` values, of which only so many are `used`. Pages that are never touched cost nothing.
+    fn reserving(len: usize, used: usize) -> Self {
+        let (bytes, used_bytes) = (len * size_of::<T>(), used * size_of::<T>());
+        let mapped = (bytes >= HUGE_PAGES_FROM_BYTES).then(|| Self::mapped(bytes)).flatten();
+        let call = if used_bytes >= CHARGED_FROM_BYTES { current_call() } else { None };
+        Self {
+            storage: mapped.unwrap_or_else(|| Storage::Heap(vec![T::zeroed(); len])),
+            _charge: call.map(|call| Charge::new(call, used_bytes)),
+        }
+    }
+
+    fn mapped(bytes: usize) -> Option<Storage<T>> {
         let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
         let start = map.as_ptr().align_offset(HUGE_PAGE);
         #[cfg(target_os = "linux")]
@@ -32,13 +52,13 @@ impl<T: Pod> Buffer<T> {
             // This is only a hint, so it may be refused.
             map.advise_range(memmap2::Advice::HugePage, start, huge_pages * HUGE_PAGE).ok();
         }
-        Some(Self::Mapped(map, start..start + bytes))
+        Some(Storage::Mapped(map, start..start + bytes))
     }
 }
 
 impl<T> Default for Buffer<T> {
     fn default() -> Self {
-        Self::Heap(Vec::new())
+        Self { storage: Storage::Heap(Vec::new()), _charge: None }
     }
 }
 
@@ -55,9 +75,9 @@ impl<T: Pod> Deref for Buffer<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        match self {
-            Self::Heap(values) => values,
-            Self::Mapped(map, range) => bytemuck::cast_slice(&map[range.clone()]),
+        match &self.storage {
+            Storage::Heap(values) => values,
+            Storage::Mapped(map, range) => bytemuck::cast_slice(&map[range.clone()]),
         }
     }
 }
@@ -65,9 +85,9 @@ impl<T: Pod> Deref for Buffer<T> {
 impl<T: Pod> DerefMut for Buffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        match self {
-            Self::Heap(values) => values,
-            Self::Mapped(map, range) => bytemuck::cast_slice_mut(&mut map[range.clone()]),
+        match &mut self.storage {
+            Storage::Heap(values) => values,
+            Storage::Mapped(map, range) => bytemuck::cast_slice_mut(&mut map[range.clone()]),
         }
     }
 }
@@ -88,7 +108,7 @@ impl Scratch {
         if self.0.len() < len + Self::LINE {
             self.0 = Buffer::default();
             let is_spared = room > len && can_spare(room * size_of::<f64>());
-            self.0 = Buffer::zeroed(if is_spared { room } else { len } + Self::LINE);
+            self.0 = Buffer::reserving(if is_spared { room } else { len } + Self::LINE, len);
         }
         let start = self.start();
         &mut self.0[start..][..len]

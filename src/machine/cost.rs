@@ -23,6 +23,9 @@ pub(crate) struct Cost {
 }
 
 impl Cost {
+    /// Work that no limit allows.
+    pub(crate) const ENDLESS: Self = Self { seconds: f64::INFINITY, bytes: 0.0 };
+
     /// Work on one thread. An estimate that has overflowed counts as endless.
     pub(crate) fn serial(seconds: f64, bytes: f64) -> Self {
         let endless = |value: f64| if value.is_nan() { f64::INFINITY } else { value };
@@ -44,6 +47,11 @@ impl Cost {
     /// The same work, so many times in a row.
     pub(crate) fn repeated(self, times: f64) -> Self {
         Self::serial(times * self.seconds, self.bytes)
+    }
+
+    /// This work and another, both of which hold their memory until the end.
+    pub(crate) fn beside(self, other: Self) -> Self {
+        Self { seconds: self.seconds + other.seconds, bytes: self.bytes + other.bytes }
     }
 
     /// The same work, while so many more bytes are held.

@@ -2,12 +2,15 @@
 //!
 //! A rayon thread falls asleep some microseconds after its last task. Waking it takes about forty,
 //! which is longer than many steps of a recurrence. So a thread that waits here keeps looking for
-//! work a little longer, as OpenMP's do. None of this bears on which tasks run.
+//! work a little longer, as OpenMP's do, but only while the call that it served is going on. None of
+//! this bears on which tasks run.
 
+use super::call::Call;
 use super::heartbeat::{self, Heartbeat};
 use super::on_exit::OnExit;
 use rayon::Yield;
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -25,14 +28,18 @@ thread_local! {
 
 /// Runs both tasks, the second on another thread if one is free.
 pub(super) fn fork(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
-    let Some(heartbeat) = Heartbeat::current() else { return join(first, second) };
+    let Some(heartbeat) = Heartbeat::current() else { return join(first, second, None) };
     // The heartbeat goes with the two tasks, and not with whatever else a waiting thread picks up.
     let mut first = || Heartbeat::during(Some(heartbeat.clone()), &mut *first);
     let mut second = || Heartbeat::during(Some(heartbeat.clone()), &mut *second);
-    heartbeat::paused(|| join(&mut first, &mut second));
+    heartbeat::paused(|| join(&mut first, &mut second, Some(&heartbeat.call)));
 }
 
-fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+fn join(
+    first: &mut (dyn FnMut() + Send),
+    second: &mut (dyn FnMut() + Send),
+    call: Option<&Arc<Call>>,
+) {
     let is_running_elsewhere = AtomicBool::new(false);
     rayon::join_context(
         |_| {
@@ -46,8 +53,8 @@ fn join(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
             let finish = OnExit(|| is_running_elsewhere.store(false, Relaxed));
             engaged(second);
             drop(finish);
-            if context.migrated() && !IS_ENGAGED.get() {
-                linger();
+            if let Some(call) = call.filter(|_| context.migrated() && !IS_ENGAGED.get()) {
+                linger(Arc::clone(call));
             }
         },
     );
@@ -61,12 +68,12 @@ fn engaged(task: &mut dyn FnMut()) {
 }
 
 /// Leaves this thread a task that keeps it awake. Any other thread that takes the task drops it.
-fn linger() {
+fn linger(call: Arc<Call>) {
     let owner = rayon::current_thread_index();
     rayon::spawn(move || {
         if rayon::current_thread_index() == owner && !IS_ENGAGED.get() {
             let began = Instant::now();
-            engaged(&mut || help_while(&|| began.elapsed() < LONGEST_LINGER));
+            engaged(&mut || help_while(&|| !call.is_over() && began.elapsed() < LONGEST_LINGER));
         }
     });
 }
@@ -123,12 +130,34 @@ mod tests {
         let is_over = Arc::new(AtomicBool::new(false));
         pool.install(|| {
             keep_busy(deadline, Arc::clone(&is_over));
-            linger();
+            linger(Arc::default());
             // A thread takes its newest task first, which is the one that lingers.
             assert_eq!(rayon::yield_now(), Some(Yield::Executed));
             is_over.store(true, Relaxed);
         });
         assert!(Instant::now() < deadline);
+    }
+
+    #[test]
+    fn no_thread_lingers_for_a_call_that_is_over() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let tasks_taken_up = |has_ended: bool| {
+            let (call, was_taken_up) =
+                (Arc::new(Call::default()), Arc::new(AtomicBool::new(false)));
+            pool.install(|| {
+                let flag = Arc::clone(&was_taken_up);
+                rayon::spawn(move || flag.store(true, Relaxed));
+                linger(Arc::clone(&call));
+                if has_ended {
+                    call.end();
+                }
+                // Only a thread that lingers goes on to the task that was queued before.
+                rayon::yield_now();
+                was_taken_up.load(Relaxed)
+            })
+        };
+        assert!(!tasks_taken_up(true));
+        assert!(tasks_taken_up(false));
     }
 
     #[test]

@@ -4,26 +4,39 @@
 //! work has a heartbeat, each task that it gives to a thread first asks whether to go on, and a long
 //! loop asks now and then. If the answer is no, the work is unwound, as rust-analyzer cancels its
 //! queries: rayon carries the unwinding across threads, and no part of a result can escape. It prints
-//! nothing, and ends in [`Heartbeat::run`]. A program that aborts on panics has no heartbeats.
+//! nothing, and ends in [`Heartbeat::run`]. A program that aborts on panics is never unwound.
 
+use super::call::Call;
 use super::on_exit::OnExit;
-use crate::progress::Interrupted;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The milliseconds between two questions.
 const INTERVAL: u64 = 10;
+
+/// Why the work must stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interrupted {
+    /// The caller has asked for it.
+    Cancelled,
+    /// It has run well past this limit.
+    OutOfTime(Duration),
+    /// It is about to outgrow so many bytes.
+    OutOfMemory(u64),
+}
 
 /// Reports a stage and the share of it that is done, and fails if the work is to stop.
 type Ask = dyn Fn(&str, f64) -> Result<(), Interrupted> + Send + Sync;
 
 pub(crate) struct Heartbeat {
-    ask: Box<Ask>,
+    pub(super) call: Arc<Call>,
+    /// It is `None` if nobody can stop the work.
+    ask: Option<Box<Ask>>,
     /// The work's own last report, which each beat repeats.
     latest: Mutex<(Cow<'static, str>, f64)>,
     began: Instant,
@@ -43,19 +56,19 @@ impl Heartbeat {
     /// The work may call the user's code only when [`paused`], or that would be unwound too. It may use
     /// rayon only through [`super::threads`], since a thread that waits in rayon takes up other work.
     pub(crate) fn run(
-        ask: Box<Ask>,
+        call: Arc<Call>,
+        ask: Option<Box<Ask>>,
         (stage, share): (&'static str, f64),
         work: &mut dyn FnMut(),
     ) -> Result<(), Interrupted> {
-        let heartbeat = cfg!(panic = "unwind").then(|| {
-            Arc::new(Self {
-                ask,
-                latest: Mutex::new((stage.into(), share)),
-                began: Instant::now(),
-                next: INTERVAL.into(),
-                stopped: OnceLock::new(),
-            })
-        });
+        let heartbeat = Some(Arc::new(Self {
+            call,
+            ask: ask.filter(|_| cfg!(panic = "unwind")),
+            latest: Mutex::new((stage.into(), share)),
+            began: Instant::now(),
+            next: INTERVAL.into(),
+            stopped: OnceLock::new(),
+        }));
         catch_unwind(AssertUnwindSafe(|| Self::during(heartbeat, work)))
             .map_err(|payload| *payload.downcast().unwrap_or_else(|panic| resume_unwind(panic)))
     }
@@ -74,11 +87,12 @@ impl Heartbeat {
 
     /// Unwinds if the work is to stop.
     pub(super) fn beat(&self) {
+        let Some(ask) = &self.ask else { return };
         let (now, next) = (self.began.elapsed().as_millis() as u64, self.next.load(Relaxed));
         if now >= next && self.next.compare_exchange(next, now + INTERVAL, Relaxed, Relaxed).is_ok()
         {
             let (stage, share) = self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            if let Err(reason) = paused(|| (self.ask)(&stage, share)) {
+            if let Err(reason) = paused(|| ask(&stage, share)) {
                 self.stopped.get_or_init(|| reason);
             }
         }
@@ -86,6 +100,11 @@ impl Heartbeat {
             resume_unwind(Box::new(reason));
         }
     }
+}
+
+/// The call that this thread is working for, if any.
+pub(super) fn current_call() -> Option<Arc<Call>> {
+    CURRENT.with_borrow(|heartbeat| heartbeat.as_ref().map(|beating| Arc::clone(&beating.call)))
 }
 
 /// Runs the user's code, which must never be unwound.
@@ -151,10 +170,14 @@ pub(crate) fn pulsing<I: IntoIterator>(items: I) -> impl Iterator<Item = I::Item
 mod tests {
     use super::*;
     use crate::machine::threads;
-    use std::time::Duration;
 
     fn cancelled(work: &mut dyn FnMut()) -> Result<(), Interrupted> {
-        Heartbeat::run(Box::new(|_, _| Err(Interrupted::Cancelled)), ("", 0.0), work)
+        Heartbeat::run(
+            Arc::default(),
+            Some(Box::new(|_, _| Err(Interrupted::Cancelled))),
+            ("", 0.0),
+            work,
+        )
     }
 
     fn wait_for_a_beat() {
@@ -177,11 +200,12 @@ mod tests {
             sender.send((stage.to_owned(), share)).unwrap();
             Ok(())
         };
-        let outcome = Heartbeat::run(Box::new(ask), ("first", 0.0), &mut || {
-            note("second", 0.5);
-            wait_for_a_beat();
-            beat();
-        });
+        let outcome =
+            Heartbeat::run(Arc::default(), Some(Box::new(ask)), ("first", 0.0), &mut || {
+                note("second", 0.5);
+                wait_for_a_beat();
+                beat();
+            });
         assert_eq!((outcome, heard.recv()), (Ok(()), Ok(("second".into(), 0.5))));
     }
 

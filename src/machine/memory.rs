@@ -1,4 +1,4 @@
-//! How much memory this process may really use, and how much it holds.
+//! How much memory this process may really use.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -15,11 +15,9 @@ pub(crate) fn available() -> u64 {
     reading.1
 }
 
-pub(crate) use system::resident;
-
 #[cfg(not(target_os = "linux"))]
 mod system {
-    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+    use sysinfo::{MemoryRefreshKind, System};
 
     /// A system that does not say sets no limit.
     pub(super) fn room() -> u64 {
@@ -28,14 +26,6 @@ mod system {
         // Where caches are not reported as free, half of all memory can still be had.
         let room = system.available_memory().max(system.total_memory() / 2);
         if room == 0 { u64::MAX } else { room }
-    }
-
-    /// The bytes that this process holds.
-    pub(crate) fn resident() -> Option<u64> {
-        let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
-        let wanted = ProcessRefreshKind::nothing().with_memory();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, wanted);
-        Some(system.process(own)?.memory())
     }
 }
 
@@ -47,7 +37,8 @@ mod system {
     /// The files of one version of cgroups.
     struct Hierarchy {
         folder: &'static str,
-        limits: &'static [&'static str],
+        /// The files that hold a limit, each with the name on its line.
+        limits: &'static [(&'static str, &'static str)],
         usage: &'static str,
         /// The lines of memory.stat that count file caches, which the kernel can take back.
         caches: [&'static str; 2],
@@ -55,13 +46,14 @@ mod system {
 
     const VERSION_1: Hierarchy = Hierarchy {
         folder: "memory",
-        limits: &["memory.limit_in_bytes"],
+        // In a container the groups above are out of sight, and only the statistics show their limit.
+        limits: &[("memory.limit_in_bytes", ""), ("memory.stat", "hierarchical_memory_limit ")],
         usage: "memory.usage_in_bytes",
         caches: ["total_inactive_file ", "total_active_file "],
     };
     const VERSION_2: Hierarchy = Hierarchy {
         folder: "",
-        limits: &["memory.max", "memory.high"],
+        limits: &[("memory.max", ""), ("memory.high", "")],
         usage: "memory.current",
         caches: ["inactive_file ", "active_file "],
     };
@@ -77,11 +69,6 @@ mod system {
             room_under("Max data size", "VmData:"),
         ];
         rooms.into_iter().flatten().min().unwrap_or(u64::MAX)
-    }
-
-    /// The bytes that this process holds.
-    pub(crate) fn resident() -> Option<u64> {
-        field("/proc/self/status", "RssAnon:").map(|kib| kib << 10)
     }
 
     fn room_under(limit: &str, usage: &str) -> Option<u64> {
@@ -108,7 +95,11 @@ mod system {
 
     impl Hierarchy {
         fn room_in(&self, folder: &Path) -> Option<u64> {
-            let limit = self.limits.iter().filter_map(|file| field(folder.join(file), "")).min()?;
+            let limit = self
+                .limits
+                .iter()
+                .filter_map(|(file, name)| field(folder.join(file), name))
+                .min()?;
             let usage = field(folder.join(self.usage), "").unwrap_or(0);
             let caches =
                 self.caches.iter().filter_map(|line| field(folder.join("memory.stat"), line));
@@ -150,6 +141,16 @@ mod system {
                 ("memory/jobs/7/memory.stat", "inactive_file 1\ntotal_inactive_file 500\n"),
             ];
             assert_eq!(room("5:cpu,cpuacct:/other\n4:memory:/jobs/7\n", &files), Some(4000));
+        }
+
+        #[test]
+        fn version_1_honours_the_limit_of_a_group_that_is_out_of_sight() {
+            let files = [
+                ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
+                ("memory/memory.usage_in_bytes", "1000\n"),
+                ("memory/memory.stat", "hierarchical_memory_limit 3000\n"),
+            ];
+            assert_eq!(room("4:memory:/\n", &files), Some(2000));
         }
 
         #[test]

@@ -1,6 +1,7 @@
 //! The computer that the work runs on: its SIMD path, its threads and its memory.
 
 pub(crate) mod buffer;
+pub(crate) mod call;
 pub(crate) mod cost;
 pub(crate) mod fault;
 mod fork;

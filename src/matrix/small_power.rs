@@ -311,7 +311,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_route_agrees_with_repeated_multiplication() {
+    fn each_route_by_itself_agrees_with_repeated_multiplication() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for (size, exponent) in [(2, 90), (3, 50), (5, 21), (7, 12)] {
+            let entries = Vec::from_iter((0..size * size).map(|_| rng.i128(-9..10)));
+            let long =
+                || Square { size, entries: entries.iter().map(|&x| BigInt::from(x)).collect() };
+            let matrix = DMatrix::from_vec(size, size, long().entries);
+            let expected = (1..exponent).fold(matrix.clone(), |power, _| power * &matrix);
+            let routes = [
+                Some(long().squared_to(exponent).entries),
+                by_cayley_hamilton(&Square { size, entries: entries.clone() }, exponent),
+                by_small_primes(long(), exponent, 6.0 * exponent as f64),
+            ];
+            for found in routes {
+                assert_eq!(found.as_deref(), Some(expected.as_slice()));
+            }
+        }
+    }
+
+    #[test]
+    fn the_chosen_route_agrees_with_repeated_multiplication() {
         let (mut rng, mut answered) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..300 {
             let size = *rng.choice(&[1, 2, 2, 3, 4, 5, 7, 11]).unwrap();

@@ -81,6 +81,11 @@ impl System {
         self.seeds.height() * self.probes_of(0).len()
     }
 
+    /// How many numbers one length has.
+    pub(crate) fn numbers(&self) -> usize {
+        if self.pairing == Pairing::Total { 1 } else { self.readings() }
+    }
+
     /// The same numbers, with seeds and probes changing places. There must be one layer.
     pub(crate) fn transposed(&self) -> Self {
         Self::new(self.matrix.transposed(), self.probes.clone(), self.seeds.clone(), self.pairing)

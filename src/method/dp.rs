@@ -4,8 +4,7 @@
 //! and meet in a dot product. A range is added up by Horner's rule. The cost is the moves times the
 //! arcs times the length of the numbers, for each seed.
 
-use super::moves::steps;
-use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use super::{Algorithm, Estimate, Job, Problem};
 use crate::Method;
 use crate::Result;
 use crate::machine::cost::Cost;
@@ -16,6 +15,8 @@ use crate::matrix::run::{Run, sum};
 use crate::matrix::sweep::{Stepper, Sweep};
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
+use crate::question::steps;
+use crate::question::{Exponents, Question, Sink};
 use crate::ring::{Count, Ring, on_ring};
 use std::ops::Range;
 
@@ -26,19 +27,21 @@ const ANSWER_BYTES_A_WORD: f64 = 80.0;
 /// Transposing the matrix costs several steps, so the halves meet only from this many moves each.
 const LEAST_WORTH_TURNING: u64 = 12;
 
-pub(super) struct Stepping;
+pub(crate) struct Stepping;
 
 impl Algorithm for Stepping {
     fn name(&self) -> &'static str {
-        "sparse stepping"
+        "sparse matrix-vector products"
     }
 
     fn method(&self) -> Method {
         Method::Dp
     }
 
-    fn takes_columns(&self) -> bool {
-        true
+    /// One sweep also gives a series of several numbers for each length, if they have one seed.
+    fn takes(&self, question: &Question) -> bool {
+        question.is_of_integers()
+            && (!question.has_columns() || question.system.seeds.height() == 1)
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
@@ -51,7 +54,7 @@ impl Algorithm for Stepping {
 }
 
 fn cost(problem: &Problem<'_>) -> Cost {
-    let (system, model, (first, last)) = (&*problem.system, problem.model(), problem.moves.reals());
+    let (system, model, (first, last)) = (&problem.system, problem.model(), problem.moves.reals());
     let sweep = |moves: f64| model.sweep(moves, model.words(moves / 2.0), model.words(moves));
     if let Exponents::Series { count, .. } = problem.moves {
         return sweep(last) + model.reading(count as f64, model.words(last / 2.0));
@@ -82,10 +85,10 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Exponents, sink: &mut Sink<'_>) -> 
             columns(run, first, steps(step), *count, sink)
         }
         Exponents::Series { step, count, .. } => {
-            run.totals(first, steps(step), *count, &mut |term| sink(&ring.count(&term)))
+            run.totals(first, steps(step), *count, &mut |term| sink((&ring.count(&term)).into()))
         }
         Exponents::Sum { .. } if system.readings() == 1 => {
-            sink(&ring.count(&meet_in_the_middle(run, first, last)?))
+            sink((&ring.count(&meet_in_the_middle(run, first, last)?)).into())
         }
         Exponents::Sum { .. } if system.pairing == Pairing::Total => {
             let mut parts = Vec::new();
@@ -99,10 +102,10 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Exponents, sink: &mut Sink<'_>) -> 
                     Ok(())
                 },
             )?;
-            sink(&ring.count(&sum(ring, &parts)))
+            sink((&ring.count(&sum(ring, &parts))).into())
         }
         Exponents::Sum { .. } => {
-            let take = |counts: Vec<Count>| counts.iter().try_for_each(&mut *sink);
+            let take = |counts: Vec<Count>| counts.iter().try_for_each(|count| sink(count.into()));
             table(run, first, last, |element| ring.count(&element), take)
         }
     }
@@ -124,7 +127,9 @@ fn columns<R: Ring>(
             sweep.step();
         }
         if moves >= first && (moves - first).is_multiple_of(step) {
-            sweep.read(run.system, 0..1).try_for_each(|element| sink(&run.ring.count(&element)))?;
+            sweep
+                .read(run.system, 0..1)
+                .try_for_each(|element| sink((&run.ring.count(&element)).into()))?;
         }
     }
     Ok(())

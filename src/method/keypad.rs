@@ -7,11 +7,12 @@
 //! Half of any power of M is \[\[b + c, b\],\[b, c\]\], so a squaring takes two numbers to two. The last
 //! one is a sum of two squares. The cost is about that of three products of the answer's length.
 
-use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use super::{Algorithm, Estimate, Job, Problem};
 use crate::machine::cost::Cost;
 use crate::matrix::model::GrowthModel;
 use crate::matrix::system::System;
 use crate::progress::Progress;
+use crate::question::{Exponents, Sink};
 use crate::ring::{Arithmetic, Integers, Ring, Term};
 use crate::{Method, Plan, Result};
 use nalgebra::{Matrix2, SMatrix};
@@ -68,28 +69,29 @@ pub fn matrix() -> SMatrix<u8, 10, 10> {
     SMatrix::from_fn(|from, to| MOVES[from].contains(&(to as u32)).into())
 }
 
-pub(super) struct Keypad;
+pub(crate) struct Keypad;
 
 impl Algorithm for Keypad {
     fn name(&self) -> &'static str {
-        "the keypad's own squaring"
+        "repeated squaring of the keypad's 2x2 matrix"
     }
 
     fn method(&self) -> Method {
         Method::Squaring
     }
 
+    /// A method that is asked for by name takes the matrix as given.
+    fn serves(&self, method: Method) -> bool {
+        method == Method::Auto
+    }
+
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         /// The earlier squarings together cost a little more than the last one.
         const SQUARINGS: f64 = 2.3;
         const BYTES_A_WORD: f64 = 34.0;
-        let Problem { moves, arithmetic, method, .. } = problem;
+        let (moves, arithmetic) = (&problem.moves, &problem.arithmetic);
         let is_one_count = matches!(moves, Exponents::Sum { .. }) && !moves.is_range();
-        if !(*method == Method::Auto
-            && arithmetic.is_exact()
-            && is_one_count
-            && is_asked_by(&problem.system))
-        {
+        if !(arithmetic.is_exact() && is_one_count && is_asked_by(&problem.system)) {
             return None;
         }
         let growth = GrowthModel::steady(0.0, (3.0 + 5f64.sqrt()).log2() / 2.0);
@@ -114,10 +116,10 @@ impl Algorithm for Keypad {
             unreachable!("it was estimated as exact")
         };
         let (ring, keys) = (Integers::new(*radix), job.moves().first() + 1u8);
-        let progress = Progress::of(job.options, "squaring");
+        let progress = Progress::of(job.context, "squaring");
         let count = count(&ring, &keys, progress)?;
         ring.release_scratch();
-        sink(&progress.at(1.0).during(|| ring.count(&count))?)
+        sink((&progress.at(1.0).during(|| ring.count(&count))?).into())
     }
 }
 

@@ -1,67 +1,53 @@
 //! The ways to answer a question. Each says what it would cost, and none chooses among them.
 //!
-//! To add one, write a file that implements [`Algorithm`], and list it in [`ALGORITHMS`].
+//! To add one, write a file that implements [`Algorithm`], and list it in the engine's registry.
 
-mod dp;
+pub(crate) mod by_lengths;
+pub(crate) mod components;
+pub(crate) mod dp;
+mod engine;
+pub(crate) mod growth;
 pub(crate) mod keypad;
-mod moves;
-mod multimodular;
+pub(crate) mod multimodular;
 mod problem;
+pub(crate) mod rebase;
 pub(crate) mod recurrence;
+pub(crate) mod self_avoiding;
 pub(crate) mod sparse;
-mod squaring;
+pub(crate) mod squaring;
+pub(crate) mod tiny;
 
-pub(crate) use moves::{Exponents, Multiples};
+pub(crate) use engine::Engine;
 pub(crate) use problem::Problem;
 
 use crate::machine::cost::Cost;
 use crate::matrix::model::GrowthModel;
 use crate::matrix::run::Run;
-use crate::ring::{Arithmetic, Count};
-use crate::{Method, Options, Plan, Result};
-
-/// Every algorithm that the planner may choose.
-pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
-    &keypad::Keypad,
-    &dp::Stepping,
-    &squaring::Squaring,
-    &multimodular::SmallPrimes,
-    &recurrence::sequence::FromRecurrence::Halving,
-    &recurrence::sequence::FromRecurrence::QuadraticForm,
-    &recurrence::table::FromRemainder,
-    &recurrence::dense_table::DenseTable,
-    &sparse::Maps,
-    &sparse::Triangles,
-    &sparse::Acyclic,
-    &sparse::Neighbourhoods,
-    &sparse::Traces,
-    &sparse::SparseSquaring,
-];
-
-/// Takes an answer's numbers, in order.
-pub(crate) type Sink<'a> = dyn FnMut(&Count) -> Result<()> + 'a;
-
-/// Takes the residues of an answer modulo a word, in order and some at a time.
-pub(crate) type ResidueSink<'a> = dyn FnMut(&[u64]) -> Result<()> + 'a;
-
-/// Gives `sink` each number that `produce` gives by itself. They must be residues modulo a word.
-pub(crate) fn one_by_one(
-    sink: &mut ResidueSink<'_>,
-    produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
-) -> Result<()> {
-    produce(&mut |count| sink(&[count.to_word().expect("the modulus fits a word")]))
-}
+use crate::question::{Exponents, Question, Sink};
+use crate::ring::Arithmetic;
+use crate::{Context, Method, Plan, Result};
 
 /// One way to answer.
 pub(crate) trait Algorithm: Sync {
-    /// What tests and benchmarks call it.
+    /// What a plan calls it. No two have the same name.
     fn name(&self) -> &'static str;
 
     /// The public method that it is a form of, and that forces it.
     fn method(&self) -> Method;
 
+    /// Whether a question is of its kind. Most take powers of integers, and no series of several
+    /// numbers for each length.
+    fn takes(&self, question: &Question) -> bool {
+        question.is_of_integers() && !question.has_columns()
+    }
+
+    /// Whether it may answer when this method is asked for.
+    fn serves(&self, method: Method) -> bool {
+        method == Method::Auto || method == self.method()
+    }
+
     /// What its first estimate takes, if that looks at the graph's structure. The planner skips it
-    /// when an algorithm earlier in the list is quick enough.
+    /// when an algorithm earlier in the registry is quick enough.
     fn study_seconds(&self, _problem: &Problem<'_>) -> f64 {
         0.0
     }
@@ -71,26 +57,14 @@ pub(crate) trait Algorithm: Sync {
     /// The planner asks several times for each question, so this must be quick.
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate>;
 
-    /// Whether it takes a series that has several numbers for each length, from one seed.
-    fn takes_columns(&self) -> bool {
-        false
-    }
-
     /// Adds to a plan what is particular to this algorithm.
     fn describe(&self, _problem: &Problem<'_>, _plan: &mut Plan) {}
 
     /// Gives `sink` each number of the answer.
+    ///
+    /// If it finds that it cannot finish before it has given any, it fails with
+    /// [`Error::dead_end`](crate::Error::dead_end), and the next best algorithm runs.
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()>;
-
-    /// Gives `sink` an answer modulo a word. Whole rows spare a call for each number.
-    fn run_in_words(&self, job: &Job<'_>, sink: &mut ResidueSink<'_>) -> Result<()> {
-        one_by_one(sink, |sink| self.run(job, sink))
-    }
-
-    /// Gives `sink` the rows of the answer, from which it may leave out zeros.
-    fn run_sparse(&self, job: &Job<'_>, sink: &mut sparse::RowSink<'_>) -> Result<()> {
-        sparse::by_rows(job.problem.system.probes_of(0).len(), sink, |sink| self.run(job, sink))
-    }
 }
 
 /// What an algorithm would take.
@@ -125,14 +99,21 @@ impl Estimate {
             is_optimal: false,
         }
     }
+
+    /// For an algorithm whose cost is the whole of its work, and whose numbers are short.
+    pub(crate) fn whole(problem: &Problem<'_>, cost: Cost) -> Self {
+        Self { growth: GrowthModel::default(), numbers: 0.0, ..Self::new(problem, cost) }
+    }
 }
 
 /// A problem that is ready to run.
 pub(crate) struct Job<'a> {
     /// Its arithmetic has the radix that suits the algorithm.
     pub(crate) problem: &'a Problem<'a>,
-    pub(crate) options: &'a Options,
-    /// The estimated words in the longest number.
+    pub(crate) context: &'a Context,
+    /// The algorithm's own estimate of the bits in the longest number, as an exact integer.
+    pub(crate) bits: f64,
+    /// The words that such a number fills in the problem's arithmetic.
     pub(crate) words: usize,
 }
 
@@ -147,6 +128,6 @@ impl<'a> Job<'a> {
 
     /// The system in the ring that `on_ring!` has built from [`Self::arithmetic`].
     pub(crate) fn in_ring<R>(&self, ring: &'a R) -> Run<'a, R> {
-        Run { ring, system: &self.problem.system, options: self.options, words: self.words }
+        Run { ring, system: &self.problem.system, options: self.context, words: self.words }
     }
 }

@@ -3,8 +3,7 @@
 //! Each product is a product of doubles for each prime, so this beats long arithmetic wherever the
 //! matrix is large beside its entries. Turning k residues into digits costs k² for each entry.
 
-use super::moves::over_squarings;
-use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use super::{Algorithm, Estimate, Job, Problem};
 use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::float_product::TILE_COLUMNS;
@@ -12,15 +11,17 @@ use crate::matrix::model::real;
 use crate::matrix::multimodular::{Multimodular, SPARSE_FROM};
 use crate::matrix::system::{Pairing, System};
 use crate::progress::Progress;
+use crate::question::over_squarings;
+use crate::question::{Exponents, Sink};
 use crate::ring::Arithmetic;
 use crate::{Method, Result};
 use num_bigint::BigUint;
 
-pub(super) struct SmallPrimes;
+pub(crate) struct MultimodularSquaring;
 
-impl Algorithm for SmallPrimes {
+impl Algorithm for MultimodularSquaring {
     fn name(&self) -> &'static str {
-        "matrix squaring modulo small primes"
+        "multimodular squaring"
     }
 
     fn method(&self) -> Method {
@@ -30,7 +31,7 @@ impl Algorithm for SmallPrimes {
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         /// The estimate of the entries' length may be this many times too low.
         const MARGIN: f64 = 3.0;
-        let (system, moves) = (&*problem.system, &problem.moves);
+        let (system, moves) = (&problem.system, &problem.moves);
         let is_one_power =
             matches!(moves, Exponents::Sum { first, last } if first == last && first.bits() > 1);
         let is_empty = system.dimension() == 0 || system.readings() == 0;
@@ -44,9 +45,10 @@ impl Algorithm for SmallPrimes {
         let answer = answer(
             &job.problem.system,
             job.moves().first(),
-            Progress::of(job.options, "squaring"),
+            Progress::of(job.context, "squaring"),
         )?;
-        answer.write(radix.notation(), Progress::of(job.options, "tabulating"), sink)
+        let progress = Progress::of(job.context, "tabulating");
+        answer.write(radix.notation(), progress, &mut |count| sink(count.into()))
     }
 }
 
@@ -96,7 +98,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     /// Limbs hold fewer bits than primes do.
     const LIMBS_A_PRIME: f64 = 1.2;
     const ALLOCATIONS_A_PRIME: f64 = 20.0;
-    let (system, last, rates) = (&*problem.system, problem.moves.last(), rates());
+    let (system, last, rates) = (&problem.system, problem.moves.last(), rates());
     let product = IN_A_TILE * rates.multiply_add.min(rates.operation);
     let (size, rounded) =
         (system.dimension() as f64, system.dimension().next_multiple_of(TILE_COLUMNS) as f64);

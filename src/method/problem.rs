@@ -1,24 +1,22 @@
 //! A question, and all that the engine has learnt about it so far.
 
-use super::Exponents;
 use super::sparse::Survey;
-use crate::Method;
-use crate::annihilator::{Annihilator, PolynomialSize, Search};
-use crate::machine::cost::Cost;
+use super::{Engine, growth};
+use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
+
 use crate::matrix::model::{GrowthModel, Headroom, Model};
-use crate::matrix::system::{Pairing, System};
+use crate::question::Question;
 use crate::ring::Arithmetic;
 use std::borrow::Cow;
+use std::ops::Deref;
 
 /// Plain data, from which costs and plans are worked out.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Problem<'a> {
-    /// As far as it has been reduced.
-    pub(crate) system: Cow<'a, System>,
-    pub(crate) moves: Exponents,
+    /// As far as it has been rewritten.
+    pub(crate) question: Cow<'a, Question>,
+    pub(crate) engine: &'static dyn Engine,
     pub(crate) arithmetic: Arithmetic,
-    /// The method that was asked for.
-    pub(crate) method: Method,
     /// How the powers of the matrix grow.
     pub(crate) growth: GrowthModel,
     /// How the answer grows, which is less if terms cancel.
@@ -27,39 +25,52 @@ pub(crate) struct Problem<'a> {
     /// The degree that a few terms suggest, if that is well under the rows.
     pub(crate) short_degree: Option<usize>,
     pub(crate) annihilator: Option<Annihilator>,
-    /// Whether the zeros of a table need not be handed over.
-    pub(crate) omits_zeros: bool,
+
     pub(crate) survey: Survey,
 }
 
-impl Problem<'_> {
+impl Deref for Problem<'_> {
+    type Target = Question;
+
+    fn deref(&self) -> &Question {
+        &self.question
+    }
+}
+
+impl<'a> Problem<'a> {
+    /// The question, after one pass over its matrix.
+    pub(crate) fn new(question: Cow<'a, Question>, engine: &'static dyn Engine) -> Self {
+        let bare = Self::unexamined(question, engine);
+        let growth = growth::bounded(&bare.system, &bare.moves);
+        let headroom = Headroom::of(&bare.system, &bare.arithmetic, bare.notation);
+        let known = bare.sequence.as_deref().map(Sequence::clone);
+        let annihilator = known.map(|sequence| Annihilator::Totals { sequence, stride: 1 });
+        Self { growth, answer_growth: growth, headroom, annihilator, ..bare }
+    }
+
+    /// The question with no look at its matrix, for an algorithm that needs none.
+    pub(crate) fn unexamined(question: Cow<'a, Question>, engine: &'static dyn Engine) -> Self {
+        Self {
+            arithmetic: Arithmetic::new(question.modulus(), question.notation),
+            question,
+            engine,
+            growth: GrowthModel::default(),
+            answer_growth: GrowthModel::default(),
+            headroom: Headroom { radix: None, in_lanes: false },
+            short_degree: None,
+            annihilator: None,
+            survey: Survey::default(),
+        }
+    }
+
     pub(crate) fn model(&self) -> Model<'_> {
-        let Self { system, arithmetic, growth, headroom, .. } = self;
-        Model { system, arithmetic, growth: *growth, headroom: *headroom }
+        let Self { arithmetic, growth, headroom, .. } = self;
+        Model { system: &self.system, arithmetic, growth: *growth, headroom: *headroom }
     }
 
     /// For an algorithm that holds no number longer than the answer.
     pub(crate) fn answer_model(&self) -> Model<'_> {
         Model { growth: self.answer_growth, ..self.model() }
-    }
-
-    /// How many numbers the answer has.
-    pub(crate) fn numbers(&self) -> f64 {
-        let a_length = if self.is_total() { 1.0 } else { self.system.readings() as f64 };
-        match self.moves {
-            Exponents::Series { count, .. } => count as f64 * a_length,
-            Exponents::Sum { .. } => a_length,
-        }
-    }
-
-    /// Whether each length has one number.
-    pub(crate) fn is_total(&self) -> bool {
-        self.system.pairing == Pairing::Total
-    }
-
-    /// Whether it is a series with several numbers for each length.
-    pub(crate) fn has_columns(&self) -> bool {
-        self.moves.is_series() && !self.is_total()
     }
 
     /// How many moves one term of the totals' recurrence stands for.
@@ -68,6 +79,11 @@ impl Problem<'_> {
             Some(Annihilator::Totals { stride, .. }) => stride,
             _ => self.moves.stride(self.system.period()),
         }
+    }
+
+    /// The degree of the annihilator, once it is known.
+    pub(crate) fn known_degree(&self) -> Option<usize> {
+        self.annihilator.as_ref().map(|found| found.polynomial().len() - 1)
     }
 
     /// The degree that a search should find.
@@ -81,10 +97,5 @@ impl Problem<'_> {
             Some(found) => PolynomialSize::of(found.polynomial(), &self.arithmetic),
             None => PolynomialSize::likely(self.model(), self.likely_degree(), self.stride()),
         }
-    }
-
-    /// The cheapest way to an annihilator.
-    pub(crate) fn search(&self) -> (Search, Cost) {
-        Search::cheapest(self.model(), self.likely_degree(), self.stride())
     }
 }

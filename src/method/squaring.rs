@@ -3,8 +3,7 @@
 //! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few seeds and probes the last
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
-use super::moves::over_squarings;
-use super::{Algorithm, Estimate, Exponents, Job, Problem, Sink};
+use super::{Algorithm, Estimate, Job, Problem};
 use crate::Method;
 use crate::Result;
 use crate::machine::cost::{Cost, MEAN_LENGTH};
@@ -18,6 +17,8 @@ use crate::matrix::run::{Run, sum};
 use crate::matrix::sweep::dense;
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
+use crate::question::over_squarings;
+use crate::question::{Exponents, Sink};
 use crate::ring::word::Modulus;
 use crate::ring::{Arithmetic, Integers, Ring, Term, WideResidues, on_ring};
 use nalgebra::DMatrix;
@@ -25,11 +26,11 @@ use num_bigint::BigUint;
 
 type RingMatrix<R> = DMatrix<<R as Ring>::Element>;
 
-pub(super) struct Squaring;
+pub(crate) struct Squaring;
 
 impl Algorithm for Squaring {
     fn name(&self) -> &'static str {
-        "matrix squaring"
+        "repeated squaring"
     }
 
     fn method(&self) -> Method {
@@ -48,7 +49,7 @@ impl Algorithm for Squaring {
 
 fn cost(problem: &Problem<'_>) -> Cost {
     const SETUP_ALLOCATIONS: f64 = 80.0;
-    let (system, moves, arithmetic) = (&*problem.system, &problem.moves, &problem.arithmetic);
+    let (system, moves, arithmetic) = (&problem.system, &problem.moves, &problem.arithmetic);
     let (model, last, rates) = (problem.model(), moves.last(), rates());
     let (size, arcs) = (system.dimension() as f64, system.matrix.len() as f64);
     let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
@@ -311,13 +312,13 @@ fn answer<R: MatrixProduct>(
         };
         ring.release_scratch();
         if system.pairing == Pairing::Total {
-            return sink(&ring.count(&sum(ring, entries)));
+            return sink((&ring.count(&sum(ring, entries))).into());
         }
         for entries in entries.chunks((GROUP_VALUES / run.words).max(1)) {
             let parallel = entries.len() * run.words >= THREADS_FROM_TERMS;
             threads::map(parallel, entries.len(), |at| ring.count(&entries[at]))
                 .iter()
-                .try_for_each(&mut *sink)?;
+                .try_for_each(|count| sink(count.into()))?;
         }
         Ok(())
     };

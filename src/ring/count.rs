@@ -15,7 +15,7 @@ pub(crate) enum Count {
 impl Count {
     /// Gives `take` the count in ASCII.
     #[inline]
-    pub(crate) fn spell<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
+    pub(crate) fn with_decimal<T>(&self, take: impl FnOnce(&[u8]) -> T) -> T {
         let take =
             |text: &[u8]| match text.split_last().filter(|_| fault::is_in(FaultLayer::Printing)) {
                 Some((last, others)) => take(&[others, &[last ^ 1]].concat()),
@@ -32,11 +32,11 @@ impl Count {
         }
     }
 
-    #[inline]
-    pub(crate) fn to_word(&self) -> Option<u64> {
+    pub(crate) fn is_zero(&self) -> bool {
         match self {
-            Self::Small(value) => u64::try_from(*value).ok(),
-            _ => u64::try_from(self.to_bigint()).ok(),
+            Self::Small(value) => *value == 0,
+            Self::Integer(value) => value.bits() == 0,
+            Self::Digits(digits) => digits.as_bytes() == b"0",
         }
     }
 

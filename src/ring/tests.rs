@@ -26,7 +26,8 @@ fn conversions_keep_the_value() {
             for value in operands(&mut rng, radix, limbs) {
                 let long = ring.element(&value);
                 assert_eq!(ring.integer(&long), value);
-                ring.count(&long).spell(|text| assert_eq!(text, value.to_string().as_bytes()));
+                ring.count(&long)
+                    .with_decimal(|text| assert_eq!(text, value.to_string().as_bytes()));
             }
         }
     }

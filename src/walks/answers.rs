@@ -2,9 +2,10 @@
 
 use super::ends::Ends;
 use super::{Per, Shape, Walks};
-use crate::fraction::Fraction;
+use crate::engine::ENGINE;
+use crate::question::{Layout, Question, Value, Want};
 use crate::ring::Notation;
-use crate::{Error, Graph, Rational, Result, power_if_small};
+use crate::{Error, Format, Graph, Plan, Rational, Result, power_if_small};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
 use num_bigint::BigInt;
 
@@ -41,7 +42,7 @@ where
 impl Walks<'_> {
     /// How many walks there are. The work is done in binary, so nothing is converted.
     pub fn count(&self) -> Result<BigInt> {
-        Ok(self.collect(Shape::Count, integer)?.remove(0))
+        Ok(self.collect(Shape::Count, INTEGERS)?.0.remove(0))
     }
 
     /// The count for each start (a row) and end (a column).
@@ -53,7 +54,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn table(&self) -> Result<DMatrix<BigInt>> {
-        self.table_of(integer)
+        self.table_of(INTEGERS)
     }
 
     /// The label and count of each start, or of each end.
@@ -65,7 +66,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn each(&self, per: Per) -> Result<Vec<(String, BigInt)>> {
-        self.each_of(per, integer)
+        self.each_of(per, INTEGERS)
     }
 
     /// The count for each length in the range.
@@ -77,12 +78,12 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn series(&self) -> Result<Vec<BigInt>> {
-        self.collect(Shape::Series, integer)
+        Ok(self.collect(Shape::Series, INTEGERS)?.0)
     }
 
     /// The count for each length (a row) and each start or end (a column).
     pub fn series_each(&self, per: Per) -> Result<DMatrix<BigInt>> {
-        self.series_each_of(per, integer)
+        self.series_each_of(per, INTEGERS)
     }
 }
 
@@ -90,17 +91,17 @@ impl Walks<'_> {
 impl Walks<'_> {
     /// The count in decimal, as `p` or `p/q`. The work is done in decimal, so nothing is converted.
     pub fn digits(&self) -> Result<String> {
-        let mut digits = String::new();
-        self.answer(&self.ends(Shape::Count)?, Shape::Count, Notation::Decimal, &mut |count| {
-            count.spell(|text| digits.push_str(str::from_utf8(text).expect("digits are ASCII")));
-            Ok(())
-        })?;
-        Ok(digits)
+        let context = &*self.options.started();
+        let count = self.question(Shape::Count, context)?.0;
+        let count = Question { notation: Notation::Decimal, ..count };
+        let text = |count: &Value<'_>| Ok(count.exact().with_decimal(<[u8]>::to_vec));
+        let digits = ENGINE.collect(&count, context, text)?.remove(0);
+        Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
 
     /// The same as [`Self::count`], as a fraction.
     pub fn rational_count(&self) -> Result<Rational> {
-        Ok(self.collect(Shape::Count, rational)?.remove(0))
+        Ok(self.collect(Shape::Count, RATIONALS)?.0.remove(0))
     }
 
     /// The same as [`Self::table`], in fractions.
@@ -111,22 +112,22 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn rational_table(&self) -> Result<DMatrix<Rational>> {
-        self.table_of(rational)
+        self.table_of(RATIONALS)
     }
 
     /// The same as [`Self::each`], in fractions.
     pub fn rational_each(&self, per: Per) -> Result<Vec<(String, Rational)>> {
-        self.each_of(per, rational)
+        self.each_of(per, RATIONALS)
     }
 
     /// The same as [`Self::series`], in fractions.
     pub fn rational_series(&self) -> Result<Vec<Rational>> {
-        self.collect(Shape::Series, rational)
+        Ok(self.collect(Shape::Series, RATIONALS)?.0)
     }
 
     /// The same as [`Self::series_each`], in fractions.
     pub fn rational_series_each(&self, per: Per) -> Result<DMatrix<Rational>> {
-        self.series_each_of(per, rational)
+        self.series_each_of(per, RATIONALS)
     }
 
     /// Gives `take` the numbers of an answer one at a time, as they are computed.
@@ -149,70 +150,79 @@ impl Walks<'_> {
         shape: Shape,
         mut take: impl FnMut(Rational) -> Result<()>,
     ) -> Result<()> {
-        let ends = self.ends(shape)?;
-        self.answer(&ends, shape, Notation::Binary, &mut |number| take(number.to_rational()))
+        let context = &*self.options.started();
+        ENGINE.answer(&self.question(shape, context)?.0, context, &mut |numbers| {
+            numbers.try_for_each(|number| take(number.exact().to_rational()))
+        })
+    }
+
+    /// How an answer of this shape would be worked out, and what that should cost.
+    ///
+    /// It heeds [`Self::significant_digits`] and [`Self::summary`]. Only the quick preparations are
+    /// made, such as reducing the matrix. A plan that is past the limits is returned like any other.
+    ///
+    /// ```
+    /// use matwalk::{Graph, Piece, Shape};
+    ///
+    /// let keypad = Graph::keypad(Piece::KNIGHT);
+    /// let walks = keypad.walks().moves(10u64.pow(15));
+    /// assert!((3.5e14..3.7e14).contains(&walks.plan(Shape::Count)?.digits()));
+    /// assert!(walks.significant_digits(10).plan(Shape::Count)?.seconds() < 1.0);
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn plan(&self, shape: Shape) -> Result<Plan> {
+        let context = &self.options.started().for_a_part();
+        ENGINE.plan(&self.question_to_write(shape, Format::Plain, context)?.0, context)
     }
 }
 
-type Convert<T> = fn(Fraction<'_>) -> Result<T>;
+/// A kind of number that an answer can be returned in.
+pub(super) struct Kind<T> {
+    /// Its significant digits, unless it is exact.
+    pub(super) digits: Option<usize>,
+    pub(super) convert: fn(&Value<'_>) -> Result<T>,
+}
+
+const INTEGERS: Kind<BigInt> = Kind { digits: None, convert: integer };
+const RATIONALS: Kind<Rational> =
+    Kind { digits: None, convert: |number| Ok(number.exact().to_rational()) };
 
 impl Walks<'_> {
-    fn table_of<T: Scalar>(&self, convert: Convert<T>) -> Result<DMatrix<T>> {
-        let ends = self.ends(Shape::Table)?;
-        let entries = self.collect_between(&ends, Shape::Table, convert)?;
+    pub(super) fn table_of<T: Scalar>(&self, kind: Kind<T>) -> Result<DMatrix<T>> {
+        let (entries, ends) = self.collect(Shape::Table, kind)?;
         Ok(DMatrix::from_row_iterator(ends.from.len(), ends.to.len(), entries))
     }
 
-    fn each_of<T>(&self, per: Per, convert: Convert<T>) -> Result<Vec<(String, T)>> {
-        let ends = self.ends(Shape::Each(per))?;
-        let counts = self.collect_between(&ends, Shape::Each(per), convert)?;
-        self.labelled(&ends, per, counts)
-    }
-
-    /// Puts each number of a list beside the label of its vertex.
-    pub(super) fn labelled<T>(
-        &self,
-        ends: &Ends,
-        per: Per,
-        numbers: Vec<T>,
-    ) -> Result<Vec<(String, T)>> {
+    /// Each number of a list, beside the label of its vertex.
+    pub(super) fn each_of<T>(&self, per: Per, kind: Kind<T>) -> Result<Vec<(String, T)>> {
+        let (numbers, ends) = self.collect(Shape::Each(per), kind)?;
         let labels = ends.side(per).labels(self.graph);
         self.options.stoppable("labelling", || Ok(labels.zip(numbers).collect()))
     }
 
-    fn series_each_of<T: Scalar>(&self, per: Per, convert: Convert<T>) -> Result<DMatrix<T>> {
-        let ends = self.ends(Shape::SeriesEach(per))?;
-        let entries = self.collect_between(&ends, Shape::SeriesEach(per), convert)?;
+    pub(super) fn series_each_of<T: Scalar>(&self, per: Per, kind: Kind<T>) -> Result<DMatrix<T>> {
+        let (entries, ends) = self.collect(Shape::SeriesEach(per), kind)?;
         let width = ends.side(per).len();
         let height = entries.len().checked_div(width).unwrap_or(0);
         Ok(DMatrix::from_row_iterator(height, width, entries))
     }
 
-    fn collect<T>(&self, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {
-        self.collect_between(&self.ends(shape)?, shape, convert)
-    }
-
-    fn collect_between<T>(&self, ends: &Ends, shape: Shape, convert: Convert<T>) -> Result<Vec<T>> {
-        let walks = Self { options: self.options.holding_the_answer(), ..self.clone() };
-        let mut numbers = Vec::new();
-        walks.answer(ends, shape, Notation::Binary, &mut |number| {
-            numbers.push(convert(number)?);
-            Ok(())
-        })?;
-        Ok(numbers)
+    /// Every number of an answer, and the vertices that it is about.
+    pub(super) fn collect<T>(&self, shape: Shape, kind: Kind<T>) -> Result<(Vec<T>, Ends)> {
+        let context = &*self.options.started();
+        let (question, ends) = self.question(shape, context)?;
+        let want = kind.digits.into_iter().try_fold(question.want, Want::rounded)?;
+        let question = Question { want, layout: Layout::Held, ..question };
+        Ok((ENGINE.collect(&question, context, kind.convert)?, ends))
     }
 }
 
-fn integer(number: Fraction<'_>) -> Result<BigInt> {
-    match number.denominator {
-        None => Ok(number.numerator.to_bigint()),
+fn integer(number: &Value<'_>) -> Result<BigInt> {
+    match number.exact().denominator {
+        None => Ok(number.count().to_bigint()),
         Some(_) => Err(Error::input(
             "the answer has a fraction in it: ask for it with a method such as \
              `Walks::rational_count` or `Walks::rational_table`",
         )),
     }
-}
-
-fn rational(number: Fraction<'_>) -> Result<Rational> {
-    Ok(number.to_rational())
 }

@@ -98,10 +98,6 @@ impl Walks<'_> {
 
     pub(super) fn ends(&self, shape: Shape) -> Result<Ends> {
         self.require_whole_moves(shape)?;
-        self.options.stoppable("planning", || self.choose_ends(shape))
-    }
-
-    fn choose_ends(&self, shape: Shape) -> Result<Ends> {
         // A power is of the matrix alone.
         let own = |vector| Option::filter(vector, |_| !self.is_power);
         let mut from = self.from.side(self.graph, own(self.graph.own_starts()), STARTS)?;
@@ -205,7 +201,7 @@ impl Selection {
 }
 
 /// The vertices that walks may start and end at.
-pub(super) struct Ends {
+pub(crate) struct Ends {
     pub(super) from: Side,
     pub(super) to: Side,
 }

@@ -2,18 +2,12 @@
 
 use super::ends::Side;
 use super::{Shape, Walks};
-use crate::engine::{self, Question};
-use crate::fraction::Scale;
-use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
-use crate::machine::rates::rates;
-use crate::matrix::model::real;
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
-use crate::ring::Notation;
-use crate::{Error, Options, Result};
+use crate::question::Scale;
+use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
-use std::f64::consts::LOG2_10;
 
 /// A longer list of starts or ends is only counted.
 const MOST_LABELS: usize = 6;
@@ -91,31 +85,6 @@ impl Walks<'_> {
             scale: self.scale(&ends),
         })
     }
-}
-
-/// Plans the exact terms that `question` asks for, and the search for their recurrence, whose order is
-/// at most `bound`. A long step makes its coefficients long, and each word of them takes a prime.
-pub(super) fn admit_subsequence(
-    question: &Question,
-    bound: usize,
-    options: &Options,
-) -> Result<()> {
-    /// The coefficients are typically this share of the last term's length.
-    const SHARE: f64 = 0.25;
-    let mut plan = engine::plan(question, Notation::Binary, &options.for_a_part())?;
-    let (words, bound) = (plan.digits * LOG2_10 / WORD_BITS, bound as f64);
-    // A late start lengthens the terms, and leaves the coefficients as they are.
-    let last = question.moves.last();
-
-    let primes =
-        1.0 + SHARE * words * real(&(&last - question.moves.first())) / real(&last).max(1.0);
-    let each = bound * (words * rates().word_reduction + 4.0 * bound * rates().word_product);
-    plan.seconds += Cost::shared(primes * each, primes, 0.0).seconds;
-    plan.bytes += 2.0 * bound * WORD_BYTES * words;
-    plan.notes = vec![format!("the recurrence of the chosen lengths, from {} terms", 2.0 * bound)];
-    let way_out = "ask for a shorter `Walks::step`, an earlier start, or the formula modulo a prime \
-                   (`Options::modulo`)";
-    options.admit(&plan, way_out)
 }
 
 /// `slope`·n + `constant`.

@@ -2,20 +2,22 @@
 
 mod answers;
 mod approximate;
-mod columns;
+
 mod ends;
 mod for_formulas;
-mod planning;
+
 mod power_mod;
 mod powers;
 mod question;
-mod searching;
+
 mod sparse;
 mod writing;
 
 pub use answers::power;
 pub(crate) use for_formulas::TableSides;
 pub use power_mod::power_mod;
+pub use sparse::SparseWords;
+pub(crate) use writing::write_numbers;
 
 use crate::{Graph, Method, Options};
 use ends::Selection;

@@ -23,18 +23,16 @@ impl Graph {
 }
 
 impl Walks<'_> {
-    /// Calls `work` with this question or, if its exponents are negative, the same for the inverse.
-    pub(super) fn with_natural_exponents<T>(
+    /// The exponents of the inverse, if those of this power are negative.
+    pub(super) fn natural_exponents(
         &self,
+        lengths: &Lengths,
         shape: Shape,
-        work: impl FnOnce(&Walks<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let is_inverse = |Lengths { range, counts_vertices }: &&Lengths| {
-            self.is_power && !counts_vertices && range.start().is_negative() && !range.is_empty()
-        };
-        let Some(Lengths { range, .. }) = self.lengths.as_ref().filter(is_inverse) else {
-            return work(self);
-        };
+    ) -> Result<Option<Lengths>> {
+        let Lengths { range, counts_vertices } = lengths;
+        if !self.is_power || *counts_vertices || !range.start().is_negative() || range.is_empty() {
+            return Ok(None);
+        }
         let (first, last) = (range.start(), range.end());
         if last.is_positive() {
             return Err(Error::input(format!(
@@ -42,13 +40,11 @@ impl Walks<'_> {
                  1..{last}, and add them"
             )));
         }
-        if matches!(shape, Shape::Series | Shape::SeriesEach(_)) || self.self_avoiding {
+        if shape.is_series() || self.self_avoiding {
             return Err(Error::input(
                 "walks cannot have a negative length: ask the inverse for them",
             ));
         }
-        let options = self.options.started().into_owned();
-        let inverse = self.graph.inverse(&options)?;
-        work(&Walks { graph: &inverse, options, ..self.clone() }.moves_in(-last..=-first))
+        Ok(Some(Lengths { range: -last..=-first, counts_vertices: false }))
     }
 }

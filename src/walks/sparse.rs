@@ -1,61 +1,98 @@
 //! Tables written without their zeros, at a cost that does not depend on them.
 
 use super::ends::Ends;
-use super::question::MAX_TURNED_COLUMNS;
 use super::{Shape, Walks};
-use crate::engine::{self, Question};
-use crate::fraction::{self, Fraction};
-use crate::method::sparse::SparseRow;
-use crate::ring::Notation;
+use crate::engine::ENGINE;
+use crate::machine::cost::Cost;
+use crate::matrix::sparse::scalars::Counts;
+use crate::question::{Layout, Numbers, Question, SparseRun, Value};
 use crate::write::SparseTableWriter;
-use crate::{Format, Rational, Result};
-use num_traits::Zero;
-use std::cell::RefCell;
-use std::collections::VecDeque;
+use crate::{Context, Error, Format, Rational, Result};
+use num_traits::ToPrimitive;
 use std::io::Write;
 
-/// Proved digits are found for every entry, zero or not, so a summary of a larger table is exact.
-const MAX_SUMMARISED_ZEROS: f64 = 1e6;
+/// A table of machine integers in compressed rows, as scipy and most sparse libraries hold one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SparseWords {
+    /// Where each row's entries start, and where the last row's end.
+    pub row_starts: Vec<usize>,
+    /// The column of each entry that is not zero, from left to right in each row.
+    pub columns: Vec<u32>,
+    /// The value of each of those entries.
+    pub values: Vec<i64>,
+}
 
-/// Some of a table: the integers of a row, or one entry with its row and column, which may be zero.
-enum TablePart<'a> {
-    Row(SparseRow<'a>),
-    Entry(usize, usize, Fraction<'a>),
+/// Some of a row of a table. Any entry that no part lists is zero, and so may be some that one does.
+enum RowPart<'a> {
+    Run(&'a SparseRun<'a>),
+    /// An entry, and its column.
+    Entry(usize, &'a Value<'a>),
+}
+
+impl RowPart<'_> {
+    fn try_for_each(&self, mut visit: impl FnMut(usize, &Value<'_>) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Entry(column, value) => visit(*column, value),
+            Self::Run(run) => {
+                run.try_for_each(|column, count| visit(column as usize, &count.into()))
+            }
+        }
+    }
+}
+
+/// Gives `take` the parts of a table of this width, each with its row.
+fn give_parts(
+    table: Question,
+    width: usize,
+    context: &Context,
+    take: &mut dyn FnMut(usize, RowPart<'_>) -> Result<()>,
+) -> Result<()> {
+    let (width, mut place) = (width as u64, 0);
+    ENGINE.answer(&Question { layout: Layout::Sparse, ..table }, context, &mut |numbers| {
+        let start = place;
+        place += numbers.len();
+        let is_in_a_row = |run: &SparseRun<'_>| {
+            start % width == u64::from(run.columns[0]) && start % width + numbers.len() <= width
+        };
+        match &numbers {
+            // After a rewrite, a row of the engine's may stand for several of the table.
+            Numbers::Sparse(run) if is_in_a_row(run) => {
+                take((start / width) as usize, RowPart::Run(run))
+            }
+            _ => numbers.try_for_each_listed(|offset, value| {
+                let (row, column) = ((start + offset) / width, (start + offset) % width);
+                take(row as usize, RowPart::Entry(column as usize, value))
+            }),
+        }
+    })
 }
 
 impl Walks<'_> {
     pub(super) fn write_sparse(
         &self,
+        table: Question,
         ends: &Ends,
         format: Format,
+        context: &Context,
         out: &mut dyn Write,
     ) -> Result<()> {
         let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
-        let free_bytes = self.options.memory_limit();
+        let free_bytes = context.memory_limit();
         let writer = || SparseTableWriter::new(format, labels, self.summary, free_bytes, out);
-        let mut writer = self.options.stoppable("labelling", writer)?;
-        let (entries, width) = (ends.from.len() as f64 * ends.to.len() as f64, ends.to.len());
-        if self.significant_digits.is_some() || (self.summary && entries <= MAX_SUMMARISED_ZEROS) {
-            loop {
-                let mut places = 0..;
-                self.spell(Shape::Table, format, |text| {
-                    let place = places.next().unwrap_or(0);
-                    writer.entry(place / width, place % width, text)
-                })?;
-                if !writer.end_pass()? {
-                    return Ok(());
+        let mut writer = context.stoppable("labelling", writer)?;
+        let mut write_pass = |context: &Context| {
+            give_parts(table.clone(), ends.to.len(), context, &mut |row, part| match part {
+                RowPart::Run(run) => writer.row(row, run),
+                RowPart::Entry(column, value) => {
+                    value.with_text(format, |text| writer.entry(row, column, text))
                 }
-            }
+            })?;
+            writer.end_pass()
+        };
+        if write_pass(context)? {
+            write_pass(&context.for_a_part())?;
         }
-        self.with_natural_exponents(Shape::Table, |walks| {
-            walks.give_entries(ends, &mut writer)?;
-            if writer.end_pass()? {
-                let quiet = walks.options.for_a_verified_part();
-                walks.clone().options(quiet).give_entries(ends, &mut writer)?;
-                writer.end_pass()?;
-            }
-            Ok(())
-        })
+        Ok(())
     }
 
     /// Gives `take` the row, the column and the value of each entry of the table that is not zero.
@@ -75,75 +112,80 @@ impl Walks<'_> {
         &self,
         mut take: impl FnMut(usize, usize, Rational) -> Result<()>,
     ) -> Result<()> {
-        let ends = self.ends(Shape::Table)?;
-        if ends.from.len() == 0 || ends.to.len() == 0 {
-            return self.for_each(Shape::Table, |_| Ok(()));
-        }
-        let mut take = |row, column, value: Rational| match value.is_zero() {
-            true => Ok(()),
-            false => take(row, column, value),
-        };
-        self.with_natural_exponents(Shape::Table, |walks| {
-            walks.give_parts(&ends, Notation::Binary, &mut |part| match part {
-                TablePart::Row(row) => row.try_for_each(|column, count| {
-                    take(row.index, column, Rational::from_integer(count.to_bigint()))
-                }),
-                TablePart::Entry(row, column, value) => take(row, column, value.to_rational()),
+        let context = &*self.options.started();
+        let (table, ends) = self.question(Shape::Table, context)?;
+        give_parts(table, ends.to.len(), context, &mut |row, part| {
+            part.try_for_each(|column, value| {
+                if value.count().is_zero() {
+                    Ok(())
+                } else {
+                    take(row, column, value.exact().to_rational())
+                }
             })
         })
     }
 
-    fn give_entries(&self, ends: &Ends, writer: &mut SparseTableWriter<'_>) -> Result<()> {
-        self.give_parts(ends, Notation::Decimal, &mut |part| match part {
-            TablePart::Row(row) => writer.row(row),
-            TablePart::Entry(row, column, value) => {
-                value.spell(|text| writer.entry(row, column, text))
+    /// The table without its zeros, if every entry is an integer that fits an `i64`.
+    ///
+    /// For a large table this is many times as fast as [`Self::for_each_nonzero`].
+    ///
+    /// ```
+    /// let square = matwalk::Graph::path(3)?.walks().moves(2).sparse_words()?.unwrap();
+    /// assert_eq!(square.row_starts, [0, 2, 3, 5]);
+    /// assert_eq!((square.columns, square.values), (vec![0, 2, 1, 0, 2], vec![1, 1, 2, 1, 1]));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn sparse_words(&self) -> Result<Option<SparseWords>> {
+        let context = &*self.options.started();
+        let (table, ends) = self.question(Shape::Table, context)?;
+        let mut words =
+            SparseWords { row_starts: Vec::new(), columns: Vec::new(), values: Vec::new() };
+        let mut is_too_wide = false;
+        let outcome = give_parts(table, ends.to.len(), context, &mut |row, part| {
+            words.row_starts.resize(row + 1, words.values.len());
+            words.reserve(&part, context)?;
+            is_too_wide = !words.extend(&part);
+            if is_too_wide { Err(Error::limit("an entry is no machine integer")) } else { Ok(()) }
+        });
+        words.row_starts.resize(ends.from.len() + 1, words.values.len());
+        if is_too_wide { Ok(None) } else { outcome.map(|()| Some(words)) }
+    }
+}
+
+impl SparseWords {
+    /// Refuses to grow past the memory limit. How many entries there will be is not known in advance.
+    fn reserve(&self, part: &RowPart<'_>, context: &Context) -> Result<()> {
+        let more = if let RowPart::Run(run) = part { run.columns.len() } else { 1 };
+        if self.values.len() + more <= self.values.capacity() {
+            return Ok(());
+        }
+        let bytes = 2 * (self.values.len() + more) * (size_of::<u32>() + size_of::<i64>());
+        let way_out = "ask for fewer rows (`Walks::from`), or write the table to a file";
+        context.check(&Cost::serial(0.0, bytes as f64).into(), way_out)
+    }
+
+    /// Adds a part to the last row, and says whether all its entries fit.
+    fn extend(&mut self, part: &RowPart<'_>) -> bool {
+        if let RowPart::Run(SparseRun { columns, counts: Counts::Words(values) }) = part
+            && !values.contains(&0)
+        {
+            self.columns.extend_from_slice(columns);
+            self.values.extend_from_slice(values);
+            return true;
+        }
+        let mut do_all_fit = true;
+        let outcome = part.try_for_each(|column, value| {
+            match value.count().to_bigint().to_i64().filter(|_| value.exact().denominator.is_none())
+            {
+                None => do_all_fit = false,
+                Some(0) => {}
+                Some(word) => {
+                    self.columns.push(column as u32);
+                    self.values.push(word);
+                }
             }
-        })
-    }
-
-    fn give_parts(
-        &self,
-        ends: &Ends,
-        notation: Notation,
-        take: &mut dyn FnMut(TablePart<'_>) -> Result<()>,
-    ) -> Result<()> {
-        let (moves, scale, options) =
-            (self.checked_moves(Shape::Table)?, self.scale(ends), &self.options);
-        let (modulus, width) = (options.checked_modulus()?, ends.to.len());
-        let needs_every_entry = modulus.is_none()
-            && !scale.is_one()
-            && (options.verify || !fraction::only_divides(&moves, &scale));
-        if width <= MAX_TURNED_COLUMNS || needs_every_entry || self.self_avoiding {
-            let mut places = 0..;
-            return self.answer(ends, Shape::Table, notation, &mut |count| {
-                let place = places.next().unwrap_or(0);
-                take(TablePart::Entry(place / width, place % width, count))
-            });
-        }
-        let system = self.system(ends, Shape::Table)?.0;
-        if scale.is_one() || modulus.is_some() {
-            let system =
-                modulus.map_or(Ok(system.clone()), |modulus| scale.divide(&system, modulus))?;
-            let question = Question::new(system, moves);
-            return engine::sparse_table(question, notation, options, &mut |row| {
-                take(TablePart::Row(row))
-            });
-        }
-        // Fractions are cancelled in batches, so their places wait here.
-        let places = RefCell::new(VecDeque::new());
-        let mut write = |fraction: Fraction<'_>| {
-            let (row, column) = places.borrow_mut().pop_front().expect("each fraction has a place");
-            take(TablePart::Entry(row, column, fraction))
-        };
-        fraction::divide(&moves, &scale, notation, options, &mut write, |numerators| {
-            let question = Question::new(system, moves.clone());
-            engine::sparse_table(question, notation, options, &mut |row| {
-                row.try_for_each(|column, count| {
-                    places.borrow_mut().push_back((row.index, column));
-                    numerators(count)
-                })
-            })
-        })
+            Ok(())
+        });
+        outcome.is_ok() && do_all_fit
     }
 }

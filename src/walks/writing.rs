@@ -2,10 +2,12 @@
 
 use super::ends::Ends;
 use super::{Per, Shape, Walks};
-use crate::engine;
+use crate::engine::ENGINE;
+use crate::question::{Numbers, Question, Want};
+use crate::ring::Notation;
 use crate::write::list::{ListKey, ListWriter, write_count};
-use crate::write::{TableStyle, TableWriter, require_fractions};
-use crate::{Error, Format, Result};
+use crate::write::{ColumnsWriter, TableStyle, TableWriter, require_fractions};
+use crate::{Context, Error, Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
 
@@ -20,7 +22,9 @@ impl Walks<'_> {
     /// ```
     pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        self.spell(Shape::Count, format, |number| write(number, &mut out))
+        let context = &*self.options.started();
+        let (question, _) = self.question_to_write(Shape::Count, format, context)?;
+        write_numbers(&question, format, context, &mut |number| write(number, &mut out))
     }
 
     /// Writes the table, row by row. `out` should be buffered.
@@ -42,14 +46,15 @@ impl Walks<'_> {
 
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
-        let ends = self.ends(Shape::Each(per))?;
+        let context = &*self.options.started();
+        let (question, ends) = self.question_to_write(Shape::Each(per), format, context)?;
         let key = |&vertex: &usize| match self.graph.number(vertex) {
             Some(number) => ListKey::Number(number),
             None => ListKey::Text(self.graph.label(vertex).into_owned()),
         };
         let labels = ends.side(per).vector.vertices.iter().map(key);
         let mut writer = ListWriter::by_label(format, labels, self.summary, &mut out)?;
-        self.spell(Shape::Each(per), format, |number| writer.entry(number))?;
+        write_numbers(&question, format, context, &mut |number| writer.entry(number))?;
         writer.finish()
     }
 
@@ -64,12 +69,49 @@ impl Walks<'_> {
     pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
         let (first, step) = self.indices();
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
-        self.spell(Shape::Series, format, |number| writer.entry(number))?;
+        let context = &*self.options.started();
+        let (question, _) = self.question_to_write(Shape::Series, format, context)?;
+        write_numbers(&question, format, context, &mut |number| writer.entry(number))?;
         writer.finish()
     }
 
+    /// Writes a line for each length in the range, with a column for each start or for each end.
+    ///
+    /// ```
+    /// use matwalk::{Format, Graph, Per};
+    ///
+    /// let (path, mut out) = (Graph::path(3)?, Vec::new());
+    /// path.walks().from("0").moves_in(1..=2).write_series_each(Per::End, Format::Csv, &mut out)?;
+    /// assert_eq!(out, b"n,0,1,2\n1,0,1,0\n2,1,0,1\n");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn write_series_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
+        let context = &*self.options.started();
+        let (question, ends) = self.question_to_write(Shape::SeriesEach(per), format, context)?;
+        let labels = Vec::from_iter(ends.side(per).labels(self.graph));
+        if labels.is_empty() {
+            return Err(Error::input("no vertices are selected, so there are no columns to write"));
+        }
+        let mut writer =
+            ColumnsWriter::new(format, labels, self.indices(), self.summary, &mut out)?;
+        write_numbers(&question, format, context, &mut |number| writer.entry(number))?;
+        writer.finish()
+    }
+
+    /// The question for as much of each number as the settings ask for, in decimal.
+    pub(crate) fn question_to_write(
+        &self,
+        shape: Shape,
+        format: Format,
+        context: &Context,
+    ) -> Result<(Question, Ends)> {
+        let (question, ends) = self.question(shape, context)?;
+        let want = question.want.for_writing(self.summary, self.significant_digits, format)?;
+        Ok((Question { want, notation: Notation::Decimal, ..question }, ends))
+    }
+
     /// The index of a series' first line, and how far apart the indices are.
-    pub(super) fn indices(&self) -> (BigInt, BigInt) {
+    fn indices(&self) -> (BigInt, BigInt) {
         match (&self.offset, &self.lengths) {
             (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
             (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
@@ -77,11 +119,9 @@ impl Walks<'_> {
     }
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
-        let ends = self.ends(Shape::Table)?;
-        if self.options.modulus.is_none()
-            && self.significant_digits.is_none()
-            && !self.scale(&ends).is_one()
-        {
+        let context = &*self.options.started();
+        let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
+        if matches!(question.want, Want::Exact | Want::Summary) && !question.scale.is_one() {
             require_fractions(format)?;
         }
         if ends.from.len() == 0 || ends.to.len() == 0 {
@@ -90,7 +130,7 @@ impl Walks<'_> {
         // Only the writer of sparse tables can say in its header that the entries are real.
         let is_real_mtx = format == Format::Mtx && self.significant_digits.is_some();
         if self.nonzero || format == Format::Edges || is_real_mtx {
-            return self.write_sparse(&ends, format, out);
+            return self.write_sparse(question, &ends, format, context, out);
         }
         let style = TableStyle {
             labelled,
@@ -100,20 +140,22 @@ impl Walks<'_> {
         let [rows, columns] =
             [&ends.from, &ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
         let mut writer = TableWriter::new(format, rows, columns, style, out)?;
-        match self.is_table_of_words(&ends) {
-            true => self.with_natural_exponents(Shape::Table, |walks| {
-                let question = walks.question(&ends, Shape::Table)?.0;
-                engine::residues(&question, &walks.options, &mut |residues| writer.words(residues))
-            })?,
-            false => self.spell(Shape::Table, format, |number| writer.entry(number))?,
-        }
+        ENGINE.answer(&question, context, &mut |numbers| match numbers {
+            Numbers::Words(residues) => writer.words(residues),
+            _ => numbers.try_for_each(|number| number.with_text(format, |text| writer.entry(text))),
+        })?;
         writer.finish()
     }
+}
 
-    /// Whether the engine's residues are the table's entries as they come, and each fits a word.
-    fn is_table_of_words(&self, ends: &Ends) -> bool {
-        let is_word = self.options.modulus.as_ref().is_some_and(|m| u64::try_from(m).is_ok());
-        let is_as_it_comes = self.is_a_power(ends, Shape::Table) && !ends.is_turned();
-        is_word && is_as_it_comes && self.significant_digits.is_none() && self.scale(ends).is_one()
-    }
+/// Gives `take` each number of the answer in ASCII.
+pub(crate) fn write_numbers(
+    question: &Question,
+    format: Format,
+    context: &Context,
+    take: &mut dyn FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    ENGINE.answer(question, context, &mut |numbers| {
+        numbers.try_for_each(|number| number.with_text(format, &mut *take))
+    })
 }

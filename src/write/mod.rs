@@ -14,7 +14,7 @@ mod sparse_table;
 mod svg;
 mod table;
 
-use crate::digits::SUMMARY_DIGITS;
+use crate::question::SUMMARY_DIGITS;
 pub(crate) use columns::ColumnsWriter;
 pub(crate) use sparse_table::SparseTableWriter;
 use std::borrow::Cow;

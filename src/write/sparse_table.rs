@@ -3,7 +3,7 @@
 use super::table::matrix_market_header;
 use super::{label, summary};
 use crate::matrix::sparse::scalars::Counts;
-use crate::method::sparse::SparseRow;
+use crate::question::SparseRun;
 use crate::{Format, Result};
 use std::io::Write;
 
@@ -129,10 +129,11 @@ impl<'a> SparseTableWriter<'a> {
         self.pass_on(self.room)
     }
 
-    pub(crate) fn row(&mut self, row: SparseRow<'_>) -> Result<()> {
+    pub(crate) fn row(&mut self, index: usize, row: &SparseRun<'_>) -> Result<()> {
         let Counts::Words(words) = row.counts else {
-            return row
-                .try_for_each(|at, count| count.spell(|text| self.entry(row.index, at, text)));
+            return row.try_for_each(|at, count| {
+                count.with_decimal(|text| self.entry(index, at as usize, text))
+            });
         };
         self.entries += words.iter().filter(|word| **word != 0).count();
         if self.stage == WriterStage::Counting {
@@ -140,7 +141,7 @@ impl<'a> SparseTableWriter<'a> {
         }
         let mut lines = std::mem::take(&mut self.lines);
         for (&column, &word) in row.columns.iter().zip(words).filter(|entry| *entry.1 != 0) {
-            self.rows.append(row.index, &mut lines);
+            self.rows.append(index, &mut lines);
             self.columns.append(column as usize, &mut lines);
             if let 1..10 = word {
                 lines.extend_from_slice(&[b'0' + word as u8, b'\n']);

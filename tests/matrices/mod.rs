@@ -1,9 +1,12 @@
 //! Dense powers, traces and polynomials, against nalgebra's plain arithmetic on big integers.
 
+mod power_mod;
+
 use matwalk::formula::{characteristic_polynomial, minimal_polynomial};
+use matwalk::internals::forced;
 use matwalk::nalgebra::DMatrix;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Graph, Method, Options, Per};
+use matwalk::{Graph, Method, Options, Per, Shape};
 use num_integer::Integer;
 
 type Matrix = DMatrix<BigInt>;
@@ -27,18 +30,25 @@ fn every_shape_of_answer_comes_from_small_primes() {
     let a = random(20, 5, 1);
     let graph = Graph::from_matrix(&a).unwrap();
     for moves in [2u32, 7, 24] {
-        let (walks, power) = (graph.walks().moves(moves).method(Method::Squaring), a.pow(moves));
-        assert_eq!(walks.table().unwrap(), power);
-        assert_eq!(walks.clone().from("1,2").table().unwrap(), power.rows(1, 2));
-        assert_eq!(
-            walks.clone().from("1,2").to("3,4").table().unwrap(),
-            power.view((1, 3), (2, 2))
-        );
-        assert_eq!(walks.count().unwrap(), power.sum());
-        assert_eq!(walks.clone().from("1").to("4").digits().unwrap(), power[(1, 4)].to_string());
-        assert_eq!(walks.clone().closed().count().unwrap(), power.trace());
-        let closed = walks.closed().each(Per::Start).unwrap();
-        assert!(closed.iter().map(|(_, count)| count).eq(&power.diagonal()));
+        let (walks, power) = (graph.walks().moves(moves), a.pow(moves));
+        let rows = |matrix: Matrix| matrix.transpose().as_slice().to_vec();
+        let cases = [
+            (walks.clone(), Shape::Table, rows(power.clone())),
+            (walks.clone().from("1,2"), Shape::Table, rows(power.rows(1, 2).into())),
+            (
+                walks.clone().from("1,2").to("3,4"),
+                Shape::Table,
+                rows(power.view((1, 3), (2, 2)).into()),
+            ),
+            (walks.clone(), Shape::Count, vec![power.sum()]),
+            (walks.clone().from("1").to("4"), Shape::Count, vec![power[(1, 4)].clone()]),
+            (walks.clone().closed(), Shape::Count, vec![power.trace()]),
+            (walks.closed(), Shape::Each(Per::Start), power.diagonal().as_slice().to_vec()),
+        ];
+        for (walks, shape, expected) in cases {
+            let found = forced(&walks, shape, "multimodular squaring", false).unwrap();
+            assert_eq!(found, Vec::from_iter(expected.iter().map(BigInt::to_string)));
+        }
     }
 }
 

@@ -16,6 +16,9 @@ pub struct EngineArgs {
     /// How to compute: auto, dp, squaring or recurrence
     #[arg(long, default_value = "auto")]
     method: Method,
+    /// Answer by every method, and show their times side by side
+    #[arg(long, conflicts_with_all = ["method", "dry_run"])]
+    compare: bool,
     /// Recompute by another route, and check the digits as printed
     #[arg(long)]
     verify: bool,
@@ -43,7 +46,7 @@ impl EngineArgs {
 
     /// Whether each answer comes with a plan, timings or a confirmation on stderr.
     pub fn writes_notes(&self) -> bool {
-        self.explains() || self.time || self.verify
+        self.explains() || self.time || self.verify || self.compare
     }
 
     /// Runs a phase that lies outside the library, for `--time`.
@@ -82,7 +85,7 @@ impl EngineArgs {
     }
 
     fn options_without_limits(&self) -> Options {
-        let options = Options::new().method(self.method).verify(self.verify);
+        let options = Options::new().method(self.method).verify(self.verify).compare(self.compare);
         match &self.modulus {
             Some(modulus) => options.modulo(modulus.clone()),
             None => options,
@@ -109,6 +112,7 @@ impl EngineArgs {
             match event {
                 Event::Planned(plan) if explain => console::note(plan),
                 Event::Timed(phase, duration) if time => console::note_time(phase, duration),
+                Event::Compared(times) => console::note(times),
                 Event::Verified(what) => console::note(format_args!("verified: {what}")),
                 _ => {}
             }

@@ -5,6 +5,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Options::modulo", "--mod M"),
     ("Options::method", "--method"),
     ("Options::verify", "--verify"),
+    ("Options::compare", "--compare"),
     ("Options::max_memory", "--max-memory"),
     ("Options::max_time", "--max-time"),
     ("guess_fractions", "--fractions"),

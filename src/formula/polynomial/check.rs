@@ -11,38 +11,41 @@ use crate::{Options, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-/// Compares every coefficient with a Hessenberg form's, wherever the modulus allows one.
+/// Compares the polynomial with a determinant at a random point, wherever the modulus allows that.
 ///
-/// A large matrix whose blocks have at most `block` rows is checked at one point instead.
+/// Otherwise it must have the matrix's trace and annihilate it. Under a word, every coefficient is
+/// compared with a Hessenberg form's as well, which would not do alone since a search can use one too.
 pub(super) fn characteristic(
     matrix: &SparseMatrix,
-    block: usize,
     found: &[BigInt],
     options: &Options,
 ) -> Result<()> {
-    let modulus = modulus(options);
-    if let Some(prime) = prime_for_a_point(matrix, block, &modulus) {
-        let holds = determinant::agrees(matrix, found, prime, Progress::of(options, "verifying"))?;
+    let (modulus, progress) = (modulus(options), Progress::of(options, "verifying"));
+    if let Some(prime) = prime_for_a_point(matrix, &modulus) {
+        let holds = determinant::agrees(matrix, found, prime, progress)?;
         let what =
             format!("p(t) = det(tI - A) at a random t modulo {modulus}, by sparse elimination");
         return options.confirm(holds, &what);
     }
+    let diagonal = matrix.entries().filter(|(row, column, _)| row == column);
+    let trace: BigInt = diagonal.map(|(.., entry)| matrix.value(entry)).sum();
+    let second = found.iter().rev().nth(1).cloned().unwrap_or_default();
+    let holds = found.len() == matrix.height() + 1
+        && ((trace + second) % &modulus).is_zero()
+        && annihilates(matrix, found, &modulus, options)?;
+    let what = "the polynomial p has the matrix's trace, and p(A)v = 0 for a fresh random v, by Horner's rule";
     let Some(word) = modulus.to_u64().map(Modulus::new) else {
-        let diagonal = matrix.entries().filter(|(row, column, _)| row == column);
-        let trace: BigInt = diagonal.map(|(.., entry)| matrix.value(entry)).sum();
-        let second = found.iter().rev().nth(1).cloned().unwrap_or_default();
-        let holds = ((trace + second) % &modulus).is_zero()
-            && annihilates(matrix, found, &modulus, options)?;
-        let what = "the polynomial p has the matrix's trace, and p(A)v = 0 for a fresh random v, by Horner's rule";
-        return options.confirm(holds && found.len() == matrix.height() + 1, what);
+        return options.confirm(holds, what);
     };
     let mut rows = vec![vec![0; matrix.height()]; matrix.height()];
     for (row, column, entry) in matrix.entries() {
         rows[row][column] = word.of_big(&matrix.value(entry));
     }
-    let twin = hessenberg::characteristic(rows, word, Progress::of(options, "verifying"))?;
-    let what = format!("every coefficient agrees with that of a Hessenberg form, modulo {modulus}");
-    options.confirm(twin == word.of_each(found), &what)
+    let twin = hessenberg::characteristic(rows, word, progress)?;
+    let what = format!(
+        "{what}; every coefficient agrees with that of a Hessenberg form, modulo {modulus}"
+    );
+    options.confirm(holds && twin == word.of_each(found), &what)
 }
 
 pub(super) fn minimal(matrix: &SparseMatrix, found: &[BigInt], options: &Options) -> Result<()> {
@@ -54,15 +57,11 @@ pub(super) fn minimal(matrix: &SparseMatrix, found: &[BigInt], options: &Options
     options.confirm(annihilates(matrix, found, &modulus, options)?, &what)
 }
 
-/// The modulus, if the matrix is large and in small blocks, and if a wrong polynomial is right at
-/// only a tiny share of the points.
-fn prime_for_a_point(matrix: &SparseMatrix, block: usize, modulus: &BigInt) -> Option<Modulus> {
-    const LEAST_ROWS: usize = 300;
-    const LEAST_BLOCKS: usize = 8;
-    const POINTS_A_ROW: u64 = 1000;
-    let size = matrix.height();
-    let suits = |prime: &u64| *prime / POINTS_A_ROW >= size as u64 && word::is_prime(*prime);
-    (size >= LEAST_ROWS.max(LEAST_BLOCKS * block)).then_some(())?;
+/// The modulus, if a wrong polynomial is right at only a tiny share of the points.
+fn prime_for_a_point(matrix: &SparseMatrix, modulus: &BigInt) -> Option<Modulus> {
+    const POINTS_PER_ROW: u64 = 1000;
+    let suits =
+        |prime: &u64| *prime / POINTS_PER_ROW >= matrix.height() as u64 && word::is_prime(*prime);
     modulus.to_u64().filter(suits).map(Modulus::new)
 }
 
@@ -76,7 +75,7 @@ pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: 
     /// For elimination on the whole matrix.
     const BYTES_A_DENSE_ENTRY: f64 = 12.0;
     let (size, rates) = (matrix.height() as f64, rates());
-    if prime_for_a_point(matrix, block, &modulus(options)).is_some() {
+    if prime_for_a_point(matrix, &modulus(options)).is_some() {
         let (arcs, block) = (matrix.len() as f64, block as f64);
         let eliminating = size * block * block / PRODUCTS_AN_ALLOCATION;
         let seconds = (ALLOCATIONS_AN_ENTRY * (size + arcs) + eliminating) * rates.allocation;
@@ -84,7 +83,7 @@ pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: 
     }
     let horner = horner_cost(matrix, matrix.height(), options).seconds;
     let eliminating = 2.0 * size.powi(3) * rates.word_product;
-    Cost::serial(horner.max(eliminating), BYTES_A_DENSE_ENTRY * size * size)
+    Cost::serial(horner + eliminating, BYTES_A_DENSE_ENTRY * size * size)
 }
 
 /// What it takes to apply a polynomial of this degree to a vector.
@@ -135,13 +134,12 @@ mod tests {
         let graph = Graph::keypad(Piece::KNIGHT);
         type Check = fn(&SparseMatrix, &[BigInt], &Options) -> Result<()>;
         let cases: [(Check, &[i32]); 2] = [
-            (
-                |matrix, found, options| characteristic(matrix, 10, found, options),
-                &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1],
-            ),
+            (characteristic, &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1]),
             (minimal, &[0, -8, 0, 16, 0, -8, 0, 1]),
         ];
-        for options in [Options::new(), Options::new().modulo(u128::MAX / 2)] {
+        for options in
+            [Options::new(), Options::new().modulo(1000), Options::new().modulo(u128::MAX / 2)]
+        {
             for (check, right) in cases {
                 let right = Vec::from_iter(right.iter().map(|&c| BigInt::from(c)));
                 check(graph.matrix(), &right, &options).unwrap();

@@ -7,10 +7,11 @@ mod maps;
 
 use super::notation::{Dialect, sum};
 use super::prime::PrimeModulus;
-use crate::fraction::{self, Fraction, Scale};
+use crate::fraction::{self, Division};
+
 use crate::machine::cost::Cost;
-use crate::method::Exponents;
 use crate::progress::Progress;
+use crate::question::{Exponents, Numbers, Scale};
 use crate::rational::over_common_denominator;
 use crate::write::label::json_list;
 use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
@@ -32,15 +33,22 @@ impl Polynomial {
     /// The monic polynomial for a graph's matrix B/d, from that for B. Its roots are d times smaller.
     fn of(graph: &Graph, coefficients: Vec<BigInt>, options: &Options) -> Result<Self> {
         let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
-        let count = coefficients.len() as u64;
-        let depths = Exponents::Series { first: 0u8.into(), step: 1u8.into(), count };
-        let mut fractions = Vec::new();
-        let keep = &mut |fraction: Fraction<'_>| {
-            fractions.push(fraction.to_rational());
-            Ok(())
+        let depths = Division {
+            moves: &Exponents::from_zero(coefficients.len()),
+            width: 1,
+            scale: &scale,
+            modulus: options.checked_modulus()?,
+            notation: ring::Notation::Binary,
         };
-        fraction::divide(&depths, &scale, ring::Notation::Binary, options, keep, |sink| {
-            coefficients.into_iter().rev().try_for_each(|c| sink(&ring::Count::Integer(c)))
+        let mut fractions = Vec::new();
+        let keep = &mut |numbers: Numbers<'_>| {
+            numbers.try_for_each(|fraction| {
+                fractions.push(fraction.exact().to_rational());
+                Ok(())
+            })
+        };
+        fraction::divide(depths, options, keep, |sink| {
+            coefficients.into_iter().rev().try_for_each(|c| sink((&ring::Count::Integer(c)).into()))
         })?;
         fractions.reverse();
         Ok(Self { numerators: over_common_denominator(&fractions).0, fractions })
@@ -104,6 +112,7 @@ impl fmt::Display for Polynomial {
 /// ```
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let options = &*options.started();
+    options.require_one_method("a polynomial")?;
     let (matrix, modulus) = (graph.matrix(), options.checked_modulus()?);
     let factors = ComponentFactors::characteristic(matrix, modulus);
     let block = factors.largest_block();
@@ -111,7 +120,7 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
     let found =
         options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
     if options.verify {
-        options.timed("verify", || check::characteristic(matrix, block, &found, options))?;
+        options.timed("verify", || check::characteristic(matrix, &found, options))?;
     }
     Polynomial::of(graph, found, options)
 }
@@ -127,6 +136,7 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
 /// ```
 pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let options = &*options.started();
+    options.require_one_method("a polynomial")?;
     PrimeModulus::of(options, "a minimal polynomial")?;
     let (matrix, prime) = (graph.matrix(), options.checked_modulus()?);
     let factors = ComponentFactors::minimal(matrix, prime);

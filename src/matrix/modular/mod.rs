@@ -19,6 +19,7 @@ pub(crate) use scalars::{ModularScalars, on_scalars};
 pub(crate) use strips::{Operator, Strips};
 
 use crate::machine::cost::Cost;
+use crate::machine::fault::{self, FaultLayer};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
 use crate::progress::{Interrupted, Progress};
@@ -38,7 +39,12 @@ pub(crate) fn characteristic<R: ModularScalars>(
     matrix: &Operator<'_, R>,
     progress: Progress<'_>,
 ) -> Result<DenseRow<R>, Interrupted> {
-    characteristic_from(ring, matrix, &KrylovBasis::new(ring, matrix, progress)?, progress.at(1.0))
+    let basis = KrylovBasis::new(ring, matrix, progress)?;
+    let mut polynomial = characteristic_from(ring, matrix, &basis, progress.at(1.0))?;
+    if fault::is_in(FaultLayer::Polynomial) {
+        polynomial.swap(0, matrix.size() / 2);
+    }
+    Ok(polynomial)
 }
 
 fn characteristic_from<R: ModularScalars>(

@@ -195,7 +195,9 @@ mod tests {
             let mut found = Vec::new();
             Numbers::combinations(View::new(&table, terms), View::new(&factors, 3), notation)
                 .try_for_each(|count| {
-                    found.push(count.spell(|text| String::from_utf8_lossy(text).into_owned()));
+                    found.push(
+                        count.with_decimal(|text| String::from_utf8_lossy(text).into_owned()),
+                    );
                     Ok::<(), ()>(())
                 })
                 .unwrap();

@@ -259,7 +259,7 @@ impl Multimodular {
 
 fn checked_primes_for(bits: f64) -> Result<usize> {
     let refusal = || {
-        Error::limit(
+        Error::dead_end(
             "the counts are far longer than was estimated, and past what this method holds",
         )
     };

@@ -16,7 +16,7 @@ fn assert_holds(found: &Multimodular, expected: &DMatrix<BigInt>) {
     for notation in [Notation::Decimal, Notation::Binary] {
         let mut written = Vec::new();
         let mut take = |count: &Count| {
-            written.push(count.spell(|text| String::from_utf8_lossy(text).into_owned()));
+            written.push(count.with_decimal(|text| String::from_utf8_lossy(text).into_owned()));
             Ok(())
         };
         found.write(notation, Progress::none(), &mut take).unwrap();

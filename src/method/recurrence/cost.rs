@@ -5,8 +5,8 @@ use crate::machine::cost::{Cost, MEAN_LENGTH, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::tuning::FOLD_UP_TO_DEGREE;
 use crate::matrix::model::{Model, real};
-use crate::method::moves::over_squarings;
 use crate::polynomial::{binomials, has_table};
+use crate::question::over_squarings;
 use crate::ring::{Arithmetic, LIMB_BITS};
 use num_bigint::BigUint;
 

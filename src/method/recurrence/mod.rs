@@ -2,10 +2,10 @@
 //!
 //! A squaring then costs d long numbers instead of d².
 
+pub(crate) mod cayley_hamilton;
 mod cost;
-pub(super) mod dense_table;
-pub(super) mod sequence;
-pub(super) mod table;
+pub(crate) mod krylov;
+pub(crate) mod terms;
 
 use super::{Estimate, Problem};
 use crate::Plan;

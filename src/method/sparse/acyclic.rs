@@ -11,19 +11,20 @@ use crate::matrix::model::GrowthModel;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::{Estimate, Exponents, Job, Problem};
+use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
+use crate::question::Exponents;
 use num_traits::ToPrimitive;
 
-pub(in crate::method) struct Acyclic;
+pub(crate) struct Acyclic;
 
 impl SparseAlgorithm for Acyclic {
-    const NAME: &'static str = "one pass in topological order";
+    const NAME: &'static str = "dynamic programming in topological order";
     const METHOD: Method = Method::Dp;
     const STUDY_OPERATIONS: f64 = 10.0;
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
-        let (system, Exponents::Sum { last, .. }) = (&*problem.system, &problem.moves) else {
+        let (system, Exponents::Sum { last, .. }) = (&problem.system, &problem.moves) else {
             return None;
         };
         let longest = problem.topological_order()?.longest_walk;
@@ -42,14 +43,14 @@ impl SparseAlgorithm for Acyclic {
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
-        let (problem, system) = (job.problem, &*job.problem.system);
+        let (problem, system) = (job.problem, &job.problem.system);
         let Some(first) = first_moves(problem) else { return Ok(()) };
         let order = &problem.topological_order().expect("the plan found an order").vertices;
         let [matrix, seeds, probes] = [&system.matrix, &system.seeds, &system.probes];
         let (arcs, starts) = (scalars.weights(matrix)?, scalars.weights(seeds)?);
         let (ends, columns) = (scalars.weights(probes)?, Vec::from_iter(0..probes.height() as u32));
         let (share, progress) =
-            (1.0 / seeds.height() as f64, Progress::of(job.options, "stepping"));
+            (1.0 / seeds.height() as f64, Progress::of(job.context, "stepping"));
         for seed in 0..seeds.height() {
             let mut state = vec![S::Value::default(); system.dimension()];
             seeds.row(seed).for_each(|(vertex, entry)| state[vertex] = starts[entry].clone());

@@ -11,14 +11,14 @@ use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::map::Map;
 use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
+use crate::question::SmallExponents;
 
-pub(in crate::method) struct Maps;
+pub(crate) struct Maps;
 
 impl SparseAlgorithm for Maps {
-    const NAME: &'static str = "following a map";
+    const NAME: &'static str = "cycle decomposition of a map";
     const METHOD: Method = Method::Squaring;
     const STUDY_OPERATIONS: f64 = 2.0;
 
@@ -26,7 +26,7 @@ impl SparseAlgorithm for Maps {
         /// The passes over the vertices, in each of which a read may miss the cache.
         const PASSES: f64 = 8.0;
         const BYTES_A_VERTEX: f64 = 40.0;
-        let system = &*problem.system;
+        let system = &problem.system;
         system.matrix.is_all_ones().then_some(())?;
         let is_one_length = !problem.moves.is_range() && !problem.moves.is_series();
         let map = if is_one_length { problem.as_map()? } else { survival(problem)?.0 };
@@ -43,12 +43,12 @@ impl SparseAlgorithm for Maps {
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
-        let (problem, system) = (job.problem, &*job.problem.system);
+        let (problem, system) = (job.problem, &job.problem.system);
         if problem.moves.is_range() || problem.moves.is_series() {
             return survivors(scalars, problem, output);
         }
         let map = problem.as_map().expect("the plan found a map");
-        let progress = Progress::of(job.options, "following the map");
+        let progress = Progress::of(job.context, "following the map");
         let power = Map::of(map).power(problem.moves.first(), progress)?;
         if problem.is_closed() {
             let returns = |seed: Option<usize>| seed.is_some_and(|vertex| power.fixes(vertex));
@@ -69,7 +69,7 @@ impl SparseAlgorithm for Maps {
 
 /// The map and the weights of its starts, if the question is only how many walks survive so long.
 fn survival<'a>(problem: &'a Problem<'_>) -> Option<(&'a SparseMatrix, &'a SparseMatrix)> {
-    let system = &*problem.system;
+    let system = &problem.system;
     let may_be_a_map = system.matrix.len() <= system.dimension();
     (may_be_a_map && problem.is_total() && system.readings() == 1).then_some(())?;
     problem.moves.lengths().filter(|lengths| lengths.count <= i64::MAX as u64)?;

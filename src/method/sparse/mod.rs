@@ -14,18 +14,18 @@ mod trial;
 mod triangles;
 mod workers;
 
-pub(crate) use output::{RowSink, SparseRow, by_rows, with_zeros};
+pub(super) use output::Output;
 pub(crate) use prices::sparse_estimate;
 pub(crate) use survey::Survey;
-pub(super) use {acyclic::Acyclic, traces::Traces, triangles::Triangles};
-pub(super) use {maps::Maps, neighbourhoods::Neighbourhoods, squaring::SparseSquaring};
+pub(crate) use {acyclic::Acyclic, traces::Traces, triangles::Triangles};
+pub(crate) use {maps::Maps, neighbourhoods::Neighbourhoods, squaring::SparseSquaring};
 
-use super::{Algorithm, Estimate, Job, Problem, Sink};
+use super::{Algorithm, Estimate, Job, Problem};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::scalars::{Bignums, CheckedWords, Scalars, Stop};
+use crate::question::Sink;
 use crate::ring::Arithmetic;
 use crate::{Method, Result};
-use output::Output;
 use prices::Prices;
 
 /// A matrix with fewer rows has too little structure to look for.
@@ -64,17 +64,11 @@ impl<A: SparseAlgorithm> Algorithm for A {
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
-        let is_series_of_tables = problem.moves.is_series() && !problem.is_total();
-        (problem.system.dimension() >= LEAST_ROWS && !is_series_of_tables).then_some(())?;
-        A::estimate(problem)
+        if problem.system.dimension() >= LEAST_ROWS { A::estimate(problem) } else { None }
     }
 
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        with_zeros(job.problem, sink, |rows| self.run_sparse(job, rows))
-    }
-
-    fn run_sparse(&self, job: &Job<'_>, sink: &mut RowSink<'_>) -> Result<()> {
-        let output = &mut Output::new(sink);
+        let output = &mut Output::new(job.problem, sink);
         let outcome =
             match (A::answer(&CheckedWords(job.arithmetic()), job, output), job.arithmetic()) {
                 (Err(Stop::Overflow), Arithmetic::Word(modulus)) => A::answer(modulus, job, output),
@@ -89,7 +83,8 @@ impl<A: SparseAlgorithm> Algorithm for A {
         outcome.map_err(|stop| match stop {
             Stop::Failed(error) => *error,
             Stop::Overflow => unreachable!("only words overflow"),
-        })
+        })?;
+        output.finish()
     }
 }
 

@@ -15,9 +15,9 @@ use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::rows::{NewRows, Rows};
 use crate::matrix::sparse::scalars::{Booleans, NO_OVERFLOW, Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
+use crate::question::SmallExponents;
 use std::mem::swap;
 
 /// The operations for each arc and vertex before the first step.
@@ -26,17 +26,17 @@ const SETUP_OPERATIONS: f64 = 10.0;
 /// The most tasks whose answers wait to be written.
 const WAITING_TASKS: f64 = 32.0;
 
-pub(in crate::method) struct Neighbourhoods;
+pub(crate) struct Neighbourhoods;
 
 impl SparseAlgorithm for Neighbourhoods {
-    const NAME: &'static str = "stepping the live vertices";
+    const NAME: &'static str = "frontier expansion";
     const METHOD: Method = Method::Dp;
     const STUDY_OPERATIONS: f64 = 20.0;
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         let lengths = problem.moves.lengths()?;
         let trial = trial(problem, lengths);
-        let (system, last) = (&*problem.system, lengths.last() as f64);
+        let (system, last) = (&problem.system, lengths.last() as f64);
         let seeds = system.seeds.height() as f64;
         let is_table = system.pairing == Pairing::Every;
         let mean =
@@ -86,7 +86,7 @@ pub(super) fn try_meeting(
 }
 
 fn trial(problem: &Problem<'_>, lengths: SmallExponents) -> Trial {
-    let (system, moves) = (&*problem.system, lengths.last());
+    let (system, moves) = (&problem.system, lengths.last());
     *problem.survey.trial.get_or_init(|| {
         let matrix = &system.matrix;
         let both = BothWays::new(&Booleans, matrix, problem.transposed()).expect(NO_OVERFLOW);
@@ -221,7 +221,7 @@ impl<S: Scalars> LiveStepping<'_, S> {
         forward: &Rows<'_, S::Value>,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
-        let (scalars, system) = (self.scalars, &*self.job.problem.system);
+        let (scalars, system) = (self.scalars, &self.job.problem.system);
         let (first, last) = (self.lengths.first, self.lengths.last());
         let readers = (!system.probes.is_identity()).then(|| system.probes.transposed());
         let readers = readers.as_ref().map(|readers| Rows::of(scalars, readers)).transpose()?;
@@ -233,7 +233,7 @@ impl<S: Scalars> LiveStepping<'_, S> {
         };
         Workers::new(&make).stream(
             self.load(),
-            Progress::of(self.job.options, "stepping"),
+            Progress::of(self.job.context, "stepping"),
             &|[state, spare, sum, readings], part, progress| {
                 let mut rows = NewRows::with_capacity(part.len());
                 let mut pace = ProgressMeter::new(self.job, progress, state.work() + spare.work());
@@ -273,10 +273,10 @@ impl<S: Scalars> LiveStepping<'_, S> {
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
         let Self { scalars, job, lengths, .. } = *self;
-        let system = &*job.problem.system;
+        let system = &job.problem.system;
         let (seeds, probes) =
             (Rows::of(scalars, &system.seeds)?, Rows::of(scalars, &system.probes)?);
-        let progress = Progress::of(job.options, "stepping");
+        let progress = Progress::of(job.context, "stepping");
         if lengths.is_summed {
             let make = || Meeting::new(scalars, matrix);
             let parts = Workers::new(&make).collect(

@@ -1,96 +1,65 @@
-//! An answer as rows without their zeros, and the way to and from one number after another.
+//! An answer from the rows that are not zero.
 //!
 //! A table has a row for each seed. Any other answer has one number in each row.
 
 use crate::Result;
 use crate::matrix::sparse::scalars::{Counts, Scalars, Stop};
-use crate::method::{Exponents, Problem, Sink};
+use crate::method::Problem;
+use crate::question::{Layout, Numbers, Sink, SparseRun};
 use crate::ring::Count;
 use std::slice::from_ref;
 
-/// Some entries of a row, from left to right. Those that no such part lists are zero, and so may be
-/// some that it does.
-pub(crate) struct SparseRow<'a> {
-    pub(crate) index: usize,
-    pub(crate) columns: &'a [u32],
-    pub(crate) counts: Counts<'a>,
-}
+/// A sink that goes through its zeros gets this many at a time, so that it can be cancelled between.
+const ZEROS_AT_ONCE: u64 = 1 << 14;
 
-impl<'a> SparseRow<'a> {
-    /// A part with one entry.
-    pub(crate) fn single(index: usize, column: &'a u32, count: &'a Count) -> Self {
-        Self { index, columns: from_ref(column), counts: Counts::Long(from_ref(count).into()) }
-    }
-
-    /// Visits each column with its count.
-    pub(crate) fn try_for_each(
-        &self,
-        mut visit: impl FnMut(usize, &Count) -> Result<()>,
-    ) -> Result<()> {
-        let columns = self.columns.iter().map(|&column| column as usize);
-        match &self.counts {
-            Counts::Words(words) => columns
-                .zip(*words)
-                .try_for_each(|(column, word)| visit(column, &Count::Small((*word).into()))),
-            Counts::Long(counts) => {
-                columns.zip(&**counts).try_for_each(|(column, count)| visit(column, count))
-            }
-        }
-    }
-}
-
-/// Takes the parts of an answer's rows, in order.
-pub(crate) type RowSink<'a> = dyn FnMut(SparseRow<'_>) -> Result<()> + 'a;
-
-/// Gives `sink` every number, of which `produce` leaves out the zeros.
-pub(crate) fn with_zeros(
-    problem: &Problem<'_>,
-    sink: &mut Sink<'_>,
-    produce: impl FnOnce(&mut RowSink<'_>) -> Result<()>,
-) -> Result<()> {
-    let width = problem.system.probes_of(0).len() as u64;
-    let (zero, mut next) = (Count::Small(0), 0);
-    produce(&mut |row| {
-        row.try_for_each(|column, count| {
-            let place = row.index as u64 * width + column as u64;
-            (next..place).try_for_each(|_| sink(&zero))?;
-            next = place + 1;
-            sink(count)
-        })
-    })?;
-    let numbers = match problem.moves {
-        Exponents::Series { count, .. } => count,
-        Exponents::Sum { .. } if problem.is_total() => 1,
-        Exponents::Sum { .. } => problem.system.readings() as u64,
-    };
-    (next..numbers).try_for_each(|_| sink(&zero))
-}
-
-/// Gives `sink` the numbers of `produce`, as rows of this width.
-pub(crate) fn by_rows(
-    width: usize,
-    sink: &mut RowSink<'_>,
-    produce: impl FnOnce(&mut Sink<'_>) -> Result<()>,
-) -> Result<()> {
-    let (mut row, mut column) = (0, 0);
-    produce(&mut |count| {
-        sink(SparseRow::single(row, &column, count))?;
-        (row, column) = if column as usize + 1 == width { (row + 1, 0) } else { (row, column + 1) };
-        Ok(())
-    })
-}
-
-/// Passes on each row once, although work that overflows starts again from the first.
-pub(super) struct Output<'a> {
-    sink: &'a mut RowSink<'a>,
-    next: usize,
+/// Takes the parts of an answer in order, and passes them on with the zeros between them.
+pub(in crate::method) struct Output<'a> {
+    sink: &'a mut Sink<'a>,
+    width: u64,
+    /// How many numbers have been passed on, and how many there are.
+    given: u64,
+    numbers: u64,
+    zeros_at_once: u64,
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn new(sink: &'a mut RowSink<'_>) -> Self {
-        Self { sink, next: 0 }
+    pub(in crate::method) fn new(problem: &Problem<'_>, sink: &'a mut Sink<'_>) -> Self {
+        Self {
+            sink,
+            width: problem.system.probes_of(0).len() as u64,
+            given: 0,
+            numbers: problem.moves.answers() * problem.system.numbers() as u64,
+            zeros_at_once: if problem.layout == Layout::Sparse { u64::MAX } else { ZEROS_AT_ONCE },
+        }
     }
 
+    fn zeros_until(&mut self, place: u64) -> Result<()> {
+        while self.given < place {
+            let count = (place - self.given).min(self.zeros_at_once);
+            self.given += count;
+            (self.sink)(Numbers::Zeros(count))?;
+        }
+        Ok(())
+    }
+
+    /// Passes on the zeros after the last entry.
+    pub(in crate::method) fn finish(&mut self) -> Result<()> {
+        self.zeros_until(self.numbers)
+    }
+
+    /// Passes on one entry.
+    pub(in crate::method) fn entry(
+        &mut self,
+        row: usize,
+        column: u32,
+        count: &Count,
+    ) -> Result<()> {
+        self.zeros_until(row as u64 * self.width + u64::from(column))?;
+        self.given += 1;
+        (self.sink)(count.into())
+    }
+
+    /// Passes on each row once, although work that overflows starts again from the first.
     #[inline]
     pub(super) fn row<S: Scalars>(
         &mut self,
@@ -98,11 +67,18 @@ impl<'a> Output<'a> {
         index: usize,
         (columns, values): (&[u32], &[S::Value]),
     ) -> Result<(), Stop> {
-        if index >= self.next && !columns.is_empty() {
-            self.next = index + 1;
-            (self.sink)(SparseRow { index, columns, counts: scalars.counts(values) })?;
+        let start = index as u64 * self.width;
+        if start >= self.given && !columns.is_empty() {
+            self.run(start, columns, scalars.counts(values))?;
         }
         Ok(())
+    }
+
+    fn run(&mut self, start: u64, columns: &[u32], counts: Counts<'_>) -> Result<()> {
+        self.zeros_until(start + u64::from(columns[0]))?;
+        let numbers = Numbers::Sparse(SparseRun { columns, counts });
+        self.given += numbers.len();
+        (self.sink)(numbers)
     }
 
     /// A row that is one number.

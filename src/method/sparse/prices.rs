@@ -5,6 +5,7 @@ use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::matrix::sparse::accumulator::BYTES_A_PLACE;
 use crate::method::{Estimate, Problem};
+use crate::question::Layout;
 use crate::ring::Arithmetic;
 use num_bigint::BigInt;
 
@@ -113,7 +114,7 @@ impl Prices {
 pub(crate) fn sparse_estimate(problem: &Problem<'_>, cost: Cost, entries: f64) -> Estimate {
     const OPERATIONS_A_ZERO: f64 = 25.0;
     let numbers = entries.min(problem.numbers());
-    let zeros = if problem.omits_zeros { 0.0 } else { problem.numbers() - numbers };
+    let zeros = if problem.layout == Layout::Sparse { 0.0 } else { problem.numbers() - numbers };
     let cost = cost + Cost::serial(zeros * OPERATIONS_A_ZERO * rates().operation, 0.0);
     Estimate { numbers, ..Estimate::new(problem, cost) }
 }

@@ -16,12 +16,13 @@ use crate::matrix::sparse::accumulator::Accumulator;
 use crate::matrix::sparse::rows::{NewRows, Rows};
 use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
-use crate::method::moves::over_squarings;
-use crate::method::{Estimate, Exponents, Job, Problem};
+use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
+use crate::question::Exponents;
+use crate::question::over_squarings;
 use num_bigint::BigUint;
 
-pub(in crate::method) struct SparseSquaring;
+pub(crate) struct SparseSquaring;
 
 impl SparseAlgorithm for SparseSquaring {
     const NAME: &'static str = "sparse squaring";
@@ -33,7 +34,7 @@ impl SparseAlgorithm for SparseSquaring {
         /// How often a squaring also multiplies the states, for one length and for a range.
         const PASSES: f64 = 0.5;
         const PASSES_FOR_A_RANGE: f64 = 2.5;
-        let (system, fill, last) = (&*problem.system, problem.fill(), problem.moves.last());
+        let (system, fill, last) = (&problem.system, problem.fill(), problem.moves.last());
         let (rows, seeds) = (system.dimension() as f64, system.seeds.height() as f64);
         let (width, (first_moves, last_moves)) = (fill.entries / rows, problem.moves.reals());
         let (spread, passes) = match problem.moves.is_range() {
@@ -64,7 +65,7 @@ impl SparseAlgorithm for SparseSquaring {
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
-        let (problem, system) = (job.problem, &*job.problem.system);
+        let (problem, system) = (job.problem, &job.problem.system);
         let make = || Accumulator::new(scalars, system.dimension());
         let products = SparseMultiplier { scalars, job, workers: Workers::new(&make) };
         let (seeds, probes) =
@@ -84,7 +85,7 @@ impl SparseAlgorithm for SparseSquaring {
         let stride = (*count > 1)
             .then(|| products.advanced(Rows::of(scalars, &identity)?, step, &one))
             .transpose()?;
-        let progress = Progress::of(job.options, "stepping");
+        let progress = Progress::of(job.context, "stepping");
         for index in 0..*count {
             if let Some(stride) = stride.as_ref().filter(|_| index > 0) {
                 let progress = progress.at(index as f64 / *count as f64);
@@ -126,7 +127,7 @@ impl<'a, S: Scalars> SparseMultiplier<'a, S> {
         let (mut run, mut sum) = (Some(rows), None::<Rows<'r, S::Value>>);
         for bit in 0..bits {
             let share = 1.0 / bits as f64;
-            let progress = Progress::of(self.job.options, "squaring").at(bit as f64 * share);
+            let progress = Progress::of(self.job.context, "squaring").at(bit as f64 * share);
             let times = |rows: &Rows<'_, S::Value>, plus: Option<&Rows<'_, S::Value>>| {
                 self.product_plus(rows, &power, plus, progress)
             };

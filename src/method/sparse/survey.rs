@@ -9,9 +9,10 @@ use crate::reduce::components::Components;
 use crate::reduce::fill::Fill;
 use crate::reduce::parts::Parts;
 use crate::reduce::topological::TopologicalOrder;
-use std::sync::OnceLock;
+use crate::self_avoiding::PreparedSearch;
+use std::sync::{Arc, OnceLock};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Survey {
     transposed: OnceLock<SparseMatrix>,
     is_closed: OnceLock<bool>,
@@ -24,6 +25,8 @@ pub(crate) struct Survey {
     pub(super) trial: OnceLock<Trial>,
     pub(super) ranked_trial: OnceLock<Trial>,
     pub(super) triangle_work: OnceLock<f64>,
+    /// The search for self-avoiding walks from every start to every end.
+    pub(in crate::method) search: OnceLock<Arc<PreparedSearch>>,
 }
 
 impl Problem<'_> {

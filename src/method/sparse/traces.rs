@@ -16,9 +16,9 @@ use crate::machine::sort;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::meeting::{BothWays, Meeting};
 use crate::matrix::sparse::scalars::{Booleans, NO_OVERFLOW, Scalars, Stop};
-use crate::method::moves::SmallExponents;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
+use crate::question::SmallExponents;
 
 /// Each vertex costs the square of the moves, so with more than this it cannot pay.
 const MOST_MOVES: u64 = 1 << 12;
@@ -27,10 +27,10 @@ const MOST_MOVES: u64 = 1 << 12;
 const RANKING_SUMS: f64 = 8.0;
 const RANKING_BYTES: f64 = 24.0;
 
-pub(in crate::method) struct Traces;
+pub(crate) struct Traces;
 
 impl SparseAlgorithm for Traces {
-    const NAME: &'static str = "closed walks in order of degree";
+    const NAME: &'static str = "Chiba-Nishizeki degree ordering";
     const METHOD: Method = Method::Dp;
     const STUDY_OPERATIONS: f64 = 40.0;
 
@@ -110,7 +110,7 @@ fn traces<S: Scalars>(scalars: &S, job: &Job<'_>, last: u64) -> Result<Vec<S::Va
     let work =
         FINER * (trial.work + (matrix.height() as u64 * last * last) as f64) * job.words as f64;
     let inner = SmallExponents { first: 0, step: 1, count: last - 1, is_summed: false };
-    let progress = Progress::of(job.options, "stepping");
+    let progress = Progress::of(job.context, "stepping");
     let (workers, load) = (Workers::new(&make), (matrix.height(), work));
     let workspaces =
         workers.into_workspaces(load, progress, &|(meeting, traces), part, progress| {

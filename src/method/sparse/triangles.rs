@@ -20,10 +20,10 @@ use crate::matrix::sparse::wedges::{Upward, Wedges};
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
 
-pub(in crate::method) struct Triangles;
+pub(crate) struct Triangles;
 
 impl SparseAlgorithm for Triangles {
-    const NAME: &'static str = "triangles";
+    const NAME: &'static str = "triangle listing";
     const METHOD: Method = Method::Dp;
     const STUDY_OPERATIONS: f64 = 8.0;
 
@@ -31,7 +31,7 @@ impl SparseAlgorithm for Triangles {
         /// With no more work than this for each arc, looking for a better way would take longer.
         const LIGHT_WORK: f64 = 200.0;
         const SUMS_A_LOOK: f64 = 0.4;
-        let (system, lengths) = (&*problem.system, problem.moves.lengths()?);
+        let (system, lengths) = (&problem.system, problem.moves.lengths()?);
         (lengths.first == 3 && lengths.count == 1 && problem.is_closed()).then_some(())?;
         let (work, prices, rows) =
             (work(problem), Prices::of(problem, 3.0), system.dimension() as f64);
@@ -45,7 +45,7 @@ impl SparseAlgorithm for Triangles {
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
-        let (problem, system) = (job.problem, &*job.problem.system);
+        let (problem, system) = (job.problem, &job.problem.system);
         let diagonal = match is_simple(&system.matrix) {
             true => in_a_simple_graph(scalars, job)?,
             false => in_any_graph(scalars, job)?,
@@ -68,7 +68,7 @@ fn in_a_simple_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Va
     let (size, two, upward) = (matrix.height(), scalars.small(2), Upward::of(matrix));
     let make = || (Wedges::new(size), vec![S::Value::default(); size]);
     let (load, progress) =
-        ((size, work(job.problem)), Progress::of(job.options, "counting triangles"));
+        ((size, work(job.problem)), Progress::of(job.context, "counting triangles"));
     let workspaces =
         Workers::new(&make).into_workspaces(load, progress, &|(wedges, diagonal), part, _| {
             for low in part {
@@ -84,12 +84,12 @@ fn in_a_simple_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Va
 
 /// The diagonal of the cube.
 fn in_any_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Value>, Stop> {
-    let (problem, system) = (job.problem, &*job.problem.system);
+    let (problem, system) = (job.problem, &job.problem.system);
     let matrix = BothWays::new(scalars, &system.matrix, problem.transposed())?;
     let (size, degrees) = (system.dimension(), degrees(problem));
     let make = || (Accumulator::new(scalars, size), vec![S::Value::default(); size]);
     let load = (size, work(problem) * job.words as f64);
-    let progress = Progress::of(job.options, "counting triangles");
+    let progress = Progress::of(job.context, "counting triangles");
     let workspaces =
         Workers::new(&make).into_workspaces(load, progress, &|(marks, diagonal), part, _| {
             for hub in part {

@@ -20,6 +20,7 @@ impl Strip {
         let (matrix, sweep) = (self.matrix_plan(digits), self.sweep_plan(digits, options.verify));
         let fits = self.vertices() <= MOST_VERTICES && options.fits_memory(matrix.bytes);
         match options.method {
+            _ if options.compare => true,
             Method::Auto if matrix.seconds < INSTANT => true,
             Method::Auto => fits && matrix.seconds <= sweep.seconds,
             Method::Dp => fits,

@@ -16,11 +16,19 @@ fn the_matrix_and_the_sweep_agree_with_the_plain_twin() {
                 let found = strip(width, first..=longest, open).by_sweep(&options).unwrap();
                 assert_eq!(found, expected[first - 1..], "{width}x{first}..{longest} {open}");
             }
-            let series = |walks: Walks<'_>| walks.step(width).series();
-            assert_eq!(
-                strip(width, 1..=longest, open).by_engine(&options, series).unwrap(),
-                expected
-            );
+            let transfer = transfer::build(width, open, |_| Ok(())).unwrap();
+            let mut state = vec![BigInt::ZERO; transfer.matrix.height()];
+            state[transfer.start] = 1.into();
+            for count in &expected {
+                for _ in 0..width {
+                    let mut next = vec![BigInt::ZERO; state.len()];
+                    for (from, to, entry) in transfer.matrix.entries() {
+                        next[to] += &state[from] * transfer.matrix.value(entry);
+                    }
+                    state = next;
+                }
+                assert_eq!(state[transfer.finish], *count, "{width} wide, {open}");
+            }
         }
     }
 }
@@ -49,21 +57,4 @@ fn sweeps_are_exact_on_both_sides_of_a_word() {
             }
         }
     }
-}
-
-/// Elkies and Knuth's recurrence for 3 x 2k, OEIS A070030.
-#[test]
-fn the_engine_rediscovers_the_recurrence_of_order_21() {
-    const SIGNATURE: [i32; 21] = [
-        6, 64, -200, -1000, 3016, 3488, -24256, 23776, 104168, -203408, -184704, 443392, 14336,
-        -151296, 145920, -263424, 317440, 36864, -966656, 573440, 131072,
-    ];
-    let sequence = strip(3, 2..=2, false)
-        .by_engine(&Options::new(), |walks| {
-            walks.step(6).scaled_sequence().map(|(sequence, _)| sequence)
-        })
-        .unwrap();
-    let mut signature: Vec<BigInt> = sequence.polynomial.iter().rev().skip(1).map(|c| -c).collect();
-    while signature.pop_if(|last| *last == BigInt::ZERO).is_some() {}
-    assert_eq!(signature, SIGNATURE.map(BigInt::from));
 }

@@ -1,0 +1,36 @@
+//! Every way to answer.
+
+use crate::digits::{BallRoute, FractionSummaries};
+use crate::method::recurrence::{cayley_hamilton, krylov, terms::Terms};
+use crate::method::{
+    Algorithm, by_lengths, components, dp, keypad, multimodular, self_avoiding, sparse, squaring,
+    tiny,
+};
+
+/// The algorithms that the planner chooses among, in the order in which it asks them. Those that must
+/// study the graph come late, since a quick one before them spares that.
+pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
+    &tiny::Tiny,
+    &keypad::Keypad,
+    &dp::Stepping,
+    &squaring::Squaring,
+    &multimodular::MultimodularSquaring,
+    &Terms::BostanMori,
+    &Terms::Fiduccia,
+    &cayley_hamilton::CayleyHamilton,
+    &krylov::Krylov,
+    &sparse::Maps,
+    &sparse::Triangles,
+    &sparse::Acyclic,
+    &sparse::Neighbourhoods,
+    &sparse::Traces,
+    &sparse::SparseSquaring,
+    &components::ByComponents,
+    &by_lengths::ByLengths,
+    &BallRoute::FixedPoint,
+    &BallRoute::FloatingPoint,
+    &BallRoute::Stepping,
+    &BallRoute::Recurrence,
+    &FractionSummaries,
+    &self_avoiding::Backtracking,
+];

@@ -1,0 +1,175 @@
+//! The first part of planning: the rewrites that bring a question to one that an algorithm takes.
+
+use super::ENGINE;
+use super::planner::{self, Planner};
+use super::recipe::{Draft, Recipe};
+use crate::digits::last_digits_question;
+use crate::error::within_limits;
+use crate::machine::cost::Cost;
+use crate::machine::rates::rates;
+use crate::matrix::model::real;
+use crate::method::rebase;
+use crate::question::{Question, Subject, Want};
+use crate::rewrite::inversion::{self, Inversion};
+use crate::rewrite::{denominators, residues, rounding, totals, transitivity, transposition};
+use crate::ring::{Notation, word};
+use crate::{Context, Error, Method, Result};
+use num_traits::{One, Zero};
+
+/// The most seconds that are spent looking for a short answer to a question that seems too long.
+const PATIENCE: f64 = 10.0;
+
+/// The recipe for a question, after every step that is quick.
+pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Recipe<'a>> {
+    let mut draft = Draft::of(question);
+    if let Some(recipe) = Recipe::at_once(&draft, Planner::new(context)) {
+        return Ok(recipe);
+    }
+    if let Some(inversion) = Inversion::of(question) {
+        draft.apply(inversion::forward(question, inversion.run(context)?));
+    }
+    use_symmetries(&mut draft);
+    let recipe = match question.want {
+        Want::Exact | Want::Residues(_) => of_numbers(draft, context)?,
+        Want::Digits(_) | Want::Summary => of_digits(draft, context)?,
+    };
+    recipe.ok_or_else(planner::no_algorithm)
+}
+
+/// These cost nothing, and can save all but a small share of the work.
+pub(super) fn use_symmetries(draft: &mut Draft<'_>) {
+    if draft.question.history.is_a_check {
+        return;
+    }
+    for rewrite in [transitivity::forward, transposition::forward] {
+        if let Some(rewritten) = rewrite(&draft.question) {
+            draft.apply(rewritten);
+        }
+    }
+}
+
+fn of_numbers<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
+    let question = &draft.question;
+    if question.subject == Subject::Powers && !question.scale.is_one() {
+        match question.modulus() {
+            Some(modulus) => draft.apply(residues::forward(question, modulus)?),
+            None => clear_denominators(&mut draft, context)?,
+        }
+    }
+    Recipe::new(draft, Planner::new(context), context)
+}
+
+fn clear_denominators(draft: &mut Draft<'_>, context: &Context) -> Result<()> {
+    let asked = draft.question.clone();
+    let is_summed = asked.moves.is_range() && !asked.scale.base.is_one();
+    let earlier = Some(asked.moves.first()).filter(|first| is_summed && !first.is_zero());
+    if is_summed {
+        draft.apply(totals::forward(&asked));
+    }
+    if let Some(rebased) = smaller_base(&draft.question, context)? {
+        draft.apply(denominators::rebased(rebased));
+    }
+    if let Err(refusal) = denominators::check(&denominators::plan(&draft.question), context) {
+        if earlier.is_some() || !seems_zero(&asked, context)? {
+            return Err(refusal);
+        }
+        draft.apply(denominators::clear_for_zeros(&draft.question));
+        return Ok(());
+    }
+    let base = draft.question.scale.base.clone();
+    draft.apply(denominators::clear(&draft.question));
+    if let Some(earlier) = earlier {
+        draft.apply(totals::less_earlier(&draft.question, earlier.clone(), base, ENGINE));
+    }
+    Ok(())
+}
+
+/// The question over a smaller base, if its denominators are long enough for a search to repay.
+fn smaller_base(question: &Question, context: &Context) -> Result<Option<Question>> {
+    /// The search steps through as many moves as there are rows, a few times over.
+    const LEAST_MOVES_PER_ROW: usize = 8;
+    const LEAST_SECONDS: f64 = 2e-3;
+    let plan = denominators::plan(question);
+    let is_far = question.moves.last() > (LEAST_MOVES_PER_ROW * question.system.dimension()).into();
+    let patience = match denominators::check(&plan, context) {
+        _ if question.scale.base.is_one() || question.is_as_given() => return Ok(None),
+        Err(_) => PATIENCE,
+        Ok(()) if is_far && plan.seconds > LEAST_SECONDS => plan.seconds.min(PATIENCE),
+        Ok(()) => return Ok(None),
+    };
+    let found = rebase::smaller_base(question, ENGINE, &context.for_a_brief_part(patience));
+    Ok(within_limits(found)?.flatten())
+}
+
+/// Zeros need no denominator. A run modulo a prime tells whether there is any hope of that.
+fn seems_zero(question: &Question, context: &Context) -> Result<bool> {
+    let want = Want::Residues(word::random_prime().get().into());
+    let residues = Question { method: Method::Auto, is_verified: false, ..question.wanting(want) };
+    let outcome = ENGINE.answer(&residues, &context.for_a_brief_part(PATIENCE), &mut |numbers| {
+        numbers.try_for_each_listed(|_, residue| {
+            if residue.count().is_zero() { Ok(()) } else { Err(Error::limit("it is not zero")) }
+        })
+    });
+    Ok(within_limits(outcome)?.is_some())
+}
+
+/// Digits come from balls or from the exact answer, whichever is cheaper.
+fn of_digits<'a>(draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
+    /// A forecast may take this share of the time that it might save.
+    const FORECAST_SHARE: f64 = 0.1;
+    let limits = context.limits();
+    let mut exact = draft.clone();
+    exact.apply(rounding::to_exact(&draft.question));
+    let Some(enclosed) = in_balls(draft, context)? else { return of_numbers(exact, context) };
+    if !limits.allow(enclosed.cost()) {
+        let exact = within_limits(of_numbers(exact, context))?.flatten();
+        return Ok(limits.cheapest([enclosed].into_iter().chain(exact), Recipe::cost));
+    }
+    let seconds = enclosed.cost().seconds;
+    if !is_worth_a_forecast(&exact.question, seconds) {
+        return Ok(Some(enclosed));
+    }
+    let forecast = forecast(&exact.question, FORECAST_SHARE * seconds, context)?;
+    // The forecast was made in a hurry, so the exact answer is planned afresh if it wins.
+    let ways = [(enclosed.cost(), Some(enclosed)), (forecast, None)];
+    match limits.cheapest(ways, |way| way.0) {
+        Some((_, Some(enclosed))) => Ok(Some(enclosed)),
+        _ => of_numbers(exact, context),
+    }
+}
+
+fn in_balls<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
+    /// The most seconds that are spent on planning the last digits of a summary.
+    const FORECAST_SECONDS: f64 = 0.1;
+    let question = &draft.question;
+    if question.subject == Subject::Powers
+        && question.want == Want::Summary
+        && question.scale.is_one()
+    {
+        let cost = forecast(&last_digits_question(question), FORECAST_SECONDS, context)?;
+
+        draft.apply(rounding::to_leading(question, cost, ENGINE));
+    }
+    Recipe::new(draft, Planner::new(context), context)
+}
+
+/// Whether the exact answer has any chance to take less than so many seconds.
+fn is_worth_a_forecast(exact: &Question, seconds: f64) -> bool {
+    /// Once the number of moves has more bits than this, an exact answer is either short or out of reach.
+    const NEAR_MOVES_BITS: u64 = 36;
+    /// Work in balls that takes longer than this is worth a forecast, in case the answer is short.
+    const LONG_SECONDS: f64 = 2.0;
+    /// What it takes to make a denominator and to cancel it, for each of its bits.
+    const OPERATIONS_PER_BIT: f64 = 1.0;
+    let last = exact.moves.last();
+    let bits = exact.numbers() * (exact.scale.base.bits() - 1) as f64 * real(&last);
+    (last.bits() <= NEAR_MOVES_BITS || seconds >= LONG_SECONDS)
+        && bits * OPERATIONS_PER_BIT * rates().operation < seconds
+}
+
+/// What an answer would cost without its check, as far as planning for so many seconds can tell.
+fn forecast(question: &Question, seconds: f64, context: &Context) -> Result<Cost> {
+    let question = Question { is_verified: false, notation: Notation::Binary, ..question.clone() };
+    let plan = ENGINE.plan(&question, &context.for_a_brief_part(seconds));
+    Ok(within_limits(plan)?.map_or(Cost::ENDLESS, |plan| plan.cost()))
+}

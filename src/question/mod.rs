@@ -1,0 +1,175 @@
+//! What the engine is asked, and the form in which it answers.
+//!
+//! Every public call that needs a power of a matrix builds one [`Question`], and takes the answer
+//! through one [`Sink`]. Nothing here chooses how to answer.
+
+mod approximation;
+mod exponents;
+mod numbers;
+mod scale;
+mod want;
+
+pub use approximation::Approximation;
+pub(crate) use exponents::{Exponents, Multiples, SmallExponents, over_squarings, steps};
+pub(crate) use numbers::{Fraction, Numbers, Sink, SparseRun, Value};
+pub(crate) use scale::Scale;
+pub(crate) use want::{SUMMARY_DIGITS, Want, WantedDigits};
+
+use crate::annihilator::Sequence;
+use crate::machine::heartbeat::pulsing;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
+use crate::matrix::system::{Pairing, System};
+use crate::ring::Notation;
+use crate::{Method, Options, Result};
+use num_bigint::BigInt;
+use std::sync::Arc;
+
+/// The numbers probe·Mⁿ·seed of a system, each over its scale.
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub(crate) system: System,
+    pub(crate) scale: Scale,
+    pub(crate) moves: Exponents,
+    pub(crate) subject: Subject,
+    pub(crate) want: Want,
+    /// The radix in which exact numbers are worked out, so that the caller need not convert them.
+    pub(crate) notation: Notation,
+    pub(crate) layout: Layout,
+    pub(crate) method: Method,
+    pub(crate) is_verified: bool,
+    /// The recurrence of the totals, if whoever asks knows it.
+    pub(crate) sequence: Option<Arc<Sequence>>,
+    /// Whether whoever asks knows that a symmetry takes any vertex to any other.
+    pub(crate) is_transitive: bool,
+    pub(crate) history: History,
+}
+
+/// What stands between the two vectors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Powers,
+    /// The powers of the matrix's inverse.
+    InversePowers,
+    /// Only the walks that repeat no vertex, apart from the first of a closed one.
+    SelfAvoidingWalks {
+        closed: bool,
+    },
+}
+
+/// What the caller does with the numbers. That bears on the cost, and never on their values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// It takes each in turn, and lets go of it.
+    Streamed,
+    /// It keeps them all, so they count toward the memory limit.
+    Held,
+    /// It passes over a run of zeros in one step.
+    Sparse,
+}
+
+/// What has come of asking before. It is empty for a new question.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// The algorithms that have found that they cannot finish.
+    pub(crate) given_up: Vec<&'static str>,
+    /// The tries at proving digits, in order.
+    pub(crate) attempts: Vec<Attempt>,
+    /// The places of the numbers that are still wanted, in order, unless all are. Any other number
+    /// may be given as zero.
+    pub(crate) open: Option<Arc<[usize]>>,
+    /// Whether the answer is to check another, with which it must share no rewrite.
+    pub(crate) is_a_check: bool,
+}
+
+/// One try at proving digits.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attempt {
+    pub(crate) algorithm: &'static str,
+    /// What it was estimated to take.
+    pub(crate) seconds: f64,
+    /// How often the precision had been doubled.
+    pub(crate) doublings: u32,
+    /// The rows that its matrix had.
+    pub(crate) dimension: usize,
+}
+
+impl Question {
+    /// Exact integers in binary, by whichever method is fastest.
+    pub(crate) fn new(system: System, moves: Exponents) -> Self {
+        Self {
+            system,
+            scale: Scale::one(),
+            moves,
+            subject: Subject::Powers,
+            want: Want::Exact,
+            notation: Notation::Binary,
+            layout: Layout::Streamed,
+            method: Method::Auto,
+            is_verified: false,
+            sequence: None,
+            is_transitive: false,
+            history: History::default(),
+        }
+    }
+
+    /// Some terms of a sequence. Its companion matrix lets every method answer.
+    pub(crate) fn of_sequence(sequence: Sequence, indices: Exponents) -> Self {
+        let degree = sequence.degree();
+        let (mut matrix, mut seed) = (Triplets::default(), Triplets::default());
+        (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
+        for at in pulsing(0..degree) {
+            matrix.push_wide(degree - 1, at, -&sequence.polynomial[at]);
+            seed.push_wide(0, at, sequence.terms[at].clone());
+        }
+        let size = degree.max(1);
+        let probe = SparseMatrix::picking(&[0], size);
+        let system =
+            System::new(matrix.build(size, size), seed.build(1, size), probe, Pairing::Total);
+        Self { sequence: Some(Arc::new(sequence)), ..Self::new(system, indices) }
+    }
+
+    /// The same, with the modulus, the method and the check that a user has set.
+    pub(crate) fn under(self, options: &Options) -> Result<Self> {
+        let want = Want::modulo(options.checked_modulus()?);
+        Ok(Self { want, method: options.method, is_verified: options.verify, ..self })
+    }
+
+    /// The same settings for another system, of which nothing is known.
+    pub(crate) fn with_system(&self, system: System) -> Self {
+        Self { system, sequence: None, is_transitive: false, ..self.clone() }
+    }
+
+    /// The same system, of which the caller now wants something else.
+    pub(crate) fn wanting(&self, want: Want) -> Self {
+        Self { want, history: History::default(), ..self.clone() }
+    }
+
+    pub(crate) fn modulus(&self) -> Option<&BigInt> {
+        if let Want::Residues(modulus) = &self.want { Some(modulus) } else { None }
+    }
+
+    /// Whether each length has one number.
+    pub(crate) fn is_total(&self) -> bool {
+        self.system.pairing == Pairing::Total
+    }
+
+    /// Whether it is a series with several numbers for each length.
+    pub(crate) fn has_columns(&self) -> bool {
+        self.moves.is_series() && !self.is_total()
+    }
+
+    /// How many numbers the answer has.
+    pub(crate) fn numbers(&self) -> f64 {
+        self.moves.answers() as f64 * self.system.numbers() as f64
+    }
+
+    /// Whether it asks for entries of powers, as integers or as residues.
+    pub(crate) fn is_of_integers(&self) -> bool {
+        self.subject == Subject::Powers && self.scale.is_one() && self.want.is_exact_or_modular()
+    }
+
+    /// Whether its matrix must not be made smaller, so that two ways to answer can be compared.
+    pub(crate) fn is_as_given(&self) -> bool {
+        matches!(self.method, Method::Dp | Method::Squaring) || self.history.is_a_check
+    }
+}

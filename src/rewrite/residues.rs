@@ -1,0 +1,31 @@
+//! Fractions under a modulus, where each denominator is replaced by its inverse.
+
+use super::{Rewritten, SameAnswer};
+use crate::Result;
+use crate::machine::fault::FaultLayer;
+use crate::matrix::rational::map_values;
+use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::system::System;
+use crate::question::{Question, Scale};
+use crate::rational::inverse_of_denominator;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::One;
+
+/// The same residues, from a system that has no denominators.
+pub(crate) fn forward(question: &Question, modulus: &BigInt) -> Result<Rewritten> {
+    let divided = |matrix: &SparseMatrix, denominator: &BigInt| -> Result<_> {
+        if denominator.is_one() {
+            return Ok(matrix.clone());
+        }
+        let inverse = inverse_of_denominator(denominator, modulus)?;
+        Ok(map_values(matrix, |_, value| (value * &inverse).mod_floor(modulus)))
+    };
+    let Question { system, scale, .. } = question;
+    let matrix = divided(&system.matrix, &scale.base)?;
+    let seeds = divided(&system.seeds, &scale.factor)?;
+    let system = System::new(matrix, seeds, system.probes.clone(), system.pairing);
+    let question = Question { scale: Scale::one(), ..question.with_system(system) };
+    let note = SameAnswer::noting("fractions: each denominator is replaced by its inverse");
+    Ok(Rewritten::new(FaultLayer::Residues, question, note))
+}
