@@ -202,20 +202,20 @@ impl Selection {
 
 /// The vertices that walks may start and end at.
 pub(crate) struct Ends {
-    pub(super) from: Side,
-    pub(super) to: Side,
+    pub(crate) from: Side,
+    pub(crate) to: Side,
 }
 
 /// The starts or the ends, with their weights.
-pub(super) struct Side {
-    pub(super) vector: Vector,
+pub(crate) struct Side {
+    pub(crate) vector: Vector,
     /// If the vertices add up to one line of a table, that line's label.
     pub(super) merged: Option<&'static str>,
 }
 
 impl Side {
     /// How many lines of a table or list this side makes.
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         if self.merged.is_some() { 1 } else { self.vector.vertices.len() }
     }
 
@@ -225,7 +225,7 @@ impl Side {
     }
 
     /// The label of each of those lines.
-    pub(super) fn labels<'a>(
+    pub(crate) fn labels<'a>(
         &'a self,
         graph: &'a Graph,
     ) -> impl Iterator<Item = String> + Clone + 'a {
@@ -238,7 +238,7 @@ impl Side {
 
 impl Ends {
     /// The side that counts are listed by.
-    pub(super) fn side(&self, per: super::Per) -> &Side {
+    pub(crate) fn side(&self, per: super::Per) -> &Side {
         if per == super::Per::Start { &self.from } else { &self.to }
     }
 }

@@ -2,7 +2,7 @@
 
 mod answers;
 mod approximate;
-
+mod decimal;
 mod ends;
 mod for_formulas;
 
@@ -11,13 +11,14 @@ mod powers;
 mod question;
 
 mod sparse;
-mod writing;
 
 pub use answers::power;
+pub(crate) use decimal::write_numbers;
+pub(crate) use ends::Ends;
 pub(crate) use for_formulas::TableSides;
 pub use power_mod::power_mod;
 pub use sparse::SparseWords;
-pub(crate) use writing::write_numbers;
+pub(crate) use sparse::{RowPart, give_parts};
 
 use crate::{Graph, Method, Options};
 use ends::Selection;
@@ -39,7 +40,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Walks<'a> {
-    graph: &'a Graph,
+    pub(crate) graph: &'a Graph,
     from: Selection,
     to: Selection,
     /// Whether the lengths are exponents, which may be negative.
@@ -49,11 +50,11 @@ pub struct Walks<'a> {
     lengths: Option<Lengths>,
     step: BigInt,
     offset: Option<BigInt>,
-    summary: bool,
-    significant_digits: Option<usize>,
-    shorten: bool,
-    nonzero: bool,
-    options: Options,
+    pub(crate) summary: bool,
+    pub(crate) significant_digits: Option<usize>,
+    pub(crate) shorten: bool,
+    pub(crate) nonzero: bool,
+    pub(crate) options: Options,
 }
 
 #[derive(Clone, Debug)]

@@ -1,15 +1,12 @@
 //! Tables written without their zeros, at a cost that does not depend on them.
 
-use super::ends::Ends;
 use super::{Shape, Walks};
 use crate::engine::ENGINE;
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::scalars::Counts;
 use crate::question::{Layout, Numbers, Question, SparseRun, Value};
-use crate::write::SparseTableWriter;
-use crate::{Context, Error, Format, Rational, Result};
+use crate::{Context, Error, Rational, Result};
 use num_traits::ToPrimitive;
-use std::io::Write;
 
 /// A table of machine integers in compressed rows, as scipy and most sparse libraries hold one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +20,7 @@ pub struct SparseWords {
 }
 
 /// Some of a row of a table. Any entry that no part lists is zero, and so may be some that one does.
-enum RowPart<'a> {
+pub(crate) enum RowPart<'a> {
     Run(&'a SparseRun<'a>),
     /// An entry, and its column.
     Entry(usize, &'a Value<'a>),
@@ -41,7 +38,7 @@ impl RowPart<'_> {
 }
 
 /// Gives `take` the parts of a table of this width, each with its row.
-fn give_parts(
+pub(crate) fn give_parts(
     table: Question,
     width: usize,
     context: &Context,
@@ -68,33 +65,6 @@ fn give_parts(
 }
 
 impl Walks<'_> {
-    pub(super) fn write_sparse(
-        &self,
-        table: Question,
-        ends: &Ends,
-        format: Format,
-        context: &Context,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
-        let free_bytes = context.memory_limit();
-        let writer = || SparseTableWriter::new(format, labels, self.summary, free_bytes, out);
-        let mut writer = context.stoppable("labelling", writer)?;
-        let mut write_pass = |context: &Context| {
-            give_parts(table.clone(), ends.to.len(), context, &mut |row, part| match part {
-                RowPart::Run(run) => writer.row(row, run),
-                RowPart::Entry(column, value) => {
-                    value.with_text(format, |text| writer.entry(row, column, text))
-                }
-            })?;
-            writer.end_pass()
-        };
-        if write_pass(context)? {
-            write_pass(&context.for_a_part())?;
-        }
-        Ok(())
-    }
-
     /// Gives `take` the row, the column and the value of each entry of the table that is not zero.
     ///
     /// The cost does not depend on the zeros. If `take` fails, the work stops with its error.

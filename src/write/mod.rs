@@ -1,6 +1,7 @@
-//! Tables and graphs, in every output format.
+//! Answers and graphs, in every output format.
 
 mod aligned;
+mod answers;
 mod columns;
 mod drawing;
 mod exchange;
@@ -15,8 +16,8 @@ mod svg;
 mod table;
 
 use crate::question::SUMMARY_DIGITS;
-pub(crate) use columns::ColumnsWriter;
-pub(crate) use sparse_table::SparseTableWriter;
+use columns::ColumnsWriter;
+use sparse_table::SparseTableWriter;
 use std::borrow::Cow;
 pub(crate) use table::{TableStyle, TableWriter, require_fractions};
 

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::{read_dir, read_to_string};
 use std::path::{Path, PathBuf};
 
-const LAYERS: &str = "machine report error options budget context progress format rational number \
-    ntt ring polynomial matrix annihilator reduce self_avoiding question fraction method digits \
-    rewrite verify engine graph read write walks formula tour slide internals";
+const LAYERS: &str = "machine report error options budget context progress format input_format \
+    rational number label ntt ring polynomial matrix annihilator reduce self_avoiding \
+    question fraction method digits rewrite verify engine graph walks write read formula \
+    tour slide internals";
 
 fn files_in(path: &Path) -> Vec<PathBuf> {
     match read_dir(path) {

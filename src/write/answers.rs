@@ -1,14 +1,11 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
-use super::ends::Ends;
-use super::{Per, Shape, Walks};
+use super::list::{ListKey, ListWriter, write_count};
+use super::{ColumnsWriter, SparseTableWriter, TableStyle, TableWriter, require_fractions};
 use crate::engine::ENGINE;
 use crate::question::{Numbers, Question, Want};
-use crate::ring::Notation;
-use crate::write::list::{ListKey, ListWriter, write_count};
-use crate::write::{ColumnsWriter, TableStyle, TableWriter, require_fractions};
-use crate::{Context, Error, Format, Result};
-use num_bigint::BigInt;
+use crate::walks::{Ends, RowPart, give_parts, write_numbers};
+use crate::{Context, Error, Format, Per, Result, Shape, Walks};
 use std::io::Write;
 
 impl Walks<'_> {
@@ -98,26 +95,6 @@ impl Walks<'_> {
         writer.finish()
     }
 
-    /// The question for as much of each number as the settings ask for, in decimal.
-    pub(crate) fn question_to_write(
-        &self,
-        shape: Shape,
-        format: Format,
-        context: &Context,
-    ) -> Result<(Question, Ends)> {
-        let (question, ends) = self.question(shape, context)?;
-        let want = question.want.for_writing(self.summary, self.significant_digits, format)?;
-        Ok((Question { want, notation: Notation::Decimal, ..question }, ends))
-    }
-
-    /// The index of a series' first line, and how far apart the indices are.
-    fn indices(&self) -> (BigInt, BigInt) {
-        match (&self.offset, &self.lengths) {
-            (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
-            (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
-        }
-    }
-
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let context = &*self.options.started();
         let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
@@ -146,16 +123,31 @@ impl Walks<'_> {
         })?;
         writer.finish()
     }
-}
 
-/// Gives `take` each number of the answer in ASCII.
-pub(crate) fn write_numbers(
-    question: &Question,
-    format: Format,
-    context: &Context,
-    take: &mut dyn FnMut(&[u8]) -> Result<()>,
-) -> Result<()> {
-    ENGINE.answer(question, context, &mut |numbers| {
-        numbers.try_for_each(|number| number.with_text(format, &mut *take))
-    })
+    fn write_sparse(
+        &self,
+        table: Question,
+        ends: &Ends,
+        format: Format,
+        context: &Context,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
+        let free_bytes = context.memory_limit();
+        let writer = || SparseTableWriter::new(format, labels, self.summary, free_bytes, out);
+        let mut writer = context.stoppable("labelling", writer)?;
+        let mut write_pass = |context: &Context| {
+            give_parts(table.clone(), ends.to.len(), context, &mut |row, part| match part {
+                RowPart::Run(run) => writer.row(row, run),
+                RowPart::Entry(column, value) => {
+                    value.with_text(format, |text| writer.entry(row, column, text))
+                }
+            })?;
+            writer.end_pass()
+        };
+        if write_pass(context)? {
+            write_pass(&context.for_a_part())?;
+        }
+        Ok(())
+    }
 }
