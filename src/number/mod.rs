@@ -194,7 +194,7 @@ fn significand_and_zeros(text: &str) -> Result<(BigInt, i128)> {
     if zeros.max(0) + significant.len() as i128 > i128::from(MAX_DIGITS) + 1 {
         return Err(too_large());
     }
-    let value = plain_integer::natural(significant.as_bytes());
+    let value = plain_integer::from_decimal(significant.as_bytes()).ok_or_else(malformed)?;
     Ok((if negative { -value } else { value }, zeros))
 }
 

@@ -112,8 +112,16 @@ fn long(digits: &[u8], sign: Sign) -> Option<Integer> {
     Some(i64::try_from(&value).map_or(Integer::Wide(value), Integer::Narrow))
 }
 
+/// The integer that is all of `text`. Every conversion of a long decimal comes here.
+pub(crate) fn from_decimal(text: &[u8]) -> Option<BigInt> {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let is_integer = !digits.is_empty() && count_digits(digits) == digits.len();
+    let size = is_integer.then(|| natural(digits))?;
+    Some(if digits.len() < text.len() { -size } else { size })
+}
+
 /// The value of any number of digits, in subquadratic time: its halves are joined by one product.
-pub(super) fn natural(digits: &[u8]) -> BigInt {
+fn natural(digits: &[u8]) -> BigInt {
     // The k-th of these is ten to the power MOST_DIGITS·2ᵏ.
     let mut powers = Vec::<BigInt>::new();
     while MOST_DIGITS << powers.len() < digits.len() {
@@ -141,9 +149,16 @@ mod tests {
         for length in [1, MOST_DIGITS, MOST_DIGITS + 1, 2 * MOST_DIGITS, 5 * MOST_DIGITS + 3] {
             let random: String = (0..length).map(|_| rng.digit(10)).collect();
             for digits in [random, format!("1{}", "0".repeat(length))] {
-                assert_eq!(natural(digits.as_bytes()), digits.parse().unwrap());
+                for text in [format!("-{digits}"), digits] {
+                    assert_eq!(from_decimal(text.as_bytes()), Some(text.parse().unwrap()));
+                }
             }
         }
+        assert!(
+            ["", "-", "--1", "1.0", "12345678x"]
+                .iter()
+                .all(|text| from_decimal(text.as_bytes()).is_none())
+        );
     }
 
     #[test]

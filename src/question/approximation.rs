@@ -1,6 +1,7 @@
 //! A number to so many significant digits.
 
 use crate::Format;
+use crate::number::plain_integer::from_decimal;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::fmt;
@@ -37,7 +38,7 @@ impl Approximation {
 
     /// The digits as one integer, with the number's sign.
     pub fn significand(&self) -> BigInt {
-        let size: BigInt = self.digits.parse().expect("they are digits");
+        let size = from_decimal(self.digits.as_bytes()).expect("they are digits");
         if self.is_negative { -size } else { size }
     }
 

@@ -7,6 +7,7 @@ use crate::machine::heartbeat::pulsing;
 use crate::machine::simd::on_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
+use crate::number::plain_integer::from_decimal;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{Signed, ToPrimitive};
 
@@ -33,7 +34,7 @@ impl Digits {
     }
 
     pub(super) fn to_bigint(&self) -> BigInt {
-        BigInt::parse_bytes(self.as_bytes(), 10).expect("digits are an integer")
+        from_decimal(self.as_bytes()).expect("digits are an integer")
     }
 }
 

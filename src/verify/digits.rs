@@ -4,6 +4,7 @@
 //! side is read from its text as an interval, by plain arithmetic, and the two must meet.
 
 use super::Check;
+use crate::number::plain_integer::from_decimal;
 use crate::question::{Attempt, Layout, Question, SUMMARY_DIGITS, Sink, Value, Want, WantedDigits};
 use crate::rewrite::Producer;
 use crate::ring::Notation;
@@ -115,7 +116,7 @@ impl Interval {
 
     /// From a natural number in full, or from its summary.
     fn of(text: &str, kept: usize) -> Self {
-        let integer = |digits: &str| digits.parse::<BigInt>().unwrap_or_default();
+        let integer = |digits: &str| from_decimal(digits.as_bytes()).unwrap_or_default();
         let (first, length) = match text.split_once("...") {
             Some((first, rest)) => (first, integer(rest.split(['(', ' ']).nth(2).unwrap_or(""))),
             None => (&text[..text.len().min(kept)], text.len().into()),

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::method::self_avoiding::{Counter, Searches};
+use crate::number::plain_integer::from_decimal;
 use crate::question::{Question, Sink};
 use crate::rewrite::Producer;
 use crate::self_avoiding::{count_plainly, plain_seconds};
@@ -43,7 +44,7 @@ pub(super) fn check(
     })?;
     let (moves, scale) = (searches.moves_of_denominators(), &question.scale);
     let is_right = |place: usize, text: &[u8]| {
-        let mut terms = text.split(|byte| *byte == b'/').map(|term| BigInt::parse_bytes(term, 10));
+        let mut terms = text.split(|byte| *byte == b'/').map(from_decimal);
         let (above, below) = (terms.next()??, terms.next().unwrap_or(Some(1.into()))?);
         let numerator = numerators.get(place)?;
         // No walk is longer than the graph has vertices, so any other count needs no denominator.

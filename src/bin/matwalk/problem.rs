@@ -2,7 +2,7 @@
 
 use crate::engine_args::EngineArgs;
 use crate::source::{GraphArgs, announce};
-use crate::values::usage;
+use crate::values::{parse_count, usage};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
 use matwalk::{Error, Graph, Options, Result, Source, read_text};
@@ -30,7 +30,7 @@ struct ConditionArgs {
     #[arg(long = "match", value_name = "REGEX", allow_hyphen_values = true)]
     regexes: Vec<String>,
     /// Count arrays with rows of K letters. A slash separates the rows of a pattern
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = parse_count)]
     width: Option<usize>,
     /// With tilings:WIDTH as the GRAPH, use these tiles: domino, RxC, a polyomino such as L3, or a
     /// drawing such as '##/#.'

@@ -1,5 +1,6 @@
 //! The GRAPH argument and its flags.
 
+use crate::values::parse_count;
 use crate::{console, engine_args::EngineArgs, flags};
 use clap::Args;
 use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source, VertexList};
@@ -49,10 +50,10 @@ pub struct GraphArgs {
     #[arg(long, help_heading = "Graph")]
     random_walk: bool,
     /// Skip the first N lines. With 0, the first line is read as data even if it looks like a title
-    #[arg(long, value_name = "N", help_heading = "Graph")]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Graph")]
     skip_lines: Option<usize>,
     /// Take only the K-th graph of several, counting from 1
-    #[arg(long, value_name = "K", help_heading = "Graph")]
+    #[arg(long, value_name = "K", value_parser = parse_count, help_heading = "Graph")]
     index: Option<usize>,
     /// Read this file of a zip or tar archive that holds several
     #[arg(long, value_name = "NAME", help_heading = "Graph")]

@@ -66,6 +66,11 @@ fn not_a_board() -> Error {
     usage("write the board as its rows and columns, such as 8x8")
 }
 
+/// A small natural number, in any spelling of an integer.
+pub fn parse_count(text: &str) -> Result<usize> {
+    usize::try_from(parse_integer(text)?).map_err(|_| usage("it is negative, or too large"))
+}
+
 /// A count of significant digits. The library refuses zero, and a count that is too large.
 pub fn parse_digits(text: &str) -> Result<usize> {
     let digits = parse_integer(text)?;
