@@ -96,9 +96,8 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new() -> Self {
-        Self {
-            began: Instant::now(),
+    pub(crate) fn new(began: Instant) -> Self {
+ Self { began,
             waited: AtomicU64::new(0),
             next_look: AtomicU64::new(WATCH_EVERY.as_nanos() as u64),
             planned_bytes: AtomicU64::new(0),
@@ -106,8 +105,13 @@ impl Budget {
         }
     }
 
+    /// When the call would have begun, had it never waited.
+    pub(crate) fn began(&self) -> Instant {
+        self.began + Duration::from_nanos(self.waited.load(Relaxed))
+    }
+
     pub(crate) fn spent(&self) -> Duration {
-        self.began.elapsed().saturating_sub(Duration::from_nanos(self.waited.load(Relaxed)))
+        self.began().elapsed()
     }
 
     /// Runs `wait` off the clock.
@@ -125,16 +129,13 @@ impl Budget {
 
     /// Stops work that has outrun a limit. The default limit of a day only ever refuses.
     pub(crate) fn watch(
-        &self,
-        max_time: Option<Duration>,
-        max_memory: Option<u64>,
-    ) -> Result<(), Interrupted> {
+        &self, head_start: Duration, max_time: Option<Duration>, max_memory: Option<u64>, ) -> Result<(), Interrupted> {
         let spent = self.spent();
         if (spent.as_nanos() as u64) < self.next_look.load(Relaxed) {
             return Ok(());
         }
         let is_overrun = |limit: &Duration| {
-            spent.saturating_sub(OVERTIME_GRACE).div_f64(OVERTIME_FACTOR) > *limit
+            spent.saturating_sub(head_start + OVERTIME_GRACE).div_f64(OVERTIME_FACTOR) > *limit
         };
         if let Some(limit) = max_time.filter(is_overrun) {
             return Err(Interrupted::OutOfTime(limit));
@@ -173,21 +174,21 @@ mod tests {
     fn work_is_stopped_only_well_past_its_time_limit() {
         let seconds = Duration::from_secs;
         let after = |spent| {
-            let mut budget = Budget::new();
+            let mut budget = Budget::new(Instant::now());
             budget.began -= seconds(spent);
             budget
         };
-        assert_eq!(after(25).watch(Some(seconds(20)), None), Ok(()));
+        assert_eq!(after(25).watch(Duration::ZERO, Some(seconds(20)), None), Ok(()));
         assert_eq!(
-            after(31).watch(Some(seconds(20)), None),
+            after(31).watch(Duration::ZERO, Some(seconds(20)), None),
             Err(Interrupted::OutOfTime(seconds(20)))
         );
-        assert_eq!(after(31).watch(None, None), Ok(()));
+        assert_eq!(after(31).watch(Duration::ZERO, None, None), Ok(()));
     }
 
     #[test]
     fn work_that_outgrows_its_estimate_is_stopped_for_its_own_memory_alone() {
-        let (budget, limit) = (Budget::new(), 200 << 20);
+        let (budget, limit) = (Budget::new(Instant::now()), 200 << 20);
         let elsewhere = Buffer::<f64>::zeroed(100 << 17);
         assert_eq!(budget.watch_memory(Some(limit)), Ok(()));
         let mut own = Buffer::default();

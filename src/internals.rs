@@ -45,7 +45,7 @@ pub fn forced(
     algorithm: &str,
     may_rewrite: bool,
 ) -> Result<Vec<String>> {
-    let context = &*walks.settings().started();
+    let context = &crate::Context::new(walks.settings());
     let mut question = walks.question_to_write(shape, Format::Plain, context)?.0;
     question.history.given_up.extend(algorithms().filter(|name| *name != algorithm));
     question.history.is_a_check = !may_rewrite;

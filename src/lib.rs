@@ -29,6 +29,7 @@
 //! feature to leave out the command line's dependencies.
 
 mod budget;
+mod context;
 mod error;
 mod format;
 mod machine;
@@ -97,7 +98,7 @@ pub use graph::board::Piece;
 pub use graph::{tilings::Tilings, words::Words};
 pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
-pub(crate) use options::Context;
+pub(crate) use context::Context;
 pub use options::Options;
 pub use question::Approximation;
 pub use rational::{Number, Rational};

@@ -1,46 +1,34 @@
 //! How long work says how far it has come, and learns that it should stop.
 
 pub(crate) use crate::machine::heartbeat::Interrupted;
-use crate::report::{size, span};
-use crate::{Error, ErrorKind, Event, Options};
-
-impl From<Interrupted> for Error {
-    fn from(reason: Interrupted) -> Self {
-        let (what, limit, setting) = match reason {
-            Interrupted::Cancelled => return Self::new(ErrorKind::Cancelled, "cancelled"),
-            Interrupted::OutOfTime(limit) => ("time", span(limit.as_secs_f64()), "max_time"),
-            Interrupted::OutOfMemory(limit) => ("memory", size(limit as f64), "max_memory"),
-        };
-        Self::limit(format!(
-            "the work was stopped, because it needs much more {what} than was estimated, \
-             and the limit is {limit} (`Options::{setting}`)"
-        ))
-    }
-}
+use crate::machine::threads;
+use crate::{Context, Event};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A part of a stage's work. A long loop reports through it at least every tenth of a second.
 #[derive(Clone, Copy)]
 pub(crate) struct Progress<'a> {
-    options: Option<&'a Options>,
-    stage: &'static str,
+    context: Option<&'a Context>,
+    stage: &'a str,
     start: f64,
     share: f64,
 }
 
 impl<'a> Progress<'a> {
     /// The whole of the named stage.
-    pub(crate) fn of(options: &'a Options, stage: &'static str) -> Self {
-        Self { options: Some(options), stage, start: 0.0, share: 1.0 }
+    pub(crate) fn of(context: &'a Context, stage: &'a str) -> Self {
+        Self { context: Some(context), stage, start: 0.0, share: 1.0 }
     }
 
     /// For a stage that cannot tell how far it has come, and reports only so that it can be stopped.
-    pub(crate) fn unmeasured(options: &'a Options, stage: &'static str) -> Self {
-        Self::of(options, stage).at(0.0)
+    pub(crate) fn unmeasured(context: &'a Context, stage: &'a str) -> Self {
+        Self::of(context, stage).at(0.0)
     }
 
     /// For work that is too short to watch. It is never interrupted.
     pub(crate) fn none() -> Self {
-        Self { options: None, stage: "", start: 0.0, share: 1.0 }
+        Self { context: None, stage: "", start: 0.0, share: 1.0 }
     }
 
     /// The `share` of this part that begins at `start`. Both are fractions of it.
@@ -50,9 +38,9 @@ impl<'a> Progress<'a> {
 
     /// Reports that this fraction of the part is done.
     pub(crate) fn report(self, done: f64) -> Result<(), Interrupted> {
-        let Some(options) = self.options else { return Ok(()) };
+        let Some(context) = self.context else { return Ok(()) };
         let share = (self.start + done * self.share).clamp(0.0, 1.0);
-        options.hear(Event::Progress(self.stage, share))
+        context.hear(Event::Progress(self.stage, share))
     }
 
     /// Reports the start of this part, and again every so often while one long `step` runs.
@@ -65,17 +53,29 @@ impl<'a> Progress<'a> {
     /// The same with no first report, so that a quick step is not heard of.
     #[inline]
     pub(crate) fn meanwhile<T>(self, step: impl FnOnce() -> T) -> Result<T, Interrupted> {
-        let (mut step, mut outcome) = (Some(step), None);
-        self.watch(&mut || outcome = step.take().map(|step| step()))?;
-        Ok(outcome.expect("the step has run"))
+        match self.context {
+            Some(context) => context.meanwhile((self.stage, self.start.clamp(0.0, 1.0)), step),
+            None => Ok(step()),
+        }
     }
 
-    fn watch(self, step: &mut dyn FnMut()) -> Result<(), Interrupted> {
-        let Some(options) = self.options else {
-            step();
-            return Ok(());
-        };
-        options.beating((self.stage, self.start.clamp(0.0, 1.0)), step)
+    /// Calls `visit` on each item and reports it, until either is interrupted.
+    pub(crate) fn try_for_each<T: Send>(
+        self,
+        parallel: bool,
+        items: impl ExactSizeIterator<Item = T>,
+        visit: impl Fn(T) -> Result<(), Interrupted> + Sync,
+    ) -> Result<(), Interrupted> {
+        let (count, begun, stopped) = (items.len(), AtomicUsize::new(0), OnceLock::new());
+        threads::for_each(parallel, items, |item| {
+            let done = begun.fetch_add(1, Relaxed) as f64 / count as f64;
+            if stopped.get().is_none()
+                && let Err(reason) = self.report(done).and_then(|()| visit(item))
+            {
+                stopped.get_or_init(|| reason);
+            }
+        });
+        stopped.into_inner().map_or(Ok(()), Err)
     }
 
     /// Reports step `done` of `steps`, each costing in proportion to its number if numbers `grow`.
@@ -83,8 +83,8 @@ impl<'a> Progress<'a> {
     pub(crate) fn step(self, done: u64, steps: u64, grow: bool) -> Result<(), Interrupted> {
         /// With this many reports, work of a whole day still reports ten times a second.
         const REPORTS: u64 = 1 << 20;
-        const MOST_STEPS_A_REPORT: u64 = 1 << 10;
-        if !done.is_multiple_of((steps / REPORTS).clamp(1, MOST_STEPS_A_REPORT)) {
+        const MOST_STEPS_PER_REPORT: u64 = 1 << 10;
+        if !done.is_multiple_of((steps / REPORTS).clamp(1, MOST_STEPS_PER_REPORT)) {
             return Ok(());
         }
         self.report((done as f64 / steps as f64).powi(1 + i32::from(grow)))

@@ -1,8 +1,7 @@
 //! What a computation tells its observer.
 
 use crate::machine::cost::Cost;
-use crate::{Error, Result};
-use std::{fmt, str::FromStr, time::Duration};
+use std::{fmt, time::Duration};
 
 /// A way to compute a power. Every method gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,18 +35,7 @@ impl fmt::Display for Method {
     }
 }
 
-impl FromStr for Method {
-    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self> {
-        let all = [Self::Auto, Self::Dp, Self::Squaring, Self::Recurrence];
-        all.into_iter().find(|method| name.eq_ignore_ascii_case(method.name())).ok_or_else(|| {
-            Error::input(format!(
-                "no method is called {name:?}: use auto, dp, squaring or recurrence"
-            ))
-        })
-    }
-}
 
 /// News from a running computation. See [`Options::observe`](crate::Options::observe).
 #[derive(Clone, Copy, Debug)]

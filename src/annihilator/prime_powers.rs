@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::ring::Joined;
 use crate::ring::primes::PrimePower;
 use crate::ring::word::Modulus;
-use crate::{Options, Result, machine::threads};
+use crate::{Context, Result, machine::threads};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -39,19 +39,19 @@ pub(super) fn sequence(
     system: &System,
     factors: &[PrimePower],
     wanted: Wanted,
-    options: &Options,
+    context: &Context,
 ) -> Result<Sequence> {
     let bound = system.order_bound(wanted.stride);
     let (mut terms, mut images) = (Joined::new(2 * bound), Vec::new());
     for (modulus, factors) in groups(factors) {
         let residues =
-            totals(&Run { ring: &modulus, system, options, words: 1 }, wanted, 2 * bound)?;
+            totals(&Run { ring: &modulus, system, context, words: 1 }, wanted, 2 * bound)?;
         terms.join(&residues, modulus);
         images.extend(factors.into_iter().map(|factor| {
             (factor, Vec::from_iter(residues.iter().map(|residue| residue % factor.value())))
         }));
     }
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     let found = threads::map(true, images.len(), |index| match &images[index] {
         (PrimePower { prime, exponent: 1 }, terms) => {
             berlekamp_massey::shortest_recurrence(&Modulus::new(*prime), terms, progress)
@@ -119,7 +119,7 @@ mod tests {
         {
             let factors = prime_powers(&modulus).unwrap();
             let Sequence { polynomial, terms } =
-                sequence(&system, &factors, wanted, &Options::new()).unwrap();
+                sequence(&system, &factors, wanted, &Context::default()).unwrap();
             assert!(terms.iter().zip(&exact).all(|(term, exact)| *term == exact % &modulus));
             assert!(polynomial.len() <= SIZE + 1 && polynomial.last() == Some(&1.into()));
             for window in exact.windows(polynomial.len()) {

@@ -9,7 +9,7 @@ use crate::matrix::system::System;
 use crate::polynomial::{berlekamp_massey::shortest_recurrence, product, product_part, reversed};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
-use crate::{Options, Result};
+use crate::{Context, Result};
 
 /// A recurrence that this many spare terms confirm is taken as found.
 const SPARE_TERMS: usize = 16;
@@ -21,7 +21,7 @@ const SPARE_TERMS_FOR_A_DEGREE: usize = 4;
 fn project<T>(
     system: &System,
     prime: Modulus,
-    options: &Options,
+    context: &Context,
     mut take: impl FnMut(&[u64]) -> Option<T>,
 ) -> Result<T> {
     let (size, random) = (system.dimension(), || fastrand::u64(..prime.get()));
@@ -33,7 +33,7 @@ fn project<T>(
             mixed.push(0, vertex, prime.balanced(value));
         }
     }
-    let run = Run { ring: &prime, system, options, words: 1 };
+    let run = Run { ring: &prime, system, context, words: 1 };
     let (stepper, progress) = (run.stepper(), run.progress("finding the recurrence"));
     let mut sweep = stepper.start(&mixed.build(1, size), 0..1, 0);
     let probe: Vec<u64> = (0..size).map(|_| random()).collect();
@@ -51,9 +51,9 @@ fn project<T>(
 }
 
 /// The progress of a projection that pauses after these terms.
-fn standing<'a>(system: &System, terms: &[u64], options: &'a Options) -> Progress<'a> {
+fn standing<'a>(system: &System, terms: &[u64], context: &'a Context) -> Progress<'a> {
     let done = terms.len() as f64 / (2 * system.dimension()) as f64;
-    Progress::of(options, "finding the recurrence").at(done)
+    Progress::of(context, "finding the recurrence").at(done)
 }
 
 /// A likely minimal polynomial of the seeds that is a multiple of `known`.
@@ -64,16 +64,16 @@ pub(super) fn polynomial(
     system: &System,
     prime: Modulus,
     known: &[u64],
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<u64>> {
     let enough = 2 * system.dimension();
-    let factor = project(system, prime, options, |terms| {
+    let factor = project(system, prime, context, |terms| {
         // A search that comes near the end saves too little to be worth trying early.
         let is_checkpoint = terms.len().is_power_of_two() && 3 * terms.len() < enough;
         (is_checkpoint || terms.len() == enough).then_some(())?;
         let whole_windows = (known.len() - 1).min(terms.len())..terms.len();
         let rest = product_part(&prime, &reversed(known), terms, whole_windows);
-        let factor = shortest_recurrence(&prime, &rest, standing(system, terms, options));
+        let factor = shortest_recurrence(&prime, &rest, standing(system, terms, context));
         let is_early =
             |factor: &Vec<u64>| terms.len() < enough && 2 * factor.len() + SPARE_TERMS > rest.len();
         (!factor.as_ref().is_ok_and(is_early)).then_some(factor)
@@ -86,9 +86,9 @@ pub(super) fn is_annihilated(
     system: &System,
     prime: Modulus,
     m: &[u64],
-    options: &Options,
+    context: &Context,
 ) -> Result<bool> {
-    project(system, prime, options, |terms| {
+    project(system, prime, context, |terms| {
         (terms.len() == m.len()).then(|| prime.dot(m, terms) == 0)
     })
 }
@@ -97,13 +97,13 @@ pub(super) fn is_annihilated(
 pub(crate) fn likely_degree(
     system: &System,
     count: usize,
-    options: &Options,
+    context: &Context,
 ) -> Result<Option<usize>> {
     let prime = word::random_prime();
-    project(system, prime, options, |terms| {
+    project(system, prime, context, |terms| {
         let is_last = terms.len() >= count;
         (is_last || terms.len().is_power_of_two()).then_some(())?;
-        let found = shortest_recurrence(&prime, terms, standing(system, terms, options));
+        let found = shortest_recurrence(&prime, terms, standing(system, terms, context));
         let is_confirmed = |degree: &usize| 2 * degree + SPARE_TERMS_FOR_A_DEGREE <= terms.len();
         let degree = found.map(|m| Some(m.len() - 1).filter(is_confirmed));
         (is_last || degree != Ok(None)).then_some(degree)

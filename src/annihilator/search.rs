@@ -14,7 +14,7 @@ use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus, integers};
 use crate::ring::{Arithmetic, Integers, Notation, Radix, Ring, on_ring, primes};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 
 /// Where a polynomial is looked for.
@@ -49,18 +49,18 @@ impl Search {
         system: &System,
         modulus: Option<&BigInt>,
         wanted: Wanted,
-        options: &Options,
+        context: &Context,
     ) -> Result<Sequence> {
         let (polynomial, mut terms) = match self {
             Self::Integers(radix, words) => {
-                let run = Run { ring: &Integers::new(radix), system, options, words };
+                let run = Run { ring: &Integers::new(radix), system, context, words };
                 let bound = self.order_bound(&run, wanted)?;
                 let terms = terms(&run, wanted, 2 * bound)?;
                 let progress = run.progress("finding the recurrence");
                 (lift::minimal_polynomial(&terms, bound, progress)?, terms)
             }
             Self::Prime(prime) => {
-                let run = Run { ring: &prime, system, options, words: 1 };
+                let run = Run { ring: &prime, system, context, words: 1 };
                 let terms =
                     prime_powers::totals(&run, wanted, 2 * self.order_bound(&run, wanted)?)?;
                 let progress = run.progress("finding the recurrence");
@@ -70,21 +70,21 @@ impl Search {
             Self::PrimePowers => {
                 let factors = modulus.and_then(primes::prime_powers);
                 let factors = factors.expect("the planner has factored the modulus");
-                let found = prime_powers::sequence(system, &factors, wanted, options)?;
+                let found = prime_powers::sequence(system, &factors, wanted, context)?;
                 (found.polynomial, found.terms)
             }
-            Self::Traces => return traces::sequence(system, modulus, options),
+            Self::Traces => return traces::sequence(system, modulus, context),
             Self::Characteristic => {
                 let size = system.dimension();
                 // With period g it is a power of x times a polynomial in x^g.
                 let mut polynomial =
                     vec![BigInt::ZERO; size.next_multiple_of(wanted.stride) - size];
-                polynomial.extend(characteristic(system, modulus, options)?);
+                polynomial.extend(characteristic(system, modulus, context)?);
                 let polynomial = Vec::from_iter(polynomial.into_iter().step_by(wanted.stride));
                 let arithmetic = Arithmetic::new(modulus, Notation::Binary);
                 let words = arithmetic.words(0.0) as usize;
                 let terms = on_ring!(&arithmetic, |ring| {
-                    terms(&Run { ring, system, options, words }, wanted, polynomial.len() - 1)?
+                    terms(&Run { ring, system, context, words }, wanted, polynomial.len() - 1)?
                 });
                 (polynomial, terms)
             }
@@ -100,7 +100,7 @@ impl Search {
             return Ok(system.order_bound(wanted.stride));
         }
         let (horner, mut m) =
-            (Horner::new(run), self.annihilator(system, None, None, run.options)?);
+            (Horner::new(run), self.annihilator(system, None, None, run.context)?);
         loop {
             let elements = run.ring.elements(&m);
             let prove = |seeds, progress: Progress<'_>| {
@@ -109,7 +109,7 @@ impl Search {
             let seeds = 0..system.seeds.height();
             match run.in_batches(seeds, (run.words, 1), progress, &prove, &mut Ok) {
                 Err(ProofError::Refuted) => {
-                    m = self.annihilator(system, None, Some(&m), run.options)?
+                    m = self.annihilator(system, None, Some(&m), run.context)?
                 }
                 Err(ProofError::Failed(error)) => return Err(error),
                 Ok(()) => return Ok((m.len() - 1).max(1)),
@@ -123,20 +123,20 @@ impl Search {
         system: &System,
         modulus: Option<&BigInt>,
         failed: Option<&[BigInt]>,
-        options: &Options,
+        context: &Context,
     ) -> Result<Vec<BigInt>> {
         match self {
-            Self::Characteristic | Self::Traces => characteristic(system, modulus, options),
+            Self::Characteristic | Self::Traces => characteristic(system, modulus, context),
             Self::Prime(prime) => {
                 let known = failed.map_or(vec![1], |failed| prime.of_each(failed));
-                projection::polynomial(system, prime, &known, options).map(integers)
+                projection::polynomial(system, prime, &known, context).map(integers)
             }
             Self::Integers(..) | Self::PrimePowers => {
-                let image = |prime| projection::polynomial(system, prime, &[1], options);
+                let image = |prime| projection::polynomial(system, prime, &[1], context);
                 lift::lift(image, |m| {
                     // No matrix can be made to fool a fresh prime.
                     let prime = word::random_prime();
-                    projection::is_annihilated(system, prime, &prime.of_each(m), options)
+                    projection::is_annihilated(system, prime, &prime.of_each(m), context)
                 })
             }
         }
@@ -155,8 +155,8 @@ fn terms<R: Ring>(run: &Run<'_, R>, wanted: Wanted, count: usize) -> Result<Vec<
 fn characteristic(
     system: &System,
     modulus: Option<&BigInt>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     characteristic::characteristic(&system.matrix, modulus, progress)
 }

@@ -15,7 +15,7 @@ use crate::polynomial::series;
 use crate::progress::Progress;
 use crate::ring::word;
 use crate::ring::{Arithmetic, Notation, Ring, on_ring};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 
 /// What [`sequence`] takes.
@@ -50,9 +50,9 @@ pub(super) fn are_traces(system: &System) -> bool {
 pub(super) fn sequence(
     system: &System,
     modulus: Option<&BigInt>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Sequence> {
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     let whole = characteristic::characteristic(&system.matrix, modulus, progress)?;
     let (arithmetic, progress) = (Arithmetic::new(modulus, Notation::Binary), progress.at(1.0));
     // Eigenvalues of zero count only in the trace of the identity, so one factor of x is enough.

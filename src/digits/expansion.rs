@@ -16,7 +16,7 @@ use crate::polynomial::integer_polynomial::product;
 use crate::progress::Progress;
 use crate::question::{Approximation, Scale, WantedDigits};
 use crate::ring::ball::Ball;
-use crate::{Options, Rational, Result};
+use crate::{Context, Rational, Result};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
@@ -49,7 +49,7 @@ impl Expansion {
         sequence: &Sequence,
         (first, last): (&BigUint, &BigUint),
         engine: &'static dyn Engine,
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
         let (base, factor) = (&scale.base, Rational::new_raw(One::one(), scale.factor.clone()));
         let tail =
@@ -60,12 +60,12 @@ impl Expansion {
         }
         let (needed, count) = (2 * sequence.degree() + 2, last - first + 1u8);
         let short = count.to_usize().filter(|count| *count <= needed + SHORT_SUM);
-        let sums = partial_sums(sequence, base, needed + short.unwrap_or(0), engine, options)?;
+        let sums = partial_sums(sequence, base, needed + short.unwrap_or(0), engine, context)?;
         let rough = match short {
             Some(count) => {
                 let power: BigInt = Pow::pow(base, count);
                 let windows = (0..needed).map(|start| &sums[start + count] - &power * &sums[start]);
-                let progress = Progress::unmeasured(options, "finding the recurrence");
+                let progress = Progress::unmeasured(context, "finding the recurrence");
                 let windows = Sequence::shortest(windows.collect(), progress)?;
                 vec![tail(windows, first.clone(), factor / power)]
             }
@@ -86,7 +86,7 @@ impl Expansion {
         mut self,
         goal: WantedDigits,
         (least, most): (u64, u64),
-        options: &Options,
+        context: &Context,
         progress: Progress<'_>,
     ) -> Result<Option<Approximation>> {
         let mut precision = least;
@@ -95,7 +95,7 @@ impl Expansion {
                 return Ok(Some(digits));
             }
             let can_double = 2 * precision <= most;
-            if !self.refine(options)? && !can_double {
+            if !self.refine(context)? && !can_double {
                 return Ok(None);
             }
             precision <<= u32::from(can_double);
@@ -137,7 +137,7 @@ impl Expansion {
     }
 
     /// Takes one more cause of cancellation out of each tail, and says whether any was rough.
-    fn refine(&mut self, options: &Options) -> Result<bool> {
+    fn refine(&mut self, context: &Context) -> Result<bool> {
         let was_rough = !self.rough.is_empty();
         for mut tail in std::mem::take(&mut self.rough) {
             if let Some(known) = tail.known() {
@@ -145,23 +145,23 @@ impl Expansion {
                 continue;
             }
             tail.drop_delay();
-            self.peel(&mut tail, options)?;
-            tail.shorten(options)?;
-            let is_rough = tail.known().is_some() || tail.split(options)?;
+            self.peel(&mut tail, context)?;
+            tail.shorten(context)?;
+            let is_rough = tail.known().is_some() || tail.split(context)?;
             if is_rough { &mut self.rough } else { &mut self.refined }.push(tail);
         }
         Ok(was_rough)
     }
 
     /// Takes out the roots that give exact powers of ten, and those that give nothing at this index.
-    fn peel(&mut self, tail: &mut Tail, options: &Options) -> Result<()> {
+    fn peel(&mut self, tail: &mut Tail, context: &Context) -> Result<()> {
         for (root, power) in tail.decimal_roots() {
             let weight = tail.peel(&root);
             let is_negated = root.sign() == Sign::Minus && tail.index.is_odd();
             let exponent = BigInt::from(tail.index.clone()) * power;
             self.add(if is_negated { -weight } else { weight }, exponent);
         }
-        for root in tail.repeated_roots(options)? {
+        for root in tail.repeated_roots(context)? {
             let mut rest = tail.clone();
             if rest.peel(&root).is_zero() {
                 *tail = rest;
@@ -195,10 +195,10 @@ fn partial_sums(
     d: &BigInt,
     count: usize,
     engine: &'static dyn Engine,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
     let mut sums = vec![BigInt::ZERO];
-    for term in tail::terms_of(a, (0, 1, count - 1), engine, options)? {
+    for term in tail::terms_of(a, (0, 1, count - 1), engine, context)? {
         sums.push((&sums[sums.len() - 1] + term) * d);
     }
     Ok(sums)

@@ -15,7 +15,7 @@ use crate::polynomial::low_factors::low_factors;
 use crate::progress::Progress;
 use crate::question::{Exponents, Question};
 use crate::ring::ball::Ball;
-use crate::{Options, Rational, Result};
+use crate::{Context, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
@@ -44,10 +44,10 @@ pub(super) fn terms_of(
     sequence: &Sequence,
     (first, step, count): (usize, usize, usize),
     engine: &'static dyn Engine,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
     let moves = Exponents::Series { first: first.into(), step: step.into(), count: count as u64 };
-    engine.integers(&Question::of_sequence(sequence.clone(), moves), options)
+    engine.integers(&Question::of_sequence(sequence.clone(), moves), context)
 }
 
 impl Tail {
@@ -70,10 +70,10 @@ impl Tail {
     }
 
     /// Gives the sequence its shortest recurrence.
-    pub(super) fn shorten(&mut self, options: &Options) -> Result<()> {
+    pub(super) fn shorten(&mut self, context: &Context) -> Result<()> {
         let count = 2 * self.sequence.degree().max(1);
-        let terms = terms_of(&self.sequence, (0, 1, count), self.engine, options)?;
-        let progress = Progress::unmeasured(options, "finding the recurrence");
+        let terms = terms_of(&self.sequence, (0, 1, count), self.engine, context)?;
+        let progress = Progress::unmeasured(context, "finding the recurrence");
         self.sequence = Sequence::shortest(terms, progress)?;
         Ok(())
     }
@@ -92,11 +92,11 @@ impl Tail {
     ///
     /// Where ratios of roots are roots of unity, one of them has a degree of at most the
     /// recurrence's order (Isaacs, 1985). Residues suggest k, and the new recurrence is proved.
-    pub(super) fn split(&mut self, options: &Options) -> Result<bool> {
-        let progress = Progress::of(options, "looking for a period");
+    pub(super) fn split(&mut self, context: &Context) -> Result<bool> {
+        let progress = Progress::of(context, "looking for a period");
         let Some((phase, step)) = self.likely_period(progress)? else { return Ok(false) };
         let degree = self.sequence.degree();
-        let terms = terms_of(&self.sequence, (phase, step, 2 * degree), self.engine, options)?;
+        let terms = terms_of(&self.sequence, (phase, step, 2 * degree), self.engine, context)?;
         let sequence = Sequence::shortest(terms, progress.at(1.0))?;
         if sequence.degree() == degree {
             return Ok(false);
@@ -170,18 +170,18 @@ impl Tail {
     }
 
     /// The integers among the repeated roots.
-    pub(super) fn repeated_roots(&self, options: &Options) -> Result<Vec<BigInt>> {
+    pub(super) fn repeated_roots(&self, context: &Context) -> Result<Vec<BigInt>> {
         let polynomial = &self.sequence.polynomial;
         if polynomial.len() < 3 {
             return Ok(Vec::new());
         }
-        let progress = Progress::unmeasured(options, "factoring");
+        let progress = Progress::unmeasured(context, "factoring");
         let simple = distinct_roots(polynomial, progress)?;
         let repeated = divide(polynomial, &simple).expect("it is a factor");
         if repeated.len() == 1 {
             return Ok(Vec::new());
         }
-        let (factors, _) = low_factors(&distinct_roots(&repeated, progress)?, options)?;
+        let (factors, _) = low_factors(&distinct_roots(&repeated, progress)?, context)?;
         let linear = factors.into_iter().filter(|factor| factor.len() == 2);
         Ok(linear.map(|factor| -&factor[0]).collect())
     }

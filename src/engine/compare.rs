@@ -19,7 +19,7 @@ const SHORT: Duration = Duration::from_millis(100);
 /// Times each method, tells the observer, and then gives `sink` the answer by the fastest.
 pub(super) fn answer(question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
     if !matches!(question.subject, Subject::Powers | Subject::InversePowers) {
-        context.require_one_method("this question")?;
+        context.options.require_one_method("this question")?;
     }
     let want = Want::modulo(question.modulus());
     let notation = if want == question.want { question.notation } else { Notation::Decimal };

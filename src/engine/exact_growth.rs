@@ -17,7 +17,7 @@ use crate::polynomial::lift;
 use crate::progress::Progress;
 use crate::question::Exponents;
 use crate::ring::{Integers, Long, Notation, Radix, Ring};
-use crate::{Method, Options, Result};
+use crate::{Method, Context, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -32,11 +32,11 @@ const TRIAL_SETUP: usize = 100;
 const DOUBLINGS: u32 = 16;
 
 /// Shortens the recurrence where it can in about so many seconds, and takes the growth from it.
-pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options) -> Result<()> {
+pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, context: &Context) -> Result<()> {
     /// The first squarings, which show the growth, reach about this many times the degree.
     const EARLY_ORDERS: f64 = 16.0;
     let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
-    while !is_as_given && let Some(shorter) = decimated(problem, seconds, options)? {
+    while !is_as_given && let Some(shorter) = decimated(problem, seconds, context)? {
         problem.annihilator = Some(shorter);
     }
     let (size, stride) = (problem.polynomial_size(), problem.stride());
@@ -54,7 +54,7 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options)
         Some(Annihilator::Seeds { candidate, .. }) => (candidate, &[][..], 1),
         None => return Ok(()),
     };
-    let powers = growth_of_powers(m, &(problem.moves.last() / stride), options)?;
+    let powers = growth_of_powers(m, &(problem.moves.last() / stride), context)?;
     let start = problem.growth.start + powers.start + lift::most_bits(terms) as f64;
     problem.answer_growth = GrowthModel::steady(start, powers.rate / stride as f64);
     if is_as_given {
@@ -67,7 +67,7 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, options: &Options)
 fn decimated(
     problem: &Problem<'_>,
     seconds: f64,
-    options: &Options,
+    context: &Context,
 ) -> Result<Option<Annihilator>> {
     let Some(Annihilator::Totals { sequence, stride }) = &problem.annihilator else {
         return Ok(None);
@@ -82,7 +82,7 @@ fn decimated(
     let a_trial = TRIAL_PRODUCTS * (degree * degree + TRIAL_SETUP) as f64 * rates().word_product;
     let most = ((seconds / a_trial) as usize).min(MAX_DECIMATION);
 
-    let progress = Progress::unmeasured(options, "planning");
+    let progress = Progress::unmeasured(context, "planning");
     let mut decimation = Decimation::new(sequence, &index);
     let mut best = (degree, 1);
     for g in (1..=most).filter(suits) {
@@ -107,7 +107,7 @@ fn decimated(
 ///
 /// Once k is well past the degree, a doubling adds a fixed number of bits to a polynomial and
 /// doubles those of an exponential.
-fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<GrowthModel> {
+fn growth_of_powers(m: &[BigInt], n: &BigUint, context: &Context) -> Result<GrowthModel> {
     const PLAIN_BITS: f64 = 1000.0;
     /// Growth is steady once the power is many times the degree, and a squaring nearly doubles its length.
     const STEADY_ORDERS: f64 = 8.0;
@@ -117,7 +117,7 @@ fn growth_of_powers(m: &[BigInt], n: &BigUint, options: &Options) -> Result<Grow
         power.iter().map(|long| log2(ring.integer(long).magnitude())).fold(0.0, f64::max)
     };
     let (mut before, mut growth) = ((0.0, 0f64), None);
-    let progress = Progress::unmeasured(options, "planning");
+    let progress = Progress::unmeasured(context, "planning");
     let power = Divisor::new(&ring, &ring.elements(m)).raise(n, progress, |left, power| {
         let (k, size) = (real(&(n >> left)), bits(power));
         let gain = size - before.1;

@@ -35,10 +35,10 @@ struct TheEngine;
 
 impl Engine for TheEngine {
     fn answer(&self, question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
-        let context = &*context.started();
+        
         match question.numbers() {
             0.0 => Ok(()),
-            _ if context.is_comparing() => compare::answer(question, context, sink),
+            _ if context.options.compare => compare::answer(question, context, sink),
             _ => answer(question, context, sink),
         }
     }
@@ -51,7 +51,7 @@ impl Engine for TheEngine {
         if let Some(plan) = Inversion::of(question).and_then(Inversion::own_plan) {
             return Ok(plan);
         }
-        let context = &*context.started();
+        
         let plan = context.stoppable("planning", || {
             let recipe = rewriting::plan(question, context)?;
             recipe.describe(recipe.check_of(question, context)?, context)
@@ -64,11 +64,11 @@ impl Engine for TheEngine {
     }
 
     fn annihilate<'a>(&self, question: &'a Question, context: &Context) -> Result<Problem<'a>> {
-        recurrence::annihilate(question, &context.started())
+        recurrence::annihilate(question, context)
     }
 
     fn recurrence(&self, question: &Question, context: &Context) -> Result<(Sequence, usize)> {
-        recurrence::of_totals(question, &context.started())
+        recurrence::of_totals(question, context)
     }
 }
 

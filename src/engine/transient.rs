@@ -16,7 +16,7 @@ use crate::reduce::Reduced;
 use crate::reduce::components::Components;
 use crate::reduce::parts::Parts;
 use crate::ring::word::{self, Modulus};
-use crate::{Method, Options, Result};
+use crate::{Method, Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
@@ -28,7 +28,7 @@ const LEAST_ROWS: usize = 200;
 const TERMS_AN_ORDER: usize = 4;
 
 /// The minimal recurrence of the totals, if the graph is of this kind. A modulus must be a prime word.
-pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Option<Sequence>> {
+pub(super) fn recurrence(question: &Question, context: &Context) -> Result<Option<Sequence>> {
     let (system, size) = (&question.system, question.system.dimension());
     // A step this long is likely to be the period, and then the general search has few rows left.
     let is_long = |step: usize| step <= size && step * LEAST_ROWS > size && step > 1;
@@ -42,10 +42,10 @@ pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Optio
     let count = (delay + TERMS_AN_ORDER * order).max(2);
     let moves = Exponents::from_zero(count);
     let series = Question { moves, layout: Layout::Held, method: Method::Auto, ..question.clone() };
-    let terms = ENGINE.integers(&series, options)?;
+    let terms = ENGINE.integers(&series, context)?;
     let prime = question.modulus().and_then(BigInt::to_u64).map(Modulus::new);
     let lasting =
-        options.timed("search", || lasting_part(&terms[delay..], order, prime, options))?;
+        context.timed("search", || lasting_part(&terms[delay..], order, prime, context))?;
 
     let coefficients = Vec::from_iter(lasting.iter().enumerate().filter(|(_, c)| !c.is_zero()));
     let fails_at = |start: usize| {
@@ -55,7 +55,7 @@ pub(super) fn recurrence(question: &Question, options: &Options) -> Result<Optio
     // Within its own order, the recurrence is sure to start.
     let mut start = delay + order - (lasting.len() - 1);
     while start > 0 && !fails_at(start - 1) {
-        options.progress("search", 1.0 - start as f64 / count as f64)?;
+        Progress::of(context, "search").report(1.0 - start as f64 / count as f64)?;
         start -= 1;
     }
     let mut polynomial = vec![BigInt::ZERO; start];
@@ -90,7 +90,7 @@ fn lasting_part(
     terms: &[BigInt],
     order: usize,
     prime: Option<Modulus>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
     let mut places = (0..terms.len()).filter(|&at| !terms[at].is_zero());
     let Some(first) = places.next() else { return Ok(vec![1.into()]) };
@@ -100,7 +100,7 @@ fn lasting_part(
         return Ok(vec![1.into()]);
     }
     let kept = Vec::from_iter(terms[first % gap..].iter().step_by(gap).cloned());
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     let found = match prime {
         Some(prime) => word::integers(berlekamp_massey::shortest_recurrence(
             &prime,

@@ -6,7 +6,7 @@ use super::factors::Factorization;
 use super::{Formula, Growth};
 use crate::machine::cost::Cost;
 use crate::polynomial::lift::most_bits;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{Pow, Zero};
 
@@ -15,18 +15,18 @@ pub(super) struct Analysis<'a> {
     formula: &'a Formula,
     pub(super) factors: Factorization,
     basis: SolutionBasis,
-    pub(super) options: &'a Options,
+    pub(super) context: &'a Context,
 }
 
 impl Formula {
     /// Factors the polynomial as far as a closed form needs. Under a modulus there are no roots.
-    pub(super) fn analysis<'a>(&'a self, options: &'a Options) -> Result<Option<Analysis<'a>>> {
+    pub(super) fn analysis<'a>(&'a self, context: &'a Context) -> Result<Option<Analysis<'a>>> {
         if self.modulus().is_some() {
             return Ok(None);
         }
-        let factors = Factorization::of(self.lasting_part(), options)?;
-        let basis = SolutionBasis::new(&factors, self.scale().1, options)?;
-        Ok(Some(Analysis { formula: self, factors, basis, options }))
+        let factors = Factorization::of(self.lasting_part(), context)?;
+        let basis = SolutionBasis::new(&factors, self.scale().1, context)?;
+        Ok(Some(Analysis { formula: self, factors, basis, context }))
     }
 
     /// The terms from which every later one follows.
@@ -42,7 +42,7 @@ impl Analysis<'_> {
 
     pub(super) fn growth(&self) -> Result<Growth> {
         let formula = self.formula;
-        Growth::of(formula.lasting_part(), formula.scale().1, formula.digits, self.options)
+        Growth::of(formula.lasting_part(), formula.scale().1, formula.digits, self.context)
     }
 
     /// The asymptotic form starts with the steps of a growth rate of few digits.
@@ -54,7 +54,7 @@ impl Analysis<'_> {
     }
 
     pub(super) fn asymptotic(&self) -> Result<Option<Asymptotic>> {
-        Asymptotic::of(self.formula, &self.factors, self.basis.period(), self.options)
+        Asymptotic::of(self.formula, &self.factors, self.basis.period(), self.context)
     }
 
     pub(super) fn closed_form_cost(&self) -> Cost {
@@ -65,6 +65,6 @@ impl Analysis<'_> {
         let (formula, delay) = (self.formula, self.formula.delay());
         let divisor = formula.scale().0 * Pow::pow(formula.scale().1, delay);
         let (terms, from) = (formula.lasting_terms().to_vec(), formula.offset + delay as i64);
-        Ok(self.basis.fit(vec![terms], from, &divisor, self.options)?.remove(0))
+        Ok(self.basis.fit(vec![terms], from, &divisor, self.context)?.remove(0))
     }
 }

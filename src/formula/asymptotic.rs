@@ -20,7 +20,7 @@ use crate::progress::Progress;
 use crate::rational::lowest_terms;
 use crate::ring::ball::Ball;
 use crate::ring::word;
-use crate::{Approximation, Options, Rational, Result};
+use crate::{Approximation, Context, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
@@ -63,18 +63,18 @@ impl Asymptotic {
         formula: &Formula,
         factors: &Factorization,
         known_period: usize,
-        options: &Options,
+        context: &Context,
     ) -> Result<Option<Self>> {
         if factors.list.is_empty() {
             return Ok(None);
         }
-        let with = |multiple| Self::with_period(formula, factors, multiple, options);
+        let with = |multiple| Self::with_period(formula, factors, multiple, context);
         if let Some(found) = with(1)? {
             return Ok(Some(found));
         }
         // A period helps only if it makes roots meet, or makes a negative root positive.
         let simple = product_of_all(factors.list.iter().map(|factor| &factor.polynomial));
-        let progress = Progress::unmeasured(options, "asymptotic form");
+        let progress = Progress::unmeasured(context, "asymptotic form");
         let prime = word::primes().next().expect("there are primes");
         let (mut multiple, mut count) = (1, simple.len());
         let mut multiples = Vec::from_iter((factors.stride > 1).then_some(2));
@@ -115,16 +115,16 @@ impl Asymptotic {
         formula: &Formula,
         factors: &Factorization,
         multiple: usize,
-        options: &Options,
+        context: &Context,
     ) -> Result<Option<Self>> {
         let (period, delay) = (factors.stride * multiple, formula.delay());
-        let progress = Progress::unmeasured(options, "asymptotic form");
+        let progress = Progress::unmeasured(context, "asymptotic form");
         let (polynomial, terms) = match multiple {
             1 => (factors.deflated.clone(), formula.initial().to_vec()),
             _ => {
                 let polynomial = annihilator(&factors.deflated, multiple, progress)?;
                 let count = delay + period * (polynomial.len() - 1);
-                (polynomial, formula.scaled.first_terms(count, options)?)
+                (polynomial, formula.scaled.first_terms(count, context)?)
             }
         };
         let (mut found, mut last) = (vec![], None::<(Vec<BigInt>, DominantRoot)>);
@@ -138,12 +138,12 @@ impl Asymptotic {
             let numerator = divide(&numerator, &common).expect("it is a common factor");
             let root = match last.take().filter(|(known, _)| *known == f) {
                 Some((_, root)) => Some(root),
-                None => DominantRoot::of(&f, period as u64, options)?,
+                None => DominantRoot::of(&f, period as u64, context)?,
             };
             let Some(root) = root else { return Ok(None) };
             let class =
                 Subsequence { formula, numerator: &numerator, f: &f, root: &root, place, period };
-            found.push(class.leading_term(options)?);
+            found.push(class.leading_term(context)?);
             last = Some((f, root));
         }
         sort::stable_by_key(&mut found, |term| term.remainder);
@@ -204,13 +204,13 @@ struct Subsequence<'a> {
 }
 
 impl Subsequence<'_> {
-    fn leading_term(&self, options: &Options) -> Result<LeadingTerm> {
+    fn leading_term(&self, context: &Context) -> Result<LeadingTerm> {
         let mut precision = 2 * ((self.formula.digits as f64 * LOG2_10) as u64 + GUARD_BITS);
         loop {
             let bits = (precision / 2) as f64;
             let cost = Asymptotic::cost(self.f.len(), 1, 0.0, (bits / LOG2_10) as usize);
-            cost::check(cost, "ask for fewer digits", options)?;
-            if let Some(term) = self.attempt(precision, Progress::of(options, "asymptotic form"))? {
+            cost::check(cost, "ask for fewer digits", context)?;
+            if let Some(term) = self.attempt(precision, Progress::of(context, "asymptotic form"))? {
                 return Ok(term);
             }
             precision *= 2;

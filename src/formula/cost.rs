@@ -2,7 +2,7 @@
 
 use crate::machine::cost::{BYTE_BITS, Cost, WORD_BITS};
 use crate::machine::rates::rates;
-use crate::{Options, Plan, Result};
+use crate::{Context, Plan, Result};
 
 /// Below this many words a product is schoolbook, and above it Karatsuba's or Toom's.
 const SCHOOLBOOK_WORDS: f64 = 32.0;
@@ -42,6 +42,6 @@ pub(super) fn bytes(bits: f64) -> f64 {
 }
 
 /// Refuses a step that is past the limits.
-pub(super) fn check(cost: Cost, way_out: &str, options: &Options) -> Result<()> {
-    options.check(&Plan { seconds: cost.seconds, bytes: cost.bytes, ..Plan::default() }, way_out)
+pub(super) fn check(cost: Cost, way_out: &str, context: &Context) -> Result<()> {
+    context.check(&Plan { seconds: cost.seconds, bytes: cost.bytes, ..Plan::default() }, way_out)
 }

@@ -12,7 +12,7 @@ use crate::polynomial::root_radius::radius;
 use crate::progress::Progress;
 use crate::ring::ball::Ball;
 use crate::ring::magnitude::Magnitude;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::{BigInt, Sign};
 use num_traits::{One, Pow, Zero};
 
@@ -44,8 +44,8 @@ pub(super) struct DominantRoot {
 impl DominantRoot {
     /// The dominant root of a monic f with f(0) ≠ 0, if it has one. With a period over 1, only a
     /// positive root counts.
-    pub(super) fn of(f: &[BigInt], period: u64, options: &Options) -> Result<Option<Self>> {
-        let progress = Progress::unmeasured(options, "asymptotic form");
+    pub(super) fn of(f: &[BigInt], period: u64, context: &Context) -> Result<Option<Self>> {
+        let progress = Progress::unmeasured(context, "asymptotic form");
         let layers = layers(f, progress)?;
         let (simple, (deepest, _)) = (&layers[0].0, &layers[layers.len() - 1]);
         // Among roots of unity, the one that is repeated most often outgrows the others.
@@ -55,7 +55,7 @@ impl DominantRoot {
         let extra = if candidates.len() <= LOW_DEGREE { 2 * most_bits(candidates) } else { 0 };
         let tie_bits = (TIE_BITS + extra).min(MOST_TIE_BITS);
         let bits = tie_bits + STARTING_BITS;
-        let radius = radius(candidates, bits, watcher(candidates, bits, options))?;
+        let radius = radius(candidates, bits, watcher(candidates, bits, context))?;
         let Some(steps) = radius.is_alone_after.filter(|steps| *steps <= tie_bits) else {
             return Ok(None);
         };

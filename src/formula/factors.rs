@@ -7,7 +7,7 @@ use crate::polynomial::integer_polynomial::{deflate, divide, layers};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::low_factors::low_factors;
 use crate::progress::Progress;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 
 /// A monic polynomial with distinct roots. If its degree is over 2, it has no factor of degree 1 or 2.
@@ -35,19 +35,19 @@ impl SquarefreeFactor {
 
 impl Factorization {
     /// Factors a monic polynomial that has no factor of x.
-    pub(super) fn of(polynomial: &[BigInt], options: &Options) -> Result<Self> {
+    pub(super) fn of(polynomial: &[BigInt], context: &Context) -> Result<Self> {
         let (deflated, stride) = deflate(polynomial);
-        cost::check(Self::cost(&deflated), super::WAY_OUT, options)?;
-        let layers = layers(&deflated, Progress::unmeasured(options, "factoring"))?;
+        cost::check(Self::cost(&deflated), super::WAY_OUT, context)?;
+        let layers = layers(&deflated, Progress::unmeasured(context, "factoring"))?;
         let (mut list, mut multiplicity) = (vec![], 0);
         for (place, (layer, times)) in layers.iter().enumerate() {
-            options.progress("factoring", place as f64 / layers.len() as f64)?;
+            Progress::of(context, "factoring").report(place as f64 / layers.len() as f64)?;
             multiplicity += times;
             let own = match layers.get(place + 1) {
                 Some((next, _)) => divide(layer, next).expect("each layer holds the next"),
                 None => layer.clone(),
             };
-            let (low, rest) = low_factors(&own, options)?;
+            let (low, rest) = low_factors(&own, context)?;
             let found = low.into_iter().chain((rest.len() > 1).then_some(rest));
             list.extend(found.map(|polynomial| SquarefreeFactor { polynomial, multiplicity }));
         }

@@ -14,7 +14,7 @@ use crate::polynomial::integer_polynomial::{
 use crate::polynomial::root_radius::radius;
 use crate::progress::Progress;
 use crate::ring::word;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 use std::f64::consts::{LOG2_10, LOG10_2};
@@ -87,16 +87,16 @@ impl Growth {
         polynomial: &[BigInt],
         base: &BigInt,
         digits: usize,
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
         if polynomial.len() == 1 {
             return Ok(Self { kind: GrowthKind::Zero, rate: "0".into() });
         }
         let (deflated, mut stride) = deflate(polynomial);
-        let progress = Progress::unmeasured(options, "growth rate");
+        let progress = Progress::unmeasured(context, "growth rate");
         let mut simple = distinct_roots(&deflated, progress)?;
         let kind = match (base.is_one(), simple.len() < deflated.len()) {
-            (false, _) => kind_of_fractions(&deflated, &simple, &Pow::pow(base, stride), options)?,
+            (false, _) => kind_of_fractions(&deflated, &simple, &Pow::pow(base, stride), context)?,
             _ if !is_cyclotomic(&simple) => GrowthKind::Exponential,
             (_, true) => GrowthKind::Polynomial,
             (_, false) => GrowthKind::Periodic,
@@ -112,7 +112,7 @@ impl Growth {
             (simple, stride) = (distinct_powers(&simple, 2, progress)?, 2 * stride);
         }
         let bits = (digits as f64 * LOG2_10) as u64 + GUARD_BITS;
-        let log = log_of_largest(&simple, bits, options)? / stride - log_of(base, bits, options)?;
+        let log = log_of_largest(&simple, bits, context)? / stride - log_of(base, bits, context)?;
         Ok(Self { kind, rate: decimal(&log, bits, digits) })
     }
 
@@ -142,28 +142,28 @@ fn squaring_cost(degree: usize, steps: f64, precision: f64) -> Cost {
 pub(super) fn watcher(
     f: &[BigInt],
     steps: u64,
-    options: &Options,
+    context: &Context,
 ) -> impl Fn(f64, u64) -> Result<()> {
     move |share, precision| {
         if share == 0.0 {
             let cost = squaring_cost(f.len() - 1, steps as f64, precision as f64);
-            cost::check(cost, "ask for fewer digits of the growth rate", options)?;
+            cost::check(cost, "ask for fewer digits of the growth rate", context)?;
         }
-        options.progress("growth rate", share)
+        Ok(Progress::of(context, "growth rate").report(share)?)
     }
 }
 
 /// An integer within 1 of 2^bits·log₂|r|, where r is the largest root of a monic f with f(0) ≠ 0.
-pub(super) fn log_of_largest(f: &[BigInt], bits: u64, options: &Options) -> Result<BigInt> {
-    Ok(radius(f, bits, watcher(f, bits, options))?.log)
+pub(super) fn log_of_largest(f: &[BigInt], bits: u64, context: &Context) -> Result<BigInt> {
+    Ok(radius(f, bits, watcher(f, bits, context))?.log)
 }
 
 /// An integer within 1 of 2^bits·log₂ `value`, which must be positive.
-pub(super) fn log_of(value: &BigInt, bits: u64, options: &Options) -> Result<BigInt> {
+pub(super) fn log_of(value: &BigInt, bits: u64, context: &Context) -> Result<BigInt> {
     if value.is_one() {
         Ok(BigInt::ZERO)
     } else {
-        log_of_largest(&[-value, BigInt::one()], bits, options)
+        log_of_largest(&[-value, BigInt::one()], bits, context)
     }
 }
 
@@ -217,7 +217,7 @@ mod tests {
     use crate::polynomial::integer_polynomial::{inflate, product};
 
     fn rate(polynomial: &[BigInt], digits: usize) -> String {
-        Growth::of(polynomial, &BigInt::one(), digits, &Options::new()).unwrap().rate
+        Growth::of(polynomial, &BigInt::one(), digits, &Context::default()).unwrap().rate
     }
 
     #[test]

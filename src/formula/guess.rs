@@ -10,7 +10,7 @@ use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
-use crate::{Error, ErrorKind, Event, Options, Plan, Result};
+use crate::{Error, ErrorKind, Event, Context, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use std::f64::consts::LOG10_2;
@@ -31,25 +31,25 @@ pub fn guess(terms: &[BigInt], options: &Options) -> Result<Formula> {
     if terms.is_empty() {
         return Err(Error::input("there are no terms: give a list such as 1,1,2,3,5"));
     }
-    let (settings, options) = (options, &*options.started());
+    let context = &Context::new(options);
     options.require_one_method("a guess")?;
-    let prime = PrimeModulus::of(options, "a guess")?;
-    options.admit(&plan(terms, prime, options)?, "give fewer terms")?;
-    let polynomial = options.timed("guess", || match prime {
-        Some(prime) => Ok(prime.shortest_recurrence(terms, Progress::of(options, "guessing"))?),
-        None => over_the_integers(terms, options),
+    let prime = PrimeModulus::of(context, "a guess")?;
+    context.admit(&plan(terms, prime, context)?, "give fewer terms")?;
+    let polynomial = context.timed("guess", || match prime {
+        Some(prime) => Ok(prime.shortest_recurrence(terms, Progress::of(context, "guessing"))?),
+        None => over_the_integers(terms, context),
     })?;
     let spare = spare(terms.len(), polynomial.len() - 1)?;
-    let formula = Formula::guessed(polynomial, terms, spare, settings);
+    let formula = Formula::guessed(polynomial, terms, spare, options);
     if options.verify {
-        formula.require_fit(terms, "every term given")?;
+        formula.require_fit(terms, "every term given", context)?;
     }
     Ok(formula)
 }
 
 /// Plans the search modulo one prime. The first terms show whether the recurrence is short, as most
 /// are.
-fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) -> Result<Plan> {
+fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, context: &Context) -> Result<Plan> {
     /// This many terms are searched in advance.
     const SAMPLE: usize = 240;
     /// Their recurrence is believed if this many of them are left over to confirm it.
@@ -60,7 +60,7 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) ->
     let mut fixing = terms.len();
     if terms.len() > 4 * SAMPLE {
         let sampled = 2 * prime
-            .shortest_recurrence(&terms[..SAMPLE], Progress::of(options, "planning"))?
+            .shortest_recurrence(&terms[..SAMPLE], Progress::of(context, "planning"))?
             .len();
         fixing = if sampled + CONFIRMING <= SAMPLE { sampled } else { fixing };
     }
@@ -73,7 +73,7 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, options: &Options) ->
         PrimeModulus::Word(_) if !is_exact => rates.word_product,
         _ => rates.allocation + bits / WORD_BITS * words * rates.word_product,
     };
-    let verifying = if options.verify { (count - order) * order * plain_product } else { 0.0 };
+    let verifying = if context.options.verify { (count - order) * order * plain_product } else { 0.0 };
     let searching = berlekamp_massey::seconds(&field, fixing as f64);
     Ok(Plan {
         notes: vec![format!("Berlekamp-Massey on {count} terms")],
@@ -97,7 +97,7 @@ pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
     })
 }
 
-fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>> {
+fn over_the_integers(terms: &[BigInt], context: &Context) -> Result<Vec<BigInt>> {
     const SPARE_BITS_A_ROOT: u64 = 4;
     const SPARE_BITS: u64 = 10_000;
     let term_bits = lift::most_bits(terms);
@@ -115,14 +115,14 @@ fn over_the_integers(terms: &[BigInt], options: &Options) -> Result<Vec<BigInt>>
             if plausible(order) < possible(order) { &or_long } else { "" }
         ))
     };
-    lift::fit(terms, terms.len(), allowed_bits, too_long, Progress::of(options, "guessing"))
+    lift::fit(terms, terms.len(), allowed_bits, too_long, Progress::of(context, "guessing"))
 }
 
 impl Formula {
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.
-    pub(super) fn require_fit(&self, terms: &[BigInt], what: &str) -> Result<()> {
+    pub(super) fn require_fit(&self, terms: &[BigInt], what: &str, context: &Context) -> Result<()> {
         let (signature, progress) =
-            (reversed(&self.signature()), Progress::of(&self.options, "verifying"));
+            (reversed(&self.signature()), Progress::of(context, "verifying"));
         let modulus = self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);
         let residues =
             modulus.map(|modulus| (modulus, modulus.of_each(&signature), modulus.of_each(terms)));
@@ -145,6 +145,6 @@ impl Formula {
                 ));
             }
         }
-        self.options.tell(Event::Verified(&format!("the formula gives {what}")))
+        context.tell(Event::Verified(&format!("the formula gives {what}")))
     }
 }

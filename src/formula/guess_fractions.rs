@@ -12,7 +12,7 @@ use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::rational::{lowest_terms, over_common_denominator};
 use crate::ring::word::PRIME_BITS;
-use crate::{Number, Options, Plan, Rational, Result};
+use crate::{Number, Context, Options, Plan, Rational, Result};
 use std::f64::consts::LOG10_2;
 
 const WAY_OUT: &str = "give fewer terms";
@@ -38,7 +38,7 @@ pub fn guess_fractions(
     if terms.is_empty() {
         return guess(&[], options);
     }
-    let (settings, options) = (options, &*options.started());
+    let context = &Context::new(options);
     options.require_one_method("a guess")?;
     let bits = terms.iter().map(super::fractions::bits).max().unwrap_or(0) as f64;
     let (count, notes) = (terms.len() as f64, format!("Berlekamp-Massey on {} terms", terms.len()));
@@ -49,15 +49,15 @@ pub fn guess_fractions(
         seconds: count * cost::product(bits, bits),
         ..Plan::default()
     };
-    options.admit(&plan, WAY_OUT)?;
+    context.admit(&plan, WAY_OUT)?;
     let allows = |order| spare(terms.len(), order).map(drop);
     let signature =
-        options.timed("guess", || shortest_signature(&terms, allows, WAY_OUT, options))?;
+        context.timed("guess", || shortest_signature(&terms, allows, WAY_OUT, context))?;
     let evidence = Evidence::Guess { spare: spare(terms.len(), signature.len())? };
-    let scaled = ScaledSequence::of(&signature, &terms[..signature.len()], options)?;
-    let formula = Formula::of(scaled, evidence, settings);
+    let scaled = ScaledSequence::of(&signature, &terms[..signature.len()], context)?;
+    let formula = Formula::of(scaled, evidence, options);
     if options.verify {
-        formula.require_terms(&terms, "every term given")?;
+        formula.require_terms(&terms, "every term given", context)?;
     }
     Ok(formula)
 }
@@ -69,11 +69,11 @@ pub(super) fn shortest_signature(
     terms: &[Rational],
     allows: impl Fn(usize) -> Result<()>,
     way_out: &str,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<Rational>> {
     let (terms, _) = over_common_denominator(terms);
     let (count, term_bits) = (terms.len() as f64, lift::most_bits(&terms));
-    let progress = Progress::unmeasured(options, "finding the recurrence");
+    let progress = Progress::unmeasured(context, "finding the recurrence");
     let (polynomial, denominator) = lift_fractions(
         |prime| {
             Ok(berlekamp_massey::shortest_recurrence(&prime, &prime.of_each(&terms), progress)?)
@@ -85,9 +85,9 @@ pub(super) fn shortest_signature(
             let products = count * (2.0 * order as f64 + term_bits as f64 / WORD_BITS) * primes;
             let joining = order as f64 * primes * cost::scaling(bits as f64);
             let seconds = products * rates().word_product + joining + cost::gcd(bits as f64);
-            cost::check(Cost::serial(seconds, 0.0), way_out, options)?;
+            cost::check(Cost::serial(seconds, 0.0), way_out, context)?;
             let most = 2 * lift::hadamard_bits(order, term_bits);
-            options.progress("finding the recurrence", bits as f64 / most as f64)
+            Ok(Progress::of(context, "finding the recurrence").report(bits as f64 / most as f64)?)
         },
         |polynomial, _| lift::annihilates(polynomial, &terms),
     )?;

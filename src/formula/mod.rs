@@ -45,7 +45,7 @@ use crate::polynomial::{product_part, reversed};
 use crate::question::Scale;
 use crate::ring::word::Modulus;
 use crate::ring::{Ring, WideResidues};
-use crate::{Error, ErrorKind, Number, Options, Rational, Result};
+use crate::{Error, ErrorKind, Number, Context, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -311,19 +311,19 @@ impl Formula {
 
     /// Works out how the terms grow. Under a modulus it is `None`.
     pub fn growth(&self) -> Result<Option<Growth>> {
-        let options = &*self.options.started();
-        let growth = || Growth::of(self.lasting_part(), self.scale().1, self.digits, options);
-        self.modulus().is_none().then(|| options.stoppable("growth rate", growth)).transpose()
+        let context = &Context::new(&self.options);
+        let growth = || Growth::of(self.lasting_part(), self.scale().1, self.digits, context);
+        self.modulus().is_none().then(|| context.stoppable("growth rate", growth)).transpose()
     }
 
     /// Works out a closed form, and checks it exactly against the terms.
     ///
     /// It is `None` only under a modulus. Its spelling may change.
     pub fn closed_form(&self) -> Result<Option<String>> {
-        let options = &*self.options.started();
-        options.stoppable("closed form", || {
-            let Some(analysis) = self.analysis(options)? else { return Ok(None) };
-            cost::check(analysis.closed_form_cost(), WAY_OUT, options)?;
+        let context = &Context::new(&self.options);
+        context.stoppable("closed form", || {
+            let Some(analysis) = self.analysis(context)? else { return Ok(None) };
+            cost::check(analysis.closed_form_cost(), WAY_OUT, context)?;
             Ok(Some(analysis.closed_form()?.line(write::term)))
         })
     }
@@ -339,22 +339,22 @@ impl Formula {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn asymptotic(&self) -> Result<Option<String>> {
-        let options = &*self.options.started();
-        options.stoppable("asymptotic form", || {
-            let Some(analysis) = self.analysis(options)? else { return Ok(None) };
+        let context = &Context::new(&self.options);
+        context.stoppable("asymptotic form", || {
+            let Some(analysis) = self.analysis(context)? else { return Ok(None) };
             Ok(analysis.asymptotic()?.map(|form| form.line()))
         })
     }
 
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.
-    fn require_terms(&self, terms: &[Rational], what: &str) -> Result<()> {
+    fn require_terms(&self, terms: &[Rational], what: &str, context: &Context) -> Result<()> {
         let (factor, base) = self.scale();
         let scaled = terms.iter().zip(powers(factor.clone(), base)).map(|(term, power)| {
             let (integer, rest) = (term.numer() * power).div_rem(term.denom());
             let error = || Error::new(ErrorKind::Mismatch, "the formula misses a denominator");
             rest.is_zero().then_some(integer).ok_or_else(error)
         });
-        self.require_fit(&scaled.collect::<Result<Vec<_>>>()?, what)
+        self.require_fit(&scaled.collect::<Result<Vec<_>>>()?, what, context)
     }
 
     /// How many first terms have no bearing on the later ones.

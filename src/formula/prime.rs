@@ -6,7 +6,7 @@ use crate::progress::{Interrupted, Progress};
 use crate::ring::primes::is_probable_prime;
 use crate::ring::word::{self, Modulus};
 use crate::ring::{Arithmetic, Residues, WideResidues};
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use num_bigint::BigInt;
 
 /// Wider moduli take too long to test for primality.
@@ -20,8 +20,8 @@ pub(super) enum PrimeModulus<'a> {
 
 impl<'a> PrimeModulus<'a> {
     /// The modulus in `options`, if there is one. `answer` names what needs it to be prime.
-    pub(super) fn of(options: &'a Options, answer: &str) -> Result<Option<Self>> {
-        let Some(modulus) = options.checked_modulus()? else { return Ok(None) };
+    pub(super) fn of(context: &'a Context, answer: &str) -> Result<Option<Self>> {
+        let Some(modulus) = context.options.checked_modulus()? else { return Ok(None) };
         match u64::try_from(modulus) {
             Ok(word) if word::is_prime(word) => Ok(Some(Self::Word(Modulus::new(word)))),
             Err(_) if modulus.bits() > MAX_BITS => Err(Error::limit(format!(

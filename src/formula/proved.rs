@@ -2,7 +2,7 @@
 
 use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, prime::PrimeModulus};
-use crate::{Options, Result, Walks, engine};
+use crate::{Context, Result, Walks, engine};
 
 impl Walks<'_> {
     /// The shortest recurrence of the counts from the first length on, proved from the matrix.
@@ -19,33 +19,33 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn formula(&self) -> Result<Formula> {
-        let options = &*self.settings().started();
-        options.require_one_method("a formula")?;
+        let context = &Context::new(self.settings());
+        context.options.require_one_method("a formula")?;
         let scaled =
-            options.stoppable("planning", || match PrimeModulus::of(options, "a formula")? {
+            context.stoppable("planning", || match PrimeModulus::of(context, "a formula")? {
                 // The exact recurrence bounds the order of the shortest one modulo the prime.
                 Some(PrimeModulus::Wide(_)) => {
-                    let mut exact = options.clone();
-                    exact.modulus = None;
+                    let mut exact = context.clone();
+                    exact.options.modulus = None;
                     let exact = self.shortest(&exact)?;
                     let initial = exact.divided(exact.sequence.terms.clone());
-                    ScaledSequence::of(&exact.signature(), &initial, options)?.shortest(options)
+                    ScaledSequence::of(&exact.signature(), &initial, context)?.shortest(context)
                 }
-                _ => self.shortest(options),
+                _ => self.shortest(context),
             })?;
-        let terms = options.verify.then(|| scaled.sequence.terms.clone());
+        let terms = context.options.verify.then(|| scaled.sequence.terms.clone());
         let formula = Formula::of(scaled, Evidence::Matrix, self.settings());
         if let Some(terms) = terms {
-            formula.require_fit(&terms, &format!("the first {} counts", terms.len()))?;
+            formula.require_fit(&terms, &format!("the first {} counts", terms.len()), context)?;
         }
         let formula = formula.offset(self.first_index().cloned().unwrap_or_default())?;
         Ok(Formula { meaning: Some(self.meaning(formula.offset)?), ..formula })
     }
 
     /// The shortest recurrence, with every term that the search has seen.
-    fn shortest(&self, options: &Options) -> Result<ScaledSequence> {
-        let series = self.endless_series(options)?.under(options)?;
-        let (sequence, scale) = engine::shortest_recurrence(&series, options)?;
-        ScaledSequence { sequence, scale }.with_least_scale(options)
+    fn shortest(&self, context: &Context) -> Result<ScaledSequence> {
+        let series = self.endless_series(context)?.under(&context.options)?;
+        let (sequence, scale) = engine::shortest_recurrence(&series, context)?;
+        ScaledSequence { sequence, scale }.with_least_scale(context)
     }
 }

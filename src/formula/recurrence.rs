@@ -9,7 +9,7 @@ use crate::rational::lowest_terms;
 use crate::ring::Notation;
 use crate::walks::write_numbers;
 use crate::write::list::{ListWriter, write_count};
-use crate::{Error, Format, Number, Options, Rational, Result};
+use crate::{Error, Format, Number, Context, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use std::io::Write;
@@ -124,7 +124,7 @@ impl Recurrence {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn approximate_term(&self, n: impl Into<BigInt>, digits: usize) -> Result<Approximation> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let term =
             self.pieces(only(n), Answer::Sum, context)?.forwards.expect("a sum is one question");
         let term = term.wanting(term.want.clone().rounded(digits)?);
@@ -203,16 +203,16 @@ impl Recurrence {
 
     /// The shortest recurrence of this sequence, and what follows from it. A modulus must be prime.
     pub fn formula(&self) -> Result<Formula> {
-        let options = &*self.options.started();
-        options.require_one_method("a formula")?;
-        let given = ScaledSequence::of(&self.signature, &self.initial, options)?;
-        let shortest = options.timed("search", || given.shortest(options))?;
+        let context = &Context::new(&self.options);
+        context.options.require_one_method("a formula")?;
+        let given = ScaledSequence::of(&self.signature, &self.initial, context)?;
+        let shortest = context.timed("search", || given.shortest(context))?;
         let formula = Formula::of(shortest, Evidence::Recurrence, &self.options);
-        if options.verify {
+        if context.options.verify {
             // Two recurrences agree for ever if they do on as many terms as their orders come to.
             let count = self.initial.len() + formula.initial().len();
             formula
-                .require_terms(&self.plain_terms(count)?, &format!("the first {count} terms"))?;
+                .require_terms(&self.plain_terms(count, context)?, &format!("the first {count} terms"), context)?;
         }
         let meaning = self.name.as_ref().filter(|name| *name != "a");
         let meaning = meaning.map(|name| format!("a(n) is {name}(n)"));
@@ -220,7 +220,7 @@ impl Recurrence {
     }
 
     fn collect(&self, indices: RangeInclusive<BigInt>, answer: Answer) -> Result<Vec<Rational>> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, context)?;
         let values = |piece: Option<Question>| {
             let Some(piece) = piece else { return Ok(Vec::new()) };
@@ -238,8 +238,8 @@ impl Recurrence {
         format: Format,
         take: &mut dyn FnMut(&[u8]) -> Result<()>,
     ) -> Result<()> {
-        let context = &*self.options.started();
-        let want = Want::modulo(context.checked_modulus()?);
+        let context = &Context::new(&self.options);
+        let want = Want::modulo(context.options.checked_modulus()?);
         let want = want.for_writing(self.summary, self.significant_digits, format)?;
         let to_write = |piece: Question, layout| Question {
             want: want.clone(),

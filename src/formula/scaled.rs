@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question, Scale};
 use crate::rational::{gcd, lowest_terms, over_common_denominator, without_powers};
 use crate::ring::word::{self, PRIME_BITS};
-use crate::{Options, Rational, Result};
+use crate::{Context, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, Zero};
 
@@ -36,19 +36,19 @@ impl ScaledSequence {
     pub(super) fn of(
         signature: &[Rational],
         initial: &[Rational],
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
-        let whole = |values: &[Rational]| match options.checked_modulus()? {
+        let whole = |values: &[Rational]| match context.options.checked_modulus()? {
             Some(modulus) => pulsing(values).map(|value| residue(value, modulus)).collect(),
             None => Result::Ok(pulsing(values).map(|value| value.numer().clone()).collect()),
         };
-        if options.modulus.is_some() || signature.iter().chain(initial).all(Rational::is_integer) {
+        if context.options.modulus.is_some() || signature.iter().chain(initial).all(Rational::is_integer) {
             return Ok(Self::of_integers(whole(signature)?, whole(initial)?, Scale::one()));
         }
         let base = least_base(signature);
         let (count, bits) = (initial.len() as f64, initial.len() as f64 * base.bits() as f64);
         let cost = Cost::serial(count * cost::scaling(bits), count * cost::bytes(bits));
-        cost::check(cost, "ask for the answer modulo a number (`Options::modulo`)", options)?;
+        cost::check(cost, "ask for the answer modulo a number (`Options::modulo`)", context)?;
         let raised = |values: &[Rational], first: BigInt| -> Vec<Rational> {
             let pairs = values.iter().zip(powers(first, &base)).inspect(|_| beat());
             pairs
@@ -79,7 +79,7 @@ impl ScaledSequence {
     }
 
     /// The same fractions over the smallest denominators, so that integers have the scale 1.
-    pub(super) fn with_least_scale(self, options: &Options) -> Result<Self> {
+    pub(super) fn with_least_scale(self, context: &Context) -> Result<Self> {
         if self.scale.is_one() {
             return Ok(self);
         }
@@ -88,50 +88,50 @@ impl ScaledSequence {
         let nonzero = polynomial.iter().chain(terms);
         let count = nonzero.filter(|value| !value.is_zero()).count() as f64;
         let cost = Cost::serial(count * cost::gcd(bits as f64), count * cost::bytes(bits as f64));
-        cost::check(cost, "ask for the formula modulo a prime (`Options::modulo`)", options)?;
-        let mut least = Self::of(&self.signature(), &self.divided(terms.clone()), options)?;
+        cost::check(cost, "ask for the formula modulo a prime (`Options::modulo`)", context)?;
+        let mut least = Self::of(&self.signature(), &self.divided(terms.clone()), context)?;
         // The terms past the degree are no reason to delay the recurrence.
         least.sequence.polynomial.drain(..terms.len() - self.sequence.degree());
         Ok(least)
     }
 
     /// The same sequence with its shortest recurrence. A modulus must be prime.
-    pub(super) fn shortest(self, options: &Options) -> Result<Self> {
-        let (prime, degree) = (PrimeModulus::of(options, "a formula")?, self.sequence.degree());
+    pub(super) fn shortest(self, context: &Context) -> Result<Self> {
+        let (prime, degree) = (PrimeModulus::of(context, "a formula")?, self.sequence.degree());
         if degree == 0 {
             return Ok(self);
         }
         let word = word::primes().next().expect("there are primes");
         let (field, progress) =
-            (prime.unwrap_or(PrimeModulus::Word(word)), Progress::of(options, "search"));
+            (prime.unwrap_or(PrimeModulus::Word(word)), Progress::of(context, "search"));
         let search = |passes: f64| {
             let seconds =
                 passes * berlekamp_massey::seconds(&field.arithmetic(), 2.0 * degree as f64);
-            cost::check(Cost::serial(seconds, 0.0), "ask for its terms instead", options)
+            cost::check(Cost::serial(seconds, 0.0), "ask for its terms instead", context)
         };
         search(1.0)?;
-        let terms = |options: &Options| self.first_terms(2 * degree, options);
+        let terms = |context: &Context| self.first_terms(2 * degree, context);
         if prime.is_some() {
-            let terms = terms(options)?;
+            let terms = terms(context)?;
             let sequence =
                 Sequence { polynomial: field.shortest_recurrence(&terms, progress)?, terms };
             return Ok(Self { sequence, ..self });
         }
         // Modulo a prime the shortest recurrence can only get shorter.
-        let residues = terms(&options.clone().modulo(word.get()))?;
+        let residues = terms(&context.with(|options| options.modulo(word.get())))?;
         if field.shortest_recurrence(&residues, progress)?.len() > degree {
             return Ok(self);
         }
         search(1.0 + (lift::most_bits(&self.sequence.polynomial) / PRIME_BITS) as f64)?;
-        let sequence = Sequence::shortest(terms(options)?, progress)?;
-        Self { sequence, ..self }.with_least_scale(options)
+        let sequence = Sequence::shortest(terms(context)?, progress)?;
+        Self { sequence, ..self }.with_least_scale(context)
     }
 
     /// The first terms of the integer sequence.
-    pub(super) fn first_terms(&self, count: usize, options: &Options) -> Result<Vec<BigInt>> {
+    pub(super) fn first_terms(&self, count: usize, context: &Context) -> Result<Vec<BigInt>> {
         let terms = Question::of_sequence(self.sequence.clone(), Exponents::from_zero(count));
-        let terms = Question { layout: Layout::Held, is_verified: false, ..terms.under(options)? };
-        ENGINE.integers(&terms, &options.for_a_part())
+        let terms = Question { layout: Layout::Held, is_verified: false, ..terms.under(&context.options)? };
+        ENGINE.integers(&terms, &context.for_a_part())
     }
 }
 

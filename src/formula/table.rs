@@ -8,13 +8,14 @@ use super::factors::Factorization;
 use super::notation::Dialect;
 use super::write::{closed_definition, comment, preamble, term};
 use super::{cost, minimal_polynomial};
+use crate::progress::Progress;
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::SparseMatrix;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::lift::most_bits;
 use crate::walks::TableSides;
 use crate::write::label::{json_list, terminal};
-use crate::{Error, Format, Graph, Options, Plan, Result, Walks};
+use crate::{Error, Format, Graph, Context, Plan, Result, Walks};
 use num_bigint::BigInt;
 use num_traits::{One, Pow};
 use std::f64::consts::LOG10_2;
@@ -43,9 +44,9 @@ impl Walks<'_> {
     ///
     /// Each is checked exactly. Lengths play no part, and there must be no modulus.
     pub fn table_formula(&self) -> Result<TableFormula> {
-        let options = &*self.settings().started();
-        options.require_one_method("a closed form")?;
-        if options.modulus.is_some() {
+        let context = &Context::new(self.settings());
+        context.options.require_one_method("a closed form")?;
+        if context.options.modulus.is_some() {
             return Err(Error::input(
                 "a closed form is exact, and takes no modulus (`Options::modulo`)",
             ));
@@ -55,21 +56,21 @@ impl Walks<'_> {
             return Err(Error::input("a closed form needs at least one start and one end"));
         }
         let integers = Graph::from_sparse(matrix.clone());
-        let quiet = options.for_a_verified_part();
-        let polynomial = options.timed("polynomial", || minimal_polynomial(&integers, &quiet))?;
+        let quiet = context.for_a_verified_part().delegated();
+        let polynomial = context.timed("polynomial", || minimal_polynomial(&integers, &quiet))?;
         let polynomial = polynomial.coefficients();
         let delay = delay(polynomial);
-        let factors = Factorization::of(&polynomial[delay..], options)?;
-        let basis = SolutionBasis::new(&factors, &sides.scale.base, options)?;
-        options.admit(&plan(matrix, &sides, polynomial, &basis), WAY_OUT)?;
+        let factors = Factorization::of(&polynomial[delay..], context)?;
+        let basis = SolutionBasis::new(&factors, &sides.scale.base, context)?;
+        context.admit(&plan(matrix, &sides, polynomial, &basis), WAY_OUT)?;
 
-        let values = first_values(matrix, &sides, delay..polynomial.len() - 1, options)?;
+        let values = first_values(matrix, &sides, delay..polynomial.len() - 1, context)?;
         let divisor = &sides.scale.factor * Pow::pow(&sides.scale.base, delay);
         let entries =
-            options.timed("closed form", || basis.fit(values, delay as i64, &divisor, options))?;
-        if options.verify {
+            context.timed("closed form", || basis.fit(values, delay as i64, &divisor, context))?;
+        if context.options.verify {
             let what = "each closed form gives as many values as the minimal polynomial has roots";
-            options.tell(crate::Event::Verified(what))?;
+            context.tell(crate::Event::Verified(what))?;
         }
         Ok(TableFormula { entries, rows: sides.row_labels, columns: sides.column_labels })
     }
@@ -104,14 +105,14 @@ fn first_values(
     matrix: &SparseMatrix,
     TableSides { rows, columns, .. }: &TableSides,
     exponents: std::ops::Range<usize>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<Vec<BigInt>>> {
     let mut values = vec![vec![]; rows.height() * columns.height()];
     for (row, entries) in values.chunks_mut(columns.height()).enumerate() {
         let mut state = vec![BigInt::ZERO; matrix.height()];
         rows.row(row).for_each(|(vertex, entry)| state[vertex] = rows.value(entry));
         for exponent in 0..exponents.end {
-            options.progress("stepping", row as f64 / rows.height() as f64)?;
+            Progress::of(context, "stepping").report(row as f64 / rows.height() as f64)?;
             for (column, entry) in
                 entries.iter_mut().enumerate().filter(|_| exponents.contains(&exponent))
             {

@@ -5,7 +5,7 @@ use super::fractions::{dot, in_use, times};
 use super::scaled::ScaledSequence;
 use crate::progress::Progress;
 use crate::question::{Exponents, Question};
-use crate::{Error, Options, Rational, Result};
+use crate::{Error, Context, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use std::ops::RangeInclusive;
@@ -32,7 +32,7 @@ impl Recurrence {
         &self,
         indices: RangeInclusive<BigInt>,
         answer: Answer,
-        options: &Options,
+        context: &Context,
     ) -> Result<TwoWayQuestion> {
         let only = |piece| TwoWayQuestion { backwards: None, forwards: Some(piece) };
         let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
@@ -42,25 +42,25 @@ impl Recurrence {
             return Err(Error::input(message));
         }
         if !first.is_negative() {
-            return self.piece(first..=last, answer, options).map(only);
+            return self.piece(first..=last, answer, context).map(only);
         }
         // The reversed sequence starts with the initial terms, the last of them first.
         let (reversed, top) = (self.reversed()?, BigInt::from(self.signature.len()) - 1);
         if answer == Answer::Sum && !last.is_negative() {
             // The sum is one question for the same recurrence, started from its first index.
             let (farthest, order) = (&top - &first, self.signature.len().max(1));
-            let start = reversed.options(options.for_a_verified_part());
+            let start = reversed.options(context.for_a_verified_part().delegated());
             let mut initial = start.series(&farthest - (order - 1)..=farthest)?;
             initial.reverse();
             let restarted = Self::of_lowest_terms(self.signature.clone(), initial)?;
-            return restarted.piece(BigInt::ZERO..=last - first, answer, options).map(only);
+            return restarted.piece(BigInt::ZERO..=last - first, answer, context).map(only);
         }
         let earlier = &top - last.clone().min(-BigInt::one())..=&top - first;
-        let earlier = reversed.piece(earlier, answer, options)?;
+        let earlier = reversed.piece(earlier, answer, context)?;
         if answer == Answer::Sum {
             return Ok(only(earlier));
         }
-        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, options));
+        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, context));
         Ok(TwoWayQuestion { backwards: Some(earlier), forwards: later.transpose()? })
     }
 
@@ -69,7 +69,7 @@ impl Recurrence {
         &self,
         places: RangeInclusive<BigInt>,
         answer: Answer,
-        options: &Options,
+        context: &Context,
     ) -> Result<Question> {
         let [first, last] = [places.start(), places.end()].map(BigInt::magnitude);
         // Only the last initial terms bear on later ones, and initial terms need no recurrence.
@@ -78,12 +78,12 @@ impl Recurrence {
             _ => (&self.signature[..], self.initial.len()),
         };
         let skipped = first.to_usize().unwrap_or(usize::MAX).min(end - signature.len());
-        let scaling = || ScaledSequence::of(signature, &self.initial[skipped..end], options);
-        let mut scaled = options.stoppable("planning", scaling)?;
+        let scaling = || ScaledSequence::of(signature, &self.initial[skipped..end], context);
+        let mut scaled = context.stoppable("planning", scaling)?;
         let (first, last) = (first - skipped, last - skipped);
         // A root that plays no part in the terms must not make a short answer look long.
-        if options.modulus.is_none() && last.bits() > FAR_INDEX_BITS {
-            scaled = options.stoppable("planning", || scaled.shortest(&options.for_a_part()))?;
+        if context.options.modulus.is_none() && last.bits() > FAR_INDEX_BITS {
+            scaled = context.stoppable("planning", || scaled.shortest(&context.for_a_part()))?;
         }
         let ScaledSequence { sequence, scale } = scaled;
         let moves = match answer {
@@ -96,8 +96,8 @@ impl Recurrence {
                 Exponents::Series { first, step: BigUint::one(), count }
             }
         };
-        options.stoppable("planning", || {
-            Question { scale, ..Question::of_sequence(sequence, moves) }.under(options)
+        context.stoppable("planning", || {
+            Question { scale, ..Question::of_sequence(sequence, moves) }.under(&context.options)
         })
     }
 
@@ -133,11 +133,11 @@ impl Recurrence {
     }
 
     /// The first terms by a plain loop, to check others against.
-    pub(super) fn plain_terms(&self, count: usize) -> Result<Vec<Rational>> {
+    pub(super) fn plain_terms(&self, count: usize, context: &Context) -> Result<Vec<Rational>> {
         let given = self.initial.iter().take(count).map(|term| in_use(term.clone(), &self.options));
         let mut terms = given.collect::<Result<Vec<_>>>()?;
         while terms.len() < count {
-            Progress::of(&self.options, "verifying").step(
+            Progress::of(context, "verifying").step(
                 terms.len() as u64,
                 count as u64,
                 true,

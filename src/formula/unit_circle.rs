@@ -14,7 +14,7 @@ use crate::polynomial::integer_polynomial::{
     common_factor, delay, derivative, divide, is_cyclotomic,
 };
 use crate::progress::Progress;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
@@ -28,12 +28,12 @@ pub(super) fn kind_of_fractions(
     f: &[BigInt],
     simple: &[BigInt],
     radius: &BigInt,
-    options: &Options,
+    context: &Context,
 ) -> Result<GrowthKind> {
     let square = radius * radius;
     let mut mirrored = stretched(simple, &square);
     mirrored.reverse();
-    let progress = Progress::unmeasured(options, "growth rate");
+    let progress = Progress::unmeasured(context, "growth rate");
     let [shared, rest] = common_factor(simple, &mirrored, progress)?;
     // With y = dx, where d is the degree of S, S′ becomes a monic polynomial in y.
     let degree = BigInt::from(shared.len() - 1);
@@ -42,7 +42,7 @@ pub(super) fn kind_of_fractions(
     slope.reverse();
 
     for bits in std::iter::successors(Some(FIRST_BITS), |bits| Some(2 * bits)) {
-        let side = |f: &[BigInt], radius: &BigInt| side_of_largest(f, radius, bits, options);
+        let side = |f: &[BigInt], radius: &BigInt| side_of_largest(f, radius, bits, context);
         let (rest_side, shared_side) = (side(&rest, radius)?, side(&shared, radius)?);
         if rest_side.is_gt() || shared_side.is_gt() {
             return Ok(GrowthKind::Exponential);
@@ -69,14 +69,14 @@ fn side_of_largest(
     f: &[BigInt],
     radius: &BigInt,
     bits: u64,
-    options: &Options,
+    context: &Context,
 ) -> Result<Ordering> {
     let f = &f[delay(f)..];
     if f.len() <= 1 {
         return Ok(Ordering::Less);
     }
     // Each logarithm may be one unit out.
-    let difference = log_of_largest(f, bits, options)? - log_of(radius, bits, options)?;
+    let difference = log_of_largest(f, bits, context)? - log_of(radius, bits, context)?;
     Ok((difference / 3u8).cmp(&BigInt::ZERO))
 }
 

@@ -7,7 +7,7 @@ use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::Triplets;
 use crate::progress::Progress;
 use crate::report::{size, span};
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Options, Result};
 use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
 
@@ -70,11 +70,11 @@ impl Graph {
         E: From<Error>,
     {
         // The budget watches the process too, since a state may own more than it shows.
-        let options = &*options.started();
+        let context = &Context::new(options);
         let once_each = |state: &S| successors(state).into_iter().map(|next| Ok((next?, 1)));
-        let found = Exploration::within(options).run(start, once_each, accept)?;
+        let found = Exploration::within(context).run(start, once_each, accept)?;
         let (mut arcs, count) = (Triplets::default(), found.states.len());
-        let matrix = options.stoppable("exploring", || {
+        let matrix = context.stoppable("exploring", || {
             pulsing(&found.arcs).for_each(|arc| arcs.push(arc.from as usize, arc.to as usize, 1));
             Ok(arcs.build(count, count))
         })?;
@@ -101,7 +101,7 @@ pub(super) struct Explored<S> {
 
 /// One search, and what it has spent.
 pub(super) struct Exploration<'a> {
-    options: &'a Options,
+    context: &'a Context,
     max_states: usize,
     bytes_per_state: f64,
     began: Instant,
@@ -114,13 +114,13 @@ pub(super) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    pub(super) fn within(options: &'a Options) -> Self {
+    pub(super) fn within(context: &'a Context) -> Self {
         Self {
-            options,
+            context,
             max_states: MAX_VERTICES,
             bytes_per_state: BYTES_PER_STATE,
             began: Instant::now(),
-            max_seconds: options.seconds_limit(),
+            max_seconds: context.seconds_limit(),
             reported: None,
             steps: 0,
             weighed: 0,
@@ -185,12 +185,12 @@ impl<'a> Exploration<'a> {
         if found.states.has_room(STEPS_BETWEEN_CHECKS) {
             return Ok(());
         }
-        let standing = Progress::of(self.options, "exploring").at(done as f64 / states as f64);
+        let standing = Progress::of(self.context, "exploring").at(done as f64 / states as f64);
         Ok(standing.meanwhile(|| found.states.make_room(STEPS_BETWEEN_CHECKS))?)
     }
 
     fn check(&mut self, done: usize, states: usize, arcs: usize) -> Result<()> {
-        let (options, now) = (self.options, Instant::now());
+        let (options, now) = (self.context, Instant::now());
         let bytes = self.state_bytes + arcs as f64 * BYTES_PER_ARC;
         let limit = if states > self.max_states {
             format!("{} states", self.max_states)
@@ -203,7 +203,7 @@ impl<'a> Exploration<'a> {
         } else if self.reported.is_none_or(|then| now - then >= TIME_BETWEEN_REPORTS) {
             self.reported = Some(now);
             options.expect(bytes);
-            return options.progress("exploring", done as f64 / states as f64);
+            return Ok(Progress::of(self.context, "exploring").report(done as f64 / states as f64)?);
         } else {
             return Ok(());
         };

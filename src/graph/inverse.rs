@@ -2,7 +2,7 @@
 
 use super::Graph;
 use crate::rewrite::inversion::Inversion;
-use crate::{Options, Result, verify};
+use crate::{Context, Options, Result, verify};
 
 impl Graph {
     /// The graph of the inverse matrix, with the same labels.
@@ -19,15 +19,15 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn inverse(&self, options: &Options) -> Result<Self> {
-        let options = &*options.started();
+        let context = &Context::new(options);
         let inversion = Inversion {
             numerators: &self.matrix,
             denominator: &self.denominator,
-            modulus: options.checked_modulus()?,
+            modulus: context.options.checked_modulus()?,
         };
-        let inverse = inversion.run(options)?;
-        if options.verify {
-            options.timed("verify", || verify::inverse(inversion, &inverse, options))?;
+        let inverse = inversion.run(context)?;
+        if context.options.verify {
+            context.timed("verify", || verify::inverse(inversion, &inverse, context))?;
         }
         Ok(Self::labelled(inverse, self.labels.clone()))
     }

@@ -1,7 +1,7 @@
 //! How large a board, or any other graph, may be.
 
 use crate::report::{rough, size};
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 
 pub(crate) const MAX_VERTICES: usize = 20_000_000;
 pub(crate) const MAX_ARCS: usize = 200_000_000;
@@ -21,7 +21,7 @@ pub(crate) const BYTES_PER_NAME: f64 = 100.0;
 
 /// Refuses a graph that is past the limits, or that the free memory cannot hold, before it is built.
 pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {
-    admit_within(vertices, arcs, 0.0, &Options::new())
+    admit_within(vertices, arcs, 0.0, &Context::default())
 }
 
 /// The same, within the memory limit of `options` and with `more_bytes` for text, labels or weights.
@@ -29,11 +29,11 @@ pub(crate) fn admit_within(
     vertices: f64,
     arcs: f64,
     more_bytes: f64,
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
     admit_counts(vertices, arcs)?;
     let bytes = vertices * BYTES_PER_VERTEX + arcs * BYTES_PER_ARC + more_bytes;
-    admit_bytes(bytes, "this graph", options)
+    admit_bytes(bytes, "this graph", context)
 }
 
 /// Refuses more vertices or arcs than any graph may have.
@@ -47,11 +47,11 @@ pub(crate) fn admit_counts(vertices: f64, arcs: f64) -> Result<()> {
 }
 
 /// Refuses an input, called `what`, that needs more memory than `options` allow.
-pub(crate) fn admit_bytes(bytes: f64, what: &str, options: &Options) -> Result<()> {
-    if options.fits_memory(bytes) {
+pub(crate) fn admit_bytes(bytes: f64, what: &str, context: &Context) -> Result<()> {
+    if context.fits_memory(bytes) {
         return Ok(());
     }
-    let (need, limit) = (size(bytes), size(options.memory_limit() as f64));
+    let (need, limit) = (size(bytes), size(context.memory_limit() as f64));
     Err(Error::limit(format!(
         "{what} may need {need} of memory, and the limit is {limit} (`Options::max_memory`)"
     )))

@@ -7,7 +7,7 @@ use crate::graph::limits;
 use crate::machine::heartbeat::pulse;
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
-use crate::{Error, Options, Piece, Result};
+use crate::{Error, Context, Piece, Result};
 use rustc_hash::FxHashSet;
 
 /// Where the keys 0 to 9 lie in four rows of three.
@@ -47,11 +47,11 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn layout(drawing: &str, piece: Piece) -> Result<Self> {
-        Self::layout_within(drawing, piece, &Options::new())
+        Self::layout_within(drawing, piece, &Context::default())
     }
 
     /// The same, within the memory limit of `options`.
-    pub(crate) fn layout_within(drawing: &str, piece: Piece, options: &Options) -> Result<Self> {
+    pub(crate) fn layout_within(drawing: &str, piece: Piece, context: &Context) -> Result<Self> {
         let rows = || (1..).zip(drawing.lines()).filter(|(_, row)| !row.trim().is_empty());
         let width = rows().map(|(_, row)| row.split_whitespace().count()).max().unwrap_or(0);
         require_vertices(width)?;
@@ -60,7 +60,7 @@ impl Graph {
         // Finding the moves takes a table of all the cells, gaps included.
         let table_bytes = (board.cell_count() * size_of::<u32>()) as f64;
         let more_bytes = drawing.len() as f64 + key_count * limits::BYTES_PER_NAME + table_bytes;
-        limits::admit_within(key_count, 0.0, more_bytes, options)?;
+        limits::admit_within(key_count, 0.0, more_bytes, context)?;
 
         let (mut keys, mut cells, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for (row, (line, drawn)) in rows().enumerate() {
@@ -78,7 +78,7 @@ impl Graph {
         }
         require_vertices(keys.len())?;
         let board = Board { cells: Some(cells), ..board };
-        limits::admit_within(key_count, board.expected_arcs()?, more_bytes, options)?;
+        limits::admit_within(key_count, board.expected_arcs()?, more_bytes, context)?;
         Self::on_board(board, Labels::Names(keys))
     }
 

@@ -6,7 +6,7 @@
 use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::Triplets;
-use crate::{Error, Graph, Options, Result};
+use crate::{Error, Graph, Context, Result};
 use rustc_hash::FxHashMap;
 
 /// A position's label, and its places in the search's list and table.
@@ -27,18 +27,18 @@ const SLIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn graph(rows: usize, columns: usize) -> Result<Graph> {
-    within(rows, columns, &Options::new())
+    within(rows, columns, &Context::default())
 }
 
 /// The same, within the memory limit of `options`.
-pub(crate) fn within(rows: usize, columns: usize, options: &Options) -> Result<Graph> {
+pub(crate) fn within(rows: usize, columns: usize, context: &Context) -> Result<Graph> {
     require_sides(rows, columns)?;
     let cells = rows.saturating_mul(columns);
     // Half of all arrangements can be solved. So many factors are already past any limit.
     let factors = (3..=cells).take(f64::MAX_10_EXP as usize);
     let vertices: f64 = factors.map(|factor| factor as f64).product();
     let mean_degree = 4.0 - 2.0 / rows as f64 - 2.0 / columns as f64;
-    limits::admit_within(vertices, vertices * mean_degree, vertices * BYTES_PER_POSITION, options)?;
+    limits::admit_within(vertices, vertices * mean_degree, vertices * BYTES_PER_POSITION, context)?;
 
     // A position is its tiles, four bits to a cell, beside the blank's cell.
     let solved: u64 = (1..cells).map(|tile| (tile as u64) << (4 * (tile - 1))).sum();

@@ -8,7 +8,7 @@
 
 use super::call::Call;
 use super::on_exit::OnExit;
-use std::borrow::Cow;
+
 use std::cell::RefCell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -38,7 +38,7 @@ pub(crate) struct Heartbeat {
     /// It is `None` if nobody can stop the work.
     ask: Option<Box<Ask>>,
     /// The work's own last report, which each beat repeats.
-    latest: Mutex<(Cow<'static, str>, f64)>,
+    latest: Mutex<(String, f64)>,
     began: Instant,
     /// When to ask next, in milliseconds from the start.
     next: AtomicU64,
@@ -58,14 +58,15 @@ impl Heartbeat {
     pub(crate) fn run(
         call: Arc<Call>,
         ask: Option<Box<Ask>>,
-        (stage, share): (&'static str, f64),
+        (stage, share): (&str, f64),
         work: &mut dyn FnMut(),
     ) -> Result<(), Interrupted> {
         let heartbeat = Some(Arc::new(Self {
             call,
+            
+            latest: Mutex::new((if ask.is_some() { stage.into() } else { String::new() }, share)),
             ask: ask.filter(|_| cfg!(panic = "unwind")),
-            latest: Mutex::new((stage.into(), share)),
-            began: Instant::now(),
+began: Instant::now(),
             next: INTERVAL.into(),
             stopped: OnceLock::new(),
         }));
@@ -119,7 +120,7 @@ pub(crate) fn note(stage: &str, share: f64) {
         // If another thread has the lock, its report is as good.
         if let Some(Ok(mut latest)) = heartbeat.as_ref().map(|beating| beating.latest.try_lock()) {
             if latest.0 != stage {
-                latest.0 = stage.to_owned().into();
+                stage.clone_into(&mut latest.0);
             }
             latest.1 = share;
         }

@@ -5,10 +5,9 @@
 use super::fork::fork;
 use super::heartbeat::{self, Heartbeat};
 use super::on_exit::OnExit;
-use crate::progress::{Interrupted, Progress};
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 thread_local! {
@@ -109,24 +108,7 @@ pub(crate) fn for_each<T: Send>(
     });
 }
 
-/// Calls `visit` on each item, and reports each to `progress`, until either is interrupted.
-pub(crate) fn try_for_each<T: Send>(
-    parallel: bool,
-    items: impl ExactSizeIterator<Item = T>,
-    progress: Progress<'_>,
-    visit: impl Fn(T) -> Result<(), Interrupted> + Sync,
-) -> Result<(), Interrupted> {
-    let (count, begun, stopped) = (items.len(), AtomicUsize::new(0), OnceLock::new());
-    for_each(parallel, items, |item| {
-        let done = begun.fetch_add(1, Relaxed) as f64 / count as f64;
-        if stopped.get().is_none()
-            && let Err(reason) = progress.report(done).and_then(|()| visit(item))
-        {
-            stopped.get_or_init(|| reason);
-        }
-    });
-    stopped.into_inner().map_or(Ok(()), Err)
-}
+
 
 /// Gives `take` each of `make(0)`, `make(1)` and so on, in order and on the calling thread, while
 /// other threads make the next few.

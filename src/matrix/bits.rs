@@ -8,7 +8,6 @@
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::simd::vectorize;
-use crate::machine::threads;
 use crate::matrix::modular::RemainderSource;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::{Interrupted, Progress};
@@ -131,10 +130,7 @@ impl BitMatrix {
     /// `self`·`other`, a column of blocks at a time.
     fn product(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted> {
         let mut columns = vec![vec![BitBlock::default(); self.size]; self.stride];
-        threads::try_for_each(
-            self.stride > 1,
-            columns.iter_mut().enumerate(),
-            progress,
+        progress.try_for_each(self.stride > 1, columns.iter_mut().enumerate(),
             |(at, sums)| {
                 let mut tables = vec![[BitBlock::default(); TABLE_SUMS]; size_of::<u64>()];
                 for index in 0..self.size.div_ceil(WORD_BITS) {

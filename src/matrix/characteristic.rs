@@ -61,7 +61,7 @@ fn exact_characteristic(
     images[0] = first.unwrap_or_default();
     let (share, tasks) = (0.9 / primes.len() as f64, images.iter_mut().enumerate().skip(known));
     let parallel = primes.len() as f64 * matrix.image_cost().seconds > 2.0 * rates().thread_wake;
-    threads::try_for_each(parallel, tasks, progress.part(0.0, 0.9), |(at, image)| {
+    progress.part(0.0, 0.9).try_for_each(parallel, tasks, |(at, image)| {
         let (ring, part) = (Narrow::new(primes[at]), progress.part(at as f64 * share, share));
         *image = modular::characteristic(&ring, &matrix.modulo(&ring), part)?;
         Ok(())

@@ -9,7 +9,6 @@
 //! right factor in the first cache, and a band of the left factor's rows in the second.
 
 use crate::machine::simd::{Lanes, MAX_LANES, on_simd};
-use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
 use pulp::Simd;
 use std::ops::Range;
@@ -98,7 +97,7 @@ pub(crate) fn in_bands(
     let rows = pieces(left.height, most).next().map_or(1, |band| band.len());
     let rows = rows.next_multiple_of(TILE_ROWS);
     let bands = sums.chunks_mut((rows * width).max(1)).enumerate();
-    threads::try_for_each(left.height > rows, bands, progress, |(band, sums)| {
+    progress.try_for_each(left.height > rows, bands, |(band, sums)| {
         work(left.rows(band * rows..left.height.min((band + 1) * rows)), sums);
         Ok(())
     })

@@ -233,7 +233,7 @@ fn chinese_remainders(
     };
     let mut integers = vec![BigInt::ZERO; images[0].len()];
     let tasks = integers.chunks_mut(chunk).enumerate();
-    threads::try_for_each(chunk >= THREADS_FROM_ROWS, tasks, progress, |(task, integers)| {
+    progress.try_for_each(chunk >= THREADS_FROM_ROWS, tasks, |(task, integers)| {
         integers.iter_mut().zip(task * chunk..).for_each(|(integer, at)| *integer = join(at));
         Ok(())
     })?;

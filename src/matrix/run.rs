@@ -7,7 +7,7 @@ use crate::machine::threads;
 use crate::machine::tuning::{BATCH_VALUES, GROUP_VALUES, THREADS_FROM_VALUES};
 use crate::progress::Progress;
 use crate::ring::Ring;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub(crate) struct Run<'a, R> {
     pub(crate) ring: &'a R,
     pub(crate) system: &'a System,
-    pub(crate) options: &'a Options,
+    pub(crate) context: &'a Context,
     /// The estimated words in the longest number. It only sizes batches.
     pub(crate) words: usize,
 }
@@ -29,7 +29,7 @@ impl<'a, R: Ring> Run<'a, R> {
     }
 
     pub(crate) fn progress(&self, stage: &'static str) -> Progress<'a> {
-        Progress::of(self.options, stage)
+        Progress::of(self.context, stage)
     }
 
     /// Runs `work` on batches of `seeds` that suit the cache, a few at a time, and hands their
@@ -96,7 +96,7 @@ impl<'a, R: Ring> Run<'a, R> {
         // Sweeping every seed at once lets the series stream. That is worth more than the cache.
         let bytes = BYTES_A_WORD * (seeds.len() * system.dimension() * self.words) as f64;
         let is_long = count > 2 * system.dimension() as u64;
-        if seeds.len() == 1 || (is_long && self.options.fits_memory(bytes)) {
+        if seeds.len() == 1 || (is_long && self.context.fits_memory(bytes)) {
             return sweep(seeds, progress, take);
         }
         let mut sums = vec![R::Element::default(); count as usize];

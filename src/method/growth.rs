@@ -13,7 +13,7 @@ use crate::matrix::system::{Pairing, System};
 use crate::progress::Progress;
 use crate::question::Exponents;
 use crate::reduce::components::Components;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -72,7 +72,7 @@ pub(crate) fn measured(
     system: &System,
     moves: &Exponents,
     seconds: f64,
-    options: &Options,
+    context: &Context,
 ) -> Result<GrowthModel> {
     let (matrix, bound) = (&system.matrix, bounded(system, moves));
     if bound.rate == 0.0 {
@@ -81,7 +81,7 @@ pub(crate) fn measured(
     let step_seconds =
         (matrix.len() + matrix.height()) as f64 * STEP_OPERATIONS * rates().operation;
     let (steps, components) = ((seconds / step_seconds) as usize, Components::of(matrix));
-    let progress = Progress::of(options, "planning");
+    let progress = Progress::of(context, "planning");
     let of_component = |component: usize| match components.is_cyclic(matrix, component) {
         true => Trend::of(&components.block(matrix, component), steps, progress).map(Some),
         false => Ok(None),

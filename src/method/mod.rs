@@ -128,6 +128,6 @@ impl<'a> Job<'a> {
 
     /// The system in the ring that `on_ring!` has built from [`Self::arithmetic`].
     pub(crate) fn in_ring<R>(&self, ring: &'a R) -> Run<'a, R> {
-        Run { ring, system: &self.problem.system, options: self.context, words: self.words }
+        Run { ring, system: &self.problem.system, context: self.context, words: self.words }
     }
 }

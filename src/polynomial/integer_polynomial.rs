@@ -220,8 +220,8 @@ pub(crate) mod tests {
 
     #[test]
     fn every_search_can_be_cancelled() {
-        let options = crate::Options::new().on_progress(|_, _| std::ops::ControlFlow::Break(()));
-        let progress = Progress::of(&options, "searching");
+        let context = crate::Context::default().on_progress(|_, _| std::ops::ControlFlow::Break(()));
+        let progress = Progress::of(&context, "searching");
         let f = product_of(&[&[-2, 1], &[2, 1], &[1, 0, 1]]);
         let errors = [
             distinct_roots(&f, progress).unwrap_err(),

@@ -9,7 +9,7 @@ use crate::polynomial::prime_polynomial;
 use crate::progress::Progress;
 use crate::ring::surd::{QuadraticField, Surd};
 use crate::ring::word::{self, Modulus};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed};
@@ -21,14 +21,14 @@ const SPARE_BITS: u64 = 24;
 /// rest of f.
 pub(crate) fn low_factors(
     f: &[BigInt],
-    options: &Options,
+    context: &Context,
 ) -> Result<(Vec<Vec<BigInt>>, Vec<BigInt>)> {
     if f.len() <= 3 {
         return Ok((by_the_discriminant(f), vec![BigInt::one()]));
     }
     let keeps_roots_apart = |q: &Modulus| prime_polynomial::has_distinct_units(&q.of_each(f), *q);
     let prime = word::narrow_primes().find(keeps_roots_apart).expect("few primes divide a number");
-    let progress = Progress::of(options, "factoring");
+    let progress = Progress::of(context, "factoring");
     let images = prime_polynomial::low_factors(&prime.of_each(f), prime, progress.at(0.0))?;
     // Fujiwara's bound: no root reaches 2 to this power.
     let scaled = f.iter().rev().zip(0..).skip(1).map(|(c, k)| c.bits().div_ceil(k));
@@ -120,7 +120,7 @@ mod tests {
         factors.push(vec![-BigInt::from(10).pow(401), 0.into(), 1.into()]);
         let f = factors.iter().fold(integers(&[1]), |f, factor| product(&f, factor));
         let cubic = integers(&[-2, 0, 0, 1]);
-        let (mut found, rest) = low_factors(&product(&f, &cubic), &Options::new()).unwrap();
+        let (mut found, rest) = low_factors(&product(&f, &cubic), &Context::default()).unwrap();
         found.sort();
         factors.sort();
         assert_eq!((found, rest), (factors, cubic));
@@ -129,6 +129,6 @@ mod tests {
     #[test]
     fn is_not_fooled_by_what_splits_modulo_every_prime() {
         let quartic = integers(&[1, 0, -10, 0, 1]);
-        assert_eq!(low_factors(&quartic, &Options::new()).unwrap(), (vec![], quartic));
+        assert_eq!(low_factors(&quartic, &Context::default()).unwrap(), (vec![], quartic));
     }
 }

@@ -5,7 +5,7 @@ use super::input::STAGE;
 use super::{Reading, VertexList};
 use crate::number::excerpt;
 use crate::rational::lowest_terms;
-use crate::{Graph, Options, Result};
+use crate::{Graph, Context, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
@@ -31,18 +31,18 @@ impl Alterations {
         conventions: &Conventions,
         is_typed: bool,
     ) -> Result<Reading> {
-        let options = &conventions.options;
+        let context = &conventions.context;
         if conventions.pattern {
             let graph = *reading.graph;
-            *reading.graph = options.stoppable(STAGE, || Ok(graph.into_pattern()))?;
+            *reading.graph = context.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
         if self.removes() {
-            let rest = options.stoppable(STAGE, || self.remove(&reading.graph, options));
+            let rest = context.stoppable(STAGE, || self.remove(&reading.graph, context));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
         if self.random_walk {
             let graph = *reading.graph;
-            *reading.graph = options.stoppable(STAGE, || graph.random_walk())?;
+            *reading.graph = context.stoppable(STAGE, || graph.random_walk())?;
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix;
@@ -51,13 +51,13 @@ impl Alterations {
         Ok(reading.warning(weighted).warning(rounded))
     }
 
-    fn remove(&self, graph: &Graph, options: &Options) -> Result<Graph> {
+    fn remove(&self, graph: &Graph, context: &Context) -> Result<Graph> {
         let (mut gone, mut finder) = (Vec::new(), graph.finder());
         for labels in &self.without {
             finder.resolve(labels, false, &mut |vertex| gone.push(vertex))?;
         }
         for list in &self.without_lists {
-            gone.extend(list.vertices(graph, false, options)?);
+            gone.extend(list.vertices(graph, false, context)?);
         }
         graph.without_indices(gone)
     }

@@ -5,7 +5,7 @@ use super::reading::Reading;
 use crate::graph::puzzle;
 use crate::graph::{board::Board, limits};
 use crate::number::excerpt;
-use crate::{Error, Graph, Options, Piece, Result, parse_integer};
+use crate::{Error, Graph, Context, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// What an argument stands for, if not for a file.
@@ -70,12 +70,12 @@ impl<'a> Builtin<'a> {
     pub(super) fn build(
         self,
         piece: Piece,
-        options: &Options,
+        context: &Context,
         text_of: impl FnOnce(&str) -> Result<String>,
     ) -> Result<Reading> {
         let admitted = |sides: Vec<usize>, wraps: bool| {
             let board = Board::new(&sides, wraps, piece)?;
-            limits::admit_within(board.cell_count() as f64, board.expected_arcs()?, 0.0, options)?;
+            limits::admit_within(board.cell_count() as f64, board.expected_arcs()?, 0.0, context)?;
             Ok::<_, Error>(sides)
         };
         let (graph, place) = match self {
@@ -87,19 +87,19 @@ impl<'a> Builtin<'a> {
                 (Graph::torus(&admitted(sides(shape)?, true)?, piece)?, "a torus")
             }
             Self::Layout(path) => {
-                (Graph::layout_within(&text_of(path)?, piece, options)?, "a drawn layout")
+                (Graph::layout_within(&text_of(path)?, piece, context)?, "a drawn layout")
             }
             Self::Puzzle(shape) => {
                 let &[rows, columns] = &sides(shape)?[..] else {
                     return Err(Error::input("write a puzzle's rows and columns, such as 3x3"));
                 };
                 let description = "the positions of a sliding puzzle, joined by its slides";
-                return Ok(Reading::new(puzzle::within(rows, columns, options)?, description));
+                return Ok(Reading::new(puzzle::within(rows, columns, context)?, description));
             }
             Self::Family(family, n) => {
                 let n = size(n)?;
                 let (vertices, degree) = (family.shape)(n as f64);
-                limits::admit_within(vertices, vertices * degree, 0.0, options)?;
+                limits::admit_within(vertices, vertices * degree, 0.0, context)?;
                 return Ok(Reading::new((family.build)(n)?, family.description));
             }
         };

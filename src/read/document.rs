@@ -2,11 +2,12 @@
 //!
 //! Readers count no lines. They point at the slice that is at fault, and its line is found then.
 
+use crate::progress::Progress;
 use super::format::InputFormat;
 use super::input;
 use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_over, pulsing};
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use std::fmt::Display;
 
 /// How deep brackets, subgraphs and elements may nest.
@@ -23,7 +24,7 @@ pub(super) struct Conventions {
     pub(super) loops_twice: bool,
     pub(super) pattern: bool,
     pub(super) expects_matrix: bool,
-    pub(super) options: Options,
+    pub(super) context: Context,
 }
 
 impl Conventions {
@@ -147,7 +148,7 @@ impl<'a> Document<'a> {
         more_bytes: f64,
     ) -> Result<()> {
         let more_bytes = more_bytes + self.text.len() as f64;
-        limits::admit_within(vertices as f64, arcs, more_bytes, &self.conventions.options)
+        limits::admit_within(vertices as f64, arcs, more_bytes, &self.conventions.context)
     }
 
     /// The same for a text that is parsed whole, in which any run of digits may be an entry.
@@ -159,12 +160,12 @@ impl<'a> Document<'a> {
     /// Reports that reading has come as far as `place`.
     pub(super) fn report(&self, place: &str) -> Result<()> {
         let share = self.offset(place) as f64 / self.text.len() as f64;
-        self.conventions.options.progress(input::STAGE, share)
+        Ok(Progress::of(&self.conventions.context, input::STAGE).report(share)?)
     }
 
     /// Reports that the whole text is read, so that the work that is left can be cancelled.
     pub(super) fn report_end(&self) -> Result<()> {
-        self.conventions.options.progress(input::STAGE, 1.0)
+        Ok(Progress::of(&self.conventions.context, input::STAGE).report(1.0)?)
     }
 
     /// Refuses to go deeper than the stack is sure to allow.

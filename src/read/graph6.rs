@@ -68,7 +68,7 @@ pub(super) fn read(line: &str, conventions: &Conventions) -> Result<Option<Readi
 }
 
 fn matrix(line: &Graph6Line<'_>, conventions: &Conventions) -> Result<SparseMatrix> {
-    limits::admit_within(line.size as f64, line.most_arcs() as f64, 0.0, &conventions.options)?;
+    limits::admit_within(line.size as f64, line.most_arcs() as f64, 0.0, &conventions.context)?;
     let mut triplets = Triplets::default();
     let mut join = |from: usize, to: usize| {
         triplets.push(from, to, 1);

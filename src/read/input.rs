@@ -1,8 +1,9 @@
 //! Files and standard input, opened, unpacked and read whole within the limits.
 
 use super::{decode, unpack};
+use crate::progress::Progress;
 use crate::graph::limits;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Options, Result};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ const PIECE_BYTES: usize = 1 << 20;
 /// It may be compressed, and in UTF-8, UTF-16 or Windows-1252. Its lines come back ended by `\n`.
 /// A text past the memory limit of `options` is refused.
 pub fn read_text(path: impl AsRef<Path>, options: &Options) -> Result<String> {
-    let read = || unpack::unpacked(Input::open(path.as_ref())?, None, options)?.text(options);
+    let context = &Context::new(options);
+let read = || unpack::unpacked(Input::open(path.as_ref())?, None, context)?.text(context);
     Ok(read().map_err(|error| error.at(name(path.as_ref())))?.0)
 }
 
@@ -93,20 +95,20 @@ impl Input {
         Cursor::new(self.head).chain(rest)
     }
 
-    pub(super) fn into_bytes(self, options: &Options) -> Result<Vec<u8>> {
+    pub(super) fn into_bytes(self, context: &Context) -> Result<Vec<u8>> {
         match self.rest {
             #[cfg(feature = "archives")]
             Rest::Held(bytes) => Ok(bytes),
-            Rest::File(file, size) => read_file(&file, size, options),
+            Rest::File(file, size) => read_file(&file, size, context),
             Rest::Stream(_) if self.head.len() < HEAD_BYTES => Ok(self.head),
-            Rest::Stream(_) => read_all(self.into_reader(), options),
+            Rest::Stream(_) => read_all(self.into_reader(), context),
         }
     }
 
     /// The whole text, and a warning if its encoding is a guess.
-    pub(super) fn text(self, options: &Options) -> Result<(String, Option<String>)> {
+    pub(super) fn text(self, context: &Context) -> Result<(String, Option<String>)> {
         let encoding = decode::Encoding::of(&self.head)?;
-        encoding.decode(self.into_bytes(options)?, |bytes| admit(bytes, options))
+        encoding.decode(self.into_bytes(context)?, |bytes| admit(bytes, context))
     }
 }
 
@@ -131,21 +133,21 @@ fn head(reader: &mut impl Read) -> Result<Vec<u8>> {
     Ok(head)
 }
 
-fn admit(bytes: usize, options: &Options) -> Result<()> {
+fn admit(bytes: usize, context: &Context) -> Result<()> {
     if bytes > MAX_BYTES {
         return Err(Error::limit(format!("it is past the limit of {MAX_BYTES} bytes")));
     }
-    limits::admit_bytes(bytes as f64, "its text", options)
+    limits::admit_bytes(bytes as f64, "its text", context)
 }
 
 /// Reads to the end, and stops as soon as that is past the limits.
-pub(super) fn read_all(mut reader: impl Read, options: &Options) -> Result<Vec<u8>> {
+pub(super) fn read_all(mut reader: impl Read, context: &Context) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     loop {
         if bytes.len() == bytes.capacity() {
             let grown = (bytes.len() + bytes.len() / 2).clamp(HEAD_BYTES, MAX_BYTES);
             let grown = grown.max(bytes.len() + 1);
-            admit(grown, options)?;
+            admit(grown, context)?;
             let reserved = bytes.try_reserve_exact(grown - bytes.len());
             reserved.map_err(|error| unreadable(error.into()))?;
         }
@@ -153,21 +155,21 @@ pub(super) fn read_all(mut reader: impl Read, options: &Options) -> Result<Vec<u
         if reader.by_ref().take(asked as u64).read_to_end(&mut bytes).map_err(unreadable)? < asked {
             return Ok(bytes);
         }
-        options.progress(STAGE, 0.0)?;
+        Progress::of(context, STAGE).report(0.0)?;
     }
 }
 
 /// Reads on all threads, since most of the time goes to the first touch of each page.
 #[cfg(unix)]
-fn read_file(file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
-    use crate::{machine::threads, progress::Progress};
+fn read_file(file: &File, size: usize, context: &Context) -> Result<Vec<u8>> {
+    
     use std::os::unix::fs::FileExt;
 
-    admit(size, options)?;
+    admit(size, context)?;
     let mut bytes = vec![0; size];
     let failure = std::sync::OnceLock::new();
-    let (pieces, progress) = (bytes.chunks_mut(PIECE_BYTES), Progress::unmeasured(options, STAGE));
-    threads::try_for_each(size > PIECE_BYTES, pieces.enumerate(), progress, |(index, piece)| {
+    let (pieces, progress) = (bytes.chunks_mut(PIECE_BYTES), Progress::unmeasured(context, STAGE));
+    progress.try_for_each(size > PIECE_BYTES, pieces.enumerate(), |(index, piece)| {
         if let Err(error) = file.read_exact_at(piece, (index * PIECE_BYTES) as u64) {
             failure.get_or_init(|| error);
         }
@@ -178,8 +180,8 @@ fn read_file(file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
 }
 
 #[cfg(not(unix))]
-fn read_file(mut file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
-    admit(size, options)?;
+fn read_file(mut file: &File, size: usize, context: &Context) -> Result<Vec<u8>> {
+    admit(size, context)?;
     io::Seek::rewind(&mut file).map_err(unreadable)?;
-    read_all(file, options)
+    read_all(file, context)
 }

@@ -1,8 +1,9 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
+use crate::progress::Progress;
 use super::{decode, input, list_fractions, plain_integer};
 use crate::graph::limits;
-use crate::{Error, Options, Rational, Result, parse_integer, parse_rational};
+use crate::{Context, Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 use std::borrow::Cow;
@@ -34,7 +35,7 @@ pub struct List {
     text: String,
     /// What messages call the file that the text is from.
     file: Option<String>,
-    options: Options,
+    context: Context,
 }
 
 /// The terms of a sequence, from [`List::terms`].
@@ -53,20 +54,20 @@ type NumberSyntax<T> = fn(&str) -> Result<T>;
 impl List {
     /// The list that is written in `text`.
     pub fn text(text: impl Into<String>) -> Self {
-        Self { text: decode::tidy(text.into()), file: None, options: Options::new() }
+        Self { text: decode::tidy(text.into()), file: None, context: Context::default() }
     }
 
     /// The list in a file, or on standard input for `-`. It is read within the limits of `options`.
     pub fn file(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let (text, name) = (input::read_text(&path, options)?, input::name(path.as_ref()));
-        Ok(Self { text, file: Some(name), options: options.clone() })
+        Ok(Self { text, file: Some(name), context: Context::new(options) })
     }
 
     /// What an argument stands for: the file after an `@`, standard input for `-`, or else itself.
     pub fn new(argument: &str, options: &Options) -> Result<Self> {
         match argument.strip_prefix('@').or((argument == "-").then_some(argument)) {
             Some(path) => Self::file(path, options),
-            None => Ok(Self { options: options.clone(), ..Self::text(argument) }),
+            None => Ok(Self { context: Context::new(options), ..Self::text(argument) }),
         }
     }
 
@@ -99,7 +100,7 @@ impl List {
         }
         let text = list_fractions::plainly(&self.text);
         let text = text.map_err(|error| self.file.iter().fold(error, Error::at))?;
-        Ok(Cow::Owned(Self { text, file: self.file.clone(), options: self.options.clone() }))
+        Ok(Cow::Owned(Self { text, file: self.file.clone(), context: self.context.clone() }))
     }
 
     fn numbers<T: From<BigInt>>(&self, syntax: NumberSyntax<T>) -> Result<Vec<T>> {
@@ -135,7 +136,7 @@ impl List {
                 _ => return Ok(None),
             };
             if values.len().is_multiple_of(REPORT_EVERY) {
-                self.options.progress(input::STAGE, 1.0 - rest.len() as f64 / text.len() as f64)?;
+                Progress::of(&self.context, input::STAGE).report(1.0 - rest.len() as f64 / text.len() as f64)?;
             }
         }
     }
@@ -201,7 +202,7 @@ impl List {
     /// Room for `count` numbers, if the memory limit allows it.
     fn reserve<T>(&self, count: usize) -> Result<Vec<T>> {
         let bytes = count as f64 * BYTES_PER_NUMBER + BYTES_PER_CHARACTER * self.text.len() as f64;
-        limits::admit_bytes(bytes, "this list", &self.options)?;
+        limits::admit_bytes(bytes, "this list", &self.context)?;
         Ok(Vec::with_capacity(count))
     }
 
@@ -234,7 +235,7 @@ impl List {
     ) -> Result<T> {
         if (position + 1).is_multiple_of(REPORT_EVERY) {
             let offset = field.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-            self.options.progress(input::STAGE, offset as f64 / self.text.len() as f64)?;
+            Progress::of(&self.context, input::STAGE).report(offset as f64 / self.text.len() as f64)?;
         }
         if let Some((value, [])) = plain_integer::leading(field.as_bytes()) {
             return Ok(BigInt::from(value).into());

@@ -17,7 +17,7 @@ pub(super) type Stream = Box<dyn Iterator<Item = Result<Reading>> + Send>;
 impl Conventions {
     /// A layout's text, with the lines to skip left blank so that the others keep their numbers.
     pub(super) fn drawing(&self, input: Input, member: Option<&str>) -> Result<String> {
-        let (text, _) = unpack::unpacked(input, member, &self.options)?.text(&self.options)?;
+        let (text, _) = unpack::unpacked(input, member, &self.context)?.text(&self.context)?;
         let body = self.after_skipped_lines(&text);
         Ok("\n".repeat(text[..text.len() - body.len()].lines().count()) + body)
     }
@@ -29,7 +29,7 @@ impl Conventions {
 
     /// The graphs in a file, or in that `member` of an archive.
     pub(super) fn load(&self, input: Input, member: Option<&str>) -> Result<Stream> {
-        let mut input = unpack::unpacked(input, member, &self.options)?;
+        let mut input = unpack::unpacked(input, member, &self.context)?;
         if self.format.is_none() {
             foreign::refuse_extension(&input.path)?;
         }
@@ -39,7 +39,7 @@ impl Conventions {
             let stream = self.graph6_lines(BufReader::new(input.into_reader()), 1);
             return Ok(introduced(stream, Vec::from_iter(unpacking), format.is_none()));
         }
-        let (text, decoding) = input.text(&self.options)?;
+        let (text, decoding) = input.text(&self.context)?;
         Ok(introduced(
             self.parse(&text, format)?,
             unpacking.into_iter().chain(decoding).collect(),

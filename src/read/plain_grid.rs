@@ -124,11 +124,11 @@ impl<'a> PlainGrid<'a> {
 
     /// The columns and values of all rows, whose digits take `digit_bytes` apart from themselves.
     fn entries<T: Stored>(&self, digit_bytes: usize) -> Result<Option<(Vec<u32>, Vec<T>)>> {
-        let (size, options) = (self.rows.len(), &self.document.conventions.options);
+        let (size, context) = (self.rows.len(), &self.document.conventions.context);
         let count = self.starts[size];
         let bytes = count * (size_of::<u32>() + size_of::<T>()) + digit_bytes;
         limits::admit_counts(size as f64, count as f64)?;
-        limits::admit_bytes((bytes + self.document.text.len()) as f64, "this matrix", options)?;
+        limits::admit_bytes((bytes + self.document.text.len()) as f64, "this matrix", context)?;
 
         let (mut columns, mut values) = (vec![0; count], vec![T::default(); count]);
         let (mut free_columns, mut free_values) = (&mut columns[..], &mut values[..]);
@@ -137,10 +137,10 @@ impl<'a> PlainGrid<'a> {
             free_columns.split_off_mut(length).zip(free_values.split_off_mut(length))
         });
         let shares: Vec<_> = shares.flatten().collect();
-        let (rows, progress) = (self.rows.iter().zip(shares), Progress::of(options, input::STAGE));
+        let (rows, progress) = (self.rows.iter().zip(shares), Progress::of(context, input::STAGE));
         let parallel = self.document.body.len() >= THREADS_FROM_BYTES;
         let is_unusual = AtomicBool::new(false);
-        threads::try_for_each(parallel, rows, progress, |(row, (columns, values))| {
+        progress.try_for_each(parallel, rows, |(row, (columns, values))| {
             if !is_unusual.load(Relaxed) && self.read_row(row, columns, values).is_none() {
                 is_unusual.store(true, Relaxed);
             }

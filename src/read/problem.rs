@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::reading::Reading;
-use crate::{Error, Options, Result, Tilings, Words, parse_integer};
+use crate::{Error, Context, Result, Tilings, Words, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// A problem that an argument names, with what follows its colon.
@@ -107,10 +107,10 @@ impl ProblemConditions {
         }
     }
 
-    pub(super) fn build(&self, problem: NamedProblem<'_>, options: &Options) -> Result<Reading> {
+    pub(super) fn build(&self, problem: NamedProblem<'_>, context: &Context) -> Result<Reading> {
         let (graph, what, unit) = match problem {
             NamedProblem::Words(letters) => {
-                let words = self.words(letters).options(options.clone());
+                let words = self.words(letters).options(context.delegated());
                 let graph = if self.whole_rows { words.transfer_matrix() } else { words.graph() };
                 match self.width {
                     Some(width) => (graph?, format!("arrays {width} wide"), "a row"),
@@ -120,7 +120,7 @@ impl ProblemConditions {
             NamedProblem::Tilings(width) => {
                 let width = parse_width(width)?;
                 let tilings = self.tiles.iter().fold(Tilings::new(width), Tilings::tiles);
-                let strip = tilings.fixed(self.fixed).options(options.clone());
+                let strip = tilings.fixed(self.fixed).options(context.delegated());
                 let graph = if self.whole_rows { strip.transfer_matrix() } else { strip.graph() };
                 (graph?, format!("the tilings of a strip {width} wide"), "a row")
             }

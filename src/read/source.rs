@@ -9,7 +9,7 @@ use super::parse::{Stream, listed};
 use super::problem::{NamedProblem, ProblemConditions};
 use super::reading::Reading;
 use super::{VertexList, decode, latex, literal, unpack};
-use crate::{Error, Options, Piece, Result};
+use crate::{Context, Error, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
@@ -173,7 +173,7 @@ impl Source {
     /// assert_eq!(source.read().unwrap_err().kind(), ErrorKind::Limit);
     /// ```
     pub fn options(mut self, options: Options) -> Self {
-        self.conventions.options = options;
+        self.conventions.context = Context::new(&options);
         self
     }
 
@@ -198,7 +198,7 @@ impl Source {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn readings(&self) -> Result<Readings> {
-        let stream = self.conventions.options.stoppable(input::STAGE, || self.pick(self.open()?));
+        let stream = self.conventions.context.stoppable(input::STAGE, || self.pick(self.open()?));
         let stream = stream.map_err(|error| self.named(error))?;
         let is_typed = matches!(&self.origin, Origin::Argument(path) if inline(path).is_some());
         let (name, alterations, conventions) =
@@ -286,13 +286,13 @@ impl Source {
                     "words and tilings take no `Source::pattern`, `Source::without` or `Source::random_walk`",
                 ));
             }
-            let reading = self.conditions.build(problem, &self.conventions.options)?;
+            let reading = self.conditions.build(problem, &self.conventions.context)?;
             return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
         }
         if let Some(builtin) = builtin {
             let reading = builtin.build(
                 self.piece.unwrap_or_default(),
-                &self.conventions.options,
+                &self.conventions.context,
                 |path| self.conventions.drawing(Input::open(Path::new(path))?, member),
             )?;
             return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));

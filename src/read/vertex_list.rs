@@ -3,7 +3,7 @@
 use super::{List, input};
 use crate::graph::select::Finder;
 use crate::number::excerpt;
-use crate::{Error, Graph, Options, Rational, Result};
+use crate::{Error, Graph, Context, Options, Rational, Result};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -43,18 +43,18 @@ impl VertexList {
     /// The vertices that are named: by labels separated by commas, by `all`, or in a file that has
     /// one label on each line.
     pub fn indices(&self, graph: &Graph, options: &Options) -> Result<Vec<usize>> {
-        self.vertices(graph, true, options)
+        self.vertices(graph, true, &Context::new(options))
     }
 
     pub(super) fn vertices(
         &self,
         graph: &Graph,
         takes_all: bool,
-        options: &Options,
+        context: &Context,
     ) -> Result<Vec<usize>> {
         let (mut finder, mut vertices) = (graph.finder(), Vec::new());
         let typed = finder.resolve(&self.argument, takes_all, &mut |vertex| vertices.push(vertex));
-        self.or_from_file(typed.map(|()| vertices), options, |text| {
+        self.or_from_file(typed.map(|()| vertices), context, |text| {
             let mut vertices = Vec::new();
             for (number, line) in (1..).zip(text.lines()) {
                 match labelled(&mut finder, line) {
@@ -72,14 +72,14 @@ impl VertexList {
     /// `a=5,c=7`, or from a file that holds either of those, or lines of a label and a number.
     pub fn weights(&self, graph: &Graph, options: &Options) -> Result<Vec<Rational>> {
         let typed = weights(&self.argument, graph);
-        self.or_from_file(typed, options, |text| weights(text, graph))
+        self.or_from_file(typed, &Context::new(options), |text| weights(text, graph))
     }
 
     /// What was typed, or if that made no sense and names a file, what `read` makes of the file.
     fn or_from_file<T>(
         &self,
         typed: Result<T>,
-        options: &Options,
+        context: &Context,
         read: impl FnOnce(&str) -> Result<T>,
     ) -> Result<T> {
         let Some(path) = self.argument.strip_prefix('@').filter(|_| typed.is_err()) else {
@@ -90,7 +90,7 @@ impl VertexList {
             // Most likely these are labels, and one of them is wrong.
             None if path.contains([',', '=']) && !Path::new(path).exists() => return typed,
             None => {
-                let text = input::read_text(path, options)?;
+                let text = input::read_text(path, &context.delegated())?;
                 self.file.get_or_init(|| text)
             }
         };

@@ -15,10 +15,11 @@ mod shape;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plain::{count_plainly, plain_seconds};
 
+use crate::progress::Progress;
 use crate::machine::threads;
 use crate::machine::{cost::Cost, rates::rates};
 use crate::matrix::sparse::SparseMatrix;
-use crate::{Options, Plan, Result};
+use crate::{Context, Plan, Result};
 use bitset::BitSearch;
 use fastrand::Rng;
 use front::Front;
@@ -139,8 +140,8 @@ impl PreparedSearch {
     }
 
     /// The walks of each length, where a walk counts the product of its entries.
-    pub(crate) fn count_by_length(&self, options: &Options) -> Result<Vec<BigInt>> {
-        count_from(&self.question, &self.front, self.moves.clone(), options)
+    pub(crate) fn count_by_length(&self, context: &Context) -> Result<Vec<BigInt>> {
+        count_from(&self.question, &self.front, self.moves.clone(), context)
     }
 }
 
@@ -148,7 +149,7 @@ fn count_from(
     question: &PathQuestion,
     front: &Front,
     moves: RangeInclusive<usize>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
     let tasks = &front.prefixes;
     let (next, report_every) = (AtomicUsize::new(0), tasks.len().div_ceil(1 << 16));
@@ -160,7 +161,7 @@ fn count_from(
             if index % report_every == 0 {
                 let share = index as f64 / tasks.len() as f64;
                 let stop_all = |_: &_| next.store(tasks.len(), Ordering::Relaxed);
-                options.progress("searching", share).inspect_err(stop_all)?;
+                Progress::of(context, "searching").report(share).inspect_err(stop_all)?;
             }
             let counts = search.count(&prefix.path);
             sums.resize(sums.len().max(counts.len()), BigInt::ZERO);

@@ -1,8 +1,9 @@
 //! The plain twin of the search: every path, one at a time.
 
+use crate::progress::Progress;
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::One;
@@ -18,7 +19,7 @@ pub(crate) fn count_plainly(
     to: &[usize],
     closed: bool,
     moves: RangeInclusive<usize>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<BigInt>> {
     let members = |vertices: &[usize]| {
         let mut is_member = vec![false; matrix.height()];
@@ -40,7 +41,7 @@ pub(crate) fn count_plainly(
                 continue;
             };
             if arcs.is_multiple_of(ARCS_A_REPORT) {
-                options.progress("verifying", root as f64 / matrix.height() as f64)?;
+                Progress::of(context, "verifying").report(root as f64 / matrix.height() as f64)?;
             }
             arcs += 1;
             let weight = &*weight * matrix.value(entry);

@@ -24,16 +24,16 @@ fn assert_agrees(matrix: &SparseMatrix, rng: &mut Rng, longest: usize) {
     let (from, to) = (some(), some());
     let (closed, moves) = (rng.bool(), rng.usize(..=longest)..=longest);
     let expected =
-        count_plainly(matrix, &from, &to, closed, moves.clone(), &Options::new()).unwrap();
+        count_plainly(matrix, &from, &to, closed, moves.clone(), &Context::default()).unwrap();
     let found = PreparedSearch::new(matrix, &from, &to, closed, moves.clone())
-        .count_by_length(&Options::new());
+        .count_by_length(&Context::default());
     assert_eq!(found.unwrap(), expected, "{matrix:?} {from:?} {to:?} {closed} {moves:?}");
 
     // Searches this small are not worth merging, so ask for it.
     let question = PathQuestion::new(matrix, &from, &to, closed, &moves);
     let mut front = Front::at_starts(&question);
     front.grow(&question, 10f64.powi(rng.i32(5..9)));
-    assert_eq!(count_from(&question, &front, moves, &Options::new()).unwrap(), expected);
+    assert_eq!(count_from(&question, &front, moves, &Context::default()).unwrap(), expected);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn symmetry_brings_a_complete_graph_within_reach() {
     let (complete, all) = (matrix_of(30, |a, b| u8::from(a != b).into()), Vec::from_iter(0..30));
     let search = PreparedSearch::new(&complete, &all, &all, false, 29..=29);
     assert!(search.plan().seconds < 1.0);
-    let paths = search.count_by_length(&Options::new()).unwrap();
+    let paths = search.count_by_length(&Context::default()).unwrap();
     assert_eq!(paths, [(1..=30).map(BigInt::from).product::<BigInt>()]);
 }
 

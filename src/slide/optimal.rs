@@ -5,12 +5,13 @@
 //! a shortest. The 4x4 bounds hold for smaller areas too, where the blank has fewer moves. Time
 //! grows about sixfold with each budget; memory is a few thousand paths.
 
+use crate::progress::Progress;
 use super::board::{Area, Exits, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::{Move, beam};
 use crate::machine::heartbeat::pulse_at;
 use crate::machine::threads;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -23,7 +24,7 @@ const BRANCHES: usize = 1 << 13;
 const BRANCHES_A_THREAD: usize = 64;
 
 /// A shortest solution of a solvable board. Which one does not depend on the threads.
-pub(super) fn solve(board: PackedBoard, area: Area, options: &Options) -> Result<Vec<Move>> {
+pub(super) fn solve(board: PackedBoard, area: Area, context: &Context) -> Result<Vec<Move>> {
     let search = OptimalSearch { area, patterns: Patterns::shared() };
     let root = Branch { node: Mirrored::new(board), path: Vec::new() };
     let fills_grid = area.len() == Area::GRID.len();
@@ -34,7 +35,7 @@ pub(super) fn solve(board: PackedBoard, area: Area, options: &Options) -> Result
             return Ok(moves);
         }
         if let Some(moves) =
-            options.stoppable("searching", || search.within(root.clone(), budget, options))?
+            context.stoppable("searching", || search.within(root.clone(), budget, context))?
         {
             return Ok(moves);
         }
@@ -61,12 +62,12 @@ impl OptimalSearch {
     }
 
     /// A solution of `budget` moves, given that there is no shorter one.
-    fn within(&self, root: Branch, budget: usize, options: &Options) -> Result<Option<Vec<Move>>> {
+    fn within(&self, root: Branch, budget: usize, context: &Context) -> Result<Option<Vec<Move>>> {
         let branches = self.split(root, budget);
         let batch_size = BRANCHES_A_THREAD * rayon::current_num_threads();
         let stage = format!("trying {budget} moves");
         for (done, batch) in branches.chunks(batch_size).enumerate() {
-            options.progress(&stage, (done * batch_size) as f64 / branches.len() as f64)?;
+            Progress::of(context, &stage).report((done * batch_size) as f64 / branches.len() as f64)?;
             // The first branch that has a solution wins, however the threads are timed.
             let first_solved = AtomicUsize::new(usize::MAX);
             let solve = |at: usize| {
@@ -148,7 +149,7 @@ mod tests {
             for _ in 0..50 {
                 let (board, mut shortest) = (PackedBoard::scrambled(&area, &mut rng), Vec::new());
                 Stage::whole(rows, columns).solve(board, &mut shortest);
-                let moves = solve(board, area, &Options::new()).unwrap();
+                let moves = solve(board, area, &Context::default()).unwrap();
                 assert!(board.is_solved_by(&moves));
                 assert_eq!(moves.len(), shortest.len());
             }

@@ -3,7 +3,7 @@
 use super::board::{Area, SIDE};
 use super::position::{Blank, Position};
 use super::{Move, beam, greedy::Greedy, optimal, stage::WHOLE_CELLS};
-use crate::{Error, Format, Options, Result};
+use crate::{Context, Error, Format, Options, Result};
 use std::{io::Write, iter::FusedIterator};
 
 /// Solves sliding puzzles.
@@ -80,7 +80,7 @@ impl Solver {
                 )));
             }
             Some(board) if self.optimal && tiles.len() > WHOLE_CELLS => {
-                optimal::solve(board, Area::new(rows, columns), &self.options)?
+                optimal::solve(board, Area::new(rows, columns), &Context::new(&self.options))?
             }
             Some(board) if (rows, columns) == (SIDE, SIDE) => beam::solve(board),
             _ => return Ok(self.moves(Vec::new(), Some(Greedy::new(position)))),

@@ -1,7 +1,8 @@
 //! A tour as a grid of visit numbers, or as a picture.
 
 use super::Tour;
-use crate::{Error, Format, Options, Result, report};
+use crate::budget::Limits;
+use crate::{Error, Format, Result, report};
 use std::io::{self, Write};
 
 /// On a board with no longer side, the picture numbers the cells.
@@ -41,7 +42,7 @@ impl Tour {
     fn visits(&self) -> Result<Vec<u32>> {
         let (columns, cells) = (self.columns(), self.rows() * self.columns());
         let bytes = 4.0 * cells as f64;
-        if !Options::new().fits_memory(bytes) {
+        if !Limits::default().allow_bytes(bytes) {
             return Err(Error::limit(format!(
                 "numbering the cells would take {} of memory, which is more than is free; \
                  a picture in svg and `Tour::shares` need none",

@@ -1,5 +1,6 @@
 //! Answers as Rust values.
 
+use crate::Context;
 use super::ends::Ends;
 use super::{Per, Shape, Walks};
 use crate::engine::ENGINE;
@@ -91,7 +92,7 @@ impl Walks<'_> {
 impl Walks<'_> {
     /// The count in decimal, as `p` or `p/q`. The work is done in decimal, so nothing is converted.
     pub fn digits(&self) -> Result<String> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let count = self.question(Shape::Count, context)?.0;
         let count = Question { notation: Notation::Decimal, ..count };
         let text = |count: &Value<'_>| Ok(count.exact().with_decimal(<[u8]>::to_vec));
@@ -150,7 +151,7 @@ impl Walks<'_> {
         shape: Shape,
         mut take: impl FnMut(Rational) -> Result<()>,
     ) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         ENGINE.answer(&self.question(shape, context)?.0, context, &mut |numbers| {
             numbers.try_for_each(|number| take(number.exact().to_rational()))
         })
@@ -171,7 +172,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn plan(&self, shape: Shape) -> Result<Plan> {
-        let context = &self.options.started().for_a_part();
+        let context = &Context::new(&self.options).for_a_part();
         ENGINE.plan(&self.question_to_write(shape, Format::Plain, context)?.0, context)
     }
 }
@@ -197,7 +198,7 @@ impl Walks<'_> {
     pub(super) fn each_of<T>(&self, per: Per, kind: Kind<T>) -> Result<Vec<(String, T)>> {
         let (numbers, ends) = self.collect(Shape::Each(per), kind)?;
         let labels = ends.side(per).labels(self.graph);
-        self.options.stoppable("labelling", || Ok(labels.zip(numbers).collect()))
+        Context::new(&self.options).stoppable("labelling", || Ok(labels.zip(numbers).collect()))
     }
 
     pub(super) fn series_each_of<T: Scalar>(&self, per: Per, kind: Kind<T>) -> Result<DMatrix<T>> {
@@ -209,7 +210,7 @@ impl Walks<'_> {
 
     /// Every number of an answer, and the vertices that it is about.
     pub(super) fn collect<T>(&self, shape: Shape, kind: Kind<T>) -> Result<(Vec<T>, Ends)> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question(shape, context)?;
         let want = kind.digits.into_iter().try_fold(question.want, Want::rounded)?;
         let question = Question { want, layout: Layout::Held, ..question };

@@ -112,7 +112,7 @@ impl Walks<'_> {
         &self,
         mut take: impl FnMut(usize, usize, Rational) -> Result<()>,
     ) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (table, ends) = self.question(Shape::Table, context)?;
         give_parts(table, ends.to.len(), context, &mut |row, part| {
             part.try_for_each(|column, value| {
@@ -136,7 +136,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn sparse_words(&self) -> Result<Option<SparseWords>> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (table, ends) = self.question(Shape::Table, context)?;
         let mut words =
             SparseWords { row_starts: Vec::new(), columns: Vec::new(), values: Vec::new() };

@@ -22,7 +22,7 @@ impl Walks<'_> {
     /// ```
     pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, _) = self.question_to_write(Shape::Count, format, context)?;
         write_numbers(&question, format, context, &mut |number| write(number, &mut out))
     }
@@ -46,7 +46,7 @@ impl Walks<'_> {
 
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Each(per), format, context)?;
         let key = |&vertex: &usize| match self.graph.number(vertex) {
             Some(number) => ListKey::Number(number),
@@ -69,7 +69,7 @@ impl Walks<'_> {
     pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
         let (first, step) = self.indices();
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, _) = self.question_to_write(Shape::Series, format, context)?;
         write_numbers(&question, format, context, &mut |number| writer.entry(number))?;
         writer.finish()
@@ -86,7 +86,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_series_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::SeriesEach(per), format, context)?;
         let labels = Vec::from_iter(ends.side(per).labels(self.graph));
         if labels.is_empty() {
@@ -119,7 +119,7 @@ impl Walks<'_> {
     }
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
         if matches!(question.want, Want::Exact | Want::Summary) && !question.scale.is_one() {
             require_fractions(format)?;

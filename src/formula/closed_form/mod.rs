@@ -20,7 +20,7 @@ use crate::polynomial::integer_polynomial::{
 };
 use crate::polynomial::lift::most_bits;
 use crate::progress::Progress;
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, ErrorKind, Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
@@ -78,7 +78,7 @@ pub(super) struct SolutionBasis {
 }
 
 impl SolutionBasis {
-    pub(super) fn new(factors: &Factorization, base: &BigInt, options: &Options) -> Result<Self> {
+    pub(super) fn new(factors: &Factorization, base: &BigInt, context: &Context) -> Result<Self> {
         let (low, high): (Vec<_>, Vec<_>) = factors.list.iter().partition(|factor| factor.is_low());
         let deepest = high.iter().map(|factor| factor.multiplicity).max().unwrap_or(0);
         let layer = |depth| {
@@ -99,8 +99,8 @@ impl SolutionBasis {
         let Some(unsplit) = basis.high.first() else { return Ok(basis) };
         let simple =
             low.iter().fold(unsplit.clone(), |all, factor| product(&all, &factor.polynomial));
-        let Some(split) = period::split(&simple, options)? else { return Ok(basis) };
-        let progress = Progress::unmeasured(options, "closed form");
+        let Some(split) = period::split(&simple, context)? else { return Ok(basis) };
+        let progress = Progress::unmeasured(context, "closed form");
         let annihilator = annihilator(&factors.deflated, split.exponent, progress)?;
         let with_multiplicity = |factor: Vec<BigInt>| {
             let rest =
@@ -159,11 +159,11 @@ impl SolutionBasis {
         sequences: Vec<Vec<BigInt>>,
         from: i64,
         divisor: &BigInt,
-        options: &Options,
+        context: &Context,
     ) -> Result<Vec<ClosedForm>> {
         let mut roots = Vec::with_capacity(self.low.len());
         for (factor, _) in &self.low {
-            options.progress("closed form", 0.0)?;
+            Progress::of(context, "closed form").report(0.0)?;
             roots.push(Root::new(factor, &self.annihilator));
         }
         roots.sort_by_cached_key(|root| std::cmp::Reverse(root.rough_size()));
@@ -180,14 +180,14 @@ impl SolutionBasis {
                 }
                 let divisor = divisor * Pow::pow(&self.base, skipped as u64);
                 let done = (place * period + remainder) as f64 * share;
-                let progress = Progress::of(options, "closed form").part(done, share);
+                let progress = Progress::of(context, "closed form").part(done, share);
                 let values = InitialValues { integers, divisor, ratio: &ratio };
                 self.class(
                     &roots,
                     &values,
                     (from + skipped - remainder) / period,
                     progress,
-                    options,
+                    context,
                 )
             });
             Ok(ClosedForm { from, classes: classes.collect::<Result<_>>()? })
@@ -202,7 +202,7 @@ impl SolutionBasis {
         values: &InitialValues<'_>,
         first: i64,
         progress: Progress<'_>,
-        options: &Options,
+        context: &Context,
     ) -> Result<ClassForm> {
         let origin = if first.abs() <= NEAR_ZERO { 0 } else { first };
         let mut class = ClassForm { origin, first, ..ClassForm::default() };
@@ -212,7 +212,7 @@ impl SolutionBasis {
         }
         let mut rest = class.what_terms_leave(values, progress)?;
         if !self.high.is_empty() {
-            class.sums = root_sum::split(&rest, &self.high, values, progress, options)?;
+            class.sums = root_sum::split(&rest, &self.high, values, progress, context)?;
             for sum in &class.sums {
                 rest = rest.minus(&sum.values(values, progress)?);
             }
@@ -277,13 +277,13 @@ mod tests {
     fn the_check_sees_a_wrong_coefficient_of_either_kind() {
         // The Fibonacci numbers plus the tribonacci numbers, over 3ⁿ.
         let polynomial = product_of(&[&[-1, -1, 1], &[-1, -1, -1, 1]]);
-        let (terms, ratio, options) = (integers(&[0, 1, 2, 3, 5, 9]), 3.into(), Options::new());
+        let (terms, ratio, context) = (integers(&[0, 1, 2, 3, 5, 9]), 3.into(), Context::default());
         let basis = SolutionBasis::new(
-            &Factorization::of(&polynomial, &options).unwrap(),
+            &Factorization::of(&polynomial, &context).unwrap(),
             &ratio,
-            &options,
+            &context,
         );
-        let forms = basis.unwrap().fit(vec![terms.clone()], 0, &BigInt::one(), &options);
+        let forms = basis.unwrap().fit(vec![terms.clone()], 0, &BigInt::one(), &context);
         let mut class = forms.unwrap().remove(0).classes.remove(0);
         let values =
             InitialValues { integers: terms.iter().collect(), divisor: 1.into(), ratio: &ratio };

@@ -15,7 +15,7 @@ use crate::polynomial::low_factors::low_factors;
 use crate::polynomial::prime_polynomial::has_distinct_units;
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus, PRIME_BITS};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -37,10 +37,10 @@ pub(super) struct Split {
 }
 
 /// Finds such a t, if there is one, for a monic f whose roots are distinct and not zero.
-pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
+pub(super) fn split(f: &[BigInt], context: &Context) -> Result<Option<Split>> {
     let most = MAX_EXPONENT.max(f.len());
     let images = word::narrow_primes().map(|prime| (prime.of_each(f), prime));
-    let (mut known, progress) = (1, Progress::unmeasured(options, "closed form"));
+    let (mut known, progress) = (1, Progress::unmeasured(context, "closed form"));
     for (image, prime) in images.filter(|(f, q)| has_distinct_units(f, *q)).take(PRIMES_ASKED) {
         match order(&image, prime, most, progress)?.map(|order| order.lcm(&known)) {
             Some(multiple) if multiple <= most => known = multiple,
@@ -52,8 +52,8 @@ pub(super) fn split(f: &[BigInt], options: &Options) -> Result<Option<Split>> {
         let (degree, bits) = (f.len() as f64, exponent as f64 * most_bits(f) as f64);
         let primes = bits / PRIME_BITS as f64 + 1.0;
         let each = degree * (cost::scaling(bits) + degree * rates().word_product);
-        cost::check(Cost::serial(primes * each, degree * cost::bytes(bits)), WAY_OUT, options)?;
-        let (factors, rest) = low_factors(&distinct_powers(f, exponent, progress)?, options)?;
+        cost::check(Cost::serial(primes * each, degree * cost::bytes(bits)), WAY_OUT, context)?;
+        let (factors, rest) = low_factors(&distinct_powers(f, exponent, progress)?, context)?;
         if rest.len() == 1 {
             return Ok(Some(Split { exponent, factors }));
         }

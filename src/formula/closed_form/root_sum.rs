@@ -19,7 +19,7 @@ use crate::polynomial::{prime_polynomial, reversed};
 use crate::progress::Progress;
 use crate::rational::gcd;
 use crate::ring::word::PRIME_BITS;
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
@@ -41,7 +41,7 @@ pub(super) fn split(
     layers: &[Vec<BigInt>],
     values: &InitialValues<'_>,
     progress: Progress<'_>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<RootSum>> {
     let mut rest = Numerators {
         integers: sequence.integers.clone(),
@@ -63,7 +63,7 @@ pub(super) fn split(
             let slope = (0..degree).fold(lower.clone(), |slope, _| derivative(&slope));
             let below;
             (h, below) =
-                quotient_modulo(&h, &[vec![BigInt::ZERO; degree], slope].concat(), g, options)?;
+                quotient_modulo(&h, &[vec![BigInt::ZERO; degree], slope].concat(), g, context)?;
             denominator *= below;
             let integers =
                 expansion(&reversed(&h), &reversed(g), degree, rest.integers.len(), progress)?;
@@ -135,7 +135,7 @@ fn quotient_modulo(
     a: &[BigInt],
     b: &[BigInt],
     g: &[BigInt],
-    options: &Options,
+    context: &Context,
 ) -> Result<(Vec<BigInt>, BigInt)> {
     let size = b.len().max(g.len()) as f64;
     lift_fractions(
@@ -148,8 +148,8 @@ fn quotient_modulo(
             let (bits, primes) = (2.0 * bits as f64, 2.0 * (bits / PRIME_BITS) as f64);
             let each = 4.0 * size * rates().word_reduction + cost::scaling(bits);
             let seconds = primes * g.len() as f64 * each + cost::gcd(bits);
-            cost::check(Cost::serial(seconds, 4.0 * size * cost::bytes(bits)), WAY_OUT, options)?;
-            options.progress("closed form", 0.5)
+            cost::check(Cost::serial(seconds, 4.0 * size * cost::bytes(bits)), WAY_OUT, context)?;
+            Ok(Progress::of(context, "closed form").report(0.5)?)
         },
         |quotient, denominator| {
             let mut rest = product(quotient, b);

@@ -7,7 +7,7 @@ use crate::matrix::modular::hessenberg;
 use crate::matrix::sparse::SparseMatrix;
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
@@ -18,24 +18,24 @@ use num_traits::{ToPrimitive, Zero};
 pub(super) fn characteristic(
     matrix: &SparseMatrix,
     found: &[BigInt],
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
-    let (modulus, progress) = (modulus(options), Progress::of(options, "verifying"));
+    let (modulus, progress) = (modulus(context), Progress::of(context, "verifying"));
     if let Some(prime) = prime_for_a_point(matrix, &modulus) {
         let holds = determinant::agrees(matrix, found, prime, progress)?;
         let what =
             format!("p(t) = det(tI - A) at a random t modulo {modulus}, by sparse elimination");
-        return options.confirm(holds, &what);
+        return context.confirm(holds, &what);
     }
     let diagonal = matrix.entries().filter(|(row, column, _)| row == column);
     let trace: BigInt = diagonal.map(|(.., entry)| matrix.value(entry)).sum();
     let second = found.iter().rev().nth(1).cloned().unwrap_or_default();
     let holds = found.len() == matrix.height() + 1
         && ((trace + second) % &modulus).is_zero()
-        && annihilates(matrix, found, &modulus, options)?;
+        && annihilates(matrix, found, &modulus, context)?;
     let what = "the polynomial p has the matrix's trace, and p(A)v = 0 for a fresh random v, by Horner's rule";
     let Some(word) = modulus.to_u64().map(Modulus::new) else {
-        return options.confirm(holds, what);
+        return context.confirm(holds, what);
     };
     let mut rows = vec![vec![0; matrix.height()]; matrix.height()];
     for (row, column, entry) in matrix.entries() {
@@ -45,16 +45,16 @@ pub(super) fn characteristic(
     let what = format!(
         "{what}; every coefficient agrees with that of a Hessenberg form, modulo {modulus}"
     );
-    options.confirm(holds && twin == word.of_each(found), &what)
+    context.confirm(holds && twin == word.of_each(found), &what)
 }
 
-pub(super) fn minimal(matrix: &SparseMatrix, found: &[BigInt], options: &Options) -> Result<()> {
-    let modulus = modulus(options);
+pub(super) fn minimal(matrix: &SparseMatrix, found: &[BigInt], context: &Context) -> Result<()> {
+    let modulus = modulus(context);
     let what = format!(
         "m(A)v = 0 modulo {modulus} for a fresh random v, by Horner's rule \
          (that no lower degree would do was not checked)"
     );
-    options.confirm(annihilates(matrix, found, &modulus, options)?, &what)
+    context.confirm(annihilates(matrix, found, &modulus, context)?, &what)
 }
 
 /// The modulus, if a wrong polynomial is right at only a tiny share of the points.
@@ -66,7 +66,7 @@ fn prime_for_a_point(matrix: &SparseMatrix, modulus: &BigInt) -> Option<Modulus>
 }
 
 /// The most that [`characteristic`] takes.
-pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: &Options) -> Cost {
+pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, context: &Context) -> Cost {
     /// For the value at a point, block by block.
     const ALLOCATIONS_AN_ENTRY: f64 = 10.0;
     const PRODUCTS_AN_ALLOCATION: f64 = 8.0;
@@ -75,22 +75,22 @@ pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, options: 
     /// For elimination on the whole matrix.
     const BYTES_A_DENSE_ENTRY: f64 = 12.0;
     let (size, rates) = (matrix.height() as f64, rates());
-    if prime_for_a_point(matrix, &modulus(options)).is_some() {
+    if prime_for_a_point(matrix, &modulus(context)).is_some() {
         let (arcs, block) = (matrix.len() as f64, block as f64);
         let eliminating = size * block * block / PRODUCTS_AN_ALLOCATION;
         let seconds = (ALLOCATIONS_AN_ENTRY * (size + arcs) + eliminating) * rates.allocation;
         return Cost::serial(seconds, BYTES_A_ROW * size + BYTES_AN_ENTRY * (arcs + block * block));
     }
-    let horner = horner_cost(matrix, matrix.height(), options).seconds;
+    let horner = horner_cost(matrix, matrix.height(), context).seconds;
     let eliminating = 2.0 * size.powi(3) * rates.word_product;
     Cost::serial(horner + eliminating, BYTES_A_DENSE_ENTRY * size * size)
 }
 
 /// What it takes to apply a polynomial of this degree to a vector.
-pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, options: &Options) -> Cost {
+pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, context: &Context) -> Cost {
     const BYTES_AN_ENTRY: f64 = 100.0;
     let (size, rates) = ((matrix.len() + matrix.height()) as f64, rates());
-    let words = options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
+    let words = context.options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
     let a_product = rates.allocation + words * words * rates.word_product;
     Cost::serial(
         degree as f64 * size * a_product,
@@ -99,8 +99,8 @@ pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, options: &Option
 }
 
 /// The question's own modulus, or else a fresh prime.
-fn modulus(options: &Options) -> BigInt {
-    options.modulus.clone().unwrap_or_else(|| word::random_prime().get().into())
+fn modulus(context: &Context) -> BigInt {
+    context.options.modulus.clone().unwrap_or_else(|| word::random_prime().get().into())
 }
 
 /// Whether m(A)v = 0 under the modulus, for a random v.
@@ -108,13 +108,13 @@ fn annihilates(
     matrix: &SparseMatrix,
     m: &[BigInt],
     modulus: &BigInt,
-    options: &Options,
+    context: &Context,
 ) -> Result<bool> {
     let values = Vec::from_iter((0..matrix.len()).map(|entry| matrix.value(entry) % modulus));
     let v = Vec::from_iter((0..matrix.height()).map(|_| fastrand::u64(..)));
     let mut sum = vec![BigInt::ZERO; v.len()];
     for (done, coefficient) in m.iter().rev().enumerate() {
-        options.progress("verifying", done as f64 / m.len() as f64)?;
+        Progress::of(context, "verifying").report(done as f64 / m.len() as f64)?;
         let (coefficient, before) = (coefficient % modulus, sum.clone());
         for (row, entry) in sum.iter_mut().enumerate() {
             let products = matrix.row(row).map(|(column, at)| &values[at] * &before[column]);
@@ -132,22 +132,22 @@ mod tests {
     #[test]
     fn any_wrong_coefficient_is_caught() {
         let graph = Graph::keypad(Piece::KNIGHT);
-        type Check = fn(&SparseMatrix, &[BigInt], &Options) -> Result<()>;
+        type Check = fn(&SparseMatrix, &[BigInt], &Context) -> Result<()>;
         let cases: [(Check, &[i32]); 2] = [
             (characteristic, &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1]),
             (minimal, &[0, -8, 0, 16, 0, -8, 0, 1]),
         ];
-        for options in
-            [Options::new(), Options::new().modulo(1000), Options::new().modulo(u128::MAX / 2)]
+        for context in
+            [Context::default(), Context::new(&crate::Options::new( ).modulo(1000)), Context::new(&crate::Options::new( ).modulo(u128::MAX / 2))]
         {
             for (check, right) in cases {
                 let right = Vec::from_iter(right.iter().map(|&c| BigInt::from(c)));
-                check(graph.matrix(), &right, &options).unwrap();
+                check(graph.matrix(), &right, &context).unwrap();
                 for at in 0..right.len() {
                     let mut wrong = right.clone();
                     wrong[at] += 1;
                     assert_eq!(
-                        check(graph.matrix(), &wrong, &options).unwrap_err().kind(),
+                        check(graph.matrix(), &wrong, &context).unwrap_err().kind(),
                         ErrorKind::Mismatch
                     );
                 }

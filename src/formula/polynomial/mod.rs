@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::question::{Exponents, Numbers, Scale};
 use crate::rational::over_common_denominator;
 use crate::write::label::json_list;
-use crate::{Format, Graph, Options, Plan, Rational, Result, ring};
+use crate::{Format, Graph, Context, Options, Plan, Rational, Result, ring};
 use factors::ComponentFactors;
 use num_bigint::BigInt;
 use std::{f64::consts::LOG10_2, fmt, io::Write};
@@ -31,13 +31,13 @@ pub struct Polynomial {
 
 impl Polynomial {
     /// The monic polynomial for a graph's matrix B/d, from that for B. Its roots are d times smaller.
-    fn of(graph: &Graph, coefficients: Vec<BigInt>, options: &Options) -> Result<Self> {
+    fn of(graph: &Graph, coefficients: Vec<BigInt>, context: &Context) -> Result<Self> {
         let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
         let depths = Division {
             moves: &Exponents::from_zero(coefficients.len()),
             width: 1,
             scale: &scale,
-            modulus: options.checked_modulus()?,
+            modulus: context.options.checked_modulus()?,
             notation: ring::Notation::Binary,
         };
         let mut fractions = Vec::new();
@@ -47,7 +47,7 @@ impl Polynomial {
                 Ok(())
             })
         };
-        fraction::divide(depths, options, keep, |sink| {
+        fraction::divide(depths, context, keep, |sink| {
             coefficients.into_iter().rev().try_for_each(|c| sink((&ring::Count::Integer(c)).into()))
         })?;
         fractions.reverse();
@@ -111,18 +111,18 @@ impl fmt::Display for Polynomial {
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
-    let options = &*options.started();
-    options.require_one_method("a polynomial")?;
-    let (matrix, modulus) = (graph.matrix(), options.checked_modulus()?);
+    let context = &Context::new(options);
+    context.options.require_one_method("a polynomial")?;
+    let (matrix, modulus) = (graph.matrix(), context.options.checked_modulus()?);
     let factors = ComponentFactors::characteristic(matrix, modulus);
     let block = factors.largest_block();
-    admit(&factors, || check::characteristic_cost(matrix, block, options), options)?;
+    admit(&factors, || check::characteristic_cost(matrix, block, context), context)?;
     let found =
-        options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
-    if options.verify {
-        options.timed("verify", || check::characteristic(matrix, &found, options))?;
+        context.timed("polynomial", || factors.expanded(Progress::of(context, "polynomial")))?;
+    if context.options.verify {
+        context.timed("verify", || check::characteristic(matrix, &found, context))?;
     }
-    Polynomial::of(graph, found, options)
+    Polynomial::of(graph, found, context)
 }
 
 /// The monic m of least degree with m(A) = 0, over the integers or modulo a prime.
@@ -135,27 +135,27 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
-    let options = &*options.started();
-    options.require_one_method("a polynomial")?;
-    PrimeModulus::of(options, "a minimal polynomial")?;
-    let (matrix, prime) = (graph.matrix(), options.checked_modulus()?);
+    let context = &Context::new(options);
+    context.options.require_one_method("a polynomial")?;
+    PrimeModulus::of(context, "a minimal polynomial")?;
+    let (matrix, prime) = (graph.matrix(), context.options.checked_modulus()?);
     let factors = ComponentFactors::minimal(matrix, prime);
-    admit(&factors, || check::horner_cost(matrix, factors.degree(), options), options)?;
+    admit(&factors, || check::horner_cost(matrix, factors.degree(), context), context)?;
     let found =
-        options.timed("polynomial", || factors.expanded(Progress::of(options, "polynomial")))?;
-    if options.verify {
-        options.timed("verify", || check::minimal(matrix, &found, options))?;
+        context.timed("polynomial", || factors.expanded(Progress::of(context, "polynomial")))?;
+    if context.options.verify {
+        context.timed("verify", || check::minimal(matrix, &found, context))?;
     }
-    Polynomial::of(graph, found, options)
+    Polynomial::of(graph, found, context)
 }
 
 fn admit(
     factors: &ComponentFactors<'_>,
     checking: impl FnOnce() -> Cost,
-    options: &Options,
+    context: &Context,
 ) -> Result<()> {
-    let cost = factors.cost() + if options.verify { checking() } else { Cost::default() };
-    let primes = if options.modulus.is_none() { ", modulo many primes" } else { "" };
+    let cost = factors.cost() + if context.options.verify { checking() } else { Cost::default() };
+    let primes = if context.options.modulus.is_none() { ", modulo many primes" } else { "" };
     let note = match factors.largest_block() {
         0 => "components: the paths and cycles give the polynomial".into(),
         rows => format!("dense elimination on {rows} rows{primes}"),
@@ -170,5 +170,5 @@ fn admit(
     };
     let way_out =
         "ask for it modulo a prime under 2^32 (`Options::modulo`), or for the formula of one count";
-    options.admit(&plan, way_out)
+    context.admit(&plan, way_out)
 }

@@ -13,7 +13,7 @@ use crate::formula::{Recurrence, cost};
 use crate::machine::cost::Cost;
 use crate::number::excerpt;
 use crate::progress::Progress;
-use crate::{Options, Rational, Result};
+use crate::{Context, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use std::collections::BTreeMap;
@@ -26,7 +26,7 @@ const CHECKED_TERMS: usize = 16;
 
 impl Definitions {
     pub(super) fn recurrence(&self, target: usize, settings: &Options) -> Result<Recurrence> {
-        let options = &*settings.started();
+        let context = &Context::new(settings);
         let (needed, own) = (self.needed_by(target), &self.list[target]);
         let mut multiplicities = BTreeMap::new();
         for (base, degree) in needed.iter().flat_map(|&at| self.list[at].forcing.keys()) {
@@ -34,10 +34,10 @@ impl Definitions {
             *multiplicity = (*degree as usize + 1).max(*multiplicity);
         }
         let forced: usize = multiplicities.values().sum();
-        let terms_before = |end: i64| self.run(&needed, target, end, options);
+        let terms_before = |end: i64| self.run(&needed, target, end, context);
         let (mut signature, initial) = if needed.len() == 1 {
             let initial = terms_before(own.start() + forced as i64)?;
-            (forced_signature(own, &multiplicities, options)?, initial)
+            (forced_signature(own, &multiplicities, context)?, initial)
         } else {
             let definitions = needed.iter().map(|&at| &self.list[at]);
             let settled = definitions.map(|each| each.start() - each.lead + own.lead).max();
@@ -45,7 +45,7 @@ impl Definitions {
             let bound = self.state_size(&needed).saturating_add(forced as i64);
             let mut terms = terms_before(settled.saturating_add(bound.saturating_mul(2)))?;
             let head = (settled - own.offset) as usize;
-            let signature = shortest_signature(&terms[head..], |_| Ok(()), WAY_OUT, options)?;
+            let signature = shortest_signature(&terms[head..], |_| Ok(()), WAY_OUT, context)?;
             terms.truncate(head + signature.len());
             (signature, terms)
         };
@@ -53,9 +53,9 @@ impl Definitions {
         let mut recurrence = Recurrence::of_lowest_terms(signature, initial)?;
         recurrence.name = Some(own.name.clone());
         let recurrence = recurrence.offset(own.offset).options(settings.clone());
-        if options.verify {
+        if context.options.verify {
             let count = recurrence.initial.len() + CHECKED_TERMS;
-            require_terms(&recurrence, terms_before(own.offset + count as i64)?)?;
+            require_terms(&recurrence, terms_before(own.offset + count as i64)?, context)?;
         }
         Ok(recurrence)
     }
@@ -89,7 +89,7 @@ impl Definitions {
         needed: &[usize],
         target: usize,
         end: i64,
-        options: &Options,
+        context: &Context,
     ) -> Result<Vec<Rational>> {
         let (all, own) = (&self.list, &self.list[target]);
         let mut terms: Vec<Vec<Rational>> = all.iter().map(|each| each.given.clone()).collect();
@@ -102,9 +102,9 @@ impl Definitions {
         let mut size = Size::default();
         for (time, done) in times.zip(0u64..) {
             if done == 0 || done.is_power_of_two() {
-                cost::check(size.of_run(self, needed, done, steps), WAY_OUT, options)?;
+                cost::check(size.of_run(self, needed, done, steps), WAY_OUT, context)?;
             }
-            Progress::of(options, STAGE).step(done, steps, true)?;
+            Progress::of(context, STAGE).step(done, steps, true)?;
             for &sequence in needed {
                 let (definition, index) = (&all[sequence], time + all[sequence].lead);
                 if index >= definition.start() {
@@ -206,7 +206,7 @@ impl Size {
 fn forced_signature(
     own: &Definition,
     multiplicities: &BTreeMap<&Rational, usize>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Vec<Rational>> {
     let reach = own.references.iter().map(|reference| reference.lag).max().unwrap_or(0);
     // The coefficients of -1 + c₁x + c₂x² + ..
@@ -220,9 +220,9 @@ fn forced_signature(
         (roots.clone().count() as f64, roots.clone().map(bits).sum::<u64>() as f64);
     let cancelling = if roots.clone().all(Rational::is_integer) { 0.0 } else { cost::gcd(length) };
     let (order, each) = (reach as f64 + count, 4.0 * cost::scaling(length) + cancelling);
-    cost::check(Cost::serial(count * order * each, order * cost::bytes(length)), WAY_OUT, options)?;
+    cost::check(Cost::serial(count * order * each, order * cost::bytes(length)), WAY_OUT, context)?;
     for (root, done) in roots.zip(0u32..) {
-        options.progress(STAGE, f64::from(done) / count)?;
+        Progress::of(context, STAGE).report(f64::from(done) / count)?;
         polynomial.push(Rational::zero());
         for power in (1..polynomial.len()).rev() {
             polynomial[power] = plus(&polynomial[power], &-times(root, &polynomial[power - 1]));
@@ -231,9 +231,9 @@ fn forced_signature(
     Ok(polynomial.split_off(1))
 }
 
-fn require_terms(recurrence: &Recurrence, terms: Vec<Rational>) -> Result<()> {
-    let (count, options) = (terms.len(), &recurrence.options);
+fn require_terms(recurrence: &Recurrence, terms: Vec<Rational>, context: &Context) -> Result<()> {
+ let (count, options) = (terms.len(), &recurrence.options);
     let terms = terms.into_iter().map(|term| in_use(term, options)).collect::<Result<Vec<_>>>()?;
     let what = format!("the signature gives the same first {count} terms as the equations");
-    options.confirm(recurrence.plain_terms(count)? == terms, &what)
+    context.confirm(recurrence.plain_terms(count, context)? == terms, &what)
 }

@@ -16,7 +16,7 @@ use crate::machine::cost::Cost;
 use crate::machine::threads;
 use crate::polynomial::lift::most_bits;
 use crate::report::span;
-use crate::{Format, Options, Plan, Rational, Result};
+use crate::{Format, Context, Plan, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use serde_json::Value;
@@ -46,10 +46,10 @@ impl Formula {
     /// ```
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
-        let options = &*self.options.started();
-        let analysis = options.timed("factors", || self.analysis(options))?;
+        let context = &Context::new(&self.options);
+        let analysis = context.timed("factors", || self.analysis(context))?;
         let with_roots = analysis.as_ref().filter(|_| format != Format::Oeis);
-        options.admit(&self.plan(with_roots), WAY_OUT)?;
+        context.admit(&self.plan(with_roots), WAY_OUT)?;
         let page = Page {
             formula: self,
             signature: self.rational_signature(),
@@ -58,8 +58,8 @@ impl Formula {
             roots: with_roots.map(RootFormulas::of).transpose()?,
             notation: Dialect::of(format),
         };
-        let out = &mut Waiting { out: &mut out, options };
-        options.stoppable("writing", || {
+        let out = &mut Waiting { out: &mut out, context };
+        context.stoppable("writing", || {
             match format {
                 Format::Json => page.json(out)?,
                 Format::Gp | Format::Mathematica | Format::Sympy => page.program(out)?,
@@ -111,11 +111,11 @@ struct RootFormulas {
 
 impl RootFormulas {
     fn of(analysis: &Analysis<'_>) -> Result<Self> {
-        let options = analysis.options;
+        let context = analysis.context;
         Ok(Self {
-            growth: options.timed("growth rate", || analysis.growth())?,
-            closed_form: options.timed("closed form", || analysis.closed_form())?,
-            asymptotic: options.timed("asymptotic form", || analysis.asymptotic())?,
+            growth: context.timed("growth rate", || analysis.growth())?,
+            closed_form: context.timed("closed form", || analysis.closed_form())?,
+            asymptotic: context.timed("asymptotic form", || analysis.asymptotic())?,
         })
     }
 }
@@ -123,16 +123,16 @@ impl RootFormulas {
 /// The caller's writer, for use within stoppable work.
 struct Waiting<'a> {
     out: &'a mut dyn Write,
-    options: &'a Options,
+    context: &'a Context,
 }
 
 impl Write for Waiting<'_> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.options.waiting(|| self.out.write(bytes))
+        self.context.waiting(|| self.out.write(bytes))
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
-        self.options.waiting(|| self.out.flush())
+        self.context.waiting(|| self.out.flush())
     }
 }
 

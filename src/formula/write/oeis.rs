@@ -1,6 +1,7 @@
 //! A formula as lines for an entry of the On-Line Encyclopedia of Integer Sequences.
 
 use super::Page;
+use crate::Context;
 use crate::formula::notation::joined;
 use crate::{Rational, Result};
 use std::io::Write;
@@ -32,9 +33,9 @@ impl Page<'_> {
 
     fn data(&self) -> Result<Vec<Rational>> {
         let recurrence = self.formula.recurrence();
-        let mut terms = recurrence.plain_terms(LEAST_TERMS)?;
+        let context = &Context::new(&recurrence.options);let mut terms = recurrence.plain_terms(LEAST_TERMS, context)?;
         loop {
-            let more = recurrence.plain_terms(terms.len() + 1)?;
+            let more = recurrence.plain_terms(terms.len() + 1, context)?;
             if joined(&more, ", ").len() > DATA_CHARACTERS {
                 return Ok(terms);
             }

@@ -10,7 +10,7 @@ use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::{SparseMatrix, Triplets, Values};
 use crate::progress::Progress;
 use crate::report::rough;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 
 /// What it costs to step one vertex, and one matrix of any size, in arcs.
 const VERTEX_COST: usize = 4;
@@ -36,9 +36,9 @@ impl Layers {
         columns: &[usize],
         arcs: &[Arc],
         ends: &[usize],
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
-        let progress = Progress::of(options, "trimming");
+        let progress = Progress::of(context, "trimming");
         let is_useful = leading_to(ends, columns.len(), arcs);
         let mut sizes = vec![0; width];
         let mut places = vec![0; columns.len()];
@@ -60,13 +60,13 @@ impl Layers {
     }
 
     /// Multiplies neighbours in pairs, round after round, while that makes a row cheaper.
-    pub(super) fn fused_where_it_pays(mut self, options: &Options) -> Result<Self> {
+    pub(super) fn fused_where_it_pays(mut self, context: &Context) -> Result<Self> {
         loop {
             let before = self.steps.len();
             let mut steps = std::mem::take(&mut self.steps).into_iter().peekable();
             while let Some(first) = steps.next() {
-                self.steps.push(match steps.next_if(|second| pays(&first, second, options)) {
-                    Some(second) => product(&first, &second, options)?,
+                self.steps.push(match steps.next_if(|second| pays(&first, second, context)) {
+                    Some(second) => product(&first, &second, context)?,
                     None => first,
                 });
             }
@@ -76,9 +76,9 @@ impl Layers {
         }
     }
 
-    pub(super) fn fused_into_one(mut self, options: &Options) -> Result<Self> {
+    pub(super) fn fused_into_one(mut self, context: &Context) -> Result<Self> {
         let first = self.steps.remove(0);
-        let row = self.steps.iter().try_fold(first, |done, next| product(&done, next, options))?;
+        let row = self.steps.iter().try_fold(first, |done, next| product(&done, next, context))?;
         Ok(Self { steps: vec![row], ..self })
     }
 
@@ -124,28 +124,28 @@ fn paths(first: &SparseMatrix, second: &SparseMatrix) -> usize {
     first.entries().map(|(_, middle, _)| second.span(middle).len()).sum()
 }
 
-fn fits(paths: usize, options: &Options) -> bool {
-    paths <= MAX_ARCS && options.fits_memory(paths as f64 * BYTES_PER_PATH)
+fn fits(paths: usize, context: &Context) -> bool {
+    paths <= MAX_ARCS && context.fits_memory(paths as f64 * BYTES_PER_PATH)
 }
 
-fn pays(first: &SparseMatrix, second: &SparseMatrix, options: &Options) -> bool {
+fn pays(first: &SparseMatrix, second: &SparseMatrix, context: &Context) -> bool {
     let apart = first.len() + second.len() + VERTEX_COST * second.height() + LAYER_COST;
     let paths = paths(first, second);
     let together = paths.min(first.height() * second.width());
-    together <= apart && first.bits() + second.bits() <= MAX_ENTRY_BITS && fits(paths, options)
+    together <= apart && first.bits() + second.bits() <= MAX_ENTRY_BITS && fits(paths, context)
 }
 
-fn product(first: &SparseMatrix, second: &SparseMatrix, options: &Options) -> Result<SparseMatrix> {
+fn product(first: &SparseMatrix, second: &SparseMatrix, context: &Context) -> Result<SparseMatrix> {
     const ROWS_BETWEEN_REPORTS: usize = 256;
     let paths = paths(first, second);
-    if !fits(paths, options) {
+    if !fits(paths, context) {
         return Err(Error::limit(format!(
             "the matrix for a whole row needs some {} entries, which are too many to hold; \
              counting does not need that matrix",
             rough(paths as f64)
         )));
     }
-    let progress = Progress::of(options, "joining cells");
+    let progress = Progress::of(context, "joining cells");
     let narrow = match (first.values(), second.values()) {
         (Values::Narrow(a), Values::Narrow(b)) if first.bits() + second.bits() < 64 => Some((a, b)),
         _ => None,

@@ -12,7 +12,7 @@ pub(super) use bits::Bits;
 use super::Graph;
 use super::explore::Exploration;
 use crate::machine::heartbeat::pulsing;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use layers::Layers;
 use smallvec::SmallVec;
 use std::hash::Hash;
@@ -59,7 +59,7 @@ pub(super) fn graph<R: Rule>(
     rule: &R,
     width: usize,
     pace: Pace,
-    options: &Options,
+    context: &Context,
 ) -> Result<Graph> {
     let successors = |(column, state): &(usize, R::State)| {
         let next_column = (column + 1) % width;
@@ -75,15 +75,15 @@ pub(super) fn graph<R: Rule>(
     };
     let accept =
         |(column, state): &(usize, R::State)| Ok::<_, Error>(*column == 0 && rule.accepts(state));
-    options.stoppable("exploring", || {
-        let found = Exploration::within(options).run((0, rule.start()), successors, accept)?;
+    context.stoppable("exploring", || {
+        let found = Exploration::within(context).run((0, rule.start()), successors, accept)?;
         let columns: Vec<usize> =
             pulsing(found.states.into_items()).map(|(column, _)| column).collect();
-        let layers = Layers::of(width, &columns, &found.arcs, &found.ends, options)?;
+        let layers = Layers::of(width, &columns, &found.arcs, &found.ends, context)?;
         drop(found.arcs);
         match pace {
-            Pace::Fastest => layers.fused_where_it_pays(options),
-            Pace::WholeRows => layers.fused_into_one(options),
+            Pace::Fastest => layers.fused_where_it_pays(context),
+            Pace::WholeRows => layers.fused_into_one(context),
         }
         .map(Layers::into_graph)
     })

@@ -8,7 +8,7 @@ mod tile;
 
 use super::Graph;
 use super::strip::{self, Bits, Pace, Rule, Successors};
-use crate::{Error, Options, Result};
+use crate::{Context, Error, Options, Result};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use tile::Tile;
@@ -63,12 +63,12 @@ impl Tilings {
     ///
     /// It may take [several arcs](Graph::arcs_per_move) to fill a row, which its walks allow for.
     pub fn graph(&self) -> Result<Graph> {
-        strip::graph(&self.placements()?, self.width, Pace::Fastest, &self.options)
+        strip::graph(&self.placements()?, self.width, Pace::Fastest, &Context::new(&self.options))
     }
 
     /// Builds a graph in which one arc is a whole row. For wide strips it has far more arcs.
     pub fn transfer_matrix(&self) -> Result<Graph> {
-        strip::graph(&self.placements()?, self.width, Pace::WholeRows, &self.options)
+        strip::graph(&self.placements()?, self.width, Pace::WholeRows, &Context::new(&self.options))
     }
 
     fn placements(&self) -> Result<Placements> {

@@ -1,7 +1,7 @@
 //! A deterministic automaton over classes of letters.
 
 use crate::graph::explore::Exploration;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use std::hash::Hash;
 
 /// Where a letter leads when no word can be accepted after it.
@@ -50,9 +50,9 @@ impl Automaton {
     }
 
     /// The automaton of the words that both accept.
-    pub(super) fn intersection(&self, other: &Self, options: &Options) -> Result<Self> {
+    pub(super) fn intersection(&self, other: &Self, context: &Context) -> Result<Self> {
         Self::explore(
-            Exploration::within(options),
+            Exploration::within(context),
             self.classes,
             (Self::START, Self::START),
             |&(a, b), class| self.next(a, class).zip(other.next(b, class)),

@@ -6,7 +6,7 @@ use super::alphabet::LetterClass;
 use super::automaton::Automaton;
 use super::pattern::Pattern;
 use crate::graph::explore::Exploration;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use aho_corasick::Anchored;
 use aho_corasick::automaton::Automaton as _;
 use aho_corasick::nfa::noncontiguous::NFA;
@@ -26,12 +26,12 @@ pub(super) fn takes(pattern: &Pattern, classes: usize) -> bool {
 pub(super) fn avoiding(
     patterns: &[Pattern],
     classes: &[LetterClass],
-    options: &Options,
+    context: &Context,
 ) -> Result<Automaton> {
     let too_long = || Error::limit("the patterns are too many or too long to hold in memory");
     let letters = |pattern: &Pattern| pattern.cells.len() * spelling_count(pattern, classes.len());
     let bytes = patterns.iter().map(letters).sum::<usize>() * BYTES_PER_LETTER;
-    if !options.fits_memory(bytes as f64) {
+    if !context.fits_memory(bytes as f64) {
         return Err(too_long());
     }
     let words = patterns.iter().flat_map(|pattern| spellings(pattern, classes));
@@ -43,7 +43,7 @@ pub(super) fn avoiding(
         let next = bytes.fold(*state, |state, byte| trie.next_state(Anchored::No, state, byte));
         (!trie.is_match(next)).then_some(next)
     };
-    Automaton::explore(Exploration::within(options), classes.len(), start, next, |_| true)
+    Automaton::explore(Exploration::within(context), classes.len(), start, next, |_| true)
 }
 
 fn spelling_count(pattern: &Pattern, classes: usize) -> usize {

@@ -12,7 +12,7 @@ mod shift_and;
 
 use super::Graph;
 use super::strip::{self, Bits, Pace, Rule, Successors};
-use crate::{Error, Options, Result};
+use crate::{Context, Error, Options, Result};
 use alphabet::{Alphabet, LetterClass};
 use automaton::Automaton;
 use pattern::Pattern;
@@ -126,12 +126,13 @@ impl Words {
                  describe it with `Words::avoid` and `Words::contain`",
             ));
         }
-        let conditions = self.options.stoppable("exploring", || self.conditions())?;
-        strip::graph(&conditions, width, pace, &self.options)
+        let context = &Context::new(&self.options);
+let conditions = context.stoppable("exploring", || self.conditions(context))?;
+        strip::graph(&conditions, width, pace, context)
     }
 
-    fn conditions(&self) -> Result<WordConditions> {
-        let (alphabet, options) = (Alphabet::parse(&self.letters)?, &self.options);
+    fn conditions(&self, context: &Context) -> Result<WordConditions> {
+        let alphabet = Alphabet::parse(&self.letters)?;
         let patterns = |lists: &[String], setting: &str| {
             Pattern::parse(lists, &alphabet, self.width.is_some()).map_err(|e| e.at(setting))
         };
@@ -146,11 +147,11 @@ impl Words {
             self.width.is_none() && dictionary::takes(pattern, classes.len())
         };
         let listed: Vec<Pattern> = avoid.extract_if(.., is_listed).collect();
-        let mut automaton = dictionary::avoiding(&listed, &classes, options)?;
+        let mut automaton = dictionary::avoiding(&listed, &classes, context)?;
         for regex in &regexes {
-            automaton = automaton.intersection(&regex.automaton(&classes, options)?, options)?;
+            automaton = automaton.intersection(&regex.automaton(&classes, context)?, context)?;
         }
-        let patterns = ShiftAnd::new(&avoid, &contain, self.width, &classes, options)?;
+        let patterns = ShiftAnd::new(&avoid, &contain, self.width, &classes, context)?;
         Ok(WordConditions { classes, automaton, patterns })
     }
 }

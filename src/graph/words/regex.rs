@@ -7,7 +7,7 @@ use super::alphabet::{Alphabet, LetterClass};
 use super::automaton::Automaton;
 use crate::graph::explore::Exploration;
 use crate::graph::strip::typed::mistake;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use indexmap::IndexSet;
 use regex_syntax::ast::{self, AssertionKind, Ast};
 use regex_syntax::hir::{self, Hir, HirKind, Look, translate::TranslatorBuilder};
@@ -66,7 +66,7 @@ impl Regex {
     pub(super) fn automaton(
         &self,
         classes: &[LetterClass],
-        options: &Options,
+        context: &Context,
     ) -> Result<Automaton> {
         let holds: Vec<Vec<bool>> =
             classes.iter().map(|class| self.tests(class.letter).collect()).collect();
@@ -79,7 +79,7 @@ impl Regex {
             });
             Some(closure.of(after, false)).filter(|subset| !subset.is_empty())
         };
-        let search = Exploration::within(options).max_states(MAX_SUBSETS);
+        let search = Exploration::within(context).max_states(MAX_SUBSETS);
         Automaton::explore(search, classes.len(), start, next, |subset| subset.contains(&MATCH))
     }
 

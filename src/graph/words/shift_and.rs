@@ -4,11 +4,12 @@
 //! start only in the columns where it fits. Each of that word's places has a bit, which is set
 //! while the latest letters match the word up to there.
 
+use crate::progress::Progress;
 use super::alphabet::LetterClass;
 use super::pattern::Pattern;
 use crate::graph::strip::Bits;
 use crate::machine::cost::BYTE_BITS;
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use std::ops::RangeInclusive;
 
 /// The bits of one pattern.
@@ -38,7 +39,7 @@ impl ShiftAnd {
         contain: &[Pattern],
         width: Option<usize>,
         classes: &[LetterClass],
-        options: &Options,
+        context: &Context,
     ) -> Result<Self> {
         let (mut tracks, mut size) = (Vec::new(), 0);
         // A pattern that is too wide never starts, but must still have room for its own cells.
@@ -50,7 +51,7 @@ impl ShiftAnd {
             size += length;
         }
         let bytes_per_bit = classes.len() as f64 / BYTE_BITS + size_of::<usize>() as f64;
-        if !options.fits_memory(size as f64 * bytes_per_bit) {
+        if !context.fits_memory(size as f64 * bytes_per_bit) {
             return Err(Error::limit("the patterns are too many or too large to hold in memory"));
         }
         let places = |class: &LetterClass| {
@@ -65,9 +66,9 @@ impl ShiftAnd {
                     }
                 }
             }
-            options.progress("reading patterns", 0.0).map(|()| allowed)
+            Progress::of(context, "reading patterns").report(0.0).map(|()| allowed)
         };
-        let allowed = classes.iter().map(places).collect::<Result<_>>()?;
+        let allowed = classes.iter().map(places).collect::<Result<_, _>>()?;
         let mut forbidden = Bits::new(size);
         tracks[..avoid.len()].iter().for_each(|track| forbidden.insert(*track.bits.end()));
         let images = width.and_then(|width| {

@@ -145,7 +145,7 @@ impl<R: ModularScalars> Strips<R> {
         let mut product = Self::zero(rows.len(), self.width);
         let parallel = threads_for(ring, rows.len() * self.height * self.width / 4) > 1;
         let strips = product.strips_mut().zip(self.strips());
-        threads::try_for_each(parallel, strips, progress, |(target, strip)| {
+        progress.try_for_each(parallel, strips, |(target, strip)| {
             for (sums, row) in target.chunks_mut(R::WIDTH).zip(rows) {
                 ring.combine(row, strip, sums);
             }

@@ -123,7 +123,7 @@ impl Multimodular {
             tasks.iter_mut().zip(parts).for_each(|(task, part)| task.1.push(part));
         }
         let parallel = self.len() * (table.width() + 8) * fresh.len() >= THREADS_FROM_PRODUCTS;
-        threads::try_for_each(parallel, tasks.into_iter(), progress, |(entries, targets)| {
+        progress.try_for_each(parallel, tasks.into_iter(), |(entries, targets)| {
             let (width, coordinates) = (entries.len(), self.coordinates(&basis, entries).0);
             let (coordinates, mut sums) =
                 (View::new(&coordinates, width), vec![0.0; fresh.len() * width]);
@@ -172,7 +172,7 @@ impl Multimodular {
         let mut planes = vec![Vec::new(); count];
         let tasks = planes.iter_mut().zip(primes(count)).enumerate();
         let parallel = count * self.len() * other.width >= THREADS_FROM_PRODUCTS;
-        threads::try_for_each(parallel, tasks, progress, |(at, (plane, prime))| {
+        progress.try_for_each(parallel, tasks, |(at, (plane, prime))| {
             *plane = vec![0.0; self.height * other.width];
             let part = progress.part(at as f64 / count as f64, 1.0 / count as f64);
             float_product::in_bands(self.plane(at), plane, part, |band, sums| {
@@ -197,7 +197,7 @@ impl Multimodular {
         let mut planes = vec![Vec::new(); primes.len()];
         let parallel = 16 * self.len() * primes.len() >= THREADS_FROM_PRODUCTS;
         let tasks = planes.iter_mut().zip(primes).enumerate();
-        threads::try_for_each(parallel, tasks, progress.part(0.8, 0.2), |(at, (plane, prime))| {
+        progress.part(0.8, 0.2).try_for_each(parallel, tasks, |(at, (plane, prime))| {
             let (left, right) = (self.plane(at), other.plane(at));
             *plane = vec![0.0; self.height];
             for k in 0..self.width {

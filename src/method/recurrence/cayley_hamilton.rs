@@ -116,7 +116,7 @@ fn answer<R: Ring>(
         match outcome {
             // The rows written so far have their own proofs.
             Err(ProofError::Refuted) => {
-                m = search.annihilator(run.system, question.modulus(), Some(&m), run.options)?;
+                m = search.annihilator(run.system, question.modulus(), Some(&m), run.context)?;
             }
             Err(ProofError::Failed(error)) => return Err(error),
             Ok(()) => return Ok(()),

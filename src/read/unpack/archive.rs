@@ -1,10 +1,11 @@
 //! One layer of packing, taken off. Every checksum and length is checked, so that a damaged file
 //! is an error and never a smaller graph.
 
+use crate::progress::Progress;
 use super::Container;
 use super::members::Members;
 use crate::read::input::{self, Input, unreadable};
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 use std::io::{self, Cursor, Read};
 use std::{fmt, path::Path};
 
@@ -18,7 +19,7 @@ pub(super) fn open(
     packing: Container,
     input: Input,
     member: Option<&str>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Input> {
     let inner = input.path.with_extension("");
     match packing {
@@ -30,8 +31,8 @@ pub(super) fn open(
             &inner,
             Unpacking(packing, bzip2::read::MultiBzDecoder::new(input.into_reader())),
         ),
-        Container::Zip => from_zip(input.into_bytes(options)?, Members::new(member), options),
-        Container::Tar => from_tar(input.into_reader(), Members::new(member), options),
+        Container::Zip => from_zip(input.into_bytes(context)?, Members::new(member), context),
+        Container::Tar => from_tar(input.into_reader(), Members::new(member), context),
     }
 }
 
@@ -65,7 +66,7 @@ impl fmt::Display for Damaged {
 
 impl std::error::Error for Damaged {}
 
-fn from_zip(bytes: Vec<u8>, mut members: Members, options: &Options) -> Result<Input> {
+fn from_zip(bytes: Vec<u8>, mut members: Members, context: &Context) -> Result<Input> {
     let fault = |error| match error {
         zip::result::ZipError::UnsupportedArchive(_)
         | zip::result::ZipError::CompressionMethodNotSupported(_) => {
@@ -82,11 +83,11 @@ fn from_zip(bytes: Vec<u8>, mut members: Members, options: &Options) -> Result<I
     }
     let (name, warning) = members.choice()?;
     let member = Unpacking(Container::Zip, archive.by_index(best).map_err(fault)?);
-    Ok(Input::held(Path::new(&name), input::read_all(member, options)?, warning))
+    Ok(Input::held(Path::new(&name), input::read_all(member, context)?, warning))
 }
 
 /// A tar archive has no index, so the best member so far is held until a better one comes.
-fn from_tar(reader: impl Read, mut members: Members, options: &Options) -> Result<Input> {
+fn from_tar(reader: impl Read, mut members: Members, context: &Context) -> Result<Input> {
     let fault = |cause: io::Error| unreadable(damaged(Container::Tar, cause));
     let cut_off = || fault(io::ErrorKind::UnexpectedEof.into());
     let (mut archive, mut best) = (tar::Archive::new(reader), Vec::new());
@@ -95,17 +96,17 @@ fn from_tar(reader: impl Read, mut members: Members, options: &Options) -> Resul
         let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let length = if entry.header().entry_type().is_file() && members.is_best_yet(&name) {
             drop(best);
-            best = input::read_all(&mut entry, options)?;
+            best = input::read_all(&mut entry, context)?;
             best.len() as u64
         } else {
-            skip(&mut entry, options)?
+            skip(&mut entry, context)?
         };
         if length < entry.size() {
             return Err(cut_off());
         }
     }
     // This finds the second empty block, and the checksum of a compressed archive.
-    if skip(archive.into_inner(), options)? < TAR_BLOCK {
+    if skip(archive.into_inner(), context)? < TAR_BLOCK {
         return Err(cut_off());
     }
     let (name, warning) = members.choice()?;
@@ -113,7 +114,7 @@ fn from_tar(reader: impl Read, mut members: Members, options: &Options) -> Resul
 }
 
 /// Reads to the end, and gives the number of bytes.
-fn skip(mut reader: impl Read, options: &Options) -> Result<u64> {
+fn skip(mut reader: impl Read, context: &Context) -> Result<u64> {
     let mut total = 0;
     loop {
         let piece = &mut reader.by_ref().take(SKIPPED_AT_ONCE);
@@ -121,6 +122,6 @@ fn skip(mut reader: impl Read, options: &Options) -> Result<u64> {
             0 => return Ok(total),
             length => total += length,
         }
-        options.progress(input::STAGE, 0.0)?;
+        Progress::of(context, input::STAGE).report(0.0)?;
     }
 }

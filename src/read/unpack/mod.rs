@@ -9,7 +9,7 @@ use super::input::Input;
 #[cfg(feature = "archives")]
 use archive::open;
 
-use crate::{Error, Options, Result};
+use crate::{Error, Context, Result};
 
 /// A graph may be compressed inside an archive that is compressed itself. The limit stops an archive
 /// that contains itself from being unpacked for ever.
@@ -44,7 +44,7 @@ impl Container {
 pub(super) fn unpacked(
     mut input: Input,
     mut member: Option<&str>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Input> {
     for _ in 0..=MAX_LAYERS {
         let Some(packing) = Container::of(&input.head) else {
@@ -55,7 +55,7 @@ pub(super) fn unpacked(
         };
         let is_archive = matches!(packing, Container::Zip | Container::Tar);
         let warning = input.warning.take();
-        input = open(packing, input, member.take_if(|_| is_archive), options)?;
+        input = open(packing, input, member.take_if(|_| is_archive), context)?;
         input.warning = input.warning.or(warning);
     }
     Err(Error::limit(format!("it is packed in more than {MAX_LAYERS} layers")))
@@ -66,7 +66,7 @@ pub(super) fn no_archive() -> Error {
 }
 
 #[cfg(not(feature = "archives"))]
-fn open(packing: Container, _: Input, _: Option<&str>, _: &Options) -> Result<Input> {
+fn open(packing: Container, _: Input, _: Option<&str>, _: &Context) -> Result<Input> {
     let name = packing.name();
     Err(Error::input(format!(
         "it is a {name} file: unpack it, or build matwalk with its \"archives\" feature"

@@ -13,7 +13,7 @@ pub use plain::count_plainly;
 
 use super::existence::no_cells;
 use crate::write::list::{ListWriter, write_count};
-use crate::{Error, Format, Options, Plan, Result, Walks};
+use crate::{Context, Error, Format, Options, Plan, Result, Walks};
 use frontier::WIDEST;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -81,6 +81,8 @@ impl Tours {
         self
     }
 
+fn context(&self) -> Context { Context::new(&self.options) }
+
     /// How many there are.
     pub fn count(&self) -> Result<BigInt> {
         self.one(|walks| walks.count(), Ok)
@@ -106,10 +108,10 @@ impl Tours {
     pub fn series_to(&self, columns: impl Into<BigInt>) -> Result<Vec<BigInt>> {
         let last = columns.into();
         match self.series_strip(&last)? {
-            Some(strip) if strip.suits_the_engine(&self.options) => {
-                strip.by_engine(&self.options, |walks| walks.step(strip.width).series())
+            Some(strip) if strip.suits_the_engine(&self.context()) => {
+                strip.by_engine(&self.context(), |walks| walks.step(strip.width).series())
             }
-            Some(strip) => strip.by_sweep(&self.options),
+            Some(strip) => strip.by_sweep(&self.context()),
             None => self.one_by_one(last),
         }
     }
@@ -123,9 +125,9 @@ impl Tours {
     ) -> Result<()> {
         let (first, last) = (self.columns.clone(), columns.into());
         if let Some(strip) =
-            self.series_strip(&last)?.filter(|strip| strip.suits_the_engine(&self.options))
+            self.series_strip(&last)?.filter(|strip| strip.suits_the_engine(&self.context()))
         {
-            return strip.by_engine(&self.options, |walks| {
+            return strip.by_engine(&self.context(), |walks| {
                 walks
                     .step(strip.width)
                     .offset(first)
@@ -150,17 +152,17 @@ impl Tours {
         let (width, length) = ((&self.rows).min(&self.columns), (&self.rows).max(&self.columns));
         if self.is_ruled_out(length, width) {
             let notes = vec!["both sides are odd, so no tour is closed".into()];
-            self.options.admit(&Plan { notes, digits: 1.0, ..Plan::default() }, "")?;
+            self.context().admit(&Plan { notes, digits: 1.0, ..Plan::default() }, "")?;
             if self.options.verify {
                 self.check_no_tour(width, length)?;
             }
             return of_count(BigInt::ZERO);
         }
         let strip = self.strip(width, length.clone()..=length.clone())?;
-        if strip.suits_the_engine(&self.options) {
-            strip.by_engine(&self.options, of_walks)
+        if strip.suits_the_engine(&self.context()) {
+            strip.by_engine(&self.context(), of_walks)
         } else {
-            of_count(strip.by_sweep(&self.options)?.remove(0))
+            of_count(strip.by_sweep(&self.context())?.remove(0))
         }
     }
 
@@ -183,7 +185,7 @@ impl Tours {
         if let Some(strip) = strip.ok().filter(Strip::is_quick_plainly) {
             return strip.compare_plainly(
                 &[BigInt::ZERO],
-                &self.options,
+                &self.context(),
                 "a plain sweep finds no tour either",
             );
         }
@@ -193,7 +195,7 @@ impl Tours {
         let what = format!(
             "the board has {dark} cells of one colour and {light} of the other, so no closed tour can alternate between them"
         );
-        self.options.confirm(dark != light, &what)
+        self.context().confirm(dark != light, &what)
     }
 
     fn strip(&self, width: &BigInt, lengths: RangeInclusive<BigInt>) -> Result<Strip> {

@@ -1,6 +1,8 @@
 //! The plain twin of the sweeps: one hash map a cell, with no pruning, symmetry or packing.
 
-use crate::{Options, Result};
+use crate::Options;
+use crate::progress::Progress;
+use crate::{Context, Result};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
@@ -17,15 +19,13 @@ type Window = [u8; OUTSIDE + 1];
 pub fn count_plainly(
     width: usize,
     longest: usize,
-    open: bool,
-    options: &Options,
-) -> Result<Vec<BigInt>> {
+    open: bool, options: &Options, ) -> Result<Vec<BigInt>> { let context = &Context::new(options);
     let mut start = [UNTOUCHED; OUTSIDE + 1];
     start[OUTSIDE] = if open { UNTOUCHED } else { FINISHED };
     let mut counts = FxHashMap::from_iter([(start, BigInt::from(1))]);
     let mut tours = vec![BigInt::ZERO; longest];
     for cell in 0..width * longest {
-        options.progress("verifying", cell as f64 / (width * longest) as f64)?;
+        Progress::of(context, "verifying").report(cell as f64 / (width * longest) as f64)?;
         let (column, row) = (cell / width, cell % width);
         let ahead = [(1, -2), (1, 2), (2, -1), (2, 1)].into_iter().filter_map(|(right, down)| {
             let to = row.checked_add_signed(down).filter(|&to| to < width)?;

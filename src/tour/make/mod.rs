@@ -15,7 +15,8 @@ mod warnsdorff;
 use super::Tour;
 use super::existence::{no_cells, obstacle};
 use super::tourney::Tourney;
-use crate::{Error, Options, Result, report};
+use crate::budget::Limits;
+use crate::{Error, Result, report};
 use fastrand::Rng;
 use std::{fmt, str::FromStr};
 
@@ -162,7 +163,7 @@ impl Maker {
         let bytes = rows as f64 * columns as f64 * if joins { JOINING_BYTES_A_CELL } else { 1.0 };
         let excess = if rows.saturating_mul(columns) > MOST_CELLS {
             format!("has more than {MOST_CELLS} cells, which is the limit")
-        } else if !Options::new().fits_memory(bytes) {
+        } else if !Limits::default().allow_bytes(bytes) {
             format!(
                 "would take about {} of memory, which is more than is free",
                 report::size(bytes)
