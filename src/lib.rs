@@ -29,6 +29,7 @@
 //! feature to leave out the command line's dependencies.
 
 mod budget;
+mod context;
 mod error;
 mod format;
 mod input_format;
@@ -92,6 +93,7 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
+pub(crate) use context::Context;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
@@ -100,7 +102,6 @@ pub use graph::{tilings::Tilings, words::Words};
 pub use input_format::InputFormat;
 pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
-pub(crate) use options::Context;
 pub use options::Options;
 pub use question::Approximation;
 pub use rational::{Number, Rational};

@@ -11,7 +11,7 @@ use super::text::{decode, unpack};
 use crate::InputFormat;
 use crate::graph::builtin::{self, Builtin};
 use crate::graph::problem::{NamedProblem, ProblemConditions};
-use crate::{Error, Options, Piece, Result};
+use crate::{Context, Error, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
@@ -172,7 +172,9 @@ impl Source {
         self
     }
 
-    /// Reads within the memory limit of these options, and reports progress to their observer.
+    /// Reads within the limits of these options, and reports progress to their observer.
+    ///
+    /// The time counts from when reading starts, or from [`Options::since`].
     ///
     /// ```
     /// use matwalk::{ErrorKind, Options, Source};
@@ -181,7 +183,7 @@ impl Source {
     /// assert_eq!(source.read().unwrap_err().kind(), ErrorKind::Limit);
     /// ```
     pub fn options(mut self, options: Options) -> Self {
-        self.conventions.options = options;
+        self.conventions.context = Context::new(&options);
         self
     }
 
@@ -206,12 +208,19 @@ impl Source {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn readings(&self) -> Result<Readings> {
-        let stream = self.conventions.options.stoppable(input::STAGE, || self.pick(self.open()?));
+        // The clock starts now, and not when the options were set.
+        let context = Context::new(&self.conventions.context.options);
+        let mut conventions = Conventions { context, ..self.conventions.clone() };
+        let stream =
+            conventions.context.stoppable(input::STAGE, || self.pick(self.open(&conventions)?));
         let stream = stream.map_err(|error| self.named(error))?;
         let is_typed = matches!(&self.origin, Origin::Argument(path) if inline(path).is_some());
-        let (name, alterations, conventions) =
-            (self.name(), self.alterations.clone(), self.conventions.clone());
-        Ok(Readings(Box::new(stream.map(move |reading| {
+        let (name, alterations) = (self.name(), self.alterations.clone());
+        Ok(Readings(Box::new(stream.enumerate().map(move |(earlier, reading)| {
+            // A limit on time is for each graph of a stream, however long the others were counted.
+            if earlier > 0 && conventions.context.options.max_time.is_some() {
+                conventions.context = Context::new(&conventions.context.options);
+            }
             let mut reading = reading.map_err(|error| within(name.as_deref(), error))?;
             reading.warnings.append(&mut reading.warnings_about_input);
             let mut reading = alterations.apply(reading, &conventions, is_typed)?;
@@ -263,7 +272,7 @@ impl Source {
         )))
     }
 
-    fn open(&self) -> Result<Stream> {
+    fn open(&self, conventions: &Conventions) -> Result<Stream> {
         let argument = match &self.origin {
             Origin::Argument(argument) => argument.to_str(),
             _ => None,
@@ -287,12 +296,11 @@ impl Source {
         }
         let named = |(graph, description): (_, String)| {
             listed(vec![
-                Reading::new(graph, description)
-                    .warning(self.conventions.unheeded("a named graph")),
+                Reading::new(graph, description).warning(conventions.unheeded("a named graph")),
             ])
         };
         if let Some(problem) = problem {
-            if self.conventions.pattern
+            if conventions.pattern
                 || self.alterations.removes()
                 || self.alterations.random_walk
                 || self.alterations.no_loops
@@ -302,28 +310,27 @@ impl Source {
                      `Source::random_walk`",
                 ));
             }
-            return Ok(named(self.conditions.build(problem, &self.conventions.options)?));
+            return Ok(named(self.conditions.build(problem, &conventions.context)?));
         }
         if let Some(builtin) = builtin {
-            let drawing =
-                |path: &str| self.conventions.drawing(Input::open(Path::new(path))?, member);
+            let drawing = |path: &str| conventions.drawing(Input::open(Path::new(path))?, member);
             return Ok(named(builtin.build(
                 self.piece.unwrap_or_default(),
-                &self.conventions.options,
+                &conventions.context,
                 drawing,
             )?));
         }
         match &self.origin {
             Origin::Text(text) => {
-                self.conventions.parse(&decode::tidy(text.clone()), self.conventions.format)
+                conventions.parse(&decode::tidy(text.clone()), conventions.format)
             }
-            Origin::File(path) => self.conventions.load(Input::open_file(path)?, member),
+            Origin::File(path) => conventions.load(Input::open_file(path)?, member),
             Origin::Argument(path) => match inline(path) {
-                Some(text) => self.conventions.parse(
+                Some(text) => conventions.parse(
                     &decode::tidy(text.into()),
-                    self.conventions.format.or(Some(InputFormat::Matrix)),
+                    conventions.format.or(Some(InputFormat::Matrix)),
                 ),
-                None => self.conventions.load(open_argument(path)?, member),
+                None => conventions.load(open_argument(path)?, member),
             },
         }
     }

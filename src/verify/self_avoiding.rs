@@ -9,7 +9,7 @@ use crate::number::plain_integer::from_decimal;
 use crate::question::{Question, Sink};
 use crate::rewrite::Producer;
 use crate::self_avoiding::{count_plainly, plain_seconds};
-use num_bigint::BigInt;
+
 use num_integer::Integer;
 use num_traits::{Pow, Zero};
 

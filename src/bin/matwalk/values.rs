@@ -71,6 +71,11 @@ pub fn parse_count(text: &str) -> Result<usize> {
     usize::try_from(parse_integer(text)?).map_err(|_| usage("it is negative, or too large"))
 }
 
+pub fn parse_threads(text: &str) -> Result<usize> {
+    let threads = Some(parse_count(text)?).filter(|threads| (1..=1024).contains(threads));
+    threads.ok_or_else(|| usage("the number of threads is from 1 to 1024"))
+}
+
 /// A count of significant digits. The library refuses zero, and a count that is too large.
 pub fn parse_digits(text: &str) -> Result<usize> {
     let digits = parse_integer(text)?;
