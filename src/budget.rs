@@ -97,7 +97,8 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) fn new(began: Instant) -> Self {
- Self { began,
+        Self {
+            began,
             waited: AtomicU64::new(0),
             next_look: AtomicU64::new(WATCH_EVERY.as_nanos() as u64),
             planned_bytes: AtomicU64::new(0),
@@ -129,7 +130,11 @@ impl Budget {
 
     /// Stops work that has outrun a limit. The default limit of a day only ever refuses.
     pub(crate) fn watch(
-        &self, head_start: Duration, max_time: Option<Duration>, max_memory: Option<u64>, ) -> Result<(), Interrupted> {
+        &self,
+        head_start: Duration,
+        max_time: Option<Duration>,
+        max_memory: Option<u64>,
+    ) -> Result<(), Interrupted> {
         let spent = self.spent();
         if (spent.as_nanos() as u64) < self.next_look.load(Relaxed) {
             return Ok(());

@@ -1,4 +1,5 @@
-    //! What one call draws on: the user's options, its budget, and those who hear of it.
+
+//! What one call draws on: the user's options, its budget, and those who hear of it.
 
 use crate::budget::{Budget, Limits};
 use crate::machine::heartbeat::{self, Heartbeat, Interrupted};
@@ -12,8 +13,8 @@ pub(crate) struct Context {
     pub(crate) options: Options,
     /// Every phase and part of the call draws on the same one.
     budget: Arc<Budget>,
-/// What had been spent when this limit on time began to count.
-head_start: Duration,
+    /// What had been spent when this limit on time began to count.
+    head_start: Duration,
 }
 
 impl Default for Context {
@@ -60,7 +61,10 @@ impl Context {
     /// are left.
     pub(crate) fn for_a_brief_part(&self, seconds: f64) -> Self {
         let limit = Duration::from_secs_f64(seconds.min(self.seconds_limit()));
-        Self { head_start: self.budget.spent(), ..self.for_a_part().with(|part| part.max_time(limit)) }
+        Self {
+            head_start: self.budget.spent(),
+            ..self.for_a_part().with(|part| part.max_time(limit))
+        }
     }
 
     /// The same options with a new budget, and with this limit on time unless they have one.
@@ -76,7 +80,9 @@ impl Context {
 
     /// Whether anybody may want to stop the work in the middle of a step.
     pub(crate) fn is_watched(&self) -> bool {
-        self.options.observer.is_some() || self.options.watcher.is_some() || self.options.max_time.is_some()
+        self.options.observer.is_some()
+            || self.options.watcher.is_some()
+            || self.options.max_time.is_some()
     }
 
     /// Passes an event to those who may interrupt the work.
@@ -89,33 +95,33 @@ impl Context {
                 return Err(Interrupted::Cancelled);
             }
             match event {
-                Event::Progress(..) => self.budget.watch(self.head_start, self.options.max_time, self.options.max_memory),
+                Event::Progress(..) => self.budget.watch(
+                    self.head_start,
+                    self.options.max_time,
+                    self.options.max_memory,
+                ),
                 _ => Ok(()),
             }
         })
     }
 
-
-
     pub(crate) fn tell(&self, event: Event<'_>) -> Result<()> {
         Ok(self.hear(event)?)
     }
 
-
-
     /// Runs `step` with a heartbeat, from this share of a stage.
     #[inline]
-    pub(crate) fn meanwhile<T>(&self, start: (&str, f64), step: impl FnOnce() -> T) -> Result<T, Interrupted> {
+    pub(crate) fn meanwhile<T>(
+        &self,
+        start: (&str, f64),
+        step: impl FnOnce() -> T,
+    ) -> Result<T, Interrupted> {
         let (mut step, mut outcome) = (Some(step), None);
         self.beating(start, &mut || outcome = step.take().map(|step| step()))?;
         Ok(outcome.expect("the step has run"))
     }
 
-    fn beating(
-        &self,
-        start: (&str, f64),
-        step: &mut dyn FnMut(),
-    ) -> Result<(), Interrupted> {
+    fn beating(&self, start: (&str, f64), step: &mut dyn FnMut()) -> Result<(), Interrupted> {
         let call = Arc::clone(&self.budget.call);
         let context = self.is_watched().then(|| self.clone());
         let ask = context.map(|context| {
@@ -163,7 +169,8 @@ impl Context {
 
     /// What is left of the budget.
     pub(crate) fn limits(&self) -> Limits {
-        let spent = self.options.max_time.map(|_| self.budget.spent().saturating_sub(self.head_start));
+        let spent =
+            self.options.max_time.map(|_| self.budget.spent().saturating_sub(self.head_start));
         Limits::new(self.options.max_time, self.options.max_memory, spent.unwrap_or_default())
     }
 

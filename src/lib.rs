@@ -91,6 +91,7 @@ pub mod formula;
 pub mod slide;
 pub mod tour;
 
+pub(crate) use context::Context;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
@@ -98,7 +99,6 @@ pub use graph::board::Piece;
 pub use graph::{tilings::Tilings, words::Words};
 pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
-pub(crate) use context::Context;
 pub use options::Options;
 pub use question::Approximation;
 pub use rational::{Number, Rational};

@@ -151,10 +151,12 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Self> {
         let all = [Self::Auto, Self::Dp, Self::Squaring, Self::Recurrence];
-        all.into_iter().find(|method| name.eq_ignore_ascii_case(&method.to_string())).ok_or_else(|| {
-            Error::input(format!(
-                "no method is called {name:?}: use auto, dp, squaring or recurrence"
-            ))
-        })
+        all.into_iter().find(|method| name.eq_ignore_ascii_case(&method.to_string())).ok_or_else(
+            || {
+                Error::input(format!(
+                    "no method is called {name:?}: use auto, dp, squaring or recurrence"
+                ))
+            },
+        )
     }
 }

@@ -35,8 +35,6 @@ impl fmt::Display for Method {
     }
 }
 
-
-
 /// News from a running computation. See [`Options::observe`](crate::Options::observe).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

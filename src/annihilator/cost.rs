@@ -39,12 +39,12 @@ impl PolynomialSize {
     /// What to expect of a polynomial of this degree, before a search has found it.
     pub(crate) fn likely(model: Model<'_>, degree: usize, stride: usize) -> Self {
         /// Even roots on the unit circle give coefficients that grow with the degree.
-        const LEAST_BITS_A_ROOT: f64 = 0.3;
+        const LEAST_BITS_PER_ROOT: f64 = 0.3;
         /// Where entries are wide, a typical root is within about so many bits of the largest.
         const BITS_UNDER_THE_LARGEST: f64 = 6.0;
         let degree = degree.max(1) as f64;
         let rate = model.growth.rate * stride as f64;
-        let bits_a_root = (rate / 2.0).max(rate - BITS_UNDER_THE_LARGEST).max(LEAST_BITS_A_ROOT);
+        let bits_a_root = (rate / 2.0).max(rate - BITS_UNDER_THE_LARGEST).max(LEAST_BITS_PER_ROOT);
         let words = match model.arithmetic {
             Arithmetic::Exact(_) => (degree * bits_a_root / LIMB_BITS).max(1.0),
             modular => modular.words(0.0),
@@ -94,7 +94,7 @@ fn prime_powers_cost(model: Model<'_>, degree: f64, stride: usize) -> Option<Cos
         1 => berlekamp_massey::seconds(&Arithmetic::Word(Modulus::new(factor.prime)), 2.0 * degree),
         _ => reeds_sloane::seconds(factor, 2.0 * degree),
     };
-    let (count, bytes) = (factors.len() as f64, 2.0 * degree * berlekamp_massey::BYTES_A_TERM);
+    let (count, bytes) = (factors.len() as f64, 2.0 * degree * berlekamp_massey::BYTES_PER_TERM);
     let fitting = Cost::shared(factors.iter().map(seconds).sum(), count, count * bytes);
     let groups = prime_powers::groups(&factors).into_iter();
     Some(
@@ -133,7 +133,7 @@ impl Search {
 
     /// `model` has the arithmetic that this search sweeps in.
     fn cost(self, model: Model<'_>, size: PolynomialSize, stride: usize) -> Cost {
-        const BYTES_A_TERM: f64 = 100.0;
+        const BYTES_PER_TERM: f64 = 100.0;
         const SETUP_ALLOCATIONS: f64 = 600.0;
         /// Lifting takes about this many more primes than the coefficients fill, to see them settle.
         const SPARE_PRIMES: f64 = 1.5;
@@ -148,7 +148,8 @@ impl Search {
         let projection = projection_cost(system, steps).seconds + berlekamp_massey;
         let primes = SPARE_PRIMES + words * LIMB_BITS / PRIME_BITS as f64;
         let lifting = Cost::serial(primes * a_prime_seconds(degree * words), 0.0);
-        let setup = Cost::serial(SETUP_ALLOCATIONS * rates.allocation, 2.0 * degree * BYTES_A_TERM);
+        let setup =
+            Cost::serial(SETUP_ALLOCATIONS * rates.allocation, 2.0 * degree * BYTES_PER_TERM);
         setup
             + match (self, system.pairing) {
                 (Self::Traces, _) => traces::cost(model),
@@ -161,7 +162,7 @@ impl Search {
                     totals_cost(model, prime, degree, stride)
                         + Cost::serial(
                             berlekamp_massey,
-                            2.0 * degree * berlekamp_massey::BYTES_A_TERM,
+                            2.0 * degree * berlekamp_massey::BYTES_PER_TERM,
                         )
                 }
                 (Self::PrimePowers, _) => unreachable!("its cost needs the factors"),
@@ -169,7 +170,7 @@ impl Search {
                 (Self::Integers(..), Pairing::Total) => {
                     let an_image = berlekamp_massey + degree * mean * rates.word_reduction;
                     let proof = degree * degree * longest * rates.operation;
-                    let bytes = degree * (BYTES_A_TERM + 2.0 * WORD_BYTES * longest);
+                    let bytes = degree * (BYTES_PER_TERM + 2.0 * WORD_BYTES * longest);
                     terms(1.0) + Cost::shared(primes * an_image + proof, primes, bytes) + lifting
                 }
                 (Self::Integers(..), _) => {

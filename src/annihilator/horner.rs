@@ -1,4 +1,4 @@
-//! A polynomial in the matrix, applied to seeds by Horner's rule: one sweep for each coefficient.
+//! A polynomial in the matrix, applied to right vectors by Horner's rule: one sweep for each coefficient.
 
 use crate::matrix::run::Run;
 use crate::matrix::sweep::{Stepper, Sweep};
@@ -10,7 +10,7 @@ use std::ops::Range;
 /// Why a proof did not go through.
 #[derive(Debug)]
 pub(crate) enum ProofError {
-    /// The polynomial misses a seed, so another must be found.
+    /// The polynomial misses a right vector, so another must be found.
     Refuted,
     /// The work itself has failed.
     Failed(Error),
@@ -28,7 +28,7 @@ impl From<Interrupted> for ProofError {
     }
 }
 
-/// Applies polynomials to the seeds of a system, which must not be split into layers by its period.
+/// Applies polynomials to the right vectors of a system, which must not be split into layers by its period.
 pub(crate) struct Horner<'a, R: Ring> {
     run: &'a Run<'a, R>,
     stepper: Stepper<'a, R>,
@@ -39,21 +39,21 @@ impl<'a, R: Ring> Horner<'a, R> {
         Self { run, stepper: run.stepper() }
     }
 
-    /// `polynomial`(M) on some seeds. `visit` sees each partial result, from the top coefficient on.
+    /// `polynomial`(M) on some right vectors. `visit` sees each partial result, from the top coefficient on.
     pub(crate) fn apply(
         &self,
         polynomial: &[R::Element],
-        seeds: Range<usize>,
+        right_vectors: Range<usize>,
         progress: Progress<'_>,
         visit: &mut dyn FnMut(usize, &Sweep<'_, R>),
     ) -> Result<Sweep<'_, R>> {
-        let mut sweep = self.stepper.zero(seeds.len(), 0);
+        let mut sweep = self.stepper.zero(right_vectors.len(), 0);
         for (done, coefficient) in polynomial.iter().rev().enumerate() {
             progress.step(done as u64, polynomial.len() as u64, false)?;
             if done > 0 {
                 sweep.step();
             }
-            sweep.add(&self.run.system.seeds, seeds.clone(), coefficient);
+            sweep.add(&self.run.system.right_vectors, right_vectors.clone(), coefficient);
             visit(done, &sweep);
         }
         Ok(sweep)
@@ -63,11 +63,11 @@ impl<'a, R: Ring> Horner<'a, R> {
     pub(crate) fn prove(
         &self,
         m: &[R::Element],
-        seeds: Range<usize>,
+        right_vectors: Range<usize>,
         progress: Progress<'_>,
         visit: &mut dyn FnMut(usize, &Sweep<'_, R>),
     ) -> Result<(), ProofError> {
-        let is_proved = self.apply(m, seeds, progress, visit)?.is_zero();
+        let is_proved = self.apply(m, right_vectors, progress, visit)?.is_zero();
         is_proved.then_some(()).ok_or(ProofError::Refuted)
     }
 }

@@ -28,16 +28,16 @@ pub(crate) enum Annihilator {
     /// The proved recurrence of the totals that lie `stride` moves apart, counted from the first
     /// length's remainder modulo `stride`.
     Totals { sequence: Sequence, stride: usize },
-    /// A polynomial m that should have m(M)·seed = 0 for every seed. Whoever uses it proves that,
+    /// A polynomial m that should have m(M)·right = 0 for every right vector. Whoever uses it proves that,
     /// and goes back to `search` if it is false.
-    Seeds { candidate: Vec<BigInt>, search: Search },
+    Vectors { candidate: Vec<BigInt>, search: Search },
 }
 
 impl Annihilator {
     pub(crate) fn polynomial(&self) -> &[BigInt] {
         match self {
             Self::Totals { sequence, .. } => &sequence.polynomial,
-            Self::Seeds { candidate, .. } => candidate,
+            Self::Vectors { candidate, .. } => candidate,
         }
     }
 }

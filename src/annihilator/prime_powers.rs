@@ -10,7 +10,7 @@ use crate::matrix::sweep::two_sided;
 use crate::matrix::system::System;
 use crate::polynomial::{berlekamp_massey, reeds_sloane};
 use crate::progress::Progress;
-use crate::ring::Joined;
+use crate::ring::IncrementalCrt;
 use crate::ring::primes::PrimePower;
 use crate::ring::word::Modulus;
 use crate::{Context, Result, machine::threads};
@@ -42,7 +42,7 @@ pub(super) fn sequence(
     context: &Context,
 ) -> Result<Sequence> {
     let bound = system.order_bound(wanted.stride);
-    let (mut terms, mut images) = (Joined::new(2 * bound), Vec::new());
+    let (mut terms, mut images) = (IncrementalCrt::new(2 * bound), Vec::new());
     for (modulus, factors) in groups(factors) {
         let residues =
             totals(&Run { ring: &modulus, system, context, words: 1 }, wanted, 2 * bound)?;
@@ -61,12 +61,12 @@ pub(super) fn sequence(
     let found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
     let degree = found.iter().map(|m| m.len() - 1).max().unwrap_or(0);
     assert!(degree <= bound, "the shortest recurrence is no longer than the matrix's");
-    let mut polynomial = Joined::new(degree + 1);
+    let mut polynomial = IncrementalCrt::new(degree + 1);
     for (m, (factor, _)) in found.iter().zip(&images) {
         let delayed = [&vec![0; degree + 1 - m.len()][..], m].concat();
         polynomial.join(&delayed, Modulus::new(factor.value()));
     }
-    let residues = |joined: Joined| -> Vec<BigInt> {
+    let residues = |joined: IncrementalCrt| -> Vec<BigInt> {
         joined.coefficients.iter().map(|c| c.mod_floor(&joined.product)).collect()
     };
     Ok(Sequence { polynomial: residues(polynomial), terms: residues(terms) })
@@ -111,8 +111,8 @@ mod tests {
             vector = next;
         }
         assert!(exact[5 * SIZE - 1].bits() > 128);
-        let [seed, probe] = [0, 1].map(|vertex| SparseMatrix::picking(&[vertex], SIZE));
-        let system = System::new(matrix.build(SIZE, SIZE), seed, probe, Pairing::Total);
+        let [right, left] = [0, 1].map(|vertex| SparseMatrix::picking(&[vertex], SIZE));
+        let system = System::new(matrix.build(SIZE, SIZE), right, left, Pairing::Total);
         let wanted = Wanted { phase: 0, stride: 1, seems_short: false };
         for modulus in
             [6, 1_000_000_000, 1 << 40, u64::MAX.into(), 10u128.pow(20)].map(BigInt::from)

@@ -1,7 +1,7 @@
 //! Likely minimal polynomials from random projections, modulo a prime (Wiedemann).
 //!
-//! The sequence u·Mⁿ·v, for a random u and a random combination v of the seeds, almost always has
-//! the seeds' own minimal polynomial. That proves nothing, so callers prove what they use.
+//! The sequence u·Mⁿ·v, for a random u and a random combination v of the right vectors, almost always has
+//! the right vectors' own minimal polynomial. That proves nothing, so callers prove what they use.
 
 use crate::matrix::run::Run;
 use crate::matrix::sparse::Triplets;
@@ -26,23 +26,23 @@ fn project<T>(
 ) -> Result<T> {
     let (size, random) = (system.dimension(), || fastrand::u64(..prime.get()));
     let mut mixed = Triplets::default();
-    for seed in 0..system.seeds.height() {
+    for right in 0..system.right_vectors.height() {
         let factor = random();
-        for (vertex, entry) in system.seeds.row(seed) {
-            let value = prime.mul(factor, prime.of_big(&system.seeds.value(entry)));
+        for (vertex, entry) in system.right_vectors.row(right) {
+            let value = prime.mul(factor, prime.of_big(&system.right_vectors.value(entry)));
             mixed.push(0, vertex, prime.balanced(value));
         }
     }
     let run = Run { ring: &prime, system, context, words: 1 };
     let (stepper, progress) = (run.stepper(), run.progress("finding the recurrence"));
     let mut sweep = stepper.start(&mixed.build(1, size), 0..1, 0);
-    let probe: Vec<u64> = (0..size).map(|_| random()).collect();
+    let left: Vec<u64> = (0..size).map(|_| random()).collect();
     let (mut state, mut terms) = (Vec::new(), Vec::new());
     loop {
         progress.step(terms.len() as u64, 2 * size as u64, false)?;
         state.clear();
         state.extend(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
-        terms.push(prime.dot(&probe[sweep.vertices()], &state));
+        terms.push(prime.dot(&left[sweep.vertices()], &state));
         if let Some(outcome) = take(&terms) {
             return Ok(outcome);
         }
@@ -56,7 +56,7 @@ fn standing<'a>(system: &System, terms: &[u64], context: &'a Context) -> Progres
     Progress::of(context, "finding the recurrence").at(done)
 }
 
-/// A likely minimal polynomial of the seeds that is a multiple of `known`.
+/// A likely minimal polynomial of the right vectors that is a multiple of `known`.
 ///
 /// Modulo a small prime, one projection often misses a factor. So the factors that are already known
 /// are applied to the terms, and only the recurrence of what they leave is searched for.
@@ -93,7 +93,7 @@ pub(super) fn is_annihilated(
     })
 }
 
-/// The likely degree of the seeds' minimal polynomial, if `count` terms show it.
+/// The likely degree of the right vectors' minimal polynomial, if `count` terms show it.
 pub(crate) fn likely_degree(
     system: &System,
     count: usize,

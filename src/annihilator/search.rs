@@ -3,8 +3,8 @@
 //! For one sequence the polynomial is proved here. Applying it to the sequence leaves a residual. If
 //! the sequence obeys a recurrence of order b, so does the residual, and then b zeros in a row prove
 //! the polynomial. The number of rows of the matrix is such a b, and so is the degree of a polynomial
-//! that is proved on every seed. For a table the polynomial is only a likely one, and the method that
-//! writes the table proves it for each seed as it goes.
+//! that is proved on every right vector. For a table the polynomial is only a likely one, and the method that
+//! writes the table proves it for each right vector as it goes.
 
 use super::{Horner, ProofError, Sequence, prime_powers, projection, traces};
 use crate::matrix::characteristic;
@@ -103,11 +103,11 @@ impl Search {
             (Horner::new(run), self.annihilator(system, None, None, run.context)?);
         loop {
             let elements = run.ring.elements(&m);
-            let prove = |seeds, progress: Progress<'_>| {
-                horner.prove(&elements, seeds, progress, &mut |_, _| ())
+            let prove = |right_vectors, progress: Progress<'_>| {
+                horner.prove(&elements, right_vectors, progress, &mut |_, _| ())
             };
-            let seeds = 0..system.seeds.height();
-            match run.in_batches(seeds, (run.words, 1), progress, &prove, &mut Ok) {
+            let right_vectors = 0..system.right_vectors.height();
+            match run.in_batches(right_vectors, (run.words, 1), progress, &prove, &mut Ok) {
                 Err(ProofError::Refuted) => {
                     m = self.annihilator(system, None, Some(&m), run.context)?
                 }
@@ -117,7 +117,7 @@ impl Search {
         }
     }
 
-    /// A polynomial m that should have m(M)·seed = 0 for every seed. `failed` is one that did not.
+    /// A polynomial m that should have m(M)·right = 0 for every right vector. `failed` is one that did not.
     pub(crate) fn annihilator(
         self,
         system: &System,

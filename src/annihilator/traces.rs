@@ -32,14 +32,16 @@ pub(super) fn cost(model: Model<'_>) -> Cost {
 
 /// Whether the total counts the closed walks of every vertex exactly once, which makes it a trace.
 pub(super) fn are_traces(system: &System) -> bool {
-    let (seeds, size) = (&system.seeds, system.dimension());
-    let is_shaped =
-        system.pairing == Pairing::Total && system.period() == 1 && size > 1 && seeds.len() == size;
-    if !is_shaped || !seeds.is_all_ones() || *seeds != system.probes {
+    let (right_vectors, size) = (&system.right_vectors, system.dimension());
+    let is_shaped = system.pairing == Pairing::Total
+        && system.period() == 1
+        && size > 1
+        && right_vectors.len() == size;
+    if !is_shaped || !right_vectors.is_all_ones() || *right_vectors != system.left_vectors {
         return false;
     }
     let mut is_seen = vec![false; size];
-    (0..seeds.height()).all(|row| match seeds.columns(row) {
+    (0..right_vectors.height()).all(|row| match right_vectors.columns(row) {
         [] => true,
         [vertex] => !std::mem::replace(&mut is_seen[*vertex as usize], true),
         _ => false,

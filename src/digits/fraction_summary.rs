@@ -148,15 +148,23 @@ fn as_one_power(job: &Job<'_>, question: &Question) -> Result<Option<Question>> 
         return Ok(None);
     };
     let size = system.dimension();
-    let probes = SparseMatrix::identity(size);
-    let states = System::new(system.matrix.clone(), system.seeds.clone(), probes, Pairing::Every);
+    let left_vectors = SparseMatrix::identity(size);
+    let states = System::new(
+        system.matrix.clone(),
+        system.right_vectors.clone(),
+        left_vectors,
+        Pairing::Every,
+    );
     let states = Question::new(states, Exponents::exactly(first.into()));
     let states = job.problem.engine.integers(&states, &job.context.for_a_part())?;
-    let mut seeds = Triplets::default();
+    let mut right_vectors = Triplets::default();
     for (at, value) in states.into_iter().enumerate() {
-        seeds.push_wide(at / size, at % size, value);
+        right_vectors.push_wide(at / size, at % size, value);
     }
-    let started = System { seeds: seeds.build(system.seeds.height(), size), ..system.clone() };
+    let started = System {
+        right_vectors: right_vectors.build(system.right_vectors.height(), size),
+        ..system.clone()
+    };
     Ok(Some(Question {
         scale: Scale { factor: denominator_after(scale, first), base: scale.base.clone() },
         moves: Exponents::exactly(moves.last() - first + 1u8),

@@ -8,7 +8,7 @@ use crate::question::Question;
 use num_bigint::BigUint;
 use num_traits::{Signed, ToPrimitive};
 
-/// What a rehearsal does not see: the seeds, the probes, and the first roundings.
+/// What a rehearsal does not see: the right vectors, the left vectors, and the first roundings.
 const SPARE_BITS: f64 = 8.0;
 
 /// Up to this many rows, carrying twice the guess costs less than a rehearsal.

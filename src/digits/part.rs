@@ -5,8 +5,8 @@ use crate::matrix::system::{Pairing, System};
 use crate::question::Question;
 use num_integer::Integer;
 
-/// Some seeds and probes of a system. Numbers have places in the order of the whole answer: by
-/// length, then by seed, then by probe.
+/// Some right vectors and left vectors of a system. Numbers have places in the order of the whole answer: by
+/// length, then by right vector, then by left vector.
 pub(super) struct Subproblem {
     pub(super) system: System,
     /// The place in one length of the whole answer, of each number in one length of this part.
@@ -15,22 +15,27 @@ pub(super) struct Subproblem {
 }
 
 impl Subproblem {
-    /// The fewest seeds and probes that give the numbers at these places.
+    /// The fewest right vectors and left vectors that give the numbers at these places.
     pub(super) fn covering(whole: &System, places: &[usize]) -> Self {
         let numbers_a_length = whole.numbers();
         if whole.pairing == Pairing::Total {
             return Self { system: whole.clone(), places: vec![0], numbers_a_length };
         }
-        let width = whole.probes_of(0).len();
-        let seeds =
-            distinct(whole.seeds.height(), places.iter().map(|at| at % numbers_a_length / width));
+        let width = whole.lefts_of(0).len();
+        let right_vectors = distinct(
+            whole.right_vectors.height(),
+            places.iter().map(|at| at % numbers_a_length / width),
+        );
         let columns = distinct(width, places.iter().map(|at| at % width));
-        let probes = if whole.pairing == Pairing::Every { &columns } else { &seeds };
-        let pairing = if seeds.len() * columns.len() == 1 { Pairing::Total } else { whole.pairing };
-        let (kept_seeds, kept_probes) = (rows(&whole.seeds, &seeds), rows(&whole.probes, probes));
-        let places = seeds.iter().flat_map(|seed| columns.iter().map(move |at| seed * width + at));
+        let left_vectors = if whole.pairing == Pairing::Every { &columns } else { &right_vectors };
+        let pairing =
+            if right_vectors.len() * columns.len() == 1 { Pairing::Total } else { whole.pairing };
+        let (kept_rights, kept_lefts) =
+            (rows(&whole.right_vectors, &right_vectors), rows(&whole.left_vectors, left_vectors));
+        let places =
+            right_vectors.iter().flat_map(|right| columns.iter().map(move |at| right * width + at));
         Self {
-            system: System::new(whole.matrix.clone(), kept_seeds, kept_probes, pairing),
+            system: System::new(whole.matrix.clone(), kept_rights, kept_lefts, pairing),
             places: places.collect(),
             numbers_a_length,
         }

@@ -28,10 +28,10 @@ pub(super) struct BallPowers<'a> {
 /// The rows of the largest matrix that is raised to a power.
 pub(super) fn dimension(question: &Question) -> usize {
     let (system, is_range) = (&question.system, question.moves.is_range());
-    system.dimension() + if is_range { system.seeds.height() } else { 0 }
+    system.dimension() + if is_range { system.right_vectors.height() } else { 0 }
 }
 
-/// The blocks `[[B, dS], [0, dI]]`, where B/d is the matrix and S has the seeds as columns.
+/// The blocks `[[B, dS], [0, dI]]`, where B/d is the matrix and S has the right vectors as columns.
 pub(super) fn summing_matrix(question: &Question) -> SparseMatrix {
     running_totals(&question.system.transposed(), &question.scale.base).matrix.transposed()
 }
@@ -43,28 +43,30 @@ impl BallPowers<'_> {
         sink: &mut BallSink<'_>,
     ) -> Result<(), Interrupted> {
         let Question { system, moves, .. } = self.question;
-        let (matrix, probes) = (self.balls::<M>(&system.matrix), self.balls::<M>(&system.probes));
+        let (matrix, left_vectors) =
+            (self.balls::<M>(&system.matrix), self.balls::<M>(&system.left_vectors));
         // The first length takes this share of the work, and the lengths after it take the rest.
         let rest = moves.last() - moves.first();
         let work = |moves: &BigUint| if self.steps { count(moves) } else { moves.bits() } as f64;
         let share = work(moves.first()) / (work(moves.first()) + work(&rest)).max(1.0);
-        let seeds = || self.balls::<M>(&system.seeds.transposed());
+        let right_vectors = || self.balls::<M>(&system.right_vectors.transposed());
         match moves {
             Exponents::Sum { first, last } => {
-                let (seeds, moves) = match rest.is_zero() {
-                    true => (seeds(), last.clone()),
+                let (right_vectors, moves) = match rest.is_zero() {
+                    true => (right_vectors(), last.clone()),
                     false => {
                         (self.sums(&(rest + 1u8), progress.part(0.0, 1.0 - share))?, last + 1u8)
                     }
                 };
                 let state =
-                    self.advance(&matrix, first, seeds, progress.part(1.0 - share, share))?;
+                    self.advance(&matrix, first, right_vectors, progress.part(1.0 - share, share))?;
                 let progress = progress.at(1.0);
                 let scale = self.inverse_scale(&moves, progress)?;
-                self.read(&probes.times(&state, progress)?, &scale, sink)
+                self.read(&left_vectors.times(&state, progress)?, &scale, sink)
             }
             Exponents::Series { first, step, count } => {
-                let state = self.advance(&matrix, first, seeds(), progress.part(0.0, share))?;
+                let state =
+                    self.advance(&matrix, first, right_vectors(), progress.part(0.0, share))?;
                 let (bits, progress) = (self.precision.bits, progress.part(share, 1.0 - share));
                 let pause = progress.at(0.0);
                 let mut scale = self.inverse_scale(first, pause)?;
@@ -75,7 +77,7 @@ impl BallPowers<'_> {
                     pause,
                 )?;
                 self.each_state(&matrix, state, (step, *count), progress, &mut |state, progress| {
-                    self.read(&probes.times(state, progress)?, &scale, sink)?;
+                    self.read(&left_vectors.times(state, progress)?, &scale, sink)?;
                     scale = scale.times(&ratio, bits);
                     Ok(())
                 })
@@ -161,7 +163,7 @@ impl BallPowers<'_> {
         Ok(())
     }
 
-    /// The numbers of one length, from a table with a row for each probe and a column for each seed.
+    /// The numbers of one length, from a table with a row for each left vector and a column for each right vector.
     fn read<M: BallMatrix>(
         &self,
         table: &M,
@@ -171,8 +173,8 @@ impl BallPowers<'_> {
         let (system, bits) = (&self.question.system, self.precision.bits);
         let is_whole = self.question.scale.is_one();
         let mut give = |ball: Ball| sink(if is_whole { ball } else { ball.times(scale, bits) });
-        let mut readings = (0..system.seeds.height())
-            .flat_map(|seed| system.probes_of(seed).map(move |probe| table.entry(probe, seed)));
+        let mut readings = (0..system.right_vectors.height())
+            .flat_map(|right| system.lefts_of(right).map(move |left| table.entry(left, right)));
         match system.pairing {
             Pairing::Total => give(Ball::sum(&Vec::from_iter(readings), bits)),
             Pairing::Every | Pairing::Matched => readings.try_for_each(give),

@@ -161,7 +161,7 @@ pub(super) fn leading(integer: &str) -> Approximation {
 ///
 /// In terms of t(k) = atanh(1/k), log 2 is 2t(3), and log 10 is 6t(3) + 2t(9).
 fn decimal_places(bits: &BigInt, progress: Progress<'_>) -> Result<BigInt, Interrupted> {
-    const TERMS_A_REPORT: u64 = 512;
+    const TERMS_PER_REPORT: u64 = 512;
     if let Some(bits) = bits.to_i32() {
         return Ok(((f64::from(bits) / LOG2_10) as i64).into());
     }
@@ -169,7 +169,7 @@ fn decimal_places(bits: &BigInt, progress: Progress<'_>) -> Result<BigInt, Inter
     let inverse_atanh = |k: u32| {
         let (mut power, mut sum, mut odd) = ((BigInt::from(1) << length) / k, BigInt::ZERO, 1u64);
         while power != BigInt::ZERO {
-            if odd % (2 * TERMS_A_REPORT) == 1 {
+            if odd % (2 * TERMS_PER_REPORT) == 1 {
                 progress.report(0.0)?;
             }
             sum += &power / odd;

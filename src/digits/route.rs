@@ -12,13 +12,13 @@ use num_bigint::BigUint;
 const LIMB_BITS: f64 = 42.0;
 
 /// What it takes to make a ball, or to add a product to one.
-const ALLOCATIONS_A_TERM: f64 = 5.0;
+const ALLOCATIONS_PER_TERM: f64 = 5.0;
 
 /// What it takes to read digits off a ball.
-const ALLOCATIONS_A_READING: f64 = 25.0;
+const ALLOCATIONS_PER_READING: f64 = 25.0;
 
 /// The bytes of a ball or of a number's digits, beside those that grow with the precision.
-const BYTES_A_NUMBER: f64 = 130.0;
+const BYTES_PER_NUMBER: f64 = 130.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BallRoute {
@@ -36,8 +36,8 @@ pub(crate) enum BallRoute {
 struct RouteSizes {
     rows: f64,
     arcs: f64,
-    seeds: f64,
-    probes: f64,
+    right_vectors: f64,
+    left_vectors: f64,
     /// How many lengths have an answer of their own.
     lengths: f64,
     /// The products of square matrices that repeated squaring takes.
@@ -62,7 +62,7 @@ impl BallRoute {
             Self::Stepping => sizes.stepping(real(&question.moves.last())),
             Self::Recurrence => sizes.recurrence(question, open),
         };
-        let each = ALLOCATIONS_A_READING * rates().allocation + 3.0 * sizes.term();
+        let each = ALLOCATIONS_PER_READING * rates().allocation + 3.0 * sizes.term();
         let reading = Cost::serial(open * each, 0.0);
         Some((work + reading).holding(open * sizes.number_bytes()))
     }
@@ -75,8 +75,8 @@ impl RouteSizes {
         Self {
             rows: powers::dimension(question) as f64,
             arcs: system.matrix.len() as f64,
-            seeds: system.seeds.height() as f64,
-            probes: system.probes.height() as f64,
+            right_vectors: system.right_vectors.height() as f64,
+            left_vectors: system.left_vectors.height() as f64,
             lengths: moves.answers() as f64,
             squarings: products(moves.first()) + products(&(moves.last() - moves.first())),
             bits: bits as f64,
@@ -84,7 +84,7 @@ impl RouteSizes {
     }
 
     fn number_bytes(&self) -> f64 {
-        BYTES_A_NUMBER + self.bits / 2.0
+        BYTES_PER_NUMBER + self.bits / 2.0
     }
 
     /// The seconds to add one product of two balls to a sum. Long ones use Karatsuba's method.
@@ -92,12 +92,12 @@ impl RouteSizes {
         const KARATSUBA_FROM_WORDS: f64 = 32.0;
         let (words, rates) = (self.bits / WORD_BITS, rates());
         let saving = (KARATSUBA_FROM_WORDS / words).min(1.0).powf(2.0 - 3f64.log2());
-        ALLOCATIONS_A_TERM * rates.allocation + words * words * saving * rates.word_product
+        ALLOCATIONS_PER_TERM * rates.allocation + words * words * saving * rates.word_product
     }
 
     /// The entries of all the products, and the terms that they add up.
     fn dense_products(&self) -> (f64, f64) {
-        let states = self.lengths * self.seeds * (self.rows + self.probes);
+        let states = self.lengths * self.right_vectors * (self.rows + self.left_vectors);
         let entries = self.squarings * self.rows * self.rows + states;
         (entries, entries * self.rows)
     }
@@ -105,24 +105,25 @@ impl RouteSizes {
     /// The entries of the matrices that are held at once.
     fn held_entries(&self) -> f64 {
         let leaps = self.lengths.log2();
-        self.rows * ((4.0 + leaps) * self.rows + (3.0 + leaps) * self.seeds + self.probes)
+        self.rows
+            * ((4.0 + leaps) * self.rows + (3.0 + leaps) * self.right_vectors + self.left_vectors)
     }
 
     fn fixed_point(&self) -> Cost {
-        const OPERATIONS_A_LIMB: f64 = 8.0;
-        const ALLOCATIONS_A_PRODUCT: f64 = 25.0;
+        const OPERATIONS_PER_LIMB: f64 = 8.0;
+        const ALLOCATIONS_PER_PRODUCT: f64 = 25.0;
         // The numbers shorten as they go, and products by the matrix itself are short on one side.
         const USED_SHARE: f64 = 0.7;
-        const ROWS_A_TASK: f64 = 8.0;
+        const ROWS_PER_TASK: f64 = 8.0;
         let (limbs, rates) = (USED_SHARE * self.bits / LIMB_BITS + 1.0, rates());
         let (entries, terms) = self.dense_products();
         let around =
-            (self.squarings + 2.0 * self.lengths) * ALLOCATIONS_A_PRODUCT * rates.allocation
-                + entries * limbs * OPERATIONS_A_LIMB * rates.operation;
+            (self.squarings + 2.0 * self.lengths) * ALLOCATIONS_PER_PRODUCT * rates.allocation
+                + entries * limbs * OPERATIONS_PER_LIMB * rates.operation;
         let bytes = WORD_BYTES * (self.bits / LIMB_BITS + 3.0) * self.held_entries();
         Cost::shared(
             terms * limbs * limbs / 2.0 * rates.multiply_add,
-            self.rows / ROWS_A_TASK,
+            self.rows / ROWS_PER_TASK,
             bytes,
         ) + Cost::serial(around, 0.0)
     }
@@ -132,8 +133,8 @@ impl RouteSizes {
         let matrix = &question.system.matrix;
         let is_thin = (0..matrix.height()).all(|row| matrix.span(row).len() <= 1);
         let (terms, held) = if is_thin && !question.moves.is_range() {
-            let products = self.squarings + 2.0 * self.lengths * self.seeds;
-            (products * self.rows, self.held_entries() / self.rows * self.seeds)
+            let products = self.squarings + 2.0 * self.lengths * self.right_vectors;
+            (products * self.rows, self.held_entries() / self.rows * self.right_vectors)
         } else {
             (self.dense_products().1, self.held_entries())
         };
@@ -141,15 +142,15 @@ impl RouteSizes {
     }
 
     fn stepping(&self, moves: f64) -> Cost {
-        let terms = (moves + self.lengths) * self.seeds * (self.arcs + 2.0 * self.rows);
-        let held = self.arcs + 3.0 * self.rows * self.seeds;
+        let terms = (moves + self.lengths) * self.right_vectors * (self.arcs + 2.0 * self.rows);
+        let held = self.arcs + 3.0 * self.rows * self.right_vectors;
         Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
     }
 
     fn recurrence(&self, question: &Question, open: f64) -> Cost {
-        const ALLOCATIONS_A_SEARCH: f64 = 3000.0;
+        const ALLOCATIONS_PER_SEARCH: f64 = 3000.0;
         const POLYNOMIALS_HELD: f64 = 6.0;
-        const SEARCH_BYTES_A_LIMB: f64 = 64.0;
+        const SEARCH_BYTES_PER_LIMB: f64 = 64.0;
         // A check takes the matrix as given, but its recurrence is as short as the first attempt's.
         let rows = question.history.attempts.iter().map(|attempt| attempt.dimension);
         let (order, rates) = (rows.fold(question.system.dimension(), usize::min) as f64, rates());
@@ -161,15 +162,15 @@ impl RouteSizes {
         let growth =
             (self.arcs / order).max(1.0).log2() + question.system.matrix.bits() as f64 - 0.5;
         let limbs = order * growth / LIMB_BITS + 1.0;
-        let seeds = if question.system.numbers() == 1 { self.seeds } else { 1.0 };
-        let terms = 2.0 * order * seeds * self.arcs * limbs * rates.limb_product;
+        let right_vectors = if question.system.numbers() == 1 { self.right_vectors } else { 1.0 };
+        let terms = 2.0 * order * right_vectors * self.arcs * limbs * rates.limb_product;
         let lifting = 4.0 * order * order * limbs * rates.word_product;
-        let search = terms + lifting + ALLOCATIONS_A_SEARCH * rates.allocation;
+        let search = terms + lifting + ALLOCATIONS_PER_SEARCH * rates.allocation;
         let searches = match question.moves {
             Exponents::Series { .. } => open.min(question.system.numbers() as f64),
             Exponents::Sum { .. } => open,
         };
-        let bytes = searches.min(1.0) * SEARCH_BYTES_A_LIMB * order * limbs;
+        let bytes = searches.min(1.0) * SEARCH_BYTES_PER_LIMB * order * limbs;
         Cost::serial(searches * search, bytes) + halving
     }
 }

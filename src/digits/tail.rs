@@ -21,7 +21,7 @@ use num_integer::Integer;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 
 /// A root of unity of degree d has an order under this many times d, for any d that can occur here.
-const ORDERS_A_DEGREE: usize = 6;
+const ORDERS_PER_DEGREE: usize = 6;
 
 /// The most residues that the search for a period looks at.
 const MAX_RESIDUES: usize = 1 << 24;
@@ -112,7 +112,7 @@ impl Tail {
     fn likely_period(&self, progress: Progress<'_>) -> Result<Option<(usize, usize)>> {
         let degree = self.sequence.degree();
         let bits = lift::most_bits(&self.sequence.polynomial).max(self.base.bits());
-        let longest = (ORDERS_A_DEGREE * degree)
+        let longest = (ORDERS_PER_DEGREE * degree)
             .min(MAX_RESIDUES / (2 * degree).max(1))
             .min((MAX_COEFFICIENT_BITS / bits) as usize);
         let mut decimation = Decimation::new(&self.sequence, &self.index);

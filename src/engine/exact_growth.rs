@@ -17,7 +17,7 @@ use crate::polynomial::lift;
 use crate::progress::Progress;
 use crate::question::Exponents;
 use crate::ring::{Integers, Long, Notation, Radix, Ring};
-use crate::{Method, Context, Result};
+use crate::{Context, Method, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -51,7 +51,7 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, context: &Context)
         Some(Annihilator::Totals { sequence, stride }) => {
             (&sequence.polynomial, &sequence.terms[..sequence.degree()], *stride)
         }
-        Some(Annihilator::Seeds { candidate, .. }) => (candidate, &[][..], 1),
+        Some(Annihilator::Vectors { candidate, .. }) => (candidate, &[][..], 1),
         None => return Ok(()),
     };
     let powers = growth_of_powers(m, &(problem.moves.last() / stride), context)?;

@@ -35,7 +35,6 @@ struct TheEngine;
 
 impl Engine for TheEngine {
     fn answer(&self, question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
-        
         match question.numbers() {
             0.0 => Ok(()),
             _ if context.options.compare => compare::answer(question, context, sink),
@@ -51,7 +50,7 @@ impl Engine for TheEngine {
         if let Some(plan) = Inversion::of(question).and_then(Inversion::own_plan) {
             return Ok(plan);
         }
-        
+
         let plan = context.stoppable("planning", || {
             let recipe = rewriting::plan(question, context)?;
             recipe.describe(recipe.check_of(question, context)?, context)

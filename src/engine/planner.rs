@@ -33,7 +33,7 @@ const TRIMMING_OPERATIONS: f64 = 30.0;
 const MERGING_OPERATIONS: f64 = 120.0;
 
 /// Reduction holds the matrix, its transpose, and a new matrix that is being built.
-const REDUCTION_BYTES_AN_ARC: f64 = 60.0;
+const REDUCTION_BYTES_PER_ARC: f64 = 60.0;
 
 /// The steps that may come before the run, in their order.
 #[derive(Clone, Copy, Debug)]
@@ -192,7 +192,7 @@ impl Planner {
         let (system, rates) = (&problem.system, rates());
         let size = (system.matrix.len() + 2 * system.dimension()) as f64;
         let seconds = operations * size * rates.operation + ALLOCATIONS * rates.allocation;
-        let cost = Cost::serial(seconds, REDUCTION_BYTES_AN_ARC * size);
+        let cost = Cost::serial(seconds, REDUCTION_BYTES_PER_ARC * size);
         match problem.method {
             _ if problem.annihilator.is_some()
                 || problem.is_as_given()
@@ -267,30 +267,30 @@ impl Planner {
 
     /// An algorithm's work, and then handing over its answer.
     fn with_answer(&self, problem: &Problem<'_>, estimate: &Estimate) -> Cost {
-        const DIGITS_A_WORD: f64 = 12.0;
+        const DIGITS_PER_WORD: f64 = 12.0;
         /// The graph, and the system that was made from it.
-        const BYTES_AN_ARC: f64 = 30.0;
+        const BYTES_PER_ARC: f64 = 30.0;
         /// A number on its way out, as limbs and as digits.
-        const WRITING_BYTES_A_WORD: f64 = 20.0;
+        const WRITING_BYTES_PER_WORD: f64 = 20.0;
         /// A number that the caller keeps.
-        const HELD_BYTES_A_NUMBER: f64 = 64.0;
-        const HELD_BYTES_A_WORD: f64 = 5.0;
+        const HELD_BYTES_PER_NUMBER: f64 = 64.0;
+        const HELD_BYTES_PER_WORD: f64 = 5.0;
         let words = |moves: f64| problem.arithmetic.words(estimate.growth.bits(moves));
         let ((first, last), rates) = (problem.moves.reals(), rates());
         let mean = match problem.moves {
             Exponents::Series { .. } => (words(first) + words(last)) / 2.0,
             Exponents::Sum { .. } => words(last),
         };
-        let each = rates.allocation + DIGITS_A_WORD * mean * rates.digit;
+        let each = rates.allocation + DIGITS_PER_WORD * mean * rates.digit;
         let writing =
-            Cost::shared(estimate.numbers * each, 2.0, WRITING_BYTES_A_WORD * words(last));
-        let a_number = HELD_BYTES_A_NUMBER + HELD_BYTES_A_WORD * mean;
+            Cost::shared(estimate.numbers * each, 2.0, WRITING_BYTES_PER_WORD * words(last));
+        let a_number = HELD_BYTES_PER_NUMBER + HELD_BYTES_PER_WORD * mean;
         let held = if problem.layout == Layout::Held { problem.numbers() * a_number } else { 0.0 };
-        (estimate.cost + writing).holding(held + BYTES_AN_ARC * problem.system.matrix.len() as f64)
+        (estimate.cost + writing).holding(held + BYTES_PER_ARC * problem.system.matrix.len() as f64)
     }
 }
 
-/// With one seed there is no need, since merging finds the same structure.
+/// With one right vector there is no need, since merging finds the same structure.
 fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
     const LEAST_TERMS: f64 = 12.0;
     let system = &problem.system;
@@ -298,7 +298,7 @@ fn sampling(problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
     let terms =
         (seconds / projection_cost(system, 1.0).seconds).min(system.dimension() as f64 / 2.0);
     let may_search = matches!(problem.method, Method::Auto | Method::Recurrence);
-    (system.seeds.height() > 1 && may_search && terms >= LEAST_TERMS)
+    (system.right_vectors.height() > 1 && may_search && terms >= LEAST_TERMS)
         .then_some(PlanStep::Sample(terms as usize))
 }
 

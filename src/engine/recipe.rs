@@ -329,17 +329,17 @@ fn through(
 
 fn find(problem: &Problem<'_>, search: Search, context: &Context) -> Result<Annihilator> {
     let (system, modulus, stride) = (&problem.system, problem.modulus(), problem.stride());
-    let of_seeds = |system: &System| {
+    let of_rights = |system: &System| {
         let candidate = search.annihilator(system, modulus, None, context)?;
-        Ok(Annihilator::Seeds { candidate, search })
+        Ok(Annihilator::Vectors { candidate, search })
     };
     if matches!(problem.method, Method::Dp | Method::Squaring) {
         // These methods carry the whole matrix along, however little of it the answer shows.
-        let seeds = SparseMatrix::identity(system.dimension());
-        return of_seeds(&System { seeds, ..system.clone() });
+        let right_vectors = SparseMatrix::identity(system.dimension());
+        return of_rights(&System { right_vectors, ..system.clone() });
     }
     if !problem.is_total() {
-        return of_seeds(system);
+        return of_rights(system);
     }
     let phase = (problem.moves.first() % stride).to_usize().expect("it is under the stride");
     let wanted = Wanted { phase, stride, seems_short: problem.short_degree.is_some() };

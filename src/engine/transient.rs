@@ -16,7 +16,7 @@ use crate::reduce::Reduced;
 use crate::reduce::components::Components;
 use crate::reduce::parts::Parts;
 use crate::ring::word::{self, Modulus};
-use crate::{Method, Context, Result};
+use crate::{Context, Method, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
@@ -25,7 +25,7 @@ use num_traits::{ToPrimitive, Zero};
 const LEAST_ROWS: usize = 200;
 
 /// Twice the order fixes a recurrence. Twice that many still do once their gaps are closed up.
-const TERMS_AN_ORDER: usize = 4;
+const TERMS_PER_ORDER: usize = 4;
 
 /// The minimal recurrence of the totals, if the graph is of this kind. A modulus must be a prime word.
 pub(super) fn recurrence(question: &Question, context: &Context) -> Result<Option<Sequence>> {
@@ -39,7 +39,7 @@ pub(super) fn recurrence(question: &Question, context: &Context) -> Result<Optio
         return Ok(None);
     }
     let Some((delay, order)) = bounds(system) else { return Ok(None) };
-    let count = (delay + TERMS_AN_ORDER * order).max(2);
+    let count = (delay + TERMS_PER_ORDER * order).max(2);
     let moves = Exponents::from_zero(count);
     let series = Question { moves, layout: Layout::Held, method: Method::Auto, ..question.clone() };
     let terms = ENGINE.integers(&series, context)?;

@@ -6,7 +6,9 @@
 
 use super::fractions::raised;
 use super::growth::{power_of_two, watcher};
-use crate::polynomial::integer_polynomial::{derivative, evaluate, is_cyclotomic, layers};
+use crate::polynomial::integer_polynomial::{
+    derivative, evaluate, is_cyclotomic, squarefree_decomposition,
+};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::root_radius::radius;
 use crate::progress::Progress;
@@ -46,7 +48,7 @@ impl DominantRoot {
     /// positive root counts.
     pub(super) fn of(f: &[BigInt], period: u64, context: &Context) -> Result<Option<Self>> {
         let progress = Progress::unmeasured(context, "asymptotic form");
-        let layers = layers(f, progress)?;
+        let layers = squarefree_decomposition(f, progress)?;
         let (simple, (deepest, _)) = (&layers[0].0, &layers[layers.len() - 1]);
         // Among roots of unity, the one that is repeated most often outgrows the others.
         let skipped =

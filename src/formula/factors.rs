@@ -3,7 +3,7 @@
 use super::cost;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
-use crate::polynomial::integer_polynomial::{deflate, divide, layers};
+use crate::polynomial::integer_polynomial::{deflate, divide, squarefree_decomposition};
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::low_factors::low_factors;
 use crate::progress::Progress;
@@ -38,7 +38,8 @@ impl Factorization {
     pub(super) fn of(polynomial: &[BigInt], context: &Context) -> Result<Self> {
         let (deflated, stride) = deflate(polynomial);
         cost::check(Self::cost(&deflated), super::WAY_OUT, context)?;
-        let layers = layers(&deflated, Progress::unmeasured(context, "factoring"))?;
+        let layers =
+            squarefree_decomposition(&deflated, Progress::unmeasured(context, "factoring"))?;
         let (mut list, mut multiplicity) = (vec![], 0);
         for (place, (layer, times)) in layers.iter().enumerate() {
             Progress::of(context, "factoring").report(place as f64 / layers.len() as f64)?;

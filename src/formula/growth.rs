@@ -126,14 +126,14 @@ impl Growth {
 /// The cost of Graeffe's steps. The first few multiply every pair of coefficients, and the rest only
 /// compare their sizes.
 fn squaring_cost(degree: usize, steps: f64, precision: f64) -> Cost {
-    const OPERATIONS_A_PAIR: f64 = 4.0;
-    const COEFFICIENTS_A_TASK: f64 = 64.0;
+    const OPERATIONS_PER_PAIR: f64 = 4.0;
+    const COEFFICIENTS_PER_TASK: f64 = 64.0;
     let pairs = (degree as f64).powi(2);
     let products = (pairs + 2.0 * steps) * cost::product(precision, precision);
-    let seconds = products + steps * pairs * OPERATIONS_A_PAIR * rates().operation;
+    let seconds = products + steps * pairs * OPERATIONS_PER_PAIR * rates().operation;
     Cost::shared(
         seconds,
-        degree as f64 / COEFFICIENTS_A_TASK,
+        degree as f64 / COEFFICIENTS_PER_TASK,
         2.0 * degree as f64 * cost::bytes(precision),
     )
 }

@@ -10,7 +10,7 @@ use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
 use crate::ring::word::{self, Modulus};
-use crate::{Error, ErrorKind, Event, Context, Options, Plan, Result};
+use crate::{Context, Error, ErrorKind, Event, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use std::f64::consts::LOG10_2;
@@ -73,13 +73,14 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, context: &Context) ->
         PrimeModulus::Word(_) if !is_exact => rates.word_product,
         _ => rates.allocation + bits / WORD_BITS * words * rates.word_product,
     };
-    let verifying = if context.options.verify { (count - order) * order * plain_product } else { 0.0 };
+    let verifying =
+        if context.options.verify { (count - order) * order * plain_product } else { 0.0 };
     let searching = berlekamp_massey::seconds(&field, fixing as f64);
     Ok(Plan {
         notes: vec![format!("Berlekamp-Massey on {count} terms")],
         digits: bits * LOG10_2,
         bytes: 2.0 * count * field.bytes(words)
-            + fixing as f64 * words * berlekamp_massey::BYTES_A_TERM,
+            + fixing as f64 * words * berlekamp_massey::BYTES_PER_TERM,
         seconds: reading + searching + checking + verifying,
         ..Plan::default()
     })
@@ -98,11 +99,11 @@ pub(super) fn spare(terms: usize, length: usize) -> Result<usize> {
 }
 
 fn over_the_integers(terms: &[BigInt], context: &Context) -> Result<Vec<BigInt>> {
-    const SPARE_BITS_A_ROOT: u64 = 4;
+    const SPARE_BITS_PER_ROOT: u64 = 4;
     const SPARE_BITS: u64 = 10_000;
     let term_bits = lift::most_bits(terms);
     // Coefficients far longer than the terms would make the very next terms explode.
-    let plausible = |order: usize| 2 * term_bits + SPARE_BITS_A_ROOT * order as u64 + SPARE_BITS;
+    let plausible = |order: usize| 2 * term_bits + SPARE_BITS_PER_ROOT * order as u64 + SPARE_BITS;
     let possible = |order: usize| lift::hadamard_bits(order, term_bits);
     let allowed_bits =
         |order| spare(terms.len(), order).map(|_| possible(order).min(plausible(order)));
@@ -120,7 +121,12 @@ fn over_the_integers(terms: &[BigInt], context: &Context) -> Result<Vec<BigInt>>
 
 impl Formula {
     /// Checks by plain arithmetic that the initial terms and the signature give `terms`.
-    pub(super) fn require_fit(&self, terms: &[BigInt], what: &str, context: &Context) -> Result<()> {
+    pub(super) fn require_fit(
+        &self,
+        terms: &[BigInt],
+        what: &str,
+        context: &Context,
+    ) -> Result<()> {
         let (signature, progress) =
             (reversed(&self.signature()), Progress::of(context, "verifying"));
         let modulus = self.options.modulus.as_ref().and_then(BigInt::to_u64).map(Modulus::new);

@@ -12,7 +12,7 @@ use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::rational::{lowest_terms, over_common_denominator};
 use crate::ring::word::PRIME_BITS;
-use crate::{Number, Context, Options, Plan, Rational, Result};
+use crate::{Context, Number, Options, Plan, Rational, Result};
 use std::f64::consts::LOG10_2;
 
 const WAY_OUT: &str = "give fewer terms";

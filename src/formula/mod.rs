@@ -12,6 +12,7 @@
 mod analysis;
 mod asymptotic;
 mod closed_form;
+mod closed_power;
 mod cost;
 mod dominant_root;
 mod factors;
@@ -25,18 +26,17 @@ mod prime;
 mod proved;
 mod recurrence;
 mod scaled;
-mod table;
 mod terms;
 mod typed;
 mod unit_circle;
 mod write;
 
+pub use closed_power::TableFormula;
 pub use growth::{Growth, GrowthKind};
 pub use guess::guess;
 pub use guess_fractions::guess_fractions;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
-pub use table::TableFormula;
 pub use typed::Equations;
 
 use crate::annihilator::Sequence;
@@ -45,7 +45,7 @@ use crate::polynomial::{product_part, reversed};
 use crate::question::Scale;
 use crate::ring::word::Modulus;
 use crate::ring::{Ring, WideResidues};
-use crate::{Error, ErrorKind, Number, Context, Options, Rational, Result};
+use crate::{Context, Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};

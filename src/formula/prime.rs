@@ -6,7 +6,7 @@ use crate::progress::{Interrupted, Progress};
 use crate::ring::primes::is_probable_prime;
 use crate::ring::word::{self, Modulus};
 use crate::ring::{Arithmetic, Residues, WideResidues};
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 
 /// Wider moduli take too long to test for primality.

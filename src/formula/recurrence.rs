@@ -9,7 +9,7 @@ use crate::rational::lowest_terms;
 use crate::ring::Notation;
 use crate::walks::write_numbers;
 use crate::write::list::{ListWriter, write_count};
-use crate::{Error, Format, Number, Context, Options, Rational, Result};
+use crate::{Context, Error, Format, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use std::io::Write;
@@ -211,8 +211,11 @@ impl Recurrence {
         if context.options.verify {
             // Two recurrences agree for ever if they do on as many terms as their orders come to.
             let count = self.initial.len() + formula.initial().len();
-            formula
-                .require_terms(&self.plain_terms(count, context)?, &format!("the first {count} terms"), context)?;
+            formula.require_terms(
+                &self.plain_terms(count, context)?,
+                &format!("the first {count} terms"),
+                context,
+            )?;
         }
         let meaning = self.name.as_ref().filter(|name| *name != "a");
         let meaning = meaning.map(|name| format!("a(n) is {name}(n)"));

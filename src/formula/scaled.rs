@@ -42,7 +42,9 @@ impl ScaledSequence {
             Some(modulus) => pulsing(values).map(|value| residue(value, modulus)).collect(),
             None => Result::Ok(pulsing(values).map(|value| value.numer().clone()).collect()),
         };
-        if context.options.modulus.is_some() || signature.iter().chain(initial).all(Rational::is_integer) {
+        if context.options.modulus.is_some()
+            || signature.iter().chain(initial).all(Rational::is_integer)
+        {
             return Ok(Self::of_integers(whole(signature)?, whole(initial)?, Scale::one()));
         }
         let base = least_base(signature);
@@ -130,7 +132,8 @@ impl ScaledSequence {
     /// The first terms of the integer sequence.
     pub(super) fn first_terms(&self, count: usize, context: &Context) -> Result<Vec<BigInt>> {
         let terms = Question::of_sequence(self.sequence.clone(), Exponents::from_zero(count));
-        let terms = Question { layout: Layout::Held, is_verified: false, ..terms.under(&context.options)? };
+        let terms =
+            Question { layout: Layout::Held, is_verified: false, ..terms.under(&context.options)? };
         ENGINE.integers(&terms, &context.for_a_part())
     }
 }

@@ -5,7 +5,7 @@ use super::fractions::{dot, in_use, times};
 use super::scaled::ScaledSequence;
 use crate::progress::Progress;
 use crate::question::{Exponents, Question};
-use crate::{Error, Context, Rational, Result};
+use crate::{Context, Error, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use std::ops::RangeInclusive;
@@ -137,11 +137,7 @@ impl Recurrence {
         let given = self.initial.iter().take(count).map(|term| in_use(term.clone(), &self.options));
         let mut terms = given.collect::<Result<Vec<_>>>()?;
         while terms.len() < count {
-            Progress::of(context, "verifying").step(
-                terms.len() as u64,
-                count as u64,
-                true,
-            )?;
+            Progress::of(context, "verifying").step(terms.len() as u64, count as u64, true)?;
             terms.push(self.term_after(&terms)?);
         }
         Ok(terms)

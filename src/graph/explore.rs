@@ -7,7 +7,7 @@ use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::Triplets;
 use crate::progress::Progress;
 use crate::report::{size, span};
-use crate::{Error, Context, Options, Result};
+use crate::{Context, Error, Options, Result};
 use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
 

@@ -1,7 +1,7 @@
 //! How large a board, or any other graph, may be.
 
 use crate::report::{rough, size};
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 
 pub(crate) const MAX_VERTICES: usize = 20_000_000;
 pub(crate) const MAX_ARCS: usize = 200_000_000;

@@ -7,7 +7,7 @@ use crate::graph::limits;
 use crate::machine::heartbeat::pulse;
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
-use crate::{Error, Context, Piece, Result};
+use crate::{Context, Error, Piece, Result};
 use rustc_hash::FxHashSet;
 
 /// Where the keys 0 to 9 lie in four rows of three.

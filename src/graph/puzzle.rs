@@ -6,7 +6,7 @@
 use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::Triplets;
-use crate::{Error, Graph, Context, Result};
+use crate::{Context, Error, Graph, Result};
 use rustc_hash::FxHashMap;
 
 /// A position's label, and its places in the search's list and table.

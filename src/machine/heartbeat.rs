@@ -63,10 +63,10 @@ impl Heartbeat {
     ) -> Result<(), Interrupted> {
         let heartbeat = Some(Arc::new(Self {
             call,
-            
+
             latest: Mutex::new((if ask.is_some() { stage.into() } else { String::new() }, share)),
             ask: ask.filter(|_| cfg!(panic = "unwind")),
-began: Instant::now(),
+            began: Instant::now(),
             next: INTERVAL.into(),
             stopped: OnceLock::new(),
         }));
@@ -135,12 +135,12 @@ pub(crate) fn beat() {
 /// For a loop of quick turns, which has come to this `span` of a list. It beats now and then.
 #[inline(always)]
 pub(crate) fn pulse(span: Range<usize>) {
-    const ITEMS_A_BEAT: usize = 1 << 14;
+    const ITEMS_PER_BEAT: usize = 1 << 14;
     #[cold]
     fn seldom() {
         beat();
     }
-    if span.start / ITEMS_A_BEAT != span.end / ITEMS_A_BEAT {
+    if span.start / ITEMS_PER_BEAT != span.end / ITEMS_PER_BEAT {
         seldom();
     }
 }

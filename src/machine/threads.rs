@@ -108,8 +108,6 @@ pub(crate) fn for_each<T: Send>(
     });
 }
 
-
-
 /// Gives `take` each of `make(0)`, `make(1)` and so on, in order and on the calling thread, while
 /// other threads make the next few.
 pub(crate) fn pipeline<T: Send, E>(

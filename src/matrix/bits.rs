@@ -130,27 +130,25 @@ impl BitMatrix {
     /// `self`·`other`, a column of blocks at a time.
     fn product(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted> {
         let mut columns = vec![vec![BitBlock::default(); self.size]; self.stride];
-        progress.try_for_each(self.stride > 1, columns.iter_mut().enumerate(),
-            |(at, sums)| {
-                let mut tables = vec![[BitBlock::default(); TABLE_SUMS]; size_of::<u64>()];
-                for index in 0..self.size.div_ceil(WORD_BITS) {
-                    progress.report(at as f64 / self.stride as f64)?;
-                    vectorize(
-                        #[inline(always)]
-                        || {
-                            other.tabulate(index * WORD_BITS, at, &mut tables);
-                            for (row, target) in sums.iter_mut().enumerate() {
-                                let bytes = self.row(row).as_flattened()[index].to_le_bytes();
-                                for (table, byte) in tables.iter().zip(bytes) {
-                                    *target = sum(*target, table[usize::from(byte)]);
-                                }
+        progress.try_for_each(self.stride > 1, columns.iter_mut().enumerate(), |(at, sums)| {
+            let mut tables = vec![[BitBlock::default(); TABLE_SUMS]; size_of::<u64>()];
+            for index in 0..self.size.div_ceil(WORD_BITS) {
+                progress.report(at as f64 / self.stride as f64)?;
+                vectorize(
+                    #[inline(always)]
+                    || {
+                        other.tabulate(index * WORD_BITS, at, &mut tables);
+                        for (row, target) in sums.iter_mut().enumerate() {
+                            let bytes = self.row(row).as_flattened()[index].to_le_bytes();
+                            for (table, byte) in tables.iter().zip(bytes) {
+                                *target = sum(*target, table[usize::from(byte)]);
                             }
-                        },
-                    );
-                }
-                Ok(())
-            },
-        )?;
+                        }
+                    },
+                );
+            }
+            Ok(())
+        })?;
         let rows = (0..self.size).flat_map(|row| columns.iter().map(move |column| column[row]));
         Ok(Self { blocks: rows.collect(), ..*self })
     }
@@ -214,13 +212,13 @@ impl BitMatrix {
 
     /// What [`Self::evaluate`] takes, apart from the remainder. The basis is most of it.
     pub(crate) fn cost(size: usize) -> Cost {
-        const ROW_SUMS_AN_ENTRY: f64 = 1.5;
+        const ROW_SUMS_PER_ENTRY: f64 = 1.5;
         const SETUP_ROW_SUMS: f64 = 100.0;
         const COPIES: f64 = 8.0;
         let (rows, blocks) = (size as f64, size.div_ceil(BLOCK_BITS) as f64);
         let a_row_sum = (3.0 + 2.0 * blocks) * rates().operation;
         let bytes = COPIES * rows * blocks * size_of::<BitBlock>() as f64;
-        Cost::serial(rows * (ROW_SUMS_AN_ENTRY * rows + SETUP_ROW_SUMS) * a_row_sum, bytes)
+        Cost::serial(rows * (ROW_SUMS_PER_ENTRY * rows + SETUP_ROW_SUMS) * a_row_sum, bytes)
     }
 }
 

@@ -112,7 +112,7 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
 
 /// What [`characteristic`] takes. For most matrices, [`minimal`] takes the same.
 pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
-    const ALLOCATIONS_AN_IMAGE: f64 = 150.0;
+    const ALLOCATIONS_PER_IMAGE: f64 = 150.0;
     /// Testing the candidates for one narrow prime takes about this many modular products.
     const PRIMALITY_PRODUCTS: f64 = 500.0;
     let size = matrix.height() as f64;
@@ -127,7 +127,7 @@ pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
                 + 2.0 * WORD_BYTES * size * primes;
             let limbs = matrix.len() as f64 * matrix.bits() as f64 / 4.0;
             let a_prime =
-                ALLOCATIONS_AN_IMAGE * rates().allocation + image.seconds + size * a_residue;
+                ALLOCATIONS_PER_IMAGE * rates().allocation + image.seconds + size * a_residue;
             let finding = primes * PRIMALITY_PRODUCTS * rates().word_reduction;
             Cost::serial(finding, 0.0) + Cost::shared(primes * a_prime, primes, held + limbs)
         }

@@ -45,23 +45,23 @@ pub(crate) fn minor_bits(matrix: &SparseMatrix) -> f64 {
 
 /// What [`adjugate`] takes.
 pub(crate) fn adjugate_cost(matrix: &SparseMatrix, bits: f64) -> Cost {
-    const BYTES_AN_ENTRY: f64 = 100.0;
-    const BYTES_A_RESIDUE: f64 = 4.0;
+    const BYTES_PER_ENTRY: f64 = 100.0;
+    const BYTES_PER_RESIDUE: f64 = 4.0;
     let (size, rates) = (matrix.height() as f64, rates());
     let (primes, words) = ((bits / NARROW_PRIME_BITS as f64).ceil(), bits / WORD_BITS + 1.0);
     if matrix.height() < PRIMES_FROM_ROWS {
         /// Long products and divisions take about this power of their length.
         const GROWTH: f64 = 1.6;
-        const PRODUCTS_A_STEP: f64 = 8.0;
+        const PRODUCTS_PER_STEP: f64 = 8.0;
         let each =
-            4.0 * rates.allocation + PRODUCTS_A_STEP * words.powf(GROWTH) * rates.word_product;
+            4.0 * rates.allocation + PRODUCTS_PER_STEP * words.powf(GROWTH) * rates.word_product;
         return Cost::serial(size.powi(3) * each, 4.0 * WORD_BYTES * size * size * words);
     }
     let reading = matrix.len() as f64 * (matrix.bits() / 64 + 1) as f64 * rates.word_reduction;
     let eliminating =
         size.powi(3) * rates.operation / 2.0 + 3.0 * size * size * rates.word_reduction;
     let joining = size * size * words * rates.word_product;
-    let an_entry = BYTES_A_RESIDUE * primes + 3.0 * WORD_BYTES * words + BYTES_AN_ENTRY;
+    let an_entry = BYTES_PER_RESIDUE * primes + 3.0 * WORD_BYTES * words + BYTES_PER_ENTRY;
     let bytes = size * size * an_entry + WORD_BYTES * primes * words;
     Cost::shared(primes * (reading + eliminating + joining), primes, bytes)
 }
@@ -247,15 +247,15 @@ fn narrow_prime(modulus: &BigInt) -> Option<Modulus> {
 
 /// What [`inverse_modulo`] takes.
 pub(crate) fn inverse_modulo_cost(size: usize, modulus: &BigInt) -> Cost {
-    const ALLOCATIONS_A_STEP: f64 = 6.0;
-    const BYTES_AN_ENTRY: f64 = 150.0;
+    const ALLOCATIONS_PER_STEP: f64 = 6.0;
+    const BYTES_PER_ENTRY: f64 = 150.0;
     let (size, words, rates) = (size as f64, modulus.bits().div_ceil(64) as f64, rates());
     let each = match narrow_prime(modulus) {
         Some(_) => rates.operation,
         None if words <= 1.0 => 2.0 * rates.word_reduction,
-        None => ALLOCATIONS_A_STEP * rates.allocation + 4.0 * words * words * rates.word_product,
+        None => ALLOCATIONS_PER_STEP * rates.allocation + 4.0 * words * words * rates.word_product,
     };
-    Cost::serial(size.powi(3) * each, size * size * (BYTES_AN_ENTRY + 4.0 * WORD_BYTES * words))
+    Cost::serial(size.powi(3) * each, size * size * (BYTES_PER_ENTRY + 4.0 * WORD_BYTES * words))
 }
 
 /// The inverse under any modulus, row by row, if there is one.

@@ -85,18 +85,18 @@ impl Model<'_> {
         self.arithmetic.words(self.growth.bits(moves))
     }
 
-    /// Every seed swept for `steps` moves, on numbers of `mean` words that end with `words`.
+    /// Every right vector swept for `steps` moves, on numbers of `mean` words that end with `words`.
     pub(crate) fn sweep(&self, steps: f64, mean: f64, words: f64) -> Cost {
         /// The matrix in the ring, and its transpose.
-        const BYTES_AN_ARC: f64 = 50.0;
-        const SETUP_OPERATIONS_AN_ARC: f64 = 6.0;
+        const BYTES_PER_ARC: f64 = 50.0;
+        const SETUP_OPERATIONS_PER_ARC: f64 = 6.0;
         const STATES_IN_LANES: f64 = 3.0;
         let (system, rates) = (self.system, rates());
-        let (all_arcs, seeds) = (system.matrix.len() as f64, system.seeds.height());
+        let (all_arcs, right_vectors) = (system.matrix.len() as f64, system.right_vectors.height());
         let arcs = all_arcs / system.period() as f64;
         let rows = system.dimension() as f64 / system.period() as f64;
-        let batch = batch_size(system.dimension(), words as usize, seeds) as f64;
-        let batches = seeds as f64 / batch;
+        let batch = batch_size(system.dimension(), words as usize, right_vectors) as f64;
+        let batches = right_vectors as f64 / batch;
         let held_rows = rows * batch * batches.min(threads::usable() as f64);
         let (step, bytes) = if self.headroom.in_lanes {
             let states = STATES_IN_LANES * WORD_BYTES * held_rows * words;
@@ -110,50 +110,51 @@ impl Model<'_> {
             let states = 2.0 * held_rows * self.arithmetic.bytes(words);
             (step + 2.0 * rates.allocation, states + all_arcs * self.arithmetic.bytes(weight))
         };
-        let seconds = steps * batches * step + SETUP_OPERATIONS_AN_ARC * all_arcs * rates.operation;
-        // Threads share the seeds, or else each step if it is long enough.
+        let seconds =
+            steps * batches * step + SETUP_OPERATIONS_PER_ARC * all_arcs * rates.operation;
+        // Threads share the right vectors, or else each step if it is long enough.
         let tasks = batches.max(step / rates.thread_wake);
-        Cost::shared(seconds, tasks, bytes + BYTES_AN_ARC * all_arcs)
+        Cost::shared(seconds, tasks, bytes + BYTES_PER_ARC * all_arcs)
     }
 
-    /// Reading every probe `times` times, off numbers of so many words.
+    /// Reading every left vector `times` times, off numbers of so many words.
     pub(crate) fn reading(&self, times: f64, words: f64) -> Cost {
-        const REDUCTIONS_A_WORD: f64 = 2.5;
-        const BYTES_A_NUMBER: f64 = 50.0;
-        const BYTES_A_WORD: f64 = 12.0;
+        const REDUCTIONS_PER_WORD: f64 = 2.5;
+        const BYTES_PER_NUMBER: f64 = 50.0;
+        const BYTES_PER_WORD: f64 = 12.0;
         let (system, rates) = (self.system, rates());
-        let spread = system.probes.len() as f64 / system.probes.height() as f64;
+        let spread = system.left_vectors.len() as f64 / system.left_vectors.height() as f64;
         let each = match self.arithmetic {
             Arithmetic::Exact(_) => {
-                let carrying = REDUCTIONS_A_WORD * rates.word_reduction;
+                let carrying = REDUCTIONS_PER_WORD * rates.word_reduction;
                 rates.allocation + words * (carrying + 2.0 * spread * rates.word_product)
             }
             _ => 3.0 * (rates.word_reduction + spread * rates.word_product),
         };
-        let seeds = system.seeds.height() as f64;
-        let held = seeds.min(threads::usable() as f64) * system.probes_of(0).len() as f64;
-        let bytes = held * (BYTES_A_NUMBER + BYTES_A_WORD * words);
-        Cost::shared(times * system.readings() as f64 * each, seeds, bytes)
+        let right_vectors = system.right_vectors.height() as f64;
+        let held = right_vectors.min(threads::usable() as f64) * system.lefts_of(0).len() as f64;
+        let bytes = held * (BYTES_PER_NUMBER + BYTES_PER_WORD * words);
+        Cost::shared(times * system.readings() as f64 * each, right_vectors, bytes)
     }
 }
 
 /// One step on rows of `width` doubles.
 fn step_in_lanes(arcs: f64, rows: f64, width: f64) -> f64 {
-    const OPERATIONS_A_STEP: f64 = 150.0;
-    const OPERATIONS_A_ROW: f64 = 14.0;
-    const OPERATIONS_AN_ARC: f64 = 2.5;
+    const OPERATIONS_PER_STEP: f64 = 150.0;
+    const OPERATIONS_PER_ROW: f64 = 14.0;
+    const OPERATIONS_PER_ARC: f64 = 2.5;
     /// What a value costs when no cache holds it, in bytes from memory.
     const UNCACHED_BYTES: f64 = 6.0;
     /// The share of a miss that an arc still pays when the rows are many, however narrow they are.
-    const MISSES_AN_ARC: f64 = 0.7;
+    const MISSES_PER_ARC: f64 = 0.7;
     let (rates, footprint) = (rates(), 2.0 * WORD_BYTES * rows * width);
-    let cached_arc = OPERATIONS_AN_ARC * rates.operation;
+    let cached_arc = OPERATIONS_PER_ARC * rates.operation;
     let (a_value, an_arc) = match footprint {
         ..NEAR_CACHE_BYTES => (rates.multiply_add, cached_arc),
         ..FAR_CACHE_BYTES => (rates.multiply_add + rates.memory_byte, cached_arc),
         _ => (rates.multiply_add + UNCACHED_BYTES * rates.memory_byte, rates.cache_miss),
     };
-    let an_arc = an_arc.max(MISSES_AN_ARC * rates.miss_among(rows));
-    let a_row = OPERATIONS_A_ROW * rates.operation + 2.0 * width * a_value;
-    OPERATIONS_A_STEP * rates.operation + arcs * (an_arc + width * a_value) + rows * a_row
+    let an_arc = an_arc.max(MISSES_PER_ARC * rates.miss_among(rows));
+    let a_row = OPERATIONS_PER_ROW * rates.operation + 2.0 * width * a_value;
+    OPERATIONS_PER_STEP * rates.operation + arcs * (an_arc + width * a_value) + rows * a_row
 }

@@ -1,4 +1,4 @@
-//! A system in one ring: sweeping its seeds in batches, and the totals that they give.
+//! A system in one ring: sweeping its right vectors in batches, and the totals that they give.
 
 use super::sweep::Stepper;
 use super::system::System;
@@ -20,7 +20,7 @@ pub(crate) struct Run<'a, R> {
     pub(crate) words: usize,
 }
 
-/// The work on one batch of seeds.
+/// The work on one batch of right vectors.
 type BatchWork<'a, T, E> = dyn Fn(Range<usize>, Progress<'_>) -> Result<T, E> + Sync + 'a;
 
 impl<'a, R: Ring> Run<'a, R> {
@@ -32,24 +32,24 @@ impl<'a, R: Ring> Run<'a, R> {
         Progress::of(self.context, stage)
     }
 
-    /// Runs `work` on batches of `seeds` that suit the cache, a few at a time, and hands their
-    /// results to `take` in order. Numbers have `words` words, and each seed yields `yields` of them.
+    /// Runs `work` on batches of `right_vectors` that suit the cache, a few at a time, and hands their
+    /// results to `take` in order. Numbers have `words` words, and each right vector yields `yields` of them.
     pub(crate) fn in_batches<T: Send, E: Send>(
         &self,
-        seeds: Range<usize>,
+        right_vectors: Range<usize>,
         (words, yields): (usize, usize),
         progress: Progress<'_>,
         work: &BatchWork<'_, T, E>,
         take: &mut dyn FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (threads, total) = (threads::usable(), seeds.len());
+        let (threads, total) = (threads::usable(), right_vectors.len());
         let size = batch_size(self.system.dimension(), words, total);
         let batches =
             (GROUP_VALUES / size / words / yields.max(1)).max(1).next_multiple_of(threads);
         let is_slight = self.system.matrix.len() * total * words < THREADS_FROM_VALUES;
-        for start in seeds.clone().step_by(size * batches) {
-            let end = (start + size * batches).min(seeds.end);
-            let (count, done) = ((end - start).div_ceil(size), start - seeds.start);
+        for start in right_vectors.clone().step_by(size * batches) {
+            let end = (start + size * batches).min(right_vectors.end);
+            let (count, done) = ((end - start).div_ceil(size), start - right_vectors.start);
             let progress =
                 progress.part(done as f64 / total as f64, (end - start) as f64 / total as f64);
             let begun = AtomicUsize::new(0);
@@ -72,37 +72,39 @@ impl<'a, R: Ring> Run<'a, R> {
         count: u64,
         take: &mut dyn FnMut(R::Element) -> Result<()>,
     ) -> Result<()> {
-        const BYTES_A_WORD: f64 = 50.0;
+        const BYTES_PER_WORD: f64 = 50.0;
         let (ring, system, stepper) = (self.ring, self.system, self.stepper());
         let last = first + step * (count - 1);
-        let sweep = |seeds: Range<usize>,
+        let sweep = |right_vectors: Range<usize>,
                      progress: Progress<'_>,
                      take: &mut dyn FnMut(R::Element) -> Result<()>| {
-            let (mut sweep, mut done) = (stepper.start(&system.seeds, seeds.clone(), 0), 0);
+            let (mut sweep, mut done) =
+                (stepper.start(&system.right_vectors, right_vectors.clone(), 0), 0);
             for moves in (0..count).map(|index| first + step * index) {
                 while done < moves {
                     progress.step(done, last, R::GROWS)?;
                     sweep.step();
                     done += 1;
                 }
-                take(match seeds.len() {
-                    1 => sweep.probe(&system.probes, seeds.start, 0),
-                    _ => sum(ring, &Vec::from_iter(sweep.read(system, seeds.clone()))),
+                take(match right_vectors.len() {
+                    1 => sweep.left(&system.left_vectors, right_vectors.start, 0),
+                    _ => sum(ring, &Vec::from_iter(sweep.read(system, right_vectors.clone()))),
                 })?;
             }
             Ok(())
         };
-        let (seeds, progress) = (0..system.seeds.height(), self.progress("stepping"));
-        // Sweeping every seed at once lets the series stream. That is worth more than the cache.
-        let bytes = BYTES_A_WORD * (seeds.len() * system.dimension() * self.words) as f64;
+        let (right_vectors, progress) =
+            (0..system.right_vectors.height(), self.progress("stepping"));
+        // Sweeping every right vector at once lets the series stream. That is worth more than the cache.
+        let bytes = BYTES_PER_WORD * (right_vectors.len() * system.dimension() * self.words) as f64;
         let is_long = count > 2 * system.dimension() as u64;
-        if seeds.len() == 1 || (is_long && self.context.fits_memory(bytes)) {
-            return sweep(seeds, progress, take);
+        if right_vectors.len() == 1 || (is_long && self.context.fits_memory(bytes)) {
+            return sweep(right_vectors, progress, take);
         }
         let mut sums = vec![R::Element::default(); count as usize];
-        let work = |seeds: Range<usize>, progress: Progress<'_>| -> Result<_> {
+        let work = |right_vectors: Range<usize>, progress: Progress<'_>| -> Result<_> {
             let mut terms = Vec::new();
-            sweep(seeds, progress, &mut |term| {
+            sweep(right_vectors, progress, &mut |term| {
                 terms.push(term);
                 Ok(())
             })?;
@@ -114,18 +116,18 @@ impl<'a, R: Ring> Run<'a, R> {
             }
             Ok(())
         };
-        self.in_batches(seeds, (self.words, count as usize), progress, &work, &mut add)?;
+        self.in_batches(right_vectors, (self.words, count as usize), progress, &work, &mut add)?;
         sums.into_iter().try_for_each(take)
     }
 }
 
-/// How many of `seeds` vectors to sweep together: enough to fill registers, few enough for L2.
-pub(super) fn batch_size(vertices: usize, words: usize, seeds: usize) -> usize {
+/// How many of `right_vectors` vectors to sweep together: enough to fill registers, few enough for L2.
+pub(super) fn batch_size(vertices: usize, words: usize, right_vectors: usize) -> usize {
     /// A step adds up a row in as many as eight registers at once.
     const FULL_ROW_VALUES: usize = 8 * MAX_LANES;
     let size = (BATCH_VALUES / vertices / words).max(FULL_ROW_VALUES / words).max(1);
     let size = if size > MAX_LANES { size - size % MAX_LANES } else { size };
-    size.min(seeds.div_ceil(threads::usable())).max(1)
+    size.min(right_vectors.div_ceil(threads::usable())).max(1)
 }
 
 pub(crate) fn sum<R: Ring>(ring: &R, values: &[R::Element]) -> R::Element {

@@ -23,7 +23,7 @@ const MAX_SIZE_BY_POLYNOMIAL: usize = 16;
 
 /// Small primes cost the square of the entries' length, so the polynomial wins from so many bits
 /// for each row.
-const POLYNOMIAL_FROM_BITS_A_ROW: f64 = 64.0;
+const POLYNOMIAL_FROM_BITS_PER_ROW: f64 = 64.0;
 
 /// The multiply-adds that small primes may take, which is a few milliseconds.
 const MAX_PRODUCTS: f64 = 3e7;
@@ -93,7 +93,7 @@ fn power(matrix: Square<BigInt>, exponent: u64) -> Option<Vec<BigInt>> {
     let newton_bits = (growth + 1.0) * size as f64 + 2.0 * (size as f64).log2();
     let has_polynomial = newton_bits <= ROOM && size <= MAX_SIZE_BY_POLYNOMIAL;
     let polynomial_pays =
-        size <= MAX_SIZE_IN_WORDS || bits >= POLYNOMIAL_FROM_BITS_A_ROW * size as f64;
+        size <= MAX_SIZE_IN_WORDS || bits >= POLYNOMIAL_FROM_BITS_PER_ROW * size as f64;
     // Squaring a triangular 2x2 matrix takes no more products than its polynomial does, and shorter ones.
     let is_triangular = size == 2 && matrix.entries[1..=2].iter().any(Zero::is_zero);
     let is_short = bits * (size * size) as f64 <= MAX_SQUARED_BITS as f64;

@@ -1,15 +1,15 @@
-//! A question as linear algebra: probe · Mⁿ · seed.
+//! A question as linear algebra: left · Mⁿ · right.
 
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sparse::map::Map;
 use std::ops::Range;
 
-/// Which probes meet which seeds.
+/// Which left vectors meet which right vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pairing {
-    /// A table: a row for each seed, and a column for each probe.
+    /// A table: a row for each right vector, and a column for each left vector.
     Every,
-    /// Probe i with seed i.
+    /// Left vector i with right vector i.
     Matched,
     /// The sum of the matched ones: one number.
     Total,
@@ -20,11 +20,11 @@ pub(crate) struct System {
     /// A move takes the state x to `matrix`·x.
     pub(crate) matrix: SparseMatrix,
     /// The starting states, one a row.
-    pub(crate) seeds: SparseMatrix,
+    pub(crate) right_vectors: SparseMatrix,
     /// What is read off a state, one a row.
-    pub(crate) probes: SparseMatrix,
+    pub(crate) left_vectors: SparseMatrix,
     pub(crate) pairing: Pairing,
-    /// Where each layer of vertices starts, and where the last ends. Seeds lie in the first, and a
+    /// Where each layer of vertices starts, and where the last ends. Right vectors lie in the first, and a
     /// move takes each layer to the next, round and round.
     pub(crate) layers: Vec<usize>,
 }
@@ -32,11 +32,11 @@ pub(crate) struct System {
 impl System {
     pub(crate) fn new(
         matrix: SparseMatrix,
-        seeds: SparseMatrix,
-        probes: SparseMatrix,
+        right_vectors: SparseMatrix,
+        left_vectors: SparseMatrix,
         pairing: Pairing,
     ) -> Self {
-        Self { layers: vec![0, matrix.height()], matrix, seeds, probes, pairing }
+        Self { layers: vec![0, matrix.height()], matrix, right_vectors, left_vectors, pairing }
     }
 
     pub(crate) fn dimension(&self) -> usize {
@@ -62,23 +62,23 @@ impl System {
         }
     }
 
-    /// Whether each seed is one vertex at most, and is its own probe. Then the walks are closed.
+    /// Whether each right vector is one vertex at most, and is its own left vector. Then the walks are closed.
     pub(crate) fn is_closed(&self) -> bool {
-        let are_vertices = || self.seeds.is_all_ones() && Map::fits(&self.seeds);
-        self.pairing != Pairing::Every && self.seeds == self.probes && are_vertices()
+        let are_vertices = || self.right_vectors.is_all_ones() && Map::fits(&self.right_vectors);
+        self.pairing != Pairing::Every && self.right_vectors == self.left_vectors && are_vertices()
     }
 
-    /// The probes that meet one seed.
-    pub(crate) fn probes_of(&self, seed: usize) -> Range<usize> {
+    /// The left vectors that meet one right vector.
+    pub(crate) fn lefts_of(&self, right: usize) -> Range<usize> {
         match self.pairing {
-            Pairing::Every => 0..self.probes.height(),
-            Pairing::Matched | Pairing::Total => seed..seed + 1,
+            Pairing::Every => 0..self.left_vectors.height(),
+            Pairing::Matched | Pairing::Total => right..right + 1,
         }
     }
 
-    /// How many times a probe reads a seed.
+    /// How many times a left vector reads a right vector.
     pub(crate) fn readings(&self) -> usize {
-        self.seeds.height() * self.probes_of(0).len()
+        self.right_vectors.height() * self.lefts_of(0).len()
     }
 
     /// How many numbers one length has.
@@ -86,9 +86,14 @@ impl System {
         if self.pairing == Pairing::Total { 1 } else { self.readings() }
     }
 
-    /// The same numbers, with seeds and probes changing places. There must be one layer.
+    /// The same numbers, with right vectors and left vectors changing places. There must be one layer.
     pub(crate) fn transposed(&self) -> Self {
-        Self::new(self.matrix.transposed(), self.probes.clone(), self.seeds.clone(), self.pairing)
+        Self::new(
+            self.matrix.transposed(),
+            self.left_vectors.clone(),
+            self.right_vectors.clone(),
+            self.pairing,
+        )
     }
 
     /// Renumbers the vertices, dropping those with no place.
@@ -98,6 +103,6 @@ impl System {
             rows.mapped(rows.height(), count, |row, vertex| Some((row, place(vertex)?)))
         };
         let matrix = self.matrix.mapped(count, count, |row, column| place(row).zip(place(column)));
-        Self::new(matrix, vectors(&self.seeds), vectors(&self.probes), self.pairing)
+        Self::new(matrix, vectors(&self.right_vectors), vectors(&self.left_vectors), self.pairing)
     }
 }

@@ -1,6 +1,6 @@
 //! A series with several numbers for each length, as a question for each length.
 //!
-//! That beats one sweep where the lengths are far out or far apart, and where each number has a seed
+//! That beats one sweep where the lengths are far out or far apart, and where each number has a right vector
 //! of its own.
 
 use super::{Algorithm, Estimate, Job, Problem};

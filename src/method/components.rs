@@ -24,10 +24,10 @@ use std::borrow::Cow;
 const SIDE_BY_SIDE_FROM: usize = 16;
 
 /// The cache misses in taking a large graph apart and surveying its parts, for each vertex.
-const MISSES_A_ROW: f64 = 30.0;
+const MISSES_PER_ROW: f64 = 30.0;
 
 /// The memory of an entry of the assembled answer, apart from its digits.
-const BYTES_AN_ENTRY: f64 = 40.0;
+const BYTES_PER_ENTRY: f64 = 40.0;
 
 pub(crate) struct ByComponents;
 
@@ -53,7 +53,8 @@ impl Algorithm for ByComponents {
         let system = &problem.system;
         // An entry of a table then comes from one part alone.
         let is_separable = || {
-            !problem.moves.is_series() && (Map::fits(&system.seeds) || Map::fits(&system.probes))
+            !problem.moves.is_series()
+                && (Map::fits(&system.right_vectors) || Map::fits(&system.left_vectors))
         };
         (system.dimension() >= LEAST_ROWS && (problem.is_total() || is_separable()))
             .then_some(())?;
@@ -70,8 +71,8 @@ impl Algorithm for ByComponents {
         };
         let is_optimal = asked.iter().all(|one| one.class.is_cycle) && growth.rate == 0.0;
         let rows = system.dimension() as f64;
-        let splitting = Cost::serial(MISSES_A_ROW * rows * rates().miss_among(rows), 0.0);
-        let cost = (splitting + cost).holding(BYTES_AN_ENTRY * entries);
+        let splitting = Cost::serial(MISSES_PER_ROW * rows * rates().miss_among(rows), 0.0);
+        let cost = (splitting + cost).holding(BYTES_PER_ENTRY * entries);
         Some(Estimate { growth, is_optimal, ..sparse_estimate(problem, cost, entries) })
     }
 
@@ -132,15 +133,20 @@ impl<'a> Asked<'a> {
 /// Of those that are about the same size, only one is planned.
 fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, GrowthModel) {
     /// What it takes to plan and answer even the smallest question.
-    const ALLOCATIONS_A_QUESTION: f64 = 500.0;
-    const BYTES_A_NUMBER: f64 = 64.0;
-    const BYTES_A_WORD: f64 = 12.0;
+    const ALLOCATIONS_PER_QUESTION: f64 = 500.0;
+    const BYTES_PER_NUMBER: f64 = 64.0;
+    const BYTES_PER_WORD: f64 = 12.0;
     let mut kinds = FxHashMap::<_, (&Asked<'_>, f64)>::default();
     for one in asked {
         let (system, rough) = (&one.class.system, |size: usize| (size * size + 1).ilog2());
         let weight = system.matrix.bits() as usize;
-        let sizes =
-            [system.dimension(), system.matrix.len(), system.seeds.len(), weight, one.class.period];
+        let sizes = [
+            system.dimension(),
+            system.matrix.len(),
+            system.right_vectors.len(),
+            weight,
+            one.class.period,
+        ];
         kinds.entry(sizes.map(rough)).or_insert((one, 0.0)).1 += 1.0;
     }
     let whole = problem.growth;
@@ -154,10 +160,10 @@ fn forecast(problem: &Problem<'_>, asked: &[Asked<'_>]) -> (Cost, GrowthModel) {
             (part.growth, part.answer_growth) = (whole, whole);
         }
         let cost = problem.engine.estimate(&part).expect("some algorithm takes any power");
-        seconds += times * (cost.seconds + ALLOCATIONS_A_QUESTION * rates().allocation);
+        seconds += times * (cost.seconds + ALLOCATIONS_PER_QUESTION * rates().allocation);
         peak = peak.max(cost.bytes);
         let words = part.arithmetic.words(part.growth.bits(last));
-        held += times * part.numbers() * (BYTES_A_NUMBER + BYTES_A_WORD * words);
+        held += times * part.numbers() * (BYTES_PER_NUMBER + BYTES_PER_WORD * words);
         let slowed = |rate: f64| rate / moves_a_step as f64;
         let growth = GrowthModel {
             rate: slowed(part.growth.rate),
@@ -226,13 +232,16 @@ fn table(job: &Job<'_>, asked: &[Option<Asked<'_>>], output: &mut Output<'_>) ->
     let (parts, answers) = (job.problem.parts(), answers(job, asked, job.problem.notation)?);
     let mut entries = Vec::new();
     for part in &parts.parts {
-        let columns =
-            if job.problem.system.pairing == Pairing::Every { parts.probes(part) } else { &[0] };
+        let columns = if job.problem.system.pairing == Pairing::Every {
+            parts.left_vectors(part)
+        } else {
+            &[0]
+        };
         let places = parts
-            .seeds(part)
+            .right_vectors(part)
             .iter()
             .flat_map(|&row| columns.iter().map(move |&column| (row, column)));
-        // The one count of a cycle serves all its seeds.
+        // The one count of a cycle serves all its right vectors.
         entries.extend(places.zip(answers[part.class].iter().cycle()));
     }
     entries.sort_unstable_by_key(|entry| entry.0);

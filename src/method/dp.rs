@@ -2,7 +2,7 @@
 //!
 //! For one count, u·Mⁿ·v = (u·Mᵃ)·(Mᵇ·v). The halves run on two threads, on numbers half as long,
 //! and meet in a dot product. A range is added up by Horner's rule. The cost is the moves times the
-//! arcs times the length of the numbers, for each seed.
+//! arcs times the length of the numbers, for each right vector.
 
 use super::{Algorithm, Estimate, Job, Problem};
 use crate::Method;
@@ -21,8 +21,8 @@ use crate::ring::{Count, Ring, on_ring};
 use std::ops::Range;
 
 /// What it takes to turn a word of a sweep into a number, and the memory for a word of the answer.
-const REDUCTIONS_A_WORD: f64 = 1.5;
-const ANSWER_BYTES_A_WORD: f64 = 80.0;
+const REDUCTIONS_PER_WORD: f64 = 1.5;
+const ANSWER_BYTES_PER_WORD: f64 = 80.0;
 
 /// Transposing the matrix costs several steps, so the halves meet only from this many moves each.
 const LEAST_WORTH_TURNING: u64 = 12;
@@ -38,10 +38,10 @@ impl Algorithm for Stepping {
         Method::Dp
     }
 
-    /// One sweep also gives a series of several numbers for each length, if they have one seed.
+    /// One sweep also gives a series of several numbers for each length, if they have one right vector.
     fn takes(&self, question: &Question) -> bool {
         question.is_of_integers()
-            && (!question.has_columns() || question.system.seeds.height() == 1)
+            && (!question.has_columns() || question.system.right_vectors.height() == 1)
     }
 
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
@@ -59,7 +59,8 @@ fn cost(problem: &Problem<'_>) -> Cost {
     if let Exponents::Series { count, .. } = problem.moves {
         return sweep(last) + model.reading(count as f64, model.words(last / 2.0));
     }
-    let adding = Cost::serial((last - first) * system.seeds.len() as f64 * rates().allocation, 0.0);
+    let adding =
+        Cost::serial((last - first) * system.right_vectors.len() as f64 * rates().allocation, 0.0);
     let back = first.min(last / 2.0);
     if system.readings() > 1 || back < LEAST_WORTH_TURNING as f64 {
         return sweep(last) + model.reading(1.0, model.words(last)) + adding;
@@ -71,9 +72,9 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let halves = if is_side_by_side { ahead } else { ahead + sweep(back) };
     let (rows, arithmetic) = ((system.dimension() / system.period()) as f64, &problem.arithmetic);
     let unpacking =
-        2.0 * rows * (rates().allocation + REDUCTIONS_A_WORD * words * rates().word_reduction);
+        2.0 * rows * (rates().allocation + REDUCTIONS_PER_WORD * words * rates().word_reduction);
     let meeting = arithmetic.dots_seconds(1.0, rows, (words, words)) + unpacking;
-    let held = ahead.bytes + 2.0 * rows * arithmetic.bytes(words) + ANSWER_BYTES_A_WORD * words;
+    let held = ahead.bytes + 2.0 * rows * arithmetic.bytes(words) + ANSWER_BYTES_PER_WORD * words;
     halves.holding(held) + Cost::shared(meeting, rows, 0.0) + adding
 }
 
@@ -111,7 +112,7 @@ fn answer<R: Ring>(run: &Run<'_, R>, moves: &Exponents, sink: &mut Sink<'_>) -> 
     }
 }
 
-/// Every reading of the one seed after `first`, `first + step`, … moves, `count` times.
+/// Every reading of the one right vector after `first`, `first + step`, … moves, `count` times.
 fn columns<R: Ring>(
     run: &Run<'_, R>,
     first: u64,
@@ -120,7 +121,8 @@ fn columns<R: Ring>(
     sink: &mut Sink<'_>,
 ) -> Result<()> {
     let (stepper, progress) = (run.stepper(), run.progress("stepping"));
-    let (mut sweep, last) = (stepper.start(&run.system.seeds, 0..1, 0), first + step * (count - 1));
+    let (mut sweep, last) =
+        (stepper.start(&run.system.right_vectors, 0..1, 0), first + step * (count - 1));
     for moves in 0..=last {
         progress.step(moves, last.max(1), R::GROWS)?;
         if moves > 0 {
@@ -135,20 +137,21 @@ fn columns<R: Ring>(
     Ok(())
 }
 
-/// The sum of Mⁿ·seed over `first..=last`, for a batch of seeds.
+/// The sum of Mⁿ·right over `first..=last`, for a batch of right vectors.
 fn sweep_range<'a, R: Ring>(
     run: &Run<'_, R>,
     stepper: &'a Stepper<'a, R>,
-    seeds: Range<usize>,
+    right_vectors: Range<usize>,
     (first, last): (u64, u64),
     progress: Progress<'_>,
 ) -> Result<Sweep<'a, R>> {
-    let (mut sweep, one) = (stepper.start(&run.system.seeds, seeds.clone(), 0), run.ring.small(1));
+    let (mut sweep, one) =
+        (stepper.start(&run.system.right_vectors, right_vectors.clone(), 0), run.ring.small(1));
     for done in 0..last {
         progress.step(done, last, R::GROWS)?;
         sweep.step();
         if done < last - first {
-            sweep.add(&run.system.seeds, seeds.clone(), &one);
+            sweep.add(&run.system.right_vectors, right_vectors.clone(), &one);
         }
     }
     Ok(sweep)
@@ -160,7 +163,7 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
     let stepper = run.stepper();
     let forward = || sweep_range(run, &stepper, 0..1, (first - back, last - back), progress);
     if back == 0 {
-        return Ok(forward()?.probe(&system.probes, 0, 0));
+        return Ok(forward()?.left(&system.left_vectors, 0, 0));
     }
     let values =
         |sweep: Sweep<'_, R>| Vec::from_iter(sweep.vertices().map(|vertex| sweep.get(vertex, 0)));
@@ -168,7 +171,7 @@ fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Resul
         let transposed = system.matrix.transposed();
         let stepper = Stepper::new(ring, &transposed, &system.layers).backward();
         let mut sweep =
-            stepper.start(&system.probes, 0..1, (last % system.period() as u64) as usize);
+            stepper.start(&system.left_vectors, 0..1, (last % system.period() as u64) as usize);
         for done in 0..back {
             progress.step(done, last - back, R::GROWS)?;
             sweep.step();
@@ -188,10 +191,16 @@ fn table<R: Ring, T: Send>(
     mut take: impl FnMut(Vec<T>) -> Result<()>,
 ) -> Result<()> {
     let (system, stepper) = (run.system, run.stepper());
-    let work = |seeds: Range<usize>, progress: Progress<'_>| {
-        let sweep = sweep_range(run, &stepper, seeds.clone(), (first, last), progress)?;
-        Ok(sweep.read(system, seeds).map(&finish).collect())
+    let work = |right_vectors: Range<usize>, progress: Progress<'_>| {
+        let sweep = sweep_range(run, &stepper, right_vectors.clone(), (first, last), progress)?;
+        Ok(sweep.read(system, right_vectors).map(&finish).collect())
     };
-    let sizes = (run.words, system.probes_of(0).len());
-    run.in_batches(0..system.seeds.height(), sizes, run.progress("stepping"), &work, &mut take)
+    let sizes = (run.words, system.lefts_of(0).len());
+    run.in_batches(
+        0..system.right_vectors.height(),
+        sizes,
+        run.progress("stepping"),
+        &work,
+        &mut take,
+    )
 }

@@ -29,17 +29,20 @@ const TOLERANCE: f64 = 0.003;
 
 /// An upper bound from the heaviest row, in one pass over the matrix.
 pub(crate) fn bounded(system: &System, moves: &Exponents) -> GrowthModel {
-    let (seeds, probes) = (&system.seeds, &system.probes);
+    let (right_vectors, left_vectors) = (&system.right_vectors, &system.left_vectors);
     let largest = |rows: &SparseMatrix| (rows.bits() as f64 - 1.0).max(0.0);
     let spread = |rows: &SparseMatrix| (rows.len() as f64 / rows.height() as f64).max(1.0).log2();
-    let added_seeds = if system.pairing == Pairing::Total { seeds.height().max(1) } else { 1 };
+    let added_rights =
+        if system.pairing == Pairing::Total { right_vectors.height().max(1) } else { 1 };
     let added_lengths = match moves {
         Exponents::Sum { first, last } if moves.is_range() => log2(&(last - first)),
         _ => 0.0,
     };
-    let ends = largest(seeds) + largest(probes) + spread(seeds).min(spread(probes));
+    let ends = largest(right_vectors)
+        + largest(left_vectors)
+        + spread(right_vectors).min(spread(left_vectors));
     GrowthModel::steady(
-        ends + (added_seeds as f64).log2() + added_lengths,
+        ends + (added_rights as f64).log2() + added_lengths,
         norm_bits(&system.matrix),
     )
 }
@@ -60,11 +63,11 @@ fn norm_bits(matrix: &SparseMatrix) -> f64 {
 /// What [`measured`] takes at the least.
 pub(crate) fn least_cost(system: &System) -> Cost {
     const ALLOCATIONS: f64 = 30.0;
-    const BYTES_AN_ENTRY: f64 = 64.0;
+    const BYTES_PER_ENTRY: f64 = 64.0;
     let size = (system.matrix.len() + system.dimension()) as f64;
     let operations = COMPONENT_OPERATIONS + LEAST_STEPS as f64 * STEP_OPERATIONS;
     let seconds = size * operations * rates().operation + ALLOCATIONS * rates().allocation;
-    Cost::serial(seconds, BYTES_AN_ENTRY * size)
+    Cost::serial(seconds, BYTES_PER_ENTRY * size)
 }
 
 /// From the components, in about so many seconds.

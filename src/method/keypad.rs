@@ -88,7 +88,7 @@ impl Algorithm for Keypad {
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         /// The earlier squarings together cost a little more than the last one.
         const SQUARINGS: f64 = 2.3;
-        const BYTES_A_WORD: f64 = 34.0;
+        const BYTES_PER_WORD: f64 = 34.0;
         let (moves, arithmetic) = (&problem.moves, &problem.arithmetic);
         let is_one_count = matches!(moves, Exponents::Sum { .. }) && !moves.is_range();
         if !(arithmetic.is_exact() && is_one_count && is_asked_by(&problem.system)) {
@@ -97,7 +97,7 @@ impl Algorithm for Keypad {
         let growth = GrowthModel::steady(0.0, (3.0 + 5f64.sqrt()).log2() / 2.0);
         let words = arithmetic.words(growth.bits(moves.reals().1));
         let last = arithmetic.sums_seconds(1.0, 2.0, 2.0, (words / 2.0, words / 2.0));
-        let cost = Cost::shared(SQUARINGS * last, words, BYTES_A_WORD * words);
+        let cost = Cost::shared(SQUARINGS * last, words, BYTES_PER_WORD * words);
         Some(Estimate {
             growth,
             longest_sum: 4.0,
@@ -125,12 +125,12 @@ impl Algorithm for Keypad {
 
 /// Whether a system asks for the knight's walks from key 1 to anywhere.
 fn is_asked_by(system: &System) -> bool {
-    let System { matrix, seeds, probes, .. } = system;
+    let System { matrix, right_vectors, left_vectors, .. } = system;
     matrix.height() == MOVES.len()
         && MOVES.iter().enumerate().all(|(key, moves)| matrix.columns(key) == *moves)
-        && (seeds.height(), seeds.len()) == (1, MOVES.len())
-        && (probes.height(), probes.columns(0)) == (1, &[1])
-        && [matrix, seeds, probes].iter().all(|part| part.is_all_ones())
+        && (right_vectors.height(), right_vectors.len()) == (1, MOVES.len())
+        && (left_vectors.height(), left_vectors.columns(0)) == (1, &[1])
+        && [matrix, right_vectors, left_vectors].iter().all(|part| part.is_all_ones())
 }
 
 fn count<R: Ring>(ring: &R, keys: &BigUint, progress: Progress<'_>) -> Result<R::Element> {

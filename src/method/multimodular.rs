@@ -52,23 +52,23 @@ impl Algorithm for MultimodularSquaring {
     }
 }
 
-/// An answer's rows belong to seeds, so all is transposed: it is seeds·(Mᵀ)ⁿ·probesᵀ.
+/// An answer's rows belong to right vectors, so all is transposed: it is right vectors·(Mᵀ)ⁿ·probesᵀ.
 fn answer(system: &System, moves: &BigUint, progress: Progress<'_>) -> Result<Multimodular> {
     let (before, after) = (progress.at(0.0), progress.at(1.0));
     let mut base = Multimodular::new(&system.matrix, true, before)?;
-    let from_seeds = |mut matrix: Multimodular| match system.seeds.is_identity() {
+    let from_rights = |mut matrix: Multimodular| match system.right_vectors.is_identity() {
         true => Ok(matrix),
-        false => Multimodular::new(&system.seeds, false, after)?.times(&mut matrix, after),
+        false => Multimodular::new(&system.right_vectors, false, after)?.times(&mut matrix, after),
     };
-    let to_probes = |mut matrix: Multimodular| match system.probes.is_identity() {
+    let to_lefts = |mut matrix: Multimodular| match system.left_vectors.is_identity() {
         true => Ok(matrix),
-        false => matrix.times(&mut Multimodular::new(&system.probes, true, after)?, after),
+        false => matrix.times(&mut Multimodular::new(&system.left_vectors, true, after)?, after),
     };
     if !meets_half_way(system) {
-        return to_probes(from_seeds(base.power(moves, progress)?)?);
+        return to_lefts(from_rights(base.power(moves, progress)?)?);
     }
     let half = base.power(&(moves >> 1), progress)?.measured();
-    let (mut left, mut right) = (from_seeds(half.clone())?, to_probes(half)?);
+    let (mut left, mut right) = (from_rights(half.clone())?, to_lefts(half)?);
     if moves.bit(0) {
         right = base.times(&mut right, after)?;
     }
@@ -81,7 +81,7 @@ fn answer(system: &System, moves: &BigUint, progress: Progress<'_>) -> Result<Mu
 /// Whether so little of the power is read that its last squaring is not needed.
 fn meets_half_way(system: &System) -> bool {
     system.pairing != Pairing::Every
-        || 2 * (system.seeds.height() + system.probes.height()) <= system.dimension()
+        || 2 * (system.right_vectors.height() + system.left_vectors.height()) <= system.dimension()
 }
 
 /// The primes that hold the entries of a power.
@@ -96,8 +96,8 @@ fn cost(problem: &Problem<'_>) -> Cost {
     /// Each residue is cleared, reduced, measured and copied, in about so many multiply-adds' time.
     const HANDLING: f64 = 70.0;
     /// Limbs hold fewer bits than primes do.
-    const LIMBS_A_PRIME: f64 = 1.2;
-    const ALLOCATIONS_A_PRIME: f64 = 20.0;
+    const LIMBS_PER_PRIME: f64 = 1.2;
+    const ALLOCATIONS_PER_PRIME: f64 = 20.0;
     let (system, last, rates) = (&problem.system, problem.moves.last(), rates());
     let product = IN_A_TILE * rates.multiply_add.min(rates.operation);
     let (size, rounded) =
@@ -105,7 +105,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let degree = (system.matrix.len() as f64 / size).max(1.0);
     let depth = |filled: f64| (SPARSE_FROM as f64 * filled + size / 4.0).min(rounded);
     let a_level = |count: f64, depth: f64| {
-        let setup = count * (ALLOCATIONS_A_PRIME * rates.allocation + count * rates.operation);
+        let setup = count * (ALLOCATIONS_PER_PRIME * rates.allocation + count * rates.operation);
         size * size * count * (depth + HANDLING + count / 4.0) * product + setup
     };
     let top = if meets_half_way(system) { &last >> 1 } else { last.clone() };
@@ -122,8 +122,8 @@ fn cost(problem: &Problem<'_>) -> Cost {
     };
     let digits = problem.numbers().max(TILE_COLUMNS as f64)
         * count
-        * (LIMBS_A_PRIME * count + HANDLING)
+        * (LIMBS_PER_PRIME * count + HANDLING)
         * product;
-    let bytes = WORD_BYTES * count * (3.0 * size * size + LIMBS_A_PRIME * count);
+    let bytes = WORD_BYTES * count * (3.0 * size * size + LIMBS_PER_PRIME * count);
     Cost::shared(squarings + ends + digits, count * size, bytes)
 }

@@ -60,18 +60,19 @@ pub(crate) fn smaller_base(
     let Some(first_terms) = first_terms else { return Ok(None) };
 
     let powers = Vec::from_iter((0..=order).map(|exponent| Pow::pow(&divisor, exponent)));
-    let mut probes = Triplets::default();
+    let mut left_vectors = Triplets::default();
     for (reading, terms) in first_terms.iter().enumerate() {
-        (0..order).for_each(|i| probes.push_wide(reading, i, &terms[i] * &powers[order - 1 - i]));
+        (0..order)
+            .for_each(|i| left_vectors.push_wide(reading, i, &terms[i] * &powers[order - 1 - i]));
     }
     // The state is xⁿ modulo the new polynomial, and a move multiplies it by x.
     let mut matrix = Triplets::default();
     (1..order).for_each(|i| matrix.push(i, i - 1, 1));
     (0..order).for_each(|i| matrix.push_wide(i, order - 1, -&polynomial[i] / &powers[order - i]));
     let pairing = if first_terms.len() == 1 { Pairing::Total } else { Pairing::Every };
-    let (seed, probes) =
-        (SparseMatrix::picking(&[0], order), probes.build(first_terms.len(), order));
-    let system = System::new(matrix.build(order, order), seed, probes, pairing);
+    let (right, left_vectors) =
+        (SparseMatrix::picking(&[0], order), left_vectors.build(first_terms.len(), order));
+    let system = System::new(matrix.build(order, order), right, left_vectors, pairing);
     let scale = Scale { factor: &scale.factor * &powers[order - 1], base: &scale.base / divisor };
     Ok(Some(Question { scale, ..question.with_system(system) }))
 }
@@ -85,12 +86,12 @@ fn as_total(system: &System) -> System {
         map_values(vectors, |row, value| value * weights[row])
     };
     let added = |vectors: SparseMatrix| vectors.mapped(1, vectors.width(), |_, at| Some((0, at)));
-    let (seeds, probes) = match system.pairing {
+    let (right_vectors, left_vectors) = match system.pairing {
         Pairing::Total => return system.clone(),
-        Pairing::Matched => (mixed(&system.seeds), system.probes.clone()),
-        Pairing::Every => (added(mixed(&system.seeds)), added(mixed(&system.probes))),
+        Pairing::Matched => (mixed(&system.right_vectors), system.left_vectors.clone()),
+        Pairing::Every => (added(mixed(&system.right_vectors)), added(mixed(&system.left_vectors))),
     };
-    System::new(system.matrix.clone(), seeds, probes, Pairing::Total)
+    System::new(system.matrix.clone(), right_vectors, left_vectors, Pairing::Total)
 }
 
 /// A divisor g of `base` such that g^(r−i) divides each coefficient mᵢ. It is `base` if that will do.
@@ -109,28 +110,31 @@ fn common_root_divisor(polynomial: &[BigInt], base: &BigInt) -> BigInt {
 
 /// The first terms of each reading, if `m` annihilates them all.
 ///
-/// That is proved when m(M)·seed is zero, or reads as zero for as many moves as M has rows.
+/// That is proved when m(M)·right is zero, or reads as zero for as many moves as M has rows.
 fn proved_first_terms(
     system: &System,
     m: &[BigInt],
     progress: Progress<'_>,
 ) -> Result<Option<Vec<Vec<BigInt>>>> {
-    let (size, seeds, mut first_terms) = (system.dimension(), &system.seeds, Vec::new());
+    let (size, right_vectors, mut first_terms) =
+        (system.dimension(), &system.right_vectors, Vec::new());
     let dot = |vectors: &SparseMatrix, row: usize, state: &[BigInt]| -> BigInt {
         let live = vectors.row(row).filter(|&(column, _)| !state[column].is_zero());
         live.map(|(column, entry)| vectors.value(entry) * &state[column]).sum()
     };
-    for seed in 0..seeds.height() {
+    for right in 0..right_vectors.height() {
         let read = |state: &[BigInt]| -> Vec<BigInt> {
-            system.probes_of(seed).map(|probe| dot(&system.probes, probe, state)).collect()
+            system.lefts_of(right).map(|left| dot(&system.left_vectors, left, state)).collect()
         };
         let step = |state: &[BigInt]| -> Result<Vec<BigInt>> {
-            progress.report(seed as f64 / seeds.height() as f64)?;
+            progress.report(right as f64 / right_vectors.height() as f64)?;
             Ok((0..size).map(|row| dot(&system.matrix, row, state)).collect())
         };
         let mut state = vec![BigInt::ZERO; size];
-        seeds.row(seed).for_each(|(column, entry)| state[column] = seeds.value(entry));
-        let mut terms = vec![Vec::new(); system.probes_of(seed).len()];
+        right_vectors
+            .row(right)
+            .for_each(|(column, entry)| state[column] = right_vectors.value(entry));
+        let mut terms = vec![Vec::new(); system.lefts_of(right).len()];
         let mut rest = vec![BigInt::ZERO; size];
         for (at, coefficient) in m.iter().enumerate() {
             rest.iter_mut().zip(&state).for_each(|(sum, entry)| *sum += coefficient * entry);

@@ -110,11 +110,11 @@ impl<'a> Searches<'a> {
     pub(crate) fn of(question: &'a Question) -> Self {
         let system = &question.system;
         // Searches start on the side that is listed, so that its vertices share out the work.
-        let is_table = system.pairing == Pairing::Every && system.seeds.height() > 1;
+        let is_table = system.pairing == Pairing::Every && system.right_vectors.height() > 1;
         let (matrix, from, to) = if is_table {
-            (system.matrix.transposed(), &system.seeds, &system.probes)
+            (system.matrix.transposed(), &system.right_vectors, &system.left_vectors)
         } else {
-            (system.matrix.clone(), &system.probes, &system.seeds)
+            (system.matrix.clone(), &system.left_vectors, &system.right_vectors)
         };
         let vertices = |vectors: &SparseMatrix| vectors.entries().map(|entry| entry.1).collect();
         Self {

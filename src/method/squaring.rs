@@ -1,6 +1,6 @@
 //! Repeated squaring of the matrix, from the exponent's top bit down.
 //!
-//! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few seeds and probes the last
+//! Sums of powers double the same way: S(2k) = S(k) + Mᵏ·S(k). With few right vectors and left vectors the last
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
 use super::{Algorithm, Estimate, Job, Problem};
@@ -52,7 +52,8 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let (system, moves, arithmetic) = (&problem.system, &problem.moves, &problem.arithmetic);
     let (model, last, rates) = (problem.model(), moves.last(), rates());
     let (size, arcs) = (system.dimension() as f64, system.matrix.len() as f64);
-    let (seeds, probes) = (system.seeds.height() as f64, system.probes.height() as f64);
+    let (right_vectors, left_vectors) =
+        (system.right_vectors.height() as f64, system.left_vectors.height() as f64);
     let product =
         |columns, terms, factors| product_seconds(arithmetic, size, columns, terms, factors);
     let shifts = last.count_ones() as f64 / last.bits().max(1) as f64;
@@ -65,15 +66,15 @@ fn cost(problem: &Problem<'_>) -> Cost {
         square + shifts * product(size, arcs * (filled * filled).min(size), factors)
     });
     let (half, words) = (model.words(real(&last) / 2.0), model.words(real(&last)));
-    let on_seeds = |factors| product(seeds, size * size * seeds, factors);
+    let on_rights = |factors| product(right_vectors, size * size * right_vectors, factors);
     seconds += match moves {
         Exponents::Series { step, count, .. } => {
-            *count as f64 * on_seeds((model.words(real(step)), words))
+            *count as f64 * on_rights((model.words(real(step)), words))
         }
-        _ if moves.is_range() => 2.0 * seconds + 3.0 * on_seeds((half, half)),
+        _ if moves.is_range() => 2.0 * seconds + 3.0 * on_rights((half, half)),
         _ if is_short_cut => product(
-            seeds + probes,
-            size * (system.seeds.len() + system.probes.len()) as f64,
+            right_vectors + left_vectors,
+            size * (system.right_vectors.len() + system.left_vectors.len()) as f64,
             (1.0, half),
         ),
         _ => 0.0,
@@ -113,14 +114,14 @@ fn product_seconds(
 /// The memory of the last squaring, on entries of `held` words, and of an answer of `words`.
 fn peak_bytes(arithmetic: &Arithmetic, size: f64, held: f64, words: f64) -> f64 {
     const MATRICES: f64 = 3.0;
-    const TRANSFORM_BYTES_A_WORD: f64 = 20.0;
-    const BYTES_A_TERM: f64 = 24.0;
-    const ANSWER_BYTES_A_WORD: f64 = 40.0;
+    const TRANSFORM_BYTES_PER_WORD: f64 = 20.0;
+    const BYTES_PER_TERM: f64 = 24.0;
+    const ANSWER_BYTES_PER_WORD: f64 = 40.0;
     let is_transformed = arithmetic.is_exact() && held >= 2.0 * SHARED_TRANSFORMS_FROM_WORDS as f64;
     let transforms =
-        if is_transformed { TRANSFORM_BYTES_A_WORD * held + BYTES_A_TERM * size } else { 0.0 };
+        if is_transformed { TRANSFORM_BYTES_PER_WORD * held + BYTES_PER_TERM * size } else { 0.0 };
     let an_entry = MATRICES * arithmetic.bytes(MEAN_LENGTH * held) + transforms;
-    size * size * an_entry + ANSWER_BYTES_A_WORD * words
+    size * size * an_entry + ANSWER_BYTES_PER_WORD * words
 }
 
 /// A ring's fastest matrix product.
@@ -275,34 +276,37 @@ fn answer<R: MatrixProduct>(
         symmetric: system.matrix.is_symmetric(),
     };
     let times = |a: &RingMatrix<R>, b: &RingMatrix<R>| ring.product(a, b, false, progress.at(1.0));
-    let (mut seeds, mut probes) =
-        (dense(ring, &system.seeds).transpose(), dense(ring, &system.probes));
+    let (mut right_vectors, mut left_vectors) =
+        (dense(ring, &system.right_vectors).transpose(), dense(ring, &system.left_vectors));
     let first = moves.first();
     if moves.is_range() {
-        seeds = powers.sum_of_powers(&(moves.last() + 1u8 - first), &seeds, progress)?;
+        right_vectors =
+            powers.sum_of_powers(&(moves.last() + 1u8 - first), &right_vectors, progress)?;
     }
     if matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system) {
         let half = powers.power(&(first >> 1), progress)?;
         if first.bit(0) {
-            seeds = times(&powers.base, &seeds)?;
+            right_vectors = times(&powers.base, &right_vectors)?;
         }
-        (seeds, probes) = (times(&half, &seeds)?, times(&probes, &half)?);
-    } else if system.seeds.is_identity() && !moves.is_range() {
-        seeds = powers.power(first, progress)?;
+        (right_vectors, left_vectors) =
+            (times(&half, &right_vectors)?, times(&left_vectors, &half)?);
+    } else if system.right_vectors.is_identity() && !moves.is_range() {
+        right_vectors = powers.power(first, progress)?;
     } else {
-        seeds = times(&powers.power(first, progress)?, &seeds)?;
+        right_vectors = times(&powers.power(first, progress)?, &right_vectors)?;
     }
 
     let mut read = |state: &RingMatrix<R>| {
-        let matched =
-            |at: usize| ring.dot((0..state.nrows()).map(|k| (&probes[(at, k)], &state[(k, at)])));
+        let matched = |at: usize| {
+            ring.dot((0..state.nrows()).map(|k| (&left_vectors[(at, k)], &state[(k, at)])))
+        };
         let (table, diagonal);
         let entries = match system.pairing {
-            Pairing::Every if system.probes.is_identity() && !skips_last_squaring(system) => {
+            Pairing::Every if system.left_vectors.is_identity() && !skips_last_squaring(system) => {
                 state.as_slice()
             }
             Pairing::Every => {
-                table = times(&probes, state)?;
+                table = times(&left_vectors, state)?;
                 table.as_slice()
             }
             Pairing::Matched | Pairing::Total => {
@@ -322,18 +326,18 @@ fn answer<R: MatrixProduct>(
         }
         Ok(())
     };
-    read(&seeds)?;
+    read(&right_vectors)?;
     if let Exponents::Series { step, count: count @ 2.., .. } = moves {
         let leap = powers.power(step, progress)?;
         for done in 1..*count {
             progress.step(done, *count, false)?;
-            seeds = times(&leap, &seeds)?;
-            read(&seeds)?;
+            right_vectors = times(&leap, &right_vectors)?;
+            read(&right_vectors)?;
         }
     }
     Ok(())
 }
 
 fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
-    2 * (system.seeds.height() + system.probes.height()) <= system.dimension().max(4)
+    2 * (system.right_vectors.height() + system.left_vectors.height()) <= system.dimension().max(4)
 }

@@ -1,8 +1,8 @@
 //! Questions so small that planning them would take longer than answering, as in a stream of graphs.
 //!
-//! No number exceeds the sum of the seeds' sizes, times that of the probes', times the number of
+//! No number exceeds the sum of the right vectors' sizes, times that of the left vectors', times the number of
 //! lengths, times the heaviest row's sum to the power of the moves. Where that fits a machine integer,
-//! a few seeds at a time are stepped on the stack, with no check of their sums.
+//! a few right vectors at a time are stepped on the stack, with no check of their sums.
 
 use super::{Algorithm, Estimate, Job, Problem};
 use crate::machine::cost::Cost;
@@ -19,7 +19,7 @@ use num_traits::{PrimInt, ToPrimitive};
 
 const MOST_ROWS: usize = 32;
 
-/// How many seeds are stepped side by side, and how many if their numbers fit in 32 bits.
+/// How many right vectors are stepped side by side, and how many if their numbers fit in 32 bits.
 const LANES: usize = 4;
 const HALF_WORD_LANES: usize = 16;
 
@@ -54,15 +54,17 @@ impl Algorithm for Tiny {
         if system.dimension() > MOST_ROWS {
             return None;
         }
-        let sums =
-            system.seeds.height().div_ceil(LANES) * last * system.matrix.len() + system.readings();
+        let sums = system.right_vectors.height().div_ceil(LANES) * last * system.matrix.len()
+            + system.readings();
         if sums > MOST_SUMS {
             return None;
         }
         let ends = |rows: &SparseMatrix| Some(rows.narrow_norm()? * rows.height() as f64);
         let power = system.matrix.narrow_norm()?.powi(last as i32);
-        let bound =
-            ends(&system.seeds)? * ends(&system.probes)? * (last - first + 1) as f64 * power;
+        let bound = ends(&system.right_vectors)?
+            * ends(&system.left_vectors)?
+            * (last - first + 1) as f64
+            * power;
         let growth = GrowthModel::steady(bound.log2(), 0.0);
         let cost = Cost::serial((sums * LANES) as f64 * rates().operation, 0.0);
         let estimate = Estimate { growth, is_optimal: true, ..Estimate::new(problem, cost) };
@@ -72,7 +74,7 @@ impl Algorithm for Tiny {
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
         let (system, moves) = (&job.problem.system, lengths(job.moves()).expect("they are few"));
         let mut counts = match job.bits {
-            ..HALF_WORD_BITS if system.seeds.height() > LANES => {
+            ..HALF_WORD_BITS if system.right_vectors.height() > LANES => {
                 counts::<i32, HALF_WORD_LANES>(system, moves)
             }
             ..WORD_BITS => counts::<i64, LANES>(system, moves),
@@ -120,19 +122,19 @@ fn value<T: PrimInt>(matrix: &SparseMatrix, entry: usize) -> T {
     if matrix.is_all_ones() { T::one() } else { T::from(stored()).expect("it is within the bound") }
 }
 
-/// What each probe reads off each of its seeds.
+/// What each left vector reads off each of its right vectors.
 fn counts<T: PrimInt + Into<i128>, const N: usize>(
     system: &System,
     (first, last): (usize, usize),
 ) -> Vec<i128> {
-    let (mut counts, width) = (vec![0; system.readings()], system.probes_of(0).len());
-    for start in (0..system.seeds.height()).step_by(N) {
-        let seeds = start..system.seeds.height().min(start + N);
+    let (mut counts, width) = (vec![0; system.readings()], system.lefts_of(0).len());
+    for start in (0..system.right_vectors.height()).step_by(N) {
+        let right_vectors = start..system.right_vectors.height().min(start + N);
         let [mut state, mut next] =
             [&mut [[T::zero(); N]; MOST_ROWS], &mut [[T::zero(); N]; MOST_ROWS]];
-        for seed in seeds.clone() {
-            for (vertex, entry) in system.seeds.row(seed) {
-                state[vertex][seed - start] = value(&system.seeds, entry);
+        for right in right_vectors.clone() {
+            for (vertex, entry) in system.right_vectors.row(right) {
+                state[vertex][right - start] = value(&system.right_vectors, entry);
             }
         }
         for moves in 0..=last {
@@ -140,10 +142,10 @@ fn counts<T: PrimInt + Into<i128>, const N: usize>(
                 (0..system.dimension()).for_each(|row| next[row] = dot(&system.matrix, row, state));
                 std::mem::swap(&mut state, &mut next);
             }
-            for seed in seeds.clone().filter(|_| moves >= first) {
-                for (count, probe) in counts[seed * width..].iter_mut().zip(system.probes_of(seed))
+            for right in right_vectors.clone().filter(|_| moves >= first) {
+                for (count, left) in counts[right * width..].iter_mut().zip(system.lefts_of(right))
                 {
-                    *count += dot(&system.probes, probe, state)[seed - start].into();
+                    *count += dot(&system.left_vectors, left, state)[right - start].into();
                 }
             }
         }

@@ -30,13 +30,13 @@ const REPORT_FROM_STEPS: usize = 400;
 type PolynomialMatrix<E> = [[Vec<E>; 2]; 2];
 
 /// The memory that a search modulo a word takes for each term, if half of them fix the recurrence.
-pub(crate) const BYTES_A_TERM: f64 = 220.0;
+pub(crate) const BYTES_PER_TERM: f64 = 220.0;
 
 /// The time that a search of so many terms takes, if half of them fix the recurrence.
 pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
     /// A step on words is charged as if its run had at most this many terms.
     const SATURATED_RUN: f64 = 120.0;
-    const PRODUCTS_A_TERM: f64 = 1.5;
+    const PRODUCTS_PER_TERM: f64 = 1.5;
     /// Joining two halves multiplies 2x2 matrices of polynomials: the products, operands and sums.
     const JOIN_PRODUCTS: f64 = 16.0;
     const JOIN_TRANSFORMS: (f64, f64) = (16.0, 8.0);
@@ -47,7 +47,7 @@ pub(crate) fn seconds(field: &Arithmetic, count: f64) -> f64 {
         Arithmetic::Word(_) => {
             field.sums_seconds(2.0, run.min(SATURATED_RUN) / 3.0, 0.0, (words, words))
         }
-        _ => field.sums_seconds(run / 2.0, PRODUCTS_A_TERM * run, 0.0, (words, words)),
+        _ => field.sums_seconds(run / 2.0, PRODUCTS_PER_TERM * run, 0.0, (words, words)),
     };
     let runs = std::iter::successors(Some(count), |run| Some(run / 2.0));
     let level = |run: f64| {

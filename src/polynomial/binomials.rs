@@ -14,8 +14,8 @@ use num_integer::Integer;
 /// Whether n is far longer than the [`period`], which has under two bits for each degree.
 pub(crate) fn suits(n: &BigUint, degree: usize) -> bool {
     const LEAST_BITS: u64 = 256;
-    const BITS_A_DEGREE: u64 = 8;
-    degree > 0 && n.bits() >= LEAST_BITS + BITS_A_DEGREE * degree as u64
+    const BITS_PER_DEGREE: u64 = 8;
+    degree > 0 && n.bits() >= LEAST_BITS + BITS_PER_DEGREE * degree as u64
 }
 
 /// A multiple of the order of every root of unity of at most this degree.

@@ -102,7 +102,10 @@ pub(crate) fn distinct_roots(f: &[BigInt], progress: Progress<'_>) -> Result<Vec
 
 /// A monic f as a product of powers of polynomials with distinct roots, each a proper factor of
 /// the one before.
-pub(crate) fn layers(f: &[BigInt], progress: Progress<'_>) -> Result<Vec<(Vec<BigInt>, usize)>> {
+pub(crate) fn squarefree_decomposition(
+    f: &[BigInt],
+    progress: Progress<'_>,
+) -> Result<Vec<(Vec<BigInt>, usize)>> {
     let (mut rest, mut layers) = (f.to_vec(), vec![]);
     while rest.len() > 1 {
         let (layer, mut times) = (distinct_roots(&rest, progress)?, 0);
@@ -220,12 +223,14 @@ pub(crate) mod tests {
 
     #[test]
     fn every_search_can_be_cancelled() {
-        let context = crate::Context::default().on_progress(|_, _| std::ops::ControlFlow::Break(()));
+        let context = crate::Context::new(
+            &crate::Options::new().on_progress(|_, _| std::ops::ControlFlow::Break(())),
+        );
         let progress = Progress::of(&context, "searching");
         let f = product_of(&[&[-2, 1], &[2, 1], &[1, 0, 1]]);
         let errors = [
             distinct_roots(&f, progress).unwrap_err(),
-            layers(&f, progress).unwrap_err(),
+            squarefree_decomposition(&f, progress).unwrap_err(),
             common_factor(&f, &f, progress).unwrap_err(),
             distinct_powers(&f, 2, progress).unwrap_err(),
         ];

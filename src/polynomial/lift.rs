@@ -8,7 +8,7 @@
 use crate::machine::threads;
 use crate::polynomial::{berlekamp_massey, product_part};
 use crate::progress::Progress;
-use crate::ring::Joined;
+use crate::ring::IncrementalCrt;
 use crate::ring::word::{self, Modulus, PRIME_BITS};
 use crate::{Error, Result};
 use num_bigint::BigInt;
@@ -37,9 +37,9 @@ pub(crate) fn lift(
 pub(crate) fn lift_until(
     mut primes: impl Iterator<Item = Modulus>,
     image: impl Fn(Modulus) -> Result<Vec<u64>> + Sync,
-    mut done: impl FnMut(&Joined) -> Result<bool>,
+    mut done: impl FnMut(&IncrementalCrt) -> Result<bool>,
 ) -> Result<Vec<BigInt>> {
-    let mut joined = Joined::new(0);
+    let mut joined = IncrementalCrt::new(0);
     let mut batch = 1;
     loop {
         let began = Instant::now();
@@ -57,7 +57,7 @@ pub(crate) fn lift_until(
     }
 }
 
-impl Joined {
+impl IncrementalCrt {
     /// Takes in an image, unless its degree shows that its prime is unlucky.
     fn join_if_lucky(&mut self, image: &[u64], prime: Modulus) -> bool {
         if image.len() < self.coefficients.len() {

@@ -5,8 +5,8 @@
 
 pub(crate) mod berlekamp_massey;
 pub(crate) mod binomials;
+pub(crate) mod bostan_mori;
 mod divisor;
-pub(crate) mod halving;
 pub(crate) mod integer_polynomial;
 pub(crate) mod lift;
 pub(crate) mod low_factors;

@@ -67,7 +67,7 @@ pub(crate) fn quotient_modulo(
 }
 
 /// f's factor whose roots r have (r + shift)^exponent = 1, and its cofactor.
-fn part(
+fn equal_degree_split(
     f: &[u64],
     shift: u64,
     exponent: &BigUint,
@@ -91,15 +91,16 @@ pub(crate) fn low_factors(
     progress: Progress<'_>,
 ) -> Result<Vec<Vec<u64>>, Interrupted> {
     let units = |degree: u32| BigUint::from(prime.get()).pow(degree) - 1u8;
-    let [linear, rest] = part(f, 0, &units(1), prime, progress)?;
-    let [quadratic, _] = part(&rest, 0, &units(2), prime, progress)?;
+    let [linear, rest] = equal_degree_split(f, 0, &units(1), prime, progress)?;
+    let [quadratic, _] = equal_degree_split(&rest, 0, &units(2), prime, progress)?;
     let (mut pending, mut factors) = (vec![(linear, 1), (quadratic, 2)], vec![]);
     let mut rng = fastrand::Rng::with_seed(0);
     while let Some((product, degree)) = pending.pop() {
         if product.len() > degree as usize + 1 {
             let (shift, exponent) = (rng.u64(..prime.get()), units(degree) / 2u8);
             pending.extend(
-                part(&product, shift, &exponent, prime, progress)?.map(|half| (half, degree)),
+                equal_degree_split(&product, shift, &exponent, prime, progress)?
+                    .map(|half| (half, degree)),
             );
         } else if product.len() > 1 {
             factors.push(product);

@@ -26,7 +26,7 @@ fn check_against_stepping<R: Ring>(ring: &R, degree: usize, bound: &BigInt, last
     let divisor = Divisor::new(ring, &m);
     for n in [0, 1, degree, 2 * degree + 1, last / 2, last - 1, last] {
         let power = power_of_x(ring, &n.into(), &m, Progress::none()).unwrap();
-        let halved = halving::term(ring, &n.into(), &m, &terms, Progress::none()).unwrap();
+        let halved = bostan_mori::term(ring, &n.into(), &m, &terms, Progress::none()).unwrap();
         let form = divisor.term(&n.into(), &terms, Progress::none()).unwrap();
         assert_eq!(power.len(), degree);
         for found in
@@ -63,7 +63,7 @@ fn long_recurrences_agree_at_far_indices() {
     fn check<R: Ring>(ring: &R, degree: usize, bound: &BigInt) {
         let ([m, terms], n) = (recurrence(ring, degree, bound), BigUint::from(10u64.pow(9) + 1));
         let power = power_of_x(ring, &n, &m, Progress::none()).unwrap();
-        let halved = halving::term(ring, &n, &m, &terms, Progress::none());
+        let halved = bostan_mori::term(ring, &n, &m, &terms, Progress::none());
         assert_eq!(halved, Ok(ring.dot(power.iter().zip(&terms))));
     }
     for modulus in [998_244_353, 1 << 32, u64::MAX] {

@@ -24,7 +24,7 @@ use crate::{Method, Options, Result};
 use num_bigint::BigInt;
 use std::sync::Arc;
 
-/// The numbers probe·Mⁿ·seed of a system, each over its scale.
+/// The numbers left·Mⁿ·right of a system, each over its scale.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub(crate) system: System,
@@ -115,16 +115,16 @@ impl Question {
     /// Some terms of a sequence. Its companion matrix lets every method answer.
     pub(crate) fn of_sequence(sequence: Sequence, indices: Exponents) -> Self {
         let degree = sequence.degree();
-        let (mut matrix, mut seed) = (Triplets::default(), Triplets::default());
+        let (mut matrix, mut right) = (Triplets::default(), Triplets::default());
         (1..degree).for_each(|at| matrix.push(at - 1, at, 1));
         for at in pulsing(0..degree) {
             matrix.push_wide(degree - 1, at, -&sequence.polynomial[at]);
-            seed.push_wide(0, at, sequence.terms[at].clone());
+            right.push_wide(0, at, sequence.terms[at].clone());
         }
         let size = degree.max(1);
-        let probe = SparseMatrix::picking(&[0], size);
+        let left = SparseMatrix::picking(&[0], size);
         let system =
-            System::new(matrix.build(size, size), seed.build(1, size), probe, Pairing::Total);
+            System::new(matrix.build(size, size), right.build(1, size), left, Pairing::Total);
         Self { sequence: Some(Arc::new(sequence)), ..Self::new(system, indices) }
     }
 

@@ -1,6 +1,6 @@
 //! An answer on its way from an algorithm to the caller.
 //!
-//! Its numbers come in order: by length, then by seed, then by probe. An algorithm may hand over many
+//! Its numbers come in order: by length, then by right vector, then by left vector. An algorithm may hand over many
 //! at once, and a sink that has no quicker way to take them goes through them one by one.
 
 use super::Approximation;

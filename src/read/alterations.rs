@@ -5,7 +5,7 @@ use super::input::STAGE;
 use super::{Reading, VertexList};
 use crate::number::excerpt;
 use crate::rational::lowest_terms;
-use crate::{Graph, Context, Result};
+use crate::{Context, Graph, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 

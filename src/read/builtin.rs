@@ -5,7 +5,7 @@ use super::reading::Reading;
 use crate::graph::puzzle;
 use crate::graph::{board::Board, limits};
 use crate::number::excerpt;
-use crate::{Error, Graph, Context, Piece, Result, parse_integer};
+use crate::{Context, Error, Graph, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// What an argument stands for, if not for a file.

@@ -2,12 +2,12 @@
 //!
 //! Readers count no lines. They point at the slice that is at fault, and its line is found then.
 
-use crate::progress::Progress;
 use super::format::InputFormat;
 use super::input;
 use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_over, pulsing};
-use crate::{Error, Context, Result};
+use crate::progress::Progress;
+use crate::{Context, Error, Result};
 use std::fmt::Display;
 
 /// How deep brackets, subgraphs and elements may nest.

@@ -1,9 +1,9 @@
 //! Files and standard input, opened, unpacked and read whole within the limits.
 
 use super::{decode, unpack};
-use crate::progress::Progress;
 use crate::graph::limits;
-use crate::{Error, Context, Options, Result};
+use crate::progress::Progress;
+use crate::{Context, Error, Options, Result};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ const PIECE_BYTES: usize = 1 << 20;
 /// A text past the memory limit of `options` is refused.
 pub fn read_text(path: impl AsRef<Path>, options: &Options) -> Result<String> {
     let context = &Context::new(options);
-let read = || unpack::unpacked(Input::open(path.as_ref())?, None, context)?.text(context);
+    let read = || unpack::unpacked(Input::open(path.as_ref())?, None, context)?.text(context);
     Ok(read().map_err(|error| error.at(name(path.as_ref())))?.0)
 }
 
@@ -162,7 +162,6 @@ pub(super) fn read_all(mut reader: impl Read, context: &Context) -> Result<Vec<u
 /// Reads on all threads, since most of the time goes to the first touch of each page.
 #[cfg(unix)]
 fn read_file(file: &File, size: usize, context: &Context) -> Result<Vec<u8>> {
-    
     use std::os::unix::fs::FileExt;
 
     admit(size, context)?;

@@ -1,8 +1,8 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
-use crate::progress::Progress;
 use super::{decode, input, list_fractions, plain_integer};
 use crate::graph::limits;
+use crate::progress::Progress;
 use crate::{Context, Error, Options, Rational, Result, parse_integer, parse_rational};
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
@@ -136,7 +136,8 @@ impl List {
                 _ => return Ok(None),
             };
             if values.len().is_multiple_of(REPORT_EVERY) {
-                Progress::of(&self.context, input::STAGE).report(1.0 - rest.len() as f64 / text.len() as f64)?;
+                Progress::of(&self.context, input::STAGE)
+                    .report(1.0 - rest.len() as f64 / text.len() as f64)?;
             }
         }
     }
@@ -235,7 +236,8 @@ impl List {
     ) -> Result<T> {
         if (position + 1).is_multiple_of(REPORT_EVERY) {
             let offset = field.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-            Progress::of(&self.context, input::STAGE).report(offset as f64 / self.text.len() as f64)?;
+            Progress::of(&self.context, input::STAGE)
+                .report(offset as f64 / self.text.len() as f64)?;
         }
         if let Some((value, [])) = plain_integer::leading(field.as_bytes()) {
             return Ok(BigInt::from(value).into());

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::reading::Reading;
-use crate::{Error, Context, Result, Tilings, Words, parse_integer};
+use crate::{Context, Error, Result, Tilings, Words, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// A problem that an argument names, with what follows its colon.

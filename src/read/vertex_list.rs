@@ -3,7 +3,7 @@
 use super::{List, input};
 use crate::graph::select::Finder;
 use crate::number::excerpt;
-use crate::{Error, Graph, Context, Options, Rational, Result};
+use crate::{Context, Error, Graph, Options, Rational, Result};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 

@@ -48,8 +48,10 @@ impl<'a> Reduced<'a> {
             self.apply("symmetry", &mut successors, symmetry::merged);
             let before = self.system.dimension();
             self.apply("symmetry", &mut successors, |system, successors| {
-                let (seeds, probes) = (system.probes.clone(), system.seeds.clone());
-                let mirror = System::new(successors.clone(), seeds, probes, system.pairing);
+                let (right_vectors, left_vectors) =
+                    (system.left_vectors.clone(), system.right_vectors.clone());
+                let mirror =
+                    System::new(successors.clone(), right_vectors, left_vectors, system.pairing);
                 Some(symmetry::merged(&mirror, &system.matrix)?.transposed())
             });
             if (before - self.system.dimension()) * LEAST_GAIN <= before {

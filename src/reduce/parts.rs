@@ -17,18 +17,18 @@ pub(crate) struct PartClass {
     /// Its counts are zero unless the moves are a multiple of this.
     pub(crate) period: usize,
     /// Whether it stands for bare cycles, as one loop that takes a whole period. Then each of their
-    /// seeds has that loop's count.
+    /// right vectors has that loop's count.
     pub(crate) is_cycle: bool,
     /// How often its answer counts toward a total.
     pub(crate) times: usize,
 }
 
-/// One part: its class, and which of the whole system's seeds and probes are its own.
+/// One part: its class, and which of the whole system's right vectors and left vectors are its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub(crate) class: usize,
-    seeds: Range<usize>,
-    probes: Range<usize>,
+    right_vectors: Range<usize>,
+    left_vectors: Range<usize>,
 }
 
 /// The parts that a system splits into.
@@ -37,22 +37,22 @@ pub(crate) struct Parts {
     pub(crate) classes: Vec<PartClass>,
     /// The parts are listed only if the answer is not a total, which needs just their classes.
     pub(crate) parts: Vec<Part>,
-    /// The seeds and probes of all the parts.
+    /// The right vectors and left vectors of all the parts.
     lines: Vec<u32>,
     /// Whether there is nothing to split off. Then the period is all that has been learnt.
     pub(crate) is_whole: bool,
 }
 
 impl Parts {
-    pub(crate) fn seeds(&self, part: &Part) -> &[u32] {
-        &self.lines[part.seeds.clone()]
+    pub(crate) fn right_vectors(&self, part: &Part) -> &[u32] {
+        &self.lines[part.right_vectors.clone()]
     }
 
-    pub(crate) fn probes(&self, part: &Part) -> &[u32] {
-        &self.lines[part.probes.clone()]
+    pub(crate) fn left_vectors(&self, part: &Part) -> &[u32] {
+        &self.lines[part.left_vectors.clone()]
     }
 
-    /// The weak components that have both a seed and a probe.
+    /// The weak components that have both a right vector and a left vector.
     pub(crate) fn of(system: &System) -> Self {
         let components = Components::weak(&system.matrix);
         if components.len() == 1 {
@@ -63,7 +63,7 @@ impl Parts {
         splitter.parts
     }
 
-    /// The strong components that hold a seed. The system must ask for closed walks.
+    /// The strong components that hold a right vector. The system must ask for closed walks.
     pub(crate) fn of_closed_walks(system: &System, components: &Components) -> Self {
         let (matrix, mut splitter) = (&system.matrix, Splitter::new(system, components));
         for component in 0..components.len() {
@@ -88,9 +88,9 @@ impl Parts {
 struct Splitter<'a> {
     system: &'a System,
     components: &'a Components,
-    /// For each vertex, the seeds that hold it, and the probes.
-    seeds_at: SparseMatrix,
-    probes_at: SparseMatrix,
+    /// For each vertex, the right vectors that hold it, and the left vectors.
+    rights_at: SparseMatrix,
+    lefts_at: SparseMatrix,
     blocks: FxHashMap<[SparseMatrix; 3], usize>,
     cycles: FxHashMap<(usize, BigInt), usize>,
     parts: Parts,
@@ -98,9 +98,10 @@ struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     fn new(system: &'a System, components: &'a Components) -> Self {
-        let (seeds_at, probes_at) = (system.seeds.transposed(), system.probes.transposed());
+        let (rights_at, lefts_at) =
+            (system.right_vectors.transposed(), system.left_vectors.transposed());
         let (blocks, cycles, parts) = Default::default();
-        Self { system, components, seeds_at, probes_at, blocks, cycles, parts }
+        Self { system, components, rights_at, lefts_at, blocks, cycles, parts }
     }
 
     fn whole(system: &System, period: usize) -> Parts {
@@ -108,7 +109,7 @@ impl<'a> Splitter<'a> {
         Parts { classes: vec![class], is_whole: true, ..Parts::default() }
     }
 
-    /// The seeds or probes that touch a component, in order.
+    /// The right vectors or left vectors that touch a component, in order.
     fn lines(&self, lines_at: &SparseMatrix, component: usize) -> Vec<u32> {
         let members = self.components.members(component).iter();
         let mut lines =
@@ -119,13 +120,13 @@ impl<'a> Splitter<'a> {
     }
 
     fn add_block(&mut self, component: usize, period: usize) {
-        let mut seeds = self.lines(&self.seeds_at, component);
-        let mut probes = self.lines(&self.probes_at, component);
+        let mut right_vectors = self.lines(&self.rights_at, component);
+        let mut left_vectors = self.lines(&self.lefts_at, component);
         if self.system.pairing != Pairing::Every {
-            seeds.retain(|seed| probes.binary_search(seed).is_ok());
-            probes.clone_from(&seeds);
+            right_vectors.retain(|right| left_vectors.binary_search(right).is_ok());
+            left_vectors.clone_from(&right_vectors);
         }
-        if seeds.is_empty() || probes.is_empty() {
+        if right_vectors.is_empty() || left_vectors.is_empty() {
             return;
         }
         let within = |lines_at: &SparseMatrix, lines: &[u32]| {
@@ -133,20 +134,21 @@ impl<'a> Splitter<'a> {
             lines_at.selected(self.components.members(component), lines.len(), place).transposed()
         };
         let block = self.components.block(&self.system.matrix, component);
-        let key = [block, within(&self.seeds_at, &seeds), within(&self.probes_at, &probes)];
+        let key =
+            [block, within(&self.rights_at, &right_vectors), within(&self.lefts_at, &left_vectors)];
         let classes = &mut self.parts.classes;
         let class = *self.blocks.entry(key).or_insert_with_key(|key| {
-            let [matrix, seeds, probes] = key.clone();
-            let system = System::new(matrix, seeds, probes, self.system.pairing);
+            let [matrix, right_vectors, left_vectors] = key.clone();
+            let system = System::new(matrix, right_vectors, left_vectors, self.system.pairing);
             classes.push(PartClass { system, period, is_cycle: false, times: 0 });
             classes.len() - 1
         });
-        self.add(class, 1, &seeds, &probes);
+        self.add(class, 1, &right_vectors, &left_vectors);
     }
 
     fn add_cycle(&mut self, component: usize, weight: BigInt) {
-        let seeds = self.lines(&self.seeds_at, component);
-        if seeds.is_empty() {
+        let right_vectors = self.lines(&self.rights_at, component);
+        if right_vectors.is_empty() {
             return;
         }
         let (key, classes) =
@@ -158,18 +160,18 @@ impl<'a> Splitter<'a> {
             classes.push(PartClass { system, period: *period, is_cycle: true, times: 0 });
             classes.len() - 1
         });
-        self.add(class, seeds.len(), &seeds, &[]);
+        self.add(class, right_vectors.len(), &right_vectors, &[]);
     }
 
-    fn add(&mut self, class: usize, times: usize, seeds: &[u32], probes: &[u32]) {
+    fn add(&mut self, class: usize, times: usize, right_vectors: &[u32], left_vectors: &[u32]) {
         let Parts { classes, parts, lines, .. } = &mut self.parts;
         classes[class].times += times;
         if self.system.pairing != Pairing::Total {
-            let [seeds, probes] = [seeds, probes].map(|own| {
+            let [right_vectors, left_vectors] = [right_vectors, left_vectors].map(|own| {
                 lines.extend(own);
                 lines.len() - own.len()..lines.len()
             });
-            parts.push(Part { class, seeds, probes });
+            parts.push(Part { class, right_vectors, left_vectors });
         }
     }
 }

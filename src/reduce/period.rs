@@ -1,13 +1,13 @@
 //! Splitting off the period.
 //!
-//! Let d be the distance from the seeds, and g the gcd of d(u) + 1 − d(v) over the arcs u → v. Then
+//! Let d be the distance from the right vectors, and g the gcd of d(u) + 1 − d(v) over the arcs u → v. Then
 //! after n moves only the vertices with d ≡ n (mod g) hold anything. The cost is linear.
 
 use super::{System, trim::distances};
 use crate::matrix::sparse::SparseMatrix;
 use num_integer::Integer;
 
-/// Sorts a trimmed system of totals into layers, by distance from its seeds or else from its probes.
+/// Sorts a trimmed system of totals into layers, by distance from its right vectors or else from its left vectors.
 /// It is `None` if neither shows a period.
 pub(super) fn layered_either_way(system: &System) -> Option<System> {
     let mirror = system.transposed();
@@ -16,7 +16,7 @@ pub(super) fn layered_either_way(system: &System) -> Option<System> {
 
 /// Sorts the vertices into g layers, if g is over one. `successors` is the matrix, transposed.
 fn layered(system: &System, successors: &SparseMatrix) -> Option<System> {
-    let distances = distances(successors, &system.seeds);
+    let distances = distances(successors, &system.right_vectors);
     let distances: Vec<u32> = distances.into_iter().collect::<Option<_>>()?;
     let period = system.matrix.entries().try_fold(0, |period: u32, (to, from, _)| {
         Some(period.gcd(&(distances[from] + 1 - distances[to]))).filter(|period| *period != 1)

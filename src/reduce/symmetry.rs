@@ -1,6 +1,6 @@
 //! Merging vertices that always hold the same value.
 //!
-//! A partition is equitable when, within each class, the seeds agree and every row has the same sum
+//! A partition is equitable when, within each class, the right vectors agree and every row has the same sum
 //! over each class. Then a state that is constant on classes stays so, and one value a class does.
 //!
 //! The coarsest one is found by splitting classes on a hash of those sums. The largest part of a
@@ -31,17 +31,17 @@ pub(super) fn merged(system: &System, successors: &SparseMatrix) -> Option<Syste
         .collect();
     let by_class =
         |rows: &SparseMatrix| rows.mapped(rows.height(), count, |row, v| Some((row, class[v])));
-    let (sums, seeds) = (by_class(&system.matrix), system.seeds.transposed());
+    let (sums, right_vectors) = (by_class(&system.matrix), system.right_vectors.transposed());
     let is_like_first = |vertex: usize| {
         let first = firsts[class[vertex]];
-        sums.rows_match(vertex, first) && seeds.rows_match(vertex, first)
+        sums.rows_match(vertex, first) && right_vectors.rows_match(vertex, first)
     };
     (0..size).all(is_like_first).then(|| {
         let of_first = |vertex: usize| Some(class[vertex]).filter(|&class| firsts[class] == vertex);
         let matrix = sums.mapped(count, count, |vertex, column| Some((of_first(vertex)?, column)));
-        let seeds =
-            seeds.mapped(seeds.width(), count, |vertex, seed| Some((seed, of_first(vertex)?)));
-        System::new(matrix, seeds, by_class(&system.probes), system.pairing)
+        let right_vectors = right_vectors
+            .mapped(right_vectors.width(), count, |vertex, right| Some((right, of_first(vertex)?)));
+        System::new(matrix, right_vectors, by_class(&system.left_vectors), system.pairing)
     })
 }
 
@@ -71,10 +71,10 @@ impl Partition {
             pending: Vec::new(),
             changes: vec![0; size],
         };
-        for seed in 0..system.seeds.height() {
-            partition.notify(&system.seeds, seed, key(size + seed));
+        for right in 0..system.right_vectors.height() {
+            partition.notify(&system.right_vectors, right, key(size + right));
         }
-        // The first split is on the seeds alone, so that a table is done with at once.
+        // The first split is on the right vectors alone, so that a table is done with at once.
         let mut moved = partition.split_pending();
         if partition.classes.len() < size {
             (0..size).for_each(|vertex| partition.notify(successors, vertex, key(0)));

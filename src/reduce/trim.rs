@@ -1,4 +1,4 @@
-//! Trimming: a vertex changes no count unless it lies on a route from a seed to a probe, within
+//! Trimming: a vertex changes no count unless it lies on a route from a right vector to a left vector, within
 //! the most moves that are asked about. The cost is linear.
 
 use super::System;
@@ -7,8 +7,8 @@ use crate::matrix::sparse::SparseMatrix;
 /// The system without the vertices that change no count, if it has any. `successors` is its matrix,
 /// transposed.
 pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) -> Option<System> {
-    let reached = distances(successors, &system.seeds);
-    let useful = distances(&system.matrix, &system.probes);
+    let reached = distances(successors, &system.right_vectors);
+    let useful = distances(&system.matrix, &system.left_vectors);
     let mut numbers = 0..;
     let kept = reached.iter().zip(useful).map(|(reached, useful)| reached.zip(useful));
     let kept = kept.map(|route| route.filter(|(there, on)| u64::from(there + on) <= horizon));

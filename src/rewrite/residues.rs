@@ -23,8 +23,8 @@ pub(crate) fn forward(question: &Question, modulus: &BigInt) -> Result<Rewritten
     };
     let Question { system, scale, .. } = question;
     let matrix = divided(&system.matrix, &scale.base)?;
-    let seeds = divided(&system.seeds, &scale.factor)?;
-    let system = System::new(matrix, seeds, system.probes.clone(), system.pairing);
+    let right_vectors = divided(&system.right_vectors, &scale.factor)?;
+    let system = System::new(matrix, right_vectors, system.left_vectors.clone(), system.pairing);
     let question = Question { scale: Scale::one(), ..question.with_system(system) };
     let note = SameAnswer::noting("fractions: each denominator is replaced by its inverse");
     Ok(Rewritten::new(FaultLayer::Residues, question, note))

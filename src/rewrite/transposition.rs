@@ -15,7 +15,7 @@ const LEAST_GAIN: usize = 4;
 /// The transposed question, if the table is narrow.
 pub(crate) fn forward(question: &Question) -> Option<Rewritten> {
     let system = &question.system;
-    let (rows, columns) = (system.seeds.height(), system.probes.height());
+    let (rows, columns) = (system.right_vectors.height(), system.left_vectors.height());
     let is_table = question.subject == Subject::Powers && system.pairing == Pairing::Every;
     let is_narrow = columns <= MAX_COLUMNS && LEAST_GAIN * columns < rows;
     // The places of the open numbers would move.

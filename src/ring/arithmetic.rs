@@ -107,9 +107,9 @@ impl Arithmetic {
         /// Beside the products of its limbs, a product of short integers takes so many of words.
         const SHORT_PRODUCT_SETUP: f64 = 30.0;
         /// What finishing a sum takes, in allocations and in products for each of its limbs.
-        const ALLOCATIONS_A_SHORT_SUM: f64 = 3.5;
-        const ALLOCATIONS_A_LONG_SUM: f64 = 13.0;
-        const PRODUCTS_A_CARRY: f64 = 8.0;
+        const ALLOCATIONS_PER_SHORT_SUM: f64 = 3.5;
+        const ALLOCATIONS_PER_LONG_SUM: f64 = 13.0;
+        const PRODUCTS_PER_CARRY: f64 = 8.0;
         let rates = rates();
         match self {
             Self::Word(_) => {
@@ -123,11 +123,11 @@ impl Arithmetic {
             }
             Self::Exact(_) if long <= INLINE_WORDS => {
                 let product = (SHORT_PRODUCT_SETUP + 4.0 * short * long) * rates.word_product;
-                sums * ALLOCATIONS_A_SHORT_SUM * rates.allocation + products * product
+                sums * ALLOCATIONS_PER_SHORT_SUM * rates.allocation + products * product
             }
             Self::Exact(_) => {
-                let carrying = ALLOCATIONS_A_LONG_SUM * rates.allocation
-                    + PRODUCTS_A_CARRY * (short + long) * rates.limb_product;
+                let carrying = ALLOCATIONS_PER_LONG_SUM * rates.allocation
+                    + PRODUCTS_PER_CARRY * (short + long) * rates.limb_product;
                 let transforms = transform_seconds(short + long, operands + sums, products);
                 let schoolbook = products * schoolbook_seconds(short.min(long), short.max(long));
                 sums * carrying + products * rates.allocation + schoolbook.min(transforms)

@@ -7,13 +7,13 @@ use num_bigint::BigInt;
 use num_traits::One;
 
 /// Integers that agree with the residues so far. They are the smallest, if the moduli are odd.
-pub(crate) struct Joined {
+pub(crate) struct IncrementalCrt {
     pub(crate) coefficients: Vec<BigInt>,
     /// The product of the moduli so far.
     pub(crate) product: BigInt,
 }
 
-impl Joined {
+impl IncrementalCrt {
     /// So many integers, of which nothing is known yet.
     pub(crate) fn new(count: usize) -> Self {
         Self { coefficients: vec![BigInt::ZERO; count], product: BigInt::one() }

@@ -133,9 +133,9 @@ impl Long {
             let first = task * TASK_POINTS;
             let limbs = self.unsigned_limbs(radix, first..first + text.len() / radix.places);
             on_simd!(|_| match radix.places {
-                12 => spell::<12>(text, limbs),
-                11 => spell::<11>(text, limbs),
-                _ => spell::<10>(text, limbs),
+                12 => write_limbs::<12>(text, limbs),
+                11 => write_limbs::<11>(text, limbs),
+                _ => write_limbs::<10>(text, limbs),
             });
         });
         let mut start = text.iter().position(|digit| *digit != b'0').unwrap_or(0);
@@ -149,7 +149,7 @@ impl Long {
 
 /// Writes limbs from the end of `text` backward: first as groups of four digits, then in ASCII.
 #[inline(always)]
-fn spell<const PLACES: usize>(text: &mut [u8], mut limbs: impl Iterator<Item = u64>) {
+fn write_limbs<const PLACES: usize>(text: &mut [u8], mut limbs: impl Iterator<Item = u64>) {
     const AT_A_TIME: usize = 128;
     let mut groups = [[0u32; 3]; AT_A_TIME];
     for text in text.as_chunks_mut::<PLACES>().0.rchunks_mut(AT_A_TIME) {

@@ -31,7 +31,7 @@ mod words;
 
 pub(crate) use crate::ntt::{Convolutions, Term};
 pub(crate) use arithmetic::{Arithmetic, LIMB_BITS, on_ring};
-pub(crate) use chinese_remainder::Joined;
+pub(crate) use chinese_remainder::IncrementalCrt;
 pub(crate) use convert::Digits;
 pub(crate) use count::Count;
 pub(crate) use integers::Integers;

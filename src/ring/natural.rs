@@ -10,10 +10,10 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::Signed;
 
 /// So many limbs, each times a word, add up within 128 bits and share one reduction.
-const LIMBS_A_REDUCTION: usize = 16;
+const LIMBS_PER_REDUCTION: usize = 16;
 
 /// The same for a divisor of several words, whose reductions cost far more.
-const LIMBS_A_WIDE_REDUCTION: usize = 128;
+const LIMBS_PER_WIDE_REDUCTION: usize = 128;
 
 /// A reciprocal of up to this many limbs is found in binary.
 const SHORT_RECIPROCAL: usize = 8;
@@ -59,7 +59,7 @@ impl Natural {
 pub(crate) struct WordDivisor {
     modulus: Modulus,
     /// The residues of the powers of the base.
-    powers: [u64; LIMBS_A_REDUCTION + 1],
+    powers: [u64; LIMBS_PER_REDUCTION + 1],
 }
 
 impl WordDivisor {
@@ -68,10 +68,10 @@ impl WordDivisor {
     }
 
     pub(crate) fn remainder(&self, number: &Natural) -> u64 {
-        number.0.chunks(LIMBS_A_REDUCTION).rfold(0, |high, limbs| {
+        number.0.chunks(LIMBS_PER_REDUCTION).rfold(0, |high, limbs| {
             let product = |(&limb, &power)| u128::from(limb) * u128::from(power);
             let low: u128 = limbs.iter().zip(&self.powers).map(product).sum();
-            let shifted = self.modulus.mul(high, self.powers[LIMBS_A_REDUCTION]);
+            let shifted = self.modulus.mul(high, self.powers[LIMBS_PER_REDUCTION]);
             self.modulus.reduce(low + u128::from(shifted))
         })
     }
@@ -90,7 +90,7 @@ impl WideDivisor {
     /// A number that is congruent to `number`, and at most a word longer than the divisor.
     pub(crate) fn congruent(&self, number: &Natural) -> BigInt {
         let value = self.value.magnitude();
-        let sum = number.0.chunks(LIMBS_A_WIDE_REDUCTION).rfold(BigUint::ZERO, |high, limbs| {
+        let sum = number.0.chunks(LIMBS_PER_WIDE_REDUCTION).rfold(BigUint::ZERO, |high, limbs| {
             let terms = limbs.iter().copied().zip(self.powers.iter().map(Vec::as_slice));
             sum_of_multiples(terms, value.iter_u64_digits().len()) + high * &self.stride % value
         });
@@ -258,7 +258,8 @@ impl Naturals {
 
     pub(crate) fn wide_divisor(&self, value: BigInt) -> WideDivisor {
         let next = |power: &BigUint| Some(power * self.base % value.magnitude());
-        let powers = std::iter::successors(Some(1u8.into()), next).take(LIMBS_A_WIDE_REDUCTION + 1);
+        let powers =
+            std::iter::successors(Some(1u8.into()), next).take(LIMBS_PER_WIDE_REDUCTION + 1);
         let mut powers: Vec<BigUint> = powers.collect();
         let stride = powers.pop().expect("there is one more");
         WideDivisor { powers: powers.iter().map(BigUint::to_u64_digits).collect(), stride, value }

@@ -37,11 +37,11 @@ impl WideResidues {
     /// What one product within a sum takes, for factors of so many words.
     pub(crate) fn product_seconds(short: f64, long: f64) -> f64 {
         const PLAIN_SETUP: f64 = 3.0;
-        const CUTTING_A_WORD: f64 = 3.0;
+        const CUTTING_PER_WORD: f64 = 3.0;
         /// A register slides about this far past the ends of the long factor.
         const OVERHANG_WORDS: f64 = 6.0;
         let products = if is_lone_sum_in_lanes(long as usize) {
-            CUTTING_A_WORD * (short + long) + short * (long + OVERHANG_WORDS) / LONE_SUM_SPEEDUP
+            CUTTING_PER_WORD * (short + long) + short * (long + OVERHANG_WORDS) / LONE_SUM_SPEEDUP
         } else {
             PLAIN_SETUP + short * long
         };
@@ -53,9 +53,9 @@ impl WideResidues {
         /// Estimating one word of the quotient.
         const QUOTIENT_WORD: f64 = 6.0;
         /// Carrying, joining and dividing a folded sum, for each of its words.
-        const FINISHING_A_WORD: f64 = 14.0;
+        const FINISHING_PER_WORD: f64 = 14.0;
         let each_word = if is_lone_sum_in_lanes(words as usize) {
-            FINISHING_A_WORD + words / LONE_SUM_SPEEDUP
+            FINISHING_PER_WORD + words / LONE_SUM_SPEEDUP
         } else {
             QUOTIENT_WORD + words
         };
@@ -89,9 +89,9 @@ pub(super) fn lanes_seconds(words: f64, products: f64, outputs: f64, pairs: f64)
     const WASTED_PRODUCTS: f64 = 4.0;
     /// Sums that are reduced side by side each take this share of a lone reduction's time.
     const REDUCTION_SHARE: f64 = 0.5;
-    const ALLOCATIONS_A_PAIR: f64 = 8.0;
+    const ALLOCATIONS_PER_PAIR: f64 = 8.0;
     let product = shared_product_seconds(words);
     let reduction = REDUCTION_SHARE * WideResidues::reduction_seconds(words);
     let finishing = WASTED_PRODUCTS * product + reduction;
-    products * product + outputs * finishing + ALLOCATIONS_A_PAIR * pairs * rates().allocation
+    products * product + outputs * finishing + ALLOCATIONS_PER_PAIR * pairs * rates().allocation
 }

@@ -16,9 +16,9 @@ use std::{array, iter};
 const FLOOD_FROM: usize = 6;
 
 /// The costs of the search, on sets of one word.
-const OPERATIONS_A_MOVE: usize = 40;
-const OPERATIONS_A_LAST_MOVE: usize = 8;
-const OPERATIONS_A_FLOODED_VERTEX: usize = 8;
+const OPERATIONS_PER_MOVE: usize = 40;
+const OPERATIONS_PER_LAST_MOVE: usize = 8;
+const OPERATIONS_PER_FLOODED_VERTEX: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Set<const W: usize>([u64; W]);
@@ -196,9 +196,9 @@ impl<const W: usize> PathSearch for BitSearch<'_, W> {
             (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);
         for made in first..self.question.longest {
             let flooded = if self.floods[made] { self.successors.len() - made } else { 0 };
-            let flood = OPERATIONS_A_FLOODED_VERTEX * flooded;
+            let flood = OPERATIONS_PER_FLOODED_VERTEX * flooded;
             let is_last = made + 1 == self.question.longest;
-            let visit = if is_last { OPERATIONS_A_LAST_MOVE } else { OPERATIONS_A_MOVE };
+            let visit = if is_last { OPERATIONS_PER_LAST_MOVE } else { OPERATIONS_PER_MOVE };
             estimate.operations += width * (visit + flood) as f64 * (W as f64).sqrt();
             estimate.steps += 1 + flood / 32;
             let mut choices = self.choices(head, free, made);

@@ -12,9 +12,9 @@ use num_traits::{One, Zero};
 use std::ops::{AddAssign, Mul};
 
 /// The cost of a move, and what a product of long integers adds to it.
-const OPERATIONS_A_MOVE: f64 = 30.0;
-const OPERATIONS_A_LONG_PRODUCT: f64 = 80.0;
-const BITS_AN_OPERATION: f64 = 16.0;
+const OPERATIONS_PER_MOVE: f64 = 30.0;
+const OPERATIONS_PER_LONG_PRODUCT: f64 = 80.0;
+const BITS_PER_OPERATION: f64 = 16.0;
 
 /// The search with products held in `T`, which the caller knows to be wide enough.
 pub(super) struct ListSearch<'a, T> {
@@ -104,8 +104,8 @@ where
         self.goal.aim(path[0]);
         self.mark(path, true);
         let is_long = size_of::<T>() > size_of::<i128>();
-        let long_product = OPERATIONS_A_LONG_PRODUCT + question.weight_bits / BITS_AN_OPERATION;
-        let visit = OPERATIONS_A_MOVE + if is_long { long_product } else { 0.0 };
+        let long_product = OPERATIONS_PER_LONG_PRODUCT + question.weight_bits / BITS_PER_OPERATION;
+        let visit = OPERATIONS_PER_MOVE + if is_long { long_product } else { 0.0 };
         let (mut path, mut choices) = (path.to_vec(), Vec::new());
         let (mut estimate, mut width) =
             (KnuthEstimate { steps: 1, ..KnuthEstimate::default() }, 1.0);

@@ -15,10 +15,10 @@ mod shape;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use plain::{count_plainly, plain_seconds};
 
-use crate::progress::Progress;
 use crate::machine::threads;
 use crate::machine::{cost::Cost, rates::rates};
 use crate::matrix::sparse::SparseMatrix;
+use crate::progress::Progress;
 use crate::{Context, Plan, Result};
 use bitset::BitSearch;
 use fastrand::Rng;
@@ -34,8 +34,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const NARROW_WEIGHT_BITS: f64 = 66.0;
 
 /// What each thread holds for a vertex or an arc, and what a prefix that waits for a thread takes.
-const BYTES_AN_ENTRY: f64 = 32.0;
-const BYTES_A_TASK: f64 = 128.0;
+const BYTES_PER_ENTRY: f64 = 32.0;
+const BYTES_PER_TASK: f64 = 128.0;
 
 /// A depth-first search of the paths that begin with a given one.
 trait PathSearch {
@@ -71,14 +71,14 @@ fn search_for(question: &PathQuestion) -> Box<dyn PathSearch + '_> {
 fn estimate(question: &PathQuestion, front: &Front) -> KnuthEstimate {
     const PROBES: usize = 1000;
     const LEAST_PROBES: usize = 16;
-    const OPERATIONS_A_STEP: f64 = 100.0;
+    const OPERATIONS_PER_STEP: f64 = 100.0;
     const STEPS: usize = 1 << 20;
     let (mut search, mut rng) = (search_for(question), Rng::with_seed(0));
     let (mut sum, mut probes) = (KnuthEstimate::default(), 0);
     // A search that is quicker than its probes needs no better estimate.
     let is_trifling = |sum: &KnuthEstimate, probes: usize| {
         let whole = sum.operations * front.prefixes.len() as f64 / probes as f64;
-        probes >= LEAST_PROBES && whole < OPERATIONS_A_STEP * sum.steps as f64
+        probes >= LEAST_PROBES && whole < OPERATIONS_PER_STEP * sum.steps as f64
     };
     while probes < PROBES && sum.steps < STEPS && !is_trifling(&sum, probes) {
         let Some(prefix) = rng.choice(&front.prefixes) else { return sum };
@@ -126,14 +126,14 @@ impl PreparedSearch {
         let threads = rayon::current_num_threads().min(tasks).max(1) as f64;
         let seconds = estimate(question, front).operations * rates().operation;
         let path_digits = unmerged.paths.clamp(1.0, f64::MAX).log10();
-        let graph_bytes = (question.matrix.len() + vertices) as f64 * BYTES_AN_ENTRY;
+        let graph_bytes = (question.matrix.len() + vertices) as f64 * BYTES_PER_ENTRY;
         Plan {
             dimension: vertices,
             notes: vec![format!(
                 "self-avoiding search of {vertices} vertices from {tasks} prefixes, timed by sampling"
             )],
             digits: 1.0 + path_digits + question.weight_bits * LOG10_2,
-            bytes: graph_bytes * (1.0 + threads) + tasks as f64 * BYTES_A_TASK,
+            bytes: graph_bytes * (1.0 + threads) + tasks as f64 * BYTES_PER_TASK,
             seconds: Cost::shared(seconds, tasks as f64, 0.0).seconds,
             ..Plan::default()
         }

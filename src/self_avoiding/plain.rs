@@ -1,16 +1,16 @@
 //! The plain twin of the search: every path, one at a time.
 
-use crate::progress::Progress;
 use crate::machine::rates::rates;
 use crate::matrix::sparse::SparseMatrix;
+use crate::progress::Progress;
 use crate::{Context, Result};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::One;
 use std::ops::RangeInclusive;
 
-const OPERATIONS_AN_ARC: f64 = 80.0;
-const ARCS_A_REPORT: u64 = 1 << 16;
+const OPERATIONS_PER_ARC: f64 = 80.0;
+const ARCS_PER_REPORT: u64 = 1 << 16;
 
 /// The same counts as a [`PreparedSearch`](super::PreparedSearch), with no pruning or symmetry.
 pub(crate) fn count_plainly(
@@ -40,7 +40,7 @@ pub(crate) fn count_plainly(
                 path.pop();
                 continue;
             };
-            if arcs.is_multiple_of(ARCS_A_REPORT) {
+            if arcs.is_multiple_of(ARCS_PER_REPORT) {
                 Progress::of(context, "verifying").report(root as f64 / matrix.height() as f64)?;
             }
             arcs += 1;
@@ -79,5 +79,5 @@ pub(crate) fn plain_seconds(matrix: &SparseMatrix, from: &[usize], longest: usiz
             next = rng.choice(free);
         }
     }
-    arcs / probes as f64 * OPERATIONS_AN_ARC * rates().operation
+    arcs / probes as f64 * OPERATIONS_PER_ARC * rates().operation
 }

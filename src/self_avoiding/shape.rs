@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 const UNSEEN: u32 = u32::MAX;
 const BLOCKED: u32 = u32::MAX - 1;
 /// What one pass spends on a vertex or an arc.
-const OPERATIONS_AN_ITEM: f64 = 10.0;
+const OPERATIONS_PER_ITEM: f64 = 10.0;
 
 pub(super) struct Shapes<'a> {
     question: &'a PathQuestion,
@@ -61,7 +61,7 @@ impl<'a> Shapes<'a> {
     }
 
     fn spend(&mut self, items: usize) -> Option<()> {
-        self.operations_left -= items as f64 * OPERATIONS_AN_ITEM;
+        self.operations_left -= items as f64 * OPERATIONS_PER_ITEM;
         (self.operations_left > 0.0).then_some(())
     }
 

@@ -130,10 +130,10 @@ struct Seen {
 }
 
 impl Seen {
-    const SLOTS_A_PLACE: usize = 64;
+    const SLOTS_PER_PLACE: usize = 64;
 
     fn new(width: usize) -> Self {
-        let slots = (Self::SLOTS_A_PLACE * width).next_power_of_two();
+        let slots = (Self::SLOTS_PER_PLACE * width).next_power_of_two();
         Self { slots: vec![0; slots], shift: 64 - slots.ilog2() }
     }
 

@@ -5,12 +5,12 @@
 //! a shortest. The 4x4 bounds hold for smaller areas too, where the blank has fewer moves. Time
 //! grows about sixfold with each budget; memory is a few thousand paths.
 
-use crate::progress::Progress;
 use super::board::{Area, Exits, PackedBoard};
 use super::pattern::{Mirrored, Patterns};
 use super::{Move, beam};
 use crate::machine::heartbeat::pulse_at;
 use crate::machine::threads;
+use crate::progress::Progress;
 use crate::{Context, Result};
 use rustc_hash::FxHashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -21,7 +21,7 @@ const BEAM_DEPTH: usize = 90;
 
 /// The search is split into at least this many branches, which the threads take a batch at a time.
 const BRANCHES: usize = 1 << 13;
-const BRANCHES_A_THREAD: usize = 64;
+const BRANCHES_PER_THREAD: usize = 64;
 
 /// A shortest solution of a solvable board. Which one does not depend on the threads.
 pub(super) fn solve(board: PackedBoard, area: Area, context: &Context) -> Result<Vec<Move>> {
@@ -64,10 +64,11 @@ impl OptimalSearch {
     /// A solution of `budget` moves, given that there is no shorter one.
     fn within(&self, root: Branch, budget: usize, context: &Context) -> Result<Option<Vec<Move>>> {
         let branches = self.split(root, budget);
-        let batch_size = BRANCHES_A_THREAD * rayon::current_num_threads();
+        let batch_size = BRANCHES_PER_THREAD * rayon::current_num_threads();
         let stage = format!("trying {budget} moves");
         for (done, batch) in branches.chunks(batch_size).enumerate() {
-            Progress::of(context, &stage).report((done * batch_size) as f64 / branches.len() as f64)?;
+            Progress::of(context, &stage)
+                .report((done * batch_size) as f64 / branches.len() as f64)?;
             // The first branch that has a solution wins, however the threads are timed.
             let first_solved = AtomicUsize::new(usize::MAX);
             let solve = |at: usize| {

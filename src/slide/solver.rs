@@ -124,7 +124,7 @@ impl Moves {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write(mut self, format: Format, mut out: impl Write) -> Result<()> {
-        const LETTERS_A_WRITE: usize = 4096;
+        const LETTERS_PER_WRITE: usize = 4096;
         let allowed = [Format::Text, Format::Plain, Format::Json];
         let json = format.among(&allowed, "a solution")? == Format::Json;
         if json {
@@ -133,7 +133,7 @@ impl Moves {
         let (mut letters, mut length) = (Vec::new(), 0);
         loop {
             letters.clear();
-            letters.extend(self.by_ref().take(LETTERS_A_WRITE).map(Move::letter));
+            letters.extend(self.by_ref().take(LETTERS_PER_WRITE).map(Move::letter));
             if letters.is_empty() {
                 break;
             }

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 pub(super) const WHOLE_CELLS: usize = 9;
 
 const UNSEEN: u8 = u8::MAX;
-const BOARDS_A_TASK: usize = 512;
+const BOARDS_PER_TASK: usize = 512;
 
 /// The distances of some tiles from home, for a blank that stays within an area.
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Stage {
             distance += 1;
             let neighbours =
                 |board: PackedBoard| area.exits(board.blank()).map(move |m| board.after(m));
-            let parts = Vec::from_iter(layer.chunks(BOARDS_A_TASK));
+            let parts = Vec::from_iter(layer.chunks(BOARDS_PER_TASK));
             let unseen = |part: usize| {
                 let boards = parts[part].iter().copied().flat_map(neighbours);
                 Vec::from_iter(boards.filter(|&board| claim(board, distance)))

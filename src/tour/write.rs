@@ -72,7 +72,7 @@ impl Tour {
 <g transform="translate(.5 .5)" fill="none" stroke="#1f3a5f" stroke-width=".1" stroke-linejoin="round" stroke-linecap="round">"##
         )?;
         // XML readers refuse very long attributes.
-        const MOVES_A_PATH: usize = 4096;
+        const MOVES_PER_PATH: usize = 4096;
         let start = self.cells().next().expect("a board has a cell");
         let mut last = start;
         write!(out, r#"<path d="M{} {}"#, start.1, start.0)?;
@@ -85,7 +85,7 @@ impl Tour {
                 cell.1 as isize - last.1 as isize,
                 cell.0 as isize - last.0 as isize
             )?;
-            if made % MOVES_A_PATH == 0 {
+            if made % MOVES_PER_PATH == 0 {
                 write!(out, "\"/>\n<path d=\"M{} {}", cell.1, cell.0)?;
             }
             last = cell;

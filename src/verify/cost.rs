@@ -21,7 +21,7 @@ const TOOM_FACTOR: f64 = 10.0;
 const TOOM_EXPONENT: f64 = 1.5;
 
 /// What powering holds, for each word of a packed polynomial.
-const BYTES_A_PACKED_WORD: f64 = 100.0;
+const BYTES_PER_PACKED_WORD: f64 = 100.0;
 
 /// The vectors that a check holds, however narrow its answer is.
 const SPARE_VECTORS: f64 = 12.0;
@@ -71,8 +71,8 @@ fn horizon(question: &Question) -> f64 {
 
 /// Whether the short proof of a recurrence is much shorter than the long one.
 pub(super) fn is_short(degree: usize, system: &System) -> bool {
-    const ROWS_A_DEGREE: usize = 4;
-    ROWS_A_DEGREE * degree < system.dimension()
+    const ROWS_PER_DEGREE: usize = 4;
+    ROWS_PER_DEGREE * degree < system.dimension()
 }
 
 pub(super) fn long_proof(question: &Question, degree: usize, stride: u64) -> Cost {
@@ -83,8 +83,8 @@ pub(super) fn long_proof(question: &Question, degree: usize, stride: u64) -> Cos
 struct FoldedSizes {
     rows: f64,
     arcs: f64,
-    seeds: f64,
-    /// The mean number of entries in a seed.
+    right_vectors: f64,
+    /// The mean number of entries in a right vector.
     spread: f64,
     /// The numbers in a block.
     width: f64,
@@ -104,9 +104,9 @@ impl FoldedSizes {
     fn of(question: &Question) -> Self {
         let (system, rates) = (&question.system, rates());
         let (matrix, trials) = (&system.matrix, fold::trials(question.modulus()));
-        let (seeds, width) = match (system.pairing, system.seeds.height()) {
+        let (right_vectors, width) = match (system.pairing, system.right_vectors.height()) {
             (Pairing::Every, all) => {
-                (all.min(trials), all.min(trials) * system.probes.height().min(trials))
+                (all.min(trials), all.min(trials) * system.left_vectors.height().min(trials))
             }
             (Pairing::Matched, all) => (all, all.min(trials)),
             (Pairing::Total, all) => (all, 1),
@@ -123,8 +123,8 @@ impl FoldedSizes {
         Self {
             rows: system.dimension() as f64,
             arcs,
-            seeds: seeds as f64,
-            spread: (system.seeds.len() as f64 / seeds.max(1) as f64).max(1.0),
+            right_vectors: right_vectors as f64,
+            spread: (system.right_vectors.len() as f64 / right_vectors.max(1) as f64).max(1.0),
             width: width as f64,
             branching: (onward as f64 / arcs).max(1.0),
             meets_half_way: system.pairing != Pairing::Every,
@@ -141,7 +141,7 @@ impl FoldedSizes {
         (start * first * self.branching.powf((moves - 1.0).max(0.0))).min(self.rows)
     }
 
-    /// The seconds that it takes to step one seed through so many moves.
+    /// The seconds that it takes to step one right vector through so many moves.
     fn sweep_seconds(&self, moves: f64) -> f64 {
         /// This many first steps are costed one by one, while the vector fills in.
         const EXAMINED: f64 = 32.0;
@@ -155,15 +155,15 @@ impl FoldedSizes {
         early + (moves - EXAMINED).max(0.0) * step(moves / 2.0)
     }
 
-    /// The cost of stepping every seed through `last` moves, with so many readings from `first` on.
+    /// The cost of stepping every right vector through `last` moves, with so many readings from `first` on.
     fn sweeps(&self, first: f64, last: f64, readings: f64) -> Cost {
         let back = if self.meets_half_way { (first / 2.0).floor() } else { 0.0 };
         let reading =
             self.width * (self.reached(self.spread, last - back) * self.product + self.remainder);
-        let a_seed = self.sweep_seconds(last - back) + self.sweep_seconds(back);
+        let per_right = self.sweep_seconds(last - back) + self.sweep_seconds(back);
         Cost::shared(
-            self.seeds * a_seed + readings * reading * self.seeds.max(1.0),
-            self.seeds,
+            self.right_vectors * per_right + readings * reading * self.right_vectors.max(1.0),
+            self.right_vectors,
             0.0,
         )
     }
@@ -187,7 +187,8 @@ impl FoldedSizes {
                 + rates().allocation)
         };
         let last = moves.reals().1;
-        let states = |exponent: f64| product(self.seeds, self.reached(self.spread, last), exponent);
+        let states =
+            |exponent: f64| product(self.right_vectors, self.reached(self.spread, last), exponent);
         let powering = |n: &BigUint| {
             let (bits, half) = (n.bits() as f64, real(n) / 2.0);
             bits * (product(self.rows, self.reached(1.0, half), half) + states(half))
@@ -199,7 +200,7 @@ impl FoldedSizes {
                 }
                 Exponents::Sum { first, last } => 2.0 * powering(&(last - first)),
             };
-        let entries = (2.0 * self.rows + 3.0 * self.seeds) * self.reached(1.0, last);
+        let entries = (2.0 * self.rows + 3.0 * self.right_vectors) * self.reached(1.0, last);
         Cost::shared(seconds, self.rows, entries * self.entry_bytes)
     }
 
@@ -236,22 +237,22 @@ impl FoldedSizes {
         };
         let powering =
             moves.last().bits() as f64 * product * if moves.is_range() { 3.0 } else { 1.0 };
-        hints.search + proof + Cost::serial(powering + series, BYTES_A_PACKED_WORD * packed)
+        hints.search + proof + Cost::serial(powering + series, BYTES_PER_PACKED_WORD * packed)
     }
 
     /// The cost of reading the matrix in, and the answer back.
     fn folding(&self, question: &Question, hints: Hints) -> Cost {
-        const DIGITS_A_PRODUCT: f64 = 19.0;
-        let a_number = (1.0 + hints.digits / DIGITS_A_PRODUCT) * self.remainder
+        const DIGITS_PER_PRODUCT: f64 = 19.0;
+        let a_number = (1.0 + hints.digits / DIGITS_PER_PRODUCT) * self.remainder
             + self.width.sqrt() * self.product;
         Cost::serial(3.0 * self.arcs * rates().allocation + question.numbers() * a_number, 0.0)
     }
 
-    /// The memory for the matrix and its transpose, the seeds and probes, and the expected blocks.
+    /// The memory for the matrix and its transpose, the right vectors and left vectors, and the expected blocks.
     fn held_bytes(&self, moves: &Exponents) -> f64 {
         let blocks = if let Exponents::Series { count, .. } = moves { *count as f64 } else { 1.0 };
-        let vectors =
-            2.0 * self.seeds * self.spread + self.rows * (self.width.sqrt() + SPARE_VECTORS);
+        let vectors = 2.0 * self.right_vectors * self.spread
+            + self.rows * (self.width.sqrt() + SPARE_VECTORS);
         (3.0 * self.arcs + vectors + blocks * self.width / 2.0) * self.entry_bytes
     }
 }

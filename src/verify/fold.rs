@@ -64,11 +64,11 @@ impl<E: Clone + Default> Mixing<E> {
 /// A system whose answer is a few numbers for each length: a block.
 pub(super) struct Folded<'a, R: PlainResidues> {
     pub(super) ring: &'a R,
-    /// A move takes a seed to its product with `forward`, and a probe to its product with `backward`.
+    /// A move takes a right vector to its product with `forward`, and a left vector to its product with `backward`.
     pub(super) forward: Vec<ResidueVector<R>>,
     pub(super) backward: Vec<ResidueVector<R>>,
-    pub(super) seeds: Vec<ResidueVector<R>>,
-    pub(super) probes: Vec<ResidueVector<R>>,
+    pub(super) right_vectors: Vec<ResidueVector<R>>,
+    pub(super) left_vectors: Vec<ResidueVector<R>>,
     pub(super) pairing: Pairing,
     /// Matched readings count as one row, and a total as one entry.
     rows: Mixing<R::Element>,
@@ -78,24 +78,27 @@ pub(super) struct Folded<'a, R: PlainResidues> {
 impl<'a, R: PlainResidues> Folded<'a, R> {
     pub(super) fn new(ring: &'a R, system: &System, trials: usize) -> Self {
         let (size, pairing) = (system.dimension(), system.pairing);
-        let (mut seeds, mut probes) = (rows_of(ring, &system.seeds), rows_of(ring, &system.probes));
+        let (mut right_vectors, mut left_vectors) =
+            (rows_of(ring, &system.right_vectors), rows_of(ring, &system.left_vectors));
         let shape = match pairing {
-            Pairing::Every => [seeds.len(), probes.len()],
-            Pairing::Matched => [1, seeds.len()],
+            Pairing::Every => [right_vectors.len(), left_vectors.len()],
+            Pairing::Matched => [1, right_vectors.len()],
             Pairing::Total => [1, 1],
         };
         let [rows, columns] = shape.map(|items| Mixing::new(ring, items, trials));
         if pairing == Pairing::Every {
-            (seeds, probes) =
-                (rows.of_vectors(ring, &seeds, size), columns.of_vectors(ring, &probes, size));
+            (right_vectors, left_vectors) = (
+                rows.of_vectors(ring, &right_vectors, size),
+                columns.of_vectors(ring, &left_vectors, size),
+            );
         }
         let backward = rows_of(ring, &system.matrix);
         Self {
             ring,
             forward: transposed(&backward),
             backward,
-            seeds,
-            probes,
+            right_vectors,
+            left_vectors,
             pairing,
             rows,
             columns,
@@ -112,30 +115,34 @@ impl<'a, R: PlainResidues> Folded<'a, R> {
         self.rows.combinations * self.columns.combinations
     }
 
-    /// The probes that read one seed.
-    pub(super) fn probes_of(&self, seed: usize) -> &[ResidueVector<R>] {
-        if self.pairing == Pairing::Every { &self.probes } else { &self.probes[seed..=seed] }
+    /// The left vectors that read one right vector.
+    pub(super) fn lefts_of(&self, right: usize) -> &[ResidueVector<R>] {
+        if self.pairing == Pairing::Every {
+            &self.left_vectors
+        } else {
+            &self.left_vectors[right..=right]
+        }
     }
 
-    /// Adds to a block what `probes` read off the `state` that a seed has come to.
+    /// Adds to a block what `left_vectors` read off the `state` that a right vector has come to.
     pub(super) fn read(
         &self,
-        seed: usize,
+        right: usize,
         state: &ResidueVector<R>,
-        probes: &[ResidueVector<R>],
+        left_vectors: &[ResidueVector<R>],
         block: &mut [R::Element],
     ) {
         let (ring, one) = (self.ring, self.ring.of_word(1));
         let add = |sum: &mut R::Element, weight: &R::Element, value: &R::Element| {
             *sum = ring.plus_product(sum, weight, value);
         };
-        for (at, probe) in probes.iter().enumerate() {
-            let value = dot(ring, probe, state);
+        for (at, left) in left_vectors.iter().enumerate() {
+            let value = dot(ring, left, state);
             match self.pairing {
-                Pairing::Every => add(&mut block[seed * probes.len() + at], &one, &value),
+                Pairing::Every => add(&mut block[right * left_vectors.len() + at], &one, &value),
                 Pairing::Total => add(&mut block[0], &one, &value),
                 Pairing::Matched => {
-                    let weighted = block.iter_mut().zip(&self.columns.weights[seed]);
+                    let weighted = block.iter_mut().zip(&self.columns.weights[right]);
                     weighted.for_each(|(sum, weight)| add(sum, weight, &value));
                 }
             }
@@ -165,7 +172,12 @@ impl<R: PlainResidues> Drop for Folded<'_, R> {
     fn drop(&mut self) {
         const MANY_ROWS: usize = 100_000;
         if self.size() >= MANY_ROWS {
-            let lists = [&mut self.forward, &mut self.backward, &mut self.seeds, &mut self.probes];
+            let lists = [
+                &mut self.forward,
+                &mut self.backward,
+                &mut self.right_vectors,
+                &mut self.left_vectors,
+            ];
             let lists = lists.map(std::mem::take);
             // A thread of its own leaves the caller's pool free. If none can start, they are freed here.
             std::thread::Builder::new().spawn(move || drop(lists)).ok();

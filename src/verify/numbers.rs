@@ -62,9 +62,9 @@ fn in_residues(check: &Check<'_>, modulus: BigInt) -> Result<Question> {
         map_values(matrix, |_, value| value * &inverse % &modulus)
     };
     let Question { system, scale, .. } = &question;
-    let (matrix, probes) =
-        (divided(&system.matrix, &scale.base), divided(&system.probes, &scale.factor));
-    let system = System::new(matrix, system.seeds.clone(), probes, system.pairing);
+    let (matrix, left_vectors) =
+        (divided(&system.matrix, &scale.base), divided(&system.left_vectors, &scale.factor));
+    let system = System::new(matrix, system.right_vectors.clone(), left_vectors, system.pairing);
     Ok(Question { system, scale: Scale::one(), sequence: None, ..question })
 }
 

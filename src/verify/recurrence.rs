@@ -50,7 +50,7 @@ pub(super) fn blocks<R: PlainResidues>(
             let progress = Progress::of(context, "verifying");
             return routes::by_recurrence(folded, &claim, &terms, &question.moves, progress);
         }
-        let Some(Annihilator::Seeds { search, .. }) = &found.annihilator else { break };
+        let Some(Annihilator::Vectors { search, .. }) = &found.annihilator else { break };
         let failed = Some(&claim.polynomial[..]);
         claim.polynomial = search.annihilator(&found.system, found.modulus(), failed, context)?;
     }

@@ -42,37 +42,41 @@ pub(super) fn by_stepping<R: PlainResidues>(
         Exponents::Series { step, count, .. } => (word(step), *count, *count),
         Exponents::Sum { last, .. } => (1, (word(last) - first).saturating_add(1), 1),
     };
-    // A seed with a probe of its own meets it half way, while both are still sparse.
+    // A right vector with a left vector of its own meets it half way, while both are still sparse.
     let back = if folded.pairing == Pairing::Every { 0 } else { first / 2 };
     let moves_to = |index: u64| (first - back).saturating_add(step.saturating_mul(index));
     let (width, steps) = (folded.width(), moves_to(lengths - 1));
-    let parts = in_parts((ring, folded.size()), folded.seeds.len(), |accumulator, seeds| {
-        let mut sums = vec![R::Element::default(); blocks as usize * width];
-        for seed in seeds.clone() {
-            let share = 1.0 / seeds.len() as f64;
-            let progress = progress.part((seed - seeds.start) as f64 * share, share);
-            let (mut state, mut probes) =
-                (folded.seeds[seed].clone(), folded.probes_of(seed).to_vec());
-            let mut done = 0;
-            for index in 0..lengths {
-                while done < moves_to(index) && !state.is_empty() {
-                    progress.step(done, steps, false)?;
-                    state = accumulator.times(&state, &folded.forward);
-                    if done < back {
-                        probes[0] = accumulator.times(&probes[0], &folded.backward);
+    let parts = in_parts(
+        (ring, folded.size()),
+        folded.right_vectors.len(),
+        |accumulator, right_vectors| {
+            let mut sums = vec![R::Element::default(); blocks as usize * width];
+            for right in right_vectors.clone() {
+                let share = 1.0 / right_vectors.len() as f64;
+                let progress = progress.part((right - right_vectors.start) as f64 * share, share);
+                let (mut state, mut left_vectors) =
+                    (folded.right_vectors[right].clone(), folded.lefts_of(right).to_vec());
+                let mut done = 0;
+                for index in 0..lengths {
+                    while done < moves_to(index) && !state.is_empty() {
+                        progress.step(done, steps, false)?;
+                        state = accumulator.times(&state, &folded.forward);
+                        if done < back {
+                            left_vectors[0] = accumulator.times(&left_vectors[0], &folded.backward);
+                        }
+                        done += 1;
                     }
-                    done += 1;
+                    if state.is_empty() {
+                        // Every walk has ended, so all later lengths add nothing.
+                        break;
+                    }
+                    let block = index.min(blocks - 1) as usize;
+                    folded.read(right, &state, &left_vectors, &mut sums[block * width..][..width]);
                 }
-                if state.is_empty() {
-                    // Every walk has ended, so all later lengths add nothing.
-                    break;
-                }
-                let block = index.min(blocks - 1) as usize;
-                folded.read(seed, &state, &probes, &mut sums[block * width..][..width]);
             }
-        }
-        Ok(sums)
-    })?;
+            Ok(sums)
+        },
+    )?;
     Ok(parts.into_iter().reduce(|a, b| ring.sums(&a, &b)).unwrap_or_default())
 }
 
@@ -106,7 +110,7 @@ pub(super) fn by_squaring<R: PlainResidues>(
         Ok(rows)
     };
 
-    let mut states = times_power(folded.seeds.clone(), moves.first())?;
+    let mut states = times_power(folded.right_vectors.clone(), moves.first())?;
     let (mut leap, mut blocks) = (Vec::new(), 1);
     match moves {
         Exponents::Series { step, count, .. } => {
@@ -115,7 +119,8 @@ pub(super) fn by_squaring<R: PlainResidues>(
         }
         Exponents::Sum { first, last } => {
             // `run` adds up as many lengths in a row as the bit stands for.
-            let mut run = std::mem::replace(&mut states, vec![Vec::new(); folded.seeds.len()]);
+            let mut run =
+                std::mem::replace(&mut states, vec![Vec::new(); folded.right_vectors.len()]);
             each_bit(&(last - first + 1u8), &mut |is_set, power| {
                 if is_set {
                     states = product_plus(ring, (&states, power), &run, progress)?;
@@ -130,8 +135,8 @@ pub(super) fn by_squaring<R: PlainResidues>(
         if index > 0 {
             states = times(&states, &leap)?;
         }
-        for (seed, state) in states.iter().enumerate() {
-            folded.read(seed, state, folded.probes_of(seed), block);
+        for (right, state) in states.iter().enumerate() {
+            folded.read(right, state, folded.lefts_of(right), block);
         }
     }
     Ok(sums)
@@ -152,7 +157,7 @@ pub(super) fn terms<R: PlainResidues>(
     by_stepping(folded, &moves, progress)
 }
 
-/// The short proof: the polynomial takes every seed to zero, or every probe. A true claim may fail it.
+/// The short proof: the polynomial takes every right vector to zero, or every left vector. A true claim may fail it.
 pub(super) fn annihilates_an_end<R: PlainResidues>(
     folded: &Folded<'_, R>,
     claim: &Claim,
@@ -179,8 +184,8 @@ pub(super) fn annihilates_an_end<R: PlainResidues>(
         })?;
         Ok(parts.into_iter().all(|is_zero| is_zero))
     };
-    Ok(annihilates(&folded.seeds, &folded.forward)?
-        || annihilates(&folded.probes, &folded.backward)?)
+    Ok(annihilates(&folded.right_vectors, &folded.forward)?
+        || annihilates(&folded.left_vectors, &folded.backward)?)
 }
 
 /// The long proof. What the polynomial leaves of the blocks obeys the characteristic polynomial, so it

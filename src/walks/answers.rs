@@ -1,8 +1,8 @@
 //! Answers as Rust values.
 
-use crate::Context;
 use super::ends::Ends;
 use super::{Per, Shape, Walks};
+use crate::Context;
 use crate::engine::ENGINE;
 use crate::question::{Layout, Question, Value, Want};
 use crate::ring::Notation;

@@ -1,6 +1,6 @@
 //! A matrix power under a modulus.
 
-use crate::matrix::modular::small;
+use crate::matrix::modular::berkowitz;
 use crate::ring::word::Modulus;
 use crate::{Graph, Result};
 use nalgebra::{DMatrix, Dim, Matrix, RawStorage, Scalar};
@@ -33,15 +33,15 @@ where
 {
     let ((size, width), exponent, modulus) = (matrix.shape(), exponent.into(), modulus.into());
     let is_small =
-        size == width && (1..=small::MOST_ROWS).contains(&size) && exponent.is_positive();
+        size == width && (1..=berkowitz::MOST_ROWS).contains(&size) && exponent.is_positive();
     let Some(word) = modulus.to_u64().filter(|&word| is_small && word > 0).map(Modulus::new) else {
         let matrix = DMatrix::from_iterator(size, width, matrix.iter().cloned());
         return Graph::from_matrix(&matrix)?.power(exponent).modulo(modulus).table();
     };
-    let entries = &mut [0; small::MOST_ROWS * small::MOST_ROWS][..size * size];
+    let entries = &mut [0; berkowitz::MOST_ROWS * berkowitz::MOST_ROWS][..size * size];
     for (residue, entry) in entries.iter_mut().zip(matrix.iter()) {
         *residue = word.of_big(&entry.clone().into());
     }
-    small::power(entries, size, exponent.magnitude(), word);
+    berkowitz::power(entries, size, exponent.magnitude(), word);
     Ok(DMatrix::from_vec(size, size, entries.iter().map(|&residue| residue.into()).collect()))
 }

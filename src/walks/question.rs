@@ -113,13 +113,16 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
-    /// The matrix, seeds and probes that give an answer of this shape.
+    /// The matrix, right vectors and left vectors that give an answer of this shape.
     fn system(&self, Ends { from, to }: &Ends, shape: Shape) -> System {
         let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
         let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
-        let backward = |seeds, probes, pairing| System::new(matrix.clone(), seeds, probes, pairing);
-        let forward =
-            |seeds, probes| System::new(matrix.transposed(), seeds, probes, Pairing::Every);
+        let backward = |right_vectors, left_vectors, pairing| {
+            System::new(matrix.clone(), right_vectors, left_vectors, pairing)
+        };
+        let forward = |right_vectors, left_vectors| {
+            System::new(matrix.transposed(), right_vectors, left_vectors, Pairing::Every)
+        };
         let mut system = match shape {
             Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
                 backward(each(to), each(from), Pairing::Total)

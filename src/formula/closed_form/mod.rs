@@ -16,11 +16,12 @@ use super::factors::Factorization;
 use super::{WAY_OUT, cost};
 use crate::machine::cost::Cost;
 use crate::polynomial::integer_polynomial::{
-    distinct_powers, divide, extend_terms, inflate, layers, product, product_of_all,
+    distinct_powers, divide, extend_terms, inflate, product, product_of_all,
+    squarefree_decomposition,
 };
 use crate::polynomial::lift::most_bits;
 use crate::progress::Progress;
-use crate::{Error, ErrorKind, Context, Result};
+use crate::{Context, Error, ErrorKind, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Pow, Zero};
@@ -257,7 +258,7 @@ pub(super) fn annihilator(
     progress: Progress<'_>,
 ) -> Result<Vec<BigInt>> {
     let mut annihilator = vec![BigInt::one()];
-    for (layer, times) in layers(f, progress)? {
+    for (layer, times) in squarefree_decomposition(f, progress)? {
         let powers = distinct_powers(&layer, exponent, progress)?;
         annihilator = (0..times).fold(annihilator, |all, _| product(&all, &powers));
     }

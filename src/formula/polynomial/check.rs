@@ -68,33 +68,37 @@ fn prime_for_a_point(matrix: &SparseMatrix, modulus: &BigInt) -> Option<Modulus>
 /// The most that [`characteristic`] takes.
 pub(super) fn characteristic_cost(matrix: &SparseMatrix, block: usize, context: &Context) -> Cost {
     /// For the value at a point, block by block.
-    const ALLOCATIONS_AN_ENTRY: f64 = 10.0;
-    const PRODUCTS_AN_ALLOCATION: f64 = 8.0;
-    const BYTES_A_ROW: f64 = 200.0;
-    const BYTES_AN_ENTRY: f64 = 80.0;
+    const ALLOCATIONS_PER_ENTRY: f64 = 10.0;
+    const PRODUCTS_PER_ALLOCATION: f64 = 8.0;
+    const BYTES_PER_ROW: f64 = 200.0;
+    const BYTES_PER_ENTRY: f64 = 80.0;
     /// For elimination on the whole matrix.
-    const BYTES_A_DENSE_ENTRY: f64 = 12.0;
+    const BYTES_PER_DENSE_ENTRY: f64 = 12.0;
     let (size, rates) = (matrix.height() as f64, rates());
     if prime_for_a_point(matrix, &modulus(context)).is_some() {
         let (arcs, block) = (matrix.len() as f64, block as f64);
-        let eliminating = size * block * block / PRODUCTS_AN_ALLOCATION;
-        let seconds = (ALLOCATIONS_AN_ENTRY * (size + arcs) + eliminating) * rates.allocation;
-        return Cost::serial(seconds, BYTES_A_ROW * size + BYTES_AN_ENTRY * (arcs + block * block));
+        let eliminating = size * block * block / PRODUCTS_PER_ALLOCATION;
+        let seconds = (ALLOCATIONS_PER_ENTRY * (size + arcs) + eliminating) * rates.allocation;
+        return Cost::serial(
+            seconds,
+            BYTES_PER_ROW * size + BYTES_PER_ENTRY * (arcs + block * block),
+        );
     }
     let horner = horner_cost(matrix, matrix.height(), context).seconds;
     let eliminating = 2.0 * size.powi(3) * rates.word_product;
-    Cost::serial(horner + eliminating, BYTES_A_DENSE_ENTRY * size * size)
+    Cost::serial(horner + eliminating, BYTES_PER_DENSE_ENTRY * size * size)
 }
 
 /// What it takes to apply a polynomial of this degree to a vector.
 pub(super) fn horner_cost(matrix: &SparseMatrix, degree: usize, context: &Context) -> Cost {
-    const BYTES_AN_ENTRY: f64 = 100.0;
+    const BYTES_PER_ENTRY: f64 = 100.0;
     let (size, rates) = ((matrix.len() + matrix.height()) as f64, rates());
-    let words = context.options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
+    let words =
+        context.options.modulus.as_ref().map_or(1, |modulus| modulus.bits().div_ceil(64)) as f64;
     let a_product = rates.allocation + words * words * rates.word_product;
     Cost::serial(
         degree as f64 * size * a_product,
-        size * (BYTES_AN_ENTRY + 2.0 * WORD_BYTES * words),
+        size * (BYTES_PER_ENTRY + 2.0 * WORD_BYTES * words),
     )
 }
 
@@ -137,9 +141,11 @@ mod tests {
             (characteristic, &[0, 0, 16, 0, -40, 0, 32, 0, -10, 0, 1]),
             (minimal, &[0, -8, 0, 16, 0, -8, 0, 1]),
         ];
-        for context in
-            [Context::default(), Context::new(&crate::Options::new( ).modulo(1000)), Context::new(&crate::Options::new( ).modulo(u128::MAX / 2))]
-        {
+        for context in [
+            Context::default(),
+            Context::new(&crate::Options::new().modulo(1000)),
+            Context::new(&crate::Options::new().modulo(u128::MAX / 2)),
+        ] {
             for (check, right) in cases {
                 let right = Vec::from_iter(right.iter().map(|&c| BigInt::from(c)));
                 check(graph.matrix(), &right, &context).unwrap();

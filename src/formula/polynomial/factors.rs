@@ -109,9 +109,9 @@ impl<'a> ComponentFactors<'a> {
 
     pub(super) fn cost(&self) -> Cost {
         /// Each coefficient is held as a fraction and as text too.
-        const BYTES_A_COEFFICIENT: f64 = 200.0;
-        const BYTES_A_WORD: f64 = 100.0;
-        const ALLOCATIONS_A_COEFFICIENT: f64 = 10.0;
+        const BYTES_PER_COEFFICIENT: f64 = 200.0;
+        const BYTES_PER_WORD: f64 = 100.0;
+        const ALLOCATIONS_PER_COEFFICIENT: f64 = 10.0;
         let degree = self.degree() - self.zeros;
         let words =
             degree as f64 * Arithmetic::new(self.modulus, Notation::Binary).words(self.bits());
@@ -119,9 +119,9 @@ impl<'a> ComponentFactors<'a> {
         let coefficients = self.degree() as f64;
         let seconds = levels
             * Arithmetic::new(None, Notation::Binary).dots_seconds(1.0, 1.0, (words, words))
-            + ALLOCATIONS_A_COEFFICIENT * coefficients * rates().allocation;
+            + ALLOCATIONS_PER_COEFFICIENT * coefficients * rates().allocation;
         let multiplying =
-            Cost::serial(seconds, BYTES_A_WORD * words + BYTES_A_COEFFICIENT * coefficients);
+            Cost::serial(seconds, BYTES_PER_WORD * words + BYTES_PER_COEFFICIENT * coefficients);
         self.blocks()
             .fold(multiplying, |cost, block| cost + characteristic::cost(block, self.modulus))
     }

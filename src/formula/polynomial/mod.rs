@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::question::{Exponents, Numbers, Scale};
 use crate::rational::over_common_denominator;
 use crate::write::label::json_list;
-use crate::{Format, Graph, Context, Options, Plan, Rational, Result, ring};
+use crate::{Context, Format, Graph, Options, Plan, Rational, Result, ring};
 use factors::ComponentFactors;
 use num_bigint::BigInt;
 use std::{f64::consts::LOG10_2, fmt, io::Write};

@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 /// About a second of work, in operations on short numbers.
 const OPERATIONS: f64 = 4e6;
 /// A long text earns this many more for each of its bytes.
-const OPERATIONS_A_BYTE: f64 = 8.0;
+const OPERATIONS_PER_BYTE: f64 = 8.0;
 /// Numbers up to this length count as short.
 const SHORT_BITS: f64 = 1024.0;
 
@@ -22,7 +22,7 @@ pub(super) struct Allowance(f64);
 
 impl Allowance {
     pub(super) fn for_text(text: &str) -> Self {
-        Self(OPERATIONS + OPERATIONS_A_BYTE * text.len() as f64)
+        Self(OPERATIONS + OPERATIONS_PER_BYTE * text.len() as f64)
     }
 
     /// Pays for a product of integers that has so many bits.

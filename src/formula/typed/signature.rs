@@ -232,7 +232,7 @@ fn forced_signature(
 }
 
 fn require_terms(recurrence: &Recurrence, terms: Vec<Rational>, context: &Context) -> Result<()> {
- let (count, options) = (terms.len(), &recurrence.options);
+    let (count, options) = (terms.len(), &recurrence.options);
     let terms = terms.into_iter().map(|term| in_use(term, options)).collect::<Result<Vec<_>>>()?;
     let what = format!("the signature gives the same first {count} terms as the equations");
     context.confirm(recurrence.plain_terms(count, context)? == terms, &what)

@@ -16,7 +16,7 @@ use crate::machine::cost::Cost;
 use crate::machine::threads;
 use crate::polynomial::lift::most_bits;
 use crate::report::span;
-use crate::{Format, Context, Plan, Rational, Result};
+use crate::{Context, Format, Plan, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 use serde_json::Value;

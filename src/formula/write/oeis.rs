@@ -33,7 +33,8 @@ impl Page<'_> {
 
     fn data(&self) -> Result<Vec<Rational>> {
         let recurrence = self.formula.recurrence();
-        let context = &Context::new(&recurrence.options);let mut terms = recurrence.plain_terms(LEAST_TERMS, context)?;
+        let context = &Context::new(&recurrence.options);
+        let mut terms = recurrence.plain_terms(LEAST_TERMS, context)?;
         loop {
             let more = recurrence.plain_terms(terms.len() + 1, context)?;
             if joined(&more, ", ").len() > DATA_CHARACTERS {

@@ -10,7 +10,7 @@ use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::{SparseMatrix, Triplets, Values};
 use crate::progress::Progress;
 use crate::report::rough;
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 
 /// What it costs to step one vertex, and one matrix of any size, in arcs.
 const VERTEX_COST: usize = 4;

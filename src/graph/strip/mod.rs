@@ -12,7 +12,7 @@ pub(super) use bits::Bits;
 use super::Graph;
 use super::explore::Exploration;
 use crate::machine::heartbeat::pulsing;
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use layers::Layers;
 use smallvec::SmallVec;
 use std::hash::Hash;

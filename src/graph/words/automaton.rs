@@ -1,7 +1,7 @@
 //! A deterministic automaton over classes of letters.
 
 use crate::graph::explore::Exploration;
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use std::hash::Hash;
 
 /// Where a letter leads when no word can be accepted after it.

@@ -6,7 +6,7 @@ use super::alphabet::LetterClass;
 use super::automaton::Automaton;
 use super::pattern::Pattern;
 use crate::graph::explore::Exploration;
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use aho_corasick::Anchored;
 use aho_corasick::automaton::Automaton as _;
 use aho_corasick::nfa::noncontiguous::NFA;

@@ -127,7 +127,7 @@ impl Words {
             ));
         }
         let context = &Context::new(&self.options);
-let conditions = context.stoppable("exploring", || self.conditions(context))?;
+        let conditions = context.stoppable("exploring", || self.conditions(context))?;
         strip::graph(&conditions, width, pace, context)
     }
 

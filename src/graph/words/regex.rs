@@ -7,7 +7,7 @@ use super::alphabet::{Alphabet, LetterClass};
 use super::automaton::Automaton;
 use crate::graph::explore::Exploration;
 use crate::graph::strip::typed::mistake;
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use indexmap::IndexSet;
 use regex_syntax::ast::{self, AssertionKind, Ast};
 use regex_syntax::hir::{self, Hir, HirKind, Look, translate::TranslatorBuilder};

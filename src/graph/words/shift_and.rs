@@ -4,12 +4,12 @@
 //! start only in the columns where it fits. Each of that word's places has a bit, which is set
 //! while the latest letters match the word up to there.
 
-use crate::progress::Progress;
 use super::alphabet::LetterClass;
 use super::pattern::Pattern;
 use crate::graph::strip::Bits;
 use crate::machine::cost::BYTE_BITS;
-use crate::{Error, Context, Result};
+use crate::progress::Progress;
+use crate::{Context, Error, Result};
 use std::ops::RangeInclusive;
 
 /// The bits of one pattern.

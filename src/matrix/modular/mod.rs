@@ -4,13 +4,13 @@
 //! evaluates that in a few n³ products. Where the basis has too many chains, Paterson and
 //! Stockmeyer's scheme does it in 2√n·n³.
 
+pub(crate) mod berkowitz;
 mod elimination;
 pub(crate) mod hessenberg;
 mod images;
 mod krylov;
 mod lanes;
 mod scalars;
-pub(crate) mod small;
 mod strips;
 
 pub(crate) use images::Images;
@@ -75,7 +75,7 @@ pub(crate) fn minimal<R: ModularScalars>(
 ) -> Result<DenseRow<R>, Interrupted> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress)?);
     let (mut m, progress) = (basis.first_polynomial(), progress.at(1.0));
-    let mend = |m: &mut DenseRow<R>, row: DenseRow<R>| {
+    let extend_annihilator = |m: &mut DenseRow<R>, row: DenseRow<R>| {
         let is_left = row.iter().any(|entry| *entry != R::Element::default());
         if is_left {
             *m = polynomial_product(
@@ -90,14 +90,14 @@ pub(crate) fn minimal<R: ModularScalars>(
     if by_rows <= paterson_stockmeyer_seconds(ring, size, m.len()) {
         for start in basis.starts().skip(1) {
             let row = horner(ring, matrix, start, &m, progress)?;
-            mend(&mut m, row)?;
+            extend_annihilator(&mut m, row)?;
         }
         return Ok(m);
     }
     'evaluating: loop {
         let value = paterson_stockmeyer(ring, matrix, &m, progress)?;
         for row in 0..size {
-            if mend(&mut m, value.row(row))? {
+            if extend_annihilator(&mut m, value.row(row))? {
                 continue 'evaluating;
             }
         }

@@ -45,10 +45,14 @@ impl Multimodular {
     pub(crate) const PRIME_BITS: f64 = primes::PRIME_BITS;
     pub(crate) const MOST_PRIMES: usize = MOST_PRIMES;
 
-    /// `matrix`, or its transpose if it is `turned`.
-    pub(crate) fn new(matrix: &SparseMatrix, turned: bool, progress: Progress<'_>) -> Result<Self> {
+    /// `matrix`, or its transpose if it is `is_transposed`.
+    pub(crate) fn new(
+        matrix: &SparseMatrix,
+        is_transposed: bool,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         let (rows, columns, bits) = (matrix.height(), matrix.width(), matrix.bits() as f64);
-        let (height, width) = if turned { (columns, rows) } else { (rows, columns) };
+        let (height, width) = if is_transposed { (columns, rows) } else { (rows, columns) };
         let primes = primes(checked_primes_for(bits)?);
         let parallel = 64 * matrix.len() * primes.len() >= THREADS_FROM_PRODUCTS;
         let planes = threads::map(parallel, primes.len(), |at| {
@@ -56,7 +60,7 @@ impl Multimodular {
             let (prime, mut plane) = (primes[at].word(), vec![0.0; height * width]);
             for (row, column, entry) in matrix.entries() {
                 let residue = matrix.residue(entry, prime);
-                let place = if turned { column * width + row } else { row * width + column };
+                let place = if is_transposed { column * width + row } else { row * width + column };
                 plane[place] = prime.balanced(residue) as f64;
             }
             Ok(plane)

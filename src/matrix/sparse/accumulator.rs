@@ -7,10 +7,10 @@ use crate::machine::heartbeat::pulse;
 use std::mem::take;
 
 /// The memory for each place, beside its value.
-pub(crate) const BYTES_A_PLACE: f64 = 4.2;
+pub(crate) const BYTES_PER_PLACE: f64 = 4.2;
 
 /// Finding a row costs as much as adding so many entries.
-const WORK_A_ROW: u64 = 3;
+const WORK_PER_ROW: u64 = 3;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -92,7 +92,7 @@ impl<'s, S: Scalars> Accumulator<'s, S> {
         }
         self.len = len;
         let before = self.work;
-        self.work += WORK_A_ROW + places.len() as u64;
+        self.work += WORK_PER_ROW + places.len() as u64;
         pulse(before as usize..self.work as usize);
         Ok(())
     }
@@ -181,8 +181,8 @@ impl<'s, S: Scalars> Accumulator<'s, S> {
     /// Puts the live places in order.
     pub(crate) fn sort(&mut self) {
         /// Sorting a place costs about as much as reading so many words of bits.
-        const WORDS_A_PLACE: usize = 16;
-        if self.len * WORDS_A_PLACE < self.is_live.len() {
+        const WORDS_PER_PLACE: usize = 16;
+        if self.len * WORDS_PER_PLACE < self.is_live.len() {
             return self.live[..self.len].sort_unstable();
         }
         let mut listed = 0;

@@ -11,9 +11,9 @@ use std::mem::swap;
 
 /// A square matrix, by the rows that carry each end of a walk one move on.
 pub(crate) struct BothWays<'a, V: Clone> {
-    /// The columns, which move a seed.
+    /// The columns, which move a right vector.
     pub(crate) forward: Rows<'a, V>,
-    /// The rows, which move a probe.
+    /// The rows, which move a left vector.
     pub(crate) backward: Rows<'a, V>,
     pub(crate) is_symmetric: bool,
 }
@@ -31,42 +31,42 @@ impl<'a, V: Clone> BothWays<'a, V> {
 
 pub(crate) struct Meeting<'a, S: Scalars> {
     matrix: &'a BothWays<'a, S::Value>,
-    seed: Accumulator<'a, S>,
-    probe: Accumulator<'a, S>,
+    right: Accumulator<'a, S>,
+    left: Accumulator<'a, S>,
     spare: Accumulator<'a, S>,
     /// Only the vertices before this one may be visited.
     limit: Option<u32>,
-    /// Whether the ends are the same. Then `probe` is `seed` as it was one step earlier.
+    /// Whether the ends are the same. Then `left` is `right` as it was one step earlier.
     is_mirrored: bool,
     moves: u64,
 }
 
 impl<'a, S: Scalars> Meeting<'a, S> {
     pub(crate) fn new(scalars: &'a S, matrix: &'a BothWays<'a, S::Value>) -> Self {
-        let [seed, probe, spare] =
+        let [right, left, spare] =
             std::array::from_fn(|_| Accumulator::new(scalars, matrix.forward.height()));
-        Self { matrix, seed, probe, spare, limit: None, is_mirrored: false, moves: 0 }
+        Self { matrix, right, left, spare, limit: None, is_mirrored: false, moves: 0 }
     }
 
     /// Starts afresh, at no moves.
     pub(crate) fn start(
         &mut self,
-        seed: Row<'_, S::Value>,
-        probe: Row<'_, S::Value>,
+        right: Row<'_, S::Value>,
+        left: Row<'_, S::Value>,
         limit: Option<u32>,
     ) -> Result<(), Stop> {
-        let (seed, probe) = (seed.before(limit), probe.before(limit));
-        let are_alike = || seed.columns == probe.columns && seed.values == probe.values;
+        let (right, left) = (right.before(limit), left.before(limit));
+        let are_alike = || right.columns == left.columns && right.values == left.values;
         self.is_mirrored = self.matrix.is_symmetric && are_alike();
         (self.limit, self.moves) = (limit, 0);
-        self.seed.load(seed)?;
-        if self.is_mirrored { Ok(()) } else { self.probe.load(probe) }
+        self.right.load(right)?;
+        if self.is_mirrored { Ok(()) } else { self.left.load(left) }
     }
 
     /// The live vertices of the sparser end.
     pub(crate) fn live(&self) -> usize {
-        let other = if self.is_mirrored { &self.seed } else { &self.probe };
-        self.seed.live().len().min(other.live().len())
+        let other = if self.is_mirrored { &self.right } else { &self.left };
+        self.right.live().len().min(other.live().len())
     }
 
     /// Whether the count is zero from now on.
@@ -76,7 +76,7 @@ impl<'a, S: Scalars> Meeting<'a, S> {
 
     /// How many entries have been added since this was made.
     pub(crate) fn work(&self) -> u64 {
-        self.seed.work() + self.probe.work() + self.spare.work()
+        self.right.work() + self.left.work() + self.spare.work()
     }
 
     /// Makes the walks one move longer.
@@ -84,13 +84,13 @@ impl<'a, S: Scalars> Meeting<'a, S> {
         let BothWays { forward, backward, .. } = self.matrix;
         if self.is_mirrored {
             if self.moves.is_multiple_of(2) {
-                swap(&mut self.seed, &mut self.probe);
-                self.seed.multiply(&self.probe, forward, self.limit)?;
+                swap(&mut self.right, &mut self.left);
+                self.right.multiply(&self.left, forward, self.limit)?;
             }
         } else {
-            let (end, rows) = match self.is_seed_sparser() {
-                true => (&mut self.seed, forward),
-                false => (&mut self.probe, backward),
+            let (end, rows) = match self.is_right_sparser() {
+                true => (&mut self.right, forward),
+                false => (&mut self.left, backward),
             };
             self.spare.multiply(end, rows, self.limit)?;
             swap(end, &mut self.spare);
@@ -100,24 +100,26 @@ impl<'a, S: Scalars> Meeting<'a, S> {
     }
 
     /// Ends of the same size take turns, which keeps their numbers short.
-    fn is_seed_sparser(&self) -> bool {
-        self.seed.live().len() < self.probe.live().len() + (self.moves % 2) as usize
+    fn is_right_sparser(&self) -> bool {
+        self.right.live().len() < self.left.live().len() + (self.moves % 2) as usize
     }
 
     /// The count for the moves so far.
     pub(crate) fn count(&self) -> Result<S::Value, Stop> {
         let is_level = self.is_mirrored && self.moves.is_multiple_of(2);
-        self.seed.dot(if is_level { &self.seed } else { &self.probe })
+        self.right.dot(if is_level { &self.right } else { &self.left })
     }
 
     /// The count for one move more. It is quicker than advancing, since nothing is stored.
     pub(crate) fn next_count(&self) -> Result<S::Value, Stop> {
-        let (Self { seed, probe, limit, .. }, matrix) = (self, self.matrix);
+        let (Self { right, left, limit, .. }, matrix) = (self, self.matrix);
         match self.is_mirrored {
-            true if self.moves.is_multiple_of(2) => seed.dot_through(&matrix.forward, seed, *limit),
-            true => seed.dot(seed),
-            false if self.is_seed_sparser() => seed.dot_through(&matrix.forward, probe, *limit),
-            false => probe.dot_through(&matrix.backward, seed, *limit),
+            true if self.moves.is_multiple_of(2) => {
+                right.dot_through(&matrix.forward, right, *limit)
+            }
+            true => right.dot(right),
+            false if self.is_right_sparser() => right.dot_through(&matrix.forward, left, *limit),
+            false => left.dot_through(&matrix.backward, right, *limit),
         }
     }
 }

@@ -76,7 +76,7 @@ impl LaneBlock {
         self.values.reuse(len, len)[vertex * self.stride + limb * self.vectors + vector] += value;
     }
 
-    /// Takes the bound from the values, which for small seeds puts off the first carry.
+    /// Takes the bound from the values, which for small right vectors puts off the first carry.
     pub(super) fn measure(&mut self) {
         self.bound = self.live().iter().fold(0.0, |most, value| value.abs().max(most));
     }

@@ -71,15 +71,15 @@ impl<'a, R: Ring> Stepper<'a, R> {
         Sweep { stepper: self, layer, vectors, state }
     }
 
-    /// Starts from `rows` of `seeds`, as far as they lie on one layer.
+    /// Starts from `rows` of `right_vectors`, as far as they lie on one layer.
     pub(crate) fn start(
         &self,
-        seeds: &SparseMatrix,
+        right_vectors: &SparseMatrix,
         rows: Range<usize>,
         layer: usize,
     ) -> Sweep<'_, R> {
         let mut sweep = self.zero(rows.len(), layer);
-        sweep.add(seeds, rows, &self.ring.small(1));
+        sweep.add(right_vectors, rows, &self.ring.small(1));
         if let SweepState::Lanes(block) = &mut sweep.state {
             block.measure();
         }
@@ -173,8 +173,13 @@ impl<R: Ring> Sweep<'_, R> {
         }
     }
 
-    /// Adds `factor` times `rows` of `seeds`, one to each vector.
-    pub(crate) fn add(&mut self, seeds: &SparseMatrix, rows: Range<usize>, factor: &R::Element) {
+    /// Adds `factor` times `rows` of `right_vectors`, one to each vector.
+    pub(crate) fn add(
+        &mut self,
+        right_vectors: &SparseMatrix,
+        rows: Range<usize>,
+        factor: &R::Element,
+    ) {
         if R::is_zero(factor) {
             return;
         }
@@ -184,9 +189,11 @@ impl<R: Ring> Sweep<'_, R> {
             block.prepare_to_add();
         }
         for (vector, row) in rows.enumerate() {
-            for (vertex, entry) in seeds.row(row).filter(|(vertex, _)| live.contains(vertex)) {
+            for (vertex, entry) in
+                right_vectors.row(row).filter(|(vertex, _)| live.contains(vertex))
+            {
                 pulse_at(entry);
-                let (vertex, weight) = (vertex - live.start, entry_of(ring, seeds, entry));
+                let (vertex, weight) = (vertex - live.start, entry_of(ring, right_vectors, entry));
                 match &mut self.state {
                     SweepState::Lanes(block) => {
                         let scaled =
@@ -213,30 +220,37 @@ impl<R: Ring> Sweep<'_, R> {
         }
     }
 
-    /// A row of `probes` times one vector.
-    pub(crate) fn probe(&self, probes: &SparseMatrix, row: usize, vector: usize) -> R::Element {
+    /// A row of `left_vectors` times one vector.
+    pub(crate) fn left(
+        &self,
+        left_vectors: &SparseMatrix,
+        row: usize,
+        vector: usize,
+    ) -> R::Element {
         let (ring, live) = (self.stepper.ring, self.vertices());
-        let met = probes.row(row).filter(|(vertex, _)| live.contains(vertex));
-        if let (SweepState::Lanes(block), Values::Narrow(weights)) = (&self.state, probes.values())
+        let met = left_vectors.row(row).filter(|(vertex, _)| live.contains(vertex));
+        if let (SweepState::Lanes(block), Values::Narrow(weights)) =
+            (&self.state, left_vectors.values())
             && met.clone().all(|(_, entry)| i32::try_from(weights[entry]).is_ok())
         {
             let terms = met.map(|(vertex, entry)| (vertex - live.start, weights[entry]));
             return self.weighted_sum(block, terms, vector);
         }
-        let pairs: Vec<_> =
-            met.map(|(v, entry)| (entry_of(ring, probes, entry), self.get(v, vector))).collect();
+        let pairs: Vec<_> = met
+            .map(|(v, entry)| (entry_of(ring, left_vectors, entry), self.get(v, vector)))
+            .collect();
         ring.dot(pairs.iter().map(|(weight, value)| (weight, value)))
     }
 
-    /// What each probe reads off each of the `seeds` that it meets, row by row.
+    /// What each left vector reads off each of the `right_vectors` that it meets, row by row.
     pub(crate) fn read<'s>(
         &'s self,
         system: &'s System,
-        seeds: Range<usize>,
+        right_vectors: Range<usize>,
     ) -> impl Iterator<Item = R::Element> + 's {
-        seeds.enumerate().flat_map(move |(vector, seed)| {
-            pulsing(system.probes_of(seed))
-                .map(move |probe| self.probe(&system.probes, probe, vector))
+        right_vectors.enumerate().flat_map(move |(vector, right)| {
+            pulsing(system.lefts_of(right))
+                .map(move |left| self.left(&system.left_vectors, left, vector))
         })
     }
 

@@ -33,18 +33,18 @@ pub(crate) fn suits(system: &System, modulus: Modulus) -> bool {
 pub(crate) fn cost(system: &System, stride: usize, count: f64) -> Cost {
     /// The rows of a vector that stays in the first cache.
     const NEAR_ROWS: f64 = 8000.0;
-    const BYTES_AN_ARC: f64 = 40.0;
-    const OPERATIONS_A_NEAR_ARC: f64 = 0.8;
-    const OPERATIONS_A_FAR_ARC: f64 = 1.2;
-    const OPERATIONS_A_ROW: f64 = 1.5;
+    const BYTES_PER_ARC: f64 = 40.0;
+    const OPERATIONS_PER_NEAR_ARC: f64 = 0.8;
+    const OPERATIONS_PER_FAR_ARC: f64 = 1.2;
+    const OPERATIONS_PER_ROW: f64 = 1.5;
     const SETUP_OPERATIONS: f64 = 20.0;
     let (arcs, rows, rates) = (system.matrix.len() as f64, system.dimension() as f64, rates());
     let is_near = rows / stride as f64 <= NEAR_ROWS;
-    let an_arc = if is_near { OPERATIONS_A_NEAR_ARC } else { OPERATIONS_A_FAR_ARC };
-    let operations = arcs * an_arc + OPERATIONS_A_ROW * rows;
+    let an_arc = if is_near { OPERATIONS_PER_NEAR_ARC } else { OPERATIONS_PER_FAR_ARC };
+    let operations = arcs * an_arc + OPERATIONS_PER_ROW * rows;
     let a_term = operations * rates.operation + stride as f64 * 2.0 * rates.allocation;
     let setup = (arcs + 4.0 * rows) * SETUP_OPERATIONS * rates.operation;
-    Cost::shared(count * a_term + setup, 2.0, BYTES_AN_ARC * (arcs + 4.0 * rows))
+    Cost::shared(count * a_term + setup, 2.0, BYTES_PER_ARC * (arcs + 4.0 * rows))
 }
 
 /// The `count` totals after `phase`, `phase + stride`, … moves. The stride is one, or the period.
@@ -72,8 +72,8 @@ pub(crate) fn totals(
     };
     let (mut ahead, mut behind) = threads::join(
         parallel,
-        || side(&system.matrix, 1, &system.seeds, 0),
-        || side(&system.matrix.transposed(), stride - 1, &system.probes, phase),
+        || side(&system.matrix, 1, &system.right_vectors, 0),
+        || side(&system.matrix.transposed(), stride - 1, &system.left_vectors, phase),
     );
     ahead.step(phase);
 
@@ -82,13 +82,13 @@ pub(crate) fn totals(
     let (mut terms, mut kept) = (Vec::with_capacity(count + 2 * round), Vec::<Vec<i32>>::new());
     while terms.len() < count {
         progress.report(terms.len() as f64 / count as f64)?;
-        let probe = behind.in_the_order_of(&ahead, vertices.clone());
-        let seed = ahead.in_the_order_of(&behind, vertices.clone());
+        let left = behind.in_the_order_of(&ahead, vertices.clone());
+        let right = ahead.in_the_order_of(&behind, vertices.clone());
         let is_last = terms.len() + kept.len() >= count;
         let steps = if is_last { 0 } else { round };
         let step_ahead = || {
             let term = |_| {
-                let term = narrow::dot(&probe, ahead.live(), modulus);
+                let term = narrow::dot(&left, ahead.live(), modulus);
                 ahead.step(stride);
                 term
             };
@@ -96,7 +96,7 @@ pub(crate) fn totals(
         };
         let step_behind = || {
             let terms =
-                Vec::from_iter(kept.iter().map(|vector| narrow::dot(vector, &seed, modulus)));
+                Vec::from_iter(kept.iter().map(|vector| narrow::dot(vector, &right, modulus)));
             kept.resize(steps, Vec::new());
             for vector in &mut kept {
                 behind.live().clone_into(vector);
@@ -153,7 +153,7 @@ mod tests {
     /// A random system whose arcs lead from each layer to the next, with some rows left empty.
     fn layered(rng: &mut fastrand::Rng, layers: &[usize]) -> System {
         let (period, size) = (layers.len() - 1, layers[layers.len() - 1]);
-        let [mut matrix, mut seed, mut probe] = [(); 3].map(|()| Triplets::default());
+        let [mut matrix, mut right, mut left] = [(); 3].map(|()| Triplets::default());
         for layer in 0..period {
             let next = (layer + 1) % period;
             for row in layers[next]..layers[next + 1] {
@@ -162,12 +162,12 @@ mod tests {
                 }
             }
         }
-        (0..layers[1]).for_each(|vertex| seed.push(0, vertex, rng.i64(..)));
-        (0..size).for_each(|vertex| probe.push(0, vertex, rng.i64(..)));
-        let (seed, probe) = (seed.build(1, size), probe.build(1, size));
+        (0..layers[1]).for_each(|vertex| right.push(0, vertex, rng.i64(..)));
+        (0..size).for_each(|vertex| left.push(0, vertex, rng.i64(..)));
+        let (right, left) = (right.build(1, size), left.build(1, size));
         System {
             layers: layers.to_vec(),
-            ..System::new(matrix.build(size, size), seed, probe, Pairing::Total)
+            ..System::new(matrix.build(size, size), right, left, Pairing::Total)
         }
     }
 
@@ -178,11 +178,11 @@ mod tests {
             rows.row(row).map(product).fold(0, |sum, product| modulus.add(sum, product))
         };
         let mut vector = vec![0; system.dimension()];
-        for (vertex, entry) in system.seeds.row(0) {
-            vector[vertex] = modulus.of_big(&system.seeds.value(entry));
+        for (vertex, entry) in system.right_vectors.row(0) {
+            vector[vertex] = modulus.of_big(&system.right_vectors.value(entry));
         }
         let total = |_| {
-            let total = times(&system.probes, 0, &vector);
+            let total = times(&system.left_vectors, 0, &vector);
             vector = (0..vector.len()).map(|row| times(&system.matrix, row, &vector)).collect();
             total
         };

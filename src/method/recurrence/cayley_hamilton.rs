@@ -1,6 +1,6 @@
 //! Tables from one remainder: Mⁿ·v = r(M)·v for r = xⁿ mod m, once m(M)·v = 0.
 //!
-//! Horner's rule for m(M)·v is the proof, and is run for every seed. Its partial results H_k(M)·v
+//! Horner's rule for m(M)·v is the proof, and is run for every right vector. Its partial results H_k(M)·v
 //! stay about as small as m's coefficients, and r = Σ g_k·H_k where g is the quotient of r·x^d by m.
 //! So each entry is a combination of the same d long numbers g_k with short coefficients, and
 //! entries with the same coefficients are computed and formatted once.
@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// The memory for each word of an entry that is kept in case an equal one follows.
-const BYTES_A_KEPT_WORD: f64 = 12.0;
+const BYTES_PER_KEPT_WORD: f64 = 12.0;
 
 pub(crate) struct CayleyHamilton;
 
@@ -50,7 +50,7 @@ impl Algorithm for CayleyHamilton {
     }
 
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
-        let Some(Annihilator::Seeds { candidate, search }) = &job.problem.annihilator else {
+        let Some(Annihilator::Vectors { candidate, search }) = &job.problem.annihilator else {
             unreachable!("the search for a table has run")
         };
         on_ring!(job.arithmetic(), |ring| answer(
@@ -68,9 +68,12 @@ fn cost(problem: &Problem<'_>) -> Cost {
         (problem.answer_model(), &problem.system, &problem.arithmetic);
     let size @ PolynomialSize { degree, words: short, .. } = problem.polynomial_size();
     let (long, entries) = (model.words(problem.moves.reals().1), problem.numbers());
-    let (yields, seeds) = (system.probes_of(0).len(), system.seeds.height() as f64);
-    let adding =
-        Cost::shared(2.0 * degree * system.seeds.len() as f64 * rates().allocation, seeds, 0.0);
+    let (yields, right_vectors) = (system.lefts_of(0).len(), system.right_vectors.height() as f64);
+    let adding = Cost::shared(
+        2.0 * degree * system.right_vectors.len() as f64 * rates().allocation,
+        right_vectors,
+        0.0,
+    );
     let mean = 1.0 + MEAN_LENGTH * (short - 1.0);
     let proof = model.sweep(degree, mean, short) + adding;
     let before = remainder_cost(model, &problem.moves.last(), size, 1.0) + proof;
@@ -81,7 +84,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     }
     let combining = arithmetic.dots_seconds(entries, degree, (MEAN_LENGTH * short, long));
     let keys = (threads::usable() * yields) as f64 * degree * arithmetic.bytes(short);
-    let remembered = BYTES_A_KEPT_WORD * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
+    let remembered = BYTES_PER_KEPT_WORD * (entries * long).min(CACHED_VALUES as f64 + 3.0 * long);
     before
         + model.reading(degree, short)
         + Cost::shared(combining, entries, keys + remembered + WORD_BYTES * degree * long)
@@ -102,7 +105,7 @@ fn answer<R: Ring>(
         let table = RecurrenceTable { run, horner: &horner, m: run.ring.elements(&m) };
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
-        let (arcs, yields) = (run.system.matrix.len(), run.system.probes_of(0).len());
+        let (arcs, yields) = (run.system.matrix.len(), run.system.lefts_of(0).len());
         let outcome = match R::GROWS
             && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
         {
@@ -162,23 +165,36 @@ impl<R: Ring> RecurrenceTable<'_, R> {
         sink: &mut Sink<'_>,
     ) -> Result<(), ProofError> {
         let Run { ring, system, .. } = *self.run;
-        let work = |seeds: Range<usize>, progress: Progress<'_>| {
-            self.horner.prove(&self.m, seeds.clone(), progress.part(0.0, 0.3), &mut |_, _| ())?;
-            let sweep =
-                self.horner.apply(r, seeds.clone(), progress.part(0.3, 0.7), &mut |_, _| ())?;
+        let work = |right_vectors: Range<usize>, progress: Progress<'_>| {
+            self.horner.prove(
+                &self.m,
+                right_vectors.clone(),
+                progress.part(0.0, 0.3),
+                &mut |_, _| (),
+            )?;
+            let sweep = self.horner.apply(
+                r,
+                right_vectors.clone(),
+                progress.part(0.3, 0.7),
+                &mut |_, _| (),
+            )?;
             Ok((
-                seeds.end,
-                Vec::from_iter(sweep.read(system, seeds).map(|entry| ring.count(&entry))),
+                right_vectors.end,
+                Vec::from_iter(sweep.read(system, right_vectors).map(|entry| ring.count(&entry))),
             ))
         };
-        let (seeds, sizes) = (*done..system.seeds.height(), (words, system.probes_of(0).len()));
-        self.run.in_batches(seeds, sizes, self.run.progress("tabulating"), &work, &mut |(
-            end,
-            counts,
-        )| {
-            *done = end;
-            Ok(counts.iter().try_for_each(|count| sink(count.into()))?)
-        })
+        let (right_vectors, sizes) =
+            (*done..system.right_vectors.height(), (words, system.lefts_of(0).len()));
+        self.run.in_batches(
+            right_vectors,
+            sizes,
+            self.run.progress("tabulating"),
+            &work,
+            &mut |(end, counts)| {
+                *done = end;
+                Ok(counts.iter().try_for_each(|count| sink(count.into()))?)
+            },
+        )
     }
 
     fn by_combinations(
@@ -190,19 +206,25 @@ impl<R: Ring> RecurrenceTable<'_, R> {
     ) -> Result<(), ProofError> {
         let Run { ring, system, .. } = *self.run;
         let live: Vec<&R::Element> = g.iter().filter(|g| !R::is_zero(g)).collect();
-        let yields = system.probes_of(0).len();
-        let work = |seeds: Range<usize>, progress: Progress<'_>| {
-            let mut entries =
-                Vec::from_iter((0..seeds.len() * yields).map(|_| Vec::with_capacity(live.len())));
-            self.horner.prove(&self.m, seeds.clone(), progress.at(0.0), &mut |k, sweep| {
-                if g.get(k).is_some_and(|g| !R::is_zero(g)) {
-                    entries
-                        .iter_mut()
-                        .zip(sweep.read(system, seeds.clone()))
-                        .for_each(|(entry, c)| entry.push(c));
-                }
-            })?;
-            Ok((seeds.end, entries))
+        let yields = system.lefts_of(0).len();
+        let work = |right_vectors: Range<usize>, progress: Progress<'_>| {
+            let mut entries = Vec::from_iter(
+                (0..right_vectors.len() * yields).map(|_| Vec::with_capacity(live.len())),
+            );
+            self.horner.prove(
+                &self.m,
+                right_vectors.clone(),
+                progress.at(0.0),
+                &mut |k, sweep| {
+                    if g.get(k).is_some_and(|g| !R::is_zero(g)) {
+                        entries
+                            .iter_mut()
+                            .zip(sweep.read(system, right_vectors.clone()))
+                            .for_each(|(entry, c)| entry.push(c));
+                    }
+                },
+            )?;
+            Ok((right_vectors.end, entries))
         };
         let value = |coefficients: &[R::Element]| {
             ring.count(&ring.dot(coefficients.iter().zip(live.iter().copied())))
@@ -210,7 +232,7 @@ impl<R: Ring> RecurrenceTable<'_, R> {
         let size = live.iter().map(|g| R::size(g)).max().unwrap_or(0) + words;
         let (mut memo, rows, progress) = (
             Memo::new(size, live.len() * (words + 5)),
-            system.seeds.height(),
+            system.right_vectors.height(),
             self.run.progress("tabulating"),
         );
         let sizes = (words, yields * live.len().max(1) * 5);

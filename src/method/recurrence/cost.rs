@@ -14,14 +14,14 @@ use num_bigint::BigUint;
 const CONVERSION_PRODUCTS: f64 = 20.0;
 
 /// The memory for each word of a term, while its last product is under way.
-const ANSWER_BYTES_A_WORD: f64 = 30.0;
+const ANSWER_BYTES_PER_WORD: f64 = 30.0;
 
 /// What a polynomial with residues for coefficients takes, while its products are under way.
 pub(super) fn residue_bytes(arithmetic: &Arithmetic, degree: f64) -> f64 {
-    const BYTES_A_BIT: f64 = 3.5;
+    const BYTES_PER_BIT: f64 = 3.5;
     const COPIES: f64 = 8.0;
     const OVERHEAD: f64 = 100.0;
-    degree * (BYTES_A_BIT * arithmetic.bits(0.0) + COPIES * arithmetic.bytes(1.0) + OVERHEAD)
+    degree * (BYTES_PER_BIT * arithmetic.bits(0.0) + COPIES * arithmetic.bytes(1.0) + OVERHEAD)
 }
 
 /// xⁿ modulo a polynomial of this size, where one step stands for `stride` moves.
@@ -67,10 +67,10 @@ fn binomial_remainder_cost(model: Model<'_>, n: &BigUint, degree: f64, stride: f
 
 /// By squaring, over the integers.
 fn exact_remainder_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, stride: f64) -> Cost {
-    const BYTES_A_WORD: f64 = 68.0;
-    const BYTES_A_FOLDED_WORD: f64 = 32.0;
-    const BYTES_A_COEFFICIENT: f64 = 1000.0;
-    const BYTES_A_PAIR: f64 = 14.0;
+    const BYTES_PER_WORD: f64 = 68.0;
+    const BYTES_PER_FOLDED_WORD: f64 = 32.0;
+    const BYTES_PER_COEFFICIENT: f64 = 1000.0;
+    const BYTES_PER_PAIR: f64 = 14.0;
     let (PolynomialSize { degree, words: short, .. }, arithmetic) = (size, model.arithmetic);
     let is_folded = degree <= FOLD_UP_TO_DEGREE as f64;
     let seconds = over_squarings(n, |k| {
@@ -90,8 +90,8 @@ fn exact_remainder_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, str
         if 2.0 * k < degree { 2.0 * degree * rates().allocation } else { square + reduction }
     });
     let words = model.words(real(n) * stride);
-    let bytes_a_word = if is_folded { BYTES_A_FOLDED_WORD } else { BYTES_A_WORD };
-    let a_coefficient = bytes_a_word * words + BYTES_A_COEFFICIENT + BYTES_A_PAIR * degree;
+    let bytes_a_word = if is_folded { BYTES_PER_FOLDED_WORD } else { BYTES_PER_WORD };
+    let a_coefficient = bytes_a_word * words + BYTES_PER_COEFFICIENT + BYTES_PER_PAIR * degree;
     Cost::shared(seconds, degree * words, degree * a_coefficient)
 }
 
@@ -110,7 +110,7 @@ pub(super) fn form_cost(model: Model<'_>, n: &BigUint, size: PolynomialSize, str
         + Cost::shared(
             form,
             degree * half,
-            model.words(moves) * (WORD_BYTES * degree + ANSWER_BYTES_A_WORD),
+            model.words(moves) * (WORD_BYTES * degree + ANSWER_BYTES_PER_WORD),
         )
 }
 
@@ -123,8 +123,8 @@ pub(super) fn halving_cost(
 ) -> (Cost, f64) {
     /// Steps before so many last ones are either negligible or all alike.
     const EXAMINED: u64 = 40;
-    const BYTES_A_WORD: f64 = 150.0;
-    const PRODUCTS_A_STEP: f64 = 3.5;
+    const BYTES_PER_WORD: f64 = 150.0;
+    const PRODUCTS_PER_STEP: f64 = 3.5;
     let (arithmetic, degree, rate) = (model.arithmetic, size.degree, model.growth.rate * stride);
     // After k steps, coefficient i is near the 2^k-th power of the product of the i largest roots.
     let all_roots = size.measure.min(degree * rate).max(rate);
@@ -135,7 +135,7 @@ pub(super) fn halving_cost(
         let bits = real(n) / left * roots(count) + model.growth.bits(0.0) + size.measure;
         let (length, words) = ((count + 1.0) / 2.0, arithmetic.words(bits));
         // Once the polynomials are cut off, half of each product is not wanted.
-        let products = if left < degree { 2.0 } else { PRODUCTS_A_STEP };
+        let products = if left < degree { 2.0 } else { PRODUCTS_PER_STEP };
         let outputs = if left < degree && arithmetic.is_exact() { 1.0 } else { 2.0 };
         (arithmetic.convolutions_seconds(length, words, (4.0, outputs), products), count * words)
     };
@@ -147,7 +147,7 @@ pub(super) fn halving_cost(
         most = most.max(words);
     }
     let bytes = match arithmetic {
-        Arithmetic::Exact(_) => BYTES_A_WORD * most + 4.0 * degree * arithmetic.bytes(size.words),
+        Arithmetic::Exact(_) => BYTES_PER_WORD * most + 4.0 * degree * arithmetic.bytes(size.words),
         _ => residue_bytes(arithmetic, degree),
     };
     (cost.holding(bytes), most)

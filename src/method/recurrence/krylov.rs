@@ -42,7 +42,7 @@ impl Algorithm for Krylov {
             words: problem.arithmetic.words(0.0),
             measure: 0.0,
         };
-        let terms = system.seeds.len() * system.dimension();
+        let terms = system.right_vectors.len() * system.dimension();
         let copying = 2.0 * (system.matrix.len() + terms) as f64 * rates().operation;
         let cost = remainder_cost(problem.model(), &problem.moves.last(), size, 1.0);
         Some(Estimate::new(problem, cost + evaluating + Cost::serial(copying, 0.0)))
@@ -102,12 +102,12 @@ fn is_in_bits(modulus: &BigInt, system: &System) -> bool {
     *modulus == 2.into() && picks_vertices(system)
 }
 
-/// Whether each seed and each probe is one vertex.
+/// Whether each right vector and each left vector is one vertex.
 fn picks_vertices(system: &System) -> bool {
     let picks = |rows: &SparseMatrix| {
         rows.is_all_ones() && (0..rows.height()).all(|row| rows.span(row).len() == 1)
     };
-    picks(&system.seeds) && picks(&system.probes)
+    picks(&system.right_vectors) && picks(&system.left_vectors)
 }
 
 /// Reads the answer off the rows of the transposed power, when [`picks_vertices`].
@@ -116,45 +116,47 @@ fn pick(job: &Job<'_>, read_row: &dyn Fn(usize, &mut [u64]), sink: &mut Sink<'_>
     let vertices = |rows: &SparseMatrix| {
         Vec::from_iter((0..rows.height()).map(|row| rows.columns(row)[0] as usize))
     };
-    let (starts, ends) = (vertices(&system.seeds), vertices(&system.probes));
+    let (starts, ends) = (vertices(&system.right_vectors), vertices(&system.left_vectors));
     let (mut row, mut picked) = (vec![0; system.dimension()], Vec::new());
-    for (seed, &start) in starts.iter().enumerate() {
-        writing(job).report(seed as f64 / starts.len() as f64)?;
+    for (right, &start) in starts.iter().enumerate() {
+        writing(job).report(right as f64 / starts.len() as f64)?;
         read_row(start, &mut row);
         picked.clear();
-        picked.extend(ends[system.probes_of(seed)].iter().map(|&end| row[end]));
+        picked.extend(ends[system.lefts_of(right)].iter().map(|&end| row[end]));
         sink(Numbers::Words(&picked))?;
     }
     Ok(())
 }
 
-/// The same for any seeds and probes, and any modulus.
+/// The same for any right vectors and left vectors, and any modulus.
 fn weigh<R: ModularScalars>(
     ring: &R,
     job: &Job<'_>,
     power: &Strips<R>,
     sink: &mut Sink<'_>,
 ) -> Result<()> {
-    let system @ System { seeds, probes, .. } = &job.problem.system;
-    let (starts, ends) = (ring.entries(seeds), ring.entries(probes));
+    let system @ System { right_vectors, left_vectors, .. } = &job.problem.system;
+    let (starts, ends) = (ring.entries(right_vectors), ring.entries(left_vectors));
     let is_picked = picks_vertices(system);
-    for seed in 0..seeds.height() {
-        writing(job).report(seed as f64 / seeds.height() as f64)?;
+    for right in 0..right_vectors.height() {
+        writing(job).report(right as f64 / right_vectors.height() as f64)?;
         if is_picked {
-            let entry = |probe| {
-                power.at(seeds.columns(seed)[0] as usize, probes.columns(probe)[0] as usize)
+            let entry = |left| {
+                power.at(
+                    right_vectors.columns(right)[0] as usize,
+                    left_vectors.columns(left)[0] as usize,
+                )
             };
-            system
-                .probes_of(seed)
-                .try_for_each(|probe| sink((&ring.count(entry(probe))).into()))?;
+            system.lefts_of(right).try_for_each(|left| sink((&ring.count(entry(left))).into()))?;
             continue;
         }
         let entry = |column: usize| {
-            ring.dot(seeds.row(seed).map(|(row, at)| (&starts[at], power.at(row, column))))
+            ring.dot(right_vectors.row(right).map(|(row, at)| (&starts[at], power.at(row, column))))
         };
         let state = Vec::from_iter((0..system.dimension()).map(entry));
-        for probe in system.probes_of(seed) {
-            let sum = ring.dot(probes.row(probe).map(|(column, at)| (&ends[at], &state[column])));
+        for left in system.lefts_of(right) {
+            let sum =
+                ring.dot(left_vectors.row(left).map(|(column, at)| (&ends[at], &state[column])));
             sink((&ring.count(&sum)).into())?;
         }
     }

@@ -6,7 +6,7 @@ use crate::machine::cost::{Cost, MEAN_LENGTH};
 use crate::matrix::model::real;
 use crate::method::{Algorithm, Estimate, Job, Problem};
 use crate::polynomial::integer_polynomial::delay;
-use crate::polynomial::{self, Divisor, binomials, extend, halving, has_fast_series};
+use crate::polynomial::{self, Divisor, binomials, bostan_mori, extend, has_fast_series};
 use crate::progress::Progress;
 use crate::question::steps;
 use crate::question::{Exponents, Sink};
@@ -185,7 +185,7 @@ impl<'a, R: Ring> RingSequence<'a, R> {
         let (m, initial, n) = (&self.m[self.delay..], &self.initial[self.delay..], n - self.delay);
         Ok(match self.route {
             _ if initial.is_empty() => R::Element::default(),
-            Terms::BostanMori => halving::term(self.ring, &n, m, initial, progress)?,
+            Terms::BostanMori => bostan_mori::term(self.ring, &n, m, initial, progress)?,
             Terms::Fiduccia => {
                 let mut terms = initial.to_vec();
                 extend(self.ring, m, &mut terms, initial.len());

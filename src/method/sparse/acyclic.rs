@@ -35,8 +35,8 @@ impl SparseAlgorithm for Acyclic {
         };
         (system.pairing == Pairing::Every || system.readings() == 1).then_some(())?;
         let (prices, rows) = (Prices::of(problem, longest as f64), system.dimension() as f64);
-        let sums = (first + 1) as f64 * size(problem) + system.probes.len() as f64;
-        let seconds = system.seeds.height() as f64 * sums * prices.sum;
+        let sums = (first + 1) as f64 * size(problem) + system.left_vectors.len() as f64;
+        let seconds = system.right_vectors.height() as f64 * sums * prices.sum;
         let cost = Cost::serial(seconds, prices.accumulators(problem, 2.0, 1.0, rows));
         let growth = GrowthModel::steady(problem.growth.bits(longest as f64), 0.0);
         Some(Estimate { growth, ..prices.estimate(problem, cost, problem.numbers()) })
@@ -46,15 +46,19 @@ impl SparseAlgorithm for Acyclic {
         let (problem, system) = (job.problem, &job.problem.system);
         let Some(first) = first_moves(problem) else { return Ok(()) };
         let order = &problem.topological_order().expect("the plan found an order").vertices;
-        let [matrix, seeds, probes] = [&system.matrix, &system.seeds, &system.probes];
-        let (arcs, starts) = (scalars.weights(matrix)?, scalars.weights(seeds)?);
-        let (ends, columns) = (scalars.weights(probes)?, Vec::from_iter(0..probes.height() as u32));
+        let [matrix, right_vectors, left_vectors] =
+            [&system.matrix, &system.right_vectors, &system.left_vectors];
+        let (arcs, starts) = (scalars.weights(matrix)?, scalars.weights(right_vectors)?);
+        let (ends, columns) =
+            (scalars.weights(left_vectors)?, Vec::from_iter(0..left_vectors.height() as u32));
         let (share, progress) =
-            (1.0 / seeds.height() as f64, Progress::of(job.context, "stepping"));
-        for seed in 0..seeds.height() {
+            (1.0 / right_vectors.height() as f64, Progress::of(job.context, "stepping"));
+        for right in 0..right_vectors.height() {
             let mut state = vec![S::Value::default(); system.dimension()];
-            seeds.row(seed).for_each(|(vertex, entry)| state[vertex] = starts[entry].clone());
-            let progress = progress.part(seed as f64 * share, share);
+            right_vectors
+                .row(right)
+                .for_each(|(vertex, entry)| state[vertex] = starts[entry].clone());
+            let progress = progress.part(right as f64 * share, share);
             // Going against the order, a vertex reads only values from before the move.
             for (done, &vertex) in (0..first).flat_map(|_| order.iter().rev()).enumerate() {
                 report(progress, done, (first + 1) * order.len())?;
@@ -65,8 +69,9 @@ impl SparseAlgorithm for Acyclic {
                 let arriving = dot(scalars, (matrix, &arcs), vertex as usize, &state)?;
                 scalars.add(&mut state[vertex as usize], &arriving)?;
             }
-            let counts = (0..probes.height()).map(|row| dot(scalars, (probes, &ends), row, &state));
-            output.row(scalars, seed, (&columns, &counts.collect::<Result<Vec<_>, _>>()?))?;
+            let counts = (0..left_vectors.height())
+                .map(|row| dot(scalars, (left_vectors, &ends), row, &state));
+            output.row(scalars, right, (&columns, &counts.collect::<Result<Vec<_>, _>>()?))?;
         }
         Ok(())
     }
@@ -79,8 +84,8 @@ fn first_moves(problem: &Problem<'_>) -> Option<usize> {
 }
 
 fn report(progress: Progress<'_>, done: usize, rows: usize) -> Result<(), Stop> {
-    const ROWS_A_REPORT: usize = 256;
-    if done.is_multiple_of(ROWS_A_REPORT) {
+    const ROWS_PER_REPORT: usize = 256;
+    if done.is_multiple_of(ROWS_PER_REPORT) {
         progress.report(done as f64 / rows as f64)?;
     }
     Ok(())

@@ -25,17 +25,18 @@ impl SparseAlgorithm for Maps {
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// The passes over the vertices, in each of which a read may miss the cache.
         const PASSES: f64 = 8.0;
-        const BYTES_A_VERTEX: f64 = 40.0;
+        const BYTES_PER_VERTEX: f64 = 40.0;
         let system = &problem.system;
         system.matrix.is_all_ones().then_some(())?;
         let is_one_length = !problem.moves.is_range() && !problem.moves.is_series();
         let map = if is_one_length { problem.as_map()? } else { survival(problem)?.0 };
         let (prices, rows) = (Prices::of(problem, 1.0), system.dimension() as f64);
         let seconds = PASSES * size(problem) * rates().cache_miss;
-        let bytes = prices.accumulators(problem, 3.0, 1.0, 0.0) + BYTES_A_VERTEX * rows;
+        let bytes = prices.accumulators(problem, 3.0, 1.0, 0.0) + BYTES_PER_VERTEX * rows;
         let cost = Cost::serial(seconds, bytes);
-        // The rows of a table hold what their seeds do, or else each vertex once.
-        let entries = system.seeds.len() as f64 + if map == &system.matrix { rows } else { 0.0 };
+        // The rows of a table hold what their right vectors do, or else each vertex once.
+        let entries =
+            system.right_vectors.len() as f64 + if map == &system.matrix { rows } else { 0.0 };
         let entries = if problem.is_total() { problem.numbers() } else { entries };
         // However many moves there are, each vertex starts one walk at the most.
         let growth = GrowthModel::steady(problem.growth.start + rows.log2(), 0.0);
@@ -51,9 +52,11 @@ impl SparseAlgorithm for Maps {
         let progress = Progress::of(job.context, "following the map");
         let power = Map::of(map).power(problem.moves.first(), progress)?;
         if problem.is_closed() {
-            let returns = |seed: Option<usize>| seed.is_some_and(|vertex| power.fixes(vertex));
-            let counts =
-                system.seeds.first_columns().map(|seed| scalars.small(returns(seed).into()));
+            let returns = |right: Option<usize>| right.is_some_and(|vertex| power.fixes(vertex));
+            let counts = system
+                .right_vectors
+                .first_columns()
+                .map(|right| scalars.small(returns(right).into()));
             return output.matched(scalars, problem, counts.map(Ok));
         }
         let (power, is_transposed) = (power.into_matrix(), map != &system.matrix);
@@ -74,8 +77,8 @@ fn survival<'a>(problem: &'a Problem<'_>) -> Option<(&'a SparseMatrix, &'a Spars
     (may_be_a_map && problem.is_total() && system.readings() == 1).then_some(())?;
     problem.moves.lengths().filter(|lengths| lengths.count <= i64::MAX as u64)?;
     let ways = [
-        (&system.matrix, &system.probes, &system.seeds),
-        (problem.transposed(), &system.seeds, &system.probes),
+        (&system.matrix, &system.left_vectors, &system.right_vectors),
+        (problem.transposed(), &system.right_vectors, &system.left_vectors),
     ];
     let is_everywhere = |ends: &SparseMatrix| ends.is_all_ones() && ends.len() == ends.width();
     let (map, starts, _) = ways.into_iter().find(|way| is_everywhere(way.2) && Map::fits(way.0))?;

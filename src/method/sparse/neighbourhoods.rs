@@ -1,6 +1,6 @@
-//! Stepping only the vertices that are live, so that each seed costs what its neighbourhood does.
+//! Stepping only the vertices that are live, so that each right vector costs what its neighbourhood does.
 //!
-//! A row of a table spreads out from its seed. A seed with a probe of its own meets it in the middle.
+//! A row of a table spreads out from its right vector. A right vector with a left vector of its own meets it in the middle.
 
 use super::output::Output;
 use super::trial::Trial;
@@ -37,25 +37,29 @@ impl SparseAlgorithm for Neighbourhoods {
         let lengths = problem.moves.lengths()?;
         let trial = trial(problem, lengths);
         let (system, last) = (&problem.system, lengths.last() as f64);
-        let seeds = system.seeds.height() as f64;
+        let right_vectors = system.right_vectors.height() as f64;
         let is_table = system.pairing == Pairing::Every;
         let mean =
             Prices::on_the_way(problem, if is_table { last / 2.0 } else { last / 4.0 }, last);
         let prices = Prices::of(problem, last);
-        let readings = (trial.steps + seeds).min(seeds * lengths.count as f64) / seeds;
+        let readings =
+            (trial.steps + right_vectors).min(right_vectors * lengths.count as f64) / right_vectors;
         let (entries, reading) = match is_table {
-            true => {
-                ((trial.live * readings).min(seeds * system.dimension() as f64), 2.0 * prices.sum)
-            }
+            true => (
+                (trial.live * readings).min(right_vectors * system.dimension() as f64),
+                2.0 * prices.sum,
+            ),
             false => (problem.numbers(), prices.product),
         };
-        let seconds = stepping_seconds(trial, seeds, &mean) + trial.live * readings * reading;
-        let terms = if lengths.is_summed || seeds == 1.0 { 0.0 } else { lengths.count as f64 };
-        let live = (entries.max(trial.live) / seeds).min(system.dimension() as f64);
-        let held = prices.accumulators(problem, 3.0, seeds, live)
+        let seconds =
+            stepping_seconds(trial, right_vectors, &mean) + trial.live * readings * reading;
+        let terms =
+            if lengths.is_summed || right_vectors == 1.0 { 0.0 } else { lengths.count as f64 };
+        let live = (entries.max(trial.live) / right_vectors).min(system.dimension() as f64);
+        let held = prices.accumulators(problem, 3.0, right_vectors, live)
             + (2.0 * terms + entries.min(WAITING_TASKS * TASK_WORK)) * (prices.slot + prices.heap);
         let setup = Cost::serial(SETUP_OPERATIONS * size(problem) * rates().operation, 0.0);
-        Some(prices.estimate(problem, setup + Cost::shared(seconds, seeds, held), entries))
+        Some(prices.estimate(problem, setup + Cost::shared(seconds, right_vectors, held), entries))
     }
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
@@ -68,11 +72,11 @@ impl SparseAlgorithm for Neighbourhoods {
     }
 }
 
-pub(super) fn stepping_seconds(trial: Trial, seeds: f64, prices: &Prices) -> f64 {
-    trial.work * prices.sum + (trial.steps + 2.0 * seeds) * prices.step
+pub(super) fn stepping_seconds(trial: Trial, right_vectors: f64, prices: &Prices) -> f64 {
+    trial.work * prices.sum + (trial.steps + 2.0 * right_vectors) * prices.step
 }
 
-/// A trial of one seed in a meeting that has started.
+/// A trial of one right vector in a meeting that has started.
 pub(super) fn try_meeting(
     matrix: &SparseMatrix,
     meeting: &mut Meeting<'_, Booleans>,
@@ -90,18 +94,20 @@ fn trial(problem: &Problem<'_>, lengths: SmallExponents) -> Trial {
     *problem.survey.trial.get_or_init(|| {
         let matrix = &system.matrix;
         let both = BothWays::new(&Booleans, matrix, problem.transposed()).expect(NO_OVERFLOW);
-        let [seeds, probes] = [&system.seeds, &system.probes]
+        let [right_vectors, left_vectors] = [&system.right_vectors, &system.left_vectors]
             .map(|rows| Rows::of(&Booleans, rows).expect(NO_OVERFLOW));
         if system.pairing != Pairing::Every {
             let mut meeting = Meeting::new(&Booleans, &both);
-            return Trial::of_all(matrix, seeds.height(), |seed| {
-                meeting.start(seeds.row(seed), probes.row(seed), None).expect(NO_OVERFLOW);
+            return Trial::of_all(matrix, right_vectors.height(), |right| {
+                meeting
+                    .start(right_vectors.row(right), left_vectors.row(right), None)
+                    .expect(NO_OVERFLOW);
                 (try_meeting(matrix, &mut meeting, moves), 1.0)
             });
         }
         let [mut state, mut spare] = [(); 2].map(|()| Accumulator::new(&Booleans, matrix.height()));
-        Trial::of_all(matrix, seeds.height(), |seed| {
-            state.load(seeds.row(seed)).expect(NO_OVERFLOW);
+        Trial::of_all(matrix, right_vectors.height(), |right| {
+            state.load(right_vectors.row(right)).expect(NO_OVERFLOW);
             let trial = Trial::of_one(matrix, moves, || {
                 let before = spare.work();
                 spare.multiply(&state, &both.forward, None).expect(NO_OVERFLOW);
@@ -162,7 +168,7 @@ pub(super) fn meet<S: Scalars>(
     Ok(())
 }
 
-/// A job's seeds and probes, to be taken through some matrix for these lengths.
+/// A job's right vectors and left vectors, to be taken through some matrix for these lengths.
 pub(super) struct LiveStepping<'a, S> {
     pub(super) scalars: &'a S,
     pub(super) job: &'a Job<'a>,
@@ -185,18 +191,18 @@ impl<S: Scalars> LiveStepping<'_, S> {
     }
 
     fn load(&self) -> Load {
-        let seeds = self.job.problem.system.seeds.height();
-        (seeds, (self.work + seeds as f64) * self.job.words as f64)
+        let right_vectors = self.job.problem.system.right_vectors.height();
+        (right_vectors, (self.work + right_vectors as f64) * self.job.words as f64)
     }
 
-    /// A row for each seed. It takes the transpose of the matrix.
+    /// A row for each right vector. It takes the transpose of the matrix.
     pub(super) fn table(
         &self,
         transposed: &SparseMatrix,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
-        let seeds = Rows::of(self.scalars, &self.job.problem.system.seeds)?;
-        self.spread(&seeds, &Rows::of(self.scalars, transposed)?, output)
+        let right_vectors = Rows::of(self.scalars, &self.job.problem.system.right_vectors)?;
+        self.spread(&right_vectors, &Rows::of(self.scalars, transposed)?, output)
     }
 
     /// A row for each of some states that have made all their moves.
@@ -217,17 +223,18 @@ impl<S: Scalars> LiveStepping<'_, S> {
 
     fn spread(
         &self,
-        seeds: &Rows<'_, S::Value>,
+        right_vectors: &Rows<'_, S::Value>,
         forward: &Rows<'_, S::Value>,
         output: &mut Output<'_>,
     ) -> Result<(), Stop> {
         let (scalars, system) = (self.scalars, &self.job.problem.system);
         let (first, last) = (self.lengths.first, self.lengths.last());
-        let readers = (!system.probes.is_identity()).then(|| system.probes.transposed());
+        let readers =
+            (!system.left_vectors.is_identity()).then(|| system.left_vectors.transposed());
         let readers = readers.as_ref().map(|readers| Rows::of(scalars, readers)).transpose()?;
         let make = || {
             let sums = if first < last { system.dimension() } else { 0 };
-            let readings = if readers.is_some() { system.probes.height() } else { 0 };
+            let readings = if readers.is_some() { system.left_vectors.height() } else { 0 };
             [system.dimension(), system.dimension(), sums, readings]
                 .map(|size| Accumulator::new(scalars, size))
         };
@@ -237,8 +244,8 @@ impl<S: Scalars> LiveStepping<'_, S> {
             &|[state, spare, sum, readings], part, progress| {
                 let mut rows = NewRows::with_capacity(part.len());
                 let mut pace = ProgressMeter::new(self.job, progress, state.work() + spare.work());
-                for seed in part.clone() {
-                    state.load(seeds.row(seed))?;
+                for right in part.clone() {
+                    state.load(right_vectors.row(right))?;
                     for moves in 0..=last {
                         if first < last && moves >= first {
                             sum.add_vector(state)?;
@@ -262,7 +269,7 @@ impl<S: Scalars> LiveStepping<'_, S> {
                 Ok((part, rows))
             },
             &mut |(part, rows)| {
-                part.zip(rows.iter()).try_for_each(|(seed, row)| output.row(scalars, seed, row))
+                part.zip(rows.iter()).try_for_each(|(right, row)| output.row(scalars, right, row))
             },
         )
     }
@@ -274,8 +281,8 @@ impl<S: Scalars> LiveStepping<'_, S> {
     ) -> Result<(), Stop> {
         let Self { scalars, job, lengths, .. } = *self;
         let system = &job.problem.system;
-        let (seeds, probes) =
-            (Rows::of(scalars, &system.seeds)?, Rows::of(scalars, &system.probes)?);
+        let (right_vectors, left_vectors) =
+            (Rows::of(scalars, &system.right_vectors)?, Rows::of(scalars, &system.left_vectors)?);
         let progress = Progress::of(job.context, "stepping");
         if lengths.is_summed {
             let make = || Meeting::new(scalars, matrix);
@@ -285,8 +292,8 @@ impl<S: Scalars> LiveStepping<'_, S> {
                 &|meeting, part, progress| {
                     let mut pace = ProgressMeter::new(job, progress, meeting.work());
                     let mut sums = vec![S::Value::default(); part.len()];
-                    for (seed, sum) in part.zip(&mut sums) {
-                        meeting.start(seeds.row(seed), probes.row(seed), None)?;
+                    for (right, sum) in part.zip(&mut sums) {
+                        meeting.start(right_vectors.row(right), left_vectors.row(right), None)?;
                         meet(meeting, lengths, &mut pace, |_, count| scalars.add(sum, &count))?;
                     }
                     Ok(sums)
@@ -294,10 +301,10 @@ impl<S: Scalars> LiveStepping<'_, S> {
             )?;
             return output.matched(scalars, job.problem, parts.into_iter().flatten().map(Ok));
         }
-        if seeds.height() == 1 {
+        if right_vectors.height() == 1 {
             let (mut meeting, pace) =
                 (Meeting::new(scalars, matrix), &mut ProgressMeter::new(job, progress, 0));
-            meeting.start(seeds.row(0), probes.row(0), None)?;
+            meeting.start(right_vectors.row(0), left_vectors.row(0), None)?;
             return meet(&mut meeting, lengths, pace, |at, count| {
                 output.number(scalars, at, &count)
             });
@@ -309,8 +316,8 @@ impl<S: Scalars> LiveStepping<'_, S> {
             progress,
             &|(meeting, sums), part, progress| {
                 let mut pace = ProgressMeter::new(job, progress, meeting.work());
-                part.into_iter().try_for_each(|seed| {
-                    meeting.start(seeds.row(seed), probes.row(seed), None)?;
+                part.into_iter().try_for_each(|right| {
+                    meeting.start(right_vectors.row(right), left_vectors.row(right), None)?;
                     meet(meeting, lengths, &mut pace, |at, count| {
                         scalars.add(&mut sums[at], &count)
                     })

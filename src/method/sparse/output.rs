@@ -1,6 +1,6 @@
 //! An answer from the rows that are not zero.
 //!
-//! A table has a row for each seed. Any other answer has one number in each row.
+//! A table has a row for each right vector. Any other answer has one number in each row.
 
 use crate::Result;
 use crate::matrix::sparse::scalars::{Counts, Scalars, Stop};
@@ -26,7 +26,7 @@ impl<'a> Output<'a> {
     pub(in crate::method) fn new(problem: &Problem<'_>, sink: &'a mut Sink<'_>) -> Self {
         Self {
             sink,
-            width: problem.system.probes_of(0).len() as u64,
+            width: problem.system.lefts_of(0).len() as u64,
             given: 0,
             numbers: problem.moves.answers() * problem.system.numbers() as u64,
             zeros_at_once: if problem.layout == Layout::Sparse { u64::MAX } else { ZEROS_AT_ONCE },
@@ -91,7 +91,7 @@ impl<'a> Output<'a> {
         self.row(scalars, index, (&[0], from_ref(value)))
     }
 
-    /// The number of each seed, or else their sum if the problem asks for a total.
+    /// The number of each right vector, or else their sum if the problem asks for a total.
     pub(super) fn matched<S: Scalars>(
         &mut self,
         scalars: &S,

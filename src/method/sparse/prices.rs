@@ -3,7 +3,7 @@
 use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::threads;
-use crate::matrix::sparse::accumulator::BYTES_A_PLACE;
+use crate::matrix::sparse::accumulator::BYTES_PER_PLACE;
 use crate::method::{Estimate, Problem};
 use crate::question::Layout;
 use crate::ring::Arithmetic;
@@ -40,20 +40,20 @@ impl Prices {
     }
 
     fn of_bits(problem: &Problem<'_>, exact_bits: f64) -> Self {
-        const OPERATIONS_A_STEP: f64 = 40.0;
-        const MISSES_A_STEP: f64 = 6.0;
+        const OPERATIONS_PER_STEP: f64 = 40.0;
+        const MISSES_PER_STEP: f64 = 6.0;
         /// Long multiplication and printing take about this power of the length.
         const TOOM: f64 = 1.5;
         /// In products of the same length: one with its remainder, and printing a residue or an integer.
         const MODULAR_PRODUCT: f64 = 5.0;
-        const PRINTING_A_RESIDUE: f64 = 3.0;
-        const PRINTING_AN_INTEGER: f64 = 20.0;
-        const ALLOCATIONS_A_SUM: f64 = 0.7;
-        const BYTES_AN_ALLOCATION: f64 = 24.0;
+        const PRINTING_PER_RESIDUE: f64 = 3.0;
+        const PRINTING_PER_INTEGER: f64 = 20.0;
+        const ALLOCATIONS_PER_SUM: f64 = 0.7;
+        const BYTES_PER_ALLOCATION: f64 = 24.0;
         let rates = rates();
         let miss = rates.miss_among(problem.system.dimension() as f64);
         let placing = 4.0 * rates.operation + miss;
-        let step = OPERATIONS_A_STEP * rates.operation + MISSES_A_STEP * miss;
+        let step = OPERATIONS_PER_STEP * rates.operation + MISSES_PER_STEP * miss;
         let in_a_word = |seconds| Self {
             sum: seconds,
             product: seconds,
@@ -72,14 +72,14 @@ impl Prices {
             Arithmetic::Word(_) => return in_a_word(placing + 0.5 * rates.word_reduction),
             Arithmetic::Wide(_) => {
                 let modular = MODULAR_PRODUCT * product;
-                (modular, modular, PRINTING_A_RESIDUE * product)
+                (modular, modular, PRINTING_PER_RESIDUE * product)
             }
             Arithmetic::Exact(_) => {
                 let weighing = rates.allocation + weight_words * words * rates.word_product;
-                (weighing, product, PRINTING_AN_INTEGER * product)
+                (weighing, product, PRINTING_PER_INTEGER * product)
             }
         };
-        let adding = placing + ALLOCATIONS_A_SUM * rates.allocation + words * rates.operation;
+        let adding = placing + ALLOCATIONS_PER_SUM * rates.allocation + words * rates.operation;
         let sum = adding + if problem.system.matrix.is_all_ones() { 0.0 } else { weighing };
         Self {
             sum,
@@ -87,7 +87,7 @@ impl Prices {
             step,
             printing,
             slot: size_of::<BigInt>() as f64,
-            heap: BYTES_AN_ALLOCATION + WORD_BYTES * words,
+            heap: BYTES_PER_ALLOCATION + WORD_BYTES * words,
         }
     }
 
@@ -100,7 +100,7 @@ impl Prices {
         tasks: f64,
         live: f64,
     ) -> f64 {
-        let each = problem.system.dimension() as f64 * (self.slot + BYTES_A_PLACE);
+        let each = problem.system.dimension() as f64 * (self.slot + BYTES_PER_PLACE);
         count * tasks.min(threads::usable() as f64) * (each + live * self.heap)
     }
 
@@ -112,9 +112,9 @@ impl Prices {
 
 /// The estimate for work of this cost, whose answer has so many entries that are not zero.
 pub(crate) fn sparse_estimate(problem: &Problem<'_>, cost: Cost, entries: f64) -> Estimate {
-    const OPERATIONS_A_ZERO: f64 = 25.0;
+    const OPERATIONS_PER_ZERO: f64 = 25.0;
     let numbers = entries.min(problem.numbers());
     let zeros = if problem.layout == Layout::Sparse { 0.0 } else { problem.numbers() - numbers };
-    let cost = cost + Cost::serial(zeros * OPERATIONS_A_ZERO * rates().operation, 0.0);
+    let cost = cost + Cost::serial(zeros * OPERATIONS_PER_ZERO * rates().operation, 0.0);
     Estimate { numbers, ..Estimate::new(problem, cost) }
 }

@@ -1,7 +1,7 @@
 //! Repeated squaring of a matrix whose powers stay sparse, as those of weighted maps, of small blocks
 //! and of paths into small components do.
 //!
-//! The exponent is taken from its lowest bit up, so that the seeds ride along as rows. A range needs
+//! The exponent is taken from its lowest bit up, so that the right vectors ride along as rows. A range needs
 //! no sum of matrices, which would fill in: with s(k) = v + … + M^(k−1)·v, s(2k) = s(k) + Mᵏ·s(k).
 
 use super::neighbourhoods::LiveStepping;
@@ -30,12 +30,13 @@ impl SparseAlgorithm for SparseSquaring {
     const STUDY_OPERATIONS: f64 = 100.0;
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
-        const OPERATIONS_A_ROW: f64 = 20.0;
+        const OPERATIONS_PER_ROW: f64 = 20.0;
         /// How often a squaring also multiplies the states, for one length and for a range.
         const PASSES: f64 = 0.5;
         const PASSES_FOR_A_RANGE: f64 = 2.5;
         let (system, fill, last) = (&problem.system, problem.fill(), problem.moves.last());
-        let (rows, seeds) = (system.dimension() as f64, system.seeds.height() as f64);
+        let (rows, right_vectors) =
+            (system.dimension() as f64, system.right_vectors.height() as f64);
         let (width, (first_moves, last_moves)) = (fill.entries / rows, problem.moves.reals());
         let (spread, passes) = match problem.moves.is_range() {
             true => {
@@ -43,11 +44,11 @@ impl SparseAlgorithm for SparseSquaring {
             }
             false => (width, PASSES),
         };
-        let states = (system.seeds.len() as f64 * spread).min(seeds * rows);
-        let a_row = OPERATIONS_A_ROW * rates().operation;
+        let states = (system.right_vectors.len() as f64 * spread).min(right_vectors * rows);
+        let a_row = OPERATIONS_PER_ROW * rates().operation;
         let a_squaring = |moves: f64| {
             let products = fill.products + passes * states * width;
-            products * Prices::of(problem, moves).product + (rows + passes * seeds) * a_row
+            products * Prices::of(problem, moves).product + (rows + passes * right_vectors) * a_row
         };
         let prices = Prices::of(problem, last_moves);
         let terms = match problem.moves {
@@ -55,8 +56,8 @@ impl SparseAlgorithm for SparseSquaring {
             Exponents::Sum { .. } => 1.0,
         };
         let reading = terms
-            * ((states * (width + 1.0) + system.probes.len() as f64) * prices.product
-                + seeds * a_row);
+            * ((states * (width + 1.0) + system.left_vectors.len() as f64) * prices.product
+                + right_vectors * a_row);
         let seconds = a_squaring(last_moves / 2.0) + over_squarings(&last, a_squaring) + reading;
         let held = 3.0 * (fill.entries + passes * states) * (4.0 + prices.slot + prices.heap / 2.0)
             + prices.accumulators(problem, 3.0, 2.0, 0.0);
@@ -68,19 +69,20 @@ impl SparseAlgorithm for SparseSquaring {
         let (problem, system) = (job.problem, &job.problem.system);
         let make = || Accumulator::new(scalars, system.dimension());
         let products = SparseMultiplier { scalars, job, workers: Workers::new(&make) };
-        let (seeds, probes) =
-            (Rows::of(scalars, &system.seeds)?, Rows::of(scalars, &system.probes)?);
+        let (right_vectors, left_vectors) =
+            (Rows::of(scalars, &system.right_vectors)?, Rows::of(scalars, &system.left_vectors)?);
         let Exponents::Series { first, step, count } = &problem.moves else {
             let (first, last) = (problem.moves.first(), problem.moves.last());
-            let states = products.advanced(seeds, first, &(last - first + 1u8))?;
+            let states = products.advanced(right_vectors, first, &(last - first + 1u8))?;
             return match system.pairing {
                 Pairing::Every => LiveStepping::reading(scalars, job, &states, output),
-                _ => products
-                    .read(&states, &probes, |counts| output.matched(scalars, problem, counts)),
+                _ => products.read(&states, &left_vectors, |counts| {
+                    output.matched(scalars, problem, counts)
+                }),
             };
         };
         let one = BigUint::from(1u8);
-        let mut states = products.advanced(seeds, first, &one)?;
+        let mut states = products.advanced(right_vectors, first, &one)?;
         let identity = SparseMatrix::identity(system.dimension());
         let stride = (*count > 1)
             .then(|| products.advanced(Rows::of(scalars, &identity)?, step, &one))
@@ -92,7 +94,7 @@ impl SparseAlgorithm for SparseSquaring {
                 states = products.product_plus(&states, stride, None, progress)?;
             }
             let mut total = S::Value::default();
-            products.read(&states, &probes, |counts| {
+            products.read(&states, &left_vectors, |counts| {
                 for count in counts {
                     scalars.add(&mut total, &count?)?;
                 }
@@ -104,8 +106,8 @@ impl SparseAlgorithm for SparseSquaring {
     }
 }
 
-/// The count of one seed after another.
-type SeedCounts<'a, V> = dyn Iterator<Item = Result<V, Stop>> + 'a;
+/// The count of one right vector after another.
+type VectorCounts<'a, V> = dyn Iterator<Item = Result<V, Stop>> + 'a;
 
 struct SparseMultiplier<'a, S: Scalars> {
     scalars: &'a S,
@@ -185,19 +187,19 @@ impl<'a, S: Scalars> SparseMultiplier<'a, S> {
         Ok(NewRows::joined(parts))
     }
 
-    /// Gives `take` the dot product of each state with its own probe.
+    /// Gives `take` the dot product of each state with its own left vector.
     fn read(
         &self,
         states: &Rows<'_, S::Value>,
-        probes: &Rows<'_, S::Value>,
-        take: impl FnOnce(&mut SeedCounts<'_, S::Value>) -> Result<(), Stop>,
+        left_vectors: &Rows<'_, S::Value>,
+        take: impl FnOnce(&mut VectorCounts<'_, S::Value>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        self.workers.with_workspace(|probe| {
-            take(&mut (0..states.height()).map(|seed| {
-                probe.load(probes.row(seed))?;
-                probe.dot_row(states.row(seed))
+        self.workers.with_workspace(|left| {
+            take(&mut (0..states.height()).map(|right| {
+                left.load(left_vectors.row(right))?;
+                left.dot_row(states.row(right))
             }))?;
-            probe.clear();
+            left.clear();
             Ok(())
         })
     }

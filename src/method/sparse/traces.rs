@@ -36,7 +36,8 @@ impl SparseAlgorithm for Traces {
 
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         let last = problem.moves.lengths()?.last();
-        let is_whole = || problem.is_closed() && problem.system.seeds.covers_each_column_once();
+        let is_whole =
+            || problem.is_closed() && problem.system.right_vectors.covers_each_column_once();
         (problem.is_total() && (2..=MOST_MOVES).contains(&last) && is_whole()).then_some(())?;
         let (trial, rows, last) =
             (trial(problem, last), problem.system.dimension() as f64, last as f64);

@@ -1,12 +1,12 @@
-//! Estimates from trying a few seeds, for about as long as it takes to read the matrix.
+//! Estimates from trying a few right vectors, for about as long as it takes to read the matrix.
 
 use crate::matrix::sparse::SparseMatrix;
 
-/// The most seeds that are tried, and the fewest if there are as many.
+/// The most right vectors that are tried, and the fewest if there are as many.
 const MOST_TRIED: usize = 96;
 const FEWEST_TRIED: usize = 3;
 
-/// What stepping the live vertices of some seeds comes to.
+/// What stepping the live vertices of some right vectors comes to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Trial {
     /// The entries that are added.
@@ -53,7 +53,7 @@ impl Trial {
         Self { work: self.work * factor, steps: self.steps * factor, live: self.live * factor }
     }
 
-    /// One seed, for so many moves. `step` makes a move, and gives its work and the live vertices.
+    /// One right vector, for so many moves. `step` makes a move, and gives its work and the live vertices.
     ///
     /// Past the budget, the work is taken to go on growing as the same power of the moves.
     pub(super) fn of_one(

@@ -30,16 +30,16 @@ impl SparseAlgorithm for Triangles {
     fn estimate(problem: &Problem<'_>) -> Option<Estimate> {
         /// With no more work than this for each arc, looking for a better way would take longer.
         const LIGHT_WORK: f64 = 200.0;
-        const SUMS_A_LOOK: f64 = 0.4;
+        const SUMS_PER_LOOK: f64 = 0.4;
         let (system, lengths) = (&problem.system, problem.moves.lengths()?);
         (lengths.first == 3 && lengths.count == 1 && problem.is_closed()).then_some(())?;
         let (work, prices, rows) =
             (work(problem), Prices::of(problem, 3.0), system.dimension() as f64);
-        let seconds = SUMS_A_LOOK * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
+        let seconds = SUMS_PER_LOOK * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
         let cost = Cost::shared(seconds, rows, prices.accumulators(problem, 2.0, rows, rows / 2.0));
         let transposing = if system.matrix.is_symmetric() { 0.0 } else { 4.0 * size(problem) };
         let cost = cost + Cost::serial(transposing * rates().cache_miss, 0.0);
-        let is_for_most = 2 * system.seeds.len() >= system.dimension();
+        let is_for_most = 2 * system.right_vectors.len() >= system.dimension();
         let is_optimal = is_for_most && work <= LIGHT_WORK * size(problem);
         Some(Estimate { is_optimal, ..prices.estimate(problem, cost, problem.numbers()) })
     }
@@ -50,9 +50,9 @@ impl SparseAlgorithm for Triangles {
             true => in_a_simple_graph(scalars, job)?,
             false => in_any_graph(scalars, job)?,
         };
-        let of_seed =
+        let of_right =
             |vertex: Option<usize>| vertex.map(|v| diagonal[v].clone()).unwrap_or_default();
-        output.matched(scalars, problem, system.seeds.first_columns().map(of_seed).map(Ok))
+        output.matched(scalars, problem, system.right_vectors.first_columns().map(of_right).map(Ok))
     }
 }
 

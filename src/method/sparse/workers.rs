@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 pub(super) const TASK_WORK: f64 = 6e4;
 
 /// Each thread's tasks in one wave, whose results are held until they are handed over.
-const TASKS_A_WAVE: usize = 8;
+const TASKS_PER_WAVE: usize = 8;
 
 /// What a task does with its workspace and its items. It reports on its own part of the work.
 type Work<'a, W, T> = dyn Fn(&mut W, Range<usize>, Progress<'_>) -> Result<T, Stop> + Sync + 'a;
@@ -96,7 +96,7 @@ impl<'a, W: Send> Workers<'a, W> {
         work: &Work<'_, W, T>,
         take: &mut dyn FnMut(T) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (tasks, width) = (Tasks::of(load), TASKS_A_WAVE * threads::usable());
+        let (tasks, width) = (Tasks::of(load), TASKS_PER_WAVE * threads::usable());
         let wave = |first| self.wave(tasks, first..tasks.len().min(first + width), progress, work);
         let mut results = wave(0)?;
         for first in (width..tasks.len()).step_by(width) {

@@ -1,11 +1,11 @@
 //! One layer of packing, taken off. Every checksum and length is checked, so that a damaged file
 //! is an error and never a smaller graph.
 
-use crate::progress::Progress;
 use super::Container;
 use super::members::Members;
+use crate::progress::Progress;
 use crate::read::input::{self, Input, unreadable};
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 use std::io::{self, Cursor, Read};
 use std::{fmt, path::Path};
 

@@ -9,7 +9,7 @@ use super::input::Input;
 #[cfg(feature = "archives")]
 use archive::open;
 
-use crate::{Error, Context, Result};
+use crate::{Context, Error, Result};
 
 /// A graph may be compressed inside an archive that is compressed itself. The limit stops an archive
 /// that contains itself from being unpacked for ever.

@@ -28,13 +28,13 @@ const SHARES: [f64; 9] = [0.0, 0.0, 0.0, 0.001, 0.01, 0.08, 0.45, 0.75, 0.9];
 /// A cell's states on average, as a share of the peak.
 const MEAN: f64 = 0.6;
 
-const SWEEP_OPERATIONS_A_STATE: f64 = 300.0;
-const PLAIN_OPERATIONS_A_STATE: f64 = 3000.0;
+const SWEEP_OPERATIONS_PER_STATE: f64 = 300.0;
+const PLAIN_OPERATIONS_PER_STATE: f64 = 3000.0;
 /// Finding a vertex of the transfer matrix, and the engine's reductions of it.
-const MATRIX_OPERATIONS_A_VERTEX: f64 = 10_000.0;
-const MATRIX_BYTES_A_VERTEX: f64 = 330.0;
+const MATRIX_OPERATIONS_PER_VERTEX: f64 = 10_000.0;
+const MATRIX_BYTES_PER_VERTEX: f64 = 330.0;
 /// Any method holds many long numbers at once: at least this many bytes a digit for each vertex.
-const MATRIX_BYTES_A_DIGIT: f64 = 0.008;
+const MATRIX_BYTES_PER_DIGIT: f64 = 0.008;
 /// The most digits for which a sweep tries machine words.
 pub(super) const WORD_DIGITS: f64 = 19.0;
 
@@ -52,7 +52,7 @@ impl Strip {
     /// The digits of the longest count, fitted to the published ones.
     pub fn digits(&self) -> f64 {
         const LONG: usize = 100;
-        const DIGITS_A_CELL: f64 = 0.45;
+        const DIGITS_PER_CELL: f64 = 0.45;
         /// What the long edges take from each column, and the short edges from the length.
         const EDGE_DIGITS: f64 = 0.88;
         const EDGE_COLUMNS: f64 = 3.2;
@@ -60,7 +60,7 @@ impl Strip {
         const OPEN_DIGITS: f64 = 3.5;
         let has_tours = obstacle(self.width, LONG, self.open).is_none();
         let a_column =
-            if has_tours { DIGITS_A_CELL * self.width as f64 - EDGE_DIGITS } else { 0.0 };
+            if has_tours { DIGITS_PER_CELL * self.width as f64 - EDGE_DIGITS } else { 0.0 };
         let ends = if self.open { OPEN_DIGITS } else { 0.0 };
         (a_column * (self.length() - EDGE_COLUMNS) + ends).max(1.0)
     }
@@ -79,8 +79,8 @@ impl Strip {
 
     /// The least that the engine needs for counts of so many digits: the matrix, and its reduction.
     pub fn matrix_plan(&self, digits: f64) -> Plan {
-        let bytes = self.vertices() * (MATRIX_BYTES_A_VERTEX + MATRIX_BYTES_A_DIGIT * digits);
-        let seconds = self.vertices() * MATRIX_OPERATIONS_A_VERTEX * rates().operation;
+        let bytes = self.vertices() * (MATRIX_BYTES_PER_VERTEX + MATRIX_BYTES_PER_DIGIT * digits);
+        let seconds = self.vertices() * MATRIX_OPERATIONS_PER_VERTEX * rates().operation;
         Plan { digits, bytes, seconds, ..Plan::default() }
     }
 
@@ -92,10 +92,10 @@ impl Strip {
     /// Sweeping with counts of so many digits, and again by the plain twin if `verify`.
     pub fn sweep_plan(&self, digits: f64, verify: bool) -> Plan {
         /// Adding counts of so many digits takes as long as the rest of a visit.
-        const DIGITS_A_VISIT: f64 = 500.0;
+        const DIGITS_PER_VISIT: f64 = 500.0;
         let (states, width) = (self.states(), self.width);
-        let slowdown = if digits > WORD_DIGITS { 2.0 + digits / DIGITS_A_VISIT } else { 1.0 };
-        let seconds = self.visits() * SWEEP_OPERATIONS_A_STATE * rates().operation * slowdown;
+        let slowdown = if digits > WORD_DIGITS { 2.0 + digits / DIGITS_PER_VISIT } else { 1.0 };
+        let seconds = self.visits() * SWEEP_OPERATIONS_PER_STATE * rates().operation * slowdown;
         let sweep = Cost::shared(seconds, states, states * bytes_a_state(digits));
         let note = format!(
             "sweep of a strip {width} wide, with about {} states at once",
@@ -112,17 +112,21 @@ impl Strip {
 
     /// Sweeping by the plain twin.
     pub fn plain_cost(&self) -> Cost {
-        const DIGITS_A_VISIT: f64 = 2000.0;
-        const BYTES_A_STATE: f64 = 400.0;
-        let a_visit =
-            PLAIN_OPERATIONS_A_STATE * rates().operation * (1.0 + self.digits() / DIGITS_A_VISIT);
-        Cost::serial(self.visits() * a_visit, self.states() * (BYTES_A_STATE + 2.0 * self.digits()))
+        const DIGITS_PER_VISIT: f64 = 2000.0;
+        const BYTES_PER_STATE: f64 = 400.0;
+        let a_visit = PLAIN_OPERATIONS_PER_STATE
+            * rates().operation
+            * (1.0 + self.digits() / DIGITS_PER_VISIT);
+        Cost::serial(
+            self.visits() * a_visit,
+            self.states() * (BYTES_PER_STATE + 2.0 * self.digits()),
+        )
     }
 }
 
 pub(super) fn bytes_a_state(digits: f64) -> f64 {
     const WITH_A_WORD: f64 = 30.0;
     const WITH_A_LONG_COUNT: f64 = 96.0;
-    const BYTES_A_DIGIT: f64 = 0.6;
-    if digits > WORD_DIGITS { WITH_A_LONG_COUNT + BYTES_A_DIGIT * digits } else { WITH_A_WORD }
+    const BYTES_PER_DIGIT: f64 = 0.6;
+    if digits > WORD_DIGITS { WITH_A_LONG_COUNT + BYTES_PER_DIGIT * digits } else { WITH_A_WORD }
 }

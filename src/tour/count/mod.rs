@@ -3,9 +3,9 @@
 mod cost;
 mod frontier;
 mod plain;
+mod state_table;
 mod strip;
 mod sweep;
-mod table;
 mod transfer;
 
 #[cfg(feature = "internals")]
@@ -81,7 +81,9 @@ impl Tours {
         self
     }
 
-fn context(&self) -> Context { Context::new(&self.options) }
+    fn context(&self) -> Context {
+        Context::new(&self.options)
+    }
 
     /// How many there are.
     pub fn count(&self) -> Result<BigInt> {

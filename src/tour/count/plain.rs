@@ -19,7 +19,10 @@ type Window = [u8; OUTSIDE + 1];
 pub fn count_plainly(
     width: usize,
     longest: usize,
-    open: bool, options: &Options, ) -> Result<Vec<BigInt>> { let context = &Context::new(options);
+    open: bool,
+    options: &Options,
+) -> Result<Vec<BigInt>> {
+    let context = &Context::new(options);
     let mut start = [UNTOUCHED; OUTSIDE + 1];
     start[OUTSIDE] = if open { UNTOUCHED } else { FINISHED };
     let mut counts = FxHashMap::from_iter([(start, BigInt::from(1))]);

@@ -1,10 +1,10 @@
 //! Counting on a strip of one width: by the engine, or by a sweep where its matrix would not pay.
 
-use crate::progress::Progress;
 use super::cost::{WORD_DIGITS, bytes_a_state};
 use super::{Strip, plain, sweep, transfer};
+use crate::progress::Progress;
 use crate::report::size;
-use crate::{Error, Graph, Method, Context, Result, Walks};
+use crate::{Context, Error, Graph, Method, Result, Walks};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -18,7 +18,8 @@ impl Strip {
         const INSTANT: f64 = 0.1;
         const MOST_VERTICES: f64 = 1e8;
         let digits = self.digits_kept(context);
-        let (matrix, sweep) = (self.matrix_plan(digits), self.sweep_plan(digits, context.options.verify));
+        let (matrix, sweep) =
+            (self.matrix_plan(digits), self.sweep_plan(digits, context.options.verify));
         let fits = self.vertices() <= MOST_VERTICES && context.fits_memory(matrix.bytes);
         match context.options.method {
             _ if context.options.compare => true,
@@ -36,7 +37,9 @@ impl Strip {
         answer: impl FnOnce(Walks<'_>) -> Result<T>,
     ) -> Result<T> {
         context.check(&self.matrix_plan(self.digits_kept(context)), self.way_out(context))?;
-        let watch = |done| Ok(Progress::of(context, "finding states").report(done as f64 / self.vertices())?);
+        let watch = |done| {
+            Ok(Progress::of(context, "finding states").report(done as f64 / self.vertices())?)
+        };
         let transfer =
             context.timed("transfer matrix", || transfer::build(self.width, self.open, watch))?;
         let (first, last) = (self.lengths.start(), self.lengths.end());
@@ -51,7 +54,8 @@ impl Strip {
     /// The count for each length, with no matrix.
     pub fn by_sweep(&self, context: &Context) -> Result<Vec<BigInt>> {
         let way_out = self.way_out(context);
-        context.admit(&self.sweep_plan(self.digits_kept(context), context.options.verify), way_out)?;
+        context
+            .admit(&self.sweep_plan(self.digits_kept(context), context.options.verify), way_out)?;
         let [Some(first), Some(last)] =
             [self.lengths.start(), self.lengths.end()].map(BigInt::to_u32)
         else {
@@ -72,10 +76,12 @@ impl Strip {
     pub fn compare_plainly(&self, counts: &[BigInt], context: &Context, what: &str) -> Result<()> {
         context.check(&self.plain_cost().into(), "leave out `Options::verify`")?;
         let last = self.lengths.end().to_usize().unwrap_or(usize::MAX);
-        let plain = context
-            .timed("verify", || plain::count_plainly(self.width, last, self.open, &context.delegated()))?;
-        let reduced =
-            |count: &BigInt| context.options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m));
+        let plain = context.timed("verify", || {
+            plain::count_plainly(self.width, last, self.open, &context.delegated())
+        })?;
+        let reduced = |count: &BigInt| {
+            context.options.modulus.as_ref().map_or(count.clone(), |m| count.mod_floor(m))
+        };
         context.confirm(
             plain[last - counts.len()..].iter().map(reduced).eq(counts.iter().cloned()),
             what,
@@ -140,7 +146,8 @@ impl Strip {
                 cell as f64 / self.width as f64 - 3.0,
                 (cells - cell as f64) / self.width as f64 - 2.0,
             );
-            Ok(Progress::of(context, "sweeping").report(before.max(0.0) / (before.max(0.0) + after.max(0.0)).max(1e-9), )?)
+            Ok(Progress::of(context, "sweeping")
+                .report(before.max(0.0) / (before.max(0.0) + after.max(0.0)).max(1e-9))?)
         };
         let (width, open, modulus) = (self.width, self.open, context.options.modulus.as_ref());
         let reduced = |count: BigInt| modulus.map_or(count.clone(), |modulus| count % modulus);

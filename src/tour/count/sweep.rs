@@ -6,16 +6,16 @@
 //! one generation of states is ever in memory. (Jensen splits his polygon counts in this way.)
 
 use super::frontier::{CellStep, State, StateBatch};
-use super::table::StateTable;
+use super::state_table::StateTable;
 use crate::Result;
 use crate::machine::{heartbeat, threads};
 use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-const STATES_A_SHARD: usize = 1 << 12;
+const STATES_PER_SHARD: usize = 1 << 12;
 const MOST_SHARDS: usize = 1 << 12;
 /// Equal blocks let the allocator reuse all that is freed.
-const STATES_A_BLOCK: usize = 256;
+const STATES_PER_BLOCK: usize = 256;
 
 /// States and their counts, in blocks.
 type Shard<T> = Vec<Vec<(State, T)>>;
@@ -38,7 +38,7 @@ pub(super) fn count<T: Clone + Send + Sync + From<u8>>(
         let states = shards.iter().flatten().map(Vec::len).sum::<usize>();
         watch(cell, states)?;
         let next = step_at(cell + 1);
-        let fan = (states / STATES_A_SHARD).next_power_of_two().min(MOST_SHARDS);
+        let fan = (states / STATES_PER_SHARD).next_power_of_two().min(MOST_SHARDS);
         shards = advance(shards, &step_at(cell), &next, fan, &add);
         if (cell + 1) % width == 0 && lengths.contains(&((cell + 1) / width)) {
             let mut sum = T::from(0);
@@ -94,8 +94,8 @@ fn advance<T: Clone + Send>(
 
 #[inline]
 fn push<T>(shard: &mut Shard<T>, entry: (State, T)) {
-    if shard.last().is_none_or(|block| block.len() == STATES_A_BLOCK) {
-        shard.push(Vec::with_capacity(STATES_A_BLOCK));
+    if shard.last().is_none_or(|block| block.len() == STATES_PER_BLOCK) {
+        shard.push(Vec::with_capacity(STATES_PER_BLOCK));
     }
     shard.last_mut().expect("there is a block").push(entry);
 }

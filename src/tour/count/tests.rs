@@ -52,7 +52,7 @@ fn sweeps_are_exact_on_both_sides_of_a_word() {
             let (strip, exact) = (strip(3, length..=length, open), &expected[length - 1]);
             assert_eq!(strip.by_sweep(&Context::default()).unwrap()[0], *exact);
             for modulus in [1, 1000, (1 << 63) - 1, (1 << 63) + 1, (1 << 64) - 1, 1u128 << 70] {
-                let context = Context::new(&crate::Options::new( ).modulo(modulus));
+                let context = Context::new(&crate::Options::new().modulo(modulus));
                 assert_eq!(strip.by_sweep(&context).unwrap()[0], exact % modulus);
             }
         }

@@ -3,11 +3,11 @@
 //! The tours of n columns are the walks of n·w moves from the empty state to the finished one.
 
 use super::frontier::{CellStep, State, StateBatch};
-use super::table::StateTable;
+use super::state_table::StateTable;
 use crate::Result;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 
-const STATES_A_BATCH: usize = 1 << 10;
+const STATES_PER_BATCH: usize = 1 << 10;
 
 pub(super) struct Transfer {
     pub matrix: SparseMatrix,
@@ -40,7 +40,7 @@ pub(super) fn build(
     {
         let RowLayer { table, expanded, .. } = &mut layers[row];
         let first = *expanded;
-        *expanded = table.states().len().min(first + STATES_A_BATCH);
+        *expanded = table.states().len().min(first + STATES_PER_BATCH);
         steps[row].expand(table.states()[first..*expanded].iter().copied(), &mut batch);
         // Settling them all first lets the look-ups wait for memory together.
         let settle = |(&state, &source)| Some((steps[row].settle(state)?, source));

@@ -29,7 +29,7 @@ pub(super) struct BoardBlock {
 impl BoardBlock {
     /// Finds such a block, which must exist.
     pub fn search(self, rng: &mut Rng) -> Tourney {
-        const TRIES_A_CELL: usize = 4;
+        const TRIES_PER_CELL: usize = 4;
         let mut board = Tourney::empty(self.width, self.height);
         let cells: Vec<Cell> = board.cells().collect();
         let mut search = self.rules(&board);
@@ -45,7 +45,7 @@ impl BoardBlock {
                 BlockKind::FromLeft => set_of(&board, [(0, 1)]),
                 BlockKind::FromAbove => set_of(&board, [(1, 0)]),
             };
-            search.tries = TRIES_A_CELL * cells.len();
+            search.tries = TRIES_PER_CELL * cells.len();
             if search.extend(start, wanted ^ (1 << start), rng) {
                 break;
             }

@@ -24,7 +24,7 @@ use std::{fmt, str::FromStr};
 const MOST_CELLS: usize = 4_000_000_000;
 
 /// The memory for a cell while cycles are joined. Otherwise a cell takes one byte.
-const JOINING_BYTES_A_CELL: f64 = 8.0;
+const JOINING_BYTES_PER_CELL: f64 = 8.0;
 /// A board with fewer rows than this has too few rails to join the cycles of a tourney.
 const LOWEST_TOURNEY: usize = 5;
 /// How many times obfuscation switches every rail.
@@ -160,7 +160,7 @@ impl Maker {
             )));
         }
         let joins = self.obfuscate || self.tourney_layer().is_some();
-        let bytes = rows as f64 * columns as f64 * if joins { JOINING_BYTES_A_CELL } else { 1.0 };
+        let bytes = rows as f64 * columns as f64 * if joins { JOINING_BYTES_PER_CELL } else { 1.0 };
         let excess = if rows.saturating_mul(columns) > MOST_CELLS {
             format!("has more than {MOST_CELLS} cells, which is the limit")
         } else if !Limits::default().allow_bytes(bytes) {
