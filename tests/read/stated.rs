@@ -41,6 +41,36 @@ fn a_table_has_the_union_of_its_labels() {
 }
 
 #[test]
+fn totals_are_not_taken_for_a_vertex() {
+    let margins = "row,a,b,All\na,1,2,3\nb,3,4,7\nAll,4,6,10";
+    for table in [margins, ",a,b\na,1,2\nb,3,4\nTotal,4,6", ",a,b,Sum\na,1,2,3\nb,3,4,7"] {
+        refuses(text(table), "totals|`InputFormat::Matrix`");
+    }
+    reads_quietly(text(margins).input_format(Matrix), "a|b|All: 1 2 3; 3 4 7; 4 6 10");
+    reads_quietly(text(",a,b,all\na,1,2,3\nb,3,4,7\nall,4,6,1"), "a|b|all: 1 2 3; 3 4 7; 4 6 1");
+}
+
+#[test]
+fn a_bad_cell_does_not_make_a_table_a_list_of_edges() {
+    refuses(
+        text("state,a,b,end\nstart,NaN,1,0\na,5,2,3\nb,0,1,9"),
+        "line 2|\"NaN\" is not a number",
+    );
+}
+
+#[test]
+fn the_clock_of_a_source_starts_with_the_reading() {
+    use std::time::{Duration, Instant};
+    let limit = matwalk::Options::new().max_time(Duration::from_millis(100));
+    let edges: String = (0..100_000).map(|vertex| format!("{vertex} 0\n")).collect();
+    let late = text(&edges).options(limit.clone().since(Instant::now() - Duration::from_secs(1)));
+    fails(ErrorKind::Limit, late, "max_time");
+    let waiting = text("1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1").options(limit);
+    std::thread::sleep(Duration::from_millis(400));
+    assert_eq!(waiting.read().unwrap().into_graph().arc_count(), 4);
+}
+
+#[test]
 fn a_comment_on_direction_is_read_to_its_end() {
     for comment in
         ["directed: false", "Directed = 0", "is_directed: No", "Directed by Ann", "undirected"]

@@ -19,7 +19,13 @@ impl<'a> Grid<'a> {
         let titles = self.rows.iter().take_while(is_title).count();
         let rows = &self.rows[titles.min(self.rows.len().saturating_sub(1))..];
         let is_header = |row: &GridRow| row.first.is_empty() && row.filled >= EDGE_FIELDS;
-        let has_corner = self.rows.iter().take(titles + 1).any(is_header);
+        let names_rows = |header: &GridRow<'a>| {
+            let labels = self.cells(header);
+            let is_named = |row: &&GridRow| labels.iter().skip(1).any(|l| l.0 == row.first.0);
+            rows.iter().filter(|row| row.numbers > row.words).filter(is_named).count() > 1
+        };
+        let has_corner = self.rows.iter().take(titles + 1).any(is_header)
+            || self.rows[..titles].last().is_some_and(names_rows);
         let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
         let numbers: usize =
             rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();

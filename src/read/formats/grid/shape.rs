@@ -2,10 +2,12 @@
 
 use super::{Grid, GridRow};
 use crate::Result;
+use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::names::respelt;
 use crate::read::formats::rows::{align, distinct, is_numbering, is_small_matrix};
 use crate::read::text::fields::TextField;
+use num_traits::ToPrimitive;
 use std::iter::repeat;
 
 /// Where a grid's entries are, and what its rows and columns are called.
@@ -169,6 +171,11 @@ impl<'a> Grid<'a> {
         if !is_meant {
             return Ok(None);
         }
+        if !self.is_forced() && self.has_totals(&rows, &columns, &body[body.len() - 1]) {
+            let message = "the last row or column could hold totals: remove them, or pass \
+                           `InputFormat::Matrix` if it is a vertex";
+            return Err(self.document.error(header.place, message));
+        }
         let (labels, order) =
             align(&rows, &columns).map_err(|error| self.document.locate(header.place, error))?;
         Ok(Some(GridShape {
@@ -178,6 +185,25 @@ impl<'a> Grid<'a> {
             order: Some(order),
             title: None,
         }))
+    }
+
+    /// Whether a table ends in margins, as spreadsheets and pandas add them.
+    fn has_totals(&self, rows: &[String], columns: &[String], last: &GridRow<'a>) -> bool {
+        const NAMES: [&str; 5] = ["all", "grand total", "sum", "total", "totals"];
+        let margin = |labels: &[String]| {
+            labels.last().filter(|label| NAMES.contains(&&*label.to_lowercase())).cloned()
+        };
+        match (margin(rows), margin(columns)) {
+            (None, None) => false,
+            (Some(row), None) => !columns.contains(&row),
+            (None, Some(column)) => !rows.contains(&column),
+            (Some(_), Some(_)) => {
+                let value = |cell| cell::value(&self.records.number(cell).ok()?).ok()?.to_f64();
+                let values = Vec::from_iter(self.cells(last).into_iter().filter_map(value));
+                matches!(&values[..], [parts @ .., total] if parts.len() > 1
+                    && (parts.iter().sum::<f64>() / total - 1.0).abs() < 0.01)
+            }
+        }
     }
 
     /// A header above rows that have no labels.
