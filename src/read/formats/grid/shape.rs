@@ -1,13 +1,14 @@
 //! Finding where a grid's labels and entries are, from the measurements of its rows.
 
 use super::{Grid, GridRow};
-use crate::Result;
 use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::names::respelt;
 use crate::read::formats::rows::{align, distinct, is_numbering, is_small_matrix};
 use crate::read::text::fields::TextField;
-use num_traits::ToPrimitive;
+use crate::{Rational, Result};
+use num_bigint::BigInt;
+use num_traits::Signed;
 use std::iter::repeat;
 
 /// Where a grid's entries are, and what its rows and columns are called.
@@ -198,10 +199,11 @@ impl<'a> Grid<'a> {
             (Some(row), None) => !columns.contains(&row),
             (None, Some(column)) => !rows.contains(&column),
             (Some(_), Some(_)) => {
-                let value = |cell| cell::value(&self.records.number(cell).ok()?).ok()?.to_f64();
-                let values = Vec::from_iter(self.cells(last).into_iter().filter_map(value));
-                matches!(&values[..], [parts @ .., total] if parts.len() > 1
-                    && (parts.iter().sum::<f64>() / total - 1.0).abs() < 0.01)
+                let value = |cell| cell::value(&self.records.number(cell).ok()?).ok();
+                let mut parts = Vec::from_iter(self.cells(last).into_iter().filter_map(value));
+                let Some(total) = parts.pop().filter(|_| parts.len() > 1) else { return false };
+                // Rounded cells add up only roughly.
+                (parts.iter().sum::<Rational>() - &total).abs() * BigInt::from(100) < total.abs()
             }
         }
     }
