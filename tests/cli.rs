@@ -173,8 +173,9 @@ fn a_file_appears_whole_or_not_at_all() {
     assert_eq!(run("trap '' XFSZ; ulimit -f 8; matwalk keypad 1e6 --output out.csv").0, 5);
     assert_eq!(run("matwalk keypad 10 --output missing/out.csv").0, 5);
     assert_eq!(run("matwalk keypad 1e15 --output out.csv").0, 3);
-    let interrupted = "matwalk keypad 1e7 --method dp --threads 1 --output out.csv &
-        until ls -A | grep -q matwalk; do sleep 0.05; done; kill $!; wait $!";
+    // Opening the pipe waits for matwalk, which has begun its draft by then.
+    let interrupted = "mkfifo in; matwalk table in --moves 1 --output out.csv &
+        exec 3> in; rm in; kill $!; wait $!";
     assert_eq!(run(interrupted).0, 128 + 15);
     assert_eq!(run("ls -A; cat out.csv").1, "out.csv\n,6\n1,1\n");
     if Path::new("/dev/full").exists() {
@@ -187,9 +188,8 @@ fn a_file_appears_whole_or_not_at_all() {
 fn an_ignored_signal_stays_ignored() {
     // The input is held back until the temporary file is there and the signal has been sent.
     let line = "mkfifo in; trap '' HUP; matwalk count in --moves 2 -o n.txt &
-        until ls -A | grep -q matwalk; do sleep 0.05; done
-        pid=$!; kill -HUP $pid; sleep 0.1; echo 'a b' > in &
-        wait $pid && cat n.txt || kill $!";
+        exec 3> in; kill -HUP $!; sleep 0.1; echo 'a b' >&3; exec 3>&-
+        wait $! && cat n.txt";
     assert_eq!(shell(line).1, "2\n");
 }
 
