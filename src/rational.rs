@@ -1,9 +1,9 @@
 //! Exact fractions, and the types that can stand for one.
 
-use crate::number::excerpt;
-use crate::{Error, Result};
+use crate::machine::heartbeat::beat;
+use crate::ring::bigint::{div_rem, dot, gcd, product, quotient};
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
+
 use num_rational::Ratio;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
@@ -70,33 +70,21 @@ impl<T: Number> sealed::Sealed for &T {
     }
 }
 
-/// The greatest common divisor. It is quick whenever either number is short.
-///
-/// The binary algorithm alone takes time quadratic in the longer one.
-pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
-    let (short, long) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
-    if short.is_zero() {
-        return long.abs();
-    }
-    let rest = long % short;
-    if rest.is_zero() { short.abs() } else { rest.gcd(&(short % &rest)) }
-}
-
 /// The least common multiple of two positive numbers.
 pub(crate) fn lcm(a: &BigInt, b: &BigInt) -> BigInt {
-    a * (b / gcd(a, b))
+    product(a, &quotient(b, &gcd(a, b)))
 }
 
 /// Divides a number by `factor` as often as possible, and gives what is left and how often that was.
 ///
 /// The number must not be zero, and the factor must be over 1.
 pub(crate) fn without_powers(number: BigInt, factor: &BigInt) -> (BigInt, u64) {
-    let (quotient, remainder) = number.div_rem(factor);
+    let (quotient, remainder) = div_rem(&number, factor);
     if !remainder.is_zero() {
         return (number, 0);
     }
-    let (rest, pairs) = without_powers(quotient, &(factor * factor));
-    match rest.div_rem(factor) {
+    let (rest, pairs) = without_powers(quotient, &product(factor, factor));
+    match div_rem(&rest, factor) {
         (quotient, remainder) if remainder.is_zero() => (quotient, 2 * pairs + 2),
         _ => (rest, 2 * pairs + 1),
     }
@@ -115,25 +103,58 @@ pub(crate) fn lowest_terms(numerator: BigInt, denominator: BigInt) -> Rational {
         return Rational::from_integer(numerator);
     }
     let common = gcd(&numerator, &denominator) * denominator.signum();
-    Rational::new_raw(numerator / &common, denominator / common)
+    if common.is_one() {
+        return Rational::new_raw(numerator, denominator);
+    }
+    Rational::new_raw(quotient(&numerator, &common), quotient(&denominator, &common))
 }
 
 /// The numerators of some fractions over their least common denominator, and that denominator.
 pub(crate) fn over_common_denominator(fractions: &[Rational]) -> (Vec<BigInt>, BigInt) {
     let common =
         fractions.iter().fold(BigInt::one(), |common, next| lcm(&common, &next.denom().abs()));
-    (fractions.iter().map(|next| next.numer() * (&common / next.denom())).collect(), common)
+    (
+        fractions
+            .iter()
+            .map(|next| product(next.numer(), &quotient(&common, next.denom())))
+            .collect(),
+        common,
+    )
 }
 
-/// What stands for 1/`denominator` under a modulus.
-pub(crate) fn inverse_of_denominator(denominator: &BigInt, modulus: &BigInt) -> Result<BigInt> {
-    denominator.mod_floor(modulus).modinv(modulus).ok_or_else(|| {
-        let common = gcd(denominator, modulus);
-        let [denominator, modulus, common] =
-            [denominator, modulus, &common].map(|value| excerpt(&value.to_string()));
-        Error::input(format!(
-            "the denominator {denominator} has no inverse modulo {modulus}, since both are \
-             multiples of {common}"
-        ))
-    })
+/// The sum of two fractions in lowest terms. Only what their denominators share can cancel.
+pub(crate) fn plus(a: &Rational, b: &Rational) -> Rational {
+    if a.denom() == b.denom() {
+        return lowest_terms(a.numer() + b.numer(), a.denom().clone());
+    }
+    let shared = gcd(a.denom(), b.denom());
+    let [only_a, only_b] = [a, b].map(|term| quotient(term.denom(), &shared));
+    let (above, rest) =
+        lowest_terms(dot(&[(a.numer(), &only_b), (b.numer(), &only_a)]), shared).into_raw();
+    Rational::new_raw(above, product(&product(&only_a, &only_b), &rest))
+}
+
+/// The product of two fractions in lowest terms. Only across them can anything cancel.
+pub(crate) fn times(a: &Rational, b: &Rational) -> Rational {
+    let [one, other] =
+        [(a, b), (b, a)].map(|(a, b)| lowest_terms(a.numer().clone(), b.denom().clone()));
+    Rational::new_raw(product(one.numer(), other.numer()), product(one.denom(), other.denom()))
+}
+
+/// The sum of fractions in lowest terms.
+pub(crate) fn sum(terms: impl IntoIterator<Item = Rational>) -> Rational {
+    by_halves(terms.into_iter().collect(), &|a, b| plus(&a, &b)).unwrap_or_else(Rational::zero)
+}
+
+/// Joins numbers in a balanced tree, so that only a few of the steps are on long ones.
+pub(crate) fn by_halves<T>(mut numbers: Vec<T>, join: &impl Fn(T, T) -> T) -> Option<T> {
+    const NUMBERS_PER_BEAT: usize = 16;
+    if numbers.len() <= 2 {
+        return numbers.into_iter().reduce(join);
+    }
+    if numbers.len() >= NUMBERS_PER_BEAT {
+        beat();
+    }
+    let later = numbers.split_off(numbers.len() / 2);
+    Some(join(by_halves(numbers, join)?, by_halves(later, join)?))
 }

@@ -15,7 +15,7 @@ use crate::annihilator::Sequence;
 use crate::machine::cost::Cost;
 use crate::machine::fault::{self, FaultLayer};
 use crate::machine::heartbeat::pulsing;
-use crate::matrix::ball::{FixedPoint, FloatingPoint, Precision};
+use crate::matrix::ball::{DoubleDouble, FixedPoint, FloatingPoint, Precision};
 use crate::method::{Algorithm, Estimate, Job, Problem};
 use crate::polynomial::lift::most_bits;
 use crate::progress::Progress;
@@ -46,6 +46,7 @@ impl Algorithm for BallRoute {
             Self::FixedPoint => "repeated squaring of balls in fixed point",
             Self::FloatingPoint => "repeated squaring of balls in floating point",
             Self::Stepping => "matrix-vector products of balls",
+            Self::DoubleDouble => "matrix-vector products of double-doubles",
             Self::Recurrence => "Bostan-Mori halving of balls",
         }
     }
@@ -53,7 +54,7 @@ impl Algorithm for BallRoute {
     fn method(&self) -> Method {
         match self {
             Self::FixedPoint | Self::FloatingPoint => Method::Squaring,
-            Self::Stepping => Method::Dp,
+            Self::Stepping | Self::DoubleDouble => Method::Dp,
             Self::Recurrence => Method::Recurrence,
         }
     }
@@ -66,7 +67,8 @@ impl Algorithm for BallRoute {
         // A route that has failed is charged for that again, so that the others get their turn.
         let spent = self.attempts(problem).map(|attempt| attempt.seconds).sum();
         let cost = self.next_cost(problem)? + Cost::serial(spent, 0.0);
-        (self.doublings(problem) <= MAX_DOUBLINGS).then(|| Estimate::whole(problem, cost))
+        let most = if *self == Self::DoubleDouble { 0 } else { MAX_DOUBLINGS };
+        (self.doublings(problem) <= most).then(|| Estimate::whole(problem, cost))
     }
 
     fn describe(&self, problem: &Problem<'_>, plan: &mut Plan) {
@@ -154,9 +156,10 @@ impl WantedNumbers {
             place += 1;
             Ok(())
         };
-        let powers = BallPowers { question, precision, steps: route == BallRoute::Stepping };
+        let powers = BallPowers { question, precision, steps: route.method() == Method::Dp };
         Ok(match route {
             BallRoute::FixedPoint => powers.run::<FixedPoint>(progress, &mut settle),
+            BallRoute::DoubleDouble => powers.run::<DoubleDouble>(progress, &mut settle),
             _ => powers.run::<FloatingPoint>(progress, &mut settle),
         }?)
     }

@@ -19,7 +19,7 @@ use crate::method::{Algorithm, Estimate, Job, Problem};
 use crate::question::{
     Approximation, Exponents, Numbers, Question, Scale, Sink, Subject, Value, Want, WantedDigits,
 };
-use crate::rational::gcd;
+use crate::ring::bigint::gcd;
 use crate::{Error, Method, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -56,7 +56,9 @@ impl Algorithm for FractionSummaries {
     }
 
     fn takes(&self, question: &Question) -> bool {
-        question.subject == Subject::Powers && question.want == Want::Summary
+        question.subject == Subject::Powers
+            && question.want == Want::Summary
+            && question.scale.own.is_none()
     }
 
     /// The residues are found by the method that is asked for.
@@ -122,7 +124,7 @@ fn summaries(job: &Job<'_>, question: &Question) -> Result<Option<Vec<String>>> 
         }
     }
     for (common, numbers) in by_common {
-        let over_common = Scale { factor: common.clone(), base: BigInt::one() };
+        let over_common = Scale::new(common.clone(), BigInt::one());
         let places = Vec::from_iter(numbers.iter().map(|number| number.0));
         let numerators = leading(job, &leading_question(question, over_common), &places)?;
         let mut denominators = BTreeMap::new();
@@ -166,7 +168,7 @@ fn as_one_power(job: &Job<'_>, question: &Question) -> Result<Option<Question>> 
         ..system.clone()
     };
     Ok(Some(Question {
-        scale: Scale { factor: denominator_after(scale, first), base: scale.base.clone() },
+        scale: Scale::new(denominator_after(scale, first), scale.base.clone()),
         moves: Exponents::exactly(moves.last() - first + 1u8),
         ..question.with_system(running_totals(&started, &scale.base))
     }))

@@ -15,10 +15,11 @@ const SPARE_BITS: f64 = 8.0;
 const MAX_UNREHEARSED_ROWS: usize = 6;
 
 pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
-    match matrix.values() {
-        Values::Narrow(values) => values.iter().any(Signed::is_negative),
-        Values::Wide(values) => values.iter().any(Signed::is_negative),
-    }
+    !matrix.is_all_ones()
+        && match matrix.values() {
+            Values::Narrow(values) => values.iter().any(Signed::is_negative),
+            Values::Wide(values) => values.iter().any(Signed::is_negative),
+        }
 }
 
 /// The bits that will be lost, judged from the matrix's size and signs alone.
@@ -37,7 +38,7 @@ pub(super) fn guess(question: &Question) -> u64 {
 /// They are found by a rehearsal, which takes the same powers in doubles.
 pub(super) fn rehearsed(question: &Question, progress: Progress<'_>) -> Result<u64, Interrupted> {
     let Question { system, moves, .. } = question;
-    if powers::dimension(question) <= MAX_UNREHEARSED_ROWS {
+    if powers::dimension(question) <= MAX_UNREHEARSED_ROWS || question.scale.own.is_some() {
         return Ok(2 * guess(question));
     }
     let lost = if moves.is_range() {

@@ -7,8 +7,9 @@
 
 use crate::fraction::running_totals;
 use crate::matrix::ball::{BallMatrix, Precision};
+use crate::matrix::rational::map_values;
 use crate::matrix::sparse::SparseMatrix;
-use crate::matrix::system::Pairing;
+use crate::matrix::system::{Pairing, System};
 use crate::progress::{Interrupted, Progress};
 use crate::question::{Exponents, Question, Scale};
 use crate::ring::ball::Ball;
@@ -36,6 +37,14 @@ pub(super) fn summing_matrix(question: &Question) -> SparseMatrix {
     running_totals(&question.system.transposed(), &question.scale.base).matrix.transposed()
 }
 
+/// The denominators of those blocks, if the matrix has its own.
+fn summing_denominators(question: &Question) -> Option<SparseMatrix> {
+    let right_vectors = map_values(&question.system.right_vectors, |_, _| BigInt::one());
+    let system =
+        System { matrix: question.scale.own.clone()?, right_vectors, ..question.system.clone() };
+    Some(summing_matrix(&question.with_system(system)))
+}
+
 impl BallPowers<'_> {
     pub(super) fn run<M: BallMatrix>(
         &self,
@@ -43,8 +52,10 @@ impl BallPowers<'_> {
         sink: &mut BallSink<'_>,
     ) -> Result<(), Interrupted> {
         let Question { system, moves, .. } = self.question;
-        let (matrix, left_vectors) =
-            (self.balls::<M>(&system.matrix), self.balls::<M>(&system.left_vectors));
+        let (matrix, left_vectors) = (
+            self.quotients::<M>(&system.matrix, self.question.scale.own.as_ref()),
+            self.balls::<M>(&system.left_vectors),
+        );
         // The first length takes this share of the work, and the lengths after it take the rest.
         let rest = moves.last() - moves.first();
         let work = |moves: &BigUint| if self.steps { count(moves) } else { moves.bits() } as f64;
@@ -89,9 +100,16 @@ impl BallPowers<'_> {
         M::new(matrix, self.precision)
     }
 
+    fn quotients<M: BallMatrix>(&self, above: &SparseMatrix, below: Option<&SparseMatrix>) -> M {
+        below.map_or_else(
+            || self.balls(above),
+            |below| M::of_fractions(above, below, self.precision),
+        )
+    }
+
     /// What turns the integer answer for so many moves into the true one.
     fn inverse_scale(&self, moves: &BigUint, progress: Progress<'_>) -> Result<Ball, Interrupted> {
-        let (Scale { factor, base }, bits) = (&self.question.scale, self.precision.bits);
+        let (Scale { factor, base, .. }, bits) = (&self.question.scale, self.precision.bits);
         let power = Ball::power(base, &-BigInt::from(moves.clone()), bits, progress)?;
         Ok(power.times(&Ball::quotient(&BigInt::one(), factor, bits), bits))
     }
@@ -123,7 +141,10 @@ impl BallPowers<'_> {
         let (rows, size) = (self.question.system.dimension(), dimension(self.question));
         let upper = SparseMatrix::picking(&Vec::from_iter(0..rows), size);
         let right = SparseMatrix::picking(&Vec::from_iter(rows..size), size).transposed();
-        let blocks = self.balls::<M>(&summing_matrix(self.question));
+        let blocks = self.quotients::<M>(
+            &summing_matrix(self.question),
+            summing_denominators(self.question).as_ref(),
+        );
         let columns = self.advance(&blocks, count, self.balls(&right), progress)?;
         self.balls::<M>(&upper).times(&columns, progress.at(1.0))
     }

@@ -3,10 +3,11 @@
 use super::{loss, powers};
 use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
-use crate::matrix::ball::{FixedPoint, Precision};
+use crate::matrix::ball::{DoubleDouble, FixedPoint, Precision};
 use crate::matrix::model::real;
-use crate::question::{Exponents, Question};
+use crate::question::{Exponents, Question, Want, WantedDigits};
 use num_bigint::BigUint;
+use std::f64::consts::LOG2_10;
 
 /// The bits of a typical limb, in fixed point and in the engine's exact sweeps.
 const LIMB_BITS: f64 = 42.0;
@@ -28,6 +29,8 @@ pub(crate) enum BallRoute {
     FloatingPoint,
     /// One sparse step a move, with a scale for each entry.
     Stepping,
+    /// The same in pairs of doubles, for a few digits where nothing is negative.
+    DoubleDouble,
     /// Each number from its own shortest recurrence.
     Recurrence,
 }
@@ -46,8 +49,13 @@ struct RouteSizes {
 }
 
 impl BallRoute {
-    pub(super) const ALL: [Self; 4] =
-        [Self::FixedPoint, Self::FloatingPoint, Self::Stepping, Self::Recurrence];
+    pub(super) const ALL: [Self; 5] = [
+        Self::FixedPoint,
+        Self::FloatingPoint,
+        Self::Stepping,
+        Self::DoubleDouble,
+        Self::Recurrence,
+    ];
 
     /// The cost of one attempt at `open` numbers of the problem, if this route can make one.
     pub(super) fn cost(self, question: &Question, open: f64, bits: u64) -> Option<Cost> {
@@ -60,12 +68,30 @@ impl BallRoute {
             // With signs, a radius would grow by a factor at every step.
             Self::Stepping if loss::has_negatives(&question.system.matrix) => return None,
             Self::Stepping => sizes.stepping(real(&question.moves.last())),
+            Self::DoubleDouble if !suits_double_double(question) => return None,
+            Self::DoubleDouble => sizes.double_double(real(&question.moves.last())),
+            Self::Recurrence if question.scale.own.is_some() => return None,
             Self::Recurrence => sizes.recurrence(question, open),
         };
         let each = ALLOCATIONS_PER_READING * rates().allocation + 3.0 * sizes.term();
         let reading = Cost::serial(open * each, 0.0);
         Some((work + reading).holding(open * sizes.number_bytes()))
     }
+}
+
+fn suits_double_double(question: &Question) -> bool {
+    /// With so many more bits than the digits take, few numbers are left open.
+    const SPARE_BITS: f64 = 10.0;
+    let (system, products) = (&question.system, real(&question.moves.last()) + 1.0);
+    let Want::Digits(WantedDigits::Rounded(digits)) = question.want else { return false };
+    let is_enough = |matrix, products| {
+        DoubleDouble::accuracy(matrix, products) >= digits as f64 * LOG2_10 + SPARE_BITS
+    };
+    is_enough(&system.matrix, products)
+        && is_enough(&system.left_vectors, 1.0)
+        && ![&system.matrix, &system.right_vectors, &system.left_vectors]
+            .into_iter()
+            .any(loss::has_negatives)
 }
 
 impl RouteSizes {
@@ -145,6 +171,19 @@ impl RouteSizes {
         let terms = (moves + self.lengths) * self.right_vectors * (self.arcs + 2.0 * self.rows);
         let held = self.arcs + 3.0 * self.rows * self.right_vectors;
         Cost::shared(terms * self.term(), self.rows, held * self.number_bytes())
+    }
+
+    fn double_double(&self, moves: f64) -> Cost {
+        const OPERATIONS_PER_TERM: f64 = 5.0;
+        const OPERATIONS_PER_STEP: f64 = 600.0;
+        const BYTES_PER_ARC: f64 = 40.0;
+        const BYTES_PER_STATE: f64 = 50.0;
+        let (rates, steps) = (rates(), moves + self.lengths);
+        let term = OPERATIONS_PER_TERM * rates.operation + rates.miss_among(self.rows);
+        let terms = steps * self.right_vectors * (self.arcs + 2.0 * self.rows);
+        let bytes = BYTES_PER_ARC * self.arcs + BYTES_PER_STATE * self.rows * self.right_vectors;
+        let around = steps * OPERATIONS_PER_STEP * rates.operation + self.arcs * rates.allocation;
+        Cost::serial(terms * term + around, bytes)
     }
 
     fn recurrence(&self, question: &Question, open: f64) -> Cost {

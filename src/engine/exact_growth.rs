@@ -37,7 +37,10 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, context: &Context)
     const EARLY_ORDERS: f64 = 16.0;
     let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
     while !is_as_given && let Some(shorter) = decimated(problem, seconds, context)? {
-        problem.annihilator = Some(shorter);
+        problem.learn(shorter);
+    }
+    if problem.roots_of_unity.is_some() {
+        return Ok(());
     }
     let (size, stride) = (problem.polynomial_size(), problem.stride());
     let words = problem.model().words(EARLY_ORDERS * size.degree * stride as f64);

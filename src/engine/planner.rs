@@ -166,7 +166,8 @@ impl Planner {
         choice: &Choice,
         last: Option<PlanStep>,
     ) -> Option<PlanStep> {
-        if choice.estimate.is_optimal || problem.subject != Subject::Powers {
+        let is_plain = problem.subject == Subject::Powers && problem.scale.own.is_none();
+        if choice.estimate.is_optimal || !is_plain {
             return None;
         }
         let is_worth = |operations| self.is_worth_reducing(problem, choice, operations);
@@ -229,7 +230,8 @@ impl Planner {
                     && matches!(self.search(problem).0, Search::Integers(..)))
         };
         let is_affordable = seconds >= least.seconds || !self.limits.allow(choice.cost);
-        (is_affordable && self.limits.allow(least) && matters())
+        let is_unknown = problem.roots_of_unity.is_none();
+        (is_unknown && is_affordable && self.limits.allow(least) && matters())
             .then_some(PlanStep::MeasureGrowth(seconds))
     }
 
@@ -260,7 +262,9 @@ impl Planner {
         let is_far = problem.moves.reals().1 > FAR_ORDERS * degree * problem.stride() as f64;
         let is_doubtful = !self.limits.allow(choice.cost)
             || (problem.growth.rate > 0.0 && problem.growth.rate < SLOW_RATE);
-        let applies = problem.annihilator.is_some() && problem.arithmetic.is_exact();
+        let applies = problem.annihilator.is_some()
+            && problem.arithmetic.is_exact()
+            && problem.roots_of_unity.is_none();
         (applies && is_far && is_doubtful && !self.wants_annihilator)
             .then_some(PlanStep::RefineGrowth(seconds))
     }

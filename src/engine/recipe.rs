@@ -128,7 +128,7 @@ impl<'a> Recipe<'a> {
                 problem.short_degree = likely_degree(&problem.system, terms, context)?;
             }
             PlanStep::Search(search, cost) => {
-                problem.annihilator = Some(find(problem, search, context)?);
+                problem.learn(find(problem, search, context)?);
                 self.searched = cost;
             }
             PlanStep::RefineGrowth(seconds) => exact_growth::refine(problem, seconds, context)?,

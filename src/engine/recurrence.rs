@@ -89,7 +89,7 @@ pub(crate) fn shortest_recurrence(
     };
     let numerators = Question { scale: Scale::one(), ..question.clone() };
     let sequence = of_integers(&numerators, (first, step), None, context)?;
-    Ok((sequence, Scale { factor: &scale.factor * power(first)?, base: power(step)? }))
+    Ok((sequence, Scale::new(&scale.factor * power(first)?, power(step)?)))
 }
 
 fn of_integers(

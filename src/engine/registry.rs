@@ -1,10 +1,10 @@
 //! Every way to answer.
 
 use crate::digits::{BallRoute, FractionSummaries};
-use crate::method::recurrence::{cayley_hamilton, krylov, terms::Terms};
+use crate::method::recurrence::{cayley_hamilton, interpolation, krylov, terms::Terms};
 use crate::method::{
-    Algorithm, by_lengths, components, dp, keypad, multimodular, self_avoiding, sparse, squaring,
-    tiny,
+    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, multimodular, self_avoiding,
+    sparse, squaring, tiny,
 };
 
 /// The algorithms that the planner chooses among, in the order in which it asks them. Those that must
@@ -17,6 +17,7 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &multimodular::MultimodularSquaring,
     &Terms::BostanMori,
     &Terms::Fiduccia,
+    &interpolation::Interpolation,
     &cayley_hamilton::CayleyHamilton,
     &krylov::Krylov,
     &sparse::Maps,
@@ -27,9 +28,11 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &sparse::SparseSquaring,
     &components::ByComponents,
     &by_lengths::ByLengths,
+    &fraction_stepping::FractionStepping,
     &BallRoute::FixedPoint,
     &BallRoute::FloatingPoint,
     &BallRoute::Stepping,
+    &BallRoute::DoubleDouble,
     &BallRoute::Recurrence,
     &FractionSummaries,
     &self_avoiding::Backtracking,

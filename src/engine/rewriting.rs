@@ -11,7 +11,9 @@ use crate::matrix::model::real;
 use crate::method::rebase;
 use crate::question::{Question, Subject, Want};
 use crate::rewrite::inversion::{self, Inversion};
-use crate::rewrite::{denominators, residues, rounding, totals, transitivity, transposition};
+use crate::rewrite::{
+    denominators, own_denominators, residues, rounding, totals, transitivity, transposition,
+};
 use crate::ring::{Notation, word};
 use crate::{Context, Error, Method, Result};
 use num_traits::{One, Zero};
@@ -29,11 +31,44 @@ pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Reci
         draft.apply(inversion::forward(question, inversion.run(context)?));
     }
     use_symmetries(&mut draft);
-    let recipe = match question.want {
-        Want::Exact | Want::Residues(_) => of_numbers(draft, context)?,
-        Want::Digits(_) | Want::Summary => of_digits(draft, context)?,
+    let has_own_denominators = question.scale.own.is_some() && question.modulus().is_none();
+    let recipe = if has_own_denominators {
+        of_own_denominators(draft, context)
+    } else {
+        of_want(draft, context)
     };
-    recipe.ok_or_else(planner::no_algorithm)
+    recipe?.ok_or_else(planner::no_algorithm)
+}
+
+fn of_want<'a>(draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
+    match draft.question.want {
+        Want::Exact | Want::Residues(_) => of_numbers(draft, context),
+        Want::Digits(_) | Want::Summary => of_digits(draft, context),
+    }
+}
+
+/// Few algorithms take the entries as they are, so a common denominator is tried unless it alone would
+/// take longer than those.
+fn of_own_denominators<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
+    let is_trimmed = !draft.question.history.is_a_check;
+    if let Some(trimmed) = is_trimmed.then(|| own_denominators::trim(&draft.question)).flatten() {
+        draft.apply(trimmed);
+    }
+    let (limits, clearing) = (context.limits(), draft.question.fractions().clearing_cost());
+    let as_they_are = within_limits(of_want(draft.clone(), context))?.flatten();
+    let is_enough = |recipe: &Recipe<'_>| {
+        let is_quicker = limits.allow(recipe.cost()) && recipe.cost().seconds <= clearing.seconds;
+        is_quicker || !limits.allow(clearing)
+    };
+    if as_they_are.as_ref().is_some_and(is_enough) {
+        return Ok(as_they_are);
+    }
+    draft.apply(own_denominators::clear(&draft.question, context)?);
+    let cleared = match of_want(draft, context) {
+        cleared if as_they_are.is_none() => cleared?,
+        cleared => within_limits(cleared)?.flatten(),
+    };
+    Ok(limits.cheapest(as_they_are.into_iter().chain(cleared), Recipe::cost))
 }
 
 /// These cost nothing, and can save all but a small share of the work.
@@ -53,6 +88,7 @@ fn of_numbers<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Reci
     if question.subject == Subject::Powers && !question.scale.is_one() {
         match question.modulus() {
             Some(modulus) => draft.apply(residues::forward(question, modulus)?),
+            None if question.scale.own.is_some() => {}
             None => clear_denominators(&mut draft, context)?,
         }
     }

@@ -51,7 +51,8 @@ impl Walks<'_> {
                 "a closed form is exact, and takes no modulus (`Options::modulo`)",
             ));
         }
-        let (sides, matrix) = (self.table_sides()?, self.graph().matrix());
+        let matrix = &self.graph().entries().cleared(context)?.numerators;
+        let sides = self.table_sides()?;
         if sides.row_labels.is_empty() || sides.column_labels.is_empty() {
             return Err(Error::input("a closed form needs at least one start and one end"));
         }

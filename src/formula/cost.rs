@@ -19,10 +19,7 @@ pub(super) fn product(bits: f64, other_bits: f64) -> f64 {
     rates().allocation + long * (short.min(split) + 1.0) * rates().word_product
 }
 
-/// A greatest common divisor, which takes a subtraction and a shift for each bit.
-pub(super) fn gcd(bits: f64) -> f64 {
-    bits * (words(bits) + SCHOOLBOOK_WORDS) * rates().operation
-}
+pub(super) use crate::ring::bigint::gcd_seconds as gcd;
 
 /// Writing a number in decimal.
 pub(super) fn decimal(bits: f64) -> f64 {

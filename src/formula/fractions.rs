@@ -1,6 +1,8 @@
 //! Sums and products of fractions that skip the search for a common divisor where they can.
 
-use crate::rational::{gcd, inverse_of_denominator, lowest_terms};
+use crate::fraction::inverse_of_denominator;
+use crate::rational::lowest_terms;
+use crate::ring::bigint::gcd;
 use crate::{Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -9,17 +11,6 @@ use num_traits::{One, Zero};
 /// The length of the longer of its two parts.
 pub(super) fn bits(value: &Rational) -> u64 {
     value.numer().bits().max(value.denom().bits())
-}
-
-pub(super) fn plus(a: &Rational, b: &Rational) -> Rational {
-    if a.denom() == b.denom() {
-        return lowest_terms(a.numer() + b.numer(), a.denom().clone());
-    }
-    lowest_terms(a.numer() * b.denom() + b.numer() * a.denom(), a.denom() * b.denom())
-}
-
-pub(super) fn times(a: &Rational, b: &Rational) -> Rational {
-    lowest_terms(a.numer() * b.numer(), a.denom() * b.denom())
 }
 
 /// The sum of the products of `pairs`.

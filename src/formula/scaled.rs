@@ -14,7 +14,8 @@ use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question, Scale};
-use crate::rational::{gcd, lowest_terms, over_common_denominator, without_powers};
+use crate::rational::{lowest_terms, over_common_denominator, without_powers};
+use crate::ring::bigint::gcd;
 use crate::ring::word::{self, PRIME_BITS};
 use crate::{Context, Rational, Result};
 use num_bigint::BigInt;
@@ -59,7 +60,7 @@ impl ScaledSequence {
         };
         let signature = whole(&raised(signature, base.clone()))?;
         let (terms, factor) = over_common_denominator(&raised(initial, BigInt::one()));
-        Ok(Self::of_integers(signature, terms, Scale { factor, base }))
+        Ok(Self::of_integers(signature, terms, Scale::new(factor, base)))
     }
 
     fn of_integers(signature: Vec<BigInt>, terms: Vec<BigInt>, scale: Scale) -> Self {

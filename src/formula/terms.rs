@@ -1,10 +1,11 @@
 //! Terms of a recurrence by the engine that counts walks, forwards or backwards.
 
 use super::Recurrence;
-use super::fractions::{dot, in_use, times};
+use super::fractions::{dot, in_use};
 use super::scaled::ScaledSequence;
 use crate::progress::Progress;
 use crate::question::{Exponents, Question};
+use crate::rational::times;
 use crate::{Context, Error, Rational, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};

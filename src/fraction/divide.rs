@@ -1,9 +1,9 @@
 //! The integers of an answer, each over its denominator.
 
 use super::lowest_terms::LowestTerms;
+use crate::fraction::inverse_of_denominator;
 use crate::progress::Progress;
 use crate::question::{Exponents, Numbers, Scale, Sink};
-use crate::rational::inverse_of_denominator;
 use crate::ring::{Count, Notation};
 use crate::{Context, Result};
 use num_bigint::{BigInt, BigUint};

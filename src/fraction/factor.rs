@@ -6,7 +6,8 @@
 
 use crate::machine::heartbeat::pulse;
 use crate::progress::{Interrupted, Progress};
-use crate::rational::{gcd, without_powers};
+use crate::rational::without_powers;
+use crate::ring::bigint::gcd;
 use crate::ring::natural::{LongDivisor, Natural, Naturals, WideDivisor, WordDivisor};
 use num_bigint::BigInt;
 use num_integer::Integer;

@@ -9,7 +9,8 @@ use crate::machine::fault::{self, FaultLayer};
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress};
 use crate::question::{Fraction, Numbers, Scale, Sink};
-use crate::rational::{gcd, without_powers};
+use crate::rational::without_powers;
+use crate::ring::bigint::{self, div_rem, gcd};
 use crate::ring::natural::{Natural, Naturals};
 use crate::ring::{Count, Notation};
 use num_bigint::{BigInt, Sign};
@@ -141,12 +142,14 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
             let (Some(divisor), value) = (factor.wide(), &factor.power.value) else { continue };
             let product = |half: &[Waiting]| {
                 let sizes = half.iter().map(|waiting| &waiting.size).filter(|size| !size.is_zero());
-                sizes.fold(BigInt::one(), |product, size| product * divisor.congruent(size) % value)
+                sizes.fold(BigInt::one(), |product, size| {
+                    div_rem(&bigint::product(&product, &divisor.congruent(size)), value).1
+                })
             };
             let is_long = self.waiting_limbs > THREADS_FROM_LIMBS;
             let (first, second) =
                 threads::join(is_long, || product(halves.0), || product(halves.1));
-            match gcd(&(first * second), value) {
+            match gcd(&bigint::product(&first, &second), value) {
                 common if common.is_one() => coprime.push(value.clone()),
                 common if common == *value => {}
                 common => shared.push((value.clone(), common)),

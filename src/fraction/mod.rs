@@ -5,8 +5,10 @@
 
 mod divide;
 pub(crate) mod factor;
+mod inverse;
 mod lowest_terms;
 mod running_totals;
 
 pub(crate) use divide::{Division, divide, saturated};
+pub(crate) use inverse::inverse_of_denominator;
 pub(crate) use running_totals::running_totals;

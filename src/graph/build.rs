@@ -3,7 +3,7 @@
 use super::labels::Labels;
 use super::vector::Vector;
 use super::{Graph, require_vertices};
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::excerpt;
 use crate::{Error, Number, Result};
 use nalgebra::{DMatrix, Scalar};

@@ -20,9 +20,10 @@ impl Graph {
     /// ```
     pub fn inverse(&self, options: &Options) -> Result<Self> {
         let context = &Context::new(options);
+        let matrix = self.entries.cleared(context)?;
         let inversion = Inversion {
-            numerators: &self.matrix,
-            denominator: &self.denominator,
+            numerators: &matrix.numerators,
+            denominator: &matrix.denominator,
             modulus: context.options.checked_modulus()?,
         };
         let inverse = inversion.run(context)?;

@@ -20,16 +20,16 @@ pub(crate) mod vector;
 pub(crate) mod words;
 
 use crate::graph::board::Board;
-use crate::matrix::rational::{RationalMatrix, common_denominator, map_values};
+use crate::matrix::fractions::FractionMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::number::excerpt;
-use crate::rational::lowest_terms;
+
 use crate::{Error, Rational, Result};
 use labels::Labels;
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
-use rustc_hash::FxHashSet;
+use num_traits::Signed;
+
 use std::borrow::Cow;
 use vector::Vector;
 
@@ -49,9 +49,7 @@ use vector::Vector;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Graph {
-    /// The entries, times `denominator`.
-    matrix: SparseMatrix,
-    denominator: BigInt,
+    entries: FractionMatrix,
     labels: Labels,
     board: Option<Board>,
     /// Whether its builder knows that a symmetry takes any vertex to any other.
@@ -64,19 +62,17 @@ pub struct Graph {
 
 impl Graph {
     /// The graph of a matrix, with labels from 0.
-    pub(crate) fn from_sparse(matrix: impl Into<RationalMatrix>) -> Self {
+    pub(crate) fn from_sparse(matrix: impl Into<FractionMatrix>) -> Self {
         Self::labelled(matrix, Labels::From(0))
     }
 
-    pub(crate) fn with_labels(matrix: impl Into<RationalMatrix>, labels: Vec<String>) -> Self {
+    pub(crate) fn with_labels(matrix: impl Into<FractionMatrix>, labels: Vec<String>) -> Self {
         Self::labelled(matrix, Labels::Names(labels))
     }
 
-    pub(crate) fn labelled(matrix: impl Into<RationalMatrix>, labels: Labels) -> Self {
-        let RationalMatrix { numerators: matrix, denominator } = matrix.into();
+    pub(crate) fn labelled(matrix: impl Into<FractionMatrix>, labels: Labels) -> Self {
         Self {
-            matrix,
-            denominator,
+            entries: matrix.into(),
             labels,
             board: None,
             is_transitive: false,
@@ -88,24 +84,26 @@ impl Graph {
 
     /// How many vertices there are.
     pub fn vertex_count(&self) -> usize {
-        self.matrix.height()
+        self.matrix().height()
     }
 
     /// How many entries are not zero. An undirected edge is two, and a loop one.
     pub fn arc_count(&self) -> usize {
-        self.matrix.len()
+        self.matrix().len()
     }
 
     /// How many vertices no arc touches.
     pub fn isolated_count(&self) -> usize {
         let mut touched = vec![false; self.vertex_count()];
-        self.matrix.entries().for_each(|(from, to, _)| (touched[from], touched[to]) = (true, true));
+        self.matrix()
+            .entries()
+            .for_each(|(from, to, _)| (touched[from], touched[to]) = (true, true));
         touched.into_iter().filter(|touched| !touched).count()
     }
 
     /// Whether each arc has a reverse arc of the same weight.
     pub fn is_symmetric(&self) -> bool {
-        self.matrix.is_symmetric()
+        self.entries.is_symmetric()
     }
 
     /// The label of a row of the matrix.
@@ -137,12 +135,17 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn arcs(&self) -> impl Iterator<Item = (usize, usize, Rational)> {
-        self.matrix.entries().map(|(from, to, entry)| (from, to, self.weight(entry)))
+        self.matrix().entries().map(|(from, to, entry)| (from, to, self.weight(entry)))
     }
 
     /// The least common denominator of the entries. It is 1 for a matrix of integers.
     pub fn denominator(&self) -> &BigInt {
-        &self.denominator
+        self.entries.common_denominator()
+    }
+
+    /// Whether every entry is an integer.
+    pub fn is_of_integers(&self) -> bool {
+        self.entries.is_of_integers()
     }
 
     /// Whether the graph brings its own starts or ends. See [`Self::with_starts`].
@@ -161,23 +164,16 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn random_walk(self) -> Result<Self> {
-        let mut sums = vec![BigInt::ZERO; self.vertex_count()];
-        for (from, to, entry) in self.matrix.entries() {
-            let value = self.matrix.value(entry);
-            if value.is_negative() {
+        for (from, to, entry) in self.matrix().entries() {
+            if self.matrix().value(entry).is_negative() {
                 let [from, to] = [from, to].map(|vertex| excerpt(&self.label(vertex)));
                 return Err(Error::input(format!(
                     "the entry from {from} to {to} is negative, so `Graph::random_walk` cannot \
                      make a probability of it"
                 )));
             }
-            sums[from] += value;
         }
-        let distinct: FxHashSet<&BigInt> = sums.iter().filter(|sum| !sum.is_zero()).collect();
-        let common = common_denominator(distinct, self.arc_count())?;
-        let scaled = map_values(&self.matrix, |row, value| value * (&common / &sums[row]));
-        let RationalMatrix { numerators, denominator } = RationalMatrix::new(scaled, common);
-        Ok(Self { matrix: numerators, denominator, ..self })
+        Ok(Self { entries: self.entries.with_rows_normalised(), ..self })
     }
 
     /// The same graph with zeros on its diagonal.
@@ -193,22 +189,21 @@ impl Graph {
             return self;
         }
         let size = self.vertex_count();
-        let rest = self.matrix.mapped(size, size, |from, to| (from != to).then_some((from, to)));
-        let RationalMatrix { numerators, denominator } =
-            RationalMatrix::new(rest, self.denominator);
-        Self { matrix: numerators, denominator, ..self }
+        let place = |from, to| (from != to).then_some((from, to));
+        Self { entries: self.entries.rearranged(|matrix| matrix.mapped(size, size, place)), ..self }
     }
 
     pub(crate) fn has_loops(&self) -> bool {
-        self.matrix.entries().any(|(from, to, _)| from == to)
+        self.matrix().entries().any(|(from, to, _)| from == to)
     }
 
     /// The adjacency matrix, dense. If it has fractions, these are the numerators over
     /// [`Self::denominator`].
     pub fn to_matrix(&self) -> DMatrix<BigInt> {
         let mut dense = DMatrix::zeros(self.vertex_count(), self.vertex_count());
-        for (row, column, entry) in self.matrix.entries() {
-            dense[(row, column)] = self.matrix.value(entry);
+        let numerators = self.entries.over_common().numerators;
+        for (row, column, entry) in numerators.entries() {
+            dense[(row, column)] = numerators.value(entry);
         }
         dense
     }
@@ -219,24 +214,28 @@ impl Graph {
             return self;
         }
         let mut ones = Triplets::default();
-        self.matrix.entries().for_each(|(row, column, _)| ones.push(row, column, 1));
+        self.matrix().entries().for_each(|(row, column, _)| ones.push(row, column, 1));
         let matrix = ones.build(self.vertex_count(), self.vertex_count());
-        Self { matrix, denominator: BigInt::one(), ..self }
+        Self { entries: matrix.into(), ..self }
     }
 
     /// Whether every entry is 0 or 1.
     pub(crate) fn is_unweighted(&self) -> bool {
-        self.denominator.is_one() && self.matrix.is_all_ones()
+        self.is_of_integers() && self.matrix().is_all_ones()
     }
 
-    /// The numerators of the entries, over [`Self::denominator`].
+    pub(crate) fn entries(&self) -> &FractionMatrix {
+        &self.entries
+    }
+
+    /// The places of the entries. The values are their [numerators](FractionMatrix::numerators).
     pub(crate) fn matrix(&self) -> &SparseMatrix {
-        &self.matrix
+        self.entries.numerators()
     }
 
     /// The true value of the entry that [`Self::matrix`] stores at this index.
     pub(crate) fn weight(&self, entry: usize) -> Rational {
-        lowest_terms(self.matrix.value(entry), self.denominator.clone())
+        self.entries.value(entry)
     }
 
     pub(crate) fn own_starts(&self) -> Option<&Vector> {

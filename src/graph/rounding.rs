@@ -46,18 +46,22 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn check_rounding(&self, greatest_exponent: Option<&BigInt>) -> Result<()> {
-        let one = &self.denominator;
+        // Decimals always share a denominator.
+        if self.entries.own_denominators().is_some() {
+            return Ok(());
+        }
+        let one = self.denominator();
         if one.is_one() || greatest_exponent.is_some_and(Zero::is_zero) {
             return Ok(());
         }
-        let by_rows = worst_row(&self.matrix, one);
+        let by_rows = worst_row(self.matrix(), one);
         if by_rows.as_ref().is_some_and(|row| row.miss.is_zero()) {
             return Ok(());
         }
-        let transposed = self.matrix.transposed();
+        let transposed = self.matrix().transposed();
         let by_columns = worst_row(&transposed, one);
         // The rows and the columns each bound the drift, so the lesser miss counts.
-        let sides = [("row", &self.matrix, by_rows), ("column", &transposed, by_columns)];
+        let sides = [("row", self.matrix(), by_rows), ("column", &transposed, by_columns)];
         let sides =
             sides.into_iter().filter_map(|(side, matrix, worst)| Some((side, matrix, worst?)));
         let mut sides = Vec::from_iter(sides);

@@ -4,7 +4,7 @@ use super::board::file_name;
 use super::labels::Labels;
 use super::vector::{Vector, require_within};
 use super::{Graph, require_vertices};
-use crate::matrix::rational::RationalMatrix;
+
 use crate::number::excerpt;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -71,8 +71,8 @@ impl Graph {
             }
             board => {
                 let place = |row: usize, column: usize| new_index[row].zip(new_index[column]);
-                let numerators = self.matrix.mapped(kept.len(), kept.len(), place);
-                let matrix = RationalMatrix::new(numerators, self.denominator.clone());
+                let matrix =
+                    self.entries.rearranged(|all| all.mapped(kept.len(), kept.len(), place));
                 Self { board, ..Self::labelled(matrix, labels) }
             }
         };

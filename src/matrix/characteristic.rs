@@ -6,9 +6,9 @@
 //! and no entry of m(A) exceeds Σ |m\[i\]| ‖A‖ⁱ. Polynomials have their constant term first.
 
 use super::bits::BitMatrix;
-use super::chinese;
 use super::modular::{self, Images, ModularScalars, Narrow, Operator, on_scalars};
 use super::sparse::{SparseMatrix, Values};
+use super::{berkowitz, chinese};
 use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::machine::threads;
@@ -33,6 +33,7 @@ pub(crate) fn characteristic(
             let operator = Operator::transpose_of(ring, matrix);
             Ok(ring.integers(&modular::characteristic(ring, &operator, progress)?))
         }),
+        None if suits_berkowitz(matrix) => Ok(berkowitz::characteristic(matrix, progress)?),
         None => exact_characteristic(&Images::new(matrix), Bounds::of(matrix), None, progress),
     }
 }
@@ -95,6 +96,9 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
     let first = image(first_prime)?;
     if first.len() > matrix.height() {
         // No prime raises the degree, so this is the characteristic polynomial.
+        if suits_berkowitz(matrix) {
+            return Ok(berkowitz::characteristic(matrix, progress)?);
+        }
         return exact_characteristic(&images, bounds, Some(first), progress);
     }
     let image = |prime: Modulus| {
@@ -112,6 +116,20 @@ fn exact_minimal(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Vec<Bi
 
 /// What [`characteristic`] takes. For most matrices, [`minimal`] takes the same.
 pub(crate) fn cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
+    if modulus.is_none() && suits_berkowitz(matrix) {
+        berkowitz::cost(matrix)
+    } else {
+        modular_cost(matrix, modulus)
+    }
+}
+
+/// Whether the entries are so long beside the rows that working modulo primes is the slower way.
+fn suits_berkowitz(matrix: &SparseMatrix) -> bool {
+    matrix.narrow_values().is_none()
+        && berkowitz::cost(matrix).seconds < modular_cost(matrix, None).seconds
+}
+
+fn modular_cost(matrix: &SparseMatrix, modulus: Option<&BigInt>) -> Cost {
     const ALLOCATIONS_PER_IMAGE: f64 = 150.0;
     /// Testing the candidates for one narrow prime takes about this many modular products.
     const PRIMALITY_PRODUCTS: f64 = 500.0;

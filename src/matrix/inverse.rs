@@ -10,14 +10,14 @@ use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::{simd, threads};
 use crate::progress::{Interrupted, Progress};
-use crate::rational::gcd;
+use crate::ring::bigint::{self, gcd};
 use crate::ring::natural::sum_of_multiples;
 use crate::ring::word::{self, Modulus, NARROW_PRIME_BITS, narrow_product};
 use crate::ring::{Ring, WideResidues};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
-/// On fewer rows than this, eliminating over the integers is as quick, and suits long entries.
+/// On fewer rows than this, eliminating over the integers is always as quick.
 const PRIMES_FROM_ROWS: usize = 8;
 
 /// An elimination on fewer rows than this is not worth a thread.
@@ -35,7 +35,8 @@ pub(crate) struct Adjugate {
 /// A b such that no minor of the matrix reaches 2ᵇ in size.
 pub(crate) fn minor_bits(matrix: &SparseMatrix) -> f64 {
     let row_bits = |row: usize| {
-        let squares: BigInt = matrix.span(row).map(|entry| matrix.value(entry).pow(2)).sum();
+        let squares: BigInt =
+            matrix.span(row).map(|entry| bigint::power(&matrix.value(entry), 2)).sum();
         let dropped = squares.bits().saturating_sub(64);
         let leading = (squares >> dropped).to_f64().expect("it fits a word");
         (leading.max(1.0).log2() + dropped as f64) / 2.0 + SLACK_BITS
@@ -45,18 +46,34 @@ pub(crate) fn minor_bits(matrix: &SparseMatrix) -> f64 {
 
 /// What [`adjugate`] takes.
 pub(crate) fn adjugate_cost(matrix: &SparseMatrix, bits: f64) -> Cost {
+    if suits_bareiss(matrix, bits) {
+        bareiss_cost(matrix, bits)
+    } else {
+        modular_cost(matrix, bits)
+    }
+}
+
+/// Eliminating over the integers suits few rows, and long entries.
+fn suits_bareiss(matrix: &SparseMatrix, bits: f64) -> bool {
+    matrix.height() < PRIMES_FROM_ROWS
+        || bareiss_cost(matrix, bits).seconds < modular_cost(matrix, bits).seconds
+}
+
+fn bareiss_cost(matrix: &SparseMatrix, bits: f64) -> Cost {
+    /// Two products and a division, of minors that have half the rows on average.
+    const PRODUCTS_PER_STEP: f64 = 8.0;
+    let (size, step) = (matrix.height() as f64, bigint::product_seconds(bits / 2.0, bits / 2.0));
+    Cost::serial(
+        size.powi(3) * PRODUCTS_PER_STEP * step,
+        4.0 * WORD_BYTES * size * size * (bits / WORD_BITS + 1.0),
+    )
+}
+
+fn modular_cost(matrix: &SparseMatrix, bits: f64) -> Cost {
     const BYTES_PER_ENTRY: f64 = 100.0;
     const BYTES_PER_RESIDUE: f64 = 4.0;
     let (size, rates) = (matrix.height() as f64, rates());
     let (primes, words) = ((bits / NARROW_PRIME_BITS as f64).ceil(), bits / WORD_BITS + 1.0);
-    if matrix.height() < PRIMES_FROM_ROWS {
-        /// Long products and divisions take about this power of their length.
-        const GROWTH: f64 = 1.6;
-        const PRODUCTS_PER_STEP: f64 = 8.0;
-        let each =
-            4.0 * rates.allocation + PRODUCTS_PER_STEP * words.powf(GROWTH) * rates.word_product;
-        return Cost::serial(size.powi(3) * each, 4.0 * WORD_BYTES * size * size * words);
-    }
     let reading = matrix.len() as f64 * (matrix.bits() / 64 + 1) as f64 * rates.word_reduction;
     let eliminating =
         size.powi(3) * rates.operation / 2.0 + 3.0 * size * size * rates.word_reduction;
@@ -73,7 +90,7 @@ pub(crate) fn adjugate(
     progress: Progress<'_>,
 ) -> Result<Option<Adjugate>, Interrupted> {
     let (size, needed) = (matrix.height(), bits + 1.0);
-    if size < PRIMES_FROM_ROWS {
+    if suits_bareiss(matrix, bits) {
         return bareiss(matrix, progress);
     }
     let (mut supply, mut primes, mut images) = (word::narrow_primes(), Vec::new(), Vec::new());
@@ -121,8 +138,11 @@ fn bareiss(matrix: &SparseMatrix, progress: Progress<'_>) -> Result<Option<Adjug
         for row in rows.iter_mut().filter(|row| !row.is_empty()) {
             for column in at + 1..2 * size {
                 progress.report(at as f64 / size as f64)?;
-                let minor = &row[column] * &pivot_row[at] - &row[at] * &pivot_row[column];
-                row[column] = minor / &determinant;
+                let minor = bigint::dot(&[
+                    (&row[column], &pivot_row[at]),
+                    (&-&row[at], &pivot_row[column]),
+                ]);
+                row[column] = bigint::quotient(&minor, &determinant);
             }
         }
         determinant = pivot_row[at].clone();
@@ -304,7 +324,9 @@ fn inverse_in<R: Ring>(
             // The sum is zero modulo just those primes of the modulus for which both entries are.
             add_multiple(&mut pivot_row, &coprime_part(modulus, &pivot), other);
         }
-        let Some(scale) = ring.integer(&pivot_row[at]).modinv(modulus) else { return Ok(None) };
+        let Some(scale) = bigint::inverse(&ring.integer(&pivot_row[at]), modulus) else {
+            return Ok(None);
+        };
         let mut scaled = vec![R::Element::default(); 2 * size];
         add_multiple(&mut scaled, &scale, &pivot_row);
         for row in rows.iter_mut().filter(|row| row.get(at).is_some_and(|x| !R::is_zero(x))) {

@@ -1,10 +1,12 @@
 //! Sparse and dense matrices, their products and their Krylov bases. Nothing here knows of labels.
 
 pub(crate) mod ball;
+mod berkowitz;
 pub(crate) mod bits;
 pub(crate) mod characteristic;
 mod chinese;
 pub(crate) mod float_product;
+pub(crate) mod fractions;
 pub(crate) mod inverse;
 pub(crate) mod model;
 pub(crate) mod modular;

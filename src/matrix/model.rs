@@ -9,6 +9,7 @@ use crate::machine::threads;
 use crate::ring::{Arithmetic, Integers, LIMB_BITS, Notation, Radix, Ring};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use std::f64::consts::E;
 
 /// What fits in a core's own cache, and in the shared one.
 const NEAR_CACHE_BYTES: f64 = 5e5;
@@ -29,6 +30,8 @@ pub(crate) struct GrowthModel {
     pub(crate) rate: f64,
     /// What the first moves add beyond that, in all.
     pub(crate) transient: f64,
+    /// The degree of a polynomial in the moves that multiplies the count.
+    pub(crate) degree: f64,
     /// The most that one move adds.
     pub(crate) steepest: f64,
 }
@@ -36,11 +39,17 @@ pub(crate) struct GrowthModel {
 impl GrowthModel {
     /// The same number of bits for each move.
     pub(crate) fn steady(start: f64, rate: f64) -> Self {
-        Self { start, rate, transient: 0.0, steepest: rate }
+        Self { start, rate, transient: 0.0, degree: 0.0, steepest: rate }
     }
 
     pub(crate) fn bits(self, moves: f64) -> f64 {
-        let gain = (self.transient + self.rate * moves).min(self.steepest * moves);
+        // By Stirling, this is about the logarithm of C(moves + degree, degree).
+        let polynomial = if self.degree > 0.0 {
+            self.degree * (E + E * moves / self.degree).log2()
+        } else {
+            0.0
+        };
+        let gain = (self.transient + self.rate * moves + polynomial).min(self.steepest * moves);
         (self.start + gain).max(1.0)
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod by_lengths;
 pub(crate) mod components;
 pub(crate) mod dp;
 mod engine;
+pub(crate) mod fraction_stepping;
 pub(crate) mod growth;
 pub(crate) mod keypad;
 pub(crate) mod multimodular;

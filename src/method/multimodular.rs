@@ -52,7 +52,7 @@ impl Algorithm for MultimodularSquaring {
     }
 }
 
-/// An answer's rows belong to right vectors, so all is transposed: it is right vectors·(Mᵀ)ⁿ·probesᵀ.
+/// An answer's rows belong to right vectors, so all is transposed: it is right vectors·(Mᵀ)ⁿ·leftᵀ.
 fn answer(system: &System, moves: &BigUint, progress: Progress<'_>) -> Result<Multimodular> {
     let (before, after) = (progress.at(0.0), progress.at(1.0));
     let mut base = Multimodular::new(&system.matrix, true, before)?;
@@ -87,7 +87,9 @@ fn meets_half_way(system: &System) -> bool {
 /// The primes that hold the entries of a power.
 fn primes(problem: &Problem<'_>, moves: f64) -> f64 {
     const SPARE_BITS: f64 = 8.0;
-    ((problem.growth.bits(moves) + SPARE_BITS) / Multimodular::PRIME_BITS).ceil()
+    // A square is bounded by its factors, so one long entry off the cycles counts twice.
+    let bits = problem.growth.bits(moves).max(2.0 * problem.growth.bits(moves / 2.0));
+    ((bits + SPARE_BITS) / Multimodular::PRIME_BITS).ceil()
 }
 
 fn cost(problem: &Problem<'_>) -> Cost {

@@ -2,7 +2,11 @@
 
 use super::sparse::Survey;
 use super::{Engine, growth};
+use crate::Method;
 use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
+use crate::polynomial::RootsOfUnity;
+use crate::polynomial::integer_polynomial::delay;
+use crate::polynomial::lift::most_bits;
 
 use crate::matrix::model::{GrowthModel, Headroom, Model};
 use crate::question::Question;
@@ -26,6 +30,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) short_degree: Option<usize>,
     pub(crate) annihilator: Option<Annihilator>,
 
+    /// The annihilator's roots, if it is over the integers and they are zero or roots of unity.
+    pub(crate) roots_of_unity: Option<RootsOfUnity>,
     pub(crate) survey: Survey,
 }
 
@@ -44,8 +50,36 @@ impl<'a> Problem<'a> {
         let growth = growth::bounded(&bare.system, &bare.moves);
         let headroom = Headroom::of(&bare.system, &bare.arithmetic, bare.notation);
         let known = bare.sequence.as_deref().map(Sequence::clone);
-        let annihilator = known.map(|sequence| Annihilator::Totals { sequence, stride: 1 });
-        Self { growth, answer_growth: growth, headroom, annihilator, ..bare }
+        let mut problem = Self { growth, answer_growth: growth, headroom, ..bare };
+        if let Some(sequence) = known {
+            problem.learn(Annihilator::Totals { sequence, stride: 1 });
+        }
+        problem
+    }
+
+    /// Takes in an annihilator. No estimate in doubles can tell polynomial growth of a high degree from
+    /// exponential growth, but roots of unity show it exactly.
+    pub(crate) fn learn(&mut self, annihilator: Annihilator) {
+        let (m, last) = (annihilator.polynomial(), self.moves.reals().1);
+        let is_far = self.arithmetic.is_exact() && last > m.len() as f64;
+        self.roots_of_unity = is_far.then(|| RootsOfUnity::of(&m[delay(m)..])).flatten();
+        if let Some(roots) = &self.roots_of_unity {
+            let first_bits = match &annihilator {
+                Annihilator::Totals { sequence, .. } => most_bits(&sequence.terms) as f64,
+                Annihilator::Vectors { .. } => self.growth.bits(m.len() as f64),
+            };
+            let degree = roots.multiplicity.saturating_sub(1) as f64;
+            let transient = first_bits + most_bits(m) as f64;
+            let growth = GrowthModel { rate: 0.0, transient, degree, ..self.growth };
+            if growth.bits(last) < self.answer_growth.bits(last) {
+                self.answer_growth = growth;
+                // These methods have no other growth, since their annihilator is the whole matrix's.
+                if matches!(self.method, Method::Dp | Method::Squaring) {
+                    self.growth = growth;
+                }
+            }
+        }
+        self.annihilator = Some(annihilator);
     }
 
     /// The question with no look at its matrix, for an algorithm that needs none.
@@ -59,6 +93,7 @@ impl<'a> Problem<'a> {
             headroom: Headroom { radix: None, in_lanes: false },
             short_degree: None,
             annihilator: None,
+            roots_of_unity: None,
             survey: Survey::default(),
         }
     }

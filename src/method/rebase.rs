@@ -18,7 +18,7 @@ use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::progress::Progress;
 use crate::question::{Exponents, Question, Scale, Want};
-use crate::rational::gcd;
+use crate::ring::bigint::gcd;
 use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, Zero};
@@ -73,7 +73,7 @@ pub(crate) fn smaller_base(
     let (right, left_vectors) =
         (SparseMatrix::picking(&[0], order), left_vectors.build(first_terms.len(), order));
     let system = System::new(matrix.build(order, order), right, left_vectors, pairing);
-    let scale = Scale { factor: &scale.factor * &powers[order - 1], base: &scale.base / divisor };
+    let scale = Scale::new(&scale.factor * &powers[order - 1], &scale.base / divisor);
     Ok(Some(Question { scale, ..question.with_system(system) }))
 }
 

@@ -14,15 +14,17 @@ use crate::machine::tuning::{GROUP_VALUES, SHARED_TRANSFORMS_FROM_WORDS, THREADS
 use crate::matrix::model::real;
 use crate::matrix::modular;
 use crate::matrix::run::{Run, sum};
+use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sweep::dense;
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
 use crate::question::over_squarings;
-use crate::question::{Exponents, Sink};
+use crate::question::{Exponents, Numbers, Sink};
 use crate::ring::word::Modulus;
 use crate::ring::{Arithmetic, Integers, Ring, Term, WideResidues, on_ring};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
+use std::borrow::Cow;
 
 type RingMatrix<R> = DMatrix<<R as Ring>::Element>;
 
@@ -96,19 +98,12 @@ fn product_seconds(
     terms: f64,
     factors: (f64, f64),
 ) -> f64 {
-    /// A product in a tile shares its loads, so it takes only this much of one on its own.
-    const IN_A_NARROW_TILE: f64 = 0.8;
-    const IN_A_WORD_TILE: f64 = 0.6;
     let rates = rates();
     let Some(modulus) = arithmetic.word() else {
         let sums = arithmetic.sums_seconds(size * columns, terms, size * size, factors);
         return size * size * rates.allocation + sums;
     };
-    let each = match modulus.is_narrow() {
-        true => IN_A_NARROW_TILE * rates.multiply_add.min(rates.operation),
-        false => IN_A_WORD_TILE * rates.word_product,
-    };
-    size * (4.0 * size * rates.operation + columns * (rates.word_reduction + size * each))
+    modular::word_product_seconds(modulus, columns, size)
 }
 
 /// The memory of the last squaring, on entries of `held` words, and of an answer of `words`.
@@ -136,6 +131,21 @@ trait MatrixProduct: Ring + Sized {
     ) -> Result<RingMatrix<Self>> {
         product(self, a, b, symmetric, progress)
     }
+
+    /// Hands over entries of about so many `words`, in rows of some width.
+    fn hand_over(
+        &self,
+        entries: &[Self::Element],
+        (words, _): (usize, usize),
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        for entries in entries.chunks((GROUP_VALUES / words).max(1)) {
+            let parallel = entries.len() * words >= THREADS_FROM_TERMS;
+            let counts = threads::map(parallel, entries.len(), |at| self.count(&entries[at]));
+            counts.iter().try_for_each(|count| sink(count.into()))?;
+        }
+        Ok(())
+    }
 }
 
 impl MatrixProduct for Integers {}
@@ -149,6 +159,15 @@ impl MatrixProduct for Modulus {
         progress: Progress<'_>,
     ) -> Result<DMatrix<u64>> {
         Ok(modular::word_product(*self, a, b, progress)?)
+    }
+
+    fn hand_over(
+        &self,
+        entries: &[u64],
+        (_, width): (usize, usize),
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        entries.chunks(width).try_for_each(|words| sink(Numbers::Words(words)))
     }
 }
 
@@ -222,19 +241,20 @@ impl<R: MatrixProduct> MatrixPowers<'_, R> {
 
     fn power(&self, exponent: &BigUint, progress: Progress<'_>) -> Result<RingMatrix<R>> {
         let Some(top) = exponent.bits().checked_sub(1) else { return Ok(self.identity()) };
-        let mut power = self.base.clone();
+        let mut power = Cow::Borrowed(&self.base);
         for bit in (0..top).rev() {
             if power.iter().all(R::is_zero) {
                 break;
             }
             let progress = progress.at_squaring(bit + 1, top, R::GROWS);
             progress.report(0.0)?;
-            power = self.ring.product(&power, &power, self.symmetric, progress)?;
+            power = Cow::Owned(self.ring.product(&power, &power, self.symmetric, progress)?);
             if exponent.bit(bit) {
-                power = self.ring.product(&power, &self.base, self.symmetric, progress)?;
+                power =
+                    Cow::Owned(self.ring.product(&power, &self.base, self.symmetric, progress)?);
             }
         }
-        Ok(power)
+        Ok(power.into_owned())
     }
 
     /// The sum of Mᵏ·`vectors` for k under `count`, which is at least one.
@@ -276,21 +296,29 @@ fn answer<R: MatrixProduct>(
         symmetric: system.matrix.is_symmetric(),
     };
     let times = |a: &RingMatrix<R>, b: &RingMatrix<R>| ring.product(a, b, false, progress.at(1.0));
-    let (mut right_vectors, mut left_vectors) =
-        (dense(ring, &system.right_vectors).transpose(), dense(ring, &system.left_vectors));
+    // The vectors of a whole table are identities, which are neither stored nor multiplied by.
+    let is_halved = matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system);
+    let is_power = system.right_vectors.is_identity() && !moves.is_range() && !is_halved;
+    let is_read_whole =
+        system.pairing == Pairing::Every && system.left_vectors.is_identity() && !is_halved;
+    let unless = |is_unused: bool, vectors: &SparseMatrix| {
+        if is_unused { DMatrix::from_vec(0, 0, Vec::new()) } else { dense(ring, vectors) }
+    };
+    let mut right_vectors = unless(is_power, &system.right_vectors).transpose();
+    let mut left_vectors = unless(is_read_whole, &system.left_vectors);
     let first = moves.first();
     if moves.is_range() {
         right_vectors =
             powers.sum_of_powers(&(moves.last() + 1u8 - first), &right_vectors, progress)?;
     }
-    if matches!(moves, Exponents::Sum { .. }) && skips_last_squaring(system) {
+    if is_halved {
         let half = powers.power(&(first >> 1), progress)?;
         if first.bit(0) {
             right_vectors = times(&powers.base, &right_vectors)?;
         }
         (right_vectors, left_vectors) =
             (times(&half, &right_vectors)?, times(&left_vectors, &half)?);
-    } else if system.right_vectors.is_identity() && !moves.is_range() {
+    } else if is_power {
         right_vectors = powers.power(first, progress)?;
     } else {
         right_vectors = times(&powers.power(first, progress)?, &right_vectors)?;
@@ -302,9 +330,7 @@ fn answer<R: MatrixProduct>(
         };
         let (table, diagonal);
         let entries = match system.pairing {
-            Pairing::Every if system.left_vectors.is_identity() && !skips_last_squaring(system) => {
-                state.as_slice()
-            }
+            Pairing::Every if is_read_whole => state.as_slice(),
             Pairing::Every => {
                 table = times(&left_vectors, state)?;
                 table.as_slice()
@@ -318,13 +344,7 @@ fn answer<R: MatrixProduct>(
         if system.pairing == Pairing::Total {
             return sink((&ring.count(&sum(ring, entries))).into());
         }
-        for entries in entries.chunks((GROUP_VALUES / run.words).max(1)) {
-            let parallel = entries.len() * run.words >= THREADS_FROM_TERMS;
-            threads::map(parallel, entries.len(), |at| ring.count(&entries[at]))
-                .iter()
-                .try_for_each(|count| sink(count.into()))?;
-        }
-        Ok(())
+        ring.hand_over(entries, (run.words, system.lefts_of(0).len()), sink)
     };
     read(&right_vectors)?;
     if let Exponents::Series { step, count: count @ 2.., .. } = moves {

@@ -65,7 +65,7 @@ fn any_value(text: &str) -> Result<Rational> {
     let value = if plain.contains(['/', '^', '*']) {
         parse_rational(&plain)?
     } else {
-        parse_decimal_fraction(&plain)?.reduced()?
+        parse_decimal_fraction(&plain)?.reduced()
     };
     let is_mixed = plain.contains('/') && !plain.contains(['(', '^', '*']) && has_dash(&plain);
     if !value.is_integer() && (is_like_date(text) || is_mixed) {

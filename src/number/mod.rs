@@ -4,6 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod plain_integer;
 
 use crate::rational::lowest_terms;
+use crate::ring::bigint;
 use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -19,9 +20,6 @@ const MAX_NESTING: usize = 64;
 
 /// The most bits that all the parts of one expression may come to, which bounds its time.
 const MAX_BITS_IN_ALL: u64 = 12 * MAX_BITS;
-
-/// Cancelling takes time quadratic in the shorter of a fraction's terms, so that has a lower limit.
-const MAX_CANCELLED_DIGITS: u64 = 100_000;
 
 /// Reads an integer expression: numbers such as `1_000`, `1,000`, `2.5e6` and `0xFF`, with `+`, `-`, `*`,
 /// `^` or `**`, and brackets. It may come to a million digits.
@@ -48,7 +46,7 @@ pub fn parse_integer(text: &str) -> Result<BigInt> {
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_rational(text: &str) -> Result<Rational> {
-    let value = NumberParser::whole(text, true).and_then(UnreducedFraction::reduced);
+    let value = NumberParser::whole(text, true).map(UnreducedFraction::reduced);
     value.map_err(|error| unreadable(text, "a number", error))
 }
 
@@ -83,14 +81,8 @@ impl UnreducedFraction {
         self.above.bits().max(self.below.bits())
     }
 
-    pub(crate) fn reduced(self) -> Result<Rational> {
-        if self.above.bits().min(self.below.bits()) > MAX_CANCELLED_DIGITS * 10 / 3 {
-            return Err(Error::limit(format!(
-                "a typed fraction may not have over {MAX_CANCELLED_DIGITS} digits both above and \
-                 below the line"
-            )));
-        }
-        Ok(lowest_terms(self.above, self.below))
+    pub(crate) fn reduced(self) -> Rational {
+        lowest_terms(self.above, self.below)
     }
 
     fn negated(self) -> Self {
@@ -119,7 +111,7 @@ impl UnreducedFraction {
 }
 
 fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
-    if a.bits() + b.bits() > MAX_BITS { Err(too_large()) } else { Ok(a * b) }
+    if a.bits() + b.bits() > MAX_BITS { Err(too_large()) } else { Ok(bigint::product(a, b)) }
 }
 
 /// A power whose exponent is not negative, unless it is too long.
@@ -132,7 +124,7 @@ fn power(base: BigInt, exponent: &BigInt) -> Result<BigInt> {
     }
     let bits_each = base.abs().to_f64().map_or(0.0, f64::log2).min(base.bits() as f64);
     let fits = |exponent: &u32| bits_each * f64::from(*exponent) <= MAX_BITS as f64;
-    Ok(base.pow(exponent.to_u32().filter(fits).ok_or_else(too_large)?))
+    Ok(bigint::power(&base, exponent.to_u32().filter(fits).ok_or_else(too_large)?.into()))
 }
 
 /// The start of a text that may be too long to quote.
@@ -167,7 +159,7 @@ fn power_of_ten(zeros: i128) -> Result<BigInt> {
     if zeros > MAX_DIGITS.into() {
         Err(too_large())
     } else {
-        Ok(BigInt::from(10).pow(zeros as u32))
+        Ok(bigint::power(&10.into(), zeros as u64))
     }
 }
 
@@ -303,7 +295,7 @@ impl NumberParser<'_> {
         if !(self.eat("^") || self.eat("**")) {
             return Ok(base);
         }
-        let exponent = self.signed()?.reduced()?;
+        let exponent = self.signed()?.reduced();
         if !exponent.is_integer() {
             return Err(Error::input("an exponent must be a whole number"));
         }

@@ -3,12 +3,13 @@
 //! Large inputs are made of these. Whatever is refused here goes to the general parser, which is
 //! also the plain twin of this one.
 
+use crate::ring::bigint;
 use num_bigint::{BigInt, BigUint, Sign};
 
 /// The most digits that always fit a word.
 const WORD_DIGITS: usize = 19;
 
-/// Horner's rule is quadratic, so longer numbers are left to the general parser and its limits.
+/// Horner's rule is quadratic, so longer numbers are divided and conquered.
 const MOST_DIGITS: usize = 4000;
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
@@ -95,8 +96,12 @@ fn eight_digits(digits: [u8; 8]) -> u64 {
 /// Horner's rule, a word of digits at a time.
 fn long(digits: &[u8], sign: Sign) -> Option<Integer> {
     const RADIX: u128 = 10u128.pow(WORD_DIGITS as u32);
-    if !(1..=MOST_DIGITS).contains(&digits.len()) {
+    if !(1..=super::MAX_DIGITS as usize).contains(&digits.len()) {
         return None;
+    }
+    if digits.len() > MOST_DIGITS {
+        let value = BigInt::from_biguint(sign, bigint::from_decimal(digits).into_parts().1);
+        return Some(i64::try_from(&value).map_or(Integer::Wide(value), Integer::Narrow));
     }
     let mut limbs = Vec::<u64>::with_capacity(digits.len().div_ceil(WORD_DIGITS));
     for chunk in digits.rchunks(WORD_DIGITS).rev() {
@@ -116,27 +121,7 @@ fn long(digits: &[u8], sign: Sign) -> Option<Integer> {
 pub(crate) fn from_decimal(text: &[u8]) -> Option<BigInt> {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     let is_integer = !digits.is_empty() && count_digits(digits) == digits.len();
-    let size = is_integer.then(|| natural(digits))?;
-    Some(if digits.len() < text.len() { -size } else { size })
-}
-
-/// The value of any number of digits, in subquadratic time: its halves are joined by one product.
-fn natural(digits: &[u8]) -> BigInt {
-    // The k-th of these is ten to the power MOST_DIGITS·2ᵏ.
-    let mut powers = Vec::<BigInt>::new();
-    while MOST_DIGITS << powers.len() < digits.len() {
-        let first = || BigInt::from(10).pow(MOST_DIGITS as u32);
-        powers.push(powers.last().map_or_else(first, |last| last * last));
-    }
-    by_halves(digits, &powers)
-}
-
-fn by_halves(digits: &[u8], powers: &[BigInt]) -> BigInt {
-    let Some((power, lower)) = powers.split_last() else {
-        return long(digits, Sign::Plus).map_or(BigInt::ZERO, Into::into);
-    };
-    let (high, low) = digits.split_at(digits.len().saturating_sub(MOST_DIGITS << lower.len()));
-    by_halves(high, lower) * power + by_halves(low, lower)
+    is_integer.then(|| bigint::from_decimal(text))
 }
 
 #[cfg(test)]

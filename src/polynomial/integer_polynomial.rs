@@ -175,29 +175,9 @@ pub(crate) fn distinct_powers_modulo(
     }
 }
 
-/// Whether all roots of a monic f are roots of unity.
-///
-/// Squaring the roots takes the factors of 2 out of their orders, and after that only permutes
-/// them. No other roots but 0 are permuted by squaring.
+/// Whether every root of a monic f is a root of unity.
 pub(crate) fn is_cyclotomic(f: &[BigInt]) -> bool {
-    let mut f = f.to_vec();
-    for _ in 0..f.len().ilog2() + 3 {
-        let mirrored = f.iter().zip(f.iter().rev()).all(|(a, b)| a.magnitude() == b.magnitude());
-        if !mirrored || lift::most_bits(&f) > f.len() as u64 {
-            return false;
-        }
-        let negated = f
-            .iter()
-            .enumerate()
-            .map(|(i, c)| if (f.len() - i).is_multiple_of(2) { -c } else { c.clone() });
-        let squared: Vec<BigInt> =
-            product(&f, &negated.collect::<Vec<_>>()).into_iter().step_by(2).collect();
-        if squared == f {
-            return true;
-        }
-        f = squared;
-    }
-    false
+    super::RootsOfUnity::of(f).is_some()
 }
 
 #[cfg(test)]

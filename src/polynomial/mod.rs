@@ -6,6 +6,7 @@
 pub(crate) mod berlekamp_massey;
 pub(crate) mod binomials;
 pub(crate) mod bostan_mori;
+mod cyclotomic;
 mod divisor;
 pub(crate) mod integer_polynomial;
 pub(crate) mod lift;
@@ -17,6 +18,7 @@ pub(crate) mod rational_lift;
 pub(crate) mod reeds_sloane;
 pub(crate) mod root_radius;
 
+pub(crate) use cyclotomic::RootsOfUnity;
 pub(crate) use divisor::Divisor;
 pub(crate) use product::{extend, has_fast_series, product, product_part, reversed, series};
 pub(crate) use quotient_ring::{QuotientRing, has_table, power_of_x};

@@ -5,7 +5,7 @@
 
 use crate::Result;
 use crate::polynomial::lift::lift_until;
-use crate::ring::euclid_step;
+use crate::ring::bigint::euclid_step;
 use crate::ring::word::{self, Modulus};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -47,7 +47,7 @@ fn reconstruct(residues: &[BigInt], modulus: &BigInt) -> Option<(Vec<BigInt>, Bi
         let mut remainders = [modulus.clone(), balanced(residue * &denominator).abs()];
         let mut cofactors = [BigInt::ZERO, BigInt::one()];
         while remainders[1].bits() > most_bits {
-            euclid_step(&mut remainders, &mut cofactors);
+            euclid_step(&mut remainders, std::slice::from_mut(&mut cofactors));
         }
         denominator *= cofactors[1].abs();
         if denominator.bits() > most_bits {

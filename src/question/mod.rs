@@ -17,6 +17,8 @@ pub(crate) use want::{SUMMARY_DIGITS, Want, WantedDigits};
 
 use crate::annihilator::Sequence;
 use crate::machine::heartbeat::pulsing;
+use crate::matrix::fractions::FractionMatrix;
+use crate::matrix::rational::RationalMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::ring::Notation;
@@ -137,6 +139,24 @@ impl Question {
     /// The same settings for another system, of which nothing is known.
     pub(crate) fn with_system(&self, system: System) -> Self {
         Self { system, sequence: None, is_transitive: false, ..self.clone() }
+    }
+
+    /// The same numbers, with the left and the right vectors changing places.
+    pub(crate) fn transposed(&self) -> Self {
+        let own = self.scale.own.as_ref().map(SparseMatrix::transposed);
+        Self {
+            scale: Scale { own, ..self.scale.clone() },
+            ..self.with_system(self.system.transposed())
+        }
+    }
+
+    /// The matrix, with its denominators.
+    pub(crate) fn fractions(&self) -> FractionMatrix {
+        let numerators = self.system.matrix.clone();
+        match &self.scale.own {
+            Some(own) => FractionMatrix::with_own(numerators, own.clone()),
+            None => RationalMatrix::new(numerators, self.scale.base.clone()).into(),
+        }
     }
 
     /// The same system, of which the caller now wants something else.

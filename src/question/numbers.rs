@@ -61,6 +61,14 @@ impl<'a> From<&'a Count> for Numbers<'a> {
     }
 }
 
+impl From<Rational> for Fraction<'_> {
+    fn from(value: Rational) -> Self {
+        let (above, below) = value.into_raw();
+        let owned = |value| Cow::Owned(Count::Integer(value));
+        Self { numerator: owned(above), denominator: (!below.is_one()).then(|| owned(below)) }
+    }
+}
+
 impl<'a> From<Fraction<'a>> for Numbers<'a> {
     #[inline]
     fn from(fraction: Fraction<'a>) -> Self {

@@ -3,6 +3,7 @@
 //! A matrix of fractions is A = B/d, and its vectors have a denominator e between them. The answer
 //! for n moves is that for B over e·dⁿ.
 
+use crate::matrix::sparse::SparseMatrix;
 use num_bigint::BigInt;
 use num_traits::One;
 
@@ -11,14 +12,21 @@ use num_traits::One;
 pub(crate) struct Scale {
     pub(crate) factor: BigInt,
     pub(crate) base: BigInt,
+    /// A denominator for each entry of the matrix, in its place, where a common one would be far
+    /// longer. The base is then 1.
+    pub(crate) own: Option<SparseMatrix>,
 }
 
 impl Scale {
+    pub(crate) fn new(factor: BigInt, base: BigInt) -> Self {
+        Self { factor, base, own: None }
+    }
+
     pub(crate) fn one() -> Self {
-        Self { factor: BigInt::one(), base: BigInt::one() }
+        Self::new(BigInt::one(), BigInt::one())
     }
 
     pub(crate) fn is_one(&self) -> bool {
-        self.factor.is_one() && self.base.is_one()
+        self.factor.is_one() && self.base.is_one() && self.own.is_none()
     }
 }

@@ -4,7 +4,6 @@ use super::text::document::Conventions;
 use super::text::input::STAGE;
 use super::{Reading, VertexList};
 use crate::{Context, Error, Graph, Result};
-use num_traits::One;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Alterations {
@@ -71,5 +70,5 @@ impl Alterations {
 fn fractional_weights(graph: &Graph) -> Option<String> {
     let warning = "some weights are fractions, so each count is a weighted sum, in which a walk \
                    counts as the product of its weights; `Source::pattern` counts plain walks";
-    (!graph.denominator().is_one()).then(|| warning.into())
+    (!graph.is_of_integers()).then(|| warning.into())
 }

@@ -8,6 +8,8 @@ mod symmetry;
 pub(crate) mod topological;
 mod trim;
 
+pub(crate) use trim::useful_vertices;
+
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
 use std::borrow::Cow;

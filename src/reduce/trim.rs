@@ -7,6 +7,16 @@ use crate::matrix::sparse::SparseMatrix;
 /// The system without the vertices that change no count, if it has any. `successors` is its matrix,
 /// transposed.
 pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) -> Option<System> {
+    useful_vertices(system, successors, horizon)
+        .map(|(count, places)| system.renumbered(count, &places))
+}
+
+/// How many vertices are kept, and the new number of each, unless all are kept.
+pub(crate) fn useful_vertices(
+    system: &System,
+    successors: &SparseMatrix,
+    horizon: u64,
+) -> Option<(usize, Vec<Option<u32>>)> {
     let reached = distances(successors, &system.right_vectors);
     let useful = distances(&system.matrix, &system.left_vectors);
     let mut numbers = 0..;
@@ -15,7 +25,7 @@ pub(super) fn trimmed(system: &System, successors: &SparseMatrix, horizon: u64) 
     let places: Vec<_> = kept.map(|kept| kept.and_then(|_| numbers.next())).collect();
     let count = numbers.start as usize;
     // One vertex stays even so, since no method wants an empty matrix.
-    (count < system.dimension()).then(|| system.renumbered(count.max(1), &places))
+    (count < system.dimension()).then(|| (count.max(1), places))
 }
 
 /// How many steps along rows each vertex lies from the nearest that `sources` mentions.

@@ -1,6 +1,7 @@
 //! Negative exponents, which raise the inverse of the matrix.
 
 use super::{Rewritten, SameAnswer};
+use crate::fraction::inverse_of_denominator;
 use crate::machine::cost::Cost;
 use crate::machine::fault::FaultLayer;
 use crate::matrix::inverse::{self, Adjugate};
@@ -10,7 +11,6 @@ use crate::matrix::system::System;
 use crate::number::excerpt;
 use crate::progress::Progress;
 use crate::question::{Question, Scale, Subject};
-use crate::rational::inverse_of_denominator;
 use crate::{Context, Error, Plan, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -25,7 +25,7 @@ const STAGE: &str = "inverting";
 /// The same question about the powers of `inverse`.
 pub(crate) fn forward(question: &Question, inverse: RationalMatrix) -> Rewritten {
     let system = System { matrix: inverse.numerators, ..question.system.clone() };
-    let scale = Scale { factor: question.scale.factor.clone(), base: inverse.denominator };
+    let scale = Scale::new(question.scale.factor.clone(), inverse.denominator);
     let question = Question { scale, subject: Subject::Powers, ..question.with_system(system) };
     let note = SameAnswer::noting("inversion: a negative exponent raises the inverse");
     Rewritten::new(FaultLayer::Inversion, question, note)

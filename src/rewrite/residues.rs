@@ -2,15 +2,17 @@
 
 use super::{Rewritten, SameAnswer};
 use crate::Result;
+use crate::fraction::inverse_of_denominator;
 use crate::machine::fault::FaultLayer;
 use crate::matrix::rational::map_values;
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::System;
 use crate::question::{Question, Scale};
-use crate::rational::inverse_of_denominator;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// The same residues, from a system that has no denominators.
 pub(crate) fn forward(question: &Question, modulus: &BigInt) -> Result<Rewritten> {
@@ -22,10 +24,32 @@ pub(crate) fn forward(question: &Question, modulus: &BigInt) -> Result<Rewritten
         Ok(map_values(matrix, |_, value| (value * &inverse).mod_floor(modulus)))
     };
     let Question { system, scale, .. } = question;
-    let matrix = divided(&system.matrix, &scale.base)?;
+    let matrix = match &scale.own {
+        Some(own) => divided_by_own(&system.matrix, own, modulus)?,
+        None => divided(&system.matrix, &scale.base)?,
+    };
     let right_vectors = divided(&system.right_vectors, &scale.factor)?;
     let system = System::new(matrix, right_vectors, system.left_vectors.clone(), system.pairing);
     let question = Question { scale: Scale::one(), ..question.with_system(system) };
     let note = SameAnswer::noting("fractions: each denominator is replaced by its inverse");
     Ok(Rewritten::new(FaultLayer::Residues, question, note))
+}
+
+fn divided_by_own(
+    above: &SparseMatrix,
+    below: &SparseMatrix,
+    modulus: &BigInt,
+) -> Result<SparseMatrix> {
+    let (mut inverses, mut residues) = (FxHashMap::default(), Triplets::default());
+    for (row, column, entry) in above.entries() {
+        let inverse = match inverses.entry(below.value(entry)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let inverse = inverse_of_denominator(new.key(), modulus)?;
+                new.insert(inverse)
+            }
+        };
+        residues.push_wide(row, column, (above.value(entry) * &*inverse).mod_floor(modulus));
+    }
+    Ok(residues.build(above.height(), above.width()))
 }

@@ -22,6 +22,7 @@ pub(crate) fn forward(question: &Question) -> Option<Rewritten> {
     let are_alike =
         || matrix.len() > matrix.height() && (question.is_transitive || matrix.is_circulant());
     if !(question.subject == Subject::Powers
+        && question.scale.own.is_none()
         && right_vectors.height() > 1
         && is_diagonal()
         && are_alike())

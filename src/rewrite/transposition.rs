@@ -23,7 +23,7 @@ pub(crate) fn forward(question: &Question) -> Option<Rewritten> {
         return None;
     }
     let layout = if columns > 1 { Layout::Held } else { question.layout };
-    let transposed = Question { layout, ..question.with_system(system.transposed()) };
+    let transposed = Question { layout, ..question.transposed() };
     Some(Rewritten::new(FaultLayer::Transposition, transposed, Transposition { rows, columns }))
 }
 

@@ -43,6 +43,11 @@ impl Ball {
         Self { middle, radius, exponent: exponent + unit }
     }
 
+    /// A ball that says nothing. It is wider than any number that a sweep can reach.
+    pub(crate) fn unknown() -> Self {
+        Self { middle: BigInt::ZERO, radius: 1, exponent: FAR.into() }
+    }
+
     pub(crate) fn exact(value: BigInt) -> Self {
         Self { middle: value, radius: 0, exponent: BigInt::ZERO }
     }

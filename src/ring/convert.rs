@@ -1,5 +1,6 @@
 //! Long integers to and from `BigInt` and decimal digits, in linear time within their own notation.
 
+use super::bigint;
 use super::long::Long;
 use super::radix::{Notation, Radix};
 use crate::machine::buffer::Buffer;
@@ -7,7 +8,6 @@ use crate::machine::heartbeat::pulsing;
 use crate::machine::simd::on_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
-use crate::number::plain_integer::from_decimal;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{Signed, ToPrimitive};
 
@@ -34,7 +34,7 @@ impl Digits {
     }
 
     pub(super) fn to_bigint(&self) -> BigInt {
-        from_decimal(self.as_bytes()).expect("digits are an integer")
+        bigint::from_decimal(self.as_bytes())
     }
 }
 
@@ -44,7 +44,7 @@ impl Long {
             return Self::from_coefficients(radix, &[word.into()]);
         }
         match radix.notation {
-            Notation::Decimal => Self::from_digits(radix, value.to_string().as_bytes()),
+            Notation::Decimal => bigint::to_long(radix, value),
             Notation::Binary => {
                 let mut words = value.iter_u64_digits();
                 let (mut window, mut held) = (0u128, 0);
@@ -62,7 +62,7 @@ impl Long {
         }
     }
 
-    fn from_digits(radix: Radix, text: &[u8]) -> Self {
+    pub(super) fn from_digits(radix: Radix, text: &[u8]) -> Self {
         let digits = text.strip_prefix(b"-").unwrap_or(text);
         let value =
             |limb: &[u8]| limb.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));

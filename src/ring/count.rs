@@ -1,6 +1,6 @@
 //! The form in which every ring hands over the numbers of an answer.
 
-use super::Digits;
+use super::{Digits, bigint};
 use crate::machine::fault::{self, FaultLayer};
 use num_bigint::BigInt;
 
@@ -27,7 +27,7 @@ impl Count {
                 Ok(word) => take(itoa::Buffer::new().format(word).as_bytes()),
                 Err(_) => take(itoa::Buffer::new().format(*value).as_bytes()),
             },
-            Self::Integer(value) => take(value.to_string().as_bytes()),
+            Self::Integer(value) => take(bigint::to_decimal(value).as_bytes()),
             Self::Digits(digits) => take(digits.as_bytes()),
         }
     }

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 pub(crate) mod ball;
+pub(crate) mod bigint;
 mod carry;
 mod chinese_remainder;
 mod convert;
@@ -12,7 +13,7 @@ mod convolution;
 mod count;
 mod integer_convolution;
 mod integers;
-mod lehmer;
+
 mod long;
 pub(crate) mod magnitude;
 pub(crate) mod natural;
@@ -35,7 +36,7 @@ pub(crate) use chinese_remainder::IncrementalCrt;
 pub(crate) use convert::Digits;
 pub(crate) use count::Count;
 pub(crate) use integers::Integers;
-pub(crate) use lehmer::euclid_step;
+
 pub(crate) use long::Long;
 pub(crate) use radix::{Notation, Radix};
 pub(crate) use residues::Residues;

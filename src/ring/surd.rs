@@ -1,6 +1,6 @@
 //! Exact arithmetic on numbers (a + b√D) / c.
 
-use crate::rational::gcd;
+use super::bigint::gcd;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 

@@ -12,7 +12,7 @@ use super::wide_lanes::LaneModulus;
 use super::wide_lanes::side_by_side::SUMS;
 use super::word::WideSum;
 use super::words::{self, WordBuffer, WordVec};
-use super::{Convolutions, Count, Residues, Ring, lehmer};
+use super::{Convolutions, Count, Residues, Ring, bigint};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
@@ -306,6 +306,6 @@ impl Ring for WideResidues {
 
 impl Residues for WideResidues {
     fn inverse(&self, element: &WordVec) -> Option<WordVec> {
-        lehmer::inverse(self.integer(element), &self.modulus).map(|inverse| self.element(&inverse))
+        bigint::inverse(&self.integer(element), &self.modulus).map(|inverse| self.element(&inverse))
     }
 }

@@ -6,7 +6,7 @@ use super::residues::{PlainResidues, WideModulus, WordModulus};
 use super::{Check, recurrence, routes};
 use crate::Result;
 use crate::matrix::rational::map_values;
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::System;
 use crate::number::excerpt;
 use crate::progress::Progress;
@@ -16,6 +16,7 @@ use crate::ring::{Count, Notation, word};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
+use std::collections::BTreeMap;
 
 /// Passes what `produce` gives on to `sink`. Numbers are compared a block at a time, and if a block
 /// differs, its last number is not passed on.
@@ -37,9 +38,13 @@ pub(super) fn modulus_for(question: &Question) -> BigUint {
     if let Some(modulus) = question.modulus() {
         return modulus.magnitude().clone();
     }
-    let Scale { factor, base } = &question.scale;
+    let Scale { factor, base, own } = &question.scale;
+    let divides_none = |prime: &BigInt| {
+        let own = own.iter().flat_map(|own| (0..own.len()).map(|entry| own.value(entry)));
+        !own.chain([factor.clone(), base.clone()]).any(|below| below.is_multiple_of(prime))
+    };
     let mut primes = std::iter::repeat_with(|| BigInt::from(word::random_prime().get()));
-    let prime = primes.find(|prime| !factor.is_multiple_of(prime) && !base.is_multiple_of(prime));
+    let prime = primes.find(divides_none);
     prime.expect("the primes never end").into_parts().1
 }
 
@@ -54,16 +59,27 @@ pub(super) fn describe_modulus(modulus: &BigUint, question: &Question) -> String
 fn in_residues(check: &Check<'_>, modulus: BigInt) -> Result<Question> {
     let asked = check.question.wanting(Want::Residues(modulus.clone()));
     let question = check.with_natural_exponents(&asked)?;
+    let inverse_of = |below: &BigInt| below.modinv(&modulus).expect("planning has inverted it too");
     let divided = |matrix: &SparseMatrix, denominator: &BigInt| {
         if denominator.is_one() {
             return matrix.clone();
         }
-        let inverse = denominator.modinv(&modulus).expect("planning has inverted it too");
+        let inverse = inverse_of(denominator);
         map_values(matrix, |_, value| value * &inverse % &modulus)
     };
     let Question { system, scale, .. } = &question;
-    let (matrix, left_vectors) =
-        (divided(&system.matrix, &scale.base), divided(&system.left_vectors, &scale.factor));
+    let matrix = match &scale.own {
+        None => divided(&system.matrix, &scale.base),
+        Some(own) => {
+            let (mut inverses, mut residues) = (BTreeMap::new(), Triplets::default());
+            for (row, column, entry) in own.entries() {
+                let inverse = inverses.entry(own.value(entry)).or_insert_with_key(inverse_of);
+                residues.push_wide(row, column, system.matrix.value(entry) * &*inverse % &modulus);
+            }
+            residues.build(own.height(), own.width())
+        }
+    };
+    let left_vectors = divided(&system.left_vectors, &scale.factor);
     let system = System::new(matrix, system.right_vectors.clone(), left_vectors, system.pairing);
     Ok(Question { system, scale: Scale::one(), sequence: None, ..question })
 }

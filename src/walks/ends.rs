@@ -5,6 +5,7 @@ use crate::graph::vector::{Vector, require_within};
 use crate::machine::heartbeat::{pulse_at, pulsing};
 use crate::matrix::sparse::SparseMatrix;
 use crate::{Error, Graph, Number, Rational, Result};
+use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashSet;
 
@@ -237,6 +238,11 @@ impl Side {
 }
 
 impl Ends {
+    /// The denominator that the two vectors have between them.
+    pub(super) fn denominator(&self) -> BigInt {
+        &self.from.vector.denominator * &self.to.vector.denominator
+    }
+
     /// The side that counts are listed by.
     pub(crate) fn side(&self, per: super::Per) -> &Side {
         if per == super::Per::Start { &self.from } else { &self.to }

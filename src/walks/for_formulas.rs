@@ -82,7 +82,7 @@ impl Walks<'_> {
             columns: ends.to.each(size),
             row_labels: ends.from.labels(self.graph).collect(),
             column_labels: ends.to.labels(self.graph).collect(),
-            scale: self.scale(&ends),
+            scale: Scale::new(ends.denominator(), self.graph.denominator().clone()),
         })
     }
 }

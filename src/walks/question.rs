@@ -2,11 +2,14 @@
 
 use super::ends::{Ends, Side};
 use super::{Lengths, Per, Shape, Walks};
+use crate::matrix::fractions::FractionMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::question::{Exponents, Question, Scale, Subject};
 use crate::{Context, Error, Method, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive};
+use std::borrow::Cow;
 
 impl Walks<'_> {
     /// The question for an answer of this shape, and the vertices that it is about.
@@ -14,7 +17,11 @@ impl Walks<'_> {
         context.stoppable("planning", || {
             let ends = self.ends(shape)?;
             let (subject, moves) = self.exponents(shape)?;
-            Ok((self.question_between(&ends, shape, subject, moves)?, ends))
+            let entries = match subject {
+                Subject::Powers => Cow::Borrowed(self.graph.entries()),
+                _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
+            };
+            Ok((self.question_between(&entries, &ends, shape, subject, moves)?, ends))
         })
     }
 
@@ -30,19 +37,30 @@ impl Walks<'_> {
         let (first, step) = (first.unwrap_or_default().0, self.checked_step()?);
         let moves = Exponents::Series { first, step, count: 2 };
         context.stoppable("planning", || {
-            self.question_between(&ends, Shape::Series, Subject::Powers, moves)
+            let entries = self.graph.entries().cleared(context)?.into();
+            self.question_between(&entries, &ends, Shape::Series, Subject::Powers, moves)
         })
     }
 
     fn question_between(
         &self,
+        entries: &FractionMatrix,
         ends: &Ends,
         shape: Shape,
         subject: Subject,
         moves: Exponents,
     ) -> Result<Question> {
-        let question = Question::new(self.system(ends, shape), moves).under(&self.options)?;
-        let (scale, is_transitive) = (self.scale(ends), self.graph.is_transitive());
+        let is_forward = shape == Shape::Table
+            || (!self.closed
+                && matches!(shape, Shape::Each(Per::End) | Shape::SeriesEach(Per::End)));
+        let oriented =
+            |matrix: &SparseMatrix| if is_forward { matrix.transposed() } else { matrix.clone() };
+        let system = self.system(oriented(entries.numerators()), ends, shape);
+        let question = Question::new(system, moves).under(&self.options)?;
+        let own = entries.own_denominators().map(oriented);
+        let base = if own.is_some() { BigInt::one() } else { entries.common_denominator().clone() };
+        let (scale, is_transitive) =
+            (Scale { factor: ends.denominator(), base, own }, self.graph.is_transitive());
         Ok(Question { scale, subject, is_transitive, ..question })
     }
 
@@ -113,38 +131,30 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
-    /// The matrix, right vectors and left vectors that give an answer of this shape.
-    fn system(&self, Ends { from, to }: &Ends, shape: Shape) -> System {
-        let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
+    /// The system that gives an answer of this shape. Where the starts are its right vectors, the matrix
+    /// must be the graph's transpose.
+    fn system(&self, matrix: SparseMatrix, Ends { from, to }: &Ends, shape: Shape) -> System {
+        let size = matrix.height();
         let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
-        let backward = |right_vectors, left_vectors, pairing| {
-            System::new(matrix.clone(), right_vectors, left_vectors, pairing)
-        };
-        let forward = |right_vectors, left_vectors| {
-            System::new(matrix.transposed(), right_vectors, left_vectors, Pairing::Every)
-        };
-        let mut system = match shape {
+        let (right_vectors, left_vectors, pairing) = match shape {
             Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
-                backward(each(to), each(from), Pairing::Total)
+                (each(to), each(from), Pairing::Total)
             }
-            Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
-            Shape::Table => forward(each(from), each(to)),
-            _ if self.closed => backward(each(to), each(from), Pairing::Matched),
+            Shape::Count | Shape::Series => (any(to), any(from), Pairing::Total),
+            Shape::Table => (each(from), each(to), Pairing::Every),
+            _ if self.closed => (each(to), each(from), Pairing::Matched),
             Shape::Each(Per::Start) | Shape::SeriesEach(Per::Start) => {
-                backward(any(to), each(from), Pairing::Every)
+                (any(to), each(from), Pairing::Every)
             }
-            Shape::Each(Per::End) | Shape::SeriesEach(Per::End) => forward(any(from), each(to)),
+            Shape::Each(Per::End) | Shape::SeriesEach(Per::End) => {
+                (any(from), each(to), Pairing::Every)
+            }
         };
+        let mut system = System::new(matrix, right_vectors, left_vectors, pairing);
         if system.readings() == 1 {
             system.pairing = Pairing::Total;
         }
         system
-    }
-
-    /// What the answers of [`Self::system`] are to be divided by.
-    pub(super) fn scale(&self, ends: &Ends) -> Scale {
-        let factor = &ends.from.vector.denominator * &ends.to.vector.denominator;
-        Scale { factor, base: self.graph.denominator().clone() }
     }
 }
 

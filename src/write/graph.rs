@@ -5,7 +5,6 @@ use super::table::{matrix_market_header, write_coordinates};
 use super::{TableStyle, TableWriter, drawing, graph6, require_fractions};
 use crate::number::excerpt;
 use crate::{Error, Format, Graph, Result};
-use num_traits::One;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
@@ -54,7 +53,7 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
-        if !self.denominator().is_one() {
+        if !self.is_of_integers() {
             require_fractions(format)?;
         }
         self.require_plain_labels(format)?;

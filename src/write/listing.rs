@@ -38,7 +38,7 @@ impl<'a> Listing<'a> {
     pub(super) fn repeats(&self) -> Option<&'a [i64]> {
         let Values::Narrow(values) = self.graph.matrix().values() else { return None };
         let are_counts = values.iter().all(|value| (1..=MAX_PARALLEL).contains(value));
-        (are_counts && self.graph.denominator().is_one()).then_some(values)
+        (are_counts && self.graph.is_of_integers()).then_some(values)
     }
 
     pub(super) fn loops(&self) -> usize {

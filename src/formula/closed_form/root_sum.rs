@@ -17,7 +17,7 @@ use crate::polynomial::integer_polynomial::{
 use crate::polynomial::rational_lift::lift_fractions;
 use crate::polynomial::{prime_polynomial, reversed};
 use crate::progress::Progress;
-use crate::rational::gcd;
+use crate::ring::bigint::gcd;
 use crate::ring::word::PRIME_BITS;
 use crate::{Context, Result};
 use num_bigint::BigInt;

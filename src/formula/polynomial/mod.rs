@@ -32,7 +32,7 @@ pub struct Polynomial {
 impl Polynomial {
     /// The monic polynomial for a graph's matrix B/d, from that for B. Its roots are d times smaller.
     fn of(graph: &Graph, coefficients: Vec<BigInt>, context: &Context) -> Result<Self> {
-        let scale = Scale { factor: 1.into(), base: graph.denominator().clone() };
+        let scale = Scale::new(1.into(), graph.denominator().clone());
         let depths = Division {
             moves: &Exponents::from_zero(coefficients.len()),
             width: 1,
@@ -113,7 +113,8 @@ impl fmt::Display for Polynomial {
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
     let context = &Context::new(options);
     context.options.require_one_method("a polynomial")?;
-    let (matrix, modulus) = (graph.matrix(), context.options.checked_modulus()?);
+    let matrix = &graph.entries().cleared(context)?.numerators;
+    let modulus = context.options.checked_modulus()?;
     let factors = ComponentFactors::characteristic(matrix, modulus);
     let block = factors.largest_block();
     admit(&factors, || check::characteristic_cost(matrix, block, context), context)?;
@@ -138,7 +139,8 @@ pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial
     let context = &Context::new(options);
     context.options.require_one_method("a polynomial")?;
     PrimeModulus::of(context, "a minimal polynomial")?;
-    let (matrix, prime) = (graph.matrix(), context.options.checked_modulus()?);
+    let matrix = &graph.entries().cleared(context)?.numerators;
+    let prime = context.options.checked_modulus()?;
     let factors = ComponentFactors::minimal(matrix, prime);
     admit(&factors, || check::horner_cost(matrix, factors.degree(), context), context)?;
     let found =

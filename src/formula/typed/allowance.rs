@@ -1,6 +1,7 @@
 //! Bounds the work that a short text can ask for, as `9^9^9` or `(n+1)^1e9` would.
 
-use crate::formula::fractions::{bits, plus, times};
+use crate::formula::fractions::bits;
+use crate::rational::{plus, times};
 use crate::{Error, Rational, Result};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 

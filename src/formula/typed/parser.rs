@@ -234,7 +234,7 @@ impl<'a> ExpressionParser<'a> {
         }
         let number = parse_decimal_fraction(self.spelling(token)).and_then(|number| {
             self.allowance.spend(number.bits() as f64)?;
-            number.reduced()
+            Ok(number.reduced())
         });
         self.placed(token.span, number)
     }

@@ -7,12 +7,13 @@
 
 use super::allowance::Allowance;
 use super::definitions::{Definition, Definitions};
-use crate::formula::fractions::{bits, dot, in_use, plus, times};
+use crate::formula::fractions::{bits, dot, in_use};
 use crate::formula::guess_fractions::shortest_signature;
 use crate::formula::{Recurrence, cost};
 use crate::machine::cost::Cost;
 use crate::number::excerpt;
 use crate::progress::Progress;
+use crate::rational::{plus, times};
 use crate::{Context, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};

@@ -4,12 +4,12 @@ use super::Page;
 use crate::Rational;
 use crate::formula::closed_form::primitive;
 use crate::formula::factors::Factorization;
-use crate::formula::fractions::times;
 use crate::formula::notation::{Dialect, Summand, sum};
 use crate::formula::scaled::stretched;
 use crate::machine::sort;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
+use crate::rational::times;
 use num_bigint::BigInt;
 use num_traits::{One, Pow};
 

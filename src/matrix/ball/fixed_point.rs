@@ -9,11 +9,12 @@
 use super::limbs::{CARRY_PLANES, Limbs};
 use super::support::Support;
 use super::{BallMatrix, Precision};
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::progress::{Interrupted, Progress};
 use crate::ring::ball::Ball;
 use crate::ring::magnitude::Magnitude;
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 /// What a product leaves out is this many bits below the error that it inherits.
 const SLACK_BITS: i64 = 4;
@@ -121,6 +122,19 @@ impl BallMatrix for FixedPoint {
             precision: precision.bits,
             limbs,
         }
+    }
+
+    /// Each quotient is rounded down to a whole number of one small unit.
+    fn of_fractions(above: &SparseMatrix, below: &SparseMatrix, precision: Precision) -> Self {
+        let (shift, mut quotients) = (precision.bits + below.bits(), Triplets::default());
+        for (row, column, entry) in above.entries() {
+            quotients.push_wide(row, column, (above.value(entry) << shift) / below.value(entry));
+        }
+        let mut matrix = Self::new(&quotients.build(above.height(), above.width()), precision);
+        let unit = -matrix.exponent.to_i64().expect("it is the length of an entry");
+        matrix.radius = matrix.radius + norm_of_ones(above.height(), above.width()).shifted(unit);
+        matrix.exponent -= shift;
+        matrix
     }
 
     fn times(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted> {

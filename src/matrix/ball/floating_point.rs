@@ -38,13 +38,25 @@ impl FloatingPoint {
         });
         sums.filter(|(_, sum)| !sum.is_zero()).collect()
     }
+
+    fn of(places: &SparseMatrix, precision: Precision, ball: impl Fn(usize) -> Ball) -> Self {
+        let row = |row| places.row(row).map(|(column, entry)| (column, ball(entry))).collect();
+        Self {
+            rows: (0..places.height()).inspect(|&at| places.pulse(at)).map(row).collect(),
+            precision: precision.bits,
+        }
+    }
 }
 
 impl BallMatrix for FloatingPoint {
     fn new(matrix: &SparseMatrix, precision: Precision) -> Self {
-        let ball = |(column, entry)| (column, Ball::rounded(matrix.value(entry), precision.bits));
-        let rows = (0..matrix.height()).map(|row| matrix.row(row).map(ball).collect());
-        Self { rows: rows.collect(), precision: precision.bits }
+        Self::of(matrix, precision, |entry| Ball::rounded(matrix.value(entry), precision.bits))
+    }
+
+    fn of_fractions(above: &SparseMatrix, below: &SparseMatrix, precision: Precision) -> Self {
+        Self::of(above, precision, |entry| {
+            Ball::quotient(&above.value(entry), &below.value(entry), precision.bits)
+        })
     }
 
     fn times(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted> {

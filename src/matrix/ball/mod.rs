@@ -1,13 +1,16 @@
 //! Matrices of real numbers that are known to within a proved error.
 //!
 //! [`FixedPoint`] is the fast kind, for entries of like sizes. [`FloatingPoint`] is its plain twin,
-//! and gives every entry a scale of its own. Each says in its file why its bounds hold.
+//! and gives every entry a scale of its own. [`DoubleDouble`] steps large sparse matrices to about
+//! 25 digits. Each says in its file why its bounds hold.
 
+mod double_double;
 mod fixed_point;
 mod floating_point;
 mod limbs;
 mod support;
 
+pub(crate) use double_double::DoubleDouble;
 pub(crate) use fixed_point::FixedPoint;
 pub(crate) use floating_point::FloatingPoint;
 
@@ -28,6 +31,9 @@ pub(crate) struct Precision {
 /// A set of matrices, which holds the true result of the products that made it.
 pub(crate) trait BallMatrix: Clone {
     fn new(matrix: &SparseMatrix, precision: Precision) -> Self;
+
+    /// The quotients of the entries of two matrices that have them in the same places.
+    fn of_fractions(above: &SparseMatrix, below: &SparseMatrix, precision: Precision) -> Self;
 
     fn times(&self, other: &Self, progress: Progress<'_>) -> Result<Self, Interrupted>;
 

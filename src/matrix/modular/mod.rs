@@ -10,7 +10,9 @@ pub(crate) mod hessenberg;
 mod images;
 mod krylov;
 mod lanes;
+mod planes;
 mod scalars;
+mod short_product;
 mod strips;
 
 pub(crate) use images::Images;
@@ -188,11 +190,37 @@ pub(crate) fn word_product(
 ) -> Result<DMatrix<u64>, Interrupted> {
     if a.is_empty() || b.is_empty() {
         Ok(DMatrix::zeros(a.nrows(), b.ncols()))
+    } else if suits_planes(modulus, b.ncols() as f64, a.nrows() as f64) {
+        // Columns lie one after another, so this is the product of the transposes.
+        let entries = planes::product(modulus, b.as_slice(), a.as_slice(), a.nrows(), progress)?;
+        Ok(DMatrix::from_vec(a.nrows(), b.ncols(), entries))
     } else if modulus.is_narrow() {
         product_in(&Narrow::new(modulus), |residue| residue as u32, (a, b), progress)
     } else {
         product_in(&modulus, |residue| residue, (a, b), progress)
     }
+}
+
+/// What so many rows times a square matrix of this `size` take on one thread, modulo a word.
+pub(crate) fn word_product_seconds(modulus: Modulus, height: f64, size: f64) -> f64 {
+    strips_seconds(modulus, height, size).min(planes::seconds(modulus, height, size))
+}
+
+fn suits_planes(modulus: Modulus, height: f64, size: f64) -> bool {
+    planes::seconds(modulus, height, size) < strips_seconds(modulus, height, size)
+}
+
+fn strips_seconds(modulus: Modulus, height: f64, size: f64) -> f64 {
+    /// A product in a tile shares its loads, so it takes only this much of one on its own.
+    const IN_A_NARROW_TILE: f64 = 0.8;
+    const IN_A_WORD_TILE: f64 = 0.6;
+    let rates = rates();
+    let each = if modulus.is_narrow() {
+        IN_A_NARROW_TILE * rates.multiply_add.min(rates.operation)
+    } else {
+        IN_A_WORD_TILE * rates.word_product
+    };
+    size * (4.0 * size * rates.operation + height * (rates.word_reduction + size * each))
 }
 
 /// nalgebra stores columns and the kernel reads rows, so the factors change places.

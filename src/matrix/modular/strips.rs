@@ -1,11 +1,13 @@
 //! Dense matrices of residues, cut into upright strips that each stay in the first cache.
 
-use super::ModularScalars;
+use super::{ModularScalars, planes};
 use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
 use crate::progress::{Interrupted, Progress};
+use crate::ring::Count;
+use crate::ring::word::Modulus;
 
 const CACHE_LINE: usize = 64;
 
@@ -142,6 +144,17 @@ impl<R: ModularScalars> Strips<R> {
         progress: Progress<'_>,
         finish: impl Fn(&mut [R::Element]) + Sync,
     ) -> Result<Self, Interrupted> {
+        let suits = |word: &Modulus| {
+            super::suits_planes(*word, rows.len() as f64, self.height.min(self.width) as f64)
+        };
+        if let Some(word) = ring.word().filter(suits) {
+            let mut product = self.combinations_in_planes(ring, word, rows, progress)?;
+            progress.at(1.0).try_for_each(true, product.strips_mut(), |strip| {
+                finish(strip);
+                Ok(())
+            })?;
+            return Ok(product);
+        }
         let mut product = Self::zero(rows.len(), self.width);
         let parallel = threads_for(ring, rows.len() * self.height * self.width / 4) > 1;
         let strips = product.strips_mut().zip(self.strips());
@@ -153,6 +166,30 @@ impl<R: ModularScalars> Strips<R> {
             Ok(())
         })?;
         Ok(product)
+    }
+
+    fn combinations_in_planes(
+        &self,
+        ring: &R,
+        word: Modulus,
+        rows: &[Vec<R::Element>],
+        progress: Progress<'_>,
+    ) -> Result<Self, Interrupted> {
+        let residue = |element: &R::Element| match ring.count(element) {
+            Count::Small(residue) => residue as u64,
+            _ => unreachable!("the modulus is a word"),
+        };
+        let (mut left, mut right) =
+            (vec![0; rows.len() * self.height], vec![0; self.height * self.width]);
+        for (residues, row) in left.chunks_mut(self.height).zip(rows) {
+            residues.iter_mut().zip(row).for_each(|(place, element)| *place = residue(element));
+        }
+        for (row, residues) in right.chunks_mut(self.width).enumerate() {
+            residues.iter_mut().zip(0..).for_each(|(place, at)| *place = residue(self.at(row, at)));
+        }
+        let entries = planes::product(word, &left, &right, self.width, progress)?;
+        let element = |row, column| ring.small(word.balanced(entries[row * self.width + column]));
+        Ok(Self::from_fn(rows.len(), self.width, element))
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod map;
 pub(crate) mod meeting;
 pub(crate) mod rows;
 pub(crate) mod scalars;
+mod transpose;
 mod triplets;
 pub(crate) mod wedges;
 
@@ -17,7 +18,6 @@ use num_traits::ToPrimitive;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
-use triplets::places_in;
 
 /// The values of a matrix's stored entries: machine words until one does not fit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -284,81 +284,6 @@ impl SparseMatrix {
     #[inline]
     pub(crate) fn is_all_ones(&self) -> bool {
         self.0.values.is_none()
-    }
-
-    pub(crate) fn is_symmetric(&self) -> bool {
-        *self.0.is_symmetric.get_or_init(|| match &self.0.values {
-            _ if self.height() != self.width() => false,
-            None => self.is_mirrored(|_, _| true),
-            Some(Values::Narrow(values)) => self.is_mirrored(|a, b| values[a] == values[b]),
-            Some(Values::Wide(values)) => self.is_mirrored(|a, b| values[a] == values[b]),
-        })
-    }
-
-    /// Whether each entry (i, j) has its mirror image at (j, i).
-    ///
-    /// As i rises, the mirrors that lie in row j are wanted from left to right. So a cursor in each
-    /// row finds them, and no transpose is needed.
-    fn is_mirrored(&self, same_value: impl Fn(usize, usize) -> bool) -> bool {
-        let SparseStorage { starts, columns, .. } = &*self.0;
-        let mut unmatched = starts.clone();
-        let all_are_matched = (0..self.height()).all(|row| {
-            self.pulse(row);
-            let (first, end) = (unmatched[row], starts[row + 1]);
-            let is_matched = |entry: usize| {
-                let next = &mut unmatched[columns[entry] as usize];
-                let mirror = std::mem::replace(next, *next + 1);
-                columns.get(mirror) == Some(&(row as u32)) && same_value(entry, mirror)
-            };
-            (first..end).all(is_matched)
-        });
-        // A cursor that has run past the end of its row has taken a mirror from another row.
-        all_are_matched && unmatched.iter().zip(&starts[1..]).all(|(next, end)| next <= end)
-    }
-
-    /// It costs nothing to transpose back, or to transpose a symmetric matrix again.
-    pub(crate) fn transposed(&self) -> Self {
-        if let Some(original) = self.0.transpose.upgrade() {
-            return Self(original);
-        }
-        if self.is_symmetric() {
-            return self.clone();
-        }
-        let storage = self.transposed_with(0..self.height(), &self.0.columns);
-        Self(Arc::new(SparseStorage { transpose: Arc::downgrade(&self.0), ..storage }))
-    }
-
-    /// The transpose of a square matrix, in which vertex i is the one that was `order[i]`.
-    pub(crate) fn transposed_in_order(&self, order: &[u32]) -> Self {
-        let mut places = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
-        let columns = pulsing(&self.0.columns).map(|&column| places[column as usize]);
-        let columns = Vec::from_iter(columns);
-        let storage = self.transposed_with(order.iter().map(|&row| row as usize), &columns);
-        Self(Arc::new(SparseStorage { is_symmetric: self.0.is_symmetric.clone(), ..storage }))
-    }
-
-    /// The transpose of these rows, if the entries lay in the columns given.
-    fn transposed_with(
-        &self,
-        rows: impl Iterator<Item = usize>,
-        old_columns: &[u32],
-    ) -> SparseStorage {
-        let mut columns = vec![0; self.len()];
-        let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
-        let mut places = places_in(self.width(), old_columns);
-        for (row, column) in rows.zip(0..) {
-            self.pulse(row);
-            for entry in self.span(row) {
-                let place = places.next_in(old_columns[entry] as usize);
-                columns[place] = column;
-                if let Some(source) = sources.get_mut(place) {
-                    *source = entry;
-                }
-            }
-        }
-        let values = self.0.values.as_ref().map(|values| values.picked(sources.into_iter()));
-        SparseStorage::new(self.height(), places.into_starts(), columns, values)
     }
 
     /// Whether two rows hold the same entries.

@@ -11,7 +11,7 @@ pub(crate) use lanes::has_room;
 
 use crate::machine::heartbeat::{pulse, pulse_at, pulsing};
 use crate::machine::threads;
-use crate::machine::tuning::THREADS_FROM_TERMS;
+use crate::machine::tuning::{THREADS_FROM_TERMS, THREADS_FROM_VALUES};
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::matrix::system::System;
 use crate::ring::{Packing, Ring};
@@ -287,8 +287,17 @@ pub(crate) fn dense<R: Ring>(ring: &R, matrix: &SparseMatrix) -> nalgebra::DMatr
     pulse(0..matrix.height() * matrix.width());
     let mut dense =
         nalgebra::DMatrix::from_element(matrix.height(), matrix.width(), R::Element::default());
-    for (row, column, entry) in matrix.entries() {
-        dense[(row, column)] = entry_of(ring, matrix, entry);
-    }
+    // A column lies in one piece, and is a row of the transpose, which the graph itself often is.
+    let (columns, height) = (matrix.transposed(), matrix.height().max(1));
+    let parallel = matrix.len() >= THREADS_FROM_VALUES;
+    threads::for_each(
+        parallel,
+        dense.as_mut_slice().chunks_mut(height).enumerate(),
+        |(column, entries)| {
+            columns
+                .row(column)
+                .for_each(|(row, entry)| entries[row] = entry_of(ring, &columns, entry));
+        },
+    );
     dense
 }

@@ -132,7 +132,8 @@ pub(super) fn halving_cost(
         |count: f64| (rate + (all_roots - rate) * (count / degree).sqrt()).min(count * rate);
     let step = |left: f64| {
         let count = left.min(degree);
-        let bits = real(n) / left * roots(count) + model.growth.bits(0.0) + size.measure;
+        let halved = if model.growth.degree > 0.0 { real(n) / left * stride } else { 0.0 };
+        let bits = real(n) / left * roots(count) + model.growth.bits(halved) + size.measure;
         let (length, words) = ((count + 1.0) / 2.0, arithmetic.words(bits));
         // Once the polynomials are cut off, half of each product is not wanted.
         let products = if left < degree { 2.0 } else { PRODUCTS_PER_STEP };

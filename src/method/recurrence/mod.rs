@@ -4,6 +4,7 @@
 
 pub(crate) mod cayley_hamilton;
 mod cost;
+pub(crate) mod interpolation;
 pub(crate) mod krylov;
 pub(crate) mod terms;
 

@@ -116,7 +116,13 @@ impl Algorithm for Terms {
 fn lasting_size(problem: &Problem<'_>) -> PolynomialSize {
     let Some(found) = &problem.annihilator else { return problem.polynomial_size() };
     let m = found.polynomial();
-    PolynomialSize::of(&m[delay(m)..], &problem.arithmetic)
+    let mut size = PolynomialSize::of(&m[delay(m)..], &problem.arithmetic);
+    if let Some(roots) = &problem.roots_of_unity {
+        // Halving squares the roots, so those that differ by a 2ᵏ-th root of unity come to coincide.
+        let merging = (roots.period.trailing_zeros().unwrap_or(0) as f64).exp2();
+        size.measure += size.degree.min(merging * roots.multiplicity as f64);
+    }
+    size
 }
 
 /// Whether a series' terms lie so close together that it is best to step from one to the next.

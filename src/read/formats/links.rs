@@ -5,7 +5,7 @@ use super::reading::Reading;
 use crate::graph::{labels::Labels, limits, require_vertices};
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell::small_integer;
 use crate::read::text::document::{Document, counted};
 use crate::read::text::entry::{Entries, Entry};

@@ -3,7 +3,7 @@
 use super::coordinates::Coordinates;
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::excerpt;
 use crate::read::text::document::{Document, counted, split_line, starts_with};
 use crate::read::text::entry::{self, Entries, Entry};

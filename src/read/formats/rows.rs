@@ -3,7 +3,7 @@
 
 use super::reading::Reading;
 use crate::machine::heartbeat::pulse_over;
-use crate::matrix::rational::{RationalMatrix, RationalTriplets};
+use crate::matrix::fractions::{FractionMatrix, RationalTriplets};
 use crate::number::excerpt;
 use crate::read::text::document::{Conventions, Document, counted};
 use crate::read::text::entry::{Entries, natural};
@@ -18,7 +18,7 @@ pub(crate) fn square(
     document: Document,
     rows: &[Vec<&str>],
     by_columns: bool,
-) -> Result<RationalMatrix> {
+) -> Result<FractionMatrix> {
     let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {

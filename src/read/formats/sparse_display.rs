@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell::is_number;
 use crate::number::excerpt;
 use crate::read::text::document::Document;

@@ -1,7 +1,7 @@
 //! One matrix entry or weight, read exactly and within the input's limit on digits.
 
 use super::document::Document;
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::{
     cell::{small_integer, value},
     excerpt,

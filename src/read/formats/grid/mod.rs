@@ -8,7 +8,7 @@ mod fault;
 mod shape;
 
 use crate::InputFormat;
-use crate::matrix::rational::RationalTriplets;
+use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::plain_grid;
