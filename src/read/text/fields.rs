@@ -73,12 +73,17 @@ impl<'a> Records<'a> {
             return Self { rest, separator: first.chars().last(), ..blanks };
         }
         let candidates = ['\t', ';', ','].map(|c| Self { separator: Some(c), ..blanks });
+        let second = split_line(rest).0;
+        let has_tab_corner = first.starts_with('\t')
+            && !second.starts_with(char::is_whitespace)
+            && first.matches('\t').count() == second.matches('\t').count();
         let mut chosen = blanks;
         let mut best = if blanks.is_csv() { 0 } else { blanks.support().0 };
         for candidate in candidates.into_iter().rev() {
             let (support, indent) = candidate.support();
-            // Only a table's header starts with a comma.
-            let is_sure = candidate.separator == Some(',') && first.starts_with(',');
+            // Only a table's header starts with a comma, or with a tab that the next line lacks.
+            let is_sure = candidate.separator.is_some_and(|c| first.starts_with(c))
+                && (first.starts_with(',') || has_tab_corner);
             let support = if is_sure { usize::MAX } else { support };
             if support > 0 && support >= best {
                 (chosen, best) = (Self { indent, ..candidate }, support);
