@@ -52,6 +52,7 @@ mod read;
 
 mod annihilator;
 mod reduce;
+mod semiring;
 
 mod question;
 
@@ -107,5 +108,6 @@ pub use question::Approximation;
 pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
+pub use semiring::{Optimum, Semiring, Zeros};
 pub use walks::{Per, Shape, SparseWords, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

@@ -2,25 +2,17 @@
 
 use super::powers;
 use crate::matrix::float_product::{View, product};
-use crate::matrix::sparse::{SparseMatrix, Values};
+use crate::matrix::sparse::SparseMatrix;
 use crate::progress::{Interrupted, Progress};
 use crate::question::Question;
 use num_bigint::BigUint;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::ToPrimitive;
 
 /// What a rehearsal does not see: the right vectors, the left vectors, and the first roundings.
 const SPARE_BITS: f64 = 8.0;
 
 /// Up to this many rows, carrying twice the guess costs less than a rehearsal.
 const MAX_UNREHEARSED_ROWS: usize = 6;
-
-pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
-    !matrix.is_all_ones()
-        && match matrix.values() {
-            Values::Narrow(values) => values.iter().any(Signed::is_negative),
-            Values::Wide(values) => values.iter().any(Signed::is_negative),
-        }
-}
 
 /// The bits that will be lost, judged from the matrix's size and signs alone.
 ///
@@ -29,7 +21,7 @@ pub(super) fn has_negatives(matrix: &SparseMatrix) -> bool {
 pub(super) fn guess(question: &Question) -> u64 {
     let size_bits = (question.system.dimension() as f64).log2();
     let cancelling =
-        if has_negatives(&question.system.matrix) { (1.0 + size_bits) / 2.0 } else { 0.0 };
+        if question.system.matrix.has_negatives() { (1.0 + size_bits) / 2.0 } else { 0.0 };
     ((1.0 + cancelling) * question.moves.last().bits() as f64 + SPARE_BITS + size_bits) as u64
 }
 

@@ -1,6 +1,6 @@
 //! The ways to the digits, and what each should cost.
 
-use super::{loss, powers};
+use super::powers;
 use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::ball::{DoubleDouble, FixedPoint, Precision};
@@ -66,7 +66,7 @@ impl BallRoute {
             }
             Self::FloatingPoint => sizes.floating_point(question),
             // With signs, a radius would grow by a factor at every step.
-            Self::Stepping if loss::has_negatives(&question.system.matrix) => return None,
+            Self::Stepping if question.system.matrix.has_negatives() => return None,
             Self::Stepping => sizes.stepping(real(&question.moves.last())),
             Self::DoubleDouble if !suits_double_double(question) => return None,
             Self::DoubleDouble => sizes.double_double(real(&question.moves.last())),
@@ -90,8 +90,8 @@ fn suits_double_double(question: &Question) -> bool {
     is_enough(&system.matrix, products)
         && is_enough(&system.left_vectors, 1.0)
         && ![&system.matrix, &system.right_vectors, &system.left_vectors]
-            .into_iter()
-            .any(loss::has_negatives)
+            .iter()
+            .any(|part| part.has_negatives())
 }
 
 impl RouteSizes {

@@ -18,6 +18,9 @@ pub(super) fn way_out(asked: &Question, problem: &Problem<'_>, digits: f64) -> S
         Subject::SelfAvoidingWalks { .. } => {
             "ask for fewer moves or a smaller graph, or leave out `Walks::self_avoiding`".into()
         }
+        Subject::Best { .. } => {
+            "ask for fewer moves, fewer starts (`Walks::from`) or a smaller graph".into()
+        }
         _ if !problem.want.is_exact_or_modular() => {
             "ask for fewer digits, fewer moves, fewer numbers or a smaller graph".into()
         }

@@ -1,11 +1,11 @@
 //! Every method on the same question, timed side by side.
 
-use crate::question::{Layout, Question, Sink, Subject, Want};
+use crate::question::{Layout, Question, Sink, Subject, Value, Want};
 use crate::report::{Comparison, Outcome};
 use crate::ring::Notation;
 use crate::{Context, Error, ErrorKind, Event, Method, Result};
 use rustc_hash::FxHasher;
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 use std::time::{Duration, Instant};
 
 /// Each method's limit, unless the caller has set one.
@@ -18,7 +18,7 @@ const SHORT: Duration = Duration::from_millis(100);
 
 /// Times each method, tells the observer, and then gives `sink` the answer by the fastest.
 pub(super) fn answer(question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
-    if !matches!(question.subject, Subject::Powers | Subject::InversePowers) {
+    if matches!(question.subject, Subject::SelfAvoidingWalks { .. }) {
         context.options.require_one_method("this question")?;
     }
     let want = Want::modulo(question.modulus());
@@ -74,7 +74,9 @@ fn time_once(question: &Question, context: &Context) -> Result<(Duration, u64)> 
     super::answer(question, &context, &mut |numbers| {
         numbers.try_for_each_listed(|offset, value| {
             // One method may leave out a zero that another lists.
-            if !value.count().is_zero() {
+            if let Value::Infinite(sign) = value {
+                (place + offset, sign).hash(&mut digest);
+            } else if !value.count().is_zero() {
                 digest.write_u64(place + offset);
                 match question.notation {
                     Notation::Decimal => value.exact().with_decimal(|text| digest.write(text)),

@@ -167,7 +167,8 @@ impl Planner {
         last: Option<PlanStep>,
     ) -> Option<PlanStep> {
         let is_plain = problem.subject == Subject::Powers && problem.scale.own.is_none();
-        if choice.estimate.is_optimal || !is_plain {
+        let is_of_costs = matches!(problem.subject, Subject::Best { .. });
+        if choice.estimate.is_optimal || !(is_plain || is_of_costs) {
             return None;
         }
         let is_worth = |operations| self.is_worth_reducing(problem, choice, operations);
@@ -181,9 +182,15 @@ impl Planner {
             &|| self.refining(problem, choice),
         ];
         let past = last.map_or(0, |last| last.rank() + 1);
-        // Balls have as many bits whatever the growth, and search for their own recurrences.
-        let open =
-            if problem.is_of_integers() { proposals.len() } else { PlanStep::Merge.rank() + 1 };
+        let open = if is_of_costs {
+            // Merging adds entries up, which only counts allow.
+            PlanStep::Trim.rank() + 1
+        } else if problem.is_of_integers() {
+            proposals.len()
+        } else {
+            // Balls have as many bits whatever the growth, and search for their own recurrences.
+            PlanStep::Merge.rank() + 1
+        };
         proposals[..open].iter().skip(past).find_map(|propose| propose())
     }
 

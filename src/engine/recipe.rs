@@ -110,7 +110,8 @@ impl<'a> Recipe<'a> {
         match step {
             PlanStep::Trim => {
                 let last = problem.moves.last().to_u64();
-                let horizon = last.filter(|_| !self.planner.wants_annihilator);
+                let horizon =
+                    last.filter(|_| !self.planner.wants_annihilator && !problem.is_endless());
                 let trimmed = reduction::trim(problem, horizon.unwrap_or(u64::MAX));
                 self.reduce(trimmed);
             }

@@ -3,8 +3,8 @@
 use crate::digits::{BallRoute, FractionSummaries};
 use crate::method::recurrence::{cayley_hamilton, interpolation, krylov, terms::Terms};
 use crate::method::{
-    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, multimodular, self_avoiding,
-    sparse, squaring, tiny,
+    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, min_plus, multimodular,
+    self_avoiding, sparse, squaring, tiny,
 };
 
 /// The algorithms that the planner chooses among, in the order in which it asks them. Those that must
@@ -35,5 +35,8 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &BallRoute::DoubleDouble,
     &BallRoute::Recurrence,
     &FractionSummaries,
+    &min_plus::ByVectors::Stepping,
+    &min_plus::ByVectors::Cyclicity,
+    &min_plus::MinPlusSquaring,
     &self_avoiding::Backtracking,
 ];

@@ -12,7 +12,8 @@ use crate::method::rebase;
 use crate::question::{Question, Subject, Want};
 use crate::rewrite::inversion::{self, Inversion};
 use crate::rewrite::{
-    denominators, own_denominators, residues, rounding, totals, transitivity, transposition,
+    denominators, own_denominators, residues, rounding, semirings, totals, transitivity,
+    transposition,
 };
 use crate::ring::{Notation, word};
 use crate::{Context, Error, Method, Result};
@@ -85,7 +86,9 @@ pub(super) fn use_symmetries(draft: &mut Draft<'_>) {
 
 fn of_numbers<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
     let question = &draft.question;
-    if question.subject == Subject::Powers && !question.scale.is_one() {
+    if let Some(least) = semirings::to_min_plus(question) {
+        draft.apply(least);
+    } else if question.subject == Subject::Powers && !question.scale.is_one() {
         match question.modulus() {
             Some(modulus) => draft.apply(residues::forward(question, modulus)?),
             None if question.scale.own.is_some() => {}

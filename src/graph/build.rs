@@ -3,12 +3,14 @@
 use super::labels::Labels;
 use super::vector::Vector;
 use super::{Graph, require_vertices};
-use crate::matrix::fractions::RationalTriplets;
+use crate::matrix::costs::CostTriplets;
+use crate::matrix::fractions::{FractionMatrix, RationalTriplets};
 use crate::number::excerpt;
-use crate::{Error, Number, Result};
+use crate::{Error, Number, Result, Semiring};
 use nalgebra::{DMatrix, Scalar};
 use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Ordering;
 
 impl Graph {
     /// The graph of a square integer matrix, with labels from 0.
@@ -83,13 +85,28 @@ impl Graph {
         require_vertices(vertices)?;
         let mut triplets = RationalTriplets::default();
         for (from, to, weight) in arcs {
-            if from.max(to) >= vertices {
-                let last = vertices - 1;
-                return Err(Error::input(format!("arc ({from}, {to}) is not within 0..={last}")));
-            }
+            require_arc(from, to, vertices)?;
             triplets.push(from, to, weight);
         }
         Ok(Self::from_sparse(triplets.build(vertices, vertices)?))
+    }
+
+    /// The graph with these `(from, to, cost)`, for [`Walks::semiring`](crate::Walks::semiring).
+    ///
+    /// A cost of zero is an arc too. Of parallel arcs, the best under `semiring` is kept. In any other
+    /// question, each arc counts once.
+    pub fn from_costs<T: Number>(
+        vertices: usize,
+        arcs: impl IntoIterator<Item = (usize, usize, T)>,
+        semiring: Semiring,
+    ) -> Result<Self> {
+        require_vertices(vertices)?;
+        let mut costs = CostTriplets::new(semiring.preference().unwrap_or(Ordering::Less));
+        for (from, to, cost) in arcs {
+            require_arc(from, to, vertices)?;
+            costs.push(from, to, cost);
+        }
+        Ok(Self::from_sparse(FractionMatrix::of_costs(costs.build(vertices, vertices)?)))
     }
 
     /// The graph with these `(from, to, weight)` between labels. Repeats add up.
@@ -186,6 +203,15 @@ impl Graph {
         let pairs = pairs.into_iter().map(|(vertex, weight)| (vertex, weight.to_rational()));
         Vector::weighted(pairs, self.vertex_count())
     }
+}
+
+#[inline]
+fn require_arc(from: usize, to: usize, vertices: usize) -> Result<()> {
+    if from.max(to) >= vertices {
+        let last = vertices - 1;
+        return Err(Error::input(format!("arc ({from}, {to}) is not within 0..={last}")));
+    }
+    Ok(())
 }
 
 fn square_size((height, width): (usize, usize)) -> Result<usize> {

@@ -21,7 +21,7 @@ pub(crate) mod words;
 
 use crate::graph::board::Board;
 use crate::matrix::fractions::FractionMatrix;
-use crate::matrix::sparse::{SparseMatrix, Triplets};
+use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
 
 use crate::{Error, Rational, Result};
@@ -213,15 +213,12 @@ impl Graph {
         if self.is_unweighted() {
             return self;
         }
-        let mut ones = Triplets::default();
-        self.matrix().entries().for_each(|(row, column, _)| ones.push(row, column, 1));
-        let matrix = ones.build(self.vertex_count(), self.vertex_count());
-        Self { entries: matrix.into(), ..self }
+        Self { entries: self.matrix().pattern().into(), ..self }
     }
 
     /// Whether every entry is 0 or 1.
     pub(crate) fn is_unweighted(&self) -> bool {
-        self.is_of_integers() && self.matrix().is_all_ones()
+        self.is_of_integers() && self.matrix().is_all_ones() && !self.entries.has_costs()
     }
 
     pub(crate) fn entries(&self) -> &FractionMatrix {

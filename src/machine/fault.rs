@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FaultLayer {
     Inversion,
+    Semiring,
     Transitivity,
     Transposition,
     Residues,

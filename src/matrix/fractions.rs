@@ -22,11 +22,13 @@ pub(crate) struct FractionMatrix {
     own: Option<SparseMatrix>,
     /// The least common denominator, which is worked out only on demand if the entries have their own.
     common: OnceLock<BigInt>,
+    /// The [codes](super::costs) of the arcs' costs, if they have any. Every entry is then 1.
+    costs: Option<RationalMatrix>,
 }
 
 impl From<RationalMatrix> for FractionMatrix {
     fn from(RationalMatrix { numerators, denominator }: RationalMatrix) -> Self {
-        Self { numerators, own: None, common: denominator.into() }
+        Self { numerators, own: None, common: denominator.into(), costs: None }
     }
 }
 
@@ -42,7 +44,28 @@ impl FractionMatrix {
         if denominators.is_all_ones() {
             return numerators.into();
         }
-        Self { numerators, own: Some(denominators), common: OnceLock::new() }
+        Self { numerators, own: Some(denominators), common: OnceLock::new(), costs: None }
+    }
+
+    pub(crate) fn of_costs(codes: RationalMatrix) -> Self {
+        let arcs: Self = codes.numerators.pattern().into();
+        Self { costs: Some(codes), ..arcs }
+    }
+
+    pub(crate) fn has_costs(&self) -> bool {
+        self.costs.is_some()
+    }
+
+    /// The codes of its own costs, or else of its entries as costs.
+    pub(crate) fn costs(&self, context: &Context) -> Result<RationalMatrix> {
+        if let Some(costs) = &self.costs {
+            return Ok(costs.clone());
+        }
+        let RationalMatrix { numerators, denominator } = self.cleared(context)?;
+        Ok(RationalMatrix {
+            numerators: map_values(&numerators, |_, cost| 2 * cost + 1),
+            denominator,
+        })
     }
 
     /// The entries come in order, each place once, and none is zero.
@@ -89,11 +112,19 @@ impl FractionMatrix {
     }
 
     pub(crate) fn is_symmetric(&self) -> bool {
-        self.numerators.is_symmetric() && self.own.iter().all(SparseMatrix::is_symmetric)
+        let costs = self.costs.iter().map(|codes| &codes.numerators);
+        self.numerators.is_symmetric()
+            && self.own.iter().chain(costs).all(SparseMatrix::is_symmetric)
     }
 
     /// The matrix after a change that moves or drops entries, and never makes two of them meet.
     pub(crate) fn rearranged(&self, change: impl Fn(&SparseMatrix) -> SparseMatrix) -> Self {
+        if let Some(codes) = &self.costs {
+            return Self::of_costs(RationalMatrix {
+                numerators: change(&codes.numerators),
+                ..codes.clone()
+            });
+        }
         let numerators = change(&self.numerators);
         match &self.own {
             Some(own) => Self::with_own(numerators, change(own)),

@@ -5,6 +5,7 @@ mod berkowitz;
 pub(crate) mod bits;
 pub(crate) mod characteristic;
 mod chinese;
+pub(crate) mod costs;
 pub(crate) mod float_product;
 pub(crate) mod fractions;
 pub(crate) mod inverse;

@@ -136,6 +136,13 @@ pub(crate) fn is_number(text: &str) -> bool {
         || percentage(text).is_some()
 }
 
+/// Whether a cell is an infinity of either sign, as programs and people write it.
+pub(crate) fn is_infinity(text: &str) -> bool {
+    const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
+    let name = unqualified(unwrapped(text.trim_start_matches(SIGNS)).trim_start_matches(SIGNS));
+    ["inf", "infinity", "∞", "oo", "\\infty"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// Whether a number is zero, however it is spelt.
 pub(crate) fn is_zero(text: &str) -> Result<bool> {
     small_integer(text).map_or_else(|| Ok(value(text)?.is_zero()), |value| Ok(value == 0))

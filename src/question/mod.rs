@@ -22,6 +22,7 @@ use crate::matrix::rational::RationalMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::ring::Notation;
+use crate::semiring::Semiring;
 use crate::{Method, Options, Result};
 use num_bigint::BigInt;
 use std::sync::Arc;
@@ -52,6 +53,12 @@ pub(crate) enum Subject {
     Powers,
     /// The powers of the matrix's inverse.
     InversePowers,
+    /// The best walks in place of their number. Under min-plus and max-plus, the system holds the codes of
+    /// [`crate::matrix::costs`], over the scale's factor. If it is endless, every later length counts too.
+    Best {
+        semiring: Semiring,
+        is_endless: bool,
+    },
     /// Only the walks that repeat no vertex, apart from the first of a closed one.
     SelfAvoidingWalks {
         closed: bool,
@@ -166,6 +173,11 @@ impl Question {
 
     pub(crate) fn modulus(&self) -> Option<&BigInt> {
         if let Want::Residues(modulus) = &self.want { Some(modulus) } else { None }
+    }
+
+    /// Whether all lengths from the first on are meant.
+    pub(crate) fn is_endless(&self) -> bool {
+        matches!(self.subject, Subject::Best { is_endless: true, .. })
     }
 
     /// Whether each length has one number.

@@ -6,8 +6,8 @@
 use super::Approximation;
 use crate::matrix::sparse::scalars::Counts;
 use crate::ring::Count;
-use crate::{Format, Rational, Result};
-use num_bigint::BigInt;
+use crate::{Error, Format, Rational, Result};
+use num_bigint::{BigInt, Sign};
 use num_traits::One;
 use std::borrow::Cow;
 
@@ -17,7 +17,7 @@ pub(crate) type Sink<'a> = dyn FnMut(Numbers<'_>) -> Result<()> + 'a;
 /// The next numbers of an answer.
 pub(crate) enum Numbers<'a> {
     One(Value<'a>),
-    /// Residues that each fit a word.
+    /// Natural numbers that each fit a word.
     Words(&'a [u64]),
     Zeros(u64),
     Sparse(SparseRun<'a>),
@@ -37,6 +37,8 @@ pub(crate) enum Value<'a> {
     Rounded(Approximation),
     /// Both ends of a long number, as they are written.
     Summary(String),
+    /// The cost where there is no walk, or no best one.
+    Infinite(Sign),
 }
 
 /// An exact number, in lowest terms.
@@ -164,6 +166,16 @@ impl Value<'_> {
         fraction
     }
 
+    /// The same number, for a caller that has no way to return an infinite one.
+    pub(crate) fn finite(&self) -> Result<&Self> {
+        if matches!(self, Self::Infinite(_)) {
+            return Err(Error::input(
+                "the answer has an infinite cost in it: ask for it with `Walks::optimum` or `Walks::optima`",
+            ));
+        }
+        Ok(self)
+    }
+
     /// The number, where the question was for integers.
     #[inline]
     pub(crate) fn count(&self) -> &Count {
@@ -184,6 +196,7 @@ impl Value<'_> {
             }),
             Self::Rounded(digits) => Value::Rounded(digits.clone()),
             Self::Summary(text) => Value::Summary(text.clone()),
+            Self::Infinite(sign) => Value::Infinite(*sign),
         }
     }
 
@@ -194,6 +207,15 @@ impl Value<'_> {
             Self::Exact(fraction) => fraction.with_decimal(take),
             Self::Rounded(digits) => take(digits.written_in(format).as_bytes()),
             Self::Summary(text) => take(text.as_bytes()),
+            Self::Infinite(sign) => {
+                let negative = match format {
+                    Format::Gp => "-oo",
+                    Format::Mathematica => "-Infinity",
+                    Format::Latex => "-\\infty",
+                    _ => "-inf",
+                };
+                take(&negative.as_bytes()[usize::from(*sign != Sign::Minus)..])
+            }
         }
     }
 }

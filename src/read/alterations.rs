@@ -32,7 +32,10 @@ impl Alterations {
  or pass it with a list of the edges",
             ));
         }
-        if conventions.pattern {
+        // An input that gives no costs gives each arc a cost of 1, however often it is listed.
+        let lacks_costs =
+            conventions.preference().is_some() && !reading.graph.entries().has_costs();
+        if conventions.pattern || lacks_costs {
             let graph = *reading.graph;
             *reading.graph = context.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
@@ -49,7 +52,7 @@ impl Alterations {
             *reading.graph = context.stoppable(STAGE, || graph.random_walk())?;
             return Ok(reading);
         }
-        let is_graph = !is_typed && !conventions.expects_matrix;
+        let is_graph = !is_typed && !conventions.expects_matrix && conventions.semiring.is_none();
         let weighted = fractional_weights(&reading.graph).filter(|_| is_graph);
         Ok(reading.warning(weighted))
     }

@@ -11,7 +11,7 @@ use super::text::{decode, unpack};
 use crate::InputFormat;
 use crate::graph::builtin::{self, Builtin};
 use crate::graph::problem::{NamedProblem, ProblemConditions};
-use crate::{Context, Error, Options, Piece, Result};
+use crate::{Context, Error, Options, Piece, Result, Semiring, Zeros};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
@@ -125,6 +125,21 @@ impl Source {
     /// Reads every non-zero entry as 1, fractions too.
     pub fn pattern(mut self, pattern: bool) -> Self {
         self.conventions.pattern = pattern;
+        self
+    }
+
+    /// Reads the entries as costs, if this semiring has them. See [`Graph::from_costs`](crate::Graph::from_costs).
+    ///
+    /// The weights of edges are then read, and an edge with none costs 1. In a full matrix, an infinity or an
+    /// empty cell is no arc.
+    pub fn semiring(mut self, semiring: Semiring) -> Self {
+        self.conventions.semiring = Some(semiring);
+        self
+    }
+
+    /// Says what a cost of zero is. A full matrix needs this if it has zeros off its diagonal, and no infinity.
+    pub fn zeros(mut self, zeros: Zeros) -> Self {
+        self.conventions.zeros = Some(zeros);
         self
     }
 
@@ -280,6 +295,17 @@ impl Source {
         let (builtin, problem) =
             (argument.and_then(Builtin::of), argument.and_then(NamedProblem::of));
         self.conditions.check(problem)?;
+        let are_costs = conventions.preference().is_some();
+        if conventions.zeros.is_some() && !are_costs {
+            return Err(Error::input(
+                "`Source::zeros` is for costs, and needs `Source::semiring` with min-plus or max-plus",
+            ));
+        }
+        if are_costs && (problem.is_some() || self.alterations.random_walk) {
+            return Err(Error::input(
+                "words, tilings and `Source::random_walk` give no costs, so their only `Source::semiring` is boolean",
+            ));
+        }
         let member = self.member.as_deref();
         let is_file = match &self.origin {
             _ if builtin.is_some() || problem.is_some() => {

@@ -8,6 +8,7 @@ pub(crate) mod own_denominators;
 pub(crate) mod reduction;
 pub(crate) mod residues;
 pub(crate) mod rounding;
+pub(crate) mod semirings;
 pub(crate) mod totals;
 pub(crate) mod transitivity;
 pub(crate) mod transposition;

@@ -34,7 +34,7 @@ impl Rewrite for Rounding {
     ) -> Result<()> {
         let Some(mut rounder) = self.0.map(Rounder::new) else { return produce(sink) };
         produce(&mut |numbers| match numbers {
-            Numbers::Zeros(_) => sink(numbers),
+            Numbers::Zeros(_) | Numbers::One(Value::Infinite(_)) => sink(numbers),
             _ => numbers.try_for_each(|number| {
                 sink(Numbers::One(Value::Rounded(rounder.round(number.exact(), context)?)))
             }),

@@ -16,7 +16,8 @@ const LEAST_GAIN: usize = 4;
 pub(crate) fn forward(question: &Question) -> Option<Rewritten> {
     let system = &question.system;
     let (rows, columns) = (system.right_vectors.height(), system.left_vectors.height());
-    let is_table = question.subject == Subject::Powers && system.pairing == Pairing::Every;
+    let is_table = matches!(question.subject, Subject::Powers | Subject::Best { .. })
+        && system.pairing == Pairing::Every;
     let is_narrow = columns <= MAX_COLUMNS && LEAST_GAIN * columns < rows;
     // The places of the open numbers would move.
     if !(is_table && is_narrow && question.history.open.is_none()) {

@@ -9,7 +9,7 @@ use crate::question::{Attempt, Layout, Question, SUMMARY_DIGITS, Sink, Value, Wa
 use crate::rewrite::Producer;
 use crate::ring::Notation;
 use crate::{Format, Method, Result};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
 const MORE_DIGITS: usize = 3;
@@ -84,6 +84,11 @@ impl Quotient {
     /// Of a number that is written in full, only so many digits are `kept`.
     fn of(value: &Value<'_>, kept: usize) -> Self {
         let one = || Interval::around(BigInt::one(), (0, 0), BigInt::ZERO);
+        if let Value::Infinite(sign) = value {
+            // As a quotient, it is one over zero.
+            let zero = Interval::around(BigInt::ZERO, (0, 0), BigInt::ZERO);
+            return Self { is_negative: *sign == Sign::Minus, above: one(), below: zero };
+        }
         if let Value::Rounded(rounded) = value {
             let size = rounded.significand().abs();
             let error = u8::from(!size.is_zero());

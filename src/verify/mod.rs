@@ -5,6 +5,7 @@
 //! of the fast kernels. The engine may suggest an inverse or a recurrence, and nothing rests on either
 //! until it is proved here. And the answer is read back from its digits, which checks the printing.
 
+mod best;
 mod cost;
 mod digits;
 mod fold;
@@ -26,6 +27,7 @@ use crate::question::{Attempt, Question, Sink, Subject, Want};
 use crate::rewrite::Producer;
 use crate::rewrite::inversion::{self, Inversion};
 use crate::{Context, Result};
+use best::{Plain, PlainPowers};
 use cost::PlainRoute;
 
 /// What planning the answer has shown. It bears on the check's cost, and never on its outcome.
@@ -50,6 +52,7 @@ pub(crate) enum Route {
     Numbers(PlainRoute),
     /// It holds how the digits are enclosed, unless they come from exact numbers.
     Digits(Option<Attempt>),
+    Best(Plain),
     SelfAvoidingWalks,
 }
 
@@ -69,6 +72,11 @@ impl Check<'_> {
         let plainly = || match question.subject {
             Subject::SelfAvoidingWalks { .. } => {
                 vec![(Route::SelfAvoidingWalks, self_avoiding::cost(question))]
+            }
+            Subject::Best { semiring, .. } => {
+                let priced =
+                    |route| (Route::Best(Plain { semiring, route }), best::cost(question, route));
+                [PlainPowers::Stepping, PlainPowers::Squaring].map(priced).into()
             }
             Subject::Powers | Subject::InversePowers => {
                 let routes = cost::routes(question, hints);
@@ -100,6 +108,7 @@ impl Check<'_> {
         self.context.stoppable("verifying", || match route {
             Route::Numbers(route) => numbers::check(self, route, produce, sink),
             Route::SelfAvoidingWalks => self_avoiding::check(self, produce, sink),
+            Route::Best(plain) => best::check(self, plain, produce, sink),
             Route::Digits(first) => {
                 let second =
                     digits::second_question(&self.with_natural_exponents(self.question)?, first);

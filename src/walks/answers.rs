@@ -95,7 +95,7 @@ impl Walks<'_> {
         let context = &Context::new(&self.options);
         let count = self.question(Shape::Count, context)?.0;
         let count = Question { notation: Notation::Decimal, ..count };
-        let text = |count: &Value<'_>| Ok(count.exact().with_decimal(<[u8]>::to_vec));
+        let text = |count: &Value<'_>| Ok(count.with_text(Format::Plain, <[u8]>::to_vec));
         let digits = ENGINE.collect(&count, context, text)?.remove(0);
         Ok(String::from_utf8(digits).expect("digits are ASCII"))
     }
@@ -153,7 +153,7 @@ impl Walks<'_> {
     ) -> Result<()> {
         let context = &Context::new(&self.options);
         ENGINE.answer(&self.question(shape, context)?.0, context, &mut |numbers| {
-            numbers.try_for_each(|number| take(number.exact().to_rational()))
+            numbers.try_for_each(|number| take(number.finite()?.exact().to_rational()))
         })
     }
 
@@ -186,7 +186,7 @@ pub(super) struct Kind<T> {
 
 const INTEGERS: Kind<BigInt> = Kind { digits: None, convert: integer };
 const RATIONALS: Kind<Rational> =
-    Kind { digits: None, convert: |number| Ok(number.exact().to_rational()) };
+    Kind { digits: None, convert: |number| Ok(number.finite()?.exact().to_rational()) };
 
 impl Walks<'_> {
     pub(super) fn table_of<T: Scalar>(&self, kind: Kind<T>) -> Result<DMatrix<T>> {
@@ -219,7 +219,7 @@ impl Walks<'_> {
 }
 
 fn integer(number: &Value<'_>) -> Result<BigInt> {
-    match number.exact().denominator {
+    match number.finite()?.exact().denominator {
         None => Ok(number.count().to_bigint()),
         Some(_) => Err(Error::input(
             "the answer has a fraction in it: ask for it with a method such as \

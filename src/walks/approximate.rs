@@ -57,5 +57,5 @@ impl Walks<'_> {
 }
 
 fn rounded(digits: usize) -> Kind<Approximation> {
-    Kind { digits: Some(digits), convert: |number| Ok(number.to_approximation()) }
+    Kind { digits: Some(digits), convert: |number| Ok(number.finite()?.to_approximation()) }
 }

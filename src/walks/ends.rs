@@ -101,11 +101,16 @@ impl Walks<'_> {
         self.require_whole_moves(shape)?;
         // A power is of the matrix alone.
         let own = |vector| Option::filter(vector, |_| !self.is_power);
-        let mut from = self.from.side(self.graph, own(self.graph.own_starts()), STARTS)?;
-        let mut to = self.to.side(self.graph, own(self.graph.own_ends()), ENDS)?;
+        let mut from = self.from.side(self, own(self.graph.own_starts()), STARTS)?;
+        let mut to = self.to.side(self, own(self.graph.own_ends()), ENDS)?;
         if self.closed && shape == Shape::Table {
             return Err(Error::input(
                 "a table's closed walks are its diagonal: count them with `Walks::each`",
+            ));
+        }
+        if self.closed && (from.has_costs || to.has_costs) {
+            return Err(Error::input(
+                "closed walks take no costs for their ends: leave out `Walks::left` and `Walks::right`",
             ));
         }
         if self.closed {
@@ -152,7 +157,8 @@ impl Selection {
         self.picks.is_empty() && self.weights.is_none()
     }
 
-    fn side(&self, graph: &Graph, own: Option<&Vector>, names: SettingNames) -> Result<Side> {
+    fn side(&self, walks: &Walks<'_>, own: Option<&Vector>, names: SettingNames) -> Result<Side> {
+        let (graph, has_costs) = (walks.graph, walks.has_costs());
         let size = graph.vertex_count();
         let Some(weights) = &self.weights else {
             let vector = match own {
@@ -160,7 +166,7 @@ impl Selection {
                 Some(own) => own.clone(),
                 None => Vector::ones(pulsing(0..size).collect()),
             };
-            return Ok(Side { vector, merged: None });
+            return Ok(Side { vector, merged: None, has_costs: false });
         };
         let SettingNames { picks, weights: setting, label } = names;
         if !self.picks.is_empty() {
@@ -174,8 +180,12 @@ impl Selection {
                 "{setting} needs a number for each of the {size} vertices, and has {length}"
             )));
         }
-        let pairs = weights.iter().cloned().enumerate().filter(|(_, weight)| !weight.is_zero());
-        Ok(Side { vector: Vector::weighted(pairs, size)?, merged: Some(label) })
+        let pairs = weights
+            .iter()
+            .cloned()
+            .enumerate()
+            .filter(|(_, weight)| has_costs || !weight.is_zero());
+        Ok(Side { vector: Vector::weighted(pairs, size)?, merged: Some(label), has_costs })
     }
 
     /// The vertices in the order given, each once.
@@ -212,6 +222,8 @@ pub(crate) struct Side {
     pub(crate) vector: Vector,
     /// If the vertices add up to one line of a table, that line's label.
     pub(super) merged: Option<&'static str>,
+    /// Whether the vector holds costs. Otherwise it costs nothing to start or end at its vertices.
+    pub(super) has_costs: bool,
 }
 
 impl Side {

@@ -67,6 +67,9 @@ impl Walks<'_> {
     }
 
     pub(crate) fn table_sides(&self) -> Result<TableSides> {
+        if self.semiring.is_some() {
+            return Err(Error::input("a closed form is for counts: leave out `Walks::semiring`"));
+        }
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
         }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod approximate;
+mod best;
 mod decimal;
 mod ends;
 mod for_formulas;
@@ -20,7 +21,7 @@ pub use power_mod::power_mod;
 pub use sparse::SparseWords;
 pub(crate) use sparse::{RowPart, give_parts};
 
-use crate::{Graph, Method, Options};
+use crate::{Graph, Method, Options, Semiring};
 use ends::Selection;
 use num_bigint::BigInt;
 use std::ops::RangeInclusive;
@@ -47,6 +48,7 @@ pub struct Walks<'a> {
     is_power: bool,
     closed: bool,
     self_avoiding: bool,
+    semiring: Option<Semiring>,
     lengths: Option<Lengths>,
     step: BigInt,
     offset: Option<BigInt>,
@@ -61,6 +63,8 @@ pub struct Walks<'a> {
 struct Lengths {
     range: RangeInclusive<BigInt>,
     counts_vertices: bool,
+    /// Whether every length after the range is meant too.
+    is_endless: bool,
 }
 
 /// Which end of their walks counts are listed by.
@@ -101,6 +105,7 @@ impl Graph {
             is_power: false,
             closed: false,
             self_avoiding: false,
+            semiring: None,
             lengths: None,
             step: 1.into(),
             offset: None,
@@ -159,13 +164,33 @@ impl<'a> Walks<'a> {
         self.with_lengths(vertices, true)
     }
 
+    /// Walks with this many moves or any greater number.
+    pub fn moves_from(self, first: impl Into<BigInt>) -> Self {
+        self.moves(first).without_end()
+    }
+
+    /// The same as [`Self::moves_from`], by vertices.
+    pub fn vertices_from(self, first: impl Into<BigInt>) -> Self {
+        self.vertices(first).without_end()
+    }
+
+    fn without_end(mut self) -> Self {
+        self.lengths.iter_mut().for_each(|lengths| lengths.is_endless = true);
+        self
+    }
+
+    fn is_endless(&self) -> bool {
+        self.lengths.as_ref().is_some_and(|lengths| lengths.is_endless)
+    }
+
     fn with_lengths<T: Into<BigInt>>(
         mut self,
         range: RangeInclusive<T>,
         counts_vertices: bool,
     ) -> Self {
         let (first, last) = range.into_inner();
-        self.lengths = Some(Lengths { range: first.into()..=last.into(), counts_vertices });
+        self.lengths =
+            Some(Lengths { range: first.into()..=last.into(), counts_vertices, is_endless: false });
         self
     }
 

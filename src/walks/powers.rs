@@ -29,7 +29,7 @@ impl Walks<'_> {
         lengths: &Lengths,
         shape: Shape,
     ) -> Result<Option<Lengths>> {
-        let Lengths { range, counts_vertices } = lengths;
+        let Lengths { range, counts_vertices, .. } = lengths;
         if !self.is_power || *counts_vertices || !range.start().is_negative() || range.is_empty() {
             return Ok(None);
         }
@@ -40,11 +40,14 @@ impl Walks<'_> {
                  1..{last}, and add them"
             )));
         }
+        if self.semiring.is_some() {
+            return Err(Error::input("under `Walks::semiring`, an exponent cannot be negative"));
+        }
         if shape.is_series() || self.self_avoiding {
             return Err(Error::input(
                 "walks cannot have a negative length: ask the inverse for them",
             ));
         }
-        Ok(Some(Lengths { range: -last..=-first, counts_vertices: false }))
+        Ok(Some(Lengths { range: -last..=-first, ..*lengths }))
     }
 }

@@ -17,6 +17,9 @@ impl Walks<'_> {
         context.stoppable("planning", || {
             let ends = self.ends(shape)?;
             let (subject, moves) = self.exponents(shape)?;
+            if let Some(semiring) = self.semiring {
+                return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends));
+            }
             let entries = match subject {
                 Subject::Powers => Cow::Borrowed(self.graph.entries()),
                 _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
@@ -28,6 +31,9 @@ impl Walks<'_> {
     /// The question whose series starts at the first length, which is 0 unless one is given.
     pub(crate) fn endless_series(&self, context: &Context) -> Result<Question> {
         let ends = context.stoppable("planning", || self.ends(Shape::Series))?;
+        if self.semiring.is_some() {
+            return Err(Error::input("a formula is for counts: leave out `Walks::semiring`"));
+        }
         if self.self_avoiding {
             return Err(Error::input(
                 "self-avoiding walks die out, and have no formula: ask for their series",
@@ -50,11 +56,7 @@ impl Walks<'_> {
         subject: Subject,
         moves: Exponents,
     ) -> Result<Question> {
-        let is_forward = shape == Shape::Table
-            || (!self.closed
-                && matches!(shape, Shape::Each(Per::End) | Shape::SeriesEach(Per::End)));
-        let oriented =
-            |matrix: &SparseMatrix| if is_forward { matrix.transposed() } else { matrix.clone() };
+        let oriented = |matrix: &SparseMatrix| self.oriented(matrix, shape);
         let system = self.system(oriented(entries.numerators()), ends, shape);
         let question = Question::new(system, moves).under(&self.options)?;
         let own = entries.own_denominators().map(oriented);
@@ -71,6 +73,12 @@ impl Walks<'_> {
                 "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
             ));
         };
+        if lengths.is_endless && (shape.is_series() || self.semiring.is_none()) {
+            return Err(Error::input(format!(
+                "the range {0}.. needs an end here, as in {0}..100",
+                lengths.range.start()
+            )));
+        }
         if let Some(natural) = self.natural_exponents(lengths, shape)? {
             return Ok((Subject::InversePowers, self.checked_moves(&natural, shape)?));
         }
@@ -87,7 +95,10 @@ impl Walks<'_> {
     }
 
     /// The first and last lengths, in arcs. A move is one arc, unless the graph fills a row in several.
-    fn arcs_in(&self, Lengths { range, counts_vertices }: &Lengths) -> Result<(BigUint, BigUint)> {
+    fn arcs_in(
+        &self,
+        Lengths { range, counts_vertices, .. }: &Lengths,
+    ) -> Result<(BigUint, BigUint)> {
         let (least, unit) = if *counts_vertices { (1, "vertices") } else { (0, "moves") };
         let (first, last) = (range.start() - least, range.end() - least);
         if BigInt::is_negative(&first) {
@@ -131,11 +142,35 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
-    /// The system that gives an answer of this shape. Where the starts are its right vectors, the matrix
-    /// must be the graph's transpose.
-    fn system(&self, matrix: SparseMatrix, Ends { from, to }: &Ends, shape: Shape) -> System {
+    /// A matrix on the graph's arcs, as the system for this shape has it. It is transposed where the starts
+    /// are the right vectors.
+    pub(super) fn oriented(&self, matrix: &SparseMatrix, shape: Shape) -> SparseMatrix {
+        let is_by_end = matches!(shape, Shape::Each(Per::End) | Shape::SeriesEach(Per::End));
+        if shape == Shape::Table || (is_by_end && !self.closed) {
+            matrix.transposed()
+        } else {
+            matrix.clone()
+        }
+    }
+
+    /// The system that gives an answer of this shape, from an [oriented](Self::oriented) matrix.
+    pub(super) fn system(&self, matrix: SparseMatrix, ends: &Ends, shape: Shape) -> System {
         let size = matrix.height();
-        let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
+        let vectors = |side: &Side, is_each: bool| {
+            if is_each { side.each(size) } else { side.vector.row(size) }
+        };
+        self.system_of(matrix, ends, shape, &vectors)
+    }
+
+    /// The same, where `vectors` gives a side as a row for each of its lines, or else as one row.
+    pub(super) fn system_of(
+        &self,
+        matrix: SparseMatrix,
+        Ends { from, to }: &Ends,
+        shape: Shape,
+        vectors: &dyn Fn(&Side, bool) -> SparseMatrix,
+    ) -> System {
+        let (each, any) = (|side| vectors(side, true), |side| vectors(side, false));
         let (right_vectors, left_vectors, pairing) = match shape {
             Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
                 (each(to), each(from), Pairing::Total)

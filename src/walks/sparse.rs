@@ -4,6 +4,7 @@ use super::{Shape, Walks};
 use crate::engine::ENGINE;
 use crate::machine::cost::Cost;
 use crate::matrix::sparse::scalars::Counts;
+use crate::question::Subject;
 use crate::question::{Layout, Numbers, Question, SparseRun, Value};
 use crate::{Context, Error, Rational, Result};
 use num_traits::ToPrimitive;
@@ -44,6 +45,11 @@ pub(crate) fn give_parts(
     context: &Context,
     take: &mut dyn FnMut(usize, RowPart<'_>) -> Result<()>,
 ) -> Result<()> {
+    if matches!(table.subject, Subject::Best { semiring, .. } if semiring.preference().is_some()) {
+        return Err(Error::input(
+            "a table of costs has zeros and infinities that a sparse table could not tell apart: ask for all of it",
+        ));
+    }
     let (width, mut place) = (width as u64, 0);
     ENGINE.answer(&Question { layout: Layout::Sparse, ..table }, context, &mut |numbers| {
         let start = place;

@@ -101,6 +101,11 @@ impl Walks<'_> {
         if matches!(question.want, Want::Exact | Want::Summary) && !question.scale.is_one() {
             require_fractions(format)?;
         }
+        if self.has_costs() && matches!(format, Format::Mtx | Format::Svg | Format::Edges) {
+            return Err(Error::input(format!(
+                "a cost may be infinite, and {format} cannot hold that: choose a format such as csv"
+            )));
+        }
         if ends.from.len() == 0 || ends.to.len() == 0 {
             return Err(Error::input("no vertices are selected, so there is no table to write"));
         }

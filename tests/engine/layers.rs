@@ -5,7 +5,7 @@ use std::fs::{read_dir, read_to_string};
 use std::path::{Path, PathBuf};
 
 const LAYERS: &str = "machine report error options budget context progress format input_format \
-    ntt ring rational number label polynomial matrix annihilator reduce self_avoiding \
+    ntt ring rational number label polynomial matrix annihilator reduce semiring self_avoiding \
     question fraction method digits rewrite verify engine graph walks write read formula \
     tour slide internals";
 

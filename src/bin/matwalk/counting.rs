@@ -11,7 +11,8 @@ use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
 use matwalk::{
-    ErrorKind, Format, Graph, Options, Per, Piece, Reading, Result, Source, VertexList, Walks,
+    ErrorKind, Format, Graph, Options, Per, Piece, Reading, Result, Semiring, Source, VertexList,
+    Walks, Zeros,
 };
 use std::io::Write;
 use std::str::FromStr;
@@ -206,6 +207,12 @@ struct CommonArgs {
     /// Take the entries as they are, even if they are rounded probabilities that a great exponent spoils
     #[arg(long, help_heading = "Graph")]
     as_typed: bool,
+    /// In place of the number of walks, give their least cost (min-plus), their greatest (max-plus), or whether there is one (boolean)
+    #[arg(long, value_name = "NAME", help_heading = "Best walks")]
+    semiring: Option<Semiring>,
+    /// Say whether the zeros in a full matrix of costs are arcs or gaps
+    #[arg(long, value_name = "WHAT", requires = "semiring", help_heading = "Best walks")]
+    zeros: Option<Zeros>,
 }
 
 impl CommonArgs {
@@ -219,6 +226,7 @@ impl CommonArgs {
 
     fn configure<'a>(&self, walks: Walks<'a>, options: Options) -> Walks<'a> {
         let walks = walks.options(options).summary(self.summary);
+        let walks = self.semiring.into_iter().fold(walks, Walks::semiring);
         match self.digits {
             Some(digits) => walks.significant_digits(digits),
             None => walks,
@@ -228,12 +236,19 @@ impl CommonArgs {
     /// A missing exponent is an error that comes later.
     fn check_rounding(&self, graph: &Graph, exponent: Option<BigInt>) -> Result<()> {
         exponent
-            .filter(|_| !self.as_typed)
+            .filter(|_| !self.as_typed && self.semiring.is_none())
             .map_or(Ok(()), |exponent| graph.check_rounding(Some(&exponent)))
     }
 
-    fn read(&self, read: impl FnOnce(&EngineArgs) -> Result<Graph>) -> Result<Graph> {
-        self.engine.timed("read", || read(&self.engine))
+    /// The source, with the flags that say what its entries are.
+    fn source(&self, source: Source) -> Source {
+        let source = self.semiring.into_iter().fold(source, Source::semiring);
+        self.zeros.into_iter().fold(source, Source::zeros)
+    }
+
+    fn read(&self, source: Source) -> Result<Graph> {
+        let reading = self.engine.timed("read", || self.source(source).read())?;
+        Ok(announce(reading, self.engine.explains()).into_graph())
     }
 }
 
@@ -252,9 +267,9 @@ impl CountingCommand {
 impl TableArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, ends, common, nonzero } = self;
-        let graph = common.read(|engine| graph.one(engine))?;
+        let graph = common.read(graph.source(common.engine.options()))?;
         common.check_rounding(&graph, length.most_moves())?;
-        let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?)?;
+        let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?);
         let walks = walks.nonzero(nonzero).shorten(common.output.is_terminal());
         let format = common.output.format(Format::Text);
         common.output.write_numbers(|out| walks.write_table(format, out))
@@ -271,16 +286,17 @@ impl PowerArgs {
 
     fn write_power(&self, exponents: &NumberRange) -> Result<()> {
         let Self { matrix, vectors, common, nonzero, .. } = self;
-        let matrix = common.read(|engine| matrix.matrix(engine))?;
-        let (first, last) = exponents.closed()?.into_inner();
-        common.check_rounding(&matrix, Some(last.max(-first)))?;
+        let matrix = common.read(matrix.source(common.engine.options()).expect_matrix(true))?;
+        common.check_rounding(
+            &matrix,
+            exponents.last.clone().map(|last| last.max(-&exponents.first)),
+        )?;
         // A terminal gets its columns lined up, and every digit unless it asks for text.
         let is_terminal = common.output.is_terminal();
         let format = common.output.format(if is_terminal { Format::Text } else { Format::Plain });
         let asks_for_text = common.output.format(Format::Plain) == Format::Text;
-        let walks = vectors
-            .apply(common.power(&matrix), &common.engine)?
-            .moves_in(exponents.closed()?)
+        let walks = exponents
+            .as_moves(vectors.apply(common.power(&matrix), &common.engine)?)
             .nonzero(*nonzero)
             .shorten(is_terminal && asks_for_text);
         common.output.write_numbers(|out| walks.write_matrix(format, out))
@@ -293,7 +309,7 @@ impl PowerArgs {
         }
         let format = common.output.format(Format::Text);
         TableFormula::check_output(format)?;
-        let matrix = common.read(|engine| matrix.matrix(engine))?;
+        let matrix = common.read(matrix.source(common.engine.options()).expect_matrix(true))?;
         let formula = vectors.apply(common.power(&matrix), &common.engine)?.table_formula()?;
         common.output.write(|out| formula.write(format, out))
     }
@@ -302,10 +318,10 @@ impl PowerArgs {
 impl SeriesArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, step, selection, per, common } = self;
-        let graph = common.read(|engine| graph.one(engine))?;
+        let graph = common.read(graph.source(common.engine.options())?)?;
         common.check_rounding(&graph, length.most_moves())?;
         let walks = selection.apply(common.walks(&graph), &common.engine)?;
-        let walks = length.apply(step.apply(walks))?;
+        let walks = length.apply(step.apply(walks));
         let format = common.output.format(Format::Text);
         common.output.write_numbers(|out| match per.side() {
             Some(per) => walks.write_series_each(per, format, out),
@@ -320,7 +336,7 @@ impl KeypadArgs {
         if keys.first < BigInt::from(1) {
             return Err(usage(format!("a number cannot have {} keys: the least is 1", keys.first)));
         }
-        let source = Source::new("keypad").piece(piece).random_walk(random_walk);
+        let source = common.source(Source::new("keypad")).piece(piece).random_walk(random_walk);
         let graph = without.into_iter().fold(source, Source::without_list).read()?.into_graph();
         if common.engine.explains() {
             crate::console::note(format_args!(
@@ -329,8 +345,7 @@ impl KeypadArgs {
                 graph.arc_count()
             ));
         }
-        let walks =
-            selection.apply(common.walks(&graph), &common.engine)?.vertices_in(keys.closed()?);
+        let walks = keys.as_vertices(selection.apply(common.walks(&graph), &common.engine)?);
         let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
         common
             .output
@@ -360,7 +375,8 @@ impl CountArgs {
             began = Instant::now();
             Ok(())
         };
-        let (mut readings, mut answered) = (self.graph.source(engine.options())?.readings()?, 0);
+        let (mut readings, mut answered) =
+            (self.common.source(self.graph.source(engine.options())?).readings()?, 0);
         while let Some(reading) = readings.next() {
             answer(reading?, out)?;
             answered += 1;
@@ -383,7 +399,7 @@ impl CountArgs {
     ) -> Result<()> {
         self.common.check_rounding(graph, self.length.most_moves())?;
         let walks = self.common.configure(graph.walks(), options);
-        let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?)?;
+        let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?);
         self.per.write(&walks, format, out)
     }
 }

@@ -25,6 +25,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Graph::as_typed", "--as-typed"),
     ("Walks::moves", "--moves N"),
     ("Walks::vertices", "--vertices N"),
+    ("Walks::semiring", "--semiring"),
     ("Walks::offset", "--offset"),
     ("Walks::step", "--step"),
     ("Walks::each", "--per start"),

@@ -109,13 +109,12 @@ impl LengthArgs {
         self.moves().and_then(|moves| moves.last.clone()).or_else(vertices)
     }
 
-    /// For an answer that needs a last length.
-    pub fn apply<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
-        Ok(match (self.moves(), &self.vertices) {
-            (Some(moves), _) => walks.moves_in(moves.closed()?),
-            (_, Some(vertices)) => walks.vertices_in(vertices.closed()?),
+    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        match (self.moves(), &self.vertices) {
+            (Some(moves), _) => moves.as_moves(walks),
+            (_, Some(vertices)) => vertices.as_vertices(walks),
             _ => walks,
-        })
+        }
     }
 
     /// For a formula, which has a first length and no last.

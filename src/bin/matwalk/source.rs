@@ -61,12 +61,7 @@ pub struct GraphArgs {
 }
 
 impl GraphArgs {
-    /// The one graph. An input that holds several needs `--index`.
-    pub fn one(&self, engine: &EngineArgs) -> Result<Graph> {
-        Ok(announce(self.source(engine.options()).read()?, engine.explains()).into_graph())
-    }
-
-    /// The same where a matrix is wanted, so that a small grid is not suspected of being edges.
+    /// The one graph, where a matrix is wanted, so that a small grid is not suspected of being edges.
     pub fn matrix(&self, engine: &EngineArgs) -> Result<Graph> {
         let reading = self.source(engine.options()).expect_matrix(true).read()?;
         Ok(announce(reading, engine.explains()).into_graph())

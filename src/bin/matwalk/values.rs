@@ -1,7 +1,7 @@
 //! The values that arguments take: ranges, sizes of boards, amounts of memory and lengths of time.
 
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Result, parse_integer};
+use matwalk::{Error, ErrorKind, Result, Walks, parse_integer};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
@@ -42,6 +42,22 @@ fn misspelt_range(text: &str) -> Option<(u64, u64)> {
 }
 
 impl NumberRange {
+    pub fn as_moves<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        let first = self.first.clone();
+        match &self.last {
+            Some(last) => walks.moves_in(first..=last.clone()),
+            None => walks.moves_from(first),
+        }
+    }
+
+    pub fn as_vertices<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+        let first = self.first.clone();
+        match &self.last {
+            Some(last) => walks.vertices_in(first..=last.clone()),
+            None => walks.vertices_from(first),
+        }
+    }
+
     /// The range, which must have an end.
     pub fn closed(&self) -> Result<RangeInclusive<BigInt>> {
         let Self { first, last } = self;

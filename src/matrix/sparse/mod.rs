@@ -14,7 +14,7 @@ pub(crate) use triplets::Triplets;
 use crate::machine::heartbeat::{pulse, pulsing};
 use crate::ring::word::Modulus;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
@@ -284,6 +284,22 @@ impl SparseMatrix {
     #[inline]
     pub(crate) fn is_all_ones(&self) -> bool {
         self.0.values.is_none()
+    }
+
+    /// A one in place of each entry.
+    pub(crate) fn pattern(&self) -> Self {
+        if self.is_all_ones() {
+            return self.clone();
+        }
+        Self::new(self.width(), self.0.starts.clone(), self.0.columns.clone(), None)
+    }
+
+    pub(crate) fn has_negatives(&self) -> bool {
+        match &self.0.values {
+            None => false,
+            Some(Values::Narrow(values)) => values.iter().any(Signed::is_negative),
+            Some(Values::Wide(values)) => values.iter().any(Signed::is_negative),
+        }
     }
 
     /// Whether two rows hold the same entries.

@@ -5,6 +5,7 @@ use crate::machine::heartbeat::{pulse, pulsing};
 use crate::machine::sort::Places;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
+use std::cmp::Ordering;
 use std::mem::replace;
 
 /// Entries in any order, on their way to a [`SparseMatrix`].
@@ -58,7 +59,25 @@ impl Triplets {
     }
 
     /// Adds up repeated entries and drops zeros.
-    pub(crate) fn build(mut self, height: usize, width: usize) -> SparseMatrix {
+    pub(crate) fn build(self, height: usize, width: usize) -> SparseMatrix {
+        self.build_joining(height, width, i64::checked_add, |a, b| a + b)
+    }
+
+    /// The same, but of repeated entries it keeps the one that compares so with the others.
+    pub(crate) fn build_keeping(self, height: usize, width: usize, kept: Ordering) -> SparseMatrix {
+        fn keep<T: Ord>(a: T, b: T, kept: Ordering) -> T {
+            if a.cmp(&b) == kept { a } else { b }
+        }
+        self.build_joining(height, width, |a, b| Some(keep(a, b, kept)), |a, b| keep(a, b, kept))
+    }
+
+    fn build_joining(
+        mut self,
+        height: usize,
+        width: usize,
+        narrow: impl Fn(i64, i64) -> Option<i64>,
+        join: impl Fn(BigInt, BigInt) -> BigInt,
+    ) -> SparseMatrix {
         let is_in_order = self.is_in_order();
         if self.values.is_empty() {
             if is_in_order {
@@ -77,7 +96,7 @@ impl Triplets {
         }
         if wide.is_empty()
             && let Some((starts, columns, values)) =
-                compress(&rows, &columns, values.iter().copied(), height, i64::checked_add)
+                compress(&rows, &columns, values.iter().copied(), height, narrow)
         {
             return SparseMatrix::new(width, starts, columns, Some(Values::Narrow(values)));
         }
@@ -86,7 +105,7 @@ impl Triplets {
             wide.next_if(|wide| wide.0 == place).map_or_else(|| narrow.into(), |wide| wide.1)
         });
         let (starts, columns, values) =
-            compress(&rows, &columns, values, height, |a, b| Some(a + b))
+            compress(&rows, &columns, values, height, |a, b| Some(join(a, b)))
                 .expect("wide sums cannot overflow");
         SparseMatrix::new(width, starts, columns, Some(Values::of(values)))
     }

@@ -141,9 +141,14 @@ impl<'a> Header<'a> {
                 && !is_among(OTHER_NAMES, &self.names[at])
         };
         match (0..row.len().min(self.names.len())).find(is_spare) {
-            Some(at) if weight.is_none() && document.conventions.weights => {
+            Some(at) if weight.is_none() && document.conventions.weighs() => {
                 let name = self.names[at].0;
-                Err(document.error(name, format_args!("no column is named as the weight: if {:?} is it, call it weight, and otherwise leave out `Source::weights`", excerpt(name))))
+                let otherwise = if document.conventions.weights {
+                    "leave out `Source::weights`"
+                } else {
+                    "pass `Source::pattern`"
+                };
+                Err(document.error(name, format_args!("no column is named as the weight: if {:?} is it, call it weight, and otherwise {otherwise}", excerpt(name))))
             }
             _ => Ok(()),
         }
@@ -203,7 +208,7 @@ pub(crate) fn read<'a>(
         }
         let directed = conventions.directed.or(own).or(announced).unwrap_or(false);
         let weight = match weight {
-            Some(weight) if conventions.weights => {
+            Some(weight) if conventions.weighs() => {
                 marks.note(weight.0);
                 Some(records.number(weight).map_err(|error| document.locate(place, error))?)
             }

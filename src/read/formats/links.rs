@@ -5,8 +5,8 @@ use super::reading::Reading;
 use crate::graph::{labels::Labels, limits, require_vertices};
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
-use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell::small_integer;
+use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Document, counted};
 use crate::read::text::entry::{Entries, Entry};
 use crate::{Error, Graph, Result};
@@ -49,7 +49,7 @@ pub(crate) struct Links<'a> {
 impl<'a> Links<'a> {
     pub(crate) fn new(document: Document<'a>) -> Self {
         let (entries, weights) = (Entries::of(document), vec![Entry::Narrow(1)]);
-        let weighs = document.conventions.weights;
+        let weighs = document.conventions.weighs();
         Self {
             document,
             entries,
@@ -148,7 +148,8 @@ impl<'a> Links<'a> {
         for edge in &mut edges {
             (edge.from, edge.to) = (edge.from.min(edge.to), edge.from.max(edge.to));
         }
-        if repeats == Repeats::Unstated && !conventions.multi {
+        let are_costs = conventions.preference().is_some();
+        if repeats == Repeats::Unstated && !conventions.multi && !are_costs {
             warnings.extend(self.merge(
                 &mut edges,
                 count,
@@ -161,22 +162,26 @@ impl<'a> Links<'a> {
             (0, _) => counted(arcs.len(), "directed edge"),
             (both, one) => format!("{both} undirected and {}", counted(one, "directed edge")),
         };
-        let weights = if self.has_weights() { ", with weights as multiplicities" } else { "" };
+        let weights = match (self.has_weights(), are_costs) {
+            (true, true) => ", with weights as costs",
+            (true, false) => ", with weights as multiplicities",
+            _ => "",
+        };
 
-        let mut triplets = RationalTriplets::default();
+        let mut triplets = Arcs::new(self.document.conventions);
         for (links, mirrored) in [(edges, true), (arcs, false)] {
             for (done, Link { from, to, weight, .. }) in links.into_iter().enumerate() {
                 if (done + 1).is_multiple_of(CHECK_EVERY) {
                     self.document.report_end()?;
                 }
                 let weight = &self.weights[weight as usize];
-                weight.add_to(&mut triplets, from as usize, to as usize);
+                triplets.push(from as usize, to as usize, weight);
                 if mirrored && (from != to || conventions.loops_twice) {
-                    weight.add_to(&mut triplets, to as usize, from as usize);
+                    triplets.push(to as usize, from as usize, weight);
                 }
             }
         }
-        let graph = Graph::labelled(triplets.build(count, count)?, labels);
+        let graph = Graph::labelled(triplets.listed(count)?, labels);
         Ok(Reading::new(graph, format!("{format} of {kind}{weights}")).warning(warnings))
     }
 

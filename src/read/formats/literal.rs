@@ -6,7 +6,7 @@ use super::pasted::after_maxima_label;
 use super::reading::Reading;
 use super::rows;
 use crate::machine::heartbeat::pulse_over;
-use crate::number::cell::{is_named_fraction, is_number, is_scalar_type, unqualified};
+use crate::number::cell::{is_infinity, is_named_fraction, is_number, is_scalar_type, unqualified};
 use crate::number::excerpt;
 use crate::read::text::document::{Document, split_line};
 use crate::read::text::entry::{elision, is_elision};
@@ -68,8 +68,9 @@ fn opens(line: &str) -> bool {
     match (name, line.as_bytes()[name.len()]) {
         // networkx writes `(0, 0) (0, 1) {}` for an edge.
         ("", b'(') => inner.trim_start().starts_with(['(', '[']) && !line.ends_with('}'),
-        ("", _) => first
-            .is_some_and(|word| word.is_empty() || word.starts_with(OPENERS) || is_number(word)),
+        ("", _) => first.is_some_and(|word| {
+            word.is_empty() || word.starts_with(OPENERS) || is_number(word) || is_infinity(word)
+        }),
         (name, b'(' | b'[') => {
             let is_call = name.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
             is_constructor(name) || (is_call && inner.starts_with(OPENERS))

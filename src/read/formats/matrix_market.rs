@@ -3,8 +3,8 @@
 use super::coordinates::Coordinates;
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::fractions::RationalTriplets;
 use crate::number::excerpt;
+use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Document, counted, split_line, starts_with};
 use crate::read::text::entry::{self, Entries, Entry};
 use crate::{Error, Graph, Result};
@@ -28,7 +28,7 @@ struct Filling {
     symmetry: Symmetry,
     /// Under `Source::pattern`, the mirror of an entry is 1 as well.
     pattern: bool,
-    triplets: RationalTriplets,
+    triplets: Arcs,
     listed: usize,
     /// Whether an entry was given below the diagonal, and above it.
     sides: [bool; 2],
@@ -63,7 +63,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
         document.admit_unweighted(size, arcs, 0.0)?;
     }
     let (symmetry, pattern) = (banner.symmetry, document.conventions.pattern);
-    let triplets = RationalTriplets::default();
+    let triplets = Arcs::new(document.conventions);
     let mut filling = Filling { size, symmetry, pattern, triplets, listed: 0, sides: [false; 2] };
     let mut entries = Entries::of(document);
     let mut array_places = (0..size).flat_map(|column| {
@@ -87,7 +87,9 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
         let (promised, held) = (counted(promised, "entry"), filling.listed);
         return Err(document.error(sizes, format_args!("it promises {promised} but holds {held}")));
     }
-    let graph = Graph::labelled(filling.triplets.build(size, size)?, Labels::From(1));
+    let is_full = banner.is_array && symmetry != Symmetry::Skew;
+    let matrix = if is_full { filling.triplets.full(size) } else { filling.triplets.listed(size) };
+    let graph = Graph::labelled(matrix?, Labels::From(1));
     let places = || graph.matrix().entries().filter(|(row, column, _)| row <= column).count();
     if filling.sides == [true; 2] && places() < promised {
         return Err(document.error(
@@ -157,17 +159,15 @@ impl Filling {
     fn add(&mut self, place: Option<(usize, usize)>, value: Entry) -> Result<()> {
         self.listed += 1;
         let Some((row, column)) = place else { return Ok(()) };
-        value.add_to(&mut self.triplets, row, column);
+        self.triplets.push(row, column, &value);
         match self.symmetry {
             Symmetry::Skew if row == column && value != Entry::Narrow(0) => {
                 return Err(Error::input("a skew-symmetric matrix has no diagonal entries"));
             }
             _ if row == column => return Ok(()),
             Symmetry::General => return Ok(()),
-            Symmetry::Skew if !self.pattern => {
-                value.negated().add_to(&mut self.triplets, column, row)
-            }
-            _ => value.add_to(&mut self.triplets, column, row),
+            Symmetry::Skew if !self.pattern => self.triplets.push(column, row, &value.negated()),
+            _ => self.triplets.push(column, row, &value),
         }
         self.sides[usize::from(row < column)] = true;
         Ok(())
@@ -197,7 +197,8 @@ impl Filling {
         let is_symmetric = self.symmetry == Symmetry::Symmetric;
         let lines =
             Coordinates { size: self.size, has_values, is_symmetric, is_pattern: self.pattern };
-        let run = lines.read(text.as_bytes(), &mut self.triplets.integers);
+        let Some(integers) = self.triplets.integers() else { return text };
+        let run = lines.read(text.as_bytes(), integers);
         self.listed += run.lines;
         self.sides = [0, 1].map(|side| self.sides[side] || run.sides[side]);
         &text[run.bytes..]

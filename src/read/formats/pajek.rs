@@ -201,7 +201,7 @@ impl<'a> PajekParser<'a> {
             }
             held += 1;
         }
-        self.links(relation).weighs = self.document.conventions.weights;
+        self.links(relation).weighs = self.document.conventions.weighs();
         if held != height * width {
             let needed = counted(height * width, "entry");
             return Err(self

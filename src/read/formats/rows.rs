@@ -3,8 +3,9 @@
 
 use super::reading::Reading;
 use crate::machine::heartbeat::pulse_over;
-use crate::matrix::fractions::{FractionMatrix, RationalTriplets};
+use crate::matrix::fractions::FractionMatrix;
 use crate::number::excerpt;
+use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Conventions, Document, counted};
 use crate::read::text::entry::{Entries, natural};
 use crate::{Error, Graph, Result};
@@ -19,19 +20,19 @@ pub(crate) fn square(
     rows: &[Vec<&str>],
     by_columns: bool,
 ) -> Result<FractionMatrix> {
-    let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
+    let (mut entries, mut triplets) = (Entries::of(document), Arcs::new(document.conventions));
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {
             pulse_over(text);
             let (row, column) = if by_columns { (j, i) } else { (i, j) };
             let at_place = |error| document.locate(text, at_entry(error, row, column));
-            entries.read(text).map_err(at_place)?.add_to(&mut triplets, row, column);
+            triplets.push(row, column, &entries.read(text).map_err(at_place)?);
         }
     }
     let start = |row: usize| rows.get(row).and_then(|row| row.first().copied());
     match misshapen(rows.iter().map(Vec::len), if by_columns { "column" } else { "row" }) {
         Some((row, fault)) => Err(document.error(start(row).unwrap_or(document.body), fault)),
-        None => triplets.build(rows.len(), rows.len()),
+        None => triplets.full(rows.len()),
     }
 }
 
@@ -166,13 +167,13 @@ pub(crate) fn read_json(document: Document) -> Result<Reading> {
         return Err(document.error(document.body, message));
     };
     let (labels, order) = align(&rows, &columns)?;
-    let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
+    let (mut entries, mut triplets) = (Entries::of(document), Arcs::new(document.conventions));
     for (i, (row, counts)) in order.into_iter().zip(&counts).enumerate() {
         for (column, count) in counts.iter().enumerate() {
             let entry = entries.read(count).map_err(|error| at_entry(error, i, column))?;
-            entry.add_to(&mut triplets, row, column);
+            triplets.push(row, column, &entry);
         }
     }
-    let matrix = triplets.build(labels.len(), labels.len())?;
+    let matrix = triplets.full(labels.len())?;
     Ok(Reading::new(Graph::with_labels(matrix, labels), "a JSON table"))
 }

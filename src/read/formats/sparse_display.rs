@@ -2,9 +2,9 @@
 
 use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell::is_number;
 use crate::number::excerpt;
+use crate::read::text::arcs::Arcs;
 use crate::read::text::document::Document;
 use crate::read::text::entry::{Entries, natural};
 use crate::{Graph, Result};
@@ -82,12 +82,12 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     };
     require_vertices(size)?;
     document.admit(size, 0.0)?;
-    let (mut entries, mut triplets) = (Entries::of(document), RationalTriplets::default());
+    let (mut entries, mut triplets) = (Entries::of(document), Arcs::new(document.conventions));
     for DisplayLine { row, column, value, .. } in lines {
         let entry = entries.read(value).map_err(|error| document.locate(value, error))?;
-        entry.add_to(&mut triplets, row - first, column - first);
+        triplets.push(row - first, column - first, &entry);
     }
-    let graph = Graph::labelled(triplets.build(size, size)?, Labels::From(first as u64));
+    let graph = Graph::labelled(triplets.listed(size)?, Labels::From(first as u64));
     let extent = if shape.is_some() { "" } else { ", as large as its last row or column" };
     Ok(Reading::new(graph, format!("the entries of a sparse matrix{extent}")))
 }

@@ -118,7 +118,7 @@ impl<'a> Doubts<'a> {
             matches!(first.lines().next(), Some("0,1" | "0,1,2" | "0\t1" | "0\t1\t2" | "0;1"));
         let is_unlike = (is_worded || is_numbering) && !self.first_recurs;
         let is_ragged =
-            longer > 0 && pairs + lone > 0 && !is_worded && !document.conventions.weights;
+            longer > 0 && pairs + lone > 0 && !is_worded && !document.conventions.weighs();
         let fault = if self.is_guess && lone > LONGEST_TITLE.min(pairs + longer) + pairs + longer {
             "the format is not known, and as an edge list it has few or no edges: put two labels on each \
              line with a space or a comma between them, or pass `InputFormat::Edges` if these are lone vertices".into()

@@ -6,8 +6,10 @@ use super::input;
 use crate::InputFormat;
 use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_over, pulsing};
+use crate::number::cell::{is_infinity, is_number};
 use crate::progress::Progress;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, Semiring, Zeros};
+use std::cmp::Ordering;
 use std::fmt::Display;
 
 /// How deep brackets, subgraphs and elements may nest.
@@ -23,11 +25,28 @@ pub(crate) struct Conventions {
     pub(crate) weights: bool,
     pub(crate) loops_twice: bool,
     pub(crate) pattern: bool,
+    pub(crate) semiring: Option<Semiring>,
+    pub(crate) zeros: Option<Zeros>,
     pub(crate) expects_matrix: bool,
     pub(crate) context: Context,
 }
 
 impl Conventions {
+    /// How the better of two costs compares with the other, if the entries are costs.
+    pub(crate) fn preference(&self) -> Option<Ordering> {
+        self.semiring.and_then(Semiring::preference).filter(|_| !self.pattern)
+    }
+
+    /// Whether the weights of edges are read.
+    pub(crate) fn weighs(&self) -> bool {
+        self.weights || self.preference().is_some()
+    }
+
+    /// Whether a cell is meant as an entry, and not as a label.
+    pub(crate) fn is_entry(&self, cell: &str) -> bool {
+        is_number(cell) || (self.preference().is_some() && is_infinity(cell))
+    }
+
     /// The settings that were given and that only a list of edges can follow.
     pub(crate) fn edge_flags(&self) -> impl Iterator<Item = &'static str> + use<> {
         let flags = [

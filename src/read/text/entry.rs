@@ -1,9 +1,9 @@
 //! One matrix entry or weight, read exactly and within the input's limit on digits.
 
 use super::document::Document;
-use crate::matrix::fractions::RationalTriplets;
+
 use crate::number::{
-    cell::{small_integer, value},
+    cell::{is_infinity, small_integer, value},
     excerpt,
 };
 use crate::{Error, Rational, Result};
@@ -19,6 +19,8 @@ pub(crate) enum Entry {
     Narrow(i64),
     /// A longer integer, or a fraction in lowest terms.
     Wide(Box<Rational>),
+    /// An infinite cost.
+    NoArc,
 }
 
 impl Entry {
@@ -31,14 +33,7 @@ impl Entry {
         match self {
             Self::Narrow(value) => Self::of((-BigInt::from(*value)).into()),
             Self::Wide(value) => Self::of(-&**value),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn add_to(&self, triplets: &mut RationalTriplets, row: usize, column: usize) {
-        match self {
-            Self::Narrow(value) => triplets.push(row, column, value),
-            Self::Wide(value) => triplets.push(row, column, &**value),
+            Self::NoArc => Self::NoArc,
         }
     }
 }
@@ -46,13 +41,16 @@ impl Entry {
 /// Reads the entries of one input.
 pub(crate) struct Entries {
     pattern: bool,
+    are_costs: bool,
     digits_left: u64,
 }
 
 impl Entries {
     pub(crate) fn of(document: Document) -> Self {
         let digits_left = MAX_ADDED_DIGITS + document.text.len() as u64;
-        Self { pattern: document.conventions.pattern, digits_left }
+        let (pattern, are_costs) =
+            (document.conventions.pattern, document.conventions.preference().is_some());
+        Self { pattern, are_costs, digits_left }
     }
 
     #[inline]
@@ -68,7 +66,16 @@ impl Entries {
         if is_elision(text) {
             return Err(elision());
         }
-        let value = value(text)?;
+        let value = match value(text) {
+            Err(_) if is_infinity(text) && self.are_costs => return Ok(Entry::NoArc),
+            Err(_) if is_infinity(text) => {
+                return Err(Error::input(format!(
+                    "{:?} is not a number. If the entries are costs, pass `Source::semiring(min-plus)`",
+                    excerpt(text)
+                )));
+            }
+            value => value?,
+        };
         let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
         self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
             Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))

@@ -1,5 +1,6 @@
 //! From bytes to text, and from text to fields, values and numbers. Nothing here knows of graphs.
 
+pub(crate) mod arcs;
 pub(crate) mod decode;
 pub(crate) mod document;
 pub(crate) mod dot_tokens;

@@ -22,7 +22,7 @@ impl<'a> Grid<'a> {
         let has_corner = self.rows.iter().take(titles + 1).any(is_header);
         let width = rows.iter().map(|row| row.filled).max().unwrap_or(0);
         let numbers: usize =
-            rows.iter().map(|row| row.numbers + usize::from(row.first.is_number())).sum();
+            rows.iter().map(|row| row.numbers + usize::from(row.starts_with_entry)).sum();
         let words: usize = rows.iter().map(|row| row.words + usize::from(row.is_labelled())).sum();
         let wants_matrix = self.is_matrix && !document.conventions.wants_edges();
         let is_long_list = rows.len() > SPARE_ROWS && width <= TIMED_EDGE_FIELDS;
@@ -51,7 +51,9 @@ impl<'a> Grid<'a> {
         let margin = usize::from(has_corner || rows.iter().all(GridRow::is_labelled));
         for row in rows.iter().filter(|row| !row.is_numeric()) {
             let mut cells = self.cells(row).into_iter().skip(margin.min(row.filled - 1));
-            if let Some(word) = cells.find(|cell| !cell.is_empty() && !cell.is_number()) {
+            if let Some(word) =
+                cells.find(|cell| !cell.is_empty() && !self.document.conventions.is_entry(cell.0))
+            {
                 let fault = format!("{:?} is not a number", excerpt(&word.text()));
                 return Some((
                     word.0,

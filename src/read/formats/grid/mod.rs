@@ -8,14 +8,14 @@ mod fault;
 mod shape;
 
 use crate::InputFormat;
-use crate::matrix::fractions::RationalTriplets;
 use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::plain_grid;
 use crate::read::formats::reading::Reading;
 use crate::read::formats::rows::at_entry;
+use crate::read::text::arcs::Arcs;
 use crate::read::text::document::Document;
-use crate::read::text::entry::Entries;
+use crate::read::text::entry::{Entries, Entry};
 use crate::read::text::fields::{Records, TextField};
 use crate::read::text::marks::Marks;
 use crate::{Graph, Result};
@@ -29,6 +29,7 @@ const SPARE_ROWS: usize = 64;
 struct GridRow<'a> {
     place: &'a str,
     first: TextField<'a>,
+    starts_with_entry: bool,
     width: usize,
     /// The width without the empty cells at the end.
     filled: usize,
@@ -46,7 +47,7 @@ impl GridRow<'_> {
     }
 
     fn is_labelled(&self) -> bool {
-        !self.first.is_empty() && !self.first.is_number()
+        !self.first.is_empty() && !self.starts_with_entry
     }
 
     fn is_numeric(&self) -> bool {
@@ -55,7 +56,7 @@ impl GridRow<'_> {
 
     /// A row with more numbers than words is data, even if it is damaged.
     fn could_be_title(&self) -> bool {
-        self.numbers + usize::from(self.first.is_number())
+        self.numbers + usize::from(self.starts_with_entry)
             <= self.words + usize::from(self.is_labelled())
     }
 
@@ -76,9 +77,25 @@ struct Grid<'a> {
 
 /// The matrix, if the document is only a square of plain integers, which is read far faster.
 pub(crate) fn read_plain(document: Document) -> Result<Option<Reading>> {
-    let reading = |matrix| Reading::new(Graph::from_sparse(matrix), "a matrix, by rows");
-    Ok(plain_grid::read(document)?
-        .map(|matrix| reading(matrix).warning(document.conventions.unheeded("a matrix"))))
+    let Some(matrix) = plain_grid::read(document)? else { return Ok(None) };
+    let (size, mut costs) = (matrix.height(), Arcs::new(document.conventions));
+    let graph = if costs.integers().is_some() {
+        Graph::from_sparse(matrix)
+    } else {
+        let Some(values) = matrix.narrow_values() else { return Ok(None) };
+        for row in 0..size {
+            let mut entries = matrix.row(row).peekable();
+            for column in 0..size {
+                let cost =
+                    entries.next_if(|entry| entry.0 == column).map_or(0, |entry| values[entry.1]);
+                costs.push(row, column, &Entry::Narrow(cost));
+            }
+        }
+        Graph::from_sparse(costs.full(size)?)
+    };
+    Ok(Some(
+        Reading::new(graph, "a matrix, by rows").warning(document.conventions.unheeded("a matrix")),
+    ))
 }
 
 /// Reads lines of fields that can only be a matrix.
@@ -144,13 +161,25 @@ impl<'a> Grid<'a> {
         {
             let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
             let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
-            let numbers = cells.clone().filter(|field| field.is_number()).count();
+            let numbers =
+                cells.clone().filter(|field| document.conventions.is_entry(field.0)).count();
             let zeros =
                 fields.iter().filter(|field| cell::small_integer(field.0) == Some(0)).count();
             let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
             let words = cells.count() - numbers;
             let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
-            rows.push(GridRow { place, first, width, filled, numbers, words, has_zero, nonzero });
+            let starts_with_entry = document.conventions.is_entry(first.0);
+            rows.push(GridRow {
+                place,
+                first,
+                starts_with_entry,
+                width,
+                filled,
+                numbers,
+                words,
+                has_zero,
+                nonzero,
+            });
             if width > SPARE_ROWS {
                 document.report(place)?;
             }
@@ -170,7 +199,8 @@ impl<'a> Grid<'a> {
     }
 
     fn fill(&self, shape: GridShape<'_, 'a>) -> Result<Reading> {
-        let (mut entries, mut triplets) = (Entries::of(self.document), RationalTriplets::default());
+        let (mut entries, mut triplets) =
+            (Entries::of(self.document), Arcs::new(self.document.conventions));
         let mut marks = Marks::default();
         self.document
             .admit(shape.body.len(), shape.body.iter().map(|row| row.nonzero as f64).sum())?;
@@ -182,11 +212,11 @@ impl<'a> Grid<'a> {
                 marks.note(cell.0);
                 let entry = self.records.number(cell).and_then(|number| entries.read(&number));
                 let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
-                entry.map_err(at_place)?.add_to(&mut triplets, vertex, column);
+                triplets.push(vertex, column, &entry.map_err(at_place)?);
             }
         }
         let size = shape.labels.as_ref().map_or(shape.body.len(), Vec::len);
-        let matrix = triplets.build(size, size)?;
+        let matrix = triplets.full(size)?;
         let reading = match shape.labels {
             Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
             None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),

@@ -120,7 +120,7 @@ impl<'a> Grid<'a> {
         let has_corner =
             span(body, header.filled) && body.iter().all(|row| row.filled <= header.filled);
         let fits =
-            if has_corner { !header.first.is_number() } else { span(body, header.filled + 1) };
+            if has_corner { !header.starts_with_entry } else { span(body, header.filled + 1) };
         let cells = self.cells(header);
         let labels = &cells[usize::from(has_corner).min(cells.len())..];
         let all_given =
