@@ -79,6 +79,10 @@ pub mod keypad {
 mod manual {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/best-walks.md")]
+mod best_walks_manual {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/digits.md")]
 mod digits_manual {}
 

@@ -128,7 +128,8 @@ fn a_tight_address_space_gives_an_answer_or_a_refusal() {
 
 #[test]
 fn notes_go_to_stderr_and_a_dry_run_writes_nothing() {
-    let (status, stdout, stderr) = shell("matwalk keypad 10 --from 3 --explain --time --verify");
+    let (status, stdout, stderr) =
+        shell("matwalk keypad 10 --from 3 --method recurrence --explain --time --verify");
     assert_eq!((status, &*stdout), (0, "1424\n"));
     for note in ["symmetry: ", "method: ", "estimate: ", "plan: ", "verified: "] {
         assert!(stderr.contains(note), "{stderr}");

@@ -2,6 +2,7 @@
 
 mod common;
 
+mod best_walks;
 mod boards;
 mod cli;
 mod digits;

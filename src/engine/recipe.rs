@@ -45,7 +45,7 @@ impl<'a> Draft<'a> {
 fn record(rewritten: Rewritten, rewrites: &mut Vec<Arc<dyn Rewrite>>) -> Question {
     let Rewritten { mut question, rewrite, layer } = rewritten;
     if fault::is_in(layer) {
-        question.system.matrix = map_values(&question.system.matrix, |_, value| value + 1u8);
+        question.system.matrix = map_values(&question.system.matrix, |_, value| value + 2u8);
     }
     rewrites.push(rewrite);
     question

@@ -40,9 +40,17 @@ impl Ring {
     /// The rings that an algorithm is made for.
     fn of(algorithm: &str) -> &'static [Self] {
         match algorithm {
-            "multimodular squaring" | "Fiduccia's algorithm" => &[Self::Integers, Self::Fractions],
+            "multimodular squaring"
+            | "Fiduccia's algorithm"
+            | "Newton's interpolation of a quasi-polynomial" => &[Self::Integers, Self::Fractions],
             "Cayley-Hamilton in a Krylov basis" => &[Self::Word, Self::Wide],
             "lowest terms from balls and residues" => &[Self::Summaries],
+            "matrix-vector products of double-doubles" => &[Self::Digits],
+            // These take other kinds of question, and are forced beside the tests of those.
+            "matrix-vector products of fractions"
+            | "Bellman-Ford steps"
+            | "periods and cycles of least mean"
+            | "repeated min-plus squaring" => &[],
             _ if algorithm.contains("keypad") => &[Self::Integers],
             _ if algorithm.contains("of balls") => &[Self::Digits, Self::Summaries],
             _ => &EXACT,
@@ -243,7 +251,7 @@ impl Case {
 }
 
 /// The answer by one algorithm, unless it does not take the question. It must be the one that has run.
-fn by_force(
+pub fn by_force(
     walks: &Walks<'_>,
     shape: Shape,
     algorithm: &str,
@@ -365,8 +373,8 @@ fn every_algorithm_is_right_in_fractions() {
 #[test]
 fn every_route_to_digits_is_within_a_unit() {
     let runs = runs_in(Ring::Digits, 300);
-    assert_eq!((runs.len(), runs["Bostan-Mori halving of balls"]), (4, 300), "{runs:?}");
-    assert!(runs.values().all(|runs| *runs >= 100), "{runs:?}");
+    assert_eq!((runs.len(), runs["Bostan-Mori halving of balls"]), (5, 300), "{runs:?}");
+    assert!(runs.values().all(|runs| *runs >= 40), "{runs:?}");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The engine's promises beside its answers: limits that hold, and checks that can fail.
 
 mod compare;
-mod forced;
+mod easy;
+pub mod forced;
 mod growth;
 mod layers;
 #[cfg(all(feature = "cli", target_os = "linux"))]

@@ -92,18 +92,18 @@ fn explaining_timing_and_verifying_never_change_the_route() {
         let route = |flag: &str| {
             let (status, _, stderr) = shell(&format!("MATWALK_TRACE=1 matwalk {question} {flag}"));
             assert_eq!(status, 0, "{question} {flag}: {stderr}");
-            let mut routes = stderr.lines().filter_map(|line| line.strip_prefix("route: "));
-            (routes.next().unwrap().to_owned(), stderr.clone())
+            let routes = stderr.lines().filter_map(|line| line.strip_prefix("route: "));
+            (Vec::from_iter(routes.map(str::to_owned)), stderr.clone())
         };
-        let plain = route("").0;
-        for flag in ["--explain", "--time", "--verify"] {
-            assert_eq!(route(flag).0, plain, "{question} {flag}");
-        }
-        let (explained, algorithm) = (route("--explain").1, plain.split(';').next().unwrap());
-        assert!(
-            explained.contains(&format!("algorithm: {algorithm}\n")),
-            "{question}: {explained}"
-        );
+        let (plain, (explained_routes, explained)) = (route("").0, route("--explain"));
+        assert_eq!((&explained_routes, &route("--time").0), (&plain, &plain), "{question}");
+        // A check may have questions of its own.
+        let verified = route("--verify").0;
+        assert!(plain.iter().all(|route| verified.contains(route)), "{question}: {verified:?}");
+        let is_named = |route: &String| {
+            explained.contains(&format!("algorithm: {}\n", route.split(';').next().unwrap()))
+        };
+        assert!(plain.iter().any(is_named), "{question}: {explained}");
     }
 }
 

@@ -187,7 +187,7 @@ fn the_triangles_of_a_simple_graph_agree_with_trying_every_triple() {
     let network = Graph::from_arcs(size, edges.iter().map(|&(a, b)| (a, b, 1))).unwrap();
     let closed = network.walks().closed().moves(3);
     let plan = closed.plan(matwalk::Shape::Count).unwrap().to_string();
-    assert!(plan.contains("triangles"), "{plan}");
+    assert!(plan.contains("triangle listing"), "{plan}");
     assert!(closed.each(Per::Start).unwrap().into_iter().map(|line| line.1).eq(expected.clone()));
     assert_eq!(closed.count().unwrap(), expected.iter().sum());
 }

@@ -43,6 +43,7 @@ fn a_fault_in_any_layer_changes_the_answer_and_is_caught() {
         ("Inversion", "power [[1,2],[3,5]] -1e18 --digits 9".into()),
         ("Transitivity", "count hypercube:6 --closed --moves 50".into()),
         ("Transitivity", "count hypercube:4 --closed --moves 1e18 --digits 9".into()),
+        ("Semiring", "power [[1,2],[3,5]] 9 --semiring max-plus".into()),
         ("Transposition", "table board:6x6 --moves 50 --to 1,2".into()),
         ("Residues", "power [[1/2,2],[3,5]] 1e18 --mod 1e9+7".into()),
         ("Totals", "power [[1/2,2],[3,5]] 0..90".into()),
@@ -61,7 +62,7 @@ fn a_fault_in_any_layer_changes_the_answer_and_is_caught() {
         ("Polynomial", "polynomial [[1,2,3],[4,5,6],[7,8,10]] --mod 1000".into()),
         (
             "Polynomial",
-            "table board:4x5 --piece king --moves 1e18 --mod 1e9+7 --method recurrence".into(),
+            "table board:4x5 --piece king --moves 1e18 --mod 1e9 --method recurrence".into(),
         ),
         ("Search", "count board:6x6 --from 1 --moves 2000 --method recurrence".into()),
         ("Search", format!("series board:12x12 {far}")),

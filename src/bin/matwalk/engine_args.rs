@@ -5,6 +5,7 @@ use crate::values::{parse_duration, parse_size};
 use clap::Args;
 use matwalk::num_bigint::BigInt;
 use matwalk::{Event, Method, Options, parse_integer};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{ops::ControlFlow, time::Duration, time::Instant};
 
 #[derive(Args, Debug)]
@@ -37,6 +38,9 @@ pub struct EngineArgs {
     /// Refuse work estimated to take longer, such as 90s, 10m or 2h [default: a day]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     max_time: Option<Duration>,
+    /// When the work on the current graph began. Reading it and answering share the limit on time.
+    #[arg(skip = Mutex::new(Instant::now()))]
+    began: Mutex<Instant>,
 }
 
 impl EngineArgs {
@@ -47,6 +51,15 @@ impl EngineArgs {
     /// Whether each answer comes with a plan, timings or a confirmation on stderr.
     pub fn writes_notes(&self) -> bool {
         self.explains() || self.time || self.verify || self.compare
+    }
+
+    fn clock(&self) -> MutexGuard<'_, Instant> {
+        self.began.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts the limit on time afresh, for the next graph of a stream.
+    pub fn restart(&self) {
+        *self.clock() = Instant::now();
     }
 
     /// Runs a phase that lies outside the library, for `--time`.
@@ -99,7 +112,7 @@ impl EngineArgs {
             options = options.max_memory(bytes);
         }
         if let Some(duration) = self.max_time {
-            options = options.max_time(duration);
+            options = options.max_time(duration).since(*self.clock());
         }
         options = options.on_progress(|stage, share| {
             console::progress(stage, share);

@@ -42,11 +42,15 @@ pub(crate) fn characteristic<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> Result<DenseRow<R>, Interrupted> {
     let basis = KrylovBasis::new(ring, matrix, progress)?;
-    let mut polynomial = characteristic_from(ring, matrix, &basis, progress.at(1.0))?;
+    characteristic_from(ring, matrix, &basis, progress.at(1.0)).map(with_any_fault)
+}
+
+fn with_any_fault<T>(mut polynomial: Vec<T>) -> Vec<T> {
     if fault::is_in(FaultLayer::Polynomial) {
-        polynomial.swap(0, matrix.size() / 2);
+        let middle = (polynomial.len() - 1) / 2;
+        polynomial.swap(0, middle);
     }
-    Ok(polynomial)
+    polynomial
 }
 
 fn characteristic_from<R: ModularScalars>(
@@ -137,7 +141,7 @@ pub(crate) fn evaluate<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> crate::Result<Strips<R>> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress.part(0.0, 0.5))?);
-    let m = characteristic_from(ring, matrix, &basis, progress.at(0.5))?;
+    let m = with_any_fault(characteristic_from(ring, matrix, &basis, progress.at(0.5))?);
     let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
     let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
     if chains * chains > 2 * size.isqrt() * size {
