@@ -364,7 +364,11 @@ impl CountArgs {
 
         let (engine, format) = (&self.common.engine, self.common.output.format(Format::Text));
         let (mut began, mut dry_run) = (Instant::now(), Ok(()));
+        let mut is_first = true;
         let mut answer = |reading: Reading, out: &mut dyn Write| {
+            if !std::mem::take(&mut is_first) {
+                engine.restart();
+            }
             let reading = announce(reading, engine.explains());
             engine.note_time("read", began.elapsed());
             match self.count(reading.graph(), engine.options(), format, out) {

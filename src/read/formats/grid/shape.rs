@@ -1,11 +1,14 @@
 //! Finding where a grid's labels and entries are, from the measurements of its rows.
 
 use super::{Grid, GridRow};
-use crate::Result;
+use crate::number::cell;
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::names::respelt;
 use crate::read::formats::rows::{align, distinct, is_numbering, is_small_matrix};
 use crate::read::text::fields::TextField;
+use crate::{Rational, Result};
+use num_bigint::BigInt;
+use num_traits::Signed;
 use std::iter::repeat;
 
 /// Where a grid's entries are, and what its rows and columns are called.
@@ -169,6 +172,11 @@ impl<'a> Grid<'a> {
         if !is_meant {
             return Ok(None);
         }
+        if !self.is_forced() && self.has_totals(&rows, &columns, &body[body.len() - 1]) {
+            let message = "the last row or column could hold totals: remove them, or pass \
+                           `InputFormat::Matrix` if it is a vertex";
+            return Err(self.document.error(header.place, message));
+        }
         let (labels, order) =
             align(&rows, &columns).map_err(|error| self.document.locate(header.place, error))?;
         Ok(Some(GridShape {
@@ -178,6 +186,26 @@ impl<'a> Grid<'a> {
             order: Some(order),
             title: None,
         }))
+    }
+
+    /// Whether a table ends in margins, as spreadsheets and pandas add them.
+    fn has_totals(&self, rows: &[String], columns: &[String], last: &GridRow<'a>) -> bool {
+        const NAMES: [&str; 5] = ["all", "grand total", "sum", "total", "totals"];
+        let margin = |labels: &[String]| {
+            labels.last().filter(|label| NAMES.contains(&&*label.to_lowercase())).cloned()
+        };
+        match (margin(rows), margin(columns)) {
+            (None, None) => false,
+            (Some(row), None) => !columns.contains(&row),
+            (None, Some(column)) => !rows.contains(&column),
+            (Some(_), Some(_)) => {
+                let value = |cell| cell::value(&self.records.number(cell).ok()?).ok();
+                let mut parts = Vec::from_iter(self.cells(last).into_iter().filter_map(value));
+                let Some(total) = parts.pop().filter(|_| parts.len() > 1) else { return false };
+                // Rounded cells add up only roughly.
+                (parts.iter().sum::<Rational>() - &total).abs() * BigInt::from(100) < total.abs()
+            }
+        }
     }
 
     /// A header above rows that have no labels.
