@@ -52,6 +52,7 @@ mod read;
 
 mod annihilator;
 mod reduce;
+mod semiring;
 
 mod question;
 
@@ -76,6 +77,10 @@ pub mod keypad {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 mod manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/best-walks.md")]
+mod best_walks_manual {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/digits.md")]
@@ -108,5 +113,6 @@ pub use question::Approximation;
 pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
+pub use semiring::{Optimum, Semiring, Zeros};
 pub use walks::{Per, Shape, SparseWords, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

@@ -45,7 +45,7 @@ impl<'a> Draft<'a> {
 fn record(rewritten: Rewritten, rewrites: &mut Vec<Arc<dyn Rewrite>>) -> Question {
     let Rewritten { mut question, rewrite, layer } = rewritten;
     if fault::is_in(layer) {
-        question.system.matrix = map_values(&question.system.matrix, |_, value| value + 1u8);
+        question.system.matrix = map_values(&question.system.matrix, |_, value| value + 2u8);
     }
     rewrites.push(rewrite);
     question
@@ -110,7 +110,8 @@ impl<'a> Recipe<'a> {
         match step {
             PlanStep::Trim => {
                 let last = problem.moves.last().to_u64();
-                let horizon = last.filter(|_| !self.planner.wants_annihilator);
+                let horizon =
+                    last.filter(|_| !self.planner.wants_annihilator && !problem.is_endless());
                 let trimmed = reduction::trim(problem, horizon.unwrap_or(u64::MAX));
                 self.reduce(trimmed);
             }
