@@ -204,7 +204,7 @@ fn what_the_output_names_is_kept() {
             "mkdir d; ln -s new d/link; matwalk keypad 2 -o d/link; test -L d/link && cat d/new",
             "2\n",
         ),
-        ("echo older > a; ln a b; matwalk keypad 2 -o a; cat b; ls -A", "2\na\nb\n"),
+        ("echo older > a; ln a b; matwalk keypad 2 -o a; cat a b; ls -A", "2\nolder\na\nb\n"),
         ("touch a; chmod 640 a; matwalk keypad 2 -o a; ls -l a | cut -c 1-10", "-rw-r-----\n"),
         ("matwalk power '[[7]]' 2 -o t.tsv.gz; gzip -dc t.tsv.gz", "\t0\n0\t49\n"),
         ("matwalk graph path:3 -o g.graphml.bz2; matwalk count g.graphml.bz2 --moves 2", "6\n"),
