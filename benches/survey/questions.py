@@ -191,6 +191,58 @@ def fractions(d: Draw) -> Question:
     return Question(f"{n}x{n} over {scale} to the {e}", f"power {typed} {e}", routes)
 
 
-EXACT = (dense, sparse, count, closed, term, polynomial, fractions)
-MODULAR = (word, binary, wide, far, modterm, guess)
+def with_structure(d: Draw, n: int) -> tuple[str, list[list[int]]]:
+    """A kind of matrix that people meet, with its rows and columns shuffled half of the time."""
+    rng, order = d.rng, list(range(n))
+    if rng.random() < 0.5:
+        rng.shuffle(order)
+    u, v = ([[rng.randint(-9, 9) for _ in order] for _ in range(3)] for _ in range(2))
+    outlier = rng.getrandbits(d.between(100, 5000))
+    kinds: dict[str, Callable[[int, int], int]] = {
+        "triangular": lambda i, j: rng.randint(-9, 9) if i <= j else 0,
+        "unipotent": lambda i, j: rng.randint(-9, 9) if i < j else int(i == j),
+        "Pascal's": lambda i, j: math.comb(j, i),
+        "tridiagonal": lambda i, j: rng.randint(1, 8) if abs(i - j) < 2 else 0,
+        "rank 3": lambda i, j: sum(u[k][i] * v[k][j] for k in range(3)),
+        "one long entry": lambda i, j: (
+            outlier if (i, j) == (0, n - 1) else rng.randint(-9, 9) if j or not i else 0
+        ),
+    }
+    kind = rng.choice(list(kinds))
+    return kind, [[kinds[kind](i, j) for j in order] for i in order]
+
+
+def structured(d: Draw) -> Question:
+    n = d.between(15, 110)
+    kind, rows = with_structure(d, n)
+    e = d.far() if kind in ("unipotent", "Pascal's") else d.about(4e6 / n**2)
+    return exact_power(f"{kind} {n}x{n} to the {short(e)}", d.grid(rows), n, e)
+
+
+def modshape(d: Draw) -> Question:
+    n, m, e = d.between(100, 400), d.rng.choice(WORDS), d.far()
+    kind, rows = with_structure(d, n)
+    path = d.grid([entry % m for entry in row] for row in rows)
+    routes = [f"{route} {path} {e} {m}" for route in ("modpoly", "modpow")]
+    return Question(f"{kind} {n}x{n}, modulo {short(m)}", f"power {path} {e} --mod {m}", routes)
+
+
+def long(d: Draw) -> Question:
+    n, e = d.between(2, 300), d.rng.randint(2, 4)
+    bits = min(10**6, round(3e7 / n**2 / (1 + n / 60)))
+    return exact_power(f"{n}x{n} of {bits} bits to the {e}", d.signed(n, bits), n, e)
+
+
+def large(d: Draw) -> Question:
+    question = modular_power(d, d.between(800, 2000), d.rng.choice([2, 3, 8]), d.rng.choice(WORDS))
+    return question._replace(routes=question.routes[:1])
+
+
+def vast(d: Draw) -> Question:
+    m = d.rng.getrandbits(d.between(4000, 60_000)) | 1
+    return modular_power(d, d.between(2, 6), d.rng.getrandbits(200), m)
+
+
+EXACT = (dense, sparse, count, closed, term, polynomial, fractions, structured, long)
+MODULAR = (word, binary, wide, far, modterm, guess, modshape, large, vast)
 FAMILIES: dict[str, Callable[[Draw], Question]] = {f.__name__: f for f in EXACT + MODULAR}

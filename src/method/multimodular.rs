@@ -127,5 +127,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
         * (LIMBS_PER_PRIME * count + HANDLING)
         * product;
     let bytes = WORD_BYTES * count * (3.0 * size * size + LIMBS_PER_PRIME * count);
-    Cost::shared(squarings + ends + digits, count * size, bytes)
+    let given = (system.matrix.bits() as f64 / Multimodular::PRIME_BITS).floor();
+    let reading = size * size * given * (given + HANDLING) * product;
+    Cost::shared(reading + squarings + ends + digits, count * size, bytes)
 }

@@ -22,6 +22,7 @@ mod radix;
 mod residues;
 mod schoolbook;
 pub(crate) mod surd;
+mod vast;
 mod wide_convolution;
 mod wide_cost;
 mod wide_lanes;

@@ -7,7 +7,7 @@
 use super::wide_cost::lanes_seconds;
 use super::wide_lanes::side_by_side::SUMS;
 use super::words::{self, WordBuffer, WordVec};
-use super::{Convolutions, Integers, Notation, Radix, Ring, Term, WideResidues, convolution};
+use super::{Convolutions, Ring, Term, WideResidues, convolution};
 use crate::machine::rates::rates;
 use crate::machine::simd::{to_double, to_integer};
 use crate::machine::threads;
@@ -97,10 +97,8 @@ pub(super) fn over_the_integers(
     ring: &WideResidues,
     job: &Convolutions<'_, WordVec>,
 ) -> Vec<Vec<WordVec>> {
-    let integers = Integers::new(Radix::widest(Notation::Binary));
-    let lift = |index| {
-        Vec::from_iter(job.operand(index).iter().map(|a| integers.element(&ring.integer(a))))
-    };
+    let (vast, integers) = (ring.vast(), &ring.vast().integers);
+    let lift = |index| Vec::from_iter(job.operand(index).iter().map(|a| vast.lifted(a)));
     let lifted: Vec<_> = (0..job.operands.len()).map(lift).collect();
     let exact = integers.convolutions(&Convolutions {
         operands: &Vec::from_iter(lifted.iter().map(Vec::as_slice)),
@@ -108,9 +106,8 @@ pub(super) fn over_the_integers(
         sums: job.sums,
         wanted: job.wanted.clone(),
     });
-    let reduce = |sum: &Vec<_>| {
-        threads::map(true, sum.len(), |at| ring.element(&integers.integer(&sum[at])))
-    };
+    let reduce =
+        |sum: &Vec<_>| threads::map(true, sum.len(), |at| ring.element(&vast.shortened(&sum[at])));
     exact.iter().map(reduce).collect()
 }
 

@@ -2,7 +2,9 @@
 //!
 //! Unless it says otherwise, each constant here is a time in products of two words.
 
-use super::{WideResidues, wide_lanes};
+use super::arithmetic::transform_seconds;
+use super::{LIMB_BITS, WideResidues, wide_lanes};
+use crate::machine::cost::WORD_BITS;
 use crate::machine::rates::rates;
 use crate::machine::simd;
 
@@ -25,6 +27,17 @@ pub(super) fn is_lone_sum_in_lanes(words: usize) -> bool {
     has_lanes(words) && simd::widest_lanes() * words >= LONE_SUMS_IN_LANES_FROM
 }
 
+/// Whether residues of so many words are multiplied by transforms.
+pub(super) fn is_vast(words: usize) -> bool {
+    const FROM_WORDS: usize = 160;
+    words >= FROM_WORDS && !is_lone_sum_in_lanes(words)
+}
+
+/// What a product of such residues takes, in so many transforms.
+fn vast_seconds(words: f64, transforms: f64) -> f64 {
+    transform_seconds(2.0 * words * WORD_BITS / LIMB_BITS, transforms, 1.0)
+}
+
 impl WideResidues {
     pub(super) fn has_lanes(&self) -> bool {
         has_lanes(self.divisor().len())
@@ -40,6 +53,9 @@ impl WideResidues {
         const CUTTING_PER_WORD: f64 = 3.0;
         /// A register slides about this far past the ends of the long factor.
         const OVERHANG_WORDS: f64 = 6.0;
+        if is_vast(short as usize) {
+            return vast_seconds(long, 2.5);
+        }
         let products = if is_lone_sum_in_lanes(long as usize) {
             CUTTING_PER_WORD * (short + long) + short * (long + OVERHANG_WORDS) / LONE_SUM_SPEEDUP
         } else {
@@ -54,6 +70,9 @@ impl WideResidues {
         const QUOTIENT_WORD: f64 = 6.0;
         /// Carrying, joining and dividing a folded sum, for each of its words.
         const FINISHING_PER_WORD: f64 = 14.0;
+        if is_vast(words as usize) {
+            return vast_seconds(words, 8.0);
+        }
         let each_word = if is_lone_sum_in_lanes(words as usize) {
             FINISHING_PER_WORD + words / LONE_SUM_SPEEDUP
         } else {

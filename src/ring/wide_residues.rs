@@ -4,10 +4,11 @@
 //! from the top 128 bits of what is left, times a reciprocal of 128 bits. Every truncation is
 //! downward, and together they lose under 2^-60, so the word is right or, very rarely, one short.
 //! Long residues are multiplied in [`super::wide_lanes`] instead. Its sums come back so short that
-//! their quotient is a single word.
+//! their quotient is a single word. The longest go through [`super::vast`].
 
+use super::vast::VastModulus;
 use super::wide_convolution::{self, Codecs};
-use super::wide_cost::is_lone_sum_in_lanes;
+use super::wide_cost::{is_lone_sum_in_lanes, is_vast};
 use super::wide_lanes::LaneModulus;
 use super::wide_lanes::side_by_side::SUMS;
 use super::word::WideSum;
@@ -24,9 +25,6 @@ const MAX_UNROLLED_WORDS: usize = 4;
 /// The columns of a sum of products. Those of short residues need no allocation.
 type WordColumns = SmallVec<[WideSum; 20]>;
 
-/// Past this many words, num-bigint's subquadratic products win.
-const MAX_SCHOOLBOOK_WORDS: usize = 192;
-
 /// The ring modulo some M of 2^64 or more.
 pub(crate) struct WideResidues {
     modulus: BigInt,
@@ -38,6 +36,7 @@ pub(crate) struct WideResidues {
     /// 2^127 over the divisor as a fraction from 1/2 to 1, rounded down.
     reciprocal: u128,
     lanes: OnceLock<LaneModulus>,
+    vast: OnceLock<VastModulus>,
     pub(super) codecs: Codecs,
 }
 
@@ -55,6 +54,7 @@ impl WideResidues {
             reciprocal: (numerator / modulus.magnitude()).to_u128().expect("it is under 2^128"),
             divisor,
             lanes: OnceLock::new(),
+            vast: OnceLock::new(),
             codecs: Codecs::default(),
         }
     }
@@ -164,15 +164,6 @@ impl WideResidues {
         self.remainder(&mut sum, &self.divisor)
     }
 
-    /// The same, past the length at which num-bigint's products are faster than the schoolbook's.
-    fn bignum_dot<'a>(
-        &self,
-        pairs: &mut dyn Iterator<Item = (&'a WordVec, &'a WordVec)>,
-    ) -> WordVec {
-        let products = pairs.map(|(a, b)| words::to_biguint(a) * words::to_biguint(b));
-        (products.sum::<BigUint>() % self.modulus.magnitude()).iter_u64_digits().collect()
-    }
-
     fn dot_in_lanes<'a>(&self, pairs: impl Iterator<Item = (&'a WordVec, &'a WordVec)>) -> WordVec {
         let mut pairs = pairs.map(|(a, b)| (&a[..], &b[..]));
         let mut sum: WordBuffer = smallvec![0; self.divisor.len() + 1];
@@ -212,6 +203,10 @@ impl WideResidues {
             self.reduce(&(words::to_biguint(words) << bits).to_u64_digits()).to_vec()
         };
         self.lanes.get_or_init(|| LaneModulus::new(self.modulus.bits() as usize, shifted))
+    }
+
+    pub(super) fn vast(&self) -> &VastModulus {
+        self.vast.get_or_init(|| VastModulus::new(&self.modulus))
     }
 
     /// An element with zeros on top, to make as many words as the divisor has.
@@ -263,8 +258,8 @@ impl Ring for WideResidues {
             3 => self.short_dot::<3>(pairs),
             4 => self.short_dot::<4>(pairs),
             _ if is_lone_sum_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
-            ..=MAX_SCHOOLBOOK_WORDS => self.long_dot(&mut { pairs }),
-            _ => self.bignum_dot(&mut { pairs }),
+            _ if is_vast(self.width()) => self.element(&self.vast().dot(&mut { pairs })),
+            _ => self.long_dot(&mut { pairs }),
         }
     }
 

@@ -173,6 +173,28 @@ fn in_binary(limbs: &[f64], signs: &[f64]) -> Numbers {
     Numbers::Binary(signs.iter().enumerate().map(integer).collect())
 }
 
+/// The bits in a limb of an entry on its way in. It is then no larger than a balanced residue.
+pub(super) const INPUT_BITS: u32 = 22;
+
+/// So many limbs of each integer, with its sign, as a column each.
+pub(super) fn of_each(integers: &[&BigInt], count: usize) -> Vec<f64> {
+    let mut limbs = vec![0.0; count * integers.len()];
+    for (column, integer) in integers.iter().enumerate() {
+        let sign = if **integer < BigInt::ZERO { -1.0 } else { 1.0 };
+        let (mut words, mut window, mut held) = (integer.iter_u32_digits(), 0u64, 0);
+        let used = integer.bits().div_ceil(INPUT_BITS.into()) as usize;
+        for limb in limbs[column..].iter_mut().step_by(integers.len()).take(used) {
+            if held < INPUT_BITS {
+                window |= u64::from(words.next().unwrap_or(0)) << held;
+                held += u32::BITS;
+            }
+            *limb = sign * f64::from(window as u32 & ((1 << INPUT_BITS) - 1));
+            (window, held) = (window >> INPUT_BITS, held - INPUT_BITS);
+        }
+    }
+    limbs
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

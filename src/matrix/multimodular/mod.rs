@@ -11,12 +11,12 @@ mod primes;
 use crate::machine::simd::vectorize;
 use crate::machine::threads;
 use crate::matrix::float_product::{self, TILE_COLUMNS, View, pieces};
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::progress::{Interrupted, Progress};
 use crate::ring::{Count, Notation};
 use crate::{Error, Result};
 use limbs::Numbers;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use primes::{FloatModulus, LAZY_TERMS, MOST_PRIMES, PrimeBasis, primes, primes_for};
 use std::ops::Range;
 
@@ -54,14 +54,33 @@ impl Multimodular {
         let (rows, columns, bits) = (matrix.height(), matrix.width(), matrix.bits() as f64);
         let (height, width) = if is_transposed { (columns, rows) } else { (rows, columns) };
         let primes = primes(checked_primes_for(bits)?);
+        let place = |row: usize, column: usize| {
+            if is_transposed { column * width + row } else { row * width + column }
+        };
+        if let Values::Wide(values) = matrix.values() {
+            let mut entries = vec![&BigInt::ZERO; height * width];
+            matrix
+                .entries()
+                .for_each(|(row, column, entry)| entries[place(row, column)] = &values[entry]);
+            let limbs = matrix.bits().div_ceil(limbs::INPUT_BITS.into()) as usize;
+            let weights = |prime: FloatModulus| {
+                let base = f64::from(1 << limbs::INPUT_BITS);
+                std::iter::successors(Some(1.0), move |power| Some(prime.reduce(power * base)))
+                    .take(limbs)
+            };
+            let table = Vec::from_iter(primes.iter().flat_map(|&prime| weights(prime)));
+            let columns = |batch: Range<usize>| limbs::of_each(&entries[batch], limbs);
+            let planes =
+                planes_of(View::new(&table, limbs), &primes, entries.len(), &columns, progress)?;
+            return Ok(Self { height, width, bits, planes });
+        }
         let parallel = 64 * matrix.len() * primes.len() >= THREADS_FROM_PRODUCTS;
         let planes = threads::map(parallel, primes.len(), |at| {
             progress.report(0.0)?;
             let (prime, mut plane) = (primes[at].word(), vec![0.0; height * width]);
             for (row, column, entry) in matrix.entries() {
                 let residue = matrix.residue(entry, prime);
-                let place = if is_transposed { column * width + row } else { row * width + column };
-                plane[place] = prime.balanced(residue) as f64;
+                plane[place(row, column)] = prime.balanced(residue) as f64;
             }
             Ok(plane)
         });
@@ -86,18 +105,11 @@ impl Multimodular {
         basis.coordinates(entries.len(), self.planes.iter().map(|plane| &plane[entries.clone()]))
     }
 
-    /// The entries in batches whose coordinates stay in the second cache.
-    fn batches(&self, basis: &PrimeBasis) -> Vec<Range<usize>> {
-        const BATCH_VALUES: usize = 1 << 14;
-        let size = (BATCH_VALUES / (basis.primes.len() + 4)).next_multiple_of(6 * TILE_COLUMNS);
-        (0..self.len()).step_by(size).map(|first| first..self.len().min(first + size)).collect()
-    }
-
     /// With its bound lowered to what the residues show.
     pub(crate) fn measured(mut self) -> Self {
         loop {
             let basis = PrimeBasis::of(primes_for(self.bits));
-            let batches = self.batches(&basis);
+            let batches = batches(self.len(), basis.primes.len());
             let parallel = 16 * self.len() * basis.primes.len() >= THREADS_FROM_PRODUCTS;
             let share = |at: usize| self.coordinates(&basis, batches[at].clone()).1;
             let largest =
@@ -120,28 +132,8 @@ impl Multimodular {
         let fresh = &primes(count)[self.planes.len()..];
         let table = Vec::from_iter(fresh.iter().flat_map(|&prime| basis.cofactors_modulo(prime)));
         let table = View::new(&table, basis.primes.len() + 1);
-        let mut planes = Vec::from_iter(fresh.iter().map(|_| vec![0.0; self.len()]));
-        let mut tasks = Vec::from_iter(self.batches(&basis).into_iter().map(|at| (at, Vec::new())));
-        for plane in &mut planes {
-            let parts = plane.chunks_mut(tasks[0].0.len());
-            tasks.iter_mut().zip(parts).for_each(|(task, part)| task.1.push(part));
-        }
-        let parallel = self.len() * (table.width() + 8) * fresh.len() >= THREADS_FROM_PRODUCTS;
-        progress.try_for_each(parallel, tasks.into_iter(), |(entries, targets)| {
-            let (width, coordinates) = (entries.len(), self.coordinates(&basis, entries).0);
-            let (coordinates, mut sums) =
-                (View::new(&coordinates, width), vec![0.0; fresh.len() * width]);
-            for terms in pieces(table.width(), LAZY_TERMS) {
-                let factors = coordinates.rows(terms.clone());
-                float_product::add_product(table.columns(terms), factors, &mut sums);
-                sums.chunks_mut(width).zip(fresh).for_each(|(row, prime)| prime.reduce_each(row));
-            }
-            targets
-                .into_iter()
-                .zip(sums.chunks(width))
-                .for_each(|(to, row)| to.copy_from_slice(row));
-            Ok(())
-        })?;
+        let coordinates = |entries| self.coordinates(&basis, entries).0;
+        let mut planes = planes_of(table, fresh, self.len(), &coordinates, progress)?;
         self.planes.append(&mut planes);
         Ok(())
     }
@@ -248,7 +240,8 @@ impl Multimodular {
         take: &mut dyn FnMut(&Count) -> Result<()>,
     ) -> Result<()> {
         let basis = PrimeBasis::of(primes_for(self.bits));
-        let (table, batches) = (basis.cofactor_limbs(limbs::base(notation)), self.batches(&basis));
+        let (table, batches) =
+            (basis.cofactor_limbs(limbs::base(notation)), batches(self.len(), basis.primes.len()));
         let table = View::new(&table, basis.primes.len() + 1);
         let numbers = |at: usize| {
             progress.report(at as f64 / batches.len() as f64)?;
@@ -259,6 +252,47 @@ impl Multimodular {
             made?.try_for_each(&mut *take)
         })
     }
+}
+
+/// So many entries, in batches whose columns of this `height` stay in the second cache.
+fn batches(count: usize, height: usize) -> Vec<Range<usize>> {
+    const BATCH_VALUES: usize = 1 << 14;
+    let size = (BATCH_VALUES / (height + 4)).max(1).next_multiple_of(6 * TILE_COLUMNS);
+    (0..count).step_by(size).map(|first| first..count.min(first + size)).collect()
+}
+
+/// The residues of so many integers, where a prime's row of `table` times an integer's column is its
+/// residue. `columns` gives those of a batch.
+fn planes_of(
+    table: View<'_>,
+    primes: &[FloatModulus],
+    count: usize,
+    columns: &(dyn Fn(Range<usize>) -> Vec<f64> + Sync),
+    progress: Progress<'_>,
+) -> Result<Vec<Vec<f64>>, Interrupted> {
+    let mut planes = Vec::from_iter(primes.iter().map(|_| vec![0.0; count]));
+    let mut tasks =
+        Vec::from_iter(batches(count, table.width()).into_iter().map(|at| (at, Vec::new())));
+    for plane in &mut planes {
+        let parts = plane.chunks_mut(tasks[0].0.len());
+        tasks.iter_mut().zip(parts).for_each(|(task, part)| task.1.push(part));
+    }
+    let parallel = count * (table.width() + 8) * primes.len() >= THREADS_FROM_PRODUCTS;
+    progress.try_for_each(parallel, tasks.into_iter(), |(entries, targets)| {
+        let (width, columns) = (entries.len(), columns(entries));
+        let (columns, mut sums) = (View::new(&columns, width), vec![0.0; primes.len() * width]);
+        for terms in pieces(table.width(), LAZY_TERMS) {
+            float_product::add_product(
+                table.columns(terms.clone()),
+                columns.rows(terms),
+                &mut sums,
+            );
+            sums.chunks_mut(width).zip(primes).for_each(|(row, prime)| prime.reduce_each(row));
+        }
+        targets.into_iter().zip(sums.chunks(width)).for_each(|(to, row)| to.copy_from_slice(row));
+        Ok(())
+    })?;
+    Ok(planes)
 }
 
 fn checked_primes_for(bits: f64) -> Result<usize> {
