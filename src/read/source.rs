@@ -9,10 +9,11 @@ use super::parse::{Stream, listed};
 use super::problem::{NamedProblem, ProblemConditions};
 use super::reading::Reading;
 use super::{VertexList, decode, latex, literal, unpack};
-use crate::{Error, Options, Piece, Result};
+use crate::{Error, Graph, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where graphs come from, and how to read them. Each setting is the flag of the same name.
 ///
@@ -43,6 +44,7 @@ enum Origin {
     Argument(PathBuf),
     File(PathBuf),
     Text(String),
+    Graph(Arc<Graph>),
 }
 
 /// The graphs of a [`Source`], in order.
@@ -63,6 +65,17 @@ impl Source {
     /// The content of a file, or a literal.
     pub fn text(text: impl Into<String>) -> Self {
         Self::of(Origin::Text(text.into()))
+    }
+
+    /// A graph that is in memory already, so that the settings can change it as they would a file's.
+    ///
+    /// ```
+    /// let source = matwalk::Source::graph(matwalk::Graph::from_rows([[0, 5], [7, 0]])?);
+    /// assert_eq!(source.pattern(true).read()?.graph().walks().moves(1).count()?, 2.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn graph(graph: impl Into<Arc<Graph>>) -> Self {
+        Self::of(Origin::Graph(graph.into())).expect_matrix(true)
     }
 
     fn of(origin: Origin) -> Self {
@@ -219,7 +232,7 @@ impl Source {
     /// What messages call this source.
     fn name(&self) -> Option<String> {
         match &self.origin {
-            Origin::Text(_) => None,
+            Origin::Text(_) | Origin::Graph(_) => None,
             Origin::Argument(path) if inline(path).is_some() => Some("the literal".into()),
             Origin::Argument(path) | Origin::File(path) => Some(input::name(path)),
         }
@@ -300,6 +313,10 @@ impl Source {
         match &self.origin {
             Origin::Text(text) => {
                 self.conventions.parse(&decode::tidy(text.clone()), self.conventions.format)
+            }
+            Origin::Graph(graph) => {
+                let reading = Reading::new(Graph::clone(graph), "a matrix");
+                Ok(listed(vec![reading.warning(self.conventions.unheeded("a matrix"))]))
             }
             Origin::File(path) => self.conventions.load(Input::open_file(path)?, member),
             Origin::Argument(path) => match inline(path) {
