@@ -1,7 +1,7 @@
 //! The generating function as a ratio of integer polynomials.
 
 use super::Page;
-use crate::Rational;
+use crate::formula::Formula;
 use crate::formula::closed_form::primitive;
 use crate::formula::factors::Factorization;
 use crate::formula::fractions::times;
@@ -10,8 +10,32 @@ use crate::formula::scaled::stretched;
 use crate::machine::sort;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
+use crate::{Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow};
+
+impl Formula {
+    /// The generating function Σ a(n) xⁿ, with its denominator factored. Its spelling may change.
+    ///
+    /// ```
+    /// let tripling = matwalk::formula::Recurrence::new([3], [1])?.formula()?;
+    /// assert_eq!(tripling.generating_function()?, "1/(1 - 3*x)");
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn generating_function(&self) -> Result<String> {
+        let options = &*self.options.started();
+        let analysis = options.timed("factors", || self.analysis(options))?;
+        let page = Page {
+            formula: self,
+            signature: self.rational_signature(),
+            initial: self.rational_initial(),
+            factors: analysis.as_ref().map(|analysis| &analysis.factors),
+            roots: None,
+            notation: Dialect::Text,
+        };
+        options.stoppable("writing", || Ok(page.generating_function(page.factors)))
+    }
+}
 
 impl Page<'_> {
     /// With `factors`, the denominator is shown as their product.
