@@ -2,6 +2,7 @@
 //! and Obfuscation of Closed Knight's Tours". A board of odd size gets one path among its cycles.
 
 use super::warnsdorff;
+use crate::machine::heartbeat::{beat, pulsing};
 use crate::tour::tourney::{Cell, Tourney};
 use fastrand::Rng;
 use std::iter;
@@ -18,6 +19,7 @@ const FOUR_COVER: [[Cell; 5]; 4] = [
 pub(super) fn braid(board: &mut Tourney, rng: &mut Rng) {
     let (mut inset, mut width, mut height) = (0, board.width, board.height);
     while height >= 8 {
+        beat();
         for (side, across) in
             [0, height - 2].into_iter().flat_map(|side| (0..width - 2).map(move |x| (side, x)))
         {
@@ -43,7 +45,7 @@ pub(super) fn braid(board: &mut Tourney, rng: &mut Rng) {
 pub(super) fn four_cover(board: &mut Tourney, rng: &mut Rng) {
     let mut block = Tourney::empty(4, 4);
     FOUR_COVER.iter().for_each(|cycle| block.toggle_path(cycle));
-    for (corner, size) in tiles(board, 4) {
+    for (corner, size) in pulsing(tiles(board, 4)) {
         match size {
             (4, 4) => board.paste(corner, &block),
             (width, height) => board.paste(corner, &warnsdorff::tourney(width, height, rng)),
@@ -54,6 +56,7 @@ pub(super) fn four_cover(board: &mut Tourney, rng: &mut Rng) {
 /// Warnsdorff's walks, in tiles so that mending their dead ends takes bounded time.
 pub(super) fn walks(board: &mut Tourney, rng: &mut Rng) {
     for (corner, (width, height)) in tiles(board, 64) {
+        beat();
         board.paste(corner, &warnsdorff::tourney(width, height, rng));
     }
 }

@@ -9,9 +9,13 @@
 //! rows no such path exists, and two mirror-image paths that share the block replace two ports.
 
 use super::block::{BlockKind, BoardBlock};
+use crate::machine::heartbeat::beat;
 use crate::tour::tourney::{Cell, Tourney};
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
+
+/// Filling fewer cells than this is too quick to be worth stopping.
+const CELLS_PER_BEAT: usize = 1 << 18;
 
 /// A tour of a board that has one.
 pub(super) fn tour(width: usize, height: usize, open: bool, rng: &mut Rng) -> Tourney {
@@ -36,6 +40,9 @@ struct Divider<'a> {
 
 impl Divider<'_> {
     fn fill(&mut self, (left, top): Cell, (width, height): (usize, usize), kind: BlockKind) {
+        if width * height >= CELLS_PER_BEAT {
+            beat();
+        }
         let second = (width.max(height) / 2) & !1;
         if second < self.shortest {
             let (right_port, bottom_port) =

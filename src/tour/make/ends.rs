@@ -3,6 +3,7 @@
 //! An end takes a new move, and the cell that it meets gives up another, whose far side is the end
 //! now. Every cell stays covered, though a cycle may come loose for the join to take back.
 
+use crate::machine::heartbeat::pulse_at;
 use crate::tour::tourney::{Tourney, after, each, move_between};
 use fastrand::Rng;
 
@@ -14,6 +15,7 @@ pub(super) fn wander(board: &mut Tourney, steps: usize, rng: &mut Rng) {
     }
     let (mut ends, mut tried): (Vec<_>, _) = (board.ends().collect(), 0);
     while tried < steps || ends[0] == ends[1] || move_between(ends[0], ends[1]).is_some() {
+        pulse_at(tried);
         tried += 1;
         let (which, step) = (rng.usize(..2), rng.usize(..8));
         let (end, met) = (ends[which], after(ends[which], step));

@@ -5,6 +5,7 @@
 //! round is linear in the cells, and leaves a fraction of such places.
 
 use super::rails::{self, BAND};
+use crate::machine::heartbeat::{beat, pulsing};
 use crate::tour::tourney::Tourney;
 use fastrand::Rng;
 
@@ -35,10 +36,9 @@ impl Fragments {
     fn of(board: &Tourney) -> Self {
         const NONE: u32 = u32::MAX;
         let (mut labels, mut count) = (vec![NONE; board.moves.len()], 0);
-        for start in board.ends().chain(board.cells()) {
+        for start in pulsing(board.ends().chain(board.cells())) {
             if labels[board.index(start)] == NONE {
-                board
-                    .follow(start, board.at(start))
+                pulsing(board.follow(start, board.at(start)))
                     .for_each(|cell| labels[board.index(cell)] = count);
                 count += 1;
             }
@@ -58,6 +58,7 @@ impl Fragments {
     fn merge_by_rails(&mut self, board: &mut Tourney, rng: &mut Rng) {
         let width = board.width;
         for top in (0..board.height).step_by(BAND) {
+            beat();
             let mut rails = rails::find(&board.moves, width, top..top + BAND);
             rng.shuffle(&mut rails);
             for rail in rails {
@@ -73,10 +74,11 @@ impl Fragments {
 
     /// Marks the cells that are a move from another piece.
     fn borders(mut self, board: &Tourney) -> Vec<bool> {
-        (0..self.labels.len()).for_each(|cell| self.labels[cell] = self.piece_at(cell) as u32);
+        pulsing(0..self.labels.len())
+            .for_each(|cell| self.labels[cell] = self.piece_at(cell) as u32);
         let piece = |cell| self.labels[board.index(cell)];
         let mut near = vec![false; self.labels.len()];
-        for (near, cell) in near.iter_mut().zip(board.cells()) {
+        for (near, cell) in pulsing(near.iter_mut().zip(board.cells())) {
             *near = board.neighbours(cell).any(|(_, other)| piece(other) != piece(cell));
         }
         near

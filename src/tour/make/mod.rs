@@ -84,6 +84,7 @@ pub struct Maker {
     generator: Generator,
     obfuscate: bool,
     seed: u64,
+    options: Options,
 }
 
 /// The settings for a closed tour of a board. [`Maker::build`] makes the tour.
@@ -97,7 +98,8 @@ pub struct Maker {
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn make(rows: usize, columns: usize) -> Maker {
-    Maker { rows, columns, open: false, generator: Generator::Auto, obfuscate: false, seed: 0 }
+    let (generator, options) = (Generator::Auto, Options::new());
+    Maker { rows, columns, open: false, generator, obfuscate: false, seed: 0, options }
 }
 
 impl Maker {
@@ -125,9 +127,27 @@ impl Maker {
         self
     }
 
+    /// Lets the options' observer cancel the work.
+    ///
+    /// ```
+    /// use matwalk::{ErrorKind, Options, tour};
+    ///
+    /// let impatient = Options::new().on_progress(|_, _| std::ops::ControlFlow::Break(()));
+    /// let tour = tour::make(3000, 3000).obfuscate(true).options(impatient).build();
+    /// assert_eq!(tour.unwrap_err().kind(), ErrorKind::Cancelled);
+    /// ```
+    pub fn options(mut self, options: Options) -> Self {
+        self.options = options;
+        self
+    }
+
     /// Makes the tour, or says with [`NoSolution`](crate::ErrorKind::NoSolution) why there is none.
     pub fn build(&self) -> Result<Tour> {
         self.admit()?;
+        self.options.stoppable("making the tour", || Ok(self.generate()))
+    }
+
+    fn generate(&self) -> Tour {
         let (width, height) = (self.rows.max(self.columns), self.rows.min(self.columns));
         let mut rng = Rng::with_seed(self.seed);
         let joined = self.tourney_layer().and_then(|lay| {
@@ -142,7 +162,7 @@ impl Maker {
             let attempts = if self.obfuscate && width > 1 { ATTEMPTS } else { 0 };
             (0..attempts).find_map(|_| self.finish(board.clone(), &mut rng)).unwrap_or(board)
         });
-        Ok(Tour::of_tourney(board, self.rows > self.columns))
+        Tour::of_tourney(board, self.rows > self.columns)
     }
 
     fn admit(&self) -> Result<()> {
