@@ -6,21 +6,32 @@
 >>> matwalk.count("board:8x8", 6, source="a1", target="h8")
 108
 
-Numbers come back as `int` or `fractions.Fraction`, and are never rounded.
+Numbers come back as `int` or `fractions.Fraction`, and are never rounded unless you ask. Each
+command of the command line is a function here, and each of its flags is a keyword argument.
 """
 
 import os
 
-from . import _native
-from ._control import Options
-from ._errors import Error, InputError, LimitError, NoSolutionError
-from ._formula import Formula, guess, solve, term
-from ._graph import Graph, explore, read
-from ._walks import count, formula, keypad, power, series, table
+from . import _native, tour
+from ._approximation import Approximation
+from ._errors import Error, InputError, LimitError, NoSolutionError, Plan
+from ._explore import explore
+from ._files import graph, read, read_all
+from ._formula import Formula
+from ._graph import Graph
+from ._keywords import Options
+from ._power import ClosedForm, power
+from ._proofs import formula, guess, polynomial
+from ._recurrences import solve, term
+from ._slide import slide
+from ._sparse import SparseTable
+from ._walks import count, keypad, series, table
 
 __version__ = _native.VERSION
 
 __all__ = [
+    "Approximation",
+    "ClosedForm",
     "Error",
     "Formula",
     "Graph",
@@ -28,17 +39,24 @@ __all__ = [
     "LimitError",
     "NoSolutionError",
     "Options",
+    "Plan",
+    "SparseTable",
     "count",
     "explore",
     "formula",
+    "graph",
     "guess",
     "keypad",
+    "polynomial",
     "power",
     "read",
+    "read_all",
     "series",
+    "slide",
     "solve",
     "table",
     "term",
+    "tour",
 ]
 
 if hasattr(os, "register_at_fork"):

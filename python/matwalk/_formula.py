@@ -1,14 +1,19 @@
-"""The `Formula` class, and the functions about recurrences."""
+"""The `Formula` class."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._control import Options, control
+from ._approximation import Approximation
+from ._call import Call, takes
 from ._errors import Error, InputError, LimitError
-from ._numbers import Number, integer, is_encodable, shown
+from ._keywords import Computing, Detail, Lengths, Options
+from ._numbers import Number, shown
+from ._output import Sink, text_of
+from ._terms import terms_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -18,17 +23,47 @@ _MAX_TYPESET_TERMS = 100
 _MAX_TYPESET_SECONDS = 5
 
 
+class _Term(Detail, Computing, total=False):
+    pass
+
+
 class Formula:
     """The shortest linear recurrence of a sequence a(n), and what follows from it.
 
     `formula`, `solve` and `guess` make one. Print it for its generating function, its growth and
-    its closed form.
+    its closed form, and call it for a term.
+
+    >>> fibonacci = guess([0, 1, 1, 2, 3, 5, 8])
+    >>> fibonacci(100), fibonacci.generating_function
+    (354224848179261915075, 'x/(1 - x - x^2)')
     """
 
     __module__ = "matwalk"
 
-    def __init__(self, native: _native.Formula) -> None:
-        self._inner = native
+    def __init__(self, native: _native.Formula, digits: int | None = None) -> None:
+        self._inner = native if digits is None else native.with_digits(digits)
+        self._digits = digits
+
+    @takes(_Term)
+    def __call__(
+        self, n: Lengths, mod: int | None = None, *, sum: bool = False, **keywords: Unpack[_Term]
+    ) -> Any:
+        """Term `n`, or a list of the terms in a range.
+
+        Args:
+            n: An index, or a range of them.
+            mod: Any modulus from 1, unless the formula has its own.
+            sum: Adds up the terms of the range.
+            **keywords: Those of the signature.
+        """
+        call = Call(Formula.__call__, keywords, mod=mod, sum=sum)
+        return terms_of(self._recurrence(call), n, call)
+
+    def _recurrence(self, call: Call) -> _native.Recurrence:
+        """The sequence, for a call that then has this formula's modulus."""
+        if self.mod is not None and call.given.setdefault("mod", self.mod) != self.mod:
+            raise InputError(f"this formula holds modulo {shown(self.mod)}, so leave mod= out")
+        return self._inner.recurrence()
 
     @property
     def signature(self) -> list[Number]:
@@ -60,44 +95,88 @@ class Formula:
         """Whether it is proved, from a matrix or a recurrence. A guess never is."""
         return self._inner.evidence[1] is None
 
-    def write(self, format: str = "text", **options: Unpack[Options]) -> str:
-        """The formula as "text", "json", "latex", "oeis", "gp", "mathematica" or "sympy"."""
-        return self._inner.write(str(format), control(options))
+    @property
+    def spare(self) -> int | None:
+        """For a guess, how many terms agree beyond those that fix it."""
+        return self._inner.evidence[1]
 
-    def to_sympy(self, n: Any = None, **options: Unpack[Options]) -> Any:
+    @property
+    def numerator(self) -> list[Number]:
+        """The coefficients above the line of the generating function, lowest first."""
+        return self._inner.numerator
+
+    @property
+    def denominator(self) -> list[Number]:
+        """The coefficients below that line, lowest first. The first is 1."""
+        return self._inner.denominator
+
+    @cached_property
+    def generating_function(self) -> str:
+        """The sum of a(n) x^n, as text that `term` and `sympy.sympify` both read."""
+        return self._inner.generating_function(_native.Control({}))
+
+    @cached_property
+    def _growth(self) -> tuple[str, str] | None:
+        return self._inner.growth(_native.Control({}))
+
+    @property
+    def growth(self) -> Approximation | None:
+        """The factor by which the terms grow in the long run. Under a modulus it is None."""
+        return None if self._growth is None else Approximation(self._growth[1])
+
+    @property
+    def growth_kind(self) -> str | None:
+        """How the terms go on, such as "exponential", "polynomial", "periodic" or "decaying"."""
+        return None if self._growth is None else self._growth[0]
+
+    @cached_property
+    def closed_form(self) -> str | None:
+        """The closed form as text. Under a modulus it is None."""
+        return self._inner.closed_form(_native.Control({}))
+
+    @cached_property
+    def asymptotic(self) -> str | None:
+        """The form a(n) ~ c n^k r^n as text, or None unless one root outgrows the others."""
+        return self._inner.asymptotic(_native.Control({}))
+
+    @takes(Options)
+    def write(self, format: str = "text", **keywords: Unpack[Options]) -> str:
+        """The formula as text.
+
+        Args:
+            format: One of "text", "json", "latex", "oeis", "gp", "mathematica" and "sympy".
+            **keywords: Those of the signature.
+        """
+        control = Call(Formula.write, keywords).control()
+        return text_of(lambda sink: self._inner.write(format, sink, control))
+
+    @takes(Options)
+    def to_sympy(self, n: Any = None, **keywords: Unpack[Options]) -> Any:
         """The closed form as a sympy expression, which is exact at every index from `offset` on.
 
         Args:
             n: The symbol for the index. The default is `sympy.Symbol("n")`.
-            **options: See `Options`.
+            **keywords: Those of the signature.
         """
         import sympy
 
         if self.mod is not None:
             raise InputError("a formula under a modulus has no closed form")
-        try:
-            program = compile(self.write("sympy", **options), "<matwalk>", "exec")
-        except SyntaxError as error:
-            raise LimitError(f"Python cannot read this closed form: {error.msg}") from error
-        names: dict[str, Any] = {}
-        exec(program, names)
         n = sympy.Symbol("n") if n is None else n
         # Any terms before the last that the recurrence needs follow no rule.
         initial = self.initial
         irregular = enumerate(initial[: len(initial) - len(self.signature)], self.offset)
         cases = [(value, sympy.Eq(n, index)) for index, value in irregular]
-        closed = names["closed"](n)
+        closed = closed_function(self.write("sympy", **keywords))(n)
         return sympy.Piecewise(*cases, (closed, True)) if cases else closed
 
     def _repr_latex_(self) -> str | None:
         if self.holds_from - self.offset > _MAX_TYPESET_TERMS:
             return None
         try:
-            lines = self.write("latex", max_time=_MAX_TYPESET_SECONDS).splitlines()
+            return typeset(self.write("latex", max_time=_MAX_TYPESET_SECONDS))
         except Error:
             return None
-        displays = [line[2:-2].strip() for line in lines if line.startswith(r"\[")]
-        return r"$$\begin{gathered}" + r" \\ ".join(displays) + r"\end{gathered}$$"
 
     def __str__(self) -> str:
         return self.write().rstrip()
@@ -120,110 +199,40 @@ class Formula:
 
     def __getstate__(self) -> tuple[Any, ...]:
         evidence, meaning = self._inner.evidence, self._inner.meaning
-        return self.signature, self.initial, self.offset, evidence, meaning, self.mod
+        return self.signature, self.initial, self.offset, evidence, meaning, self.mod, self._digits
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        signature, initial, offset, evidence, meaning, mod = state
-        settings = control({}, mod)
-        self._inner = _native.Formula(signature, initial, offset, evidence, meaning, settings)
+        signature, initial, offset, evidence, meaning, mod, *digits = state
+        control = _native.Control({} if mod is None else {"mod": mod})
+        native = _native.Formula(signature, initial, offset, evidence, meaning, control)
+        vars(self).update(vars(Formula(native, *digits)))
 
 
-@overload
-def term(
-    recurrence: str,
-    n: int,
-    mod: int | None = None,
-    *,
-    of: str | None = None,
-    **options: Unpack[Options],
-) -> Number: ...
+def answer_formula(call: Call, find: Callable[[_native.Control], _native.Formula]) -> Any:
+    """The formula that `find` gives, in the form that a call asks for."""
+
+    def compute(control: _native.Control) -> Formula:
+        return Formula(find(control), call.given.get("digits"))
+
+    def write(format: str, sink: Sink, control: _native.Control) -> None:
+        compute(control)._inner.write(format, sink, control)
+
+    return call.answer(compute, write)
 
 
-@overload
-def term(
-    recurrence: str,
-    n: range,
-    mod: int | None = None,
-    *,
-    of: str | None = None,
-    **options: Unpack[Options],
-) -> list[Number]: ...
+def closed_function(program: str) -> Callable[[Any], Any]:
+    """The function `closed` that the library's program for sympy defines."""
+    try:
+        compiled = compile(program, "<matwalk>", "exec")
+    except SyntaxError as error:
+        raise LimitError(f"Python cannot read this closed form: {error.msg}") from error
+    names: dict[str, Any] = {}
+    exec(compiled, names)
+    closed: Callable[[Any], Any] = names["closed"]
+    return closed
 
 
-def term(
-    recurrence: str,
-    n: int | range,
-    mod: int | None = None,
-    *,
-    of: str | None = None,
-    **options: Unpack[Options],
-) -> Number | list[Number]:
-    """Term `n` of a recurrence that is written as on paper, or a list of the terms in a range.
-
-    >>> term("a(n) = 3*a(n-1) + 2*n^2 + 1; a(0) = 2", 30)
-    1132401226519576
-
-    Args:
-        recurrence: Equations and initial values, separated by semicolons, commas or new lines.
-        n: An index, as the text counts them. One before the first runs the recurrence backwards.
-        mod: Any modulus from 1.
-        of: Which sequence of several is meant. The default is the first that is defined.
-        **options: See `Options`.
-    """
-    _check_text(recurrence, of)
-    settings = control(options, mod)
-    if not isinstance(n, range):
-        index = integer(n, "the index")
-        return _native.terms(recurrence, of, index, index, settings)[0]
-    if not n:
-        return []
-    first, last = sorted((n[0], n[-1]))
-    return _native.terms(recurrence, of, first, last, settings)[:: n.step]
-
-
-def solve(
-    recurrence: str, *, mod: int | None = None, of: str | None = None, **options: Unpack[Options]
-) -> Formula:
-    """The proved formula of a recurrence, which is written as for `term`. A modulus must be prime.
-
-    >>> solve("h(n) = 2h(n-1) + 1; h(1) = 1").signature
-    [3, -2]
-    """
-    _check_text(recurrence, of)
-    return Formula(_native.solve(recurrence, of, control(options, mod)))
-
-
-def guess(
-    terms: Iterable[Any],
-    *,
-    mod: int | None = None,
-    offset: int = 0,
-    fractions: bool = False,
-    **options: Unpack[Options],
-) -> Formula:
-    """The shortest recurrence that fits some terms, with at least one term to spare.
-
-    >>> guess([0, 1, 1, 2, 3, 5, 8]).signature
-    [1, 1]
-
-    Args:
-        terms: Integers or fractions.
-        mod: A prime modulus.
-        offset: The index of the first term.
-        fractions: Allows fractions as coefficients. Terms that are fractions imply it.
-        **options: See `Options`.
-
-    Raises:
-        NoSolutionError: If the terms are too few to confirm any recurrence.
-    """
-    if isinstance(terms, str | bytes) or not isinstance(terms, Iterable):
-        raise InputError(f"the terms must be a list of numbers, and are {shown(terms)}")
-    settings = control(options, mod)
-    return Formula(_native.guess(list(terms), integer(offset, "offset"), bool(fractions), settings))
-
-
-def _check_text(recurrence: object, of: object) -> None:
-    if not isinstance(recurrence, str) or not isinstance(of, str | None):
-        raise InputError('a recurrence is text, such as "a(n) = 2a(n-1) + 1; a(0) = 0"')
-    if not is_encodable(recurrence + (of or "")):
-        raise InputError("the recurrence holds a lone surrogate, which is no character")
+def typeset(latex: str) -> str:
+    """The library's displayed lines of LaTeX as one display, for a notebook."""
+    displays = [line[2:-2].strip() for line in latex.splitlines() if line.startswith(r"\[")]
+    return r"$$\begin{gathered}" + r" \\ ".join(displays) + r"\end{gathered}$$"

@@ -28,6 +28,23 @@ def shown(value: object) -> str:
         return f"this {type(value).__name__}"
 
 
+def is_instance(given: object, package: str, name: str) -> bool:
+    """Whether an object is of a class of another package, which is not imported to find out."""
+    return isinstance(given, getattr(sys.modules.get(package), name, ()))
+
+
+def is_boolean(value: object) -> bool:
+    """Whether a value is Python's or numpy's true or false."""
+    return isinstance(value, bool) or is_instance(value, "numpy", "bool_")
+
+
+def flag(value: Any, name: str) -> bool:
+    """The argument called `name`, which must be true or false. Anything else is a mistake."""
+    if is_boolean(value) or (type(value) is int and value in (0, 1)):
+        return bool(value)
+    raise InputError(f"{name} must be True or False, and is {shown(value)}")
+
+
 def is_encodable(text: str) -> bool:
     """Whether a string can cross to Rust, which takes no lone surrogates."""
     try:
@@ -51,12 +68,27 @@ def ratio(value: Any) -> tuple[int, int]:
             return _float_ratio(text, min(numpy.finfo(value).nmant + 1, _DOUBLE_BITS))
         if isinstance(value, numpy.bool_):
             return int(value), 1
-    if (sympy := sys.modules.get("sympy")) is not None and isinstance(value, sympy.Float):
-        return _float_ratio(repr(value), _DOUBLE_BITS)
+    if is_instance(value, "sympy", "Float"):
+        return _sympy_float_ratio(value)
+    if is_instance(value, "flint", "fmpq"):
+        return int(value.p), int(value.q)
     try:
         return operator.index(value), 1
     except TypeError:
         raise InputError(f"{shown(value)} is not an integer, a fraction or a float") from None
+
+
+def _sympy_float_ratio(value: Any) -> tuple[int, int]:
+    """The shortest decimal that rounds to a Float at its own precision. Its repr may be shorter."""
+    import mpmath.libmp
+
+    binary, bits = value._mpf_, value._prec
+    if bits == _DOUBLE_BITS and mpmath.libmp.from_float(float(value)) == binary:
+        return ratio(float(value))
+    digits = mpmath.libmp.prec_to_dps(bits)
+    while mpmath.libmp.from_str(text := mpmath.libmp.to_str(binary, digits), bits, "n") != binary:
+        digits += 1
+    return _float_ratio(text, min(bits, _DOUBLE_BITS))
 
 
 def _float_ratio(text: str, bits: int) -> tuple[int, int]:
@@ -80,6 +112,8 @@ def integer(value: Any, name: str) -> int:
     """The argument called `name`, which must be a whole number, though it may be a float."""
     if type(value) is int:
         return value
+    if is_boolean(value):
+        raise InputError(f"{name} must be an integer, and is {value}")
     try:
         numerator, denominator = ratio(value)
     except InputError as error:

@@ -1,206 +1,208 @@
-"""Powers, and the questions about walks."""
+"""The counts of walks: one, a table of them, or a series."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from . import _native
-from ._control import Options, control
+from ._call import Call, takes
 from ._errors import InputError
-from ._formula import Formula
-from ._graph import Graph, convert
-from ._numbers import Number, integer, shown
-from ._small import other_small_power
+from ._keywords import (
+    Changes,
+    Computing,
+    Detail,
+    Lengths,
+    Opening,
+    OtherLengths,
+    Per,
+    Selection,
+    Steps,
+    Vectors,
+    Zeros,
+)
+from ._lengths import as_range, is_range, span
+from ._numbers import integer, shown
+from ._question import Walks
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def power(
-    A: Any, n: int, mod: int | None = None, *, weight: Hashable = None, **options: Unpack[Options]
-) -> Any:
-    """The square matrix `A` to the power `n`, exactly, or modulo `mod`.
-
-    >>> power([[2, 1], [1, 1]], -2)
-    [[2, -3], [-3, 5]]
-
-    Args:
-        A: Nested lists, a numpy array, a scipy sparse matrix, a sympy matrix, a pandas DataFrame, a
-            networkx graph or a `Graph`. Entries are integers, fractions or floats. A float stands
-            for the decimal that it shows, so 0.1 is 1/10.
-        n: Any integer. A negative one asks for a power of the inverse.
-        mod: Any modulus from 1.
-        weight: The edge attribute of a networkx graph to take for entries.
-        **options: See `Options`.
-
-    Returns:
-        The power, in the kind of `A`. An array or a DataFrame has `dtype=object`. A sparse matrix
-        stays sparse if every entry fits `int64`, and becomes such an array otherwise. A networkx
-        graph gives a dict of dicts, and a `Graph` gives nested lists.
-
-    Raises:
-        NoSolutionError: If `n` is negative and `A` has no inverse.
-    """
-    is_plain = not options and weight is None
-    if is_plain and (small := _native.small_power(A, n, mod)) is not None:
-        return small
-    n = integer(n, "the exponent")
-    if is_plain and (small := other_small_power(A, n, mod)) is not None:
-        return small
-    graph, tabulate = convert(A, weight, options)
-    question = _native.Question(graph._inner, (n, n, 1), None, None, False, True)
-    return tabulate(question, control(options, mod), graph.vertices, graph.vertices)
+class _Keypad(Selection, Per, Detail, Changes, Computing, total=False):
+    pass
 
 
+class _Count(OtherLengths, Selection, Per, Detail, Opening, Computing, total=False):
+    pass
+
+
+class _Series(Steps, _Count, total=False):
+    pass
+
+
+class _Table(OtherLengths, Vectors, Zeros, Detail, Opening, Computing, total=False):
+    pass
+
+
+@takes(_Count)
 def count(
     G: Any,
-    moves: int | range,
+    moves: Lengths | None = None,
     source: Any = None,
     target: Any = None,
     closed: bool = False,
     mod: int | None = None,
-    *,
-    weight: Hashable = None,
-    **options: Unpack[Options],
-) -> Number:
-    """How many walks of `G` have so many moves.
+    **keywords: Unpack[_Count],
+) -> Any:
+    """How many walks of `G` have so many moves. A walk counts as the product of its entries.
 
     >>> count("cycle:5", 10, closed=True)
     1270
+    >>> count([[0.9, 0.1], [0.5, 0.5]], 3, left=[0.25, 0.75], per="end")
+    {0: Fraction(199, 250), 1: Fraction(51, 250)}
 
     Args:
-        G: A matrix or a graph of any kind that `power` takes, or a name such as "board:8x8".
+        G: A matrix or a graph of any kind that `Graph` takes, or a name such as "board:8x8".
         moves: The number of edges in a walk, or a range of such numbers to add up.
-        source: A vertex, or a list of them, at which walks may start. The default is every vertex,
-            unless the graph has a start of its own.
+        source: A vertex, a collection of them or a boolean mask, at which walks may start. The
+            default is every vertex, unless the graph has a start of its own.
         target: The same for the end of a walk.
         closed: Keeps the walks that end where they began.
         mod: Any modulus from 1.
-        weight: The edge attribute of a networkx graph to take for entries. A walk then counts as
-            the product of its weights.
-        **options: See `Options`.
+        **keywords: Those of the signature.
     """
-    graph, _ = convert(G, weight, options)
-    return _question(graph, _summed(moves), source, target, closed).count(control(options, mod))
+    call = Call(count, keywords, moves=moves, source=source, target=target, closed=closed, mod=mod)
+    return _count(Walks(G, call))
 
 
-def table(
-    G: Any,
-    moves: int | range,
-    source: Any = None,
-    target: Any = None,
-    mod: int | None = None,
-    *,
-    weight: Hashable = None,
-    **options: Unpack[Options],
-) -> Any:
-    """The number of walks for each source (a row) and each target (a column).
-
-    The arguments are those of `count`. The table is in the kind that `power` gives.
-
-    >>> table("keypad", 2, source=4, target=[4, 6])
-    [[3, 1]]
-    """
-    graph, tabulate = convert(G, weight, options)
-    sources, targets = graph._select(source, "source"), graph._select(target, "target")
-    question = _native.Question(graph._inner, _summed(moves), sources, targets, False, False)
-    rows, columns = (
-        graph.vertices if indices is None else [graph.vertices[index] for index in indices]
-        for indices in (sources, targets)
-    )
-    return tabulate(question, control(options, mod), rows, columns)
+def _count(walks: Walks) -> Any:
+    name, lengths = walks.lengths()
+    question = walks.question("count", name, span(lengths, name).closed(name))
+    return walks.call.answer(partial(walks.numbers, question), question.write)
 
 
-def series(
-    G: Any,
-    moves: Iterable[int],
-    source: Any = None,
-    target: Any = None,
-    closed: bool = False,
-    mod: int | None = None,
-    *,
-    weight: Hashable = None,
-    **options: Unpack[Options],
-) -> list[Number]:
-    """The count for each number of moves. A `range` is far quicker than any other collection.
-
-    The other arguments are those of `count`.
-
-    >>> series("keypad", range(5), source=1)
-    [1, 2, 5, 10, 26]
-    """
-    if not isinstance(moves, Iterable):
-        raise InputError(f"a series takes a range of moves, such as range(20), not {shown(moves)}")
-    graph, _ = convert(G, weight, options)
-    ends = graph._select(source, "source"), graph._select(target, "target")
-    settings = control(options, mod)
-
-    def ask(lengths: tuple[int, int, int]) -> _native.Question:
-        return _native.Question(graph._inner, lengths, *ends, bool(closed), False)
-
-    if not isinstance(moves, range) or not moves:
-        return [ask(_summed(one)).count(settings) for one in moves]
-    first, last = sorted((moves[0], moves[-1]))
-    counts = ask((first, last, abs(moves.step))).series(settings)
-    return counts if moves.step > 0 else counts[::-1]
+class _Default(int):
+    """A default value that can be told from the same value when it is given."""
 
 
-def formula(
-    G: Any,
-    source: Any = None,
-    target: Any = None,
-    closed: bool = False,
-    *,
-    mod: int | None = None,
-    weight: Hashable = None,
-    **options: Unpack[Options],
-) -> Formula:
-    """The shortest recurrence of a(n), the number of walks with n moves, proved from the matrix.
-
-    The arguments are those of `count`, but a modulus must be prime.
-
-    >>> formula("keypad", source=1).signature
-    [0, 6, 0, -4]
-    """
-    graph, _ = convert(G, weight, options)
-    question = _question(graph, (0, 0, 1), source, target, closed)
-    return Formula(question.formula(control(options, mod)))
+_FIRST_KEY = _Default(1)
 
 
+@takes(_Keypad)
 def keypad(
-    n: int,
+    n: Lengths,
     mod: int | None = None,
     *,
-    source: Any = 1,
+    source: Any = _FIRST_KEY,
+    target: Any = None,
+    closed: bool = False,
     piece: str = "knight",
-    **options: Unpack[Options],
-) -> int:
+    **keywords: Unpack[_Keypad],
+) -> Any:
     """How many numbers of `n` keys a chess piece can dial on a phone keypad.
-
-    It starts at the key or keys `source`, or at any key if that is None.
 
     >>> keypad(10)
     1424
+
+    Args:
+        n: The number of keys, or a range of such numbers to add up.
+        mod: Any modulus from 1.
+        source: The key or keys to start at, or None for any.
+        target: The key or keys to end at.
+        closed: Keeps the numbers that end with their first key.
+        piece: A piece such as "king", or a leaper such as "1,3".
+        **keywords: Those of the signature.
     """
-    keys = integer(n, "the number of keys")
-    if keys < 1:
+    if source is _FIRST_KEY and keywords.get("left") is not None:
+        source = None
+    call = Call(keypad, keywords, source=source, target=target, closed=closed, piece=piece, mod=mod)
+    if span(n, "the number of keys").first < 1:
         raise InputError("a number has at least 1 key")
-    return int(count(Graph("keypad", piece=piece), keys - 1, source, mod=mod, **options))
+    call.given["vertices"] = n
+    return _count(Walks("keypad", call))
 
 
-def _summed(moves: Any) -> tuple[int, int, int]:
-    """The first and last of the numbers of moves to add up, and the step between them."""
-    if not isinstance(moves, range):
-        only = integer(moves, "moves")
-        return only, only, 1
-    if not moves or moves.step != 1:
-        raise InputError("a range of moves to add up must have a step of 1, and not be empty")
-    return moves[0], moves[-1], 1
+@takes(_Table)
+def table(
+    G: Any,
+    moves: Lengths | None = None,
+    source: Any = None,
+    target: Any = None,
+    mod: int | None = None,
+    **keywords: Unpack[_Table],
+) -> Any:
+    """The number of walks for each source (a row) and each target (a column).
+
+    >>> table("keypad", 2, source=4, target=[4, 6])
+    [[3, 1]]
+
+    Args:
+        G: A matrix or a graph of any kind that `Graph` takes, or a name such as "board:8x8".
+        moves: The number of edges in a walk, or a range of such numbers to add up.
+        source: The vertices of the rows, given as for `count`.
+        target: The vertices of the columns.
+        mod: Any modulus from 1.
+        **keywords: Those of the signature.
+
+    Returns:
+        The table, in the kind that `power` gives.
+    """
+    walks = Walks(G, Call(table, keywords, moves=moves, source=source, target=target, mod=mod))
+    name, lengths = walks.lengths()
+    question = walks.question("table", name, span(lengths, name).closed(name))
+    return walks.call.answer(partial(walks.table, question), question.write)
 
 
-def _question(
-    graph: Graph, moves: tuple[int, int, int], source: Any, target: Any, closed: bool
-) -> _native.Question:
-    sources, targets = graph._select(source, "source"), graph._select(target, "target")
-    return _native.Question(graph._inner, moves, sources, targets, bool(closed), False)
+@takes(_Series)
+def series(
+    G: Any,
+    moves: Iterable[int] | str | None = None,
+    source: Any = None,
+    target: Any = None,
+    closed: bool = False,
+    mod: int | None = None,
+    **keywords: Unpack[_Series],
+) -> Any:
+    """A list with the count for each number of moves.
+
+    >>> series("keypad", range(5), source=1)
+    [1, 2, 5, 10, 26]
+
+    Args:
+        G: A matrix or a graph of any kind that `Graph` takes, or a name such as "board:8x8".
+        moves: The numbers of moves. A range is far quicker than any other collection.
+        source: Where walks may start, given as for `count`.
+        target: Where they may end.
+        closed: Keeps the walks that end where they began.
+        mod: Any modulus from 1.
+        **keywords: Those of the signature.
+    """
+    call = Call(series, keywords, moves=moves, source=source, target=target, closed=closed, mod=mod)
+    if "offset" in call.given and not call.is_written:
+        raise InputError(
+            "offset= numbers the lines that format= or output= writes; a list has none"
+        )
+    walks = Walks(G, call)
+    name, given = walks.lengths()
+    if not is_range(given) and (isinstance(given, str | bytes) or not isinstance(given, Iterable)):
+        raise InputError(f"a series takes a range of {name}, such as range(20), not {shown(given)}")
+    if (step := integer(walks.settings.pop("step", 1), "step")) < 1:
+        raise InputError("step must be 1 or more")
+    lengths = (as_range(given, name) if is_range(given) else list(given))[::step]
+    if isinstance(lengths, range) and lengths:
+        return _series_in_range(walks, name, lengths)
+    questions = [walks.question("count", name, (integer(n, name),) * 2) for n in lengths]
+    return call.answer(lambda control: [walks.numbers(q, control) for q in questions], _refuse)
+
+
+def _series_in_range(walks: Walks, name: str, lengths: range) -> Any:
+    first, last = sorted((lengths[0], lengths[-1]))
+    question = walks.question("series", name, (first, last), step=abs(lengths.step))
+    if lengths.step > 0:
+        return walks.call.answer(partial(walks.numbers, question), question.write)
+    return walks.call.answer(lambda control: walks.numbers(question, control)[::-1], _refuse)
+
+
+def _refuse(*_: object) -> None:
+    raise InputError("a series can only be written for a rising range, such as range(20)")

@@ -1,20 +1,28 @@
-//! The library's errors as the package's exceptions, in the package's words.
+//! The library's errors as the package's exceptions. `matwalk/_errors.py` puts them in its words.
 
-use matwalk::{Error, ErrorKind};
-use pyo3::PyErr;
-
-pyo3::import_exception!(matwalk, InputError);
-pyo3::import_exception!(matwalk, LimitError);
-pyo3::import_exception!(matwalk, NoSolutionError);
-
-mod base {
-    pyo3::import_exception!(matwalk, Error);
-}
+use matwalk::{Error, ErrorKind, Plan};
+use pyo3::prelude::*;
 
 /// An exception that `?` can make of either an exception or an error of the library.
 pub struct Raised(pub PyErr);
 
 pub type Result<T> = std::result::Result<T, Raised>;
+
+impl Raised {
+    /// The exception for an error, which tells of the work that was planned.
+    pub fn with_plan(error: &Error, plan: Option<&Plan>) -> Self {
+        let figures = plan.map(|plan| {
+            let (method, text) = (plan.method().to_string(), plan.to_string());
+            (method, plan.dimension(), plan.digits(), plan.bytes(), plan.seconds(), text)
+        });
+        let arguments = (format!("{:?}", error.kind()), error.to_string(), figures);
+        Self(Python::attach(|py| {
+            let errors = py.import("matwalk._errors");
+            let exception = errors.and_then(|errors| errors.call_method1("exception", arguments));
+            exception.map_or_else(|failure| failure, PyErr::from_value)
+        }))
+    }
+}
 
 impl From<PyErr> for Raised {
     fn from(exception: PyErr) -> Self {
@@ -30,40 +38,14 @@ impl From<Raised> for PyErr {
 
 impl From<Error> for Raised {
     fn from(error: Error) -> Self {
-        let (kind, message) = (error.kind(), error.mentioning(argument_for).to_string());
-        Self(match kind {
-            ErrorKind::Input => InputError::new_err(message),
-            ErrorKind::Limit => LimitError::new_err(message),
-            ErrorKind::NoSolution => NoSolutionError::new_err(message),
-            _ => base::Error::new_err(message),
-        })
+        Self::with_plan(&error, error.plan())
     }
 }
 
 pub fn bad_input(message: impl Into<String>) -> Raised {
-    Raised(InputError::new_err(message.into()))
+    Error::new(ErrorKind::Input, message).into()
 }
 
 pub fn internal_fault() -> Raised {
-    Raised(base::Error::new_err("matwalk failed inside, which is a fault of its own"))
-}
-
-/// The keyword argument that stands for a setting of the library.
-pub fn argument_for(setting: &str) -> Option<String> {
-    let (owner, call) = setting.split_once("::")?;
-    let (name, value) = call.trim_end_matches(')').split_once('(').unwrap_or((call, ""));
-    Some(match (owner, name, value) {
-        ("Method", ..) => format!("method={:?}", name.to_lowercase()),
-        ("InputFormat", ..) => format!("format={:?}", name.to_lowercase()),
-        (_, "input_format", _) => "format=".into(),
-        (_, "modulo", _) => "mod=".into(),
-        (_, "matching", _) => "match=".into(),
-        (_, "from", _) => "source=".into(),
-        (_, "to", _) => "target=".into(),
-        (_, _, "false") => format!("{name}=False"),
-        (_, "directed" | "multi" | "weights" | "loops_twice" | "pattern" | "whole_rows", _) => {
-            format!("{name}=True")
-        }
-        _ => format!("{name}={value}"),
-    })
+    Error::new(ErrorKind::Mismatch, "matwalk failed inside, which is a fault of its own").into()
 }

@@ -1,12 +1,16 @@
-//! Recurrences and their formulas.
+//! Formulas of sequences and of tables.
 
 use crate::control::Control;
 use crate::errors::Result;
+use crate::keyword::{self, Keyword};
 use crate::numbers::{Integer, Numbers, int, list};
-use matwalk::formula::{self, Equations, Evidence, Recurrence};
-use matwalk::{Format, Options};
+use crate::recurrence::Recurrence;
+use matwalk::List;
+use matwalk::formula::{self, Evidence};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 #[pyclass(frozen, module = "matwalk._native")]
 pub struct Formula(formula::Formula);
@@ -86,46 +90,100 @@ impl Formula {
         self.0.meaning()
     }
 
-    fn write(&self, py: Python<'_>, format: &str, control: &Control) -> Result<String> {
-        let formula = self.0.clone().options(control.options.clone());
-        let format: Format = format.parse()?;
-        control.text(py, move |text| formula.write(format, text))
+    #[getter]
+    fn numerator<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        list(py, self.0.rational_numerator())
+    }
+
+    #[getter]
+    fn denominator<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        list(py, self.0.rational_denominator())
+    }
+
+    fn with_digits(&self, digits: Bound<'_, PyAny>) -> Result<Self> {
+        Ok(self.0.clone().digits(Keyword::new("digits", digits).size()?)?.into())
+    }
+
+    fn recurrence(&self) -> Recurrence {
+        Recurrence(self.0.recurrence())
+    }
+
+    /// The kind of growth, and its rate.
+    fn growth(&self, py: Python<'_>, control: &Control) -> Result<Option<(String, String)>> {
+        let growth = self.derive(py, control, formula::Formula::growth)?;
+        Ok(growth.map(|growth| (growth.kind().to_string(), growth.rate().into())))
+    }
+
+    fn generating_function(&self, py: Python<'_>, control: &Control) -> Result<String> {
+        self.derive(py, control, formula::Formula::generating_function)
+    }
+
+    fn closed_form(&self, py: Python<'_>, control: &Control) -> Result<Option<String>> {
+        self.derive(py, control, formula::Formula::closed_form)
+    }
+
+    fn asymptotic(&self, py: Python<'_>, control: &Control) -> Result<Option<String>> {
+        self.derive(py, control, formula::Formula::asymptotic)
+    }
+
+    fn write(
+        &self,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (formula, format) = (self.0.clone(), keyword::format(format)?);
+        control.write(sink, move |options, out| formula.options(options).write(format, out))
     }
 }
 
-fn recurrence(text: &str, name: Option<&str>, options: &Options) -> matwalk::Result<Recurrence> {
-    text.parse::<Equations>()?.recurrence(name, options)
+impl Formula {
+    fn derive<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        control: &Control,
+        part: fn(&formula::Formula) -> matwalk::Result<T>,
+    ) -> Result<T> {
+        let formula = self.0.clone();
+        control.run(py, move |options| part(&formula.options(options)))
+    }
 }
 
-/// The terms from `first` to `last` of the sequence that `text` defines.
+#[pyclass(frozen, module = "matwalk._native")]
+pub struct TableFormula(pub Arc<formula::TableFormula>);
+
+#[pymethods]
+impl TableFormula {
+    #[getter]
+    fn holds_from(&self) -> i64 {
+        self.0.holds_from()
+    }
+
+    fn entry(&self, row: usize, column: usize) -> Option<String> {
+        self.0.entry(row, column)
+    }
+
+    fn write(
+        &self,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (formula, format) = (Arc::clone(&self.0), keyword::format(format)?);
+        control.write(sink, move |_, out| formula.write(format, out))
+    }
+}
+
+/// The terms in a file, and the first index if it gives indices.
 #[pyfunction]
-pub fn terms<'py>(
+pub fn read_terms<'py>(
     py: Python<'py>,
-    text: String,
-    name: Option<String>,
-    first: Integer,
-    last: Integer,
+    path: PathBuf,
     control: &Control,
-) -> Result<Bound<'py, PyList>> {
-    let terms = control.run(py, move |options| {
-        let sequence = recurrence(&text, name.as_deref(), &options)?;
-        match first.0 == last.0 {
-            true => Ok(vec![sequence.rational_term(first.0)?]),
-            false => sequence.series(first.0..=last.0),
-        }
-    })?;
-    Ok(list(py, terms)?)
-}
-
-#[pyfunction]
-pub fn solve(
-    py: Python<'_>,
-    text: String,
-    name: Option<String>,
-    control: &Control,
-) -> Result<Formula> {
-    let solve = move |options| recurrence(&text, name.as_deref(), &options)?.formula();
-    Ok(control.run(py, solve)?.into())
+) -> Result<(Bound<'py, PyList>, Option<Bound<'py, PyAny>>)> {
+    let terms = control.run(py, move |options| List::file(path, &options)?.terms())?;
+    let first_index = terms.first_index.map(|index| int(py, &index)).transpose()?;
+    Ok((list(py, terms.values)?, first_index))
 }
 
 /// Terms that are fractions allow coefficients that are.

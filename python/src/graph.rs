@@ -1,20 +1,20 @@
-//! Graphs, and the questions about their walks. Vertices are indices here.
+//! Graphs. Vertices are indices here.
 
 use crate::control::Control;
 use crate::errors::{Raised, Result};
-use crate::formula::Formula;
-use crate::numbers::{Integer, Numbers, cells, index_bytes, list, number};
-use matwalk::num_bigint::BigInt;
-use matwalk::{Format, Options, Rational, Walks};
+use crate::keyword;
+use crate::numbers::{Integer, Numbers, cells, index_bytes, list};
+use matwalk::Rational;
+use num_traits::One;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use std::sync::Arc;
 
 /// The rows and the columns of some entries as arrays' bytes, and their values.
-type Entries<'py> = (Vec<u8>, Vec<u8>, Bound<'py, PyList>);
+pub type Entries<'py> = (Vec<u8>, Vec<u8>, Bound<'py, PyList>);
 
 #[pyclass(frozen, module = "matwalk._native")]
-pub struct Graph(Arc<matwalk::Graph>);
+pub struct Graph(pub Arc<matwalk::Graph>);
 
 impl From<matwalk::Graph> for Graph {
     fn from(graph: matwalk::Graph) -> Self {
@@ -38,10 +38,10 @@ impl Graph {
             Some((rows, columns)) => (rows[entry] as usize, columns[entry] as usize),
             None => (entry / size, entry % size),
         };
-        let numbers = Numbers::of(values)?;
+        let (numbers, is_cancelled) = (Numbers::of(values)?, control.cancellation());
         let build = move |_| match numbers {
-            Numbers::Words(words) => from_entries(size, place, words),
-            Numbers::Fractions(fractions) => from_entries(size, place, fractions),
+            Numbers::Words(words) => from_entries(size, place, words, is_cancelled),
+            Numbers::Fractions(fractions) => from_entries(size, place, fractions, is_cancelled),
         };
         Ok(control.run(values.py(), build)?.into())
     }
@@ -63,7 +63,7 @@ impl Graph {
             states.map(|state| Ok::<usize, Raised>(state?.extract()?))
         };
         let is_end = |state: &usize| {
-            control.show_progress(accept.py())?;
+            control.report(accept.py())?;
             Ok(accept.call1((state,))?.is_truthy()?)
         };
         Ok(matwalk::Graph::try_explore(0, next, is_end, &control.options)?.into())
@@ -79,6 +79,34 @@ impl Graph {
         self.0.arc_count()
     }
 
+    #[getter]
+    fn arcs_per_move(&self) -> usize {
+        self.0.arcs_per_move()
+    }
+
+    /// Refuses a chain whose rounded probabilities would spoil so many moves. `None` is no bound.
+    fn check_rounding(
+        &self,
+        py: Python<'_>,
+        moves: Option<Integer>,
+        control: &Control,
+    ) -> Result<()> {
+        // Integers need no thread.
+        if self.0.denominator().is_one() {
+            return Ok(());
+        }
+        let (graph, moves) = (Arc::clone(&self.0), moves.map(|moves| moves.0));
+        control.run(py, move |_| graph.check_rounding(moves.as_ref()))
+    }
+
+    fn is_symmetric(&self) -> bool {
+        self.0.is_symmetric()
+    }
+
+    fn label(&self, vertex: usize) -> String {
+        self.0.label(vertex).into()
+    }
+
     fn labels(&self) -> Vec<String> {
         self.0.labels().map(Into::into).collect()
     }
@@ -91,23 +119,35 @@ impl Graph {
         entries(py, self.0.arcs().collect())
     }
 
+    fn starts(&self) -> Option<Vec<usize>> {
+        Some(self.0.starts()?.map(|(vertex, _)| vertex).collect())
+    }
+
     fn ends(&self) -> Option<Vec<usize>> {
         Some(self.0.ends()?.map(|(vertex, _)| vertex).collect())
     }
 
-    /// The same graph, starting at vertex 0 and ending at these.
-    fn with_ends(&self, ends: Vec<usize>) -> Result<Self> {
-        let graph = matwalk::Graph::clone(&self.0).with_starts([(0, 1)])?;
-        Ok(graph.with_ends(ends.into_iter().map(|end| (end, 1)))?.into())
+    /// The same graph, with starts and ends of its own.
+    fn between(&self, starts: Vec<usize>, ends: Vec<usize>) -> Result<Self> {
+        let [starts, ends] = [starts, ends].map(|side| side.into_iter().map(|vertex| (vertex, 1)));
+        Ok(matwalk::Graph::clone(&self.0).with_starts(starts)?.with_ends(ends)?.into())
     }
 
     fn relabelled(&self, labels: Vec<String>) -> Result<Self> {
         Ok(matwalk::Graph::clone(&self.0).relabelled(labels)?.into())
     }
 
-    fn write(&self, py: Python<'_>, format: &str, control: &Control) -> Result<String> {
-        let (graph, format) = (Arc::clone(&self.0), format.parse::<Format>()?);
-        control.text(py, move |text| graph.write(format, text))
+    fn write(
+        &self,
+        both_arcs: bool,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (graph, format) = (Arc::clone(&self.0), keyword::format(format)?);
+        control.write(sink, move |_, out| {
+            if both_arcs { graph.write_both_arcs(format, out) } else { graph.write(format, out) }
+        })
     }
 }
 
@@ -115,98 +155,19 @@ fn from_entries(
     size: usize,
     place: impl Fn(usize) -> (usize, usize),
     values: Vec<impl matwalk::Number>,
+    is_cancelled: impl Fn() -> bool,
 ) -> matwalk::Result<matwalk::Graph> {
     let arc = |(entry, value)| {
         let (from, to) = place(entry);
         (from, to, value)
     };
-    matwalk::Graph::from_weighted_arcs(size, values.into_iter().enumerate().map(arc))
+    // Nobody waits for the graph of a cancelled call.
+    let arcs = values.into_iter().enumerate().map(arc).take_while(|_| !is_cancelled());
+    matwalk::Graph::from_weighted_arcs(size, arcs)
 }
 
-fn entries(py: Python<'_>, arcs: Vec<(usize, usize, Rational)>) -> PyResult<Entries<'_>> {
+pub fn entries(py: Python<'_>, arcs: Vec<(usize, usize, Rational)>) -> PyResult<Entries<'_>> {
     let rows = index_bytes(arcs.iter().map(|arc| arc.0));
     let columns = index_bytes(arcs.iter().map(|arc| arc.1));
     Ok((rows, columns, list(py, arcs.into_iter().map(|arc| arc.2))?))
-}
-
-/// Which walks are meant.
-#[pyclass(frozen, module = "matwalk._native")]
-#[derive(Clone)]
-pub struct Question {
-    graph: Arc<matwalk::Graph>,
-    /// The first and last numbers of moves, and the step between them.
-    moves: [BigInt; 3],
-    sources: Option<Vec<usize>>,
-    targets: Option<Vec<usize>>,
-    is_closed: bool,
-    is_power: bool,
-}
-
-#[pymethods]
-impl Question {
-    #[new]
-    fn new(
-        graph: &Graph,
-        moves: [Integer; 3],
-        sources: Option<Vec<usize>>,
-        targets: Option<Vec<usize>>,
-        is_closed: bool,
-        is_power: bool,
-    ) -> Self {
-        let (graph, moves) = (Arc::clone(&graph.0), moves.map(|number| number.0));
-        Self { graph, moves, sources, targets, is_closed, is_power }
-    }
-
-    fn count<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
-        Ok(number(py, &self.ask(py, control, |walks| walks.rational_count())?)?)
-    }
-
-    fn series<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyList>> {
-        Ok(list(py, self.ask(py, control, |walks| walks.rational_series())?)?)
-    }
-
-    fn table<'py>(&self, py: Python<'py>, control: &Control) -> Result<Vec<Bound<'py, PyList>>> {
-        let mut table = self.ask(py, control, |walks| walks.rational_table())?;
-        // Each entry is freed once Python has its copy.
-        let rows = table.row_iter_mut().map(|mut row| list(py, row.iter_mut().map(std::mem::take)));
-        Ok(rows.collect::<PyResult<_>>()?)
-    }
-
-    /// The entries of the table that are not zero.
-    fn entries<'py>(&self, py: Python<'py>, control: &Control) -> Result<Entries<'py>> {
-        let arcs = self.ask(py, control, |walks| {
-            let mut arcs = Vec::new();
-            walks.for_each_nonzero(|row, column, value| {
-                arcs.push((row, column, value));
-                Ok(())
-            })?;
-            Ok(arcs)
-        })?;
-        Ok(entries(py, arcs)?)
-    }
-
-    fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {
-        Ok(self.ask(py, control, |walks| walks.formula())?.into())
-    }
-}
-
-impl Question {
-    fn ask<T: Send + 'static>(
-        &self,
-        py: Python<'_>,
-        control: &Control,
-        answer: impl FnOnce(Walks<'_>) -> matwalk::Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let question = self.clone();
-        control.run(py, move |options| answer(question.walks(options)))
-    }
-
-    fn walks(&self, options: Options) -> Walks<'_> {
-        let [first, last, step] = self.moves.clone();
-        let mut walks = if self.is_power { self.graph.power(0) } else { self.graph.walks() };
-        walks = walks.moves_in(first..=last).step(step).options(options);
-        walks = self.sources.iter().cloned().fold(walks, Walks::from_indices);
-        walks = self.targets.iter().cloned().fold(walks, Walks::to_indices);
-        if self.is_closed { walks.closed() } else { walks }
-    }
 }

@@ -1,10 +1,16 @@
-//! Named graphs and files.
+//! Named graphs and files, and the settings that change a graph.
 
 use crate::control::Control;
-use crate::errors::{Result, argument_for, bad_input};
+use crate::errors::Result;
 use crate::graph::Graph;
+use crate::keyword::Keyword;
+use matwalk::Reading;
 use pyo3::prelude::*;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+/// A graph, a line on how it was read, and the warnings about it.
+type Read = (Graph, String, Vec<String>);
 
 #[pyclass(frozen, module = "matwalk._native")]
 pub struct Source(matwalk::Source);
@@ -16,40 +22,55 @@ impl Source {
         Self(if is_file { matwalk::Source::file(argument) } else { matwalk::Source::new(argument) })
     }
 
+    #[staticmethod]
+    fn of_graph(graph: &Graph) -> Self {
+        Self(matwalk::Source::graph(Arc::clone(&graph.0)))
+    }
+
     /// The same source with one more setting.
-    fn setting(&self, name: &str, value: &Bound<'_, PyAny>) -> Result<Self> {
-        let unfit = |_| bad_input(format!("{name} cannot be {value:?}"));
-        let text = || value.extract::<String>().map_err(unfit);
-        let size = || value.extract::<usize>().map_err(unfit);
-        let source = self.0.clone();
+    fn setting(&self, name: &str, value: Bound<'_, PyAny>) -> Result<Self> {
+        let (source, keyword) = (self.0.clone(), Keyword::new(name, value));
         Ok(Self(match name {
-            "piece" => source.piece(text()?.parse()?),
-            "format" => source.input_format(text()?.parse()?),
-            "without" => source.without([text()?]),
-            "avoid" => source.avoid(text()?),
-            "contain" => source.contain(text()?),
-            "match" => source.matching(text()?),
-            "tiles" => source.tiles(text()?),
-            "width" => source.width(size()?),
-            "skip_lines" => source.skip_lines(size()?),
-            "index" => source.index(size()?),
-            "fixed" => source.fixed(value.is_truthy()?),
-            "whole_rows" => source.whole_rows(value.is_truthy()?),
-            "directed" => source.directed(value.is_truthy()?),
-            "multi" => source.multi(value.is_truthy()?),
-            "weights" => source.weights(value.is_truthy()?),
-            "loops_twice" => source.loops_twice(value.is_truthy()?),
-            "pattern" => source.pattern(value.is_truthy()?),
-            _ => return Err(bad_input(format!("no setting is called {name}"))),
+            "piece" => source.piece(keyword.parsed()?),
+            "without" => source.without([keyword.text()?]),
+            "input_format" => source.input_format(keyword.parsed()?),
+            "directed" => source.directed(keyword.flag()?),
+            "undirected" => source.directed(!keyword.flag()?),
+            "multi" => source.multi(keyword.flag()?),
+            "weights" => source.weights(keyword.flag()?),
+            "loops_twice" => source.loops_twice(keyword.flag()?),
+            "pattern" => source.pattern(keyword.flag()?),
+            "random_walk" => source.random_walk(keyword.flag()?),
+            "skip_lines" => source.skip_lines(keyword.size()?),
+            "index" => source.index(keyword.size()?),
+            "member" => source.member(keyword.text()?),
+            "avoid" => source.avoid(keyword.text()?),
+            "contain" => source.contain(keyword.text()?),
+            "match" => source.matching(keyword.text()?),
+            "width" => source.width(keyword.size()?),
+            "tiles" => source.tiles(keyword.text()?),
+            "fixed" => source.fixed(keyword.flag()?),
+            "whole_rows" => source.whole_rows(keyword.flag()?),
+            "expect_matrix" => source.expect_matrix(keyword.flag()?),
+            _ => return Err(keyword.unknown()),
         }))
     }
 
-    /// The graph, and the warnings about it.
-    fn read(&self, py: Python<'_>, control: &Control) -> Result<(Graph, Vec<String>)> {
+    fn read(&self, py: Python<'_>, control: &Control) -> Result<Read> {
         let source = self.0.clone();
-        let reading = control.run(py, |options| source.options(options).read())?;
-        let reading = reading.mentioning(argument_for);
-        let warnings = reading.warnings().to_vec();
-        Ok((reading.into_graph().into(), warnings))
+        control.run(py, |options| source.options(options).read().map(parts))
     }
+
+    fn read_all(&self, py: Python<'_>, control: &Control) -> Result<Vec<Read>> {
+        let (source, is_cancelled) = (self.0.clone(), control.cancellation());
+        control.run(py, move |options| {
+            let readings = source.options(options).readings()?.take_while(|_| !is_cancelled());
+            readings.map(|reading| reading.map(parts)).collect()
+        })
+    }
+}
+
+fn parts(reading: Reading) -> Read {
+    let (description, warnings) = (reading.description().into(), reading.warnings().to_vec());
+    (reading.into_graph().into(), description, warnings)
 }

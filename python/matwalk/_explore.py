@@ -1,0 +1,101 @@
+"""The graph of the states that a rule reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from . import _native
+from ._call import Call, takes
+from ._errors import InputError
+from ._export import arcs
+from ._graph import Graph
+from ._keywords import Options
+from ._numbers import ratio, shown
+from ._sequences import is_keyed, items
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+State = TypeVar("State", bound=Hashable)
+
+
+@takes(Options)
+def explore(
+    start: State,
+    successors: Callable[[State], Iterable[State] | Mapping[State, Any]],
+    accept: Callable[[State], object] | None = None,
+    **keywords: Unpack[Options],
+) -> Graph:
+    """The graph of every state that can be reached from `start`: a transfer matrix in a few lines.
+
+    Its vertices are the states. It has its own start and ends, which walks use by default.
+
+    >>> no_three_ones = explore(0, lambda run: [0, run + 1] if run < 2 else [0])
+    >>> count(no_three_ones, 10)
+    504
+
+    Args:
+        start: The first state. States may be anything hashable.
+        successors: Gives the states that one move leads to. A state given twice is two arcs. It
+            may also give a mapping from each such state to the weight of its arc.
+        accept: Says whether a walk may end at a state. By default it may end at any.
+        **keywords: Those of the signature.
+    """
+    call = Call(explore, keywords)
+    if not callable(successors) or not (accept is None or callable(accept)):
+        raise InputError("successors and accept must be functions of a state")
+    search = _Search(start, successors, accept)
+    native = _native.Graph.explore(search.next_places, search.is_end, call.control())
+    if search.weights:
+        entries = native.entries()
+        values = [search.weights.get((row, column), count) for row, column, count in arcs(entries)]
+        weighted = _native.Graph(len(search.states), entries[:2], values, call.control())
+        native = weighted.between(native.starts() or [], native.ends() or [])
+    return Graph._of(native, search.states)
+
+
+class _Search:
+    """Numbers the states as they are met, so that the native search handles only numbers."""
+
+    def __init__(
+        self, start: Any, successors: Callable[[Any], Any], accept: Callable[[Any], object] | None
+    ) -> None:
+        self.states: list[Any] = []
+        #: The weights that were stated, by the places of an arc's two ends.
+        self.weights: dict[tuple[int, int], Any] = {}
+        self._places: dict[Any, int] = {}
+        self._successors, self._accept = successors, accept
+        self._place(start)
+
+    def _place(self, state: Any) -> int:
+        try:
+            index = self._places.setdefault(state, len(self.states))
+        except TypeError as error:
+            raise InputError(f"a state must be hashable, and {shown(state)} is not") from error
+        if index == len(self.states):
+            self.states.append(state)
+        return index
+
+    def next_places(self, index: int) -> Iterator[int]:
+        """The places of the states that follow one."""
+        following = self._successors(self.states[index])
+        if type(following) is not list:
+            if is_keyed(following):
+                return self._weighted_places(index, following)
+            if not isinstance(following, Iterable):
+                raise InputError(f"successors must give states, and gave {shown(following)}")
+        return map(self._place, following)
+
+    def _weighted_places(self, index: int, following: Any) -> Iterator[int]:
+        for state, weight in items(following):
+            # networkx's views of neighbours map them to attributes, which are no weights.
+            if isinstance(weight, Mapping):
+                yield self._place(state)
+            elif ratio(weight)[0] != 0:
+                self.weights[index, self._place(state)] = weight
+                yield self._place(state)
+
+    def is_end(self, index: int) -> bool:
+        """Whether a walk may end at a state."""
+        return self._accept is None or bool(self._accept(self.states[index]))

@@ -1,0 +1,170 @@
+"""The keyword arguments that several functions share, in the groups that they share them in.
+
+A keyword has the name of the command line's flag. Its line here puts it in the signature and the
+help of every function that takes its group, and `Call.among` hands it to the native module.
+"""
+
+import os
+from collections.abc import Callable, Hashable, Iterable
+from typing import IO, Annotated, Any, Literal, Protocol, TypeAlias, TypedDict
+
+#: One number, a range of them, or a range as the command line writes it, such as "1..10".
+Lengths: TypeAlias = int | range | str
+Texts: TypeAlias = str | Iterable[str] | None
+
+
+class Bar(Protocol):
+    """What matwalk uses of a tqdm progress bar."""
+
+    n: Any
+    total: Any
+
+    def update(self, n: Any) -> object:
+        """Moves the bar on by so much."""
+
+    def set_description(self, desc: str, refresh: bool) -> object:
+        """Names the stage."""
+
+
+class Running(TypedDict, total=False):
+    """How any work is run and watched."""
+
+    progress: Annotated[
+        Callable[[str, float], object] | Bar | None,
+        "A tqdm bar, or a function of the stage's name and the share of it that is done.",
+    ]
+    threads: Annotated[int | None, "How many threads to use. The default is one for each core."]
+
+
+class Options(Running, total=False):
+    """The keyword arguments that every computing function takes."""
+
+    max_time: Annotated[float | None, "Refuses work that would take more seconds than this."]
+    max_memory: Annotated[float | None, "Refuses work that would need more bytes than this."]
+    verify: Annotated[bool, "Recomputes the answer another way, and compares the two."]
+    method: Annotated[
+        Literal["auto", "dp", "squaring", "recurrence"],
+        'Forces "dp", "squaring" or "recurrence". Every method gives the same answer.',
+    ]
+    explain: Annotated[bool, "Prints how the input was read, and the plan, on standard error."]
+    time: Annotated[bool, "Prints how long each phase took, on standard error."]
+
+
+class Output(TypedDict, total=False):
+    """An answer as the command line writes it, in place of Python's objects."""
+
+    format: Annotated[str | None, 'Gives the answer as text in this format, such as "csv".']
+    output: Annotated[
+        str | os.PathLike[str] | IO[Any] | None,
+        "Streams the answer to this path or open file. A path's extension picks the format.",
+    ]
+
+
+class Computing(Output, Options, total=False):
+    """What every function takes that plans its work and has an answer to write."""
+
+    dry_run: Annotated[bool, "Gives the `Plan` of the work, in place of doing it."]
+
+
+class Summary(TypedDict, total=False):
+    """Long numbers in short."""
+
+    summary: Annotated[bool, "Gives each number as text: its first and last digits, and how many."]
+
+
+class Detail(Summary, total=False):
+    """Less than every digit, at any exponent."""
+
+    digits: Annotated[int | None, "Gives each number as an `Approximation` with so many digits."]
+
+
+class Page(Computing, total=False):
+    """What the functions take that give a `Formula`."""
+
+    digits: Annotated[int | None, "The digits of the growth rate and the asymptotic form."]
+
+
+class Changes(TypedDict, total=False):
+    """Changes to a graph of any kind."""
+
+    without: Annotated[Any, "The vertices to leave out. On a board they become gaps."]
+    pattern: Annotated[bool, "Reads every entry that is not zero as 1."]
+    random_walk: Annotated[bool, "Divides each row by its sum, so that counts are probabilities."]
+
+
+class Reading(Changes, total=False):
+    """How to read a file."""
+
+    input_format: Annotated[str | None, 'The format of a file, such as "csv", "edges" or "dot".']
+    directed: Annotated[bool | None, "Whether each listed edge goes one way, if nothing says."]
+    undirected: Annotated[bool, "Lets each listed edge go both ways."]
+    multi: Annotated[bool, "Counts an edge each time it is listed."]
+    weights: Annotated[bool, "Takes the weights of edges for entries."]
+    loops_twice: Annotated[bool, "Puts 2 on the diagonal for an undirected loop in a file."]
+    skip_lines: Annotated[int | None, "Passes over so many lines of a file first."]
+    index: Annotated[int | None, "Takes this graph of several in a file, counting from 1."]
+    member: Annotated[str | None, "Reads this file of a zip or tar archive."]
+
+
+class Opening(Reading, total=False):
+    """How to make a graph of a name, a file or another package's object."""
+
+    weight: Annotated[
+        Hashable | Callable[[Any, Any, Any], object],
+        "The attribute of a networkx or igraph edge to take for its entry, or a function of the "
+        "edge's two ends and its attributes.",
+    ]
+    piece: Annotated[str | None, "The piece on a keypad or board. The default is the knight."]
+    avoid: Annotated[Texts, "For words, the patterns that must not occur. A dot is any letter."]
+    contain: Annotated[Texts, "For words, the patterns that must each occur."]
+    match: Annotated[Texts, "For words, a regular expression that they must match as a whole."]
+    width: Annotated[int | None, "Makes words into arrays this wide. A slash separates rows."]
+    tiles: Annotated[Texts, 'For tilings, tiles such as "domino", "2x3", "L3" or "##/#.".']
+    fixed: Annotated[bool, "For tilings, forbids turning and flipping the tiles."]
+    whole_rows: Annotated[
+        bool,
+        "For wide arrays and tilings, makes each arc a whole row. Only then can the graph be "
+        "raised to a power or counted between other vertices, but counting is slower.",
+    ]
+
+
+class Vectors(TypedDict, total=False):
+    """Vectors to multiply by: a sequence in the order of the vertices, or a mapping by vertex."""
+
+    left: Annotated[Any, "A weight for each start, as a sequence or by vertex."]
+    right: Annotated[Any, "A weight for each end, as a sequence or by vertex."]
+
+
+class Selection(Vectors, total=False):
+    """Which walks count."""
+
+    self_avoiding: Annotated[bool, "Keeps the walks that repeat no vertex. This is slow."]
+
+
+class OtherLengths(TypedDict, total=False):
+    """Ways to give a length in place of `moves`."""
+
+    vertices: Annotated[Lengths | None, "How many vertices a walk has: one more than its moves."]
+    length: Annotated[Lengths | None, "For words and tilings, the letters or the rows."]
+
+
+class Steps(TypedDict, total=False):
+    """Which lengths a sequence has, and how they are numbered."""
+
+    step: Annotated[int | None, "Keeps every so many lengths, from the first."]
+    offset: Annotated[int | None, "Numbers the terms of a formula or a written series from this."]
+
+
+class Per(TypedDict, total=False):
+    """A count for each vertex."""
+
+    per: Annotated[
+        Literal["start", "end"] | None,
+        'With "start" or "end", gives a dict by that vertex in place of the total.',
+    ]
+
+
+class Zeros(TypedDict, total=False):
+    """A table without its zeros."""
+
+    nonzero: Annotated[bool, "Leaves out the zeros, at a cost that does not depend on them."]

@@ -1,0 +1,52 @@
+"""Lengths, exponents and indices: one number, or a range of them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from . import _native
+from ._errors import InputError
+from ._numbers import integer
+
+
+class Span(NamedTuple):
+    """The numbers from `first` to `last`, both included. Without a last one they go on for ever."""
+
+    first: int
+    last: int | None
+
+    def closed(self, name: str) -> tuple[int, int]:
+        """The two ends, for a question that needs both."""
+        if self.last is None:
+            raise InputError(f'the range of {name} needs an end, as in "1..10"')
+        return self.first, self.last
+
+
+def is_range(given: object) -> bool:
+    """Whether this is a `range`, or a range as the command line writes it."""
+    return isinstance(given, range) or (isinstance(given, str) and ".." in given)
+
+
+def span(given: Any, name: str) -> Span:
+    """One number, or a range that is not empty and has a step of 1."""
+    if not is_range(given):
+        only = integer(given, name)
+        return Span(only, only)
+    if isinstance(given, range):
+        if not given or given.step != 1:
+            raise InputError(f"this range of {name} must have a step of 1, and not be empty")
+        return Span(given[0], given[-1])
+    first, _, last = given.partition("..")
+    if not first.strip():
+        raise InputError(f'the range of {name} needs a start, as in "0..10"')
+    return Span(_native.parse_integer(first), _native.parse_integer(last) if last.strip() else None)
+
+
+def as_range(given: Any, name: str) -> range:
+    """A range of either spelling, which must have an end."""
+    if isinstance(given, range):
+        return given
+    first, last = span(given, name).closed(name)
+    if last < first:
+        raise InputError(f"the range {given} is empty: put the smaller end first")
+    return range(first, last + 1)

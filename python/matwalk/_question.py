@@ -1,0 +1,153 @@
+"""A question about a graph's walks, from the arguments of a call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from . import _native
+from ._call import Call
+from ._errors import InputError
+from ._export import arcs
+from ._graph import Graph, open_graph
+from ._keywords import Detail, Selection, Steps, Zeros
+from ._kinds import Vertices, nonzero_table_of, table_of, vector_of
+from ._sparse import SparseTable
+
+# The arguments that take vertices, with the vector that may take the place of each.
+_SIDES = {"source": "left", "target": "right"}
+
+_LENGTHS = ("moves", "vertices", "length")
+
+# The graph of words or tilings has walks of these kinds, but they count nothing that was asked for.
+_NOT_FOR_AUTOMATA = ("closed", "self_avoiding", "vertices")
+
+
+class Walks:
+    """A graph, and the native settings that say which of its walks a call means."""
+
+    def __init__(self, given: Any, call: Call, is_matrix: bool = False) -> None:
+        self.call = call
+        self.graph: Graph = open_graph(given, call, is_matrix)
+        self.settings = call.among(Selection, Steps, Detail, Zeros)
+        if not call.is_written:
+            self.settings.pop("nonzero", None)
+        for side, vector in _SIDES.items():
+            if side in call.given:
+                self.settings[side] = self.graph._index.select(call.given[side], side)
+            if vector in call.given:
+                self.settings[vector] = self.graph._index.vector(call.given[vector], vector)
+        if "closed" in call.given:
+            self.settings["closed"] = True
+        if self.graph._is_automaton:
+            for name in call.given.keys() & _NOT_FOR_AUTOMATA:
+                raise InputError(
+                    f"{name}= does not go with words and tilings, which bring their own graph, "
+                    "start and ends"
+                )
+        elif "length" in call.given:
+            raise InputError(
+                "people mean two things by length, so only words and tilings take length=: give "
+                "moves= for a number of edges, or vertices= for one more"
+            )
+
+    def lengths(self, default: Any = None) -> tuple[str, Any]:
+        """The one argument that gives the lengths: its name, and its value."""
+        names = [name for name in _LENGTHS if name in self.call.given]
+        if not names and default is not None:
+            return "moves", default
+        if len(names) != 1:
+            other = "length=" if self.graph._is_automaton else "vertices="
+            raise InputError(f"say how long the walks are, with either moves= or {other}")
+        return names[0], self.call.given[names[0]]
+
+    def question(
+        self, command: str, lengths: str, ends: tuple[int, ...], is_named: bool = False, **more: Any
+    ) -> _native.Walks:
+        """The native question for a command, where the argument called `lengths` has these ends.
+
+        An answer that `is_named` mentions vertices, as every written one may.
+        """
+        native = self.graph._labelled if is_named or self.call.is_written else self.graph._inner
+        settings = {**self.settings, "vertices" if lengths == "vertices" else "moves": ends, **more}
+        return _native.Walks(native, command, self.call.given.get("per"), settings)
+
+    def indices(self, side: str, is_power: bool = False) -> Sequence[int] | None:
+        """The starts or the ends that count, in the library's order. None stands for all."""
+        if side in self.settings:
+            chosen: Sequence[int] = self.settings[side]
+            return chosen
+        if (weights := self.settings.get(_SIDES[side])) is not None:
+            return [index for index, weight in enumerate(weights) if weight]
+        native = self.graph._inner
+        return None if is_power else native.starts() if side == "source" else native.ends()
+
+    def listed_vertices(self) -> Vertices:
+        """The vertices that have a count of their own under `per`."""
+        starts, ends = self.indices("source"), self.indices("target")
+        if "closed" not in self.settings:
+            return self.graph._index.at(starts if self.call.given["per"] == "start" else ends)
+        if ends is not None:
+            is_end = set(ends).__contains__
+            starts = list(filter(is_end, range(len(self.graph)) if starts is None else starts))
+        return self.graph._index.at(starts)
+
+    def numbers(self, question: _native.Walks, control: _native.Control) -> Any:
+        """A count or a list of them, with a dict in place of each under `per`."""
+        counts = self.call.numbers(question, control)
+        if "per" not in self.call.given:
+            return counts
+        vertices = self.listed_vertices()
+        if question.is_series:
+            return [dict(zip(vertices, line, strict=True)) for line in counts]
+        return dict(zip(vertices, counts, strict=True))
+
+    def table(self, question: _native.Walks, control: _native.Control) -> Any:
+        """The table in the graph's kind. A vector on one side makes a vector, and two a number."""
+        table, kind = _Table(self, question, control), self.graph._kind
+        has_left, has_right = "left" in self.settings, "right" in self.settings
+        if has_left and has_right:
+            return table.rows()[0][0]
+        if "nonzero" not in self.call.given:
+            return (
+                vector_of(kind, table, has_left) if has_left or has_right else table_of(kind, table)
+            )
+        if has_left:
+            return {table.targets[column]: value for (_, column), value in table.sparse().items()}
+        if has_right:
+            return {table.sources[row]: value for (row, _), value in table.sparse().items()}
+        return nonzero_table_of(kind, table)
+
+
+class _Table:
+    """The `Table` that answers a native question."""
+
+    def __init__(self, walks: Walks, question: _native.Walks, control: _native.Control) -> None:
+        def lines(side: str) -> Vertices:
+            if (vector := _SIDES[side]) in walks.settings:
+                return [vector]
+            return walks.graph._index.at(walks.indices(side, question.is_power))
+
+        self.sources, self.targets = lines("source"), lines("target")
+        self.is_exact = walks.call.is_exact
+        self._call, self._question, self._control = walks.call, question, control
+
+    def rows(self) -> list[list[Any]]:
+        rows: list[list[Any]] = self._call.numbers(self._question, self._control)
+        return rows
+
+    def sparse(self) -> SparseTable:
+        if self.is_exact:
+            found = arcs(self._question.entries(self._control))
+            entries = {(row, column): value for row, column, value in found}
+        else:
+            entries = {
+                (row, column): value
+                for row, values in enumerate(self.rows())
+                for column, value in enumerate(values)
+                if str(value) != "0"
+            }
+        return SparseTable((len(self.sources), len(self.targets)), entries)
+
+    def sparse_words(self) -> Sequence[_native.Array] | None:
+        return self._question.sparse_words(self._control) if self.is_exact else None

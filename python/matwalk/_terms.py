@@ -1,0 +1,39 @@
+"""The terms of a recurrence, however it was given."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import _native
+from ._call import Call
+from ._errors import InputError
+from ._keywords import Detail
+from ._lengths import as_range, is_range, span
+
+# Terms that are further apart than this are each a question of their own.
+_MAX_STEP_IN_ONE_SWEEP = 64
+
+
+def terms_of(recurrence: _native.Recurrence, n: Any, call: Call) -> Any:
+    """One term, a list of those in a range, or their sum."""
+
+    def terms(first: int, last: int, is_sum: bool) -> _native.Terms:
+        return _native.Terms(recurrence, first, last, is_sum, call.among(Detail))
+
+    if "sum" in call.given or not is_range(n):
+        return call.ask(terms(*span(n, "the index").closed("indices"), is_sum=True))
+    indices = as_range(n, "indices")
+    if indices and indices.step == 1:
+        return call.ask(terms(indices[0], indices[-1], is_sum=False))
+
+    def compute(control: _native.Control) -> Any:
+        if not indices or abs(indices.step) > _MAX_STEP_IN_ONE_SWEEP:
+            return [call.numbers(terms(index, index, is_sum=True), control) for index in indices]
+        first, last = sorted((indices[0], indices[-1]))
+        return call.numbers(terms(first, last, is_sum=False), control)[:: indices.step]
+
+    return call.answer(compute, _refuse)
+
+
+def _refuse(*_: object) -> None:
+    raise InputError("terms can only be written for a range with a step of 1, such as range(20)")

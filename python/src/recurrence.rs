@@ -1,0 +1,112 @@
+//! Recurrences, and their terms.
+
+use crate::control::Control;
+use crate::errors::Result;
+use crate::formula::Formula;
+use crate::keyword::{self, Keyword};
+use crate::numbers::{Integer, Numbers, list, number};
+use matwalk::formula::{self, Equations};
+use matwalk::num_bigint::BigInt;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use std::ops::RangeInclusive;
+
+#[pyclass(frozen, module = "matwalk._native")]
+pub struct Recurrence(pub formula::Recurrence);
+
+#[pymethods]
+impl Recurrence {
+    /// The sequence called `name`, or else the first, of those that `text` defines.
+    #[staticmethod]
+    fn typed(
+        text: Bound<'_, PyAny>,
+        name: Option<Bound<'_, PyAny>>,
+        control: &Control,
+    ) -> Result<Self> {
+        let (py, text) = (text.py(), Keyword::new("the recurrence", text).text()?);
+        let name = name.map(|name| Keyword::new("of", name).text()).transpose()?;
+        let read = move |options| text.parse::<Equations>()?.recurrence(name.as_deref(), &options);
+        control.run(py, read).map(Self)
+    }
+
+    #[staticmethod]
+    fn of_generating_function(text: Bound<'_, PyAny>, control: &Control) -> Result<Self> {
+        let (py, text) = (text.py(), Keyword::new("gf", text).text()?);
+        control.run(py, move |_| formula::Recurrence::from_generating_function(&text)).map(Self)
+    }
+
+    #[staticmethod]
+    fn of_signature(
+        signature: &Bound<'_, PyAny>,
+        initial: &Bound<'_, PyAny>,
+        offset: Integer,
+    ) -> Result<Self> {
+        let [signature, initial] =
+            [Numbers::of(signature)?, Numbers::of(initial)?].map(Numbers::into_fractions);
+        Ok(Self(formula::Recurrence::from_fractions(signature, initial)?.offset(offset.0)))
+    }
+
+    fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {
+        let recurrence = self.0.clone();
+        Ok(control.run(py, |options| recurrence.options(options).formula())?.into())
+    }
+}
+
+/// The terms in a range, or their sum.
+#[pyclass(frozen, module = "matwalk._native")]
+#[derive(Clone)]
+pub struct Terms {
+    recurrence: formula::Recurrence,
+    indices: RangeInclusive<BigInt>,
+    is_sum: bool,
+}
+
+#[pymethods]
+impl Terms {
+    #[new]
+    fn new(
+        recurrence: &Recurrence,
+        first: Integer,
+        last: Integer,
+        is_sum: bool,
+        keywords: &Bound<'_, PyDict>,
+    ) -> Result<Self> {
+        let mut recurrence = recurrence.0.clone();
+        for keyword in Keyword::all(keywords) {
+            recurrence = match &*keyword.name {
+                "digits" => recurrence.significant_digits(keyword.size()?),
+                "summary" => recurrence.summary(keyword.flag()?),
+                _ => return Err(keyword.unknown()),
+            };
+        }
+        Ok(Self { recurrence, indices: first.0..=last.0, is_sum })
+    }
+
+    fn numbers<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
+        let Self { recurrence, indices, is_sum } = self.clone();
+        if is_sum {
+            let sum = control.run(py, |options| recurrence.options(options).sum(indices))?;
+            return Ok(number(py, &sum)?);
+        }
+        let terms = control.run(py, |options| recurrence.options(options).series(indices))?;
+        Ok(list(py, terms)?.into_any())
+    }
+
+    fn write(
+        &self,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (Self { recurrence, indices, is_sum }, format) =
+            (self.clone(), keyword::format(format)?);
+        control.write(sink, move |options, out| {
+            let recurrence = recurrence.options(options);
+            if is_sum {
+                recurrence.write_sum(indices, format, out)
+            } else {
+                recurrence.write_series(indices, format, out)
+            }
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The questions about a graph's walks. Vertices are indices here.
+
+use crate::array::Array;
+use crate::control::Control;
+use crate::errors::Result;
+use crate::formula::{Formula, TableFormula};
+use crate::graph::{Entries, Graph, entries};
+use crate::keyword::{self, Keyword};
+use crate::numbers::{Integer, Numbers, list, number};
+use matwalk::nalgebra::DMatrix;
+use matwalk::{Options, Per, Rational, Shape};
+use num_traits::ToPrimitive;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+use std::sync::Arc;
+
+/// What one keyword does to a question.
+type Setting = Arc<dyn for<'a> Fn(matwalk::Walks<'a>) -> matwalk::Walks<'a> + Send + Sync>;
+
+/// The setting that calls `apply` with this value.
+fn with<T: Clone + Send + Sync + 'static>(
+    value: T,
+    apply: for<'a> fn(matwalk::Walks<'a>, T) -> matwalk::Walks<'a>,
+) -> Setting {
+    Arc::new(move |walks| apply(walks, value.clone()))
+}
+
+/// The Python half passes a flag only if it is true.
+fn setting(keyword: &Keyword<'_>) -> Result<Setting> {
+    let indices = || keyword.value.extract::<Vec<usize>>();
+    let vector = || Numbers::of(&keyword.value).map(Numbers::into_fractions);
+    let range = || keyword.value.extract().map(|(Integer(first), Integer(last))| first..=last);
+    Ok(match &*keyword.name {
+        "moves" => with(range()?, |walks, moves| walks.moves_in(moves)),
+        "vertices" => with(range()?, |walks, vertices| walks.vertices_in(vertices)),
+        "step" => with(keyword.integer()?, |walks, step| walks.step(step)),
+        "offset" => with(keyword.integer()?, |walks, offset| walks.offset(offset)),
+        "source" => with(indices()?, |walks, starts| walks.from_indices(starts)),
+        "target" => with(indices()?, |walks, ends| walks.to_indices(ends)),
+        "left" => with(vector()?, |walks, weights| walks.left(weights)),
+        "right" => with(vector()?, |walks, weights| walks.right(weights)),
+        "closed" => Arc::new(|walks| walks.closed()),
+        "self_avoiding" => Arc::new(|walks| walks.self_avoiding()),
+        "digits" => with(keyword.size()?, |walks, digits| walks.significant_digits(digits)),
+        "summary" => Arc::new(|walks| walks.summary(true)),
+        "nonzero" => Arc::new(|walks| walks.nonzero(true)),
+        _ => return Err(keyword.unknown()),
+    })
+}
+
+/// Which walks are meant, and the shape of the answer.
+#[pyclass(frozen, module = "matwalk._native")]
+#[derive(Clone)]
+pub struct Walks {
+    graph: Arc<matwalk::Graph>,
+    #[pyo3(get)]
+    is_power: bool,
+    shape: Shape,
+    settings: Vec<Setting>,
+}
+
+#[pymethods]
+impl Walks {
+    #[new]
+    fn new(
+        graph: &Graph,
+        command: &str,
+        per: Bound<'_, PyAny>,
+        keywords: &Bound<'_, PyDict>,
+    ) -> Result<Self> {
+        let shape = match (command, side(Keyword::new("per", per))?) {
+            ("count", None) => Shape::Count,
+            ("count", Some(per)) => Shape::Each(per),
+            ("series", None) => Shape::Series,
+            ("series", Some(per)) => Shape::SeriesEach(per),
+            _ => Shape::Table,
+        };
+        let settings = Keyword::all(keywords).map(|keyword| setting(&keyword));
+        let (graph, is_power) = (Arc::clone(&graph.0), command == "power");
+        Ok(Self { graph, is_power, shape, settings: settings.collect::<Result<_>>()? })
+    }
+
+    #[getter]
+    fn is_series(&self) -> bool {
+        matches!(self.shape, Shape::Series | Shape::SeriesEach(_))
+    }
+
+    /// The exact answer: a number, a list of numbers, or a list of such lists.
+    fn numbers<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
+        Ok(match self.shape {
+            Shape::Count => number(py, &self.ask(py, control, |walks| walks.rational_count())?)?,
+            Shape::Series => {
+                list(py, self.ask(py, control, |walks| walks.rational_series())?)?.into_any()
+            }
+            Shape::Each(per) => {
+                let counts = self.ask(py, control, move |walks| walks.rational_each(per))?;
+                list(py, counts.into_iter().map(|(_, count)| count))?.into_any()
+            }
+            Shape::SeriesEach(per) => {
+                rows(py, self.ask(py, control, move |walks| walks.rational_series_each(per))?)?
+            }
+            _ => rows(py, self.ask(py, control, |walks| walks.rational_table())?)?,
+        })
+    }
+
+    fn write(
+        &self,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (question, format) = (self.clone(), keyword::format(format)?);
+        control.write(sink, move |options, out| {
+            let walks = question.walks(options);
+            match question.shape {
+                Shape::Count => walks.write_count(format, out),
+                Shape::Series => walks.write_series(format, out),
+                Shape::Each(per) => walks.write_each(per, format, out),
+                Shape::SeriesEach(per) => walks.write_series_each(per, format, out),
+                _ if question.is_power => walks.write_matrix(format, out),
+                _ => walks.write_table(format, out),
+            }
+        })
+    }
+
+    /// The entries of the table that are not zero.
+    fn entries<'py>(&self, py: Python<'py>, control: &Control) -> Result<Entries<'py>> {
+        let arcs = self.ask(py, control, |walks| {
+            let mut arcs = Vec::new();
+            walks.for_each_nonzero(|row, column, value| {
+                arcs.push((row, column, value));
+                Ok(())
+            })?;
+            Ok(arcs)
+        })?;
+        Ok(entries(py, arcs)?)
+    }
+
+    /// The table in compressed rows: their starts, the columns and the values. It is `None` unless
+    /// every entry is an integer of 64 bits.
+    fn sparse_words(&self, py: Python<'_>, control: &Control) -> Result<Option<[Array; 3]>> {
+        self.ask(py, control, |walks| {
+            let (mut starts, mut columns, mut values) = (vec![0usize], Vec::new(), Vec::new());
+            let mut fits = true;
+            walks.for_each_nonzero(|row, column, value| {
+                starts.resize(row + 1, values.len());
+                columns.push(column as u32);
+                let word = value.numer().to_i64().filter(|_| value.is_integer());
+                fits &= word.is_some();
+                values.push(word.unwrap_or(0));
+                Ok(())
+            })?;
+            starts.push(values.len());
+            Ok(fits.then(|| [Array::new(starts), Array::new(columns), Array::new(values)]))
+        })
+    }
+
+    fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {
+        Ok(self.ask(py, control, |walks| walks.formula())?.into())
+    }
+
+    fn table_formula(&self, py: Python<'_>, control: &Control) -> Result<TableFormula> {
+        Ok(TableFormula(self.ask(py, control, |walks| walks.table_formula())?.into()))
+    }
+}
+
+impl Walks {
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        control: &Control,
+        answer: impl FnOnce(matwalk::Walks<'_>) -> matwalk::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let question = self.clone();
+        control.run(py, move |options| answer(question.walks(options)))
+    }
+
+    fn walks(&self, options: Options) -> matwalk::Walks<'_> {
+        let walks = if self.is_power { self.graph.power(0) } else { self.graph.walks() };
+        self.settings.iter().fold(walks.options(options), |walks, setting| setting(walks))
+    }
+}
+
+fn side(per: Keyword<'_>) -> Result<Option<Per>> {
+    match per.value.extract::<Option<&str>>() {
+        Ok(None) => Ok(None),
+        Ok(Some("start")) => Ok(Some(Per::Start)),
+        Ok(Some("end")) => Ok(Some(Per::End)),
+        _ => Err(per.unfit(r#""start" or "end""#)),
+    }
+}
+
+/// A list of rows. Each entry is freed once Python has its copy.
+fn rows(py: Python<'_>, mut table: DMatrix<Rational>) -> PyResult<Bound<'_, PyAny>> {
+    let rows = table.row_iter_mut().map(|mut row| list(py, row.iter_mut().map(std::mem::take)));
+    Ok(PyList::new(py, rows.collect::<PyResult<Vec<_>>>()?)?.into_any())
+}
