@@ -1,11 +1,14 @@
 """Other packages' matrices and graphs."""
 
+import pickle
 import random
 import subprocess
 import sys
 from fractions import Fraction
 from typing import Any
 
+import flint
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -89,6 +92,69 @@ def test_a_large_sparse_power_costs_nothing_for_its_zeros() -> None:
     assert (matwalk.power(shift, 3) != shift @ shift @ shift).nnz == 0
     halves = matwalk.table(sparse.eye(20, k=1) / 2, 2, source=[5, 0])
     assert (halves.shape, halves[0, 7], halves[1, 2], halves.sum()) == ((2, 20), 0.25, 0.25, 0.5)
+
+
+def test_a_sparse_power_that_scipy_cannot_hold_stays_sparse():
+    size = 100_000
+    shift = sparse.eye(size, k=1, format="csr")
+    halves = matwalk.power(shift * 0.5, 2)
+    assert (halves.nnz, halves[0, 2], halves[-3, -1], halves[2, 0]) == (size - 2, 0.25, 0.25, 0)
+    assert type(halves[0, 2]) is Fraction
+    assert (halves.astype(float) != shift @ shift / 4).nnz == 0
+    assert matwalk.power(shift * 2**40, 2)[5, 7] == 2**80
+    small = matwalk.power(sparse.csr_array([[0, 0.5], [3, 0]]), 1)
+    assert np.asarray(small).tolist() == small.tolist() == [[0, 0.5], [3, 0]]
+    assert dict(matwalk.power(small, 2).items()) == {(0, 0): 1.5, (1, 1): 1.5}
+
+
+def test_flint_matrices_answer_in_kind():
+    integers = flint.fmpz_mat(ROWS)
+    fractions = flint.fmpq_mat(integers) / 6
+    for matrix, n, expected in [
+        (integers, 90, integers**90),
+        (integers, -1, flint.fmpq_mat(integers).inv()),
+        (fractions, 9, fractions**9),
+    ]:
+        power = matwalk.power(matrix, n)
+        assert (type(power), power) == (type(expected), expected)
+
+
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_igraph_agrees_with_networkx(kind):
+    edges = [(0, 1, 2), (0, 1, 3), (1, 2, 5), (2, 2, 7), (2, 0, 0.5)]
+    theirs = kind()
+    theirs.add_weighted_edges_from(edges)
+    graph = igraph.Graph([edge[:2] for edge in edges], directed=theirs.is_directed())
+    assert matwalk.table(graph, 4) == nx.number_of_walks(theirs, 4)
+    graph.es["weight"], graph.vs["name"] = [edge[2] for edge in edges], list("abc")
+    expected = np.linalg.matrix_power(nx.to_numpy_array(theirs), 4)
+    assert matwalk.power(graph, 4, weight="weight")["c"]["a"] == expected[2, 0]
+
+
+def test_a_graph_keeps_its_kind_and_converts():
+    frame = pd.DataFrame(ROWS, index=list("abc"), columns=list("abc"))
+    directed = nx.from_pandas_adjacency(frame, create_using=nx.DiGraph)
+    graph = pickle.loads(pickle.dumps(matwalk.Graph(frame)))
+    assert matwalk.power(graph, 3).loc["c"].to_dict() == {"a": 1, "b": 4, "c": 6}
+    assert matwalk.power(matwalk.Graph(directed, weight="weight"), 3)["c"]["b"] == 4
+    assert type(matwalk.power(matwalk.Graph(sparse.csc_array(ROWS)), 3)) is sparse.csc_array
+    assert graph.to_scipy().toarray().tolist() == ROWS
+    assert nx.utils.graphs_equal(graph.to_networkx(), directed)
+    assert nx.is_isomorphic(matwalk.Graph("cycle:5").to_networkx(), nx.cycle_graph(5))
+    assert matwalk.Graph([[0.5]]).to_scipy(float)[0, 0] == 0.5
+    for rows in ([[0.5]], [[2**63]]):
+        with pytest.raises(matwalk.InputError, match="float"):
+            matwalk.Graph(rows).to_scipy()
+
+
+@pytest.mark.filterwarnings("ignore:.*conversions to backend graphs are saved")
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
+def test_the_backend_counts_triangles_as_networkx_does(kind):
+    graph = kind(nx.karate_club_graph())
+    graph.add_edges_from([(0, 0), (0, 1), ("alone", "alone")])
+    for nodes in (None, 0, [5, 0, 5, "absent"], []):
+        assert nx.triangles(graph, nodes, backend="matwalk") == nx.triangles(graph, nodes)
+    assert nx.triangles(kind(), backend="matwalk") == {}
 
 
 def test_repeated_sparse_entries_add_up_without_overflow() -> None:

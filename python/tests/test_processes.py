@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_worker
 from tqdm import tqdm
 
 import matwalk
@@ -22,7 +22,7 @@ class EnoughError(Exception):
 
 
 def hours_of_work(progress: object = None) -> None:
-    options: matwalk.Options = {"method": "dp", "progress": progress}  # type: ignore[typeddict-item]
+    options: matwalk.Options = {"method": "dp", "progress": progress}
     matwalk.count("board:8x8", 10**9, mod=PRIME, **options)
 
 
@@ -98,9 +98,19 @@ def test_a_child_of_fork() -> None:
 def test_rows_are_split_over_a_dask_cluster() -> None:
     graph = matwalk.Graph("board:4x4")
     blocks = [graph.vertices[first : first + 4] for first in range(0, len(graph), 4)]
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None)
+
+    def rows_of(graph, block, moves):
+        worker = get_worker()
+        share = worker.memory_manager.memory_limit // worker.state.nthreads
+        return matwalk.table(graph, moves, source=block, max_memory=share // 4, threads=1)
+
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, memory_limit="1GB", dashboard_address=None
+    )
     with cluster, Client(cluster) as client:
         shared = client.scatter(graph, broadcast=True)
-        parts = [client.submit(matwalk.table, shared, 100, source=block) for block in blocks]
+        parts = [client.submit(rows_of, shared, block, 100) for block in blocks]
         rows = [row for part in client.gather(parts) for row in part]
+        with pytest.raises(matwalk.LimitError, match="the limit is 250 MB"):
+            client.submit(rows_of, shared, blocks[0], 10**9).result()
     assert rows == matwalk.table(graph, 100)

@@ -13,6 +13,7 @@ import sympy
 import matwalk
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+README = Path(__file__).parents[1] / "README.md"
 
 
 def copied(value: Any) -> Any:
@@ -21,7 +22,9 @@ def copied(value: Any) -> Any:
 
 def test_the_examples_of_the_manual_and_the_docstrings() -> None:
     outcomes = [doctest.testfile(str(MANUAL), module_relative=False), doctest.testmod(matwalk)]
-    for name in matwalk.__all__:
+    outcomes.append(doctest.testfile(str(README), module_relative=False))
+    outcomes.append(doctest.testmod(matwalk.tour))
+    for name in set(matwalk.__all__) - {"tour"}:
         for test in doctest.DocTestFinder().find(getattr(matwalk, name), globs=vars(matwalk)):
             outcomes.append(doctest.DocTestRunner().run(test))
     assert sum(outcome.attempted for outcome in outcomes) > 25
@@ -61,7 +64,7 @@ def test_walks_are_selected() -> None:
         lambda: matwalk.term("a(n) = a(n-1)^2; a(0) = 2", 5),
         lambda: matwalk.term("a(n) = \ud800", 5),
         lambda: matwalk.guess([1, None]),
-        lambda: matwalk.explore(0, lambda _: [[]]),  # type: ignore[list-item]
+        lambda: matwalk.explore(0, lambda _: [[]]),
     ],
 )
 def test_bad_questions_are_refused(call: Any) -> None:
