@@ -2,7 +2,7 @@
 
 Run it with an optimised wheel, python-flint, sympy, numpy, scipy and networkx installed:
 
-    python examples/benchmark.py [small | table | rust]
+    python examples/benchmark.py [small | table | rust | triangles | square | interrupt]
 
 Each figure is a median of rounds in which the contenders take turns, and all answers are compared.
 `rust` builds and runs examples/library.rs, which asks the Rust library the same long questions.
@@ -10,12 +10,18 @@ Each figure is a median of rounds in which the contenders take turns, and all an
 
 from __future__ import annotations
 
+import multiprocessing
+import os
 import random
+import resource
+import signal
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +29,7 @@ from typing import Any
 import flint
 import networkx
 import numpy
+import scipy.sparse
 import sympy
 
 import matwalk
@@ -34,6 +41,10 @@ PRIME = 10**9 + 7
 ROUNDS = 5
 SYMPY_MOST_STEPS = 100_000
 LEAST_SECONDS_A_ROUND = 0.003
+KIBIBYTE = 1024
+
+# A process that hardly computes for this long has stopped.
+IDLE_SECONDS = 0.02
 
 
 def seconds(work: Work, repeats: int = 1) -> float:
@@ -149,8 +160,101 @@ def rust() -> None:
         print(f"{name}: {times}; Rust {shown(library)}; ratio {ratio:.2f}")
 
 
+def random_network(vertices: int, edges: int) -> Any:
+    """The symmetric matrix of a simple graph in which a few vertices have many neighbours."""
+    rng = numpy.random.default_rng(vertices)
+    starts, ends = (vertices * rng.random((2, edges)) ** 2).astype("int32")
+    kept = starts[starts != ends], ends[starts != ends]
+    arcs = scipy.sparse.coo_array((numpy.ones(len(kept[0]), bool), kept), (vertices, vertices))
+    return (arcs + arcs.T).astype("int64").tocsr()
+
+
+def triangles() -> None:
+    """The triangles at each vertex. networkx is given its own graph, which is not timed."""
+    matrix = random_network(100_000, 500_000)
+    graph = networkx.from_scipy_sparse_array(matrix)
+
+    def ours() -> dict[int, int]:
+        walks = matwalk.count(matrix, 3, closed=True, per="start")
+        return {vertex: both_ways // 2 for vertex, both_ways in walks.items()}
+
+    networkx.config.warnings_to_ignore.add("cache")
+    backend = partial(networkx.triangles, graph, backend="matwalk")
+    rounds = race(ours, backend, partial(networkx.triangles, graph))
+    times = map(shown, map(statistics.median, zip(*rounds, strict=True)))
+    ratio = statistics.median(theirs / ours for ours, _, theirs in rounds)
+    print(f"triangles on {matrix.nnz} arcs, from scipy, as a backend and by networkx:", *times)
+    print(f"from scipy, matwalk is {ratio:.1f} times as fast")
+
+
+def squared(by_scipy: bool) -> tuple[float, int, tuple[int, ...]]:
+    """The seconds and the process's peak bytes for a sparse square, and a digest of it."""
+    matrix = random_network(200_000, 1_000_000)
+    began = time.perf_counter()
+    answer = matrix @ matrix if by_scipy else matwalk.power(matrix, 2)
+    time_taken = time.perf_counter() - began
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * KIBIBYTE
+    weights = numpy.arange(matrix.shape[0])
+    return time_taken, peak, (answer.nnz, hash(tuple((answer @ weights).tolist())))
+
+
+def square() -> None:
+    """The square of a large sparse matrix. Each run has its own process, to measure its memory."""
+
+    def apart(by_scipy: bool) -> tuple[float, int, tuple[int, ...]]:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            return process.submit(squared, by_scipy).result()
+
+    rounds = [(apart(False), apart(True)) for _ in range(ROUNDS)]
+    assert all(ours[2] == theirs[2] for ours, theirs in rounds), "the answers differ"
+    print(f"a square with {rounds[0][0][2][0]} entries")
+    for name, runs in zip(("matwalk", "scipy"), zip(*rounds, strict=True), strict=True):
+        time_taken, peak = (statistics.median(run[figure] for run in runs) for figure in (0, 1))
+        print(f"{name}: {shown(time_taken)}, {peak / 1e9:.2f} GB")
+    ratio = statistics.median(ours[0] / theirs[0] for ours, theirs in rounds)
+    print(f"matwalk takes {ratio:.2f} of scipy's time")
+
+
+def seconds_to_stop(work: Work, delay: float) -> float:
+    """How long the process goes on computing after a Ctrl-C that comes so many seconds in."""
+    began = time.perf_counter()
+    timer = threading.Timer(delay, os.kill, [os.getpid(), signal.SIGINT])
+    timer.start()
+    try:
+        work()
+    except KeyboardInterrupt:
+        while True:
+            now, used = time.perf_counter(), time.process_time()
+            time.sleep(IDLE_SECONDS)
+            if time.process_time() - used < IDLE_SECONDS / 10:
+                return now - began - delay
+    timer.cancel()
+    raise AssertionError("the work ended before it could be interrupted")
+
+
+def interrupt() -> None:
+    """The longest that each kind of work takes to stop, at a few points in its course."""
+    network = random_network(200_000, 1_000_000)
+    hard = [14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15]
+    works: dict[str, Work] = {
+        "long count": partial(matwalk.keypad, 2 * 10**9),
+        "modular table": partial(matwalk.table, "board:60x60", 10**18, mod=PRIME),
+        "written table": partial(matwalk.table, "board:20x20", 20_000, output=os.devnull),
+        "sparse power": partial(matwalk.power, network * 0.5, 2),
+        "self-avoiding walks": partial(matwalk.count, "board:8x8", 16, self_avoiding=True),
+        "tilings": partial(matwalk.count, "tilings:24", 500, tiles="domino"),
+        "polynomial": partial(matwalk.polynomial, "board:45x45"),
+        "term": partial(matwalk.term, 3 * 10**9, gf="1/(1-x-x^2)"),
+        "making a tour": partial(matwalk.tour.make, 6000, 6000, obfuscate=True),
+        "counting tours": partial(matwalk.tour.count, 7, 12),
+        "sliding puzzle": partial(matwalk.slide, hard, optimal=True, blank="first"),
+    }
+    for name, work in works.items():
+        print(f"{name}: {shown(max(seconds_to_stop(work, delay) for delay in (0.1, 0.4, 1)))}")
+
+
 if __name__ == "__main__":
-    for part in (small, table, rust):
+    for part in (small, table, rust, triangles, square, interrupt):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()
             print()
