@@ -40,6 +40,7 @@ struct Watch {
 struct Reports {
     explain: bool,
     time: bool,
+    compare: bool,
     dry_run: bool,
 }
 
@@ -63,6 +64,7 @@ impl Control {
                 "mod" => options = options.modulo(keyword.integer()?),
                 "method" => options = options.method(keyword.parsed()?),
                 "verify" => options = options.verify(keyword.flag()?),
+                "compare" => reports.compare = keyword.flag()?,
                 "max_memory" => options = options.max_memory(keyword.size()? as u64),
                 "max_time" => options = options.max_time(duration(&keyword)?),
                 "explain" => reports.explain = keyword.flag()?,
@@ -75,13 +77,13 @@ impl Control {
         }
         let (watch, is_shown) = (Arc::new(Watch::default()), progress.is_some());
         let shared = Arc::clone(&watch);
-        options = options.on_progress(move |stage, share| {
+        options = options.compare(reports.compare).on_progress(move |stage, share| {
             if is_shown && let Ok(mut news) = shared.news.try_lock() {
                 *news = Some((stage.to_owned(), share));
             }
             shared.go_on()
         });
-        if reports.explain || reports.time || reports.dry_run {
+        if reports.explain || reports.time || reports.compare || reports.dry_run {
             let shared = Arc::clone(&watch);
             options = options.observe(move |event| shared.hear(event, reports));
         }
@@ -118,6 +120,7 @@ impl Watch {
         let note = match event {
             Event::Planned(plan) if reports.explain => Some(plan.to_string()),
             Event::Verified(what) if reports.explain => Some(format!("verified: {what}")),
+            Event::Compared(times) => Some(times.to_string()),
             Event::Timed(phase, time) if reports.time => {
                 Some(format!("{phase}: {:.3} ms", time.as_secs_f64() * 1e3))
             }

@@ -8,8 +8,7 @@ use crate::graph::{Entries, Graph, entries};
 use crate::keyword::{self, Keyword};
 use crate::numbers::{Integer, Numbers, list, number};
 use matwalk::nalgebra::DMatrix;
-use matwalk::{Options, Per, Rational, Shape};
-use num_traits::ToPrimitive;
+use matwalk::{Options, Per, Rational, Shape, SparseWords};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use std::sync::Arc;
@@ -139,20 +138,10 @@ impl Walks {
     /// The table in compressed rows: their starts, the columns and the values. It is `None` unless
     /// every entry is an integer of 64 bits.
     fn sparse_words(&self, py: Python<'_>, control: &Control) -> Result<Option<[Array; 3]>> {
-        self.ask(py, control, |walks| {
-            let (mut starts, mut columns, mut values) = (vec![0usize], Vec::new(), Vec::new());
-            let mut fits = true;
-            walks.for_each_nonzero(|row, column, value| {
-                starts.resize(row + 1, values.len());
-                columns.push(column as u32);
-                let word = value.numer().to_i64().filter(|_| value.is_integer());
-                fits &= word.is_some();
-                values.push(word.unwrap_or(0));
-                Ok(())
-            })?;
-            starts.push(values.len());
-            Ok(fits.then(|| [Array::new(starts), Array::new(columns), Array::new(values)]))
-        })
+        let words = self.ask(py, control, |walks| walks.sparse_words())?;
+        Ok(words.map(|SparseWords { row_starts, columns, values }| {
+            [Array::new(row_starts), Array::new(columns), Array::new(values)]
+        }))
     }
 
     fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {
