@@ -1,14 +1,16 @@
 //! Opening a GRAPH argument, whatever it stands for.
 
+use super::VertexList;
 use super::alterations::Alterations;
-use super::builtin::{self, Builtin};
-use super::document::{Conventions, counted};
-use super::format::InputFormat;
-use super::input::{self, Input};
+use super::formats::reading::Reading;
+use super::formats::{latex, literal, pasted};
 use super::parse::{Stream, listed};
-use super::problem::{NamedProblem, ProblemConditions};
-use super::reading::Reading;
-use super::{VertexList, decode, latex, literal, unpack};
+use super::text::document::{Conventions, counted};
+use super::text::input::{self, Input};
+use super::text::{decode, unpack};
+use crate::InputFormat;
+use crate::graph::builtin::{self, Builtin};
+use crate::graph::problem::{NamedProblem, ProblemConditions};
 use crate::{Error, Graph, Options, Piece, Result};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -139,6 +141,12 @@ impl Source {
         self
     }
 
+    /// Drops every loop, before any [random walk](Self::random_walk) is made.
+    pub fn no_loops(mut self, no_loops: bool) -> Self {
+        self.alterations.no_loops = no_loops;
+        self
+    }
+
     /// Divides each row by its sum, once any vertices have been removed.
     ///
     /// See [`Graph::random_walk`](crate::Graph::random_walk).
@@ -171,7 +179,7 @@ impl Source {
         self
     }
 
-    /// Says that a matrix is wanted, so that a small square grid raises no doubt about being edges.
+    /// Says that a matrix is wanted, so that a small square grid is not taken for edges.
     pub fn expect_matrix(mut self, expect: bool) -> Self {
         self.conventions.expects_matrix = expect;
         self
@@ -290,25 +298,33 @@ impl Source {
         if self.piece.is_some() && !builtin.is_some_and(Builtin::takes_piece) {
             return Err(Error::input("`Source::piece` needs keypad, board:, torus: or layout:"));
         }
+        let named = |(graph, description): (_, String)| {
+            listed(vec![
+                Reading::new(graph, description)
+                    .warning(self.conventions.unheeded("a named graph")),
+            ])
+        };
         if let Some(problem) = problem {
             if self.conventions.pattern
                 || self.alterations.removes()
                 || self.alterations.random_walk
+                || self.alterations.no_loops
             {
                 return Err(Error::input(
-                    "words and tilings take no `Source::pattern`, `Source::without` or `Source::random_walk`",
+                    "words and tilings take no `Source::pattern`, `Source::without`, `Source::no_loops` or \
+                     `Source::random_walk`",
                 ));
             }
-            let reading = self.conditions.build(problem, &self.conventions.options)?;
-            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
+            return Ok(named(self.conditions.build(problem, &self.conventions.options)?));
         }
         if let Some(builtin) = builtin {
-            let reading = builtin.build(
+            let drawing =
+                |path: &str| self.conventions.drawing(Input::open(Path::new(path))?, member);
+            return Ok(named(builtin.build(
                 self.piece.unwrap_or_default(),
                 &self.conventions.options,
-                |path| self.conventions.drawing(Input::open(Path::new(path))?, member),
-            )?;
-            return Ok(listed(vec![reading.warning(self.conventions.unheeded("a named graph"))]));
+                drawing,
+            )?));
         }
         match &self.origin {
             Origin::Text(text) => {
@@ -343,6 +359,7 @@ fn inline(argument: &Path) -> Option<&str> {
     let is_written_out = text.starts_with(literal::OPENERS)
         || literal::start(text.trim_start()).is_some()
         || text.contains([';', '\n'])
+        || pasted::r_arguments(text).is_some()
         || text.contains("->")
         || is_list_of_edges(text)
         || latex::starts(text);

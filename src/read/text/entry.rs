@@ -1,0 +1,107 @@
+//! One matrix entry or weight, read exactly and within the input's limit on digits.
+
+use super::document::Document;
+use crate::matrix::rational::RationalTriplets;
+use crate::number::{
+    cell::{small_integer, value},
+    excerpt,
+};
+use crate::{Error, Rational, Result};
+use num_bigint::BigInt;
+
+use num_traits::{ToPrimitive, Zero};
+
+/// How many more digits than it has bytes an input may come to, through spellings like `1e999999`.
+const MAX_ADDED_DIGITS: u64 = 20_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    Narrow(i64),
+    /// A longer integer, or a fraction in lowest terms.
+    Wide(Box<Rational>),
+}
+
+impl Entry {
+    fn of(value: Rational) -> Self {
+        let word = value.numer().to_i64().filter(|_| value.is_integer());
+        word.map_or_else(|| Self::Wide(value.into()), Self::Narrow)
+    }
+
+    pub(crate) fn negated(&self) -> Self {
+        match self {
+            Self::Narrow(value) => Self::of((-BigInt::from(*value)).into()),
+            Self::Wide(value) => Self::of(-&**value),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add_to(&self, triplets: &mut RationalTriplets, row: usize, column: usize) {
+        match self {
+            Self::Narrow(value) => triplets.push(row, column, value),
+            Self::Wide(value) => triplets.push(row, column, &**value),
+        }
+    }
+}
+
+/// Reads the entries of one input.
+pub(crate) struct Entries {
+    pattern: bool,
+    digits_left: u64,
+}
+
+impl Entries {
+    pub(crate) fn of(document: Document) -> Self {
+        let digits_left = MAX_ADDED_DIGITS + document.text.len() as u64;
+        Self { pattern: document.conventions.pattern, digits_left }
+    }
+
+    #[inline]
+    pub(crate) fn read(&mut self, text: &str) -> Result<Entry> {
+        match small_integer(text) {
+            Some(value) if self.pattern => Ok(Entry::Narrow((value != 0).into())),
+            Some(value) => Ok(Entry::Narrow(value)),
+            None => self.read_any(text),
+        }
+    }
+
+    fn read_any(&mut self, text: &str) -> Result<Entry> {
+        if is_elision(text) {
+            return Err(elision());
+        }
+        let value = value(text)?;
+        let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
+        self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
+            Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))
+        })?;
+        Ok(if self.pattern { Entry::Narrow((!value.is_zero()).into()) } else { Entry::of(value) })
+    }
+}
+
+pub(crate) fn is_elision(text: &str) -> bool {
+    matches!(text, "..." | ".." | "…" | "⋯" | "⋮")
+}
+
+pub(crate) fn elision() -> Error {
+    Error::input(
+        "entries are left out at the \"...\": save the whole matrix, as with numpy.savetxt, \
+         or print it after numpy.set_printoptions(threshold=sys.maxsize)",
+    )
+}
+
+/// A size or a vertex's number in a header or a coordinate. One too large for any graph saturates.
+pub(crate) fn natural(text: &str) -> Option<usize> {
+    let digits = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if digits {
+        return Some(text.parse().unwrap_or(usize::MAX));
+    }
+    small_integer(text)?.try_into().ok()
+}
+
+/// The row of a vertex that is numbered from 1.
+pub(crate) fn vertex(text: &str, count: usize) -> Result<usize> {
+    let found = natural(text).filter(|number| (1..=count).contains(number));
+    found.map(|number| number - 1).ok_or_else(|| {
+        let text = excerpt(text);
+        Error::input(format!("{text:?} is out of range: this format numbers from 1, up to {count}"))
+    })
+}
