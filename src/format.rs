@@ -1,7 +1,7 @@
 //! The names of the output formats.
 
 use crate::{Error, Result};
-use std::{fmt, path::Path, str::FromStr};
+use std::{fmt, fs::File, io::Read, path::Path, str::FromStr};
 
 /// A way to write an answer. Each kind of answer takes some of them, and says which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +91,20 @@ const NAMES: [(Format, &str, &[&str]); 26] = [
     (Format::Digraph6, "digraph6", &["d6"]),
 ];
 
+/// Extensions of formats that matwalk does not write, and what to do instead.
+const NOT_WRITTEN: [(&str, &str); 4] = [
+    ("png jpg jpeg gif bmp tif tiff webp pdf ps eps", "for a picture, write .svg and convert that"),
+    (
+        "xlsx xlsm xls ods docx doc odt pptx npy npz mat parquet feather h5 hdf5 pkl pickle rds rdata sqlite sqlite3 db",
+        "write .csv or .mtx, which such programs import",
+    ),
+    ("zip tar tgz tbz2 xz zst 7z rar", "for a compressed file, end its name with .gz"),
+    ("tgf sif dl lgl ncol leda gw sms rb gxl tra", "for a graph, write .graphml or .edges"),
+];
+
+/// Extensions that suit some of the formats, and pick none.
+const NEED_A_FORMAT: &str = "html htm xml yaml yml toml md";
+
 impl Format {
     /// The format that a file's extension stands for, if any.
     ///
@@ -98,9 +112,35 @@ impl Format {
     /// assert_eq!(matwalk::Format::of_path("table.tex"), Some(matwalk::Format::Latex));
     /// ```
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
-        let extension = path.as_ref().extension()?.to_str()?.to_ascii_lowercase();
+        let extension = extension(path.as_ref());
         let fits = |name: &str, others: &[&str]| name == extension || others.contains(&&*extension);
         NAMES.iter().find(|(_, name, others)| fits(name, others)).map(|named| named.0)
+    }
+
+    /// Refuses to let an answer go to a file where something other than matwalk's text is expected.
+    ///
+    /// The name may end in `.gz` or `.bz2`. `is_stated` says whether a format has been chosen.
+    ///
+    /// ```
+    /// assert!(matwalk::Format::check_path("book.xlsx", true).is_err());
+    /// assert!(matwalk::Format::check_path("table.csv.gz", false).is_ok());
+    /// ```
+    pub fn check_path(path: impl AsRef<Path>, is_stated: bool) -> Result<()> {
+        let path = path.as_ref();
+        let is_compressed = matches!(&*extension(path), "gz" | "bz2");
+        let extension =
+            extension(&if is_compressed { path.with_extension("") } else { path.into() });
+        let is_among = |list: &str| list.split(' ').any(|known| known == extension);
+        let fault = if let Some((_, advice)) = NOT_WRITTEN.iter().find(|(list, _)| is_among(list)) {
+            format!("matwalk does not write .{extension} files; {advice}")
+        } else if is_among(NEED_A_FORMAT) && !is_stated {
+            format!(".{extension} names no format of matwalk's: say which format to write")
+        } else if !is_compressed && Self::of_path(path).is_none() && is_binary_file(path) {
+            "it exists and is not text: choose another name, or remove it first".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(fault).at(path.display()))
     }
 
     /// What stands between the fields of CSV, or of TSV.
@@ -116,6 +156,17 @@ impl Format {
         let names: Vec<String> = allowed.iter().map(Self::to_string).collect();
         Err(Error::input(format!("{answer} cannot be written as {self}: use {}", names.join(", "))))
     }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+fn is_binary_file(path: &Path) -> bool {
+    const HEAD_BYTES: u64 = 1 << 12;
+    let mut head = Vec::new();
+    let mut read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
+    path.is_file() && read().is_ok() && head.contains(&0)
 }
 
 impl fmt::Display for Format {

@@ -85,4 +85,5 @@ def graph(G: Any, *, both_arcs: bool = False, **keywords: Unpack[_Write]) -> Any
     if isinstance(G, str):
         call.given["whole_rows"] = True
     made = open_graph(G, call)
-    return call.answer(lambda _: made, partial(made._labelled.write, "both_arcs" in call.given))
+    write = partial(made._labelled.write, "both_arcs" in call.given)
+    return call.answer(lambda _: made, write, default_format="edges")

@@ -46,6 +46,7 @@ class Options(Running, total=False):
         Literal["auto", "dp", "squaring", "recurrence"],
         'Forces "dp", "squaring" or "recurrence". Every method gives the same answer.',
     ]
+    compare: Annotated[bool, "Runs every method, and prints their times on standard error."]
     explain: Annotated[bool, "Prints how the input was read, and the plan, on standard error."]
     time: Annotated[bool, "Prints how long each phase took, on standard error."]
 
@@ -78,6 +79,12 @@ class Detail(Summary, total=False):
     digits: Annotated[int | None, "Gives each number as an `Approximation` with so many digits."]
 
 
+class Counting(Detail, total=False):
+    """What the functions take that count walks of some length."""
+
+    as_typed: Annotated[bool, "Goes ahead although the rounding of probabilities spoils the answer."]
+
+
 class Page(Computing, total=False):
     """What the functions take that give a `Formula`."""
 
@@ -89,6 +96,7 @@ class Changes(TypedDict, total=False):
 
     without: Annotated[Any, "The vertices to leave out. On a board they become gaps."]
     pattern: Annotated[bool, "Reads every entry that is not zero as 1."]
+    no_loops: Annotated[bool, "Puts zeros on the diagonal."]
     random_walk: Annotated[bool, "Divides each row by its sum, so that counts are probabilities."]
 
 

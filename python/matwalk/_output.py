@@ -37,6 +37,7 @@ def write_to(
         write(default_format if format is None else format, _sink_of(output))
         return
     path = os.fsdecode(output)
+    _native.check_path(path, format is not None)
     unpacked, extension = os.path.splitext(path)
     compressor = _COMPRESSORS.get(extension.lower())
     by_extension = _native.format_of(unpacked if compressor else path)

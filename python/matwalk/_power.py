@@ -9,7 +9,7 @@ from . import _native
 from ._call import Call, takes
 from ._errors import Error, InputError
 from ._formula import closed_function, typeset
-from ._keywords import Computing, Detail, Lengths, Opening, Vectors, Zeros
+from ._keywords import Computing, Counting, Lengths, Opening, Vectors, Zeros
 from ._lengths import span
 from ._numbers import is_instance
 from ._output import text_of
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _Power(Vectors, Zeros, Detail, Opening, Computing, total=False):
+class _Power(Vectors, Zeros, Counting, Opening, Computing, total=False):
     pass
 
 
@@ -91,8 +91,7 @@ class ClosedForm:
     def __init__(self, walks: Walks, control: _native.Control) -> None:
         self._graph = walks.graph
         self._vectors = {side: walks.settings.get(side) for side in Vectors.__annotations__}
-        question = walks.question("power", "moves", (0, 0), is_named=True)
-        self._inner = question.table_formula(control)
+        self._inner = walks.open_question("power", "moves", 0).table_formula(control)
 
     @property
     def holds_from(self) -> int:
@@ -118,7 +117,7 @@ class ClosedForm:
 
         n = sympy.Symbol("n") if n is None else n
         closed = closed_function(self.write("sympy"))(n)
-        walks = Walks(self._graph, Call(power, self._vectors))
+        walks = Walks(self._graph, Call(power, self._vectors, as_typed=True))
         questions = (walks.question("power", "moves", (k, k)) for k in range(self.holds_from))
         early = [question.numbers(walks.call.control()) for question in questions]
 

@@ -64,8 +64,7 @@ def formula(
     first, last = span(lengths, name)
     if last not in (first, None):
         raise InputError(f"a formula has no last term, so give only the first: {name}={first}")
-    question = walks.question("series", name, (first, first), is_named=True)
-    return answer_formula(call, question.formula)
+    return answer_formula(call, walks.open_question("series", name, first).formula)
 
 
 @takes(Page)
@@ -95,7 +94,12 @@ def guess(
     """
     call = Call(guess, keywords, mod=mod, fractions=fractions)
     if isinstance(terms, os.PathLike):
-        values, first = _native.read_terms(terms, call.control())
+        values, first, step = _native.read_terms(terms, call.control())
+        if step != 1 and offset is None:
+            raise InputError(
+                f"the indices rise by {step}, but a recurrence numbers its terms one by one: give "
+                "offset= to number them from there"
+            )
     else:
         values, first = by_index(terms, "the terms")
     first = (first or 0) if offset is None else integer(offset, "offset")

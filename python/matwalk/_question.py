@@ -62,15 +62,25 @@ class Walks:
         return names[0], self.call.given[names[0]]
 
     def question(
-        self, command: str, lengths: str, ends: tuple[int, ...], is_named: bool = False, **more: Any
+        self, command: str, lengths: str, ends: tuple[int, ...], **more: Any
     ) -> _native.Walks:
-        """The native question for a command, where the argument called `lengths` has these ends.
+        """The native question for a command, where the argument called `lengths` has these ends."""
+        if "as_typed" not in self.call.given:
+            most_moves = max(map(abs, ends)) - (lengths == "vertices")
+            self.graph._inner.check_rounding(most_moves, self.call.control())
+        # A written answer mentions vertices.
+        native = self.graph._labelled if self.call.is_written else self.graph._inner
+        return self._on(native, command, lengths, ends, **more)
 
-        An answer that `is_named` mentions vertices, as every written one may.
-        """
-        native = self.graph._labelled if is_named or self.call.is_written else self.graph._inner
+    def open_question(self, command: str, lengths: str, first: int) -> _native.Walks:
+        """The same for a formula, which has no last length."""
+        return self._on(self.graph._labelled, command, lengths, (first, first))
+
+    def _on(
+        self, graph: _native.Graph, command: str, lengths: str, ends: tuple[int, ...], **more: Any
+    ) -> _native.Walks:
         settings = {**self.settings, "vertices" if lengths == "vertices" else "moves": ends, **more}
-        return _native.Walks(native, command, self.call.given.get("per"), settings)
+        return _native.Walks(graph, command, self.call.given.get("per"), settings)
 
     def indices(self, side: str, is_power: bool = False) -> Sequence[int] | None:
         """The starts or the ends that count, in the library's order. None stands for all."""

@@ -11,7 +11,7 @@ from ._errors import InputError
 from ._keywords import (
     Changes,
     Computing,
-    Detail,
+    Counting,
     Lengths,
     Opening,
     OtherLengths,
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _Keypad(Selection, Per, Detail, Changes, Computing, total=False):
+class _Keypad(Selection, Per, Counting, Changes, Computing, total=False):
     pass
 
 
-class _Count(OtherLengths, Selection, Per, Detail, Opening, Computing, total=False):
+class _Count(OtherLengths, Selection, Per, Counting, Opening, Computing, total=False):
     pass
 
 
@@ -41,7 +41,7 @@ class _Series(Steps, _Count, total=False):
     pass
 
 
-class _Table(OtherLengths, Vectors, Zeros, Detail, Opening, Computing, total=False):
+class _Table(OtherLengths, Vectors, Zeros, Counting, Opening, Computing, total=False):
     pass
 
 

@@ -174,16 +174,16 @@ impl TableFormula {
     }
 }
 
-/// The terms in a file, and the first index if it gives indices.
+/// The terms in a file, the first index if it gives indices, and how far apart those are.
 #[pyfunction]
 pub fn read_terms<'py>(
     py: Python<'py>,
     path: PathBuf,
     control: &Control,
-) -> Result<(Bound<'py, PyList>, Option<Bound<'py, PyAny>>)> {
+) -> Result<(Bound<'py, PyList>, Option<Bound<'py, PyAny>>, Bound<'py, PyAny>)> {
     let terms = control.run(py, move |options| List::file(path, &options)?.terms())?;
     let first_index = terms.first_index.map(|index| int(py, &index)).transpose()?;
-    Ok((list(py, terms.values)?, first_index))
+    Ok((list(py, terms.values)?, first_index, int(py, &terms.step)?))
 }
 
 /// Terms that are fractions allow coefficients that are.

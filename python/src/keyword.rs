@@ -80,6 +80,12 @@ pub fn format_of(path: PathBuf) -> Option<String> {
     Format::of_path(path).map(|format| format.to_string())
 }
 
+/// Refuses a path that an answer must not be written to.
+#[pyfunction]
+pub fn check_path(path: PathBuf, has_format: bool) -> Result<()> {
+    Ok(Format::check_path(path, has_format)?)
+}
+
 /// An integer as the command line reads it, such as `1e9+7`.
 #[pyfunction]
 pub fn parse_integer<'py>(text: Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {

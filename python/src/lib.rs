@@ -28,7 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::graph::Graph;
     #[pymodule_export]
-    use crate::keyword::{format_of, parse_integer};
+    use crate::keyword::{check_path, format_of, parse_integer};
     #[pymodule_export]
     use crate::polynomial::Polynomial;
     #[pymodule_export]

@@ -40,6 +40,7 @@ impl Source {
             "weights" => source.weights(keyword.flag()?),
             "loops_twice" => source.loops_twice(keyword.flag()?),
             "pattern" => source.pattern(keyword.flag()?),
+            "no_loops" => source.no_loops(keyword.flag()?),
             "random_walk" => source.random_walk(keyword.flag()?),
             "skip_lines" => source.skip_lines(keyword.size()?),
             "index" => source.index(keyword.size()?),
