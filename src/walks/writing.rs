@@ -111,7 +111,7 @@ impl Walks<'_> {
     }
 
     /// The index of a series' first line, and how far apart the indices are.
-    fn indices(&self) -> (BigInt, BigInt) {
+    pub(super) fn indices(&self) -> (BigInt, BigInt) {
         match (&self.offset, &self.lengths) {
             (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
             (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
