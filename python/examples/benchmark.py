@@ -18,7 +18,6 @@ import signal
 import statistics
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -218,8 +217,8 @@ def square() -> None:
 def seconds_to_stop(work: Work, delay: float) -> float:
     """How long the process goes on computing after a Ctrl-C that comes so many seconds in."""
     began = time.perf_counter()
-    timer = threading.Timer(delay, os.kill, [os.getpid(), signal.SIGINT])
-    timer.start()
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, delay)
     try:
         work()
     except KeyboardInterrupt:
@@ -228,14 +227,14 @@ def seconds_to_stop(work: Work, delay: float) -> float:
             time.sleep(IDLE_SECONDS)
             if time.process_time() - used < IDLE_SECONDS / 10:
                 return now - began - delay
-    timer.cancel()
+    signal.setitimer(signal.ITIMER_REAL, 0)
     raise AssertionError("the work ended before it could be interrupted")
 
 
 def interrupt() -> None:
     """The longest that each kind of work takes to stop, at a few points in its course."""
     network = random_network(200_000, 1_000_000)
-    hard = [14, 1, 9, 6, 4, 8, 12, 5, 7, 2, 3, 0, 10, 11, 13, 15]
+    hard = [0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 6, 1]
     works: dict[str, Work] = {
         "long count": partial(matwalk.keypad, 2 * 10**9),
         "modular table": partial(matwalk.table, "board:60x60", 10**18, mod=PRIME),
@@ -247,7 +246,7 @@ def interrupt() -> None:
         "term": partial(matwalk.term, 3 * 10**9, gf="1/(1-x-x^2)"),
         "making a tour": partial(matwalk.tour.make, 6000, 6000, obfuscate=True),
         "counting tours": partial(matwalk.tour.count, 7, 12),
-        "sliding puzzle": partial(matwalk.slide, hard, optimal=True, blank="first"),
+        "sliding puzzle": partial(matwalk.slide, hard, optimal=True),
     }
     for name, work in works.items():
         print(f"{name}: {shown(max(seconds_to_stop(work, delay) for delay in (0.1, 0.4, 1)))}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 State = TypeVar("State", bound=Hashable)
+
+# So many states are each weighed. After them, one is weighed for each so many.
+_STATES_PER_WEIGHING = 64
 
 
 @takes(Options)
@@ -45,12 +49,13 @@ def explore(
     call = Call(explore, keywords)
     if not callable(successors) or not (accept is None or callable(accept)):
         raise InputError("successors and accept must be functions of a state")
-    search = _Search(start, successors, accept)
-    native = _native.Graph.explore(search.next_places, search.is_end, call.control())
+    control = call.control()
+    search = _Search(start, successors, accept, control)
+    native = _native.Graph.explore(search.next_places, search.is_end, control)
     if search.weights:
         entries = native.entries()
         values = [search.weights.get((row, column), count) for row, column, count in arcs(entries)]
-        weighted = _native.Graph(len(search.states), entries[:2], values, call.control())
+        weighted = _native.Graph(len(search.states), entries[:2], values, control)
         native = weighted.between(native.starts() or [], native.ends() or [])
     return Graph._of(native, search.states)
 
@@ -59,13 +64,19 @@ class _Search:
     """Numbers the states as they are met, so that the native search handles only numbers."""
 
     def __init__(
-        self, start: Any, successors: Callable[[Any], Any], accept: Callable[[Any], object] | None
+        self,
+        start: Any,
+        successors: Callable[[Any], Any],
+        accept: Callable[[Any], object] | None,
+        control: _native.Control,
     ) -> None:
         self.states: list[Any] = []
         #: The weights that were stated, by the places of an arc's two ends.
         self.weights: dict[tuple[int, int], Any] = {}
         self._places: dict[Any, int] = {}
         self._successors, self._accept = successors, accept
+        self._control, self._bytes = control, 0
+        self._weighed: set[int] = set()
         self._place(start)
 
     def _place(self, state: Any) -> int:
@@ -75,7 +86,23 @@ class _Search:
             raise InputError(f"a state must be hashable, and {shown(state)} is not") from error
         if index == len(self.states):
             self.states.append(state)
+            if index <= _STATES_PER_WEIGHING:
+                self._weigh(state, 1)
+            elif index % _STATES_PER_WEIGHING == 0:
+                self._weigh(state, _STATES_PER_WEIGHING)
         return index
+
+    def _weigh(self, state: Any, copies: int) -> None:
+        """Counts a state toward the limit on memory, without what it shares with earlier ones."""
+        parts = [state]
+        while parts:
+            part = parts.pop()
+            if id(part) not in self._weighed:
+                self._weighed.add(id(part))
+                self._bytes += copies * sys.getsizeof(part)
+                is_collection = isinstance(part, tuple | frozenset | list)
+                parts += part if is_collection else getattr(part, "__dict__", {}).values()
+        self._control.admit_memory(self._bytes, "the states so far")
 
     def next_places(self, index: int) -> Iterator[int]:
         """The places of the states that follow one."""

@@ -82,7 +82,9 @@ class Detail(Summary, total=False):
 class Counting(Detail, total=False):
     """What the functions take that count walks of some length."""
 
-    as_typed: Annotated[bool, "Goes ahead although the rounding of probabilities spoils the answer."]
+    as_typed: Annotated[
+        bool, "Goes ahead although the rounding of probabilities spoils the answer."
+    ]
 
 
 class Page(Computing, total=False):

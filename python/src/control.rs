@@ -89,6 +89,11 @@ impl Control {
         }
         Ok(Self { options, threads, progress, watch })
     }
+
+    /// Refuses memory of Python's own that is past the limit.
+    fn admit_memory(&self, bytes: u64, what: &str) -> Result<()> {
+        Ok(self.options.admit_memory(bytes, what)?)
+    }
 }
 
 fn duration(keyword: &Keyword<'_>) -> Result<Duration> {

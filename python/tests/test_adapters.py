@@ -153,7 +153,7 @@ def test_the_backend_counts_triangles_as_networkx_does(kind):
     graph = kind(nx.karate_club_graph())
     graph.add_edges_from([(0, 0), (0, 1), ("alone", "alone")])
     for nodes in (None, 0, [5, 0, 5, "absent"], []):
-        assert nx.triangles(graph, nodes, backend="matwalk") == nx.triangles(graph, nodes)
+        assert nx.triangles(graph, nodes, backend="matwalk") == nx.triangles(nx.Graph(graph), nodes)
     assert nx.triangles(kind(), backend="matwalk") == {}
 
 

@@ -131,6 +131,20 @@ def test_a_formula_has_terms_growth_and_a_generating_function():
     assert "from egg" in str(matwalk.formula(nx.path_graph(["egg", "hen"]), "egg"))
 
 
+def test_methods_are_compared(capsys):
+    assert matwalk.count("complete:5", 300, compare=True) == 5 * 4**300
+    times = capsys.readouterr().err
+    assert all(method in times for method in ("dp", "squaring", "recurrence", "auto"))
+
+
+def test_a_rounded_chain_is_refused_where_that_matters():
+    chain, question = [[2 / 3, 1 / 3], [0.5, 0.5]], {"source": 0, "target": 0, "digits": 3}
+    with pytest.raises(matwalk.InputError, match="as_typed=True"):
+        matwalk.count(chain, 10**18, **question)
+    assert float(matwalk.count(chain, 10**18, random_walk=True, **question)) == 0.6
+    assert float(matwalk.count(chain, 10**18, as_typed=True, **question)) < 1e-20
+
+
 def test_a_dry_run_gives_the_plan(tmp_path):
     plan = matwalk.count([[2]], 10**15, dry_run=True)
     assert plan.digits == pytest.approx(0.30103e15, rel=0.01)

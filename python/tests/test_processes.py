@@ -82,6 +82,18 @@ def test_a_tqdm_bar_shows_progress() -> None:
         hours_of_work(tqdm(file=Screen(), mininterval=0, miniters=0))
 
 
+def test_memory_that_others_take_is_not_counted() -> None:
+    held: list[bytes] = []
+
+    def allocate(_stage: str, _share: float) -> None:
+        held.append(b"" if held else b"x" * 200_000_000)
+        if len(held) > 10:
+            raise EnoughError
+
+    with pytest.raises(EnoughError):
+        matwalk.count("board:8x8", 10**9, mod=PRIME, method="dp", max_memory=1e7, progress=allocate)
+
+
 def test_several_threads_at_once() -> None:
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(on_every_thread, range(40, 46))) == [*map(expected, range(40, 46))]

@@ -99,8 +99,13 @@ def test_an_exploration_ends_with_its_own_error_or_at_a_limit() -> None:
         matwalk.explore(3, lambda n: [n - 1 + 0 // n])
     with pytest.raises(matwalk.LimitError):
         matwalk.explore(0, lambda n: [n + 1], max_memory=1e6)
-    with pytest.raises(matwalk.LimitError):
-        matwalk.explore(b"", lambda text: [text + b"x" * 10], max_memory=1e8)
+    with pytest.raises(matwalk.LimitError, match="max_memory="):
+        matwalk.explore((b"",), lambda s: [(s[0] + b"x",)] * (len(s[0]) < 9000), max_memory=1e7)
+    shared = bytes(1_000_000)
+    assert (
+        len(matwalk.explore((shared, 0), lambda s: [(shared, (s[1] + 1) % 999)], max_memory=1e7))
+        == 999
+    )
 
 
 def test_a_wide_strip_has_a_matrix_only_by_whole_rows() -> None:

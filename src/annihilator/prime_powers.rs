@@ -10,10 +10,10 @@ use crate::matrix::sweep::two_sided;
 use crate::matrix::system::System;
 use crate::polynomial::{berlekamp_massey, reeds_sloane};
 use crate::progress::Progress;
-use crate::ring::Joined;
+use crate::ring::IncrementalCrt;
 use crate::ring::primes::PrimePower;
 use crate::ring::word::Modulus;
-use crate::{Options, Result, machine::threads};
+use crate::{Context, Result, machine::threads};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -39,19 +39,19 @@ pub(super) fn sequence(
     system: &System,
     factors: &[PrimePower],
     wanted: Wanted,
-    options: &Options,
+    context: &Context,
 ) -> Result<Sequence> {
     let bound = system.order_bound(wanted.stride);
-    let (mut terms, mut images) = (Joined::new(2 * bound), Vec::new());
+    let (mut terms, mut images) = (IncrementalCrt::new(2 * bound), Vec::new());
     for (modulus, factors) in groups(factors) {
         let residues =
-            totals(&Run { ring: &modulus, system, options, words: 1 }, wanted, 2 * bound)?;
+            totals(&Run { ring: &modulus, system, context, words: 1 }, wanted, 2 * bound)?;
         terms.join(&residues, modulus);
         images.extend(factors.into_iter().map(|factor| {
             (factor, Vec::from_iter(residues.iter().map(|residue| residue % factor.value())))
         }));
     }
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     let found = threads::map(true, images.len(), |index| match &images[index] {
         (PrimePower { prime, exponent: 1 }, terms) => {
             berlekamp_massey::shortest_recurrence(&Modulus::new(*prime), terms, progress)
@@ -61,12 +61,12 @@ pub(super) fn sequence(
     let found = found.into_iter().collect::<Result<Vec<_>, _>>()?;
     let degree = found.iter().map(|m| m.len() - 1).max().unwrap_or(0);
     assert!(degree <= bound, "the shortest recurrence is no longer than the matrix's");
-    let mut polynomial = Joined::new(degree + 1);
+    let mut polynomial = IncrementalCrt::new(degree + 1);
     for (m, (factor, _)) in found.iter().zip(&images) {
         let delayed = [&vec![0; degree + 1 - m.len()][..], m].concat();
         polynomial.join(&delayed, Modulus::new(factor.value()));
     }
-    let residues = |joined: Joined| -> Vec<BigInt> {
+    let residues = |joined: IncrementalCrt| -> Vec<BigInt> {
         joined.coefficients.iter().map(|c| c.mod_floor(&joined.product)).collect()
     };
     Ok(Sequence { polynomial: residues(polynomial), terms: residues(terms) })
@@ -111,15 +111,15 @@ mod tests {
             vector = next;
         }
         assert!(exact[5 * SIZE - 1].bits() > 128);
-        let [seed, probe] = [0, 1].map(|vertex| SparseMatrix::picking(&[vertex], SIZE));
-        let system = System::new(matrix.build(SIZE, SIZE), seed, probe, Pairing::Total);
+        let [right, left] = [0, 1].map(|vertex| SparseMatrix::picking(&[vertex], SIZE));
+        let system = System::new(matrix.build(SIZE, SIZE), right, left, Pairing::Total);
         let wanted = Wanted { phase: 0, stride: 1, seems_short: false };
         for modulus in
             [6, 1_000_000_000, 1 << 40, u64::MAX.into(), 10u128.pow(20)].map(BigInt::from)
         {
             let factors = prime_powers(&modulus).unwrap();
             let Sequence { polynomial, terms } =
-                sequence(&system, &factors, wanted, &Options::new()).unwrap();
+                sequence(&system, &factors, wanted, &Context::default()).unwrap();
             assert!(terms.iter().zip(&exact).all(|(term, exact)| *term == exact % &modulus));
             assert!(polynomial.len() <= SIZE + 1 && polynomial.last() == Some(&1.into()));
             for window in exact.windows(polynomial.len()) {

@@ -15,7 +15,7 @@ use crate::polynomial::series;
 use crate::progress::Progress;
 use crate::ring::word;
 use crate::ring::{Arithmetic, Notation, Ring, on_ring};
-use crate::{Options, Result};
+use crate::{Context, Result};
 use num_bigint::BigInt;
 
 /// What [`sequence`] takes.
@@ -32,14 +32,16 @@ pub(super) fn cost(model: Model<'_>) -> Cost {
 
 /// Whether the total counts the closed walks of every vertex exactly once, which makes it a trace.
 pub(super) fn are_traces(system: &System) -> bool {
-    let (seeds, size) = (&system.seeds, system.dimension());
-    let is_shaped =
-        system.pairing == Pairing::Total && system.period() == 1 && size > 1 && seeds.len() == size;
-    if !is_shaped || !seeds.is_all_ones() || *seeds != system.probes {
+    let (right_vectors, size) = (&system.right_vectors, system.dimension());
+    let is_shaped = system.pairing == Pairing::Total
+        && system.period() == 1
+        && size > 1
+        && right_vectors.len() == size;
+    if !is_shaped || !right_vectors.is_all_ones() || *right_vectors != system.left_vectors {
         return false;
     }
     let mut is_seen = vec![false; size];
-    (0..seeds.height()).all(|row| match seeds.columns(row) {
+    (0..right_vectors.height()).all(|row| match right_vectors.columns(row) {
         [] => true,
         [vertex] => !std::mem::replace(&mut is_seen[*vertex as usize], true),
         _ => false,
@@ -50,9 +52,9 @@ pub(super) fn are_traces(system: &System) -> bool {
 pub(super) fn sequence(
     system: &System,
     modulus: Option<&BigInt>,
-    options: &Options,
+    context: &Context,
 ) -> Result<Sequence> {
-    let progress = Progress::of(options, "finding the recurrence");
+    let progress = Progress::of(context, "finding the recurrence");
     let whole = characteristic::characteristic(&system.matrix, modulus, progress)?;
     let (arithmetic, progress) = (Arithmetic::new(modulus, Notation::Binary), progress.at(1.0));
     // Eigenvalues of zero count only in the trace of the identity, so one factor of x is enough.

@@ -1,6 +1,6 @@
 //! The arguments `words:LETTERS` and `tilings:WIDTH`, and the settings that go with them.
 
-use crate::{Error, Graph, Options, Result, Tilings, Words, parse_integer};
+use crate::{Context, Error, Graph, Result, Tilings, Words, parse_integer};
 use num_traits::{Signed, ToPrimitive};
 
 /// A problem that an argument names, with what follows its colon.
@@ -57,11 +57,11 @@ impl ProblemConditions {
     pub(crate) fn build(
         &self,
         problem: NamedProblem<'_>,
-        options: &Options,
+        context: &Context,
     ) -> Result<(Graph, String)> {
         let (graph, what, unit) = match problem {
             NamedProblem::Words(letters) => {
-                let words = self.words(letters).options(options.clone());
+                let words = self.words(letters).options(context.delegated());
                 let graph = if self.whole_rows { words.transfer_matrix() } else { words.graph() };
                 match self.width {
                     Some(width) => (graph?, format!("arrays {width} wide"), "a row"),
@@ -71,7 +71,7 @@ impl ProblemConditions {
             NamedProblem::Tilings(width) => {
                 let width = parse_width(width)?;
                 let tilings = self.tiles.iter().fold(Tilings::new(width), Tilings::tiles);
-                let strip = tilings.fixed(self.fixed).options(options.clone());
+                let strip = tilings.fixed(self.fixed).options(context.delegated());
                 let graph = if self.whole_rows { strip.transfer_matrix() } else { strip.graph() };
                 (graph?, format!("the tilings of a strip {width} wide"), "a row")
             }

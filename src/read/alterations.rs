@@ -3,7 +3,7 @@
 use super::text::document::Conventions;
 use super::text::input::STAGE;
 use super::{Reading, VertexList};
-use crate::{Error, Graph, Options, Result};
+use crate::{Context, Error, Graph, Result};
 use num_traits::One;
 
 #[derive(Clone, Debug, Default)]
@@ -26,7 +26,7 @@ impl Alterations {
         conventions: &Conventions,
         is_typed: bool,
     ) -> Result<Reading> {
-        let options = &conventions.options;
+        let context = &conventions.context;
         if conventions.directed == Some(false) && !reading.graph.is_symmetric() {
             return Err(Error::input(
                 "the input gives its own directions, and is not symmetric: leave out `Source::directed(false)`, \
@@ -35,19 +35,19 @@ impl Alterations {
         }
         if conventions.pattern {
             let graph = *reading.graph;
-            *reading.graph = options.stoppable(STAGE, || Ok(graph.into_pattern()))?;
+            *reading.graph = context.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
         if self.removes() {
-            let rest = options.stoppable(STAGE, || self.remove(&reading.graph, options));
+            let rest = context.stoppable(STAGE, || self.remove(&reading.graph, context));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
         if self.no_loops {
             let graph = *reading.graph;
-            *reading.graph = options.stoppable(STAGE, || Ok(graph.without_loops()))?;
+            *reading.graph = context.stoppable(STAGE, || Ok(graph.without_loops()))?;
         }
         if self.random_walk {
             let graph = *reading.graph;
-            *reading.graph = options.stoppable(STAGE, || graph.random_walk())?;
+            *reading.graph = context.stoppable(STAGE, || graph.random_walk())?;
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix;
@@ -55,13 +55,13 @@ impl Alterations {
         Ok(reading.warning(weighted))
     }
 
-    fn remove(&self, graph: &Graph, options: &Options) -> Result<Graph> {
+    fn remove(&self, graph: &Graph, context: &Context) -> Result<Graph> {
         let (mut gone, mut finder) = (Vec::new(), graph.finder());
         for labels in &self.without {
             finder.resolve(labels, false, &mut |vertex| gone.push(vertex))?;
         }
         for list in &self.without_lists {
-            gone.extend(list.vertices(graph, false, options)?);
+            gone.extend(list.vertices(graph, false, context)?);
         }
         graph.without_indices(gone)
     }

@@ -1,7 +1,8 @@
 //! A tour as a grid of visit numbers, or as a picture.
 
 use super::Tour;
-use crate::{Error, Format, Options, Result, report};
+use crate::budget::Limits;
+use crate::{Error, Format, Result, report};
 use std::io::{self, Write};
 
 /// On a board with no longer side, the picture numbers the cells.
@@ -41,7 +42,7 @@ impl Tour {
     fn visits(&self) -> Result<Vec<u32>> {
         let (columns, cells) = (self.columns(), self.rows() * self.columns());
         let bytes = 4.0 * cells as f64;
-        if !Options::new().fits_memory(bytes) {
+        if !Limits::default().allow_bytes(bytes) {
             return Err(Error::limit(format!(
                 "numbering the cells would take {} of memory, which is more than is free; \
                  a picture in svg and `Tour::shares` need none",
@@ -71,7 +72,7 @@ impl Tour {
 <g transform="translate(.5 .5)" fill="none" stroke="#1f3a5f" stroke-width=".1" stroke-linejoin="round" stroke-linecap="round">"##
         )?;
         // XML readers refuse very long attributes.
-        const MOVES_A_PATH: usize = 4096;
+        const MOVES_PER_PATH: usize = 4096;
         let start = self.cells().next().expect("a board has a cell");
         let mut last = start;
         write!(out, r#"<path d="M{} {}"#, start.1, start.0)?;
@@ -84,7 +85,7 @@ impl Tour {
                 cell.1 as isize - last.1 as isize,
                 cell.0 as isize - last.0 as isize
             )?;
-            if made % MOVES_A_PATH == 0 {
+            if made % MOVES_PER_PATH == 0 {
                 write!(out, "\"/>\n<path d=\"M{} {}", cell.1, cell.0)?;
             }
             last = cell;

@@ -36,8 +36,8 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// How many threads to use [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, global = true, value_name = "N", value_parser = values::parse_threads)]
+    threads: Option<usize>,
 }
 
 #[derive(Subcommand, Debug)]
@@ -92,7 +92,7 @@ fn show_help_or_mistake(refusal: clap::Error) -> Error {
 
 fn run(cli: Cli) -> Result<()> {
     // This thread is one of the pool's. If the others cannot start, it does all the work.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let pool = {
         startup::prepare_heap();

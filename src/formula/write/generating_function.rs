@@ -10,7 +10,7 @@ use crate::formula::scaled::stretched;
 use crate::machine::sort;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::rational::over_common_denominator;
-use crate::{Rational, Result};
+use crate::{Context, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow};
 
@@ -23,8 +23,8 @@ impl Formula {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn generating_function(&self) -> Result<String> {
-        let options = &*self.options.started();
-        let analysis = options.timed("factors", || self.analysis(options))?;
+        let context = &Context::new(&self.options);
+        let analysis = context.timed("factors", || self.analysis(context))?;
         let page = Page {
             formula: self,
             signature: self.rational_signature(),
@@ -33,7 +33,7 @@ impl Formula {
             roots: None,
             notation: Dialect::Text,
         };
-        options.stoppable("writing", || Ok(page.generating_function(page.factors)))
+        context.stoppable("writing", || Ok(page.generating_function(page.factors)))
     }
 }
 

@@ -3,8 +3,9 @@
 //! By its style sheet, the data are known integers, and a conjecture gets no index link or program.
 
 use super::Page;
+
 use crate::formula::notation::joined;
-use crate::{Error, Rational, Result};
+use crate::{Context, Error, Rational, Result};
 use std::io::Write;
 
 /// An entry's data are about this many characters long.
@@ -53,9 +54,10 @@ impl Page<'_> {
             .formula
             .spare()
             .map_or(usize::MAX, |spare| spare.saturating_add(2 * self.initial.len()));
-        let mut terms = recurrence.plain_terms(LEAST_TERMS.min(known))?;
+        let context = &Context::new(&recurrence.options);
+        let mut terms = recurrence.plain_terms(LEAST_TERMS.min(known), context)?;
         loop {
-            let more = recurrence.plain_terms(terms.len() + 1)?;
+            let more = recurrence.plain_terms(terms.len() + 1, context)?;
             if more.len() > known || joined(&more, ", ").len() > DATA_CHARACTERS {
                 return Ok(terms);
             }

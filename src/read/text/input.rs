@@ -2,7 +2,8 @@
 
 use super::{decode, unpack};
 use crate::graph::limits;
-use crate::{Error, Options, Result};
+use crate::progress::Progress;
+use crate::{Context, Error, Options, Result};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ const PIECE_BYTES: usize = 1 << 20;
 /// It may be compressed, and in any common encoding. Its lines come back ended by `\n`.
 /// A text past the memory limit of `options` is refused.
 pub fn read_text(path: impl AsRef<Path>, options: &Options) -> Result<String> {
-    let read = || unpack::unpacked(Input::open(path.as_ref())?, None, options)?.text(options);
+    let context = &Context::new(options);
+    let read = || unpack::unpacked(Input::open(path.as_ref())?, None, context)?.text(context);
     read().map_err(|error| error.at(name(path.as_ref())))
 }
 
@@ -93,19 +95,19 @@ impl Input {
         Cursor::new(self.head).chain(rest)
     }
 
-    pub(crate) fn into_bytes(self, options: &Options) -> Result<Vec<u8>> {
+    pub(crate) fn into_bytes(self, context: &Context) -> Result<Vec<u8>> {
         match self.rest {
             #[cfg(feature = "archives")]
             Rest::Held(bytes) => Ok(bytes),
-            Rest::File(file, size) => read_file(&file, size, options),
+            Rest::File(file, size) => read_file(&file, size, context),
             Rest::Stream(_) if self.head.len() < HEAD_BYTES => Ok(self.head),
-            Rest::Stream(_) => read_all(self.into_reader(), options),
+            Rest::Stream(_) => read_all(self.into_reader(), context),
         }
     }
 
-    pub(crate) fn text(self, options: &Options) -> Result<String> {
+    pub(crate) fn text(self, context: &Context) -> Result<String> {
         decode::require_text(&self.head)?;
-        decode::decode(self.into_bytes(options)?, |bytes| admit(bytes, options))
+        decode::decode(self.into_bytes(context)?, |bytes| admit(bytes, context))
     }
 }
 
@@ -130,21 +132,21 @@ fn head(reader: &mut impl Read) -> Result<Vec<u8>> {
     Ok(head)
 }
 
-fn admit(bytes: usize, options: &Options) -> Result<()> {
+fn admit(bytes: usize, context: &Context) -> Result<()> {
     if bytes > MAX_BYTES {
         return Err(Error::limit(format!("it is past the limit of {MAX_BYTES} bytes")));
     }
-    limits::admit_bytes(bytes as f64, "its text", options)
+    limits::admit_bytes(bytes as f64, "its text", context)
 }
 
 /// Reads to the end, and stops as soon as that is past the limits.
-pub(crate) fn read_all(mut reader: impl Read, options: &Options) -> Result<Vec<u8>> {
+pub(crate) fn read_all(mut reader: impl Read, context: &Context) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     loop {
         if bytes.len() == bytes.capacity() {
             let grown = (bytes.len() + bytes.len() / 2).clamp(HEAD_BYTES, MAX_BYTES);
             let grown = grown.max(bytes.len() + 1);
-            admit(grown, options)?;
+            admit(grown, context)?;
             let reserved = bytes.try_reserve_exact(grown - bytes.len());
             reserved.map_err(|error| unreadable(error.into()))?;
         }
@@ -152,21 +154,20 @@ pub(crate) fn read_all(mut reader: impl Read, options: &Options) -> Result<Vec<u
         if reader.by_ref().take(asked as u64).read_to_end(&mut bytes).map_err(unreadable)? < asked {
             return Ok(bytes);
         }
-        options.progress(STAGE, 0.0)?;
+        Progress::of(context, STAGE).report(0.0)?;
     }
 }
 
 /// Reads on all threads, since most of the time goes to the first touch of each page.
 #[cfg(unix)]
-fn read_file(file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
-    use crate::{machine::threads, progress::Progress};
+fn read_file(file: &File, size: usize, context: &Context) -> Result<Vec<u8>> {
     use std::os::unix::fs::FileExt;
 
-    admit(size, options)?;
+    admit(size, context)?;
     let mut bytes = vec![0; size];
     let failure = std::sync::OnceLock::new();
-    let (pieces, progress) = (bytes.chunks_mut(PIECE_BYTES), Progress::unmeasured(options, STAGE));
-    threads::try_for_each(size > PIECE_BYTES, pieces.enumerate(), progress, |(index, piece)| {
+    let (pieces, progress) = (bytes.chunks_mut(PIECE_BYTES), Progress::unmeasured(context, STAGE));
+    progress.try_for_each(size > PIECE_BYTES, pieces.enumerate(), |(index, piece)| {
         if let Err(error) = file.read_exact_at(piece, (index * PIECE_BYTES) as u64) {
             failure.get_or_init(|| error);
         }
@@ -177,8 +178,8 @@ fn read_file(file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
 }
 
 #[cfg(not(unix))]
-fn read_file(mut file: &File, size: usize, options: &Options) -> Result<Vec<u8>> {
-    admit(size, options)?;
+fn read_file(mut file: &File, size: usize, context: &Context) -> Result<Vec<u8>> {
+    admit(size, context)?;
     io::Seek::rewind(&mut file).map_err(unreadable)?;
-    read_all(file, options)
+    read_all(file, context)
 }

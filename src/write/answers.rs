@@ -1,14 +1,11 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
-use super::ends::Ends;
-use super::{Per, Shape, Walks};
+use super::list::{ListKey, ListWriter, write_count};
+use super::{ColumnsWriter, SparseTableWriter, TableStyle, TableWriter, require_fractions};
 use crate::engine::ENGINE;
 use crate::question::{Numbers, Question, Want};
-use crate::ring::Notation;
-use crate::write::list::{ListKey, ListWriter, write_count};
-use crate::write::{ColumnsWriter, TableStyle, TableWriter, require_fractions};
-use crate::{Context, Error, Format, Result};
-use num_bigint::BigInt;
+use crate::walks::{Ends, RowPart, give_parts, write_numbers};
+use crate::{Context, Error, Format, Per, Result, Shape, Walks};
 use std::io::Write;
 
 impl Walks<'_> {
@@ -22,7 +19,7 @@ impl Walks<'_> {
     /// ```
     pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
         let write = write_count(format, self.summary)?;
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, _) = self.question_to_write(Shape::Count, format, context)?;
         write_numbers(&question, format, context, &mut |number| write(number, &mut out))
     }
@@ -46,7 +43,7 @@ impl Walks<'_> {
 
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Each(per), format, context)?;
         let key = |&vertex: &usize| match self.graph.number(vertex) {
             Some(number) => ListKey::Number(number),
@@ -69,7 +66,7 @@ impl Walks<'_> {
     pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
         let (first, step) = self.indices();
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, _) = self.question_to_write(Shape::Series, format, context)?;
         write_numbers(&question, format, context, &mut |number| writer.entry(number))?;
         writer.finish()
@@ -86,7 +83,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_series_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::SeriesEach(per), format, context)?;
         let labels = Vec::from_iter(ends.side(per).labels(self.graph));
         if labels.is_empty() {
@@ -98,28 +95,8 @@ impl Walks<'_> {
         writer.finish()
     }
 
-    /// The question for as much of each number as the settings ask for, in decimal.
-    pub(crate) fn question_to_write(
-        &self,
-        shape: Shape,
-        format: Format,
-        context: &Context,
-    ) -> Result<(Question, Ends)> {
-        let (question, ends) = self.question(shape, context)?;
-        let want = question.want.for_writing(self.summary, self.significant_digits, format)?;
-        Ok((Question { want, notation: Notation::Decimal, ..question }, ends))
-    }
-
-    /// The index of a series' first line, and how far apart the indices are.
-    pub(super) fn indices(&self) -> (BigInt, BigInt) {
-        match (&self.offset, &self.lengths) {
-            (None, Some(lengths)) => (lengths.range.start().clone(), self.step.clone()),
-            (offset, _) => (offset.clone().unwrap_or_default(), BigInt::from(1)),
-        }
-    }
-
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
-        let context = &*self.options.started();
+        let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
         if matches!(question.want, Want::Exact | Want::Summary) && !question.scale.is_one() {
             require_fractions(format)?;
@@ -146,16 +123,31 @@ impl Walks<'_> {
         })?;
         writer.finish()
     }
-}
 
-/// Gives `take` each number of the answer in ASCII.
-pub(crate) fn write_numbers(
-    question: &Question,
-    format: Format,
-    context: &Context,
-    take: &mut dyn FnMut(&[u8]) -> Result<()>,
-) -> Result<()> {
-    ENGINE.answer(question, context, &mut |numbers| {
-        numbers.try_for_each(|number| number.with_text(format, &mut *take))
-    })
+    fn write_sparse(
+        &self,
+        table: Question,
+        ends: &Ends,
+        format: Format,
+        context: &Context,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let labels = [&ends.from, &ends.to].map(|side| side.labels(self.graph));
+        let free_bytes = context.memory_limit();
+        let writer = || SparseTableWriter::new(format, labels, self.summary, free_bytes, out);
+        let mut writer = context.stoppable("labelling", writer)?;
+        let mut write_pass = |context: &Context| {
+            give_parts(table.clone(), ends.to.len(), context, &mut |row, part| match part {
+                RowPart::Run(run) => writer.row(row, run),
+                RowPart::Entry(column, value) => {
+                    value.with_text(format, |text| writer.entry(row, column, text))
+                }
+            })?;
+            writer.end_pass()
+        };
+        if write_pass(context)? {
+            write_pass(&context.for_a_part())?;
+        }
+        Ok(())
+    }
 }
