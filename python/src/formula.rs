@@ -174,13 +174,15 @@ impl TableFormula {
     }
 }
 
-/// The terms in a file, the first index if it gives indices, and how far apart those are.
+/// Some terms, their first index if they come with indices, and how far apart those are.
+type IndexedTerms<'py> = (Bound<'py, PyList>, Option<Bound<'py, PyAny>>, Bound<'py, PyAny>);
+
 #[pyfunction]
 pub fn read_terms<'py>(
     py: Python<'py>,
     path: PathBuf,
     control: &Control,
-) -> Result<(Bound<'py, PyList>, Option<Bound<'py, PyAny>>, Bound<'py, PyAny>)> {
+) -> Result<IndexedTerms<'py>> {
     let terms = control.run(py, move |options| List::file(path, &options)?.terms())?;
     let first_index = terms.first_index.map(|index| int(py, &index)).transpose()?;
     Ok((list(py, terms.values)?, first_index, int(py, &terms.step)?))
