@@ -52,6 +52,7 @@ mod read;
 
 mod annihilator;
 mod reduce;
+mod semiring;
 
 mod question;
 
@@ -78,6 +79,10 @@ pub mod keypad {
 mod manual {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/best-walks.md")]
+mod best_walks_manual {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/digits.md")]
 mod digits_manual {}
 
@@ -98,7 +103,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
 pub use graph::board::Piece;
-pub use graph::{tilings::Tilings, words::Words};
+pub use graph::tilings::Tilings;
+pub use graph::words::Words;
 pub use input_format::InputFormat;
 pub use matrix::small_power::power_if_small;
 pub use number::{parse_integer, parse_rational};
@@ -107,5 +113,6 @@ pub use question::Approximation;
 pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
+pub use semiring::{Optimum, Semiring, Zeros};
 pub use walks::{Per, Shape, SparseWords, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

@@ -65,7 +65,7 @@ fn any_value(text: &str) -> Result<Rational> {
     let value = if plain.contains(['/', '^', '*']) {
         parse_rational(&plain)?
     } else {
-        parse_decimal_fraction(&plain)?.reduced()?
+        parse_decimal_fraction(&plain)?.reduced()
     };
     let is_mixed = plain.contains('/') && !plain.contains(['(', '^', '*']) && has_dash(&plain);
     if !value.is_integer() && (is_like_date(text) || is_mixed) {
@@ -134,6 +134,13 @@ pub(crate) fn is_number(text: &str) -> bool {
         || truth(text).is_some()
         || is_named_fraction(text)
         || percentage(text).is_some()
+}
+
+/// Whether a cell is an infinity of either sign, as programs and people write it.
+pub(crate) fn is_infinity(text: &str) -> bool {
+    const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
+    let name = unqualified(unwrapped(text.trim_start_matches(SIGNS)).trim_start_matches(SIGNS));
+    ["inf", "infinity", "∞", "oo", "\\infty"].iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Whether a number is zero, however it is spelt.

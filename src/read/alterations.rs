@@ -4,7 +4,6 @@ use super::text::document::Conventions;
 use super::text::input::STAGE;
 use super::{Reading, VertexList};
 use crate::{Context, Error, Graph, Result};
-use num_traits::One;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Alterations {
@@ -33,7 +32,10 @@ impl Alterations {
  or pass it with a list of the edges",
             ));
         }
-        if conventions.pattern {
+        // An input that gives no costs gives each arc a cost of 1, however often it is listed.
+        let lacks_costs =
+            conventions.preference().is_some() && !reading.graph.entries().has_costs();
+        if conventions.pattern || lacks_costs {
             let graph = *reading.graph;
             *reading.graph = context.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
@@ -50,7 +52,7 @@ impl Alterations {
             *reading.graph = context.stoppable(STAGE, || graph.random_walk())?;
             return Ok(reading);
         }
-        let is_graph = !is_typed && !conventions.expects_matrix;
+        let is_graph = !is_typed && !conventions.expects_matrix && conventions.semiring.is_none();
         let weighted = fractional_weights(&reading.graph).filter(|_| is_graph);
         Ok(reading.warning(weighted))
     }
@@ -71,5 +73,5 @@ impl Alterations {
 fn fractional_weights(graph: &Graph) -> Option<String> {
     let warning = "some weights are fractions, so each count is a weighted sum, in which a walk \
                    counts as the product of its weights; `Source::pattern` counts plain walks";
-    (!graph.denominator().is_one()).then(|| warning.into())
+    (!graph.is_of_integers()).then(|| warning.into())
 }

@@ -67,6 +67,9 @@ impl Walks<'_> {
     }
 
     pub(crate) fn table_sides(&self) -> Result<TableSides> {
+        if self.semiring.is_some() {
+            return Err(Error::input("a closed form is for counts: leave out `Walks::semiring`"));
+        }
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
         }
@@ -82,7 +85,7 @@ impl Walks<'_> {
             columns: ends.to.each(size),
             row_labels: ends.from.labels(self.graph).collect(),
             column_labels: ends.to.labels(self.graph).collect(),
-            scale: self.scale(&ends),
+            scale: Scale::new(ends.denominator(), self.graph.denominator().clone()),
         })
     }
 }

@@ -2,11 +2,14 @@
 
 use super::ends::{Ends, Side};
 use super::{Lengths, Per, Shape, Walks};
+use crate::matrix::fractions::FractionMatrix;
+use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
 use crate::question::{Exponents, Question, Scale, Subject};
 use crate::{Context, Error, Method, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive};
+use std::borrow::Cow;
 
 impl Walks<'_> {
     /// The question for an answer of this shape, and the vertices that it is about.
@@ -14,13 +17,23 @@ impl Walks<'_> {
         context.stoppable("planning", || {
             let ends = self.ends(shape)?;
             let (subject, moves) = self.exponents(shape)?;
-            Ok((self.question_between(&ends, shape, subject, moves)?, ends))
+            if let Some(semiring) = self.semiring {
+                return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends));
+            }
+            let entries = match subject {
+                Subject::Powers => Cow::Borrowed(self.graph.entries()),
+                _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
+            };
+            Ok((self.question_between(&entries, &ends, shape, subject, moves)?, ends))
         })
     }
 
     /// The question whose series starts at the first length, which is 0 unless one is given.
     pub(crate) fn endless_series(&self, context: &Context) -> Result<Question> {
         let ends = context.stoppable("planning", || self.ends(Shape::Series))?;
+        if self.semiring.is_some() {
+            return Err(Error::input("a formula is for counts: leave out `Walks::semiring`"));
+        }
         if self.self_avoiding {
             return Err(Error::input(
                 "self-avoiding walks die out, and have no formula: ask for their series",
@@ -30,19 +43,26 @@ impl Walks<'_> {
         let (first, step) = (first.unwrap_or_default().0, self.checked_step()?);
         let moves = Exponents::Series { first, step, count: 2 };
         context.stoppable("planning", || {
-            self.question_between(&ends, Shape::Series, Subject::Powers, moves)
+            let entries = self.graph.entries().cleared(context)?.into();
+            self.question_between(&entries, &ends, Shape::Series, Subject::Powers, moves)
         })
     }
 
     fn question_between(
         &self,
+        entries: &FractionMatrix,
         ends: &Ends,
         shape: Shape,
         subject: Subject,
         moves: Exponents,
     ) -> Result<Question> {
-        let question = Question::new(self.system(ends, shape), moves).under(&self.options)?;
-        let (scale, is_transitive) = (self.scale(ends), self.graph.is_transitive());
+        let oriented = |matrix: &SparseMatrix| self.oriented(matrix, shape);
+        let system = self.system(oriented(entries.numerators()), ends, shape);
+        let question = Question::new(system, moves).under(&self.options)?;
+        let own = entries.own_denominators().map(oriented);
+        let base = if own.is_some() { BigInt::one() } else { entries.common_denominator().clone() };
+        let (scale, is_transitive) =
+            (Scale { factor: ends.denominator(), base, own }, self.graph.is_transitive());
         Ok(Question { scale, subject, is_transitive, ..question })
     }
 
@@ -53,6 +73,12 @@ impl Walks<'_> {
                 "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
             ));
         };
+        if lengths.is_endless && (shape.is_series() || self.semiring.is_none()) {
+            return Err(Error::input(format!(
+                "the range {0}.. needs an end here, as in {0}..100",
+                lengths.range.start()
+            )));
+        }
         if let Some(natural) = self.natural_exponents(lengths, shape)? {
             return Ok((Subject::InversePowers, self.checked_moves(&natural, shape)?));
         }
@@ -69,7 +95,10 @@ impl Walks<'_> {
     }
 
     /// The first and last lengths, in arcs. A move is one arc, unless the graph fills a row in several.
-    fn arcs_in(&self, Lengths { range, counts_vertices }: &Lengths) -> Result<(BigUint, BigUint)> {
+    fn arcs_in(
+        &self,
+        Lengths { range, counts_vertices, .. }: &Lengths,
+    ) -> Result<(BigUint, BigUint)> {
         let (least, unit) = if *counts_vertices { (1, "vertices") } else { (0, "moves") };
         let (first, last) = (range.start() - least, range.end() - least);
         if BigInt::is_negative(&first) {
@@ -113,38 +142,54 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
-    /// The matrix, right vectors and left vectors that give an answer of this shape.
-    fn system(&self, Ends { from, to }: &Ends, shape: Shape) -> System {
-        let (matrix, size) = (self.graph.matrix(), self.graph.vertex_count());
-        let (each, any) = (|side: &Side| side.each(size), |side: &Side| side.vector.row(size));
-        let backward = |right_vectors, left_vectors, pairing| {
-            System::new(matrix.clone(), right_vectors, left_vectors, pairing)
+    /// A matrix on the graph's arcs, as the system for this shape has it. It is transposed where the starts
+    /// are the right vectors.
+    pub(super) fn oriented(&self, matrix: &SparseMatrix, shape: Shape) -> SparseMatrix {
+        let is_by_end = matches!(shape, Shape::Each(Per::End) | Shape::SeriesEach(Per::End));
+        if shape == Shape::Table || (is_by_end && !self.closed) {
+            matrix.transposed()
+        } else {
+            matrix.clone()
+        }
+    }
+
+    /// The system that gives an answer of this shape, from an [oriented](Self::oriented) matrix.
+    pub(super) fn system(&self, matrix: SparseMatrix, ends: &Ends, shape: Shape) -> System {
+        let size = matrix.height();
+        let vectors = |side: &Side, is_each: bool| {
+            if is_each { side.each(size) } else { side.vector.row(size) }
         };
-        let forward = |right_vectors, left_vectors| {
-            System::new(matrix.transposed(), right_vectors, left_vectors, Pairing::Every)
-        };
-        let mut system = match shape {
+        self.system_of(matrix, ends, shape, &vectors)
+    }
+
+    /// The same, where `vectors` gives a side as a row for each of its lines, or else as one row.
+    pub(super) fn system_of(
+        &self,
+        matrix: SparseMatrix,
+        Ends { from, to }: &Ends,
+        shape: Shape,
+        vectors: &dyn Fn(&Side, bool) -> SparseMatrix,
+    ) -> System {
+        let (each, any) = (|side| vectors(side, true), |side| vectors(side, false));
+        let (right_vectors, left_vectors, pairing) = match shape {
             Shape::Count | Shape::Series if self.closed && from.len() > 0 => {
-                backward(each(to), each(from), Pairing::Total)
+                (each(to), each(from), Pairing::Total)
             }
-            Shape::Count | Shape::Series => backward(any(to), any(from), Pairing::Total),
-            Shape::Table => forward(each(from), each(to)),
-            _ if self.closed => backward(each(to), each(from), Pairing::Matched),
+            Shape::Count | Shape::Series => (any(to), any(from), Pairing::Total),
+            Shape::Table => (each(from), each(to), Pairing::Every),
+            _ if self.closed => (each(to), each(from), Pairing::Matched),
             Shape::Each(Per::Start) | Shape::SeriesEach(Per::Start) => {
-                backward(any(to), each(from), Pairing::Every)
+                (any(to), each(from), Pairing::Every)
             }
-            Shape::Each(Per::End) | Shape::SeriesEach(Per::End) => forward(any(from), each(to)),
+            Shape::Each(Per::End) | Shape::SeriesEach(Per::End) => {
+                (any(from), each(to), Pairing::Every)
+            }
         };
+        let mut system = System::new(matrix, right_vectors, left_vectors, pairing);
         if system.readings() == 1 {
             system.pairing = Pairing::Total;
         }
         system
-    }
-
-    /// What the answers of [`Self::system`] are to be divided by.
-    pub(super) fn scale(&self, ends: &Ends) -> Scale {
-        let factor = &ends.from.vector.denominator * &ends.to.vector.denominator;
-        Scale { factor, base: self.graph.denominator().clone() }
     }
 }
 
