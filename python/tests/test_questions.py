@@ -13,6 +13,7 @@ import sympy
 import matwalk
 
 MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+README = Path(__file__).parents[1] / "README.md"
 
 
 def copied(value: Any) -> Any:
@@ -21,7 +22,9 @@ def copied(value: Any) -> Any:
 
 def test_the_examples_of_the_manual_and_the_docstrings() -> None:
     outcomes = [doctest.testfile(str(MANUAL), module_relative=False), doctest.testmod(matwalk)]
-    for name in matwalk.__all__:
+    outcomes.append(doctest.testfile(str(README), module_relative=False))
+    outcomes.append(doctest.testmod(matwalk.tour))
+    for name in set(matwalk.__all__) - {"tour"}:
         for test in doctest.DocTestFinder().find(getattr(matwalk, name), globs=vars(matwalk)):
             outcomes.append(doctest.DocTestRunner().run(test))
     assert sum(outcome.attempted for outcome in outcomes) > 25
@@ -61,7 +64,7 @@ def test_walks_are_selected() -> None:
         lambda: matwalk.term("a(n) = a(n-1)^2; a(0) = 2", 5),
         lambda: matwalk.term("a(n) = \ud800", 5),
         lambda: matwalk.guess([1, None]),
-        lambda: matwalk.explore(0, lambda _: [[]]),  # type: ignore[list-item]
+        lambda: matwalk.explore(0, lambda _: [[]]),
     ],
 )
 def test_bad_questions_are_refused(call: Any) -> None:
@@ -96,8 +99,13 @@ def test_an_exploration_ends_with_its_own_error_or_at_a_limit() -> None:
         matwalk.explore(3, lambda n: [n - 1 + 0 // n])
     with pytest.raises(matwalk.LimitError):
         matwalk.explore(0, lambda n: [n + 1], max_memory=1e6)
-    with pytest.raises(matwalk.LimitError):
-        matwalk.explore(b"", lambda text: [text + b"x" * 10], max_memory=1e8)
+    with pytest.raises(matwalk.LimitError, match="max_memory="):
+        matwalk.explore((b"",), lambda s: [(s[0] + b"x",)] * (len(s[0]) < 9000), max_memory=1e7)
+    shared = bytes(1_000_000)
+    assert (
+        len(matwalk.explore((shared, 0), lambda s: [(shared, (s[1] + 1) % 999)], max_memory=1e7))
+        == 999
+    )
 
 
 def test_a_wide_strip_has_a_matrix_only_by_whole_rows() -> None:

@@ -69,7 +69,6 @@ impl Graph {
         I: IntoIterator<Item = Result<S, E>>,
         E: From<Error>,
     {
-        // The budget watches the process too, since a state may own more than it shows.
         let context = &Context::new(options);
         let once_each = |state: &S| successors(state).into_iter().map(|next| Ok((next?, 1)));
         let found = Exploration::within(context).run(start, once_each, accept)?;

@@ -1,7 +1,7 @@
 //! How large a board, or any other graph, may be.
 
 use crate::report::{rough, size};
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Options, Result};
 
 pub(crate) const MAX_VERTICES: usize = 20_000_000;
 pub(crate) const MAX_ARCS: usize = 200_000_000;
@@ -60,4 +60,14 @@ pub(crate) fn admit_bytes(bytes: f64, what: &str, context: &Context) -> Result<(
 pub(crate) fn past(count: f64, limit: usize, what: &str) -> Error {
     let count = rough(count.min(f64::MAX));
     Error::limit(format!("{count} {what} are more than the limit of {limit}; use a smaller graph"))
+}
+
+impl Options {
+    /// Refuses so many bytes if they are past the limit, and calls them `what`.
+    ///
+    /// The limit covers what a call itself holds. This applies it to memory that the library cannot
+    /// see, such as what the states of [`Graph::try_explore`](super::Graph::try_explore) point to.
+    pub fn admit_memory(&self, bytes: u64, what: &str) -> Result<()> {
+        admit_bytes(bytes as f64, what, &Context::new(self))
+    }
 }

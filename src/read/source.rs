@@ -11,10 +11,11 @@ use super::text::{decode, unpack};
 use crate::InputFormat;
 use crate::graph::builtin::{self, Builtin};
 use crate::graph::problem::{NamedProblem, ProblemConditions};
-use crate::{Context, Error, Options, Piece, Result, Semiring, Zeros};
+use crate::{Context, Error, Graph, Options, Piece, Result, Semiring, Zeros};
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Where graphs come from, and how to read them. Each setting is the flag of the same name.
 ///
@@ -45,6 +46,7 @@ enum Origin {
     Argument(PathBuf),
     File(PathBuf),
     Text(String),
+    Graph(Arc<Graph>),
 }
 
 /// The graphs of a [`Source`], in order.
@@ -65,6 +67,17 @@ impl Source {
     /// The content of a file, or a literal.
     pub fn text(text: impl Into<String>) -> Self {
         Self::of(Origin::Text(text.into()))
+    }
+
+    /// A graph that is in memory already, so that the settings can change it as they would a file's.
+    ///
+    /// ```
+    /// let source = matwalk::Source::graph(matwalk::Graph::from_rows([[0, 5], [7, 0]])?);
+    /// assert_eq!(source.pattern(true).read()?.graph().walks().moves(1).count()?, 2.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn graph(graph: impl Into<Arc<Graph>>) -> Self {
+        Self::of(Origin::Graph(graph.into())).expect_matrix(true)
     }
 
     fn of(origin: Origin) -> Self {
@@ -251,7 +264,7 @@ impl Source {
     /// What messages call this source.
     fn name(&self) -> Option<String> {
         match &self.origin {
-            Origin::Text(_) => None,
+            Origin::Text(_) | Origin::Graph(_) => None,
             Origin::Argument(path) if inline(path).is_some() => Some("the literal".into()),
             Origin::Argument(path) | Origin::File(path) => Some(input::name(path)),
         }
@@ -349,6 +362,10 @@ impl Source {
         match &self.origin {
             Origin::Text(text) => {
                 conventions.parse(&decode::tidy(text.clone()), conventions.format)
+            }
+            Origin::Graph(graph) => {
+                let reading = Reading::new(Graph::clone(graph), "a matrix");
+                Ok(listed(vec![reading.warning(conventions.unheeded("a matrix"))]))
             }
             Origin::File(path) => conventions.load(Input::open_file(path)?, member),
             Origin::Argument(path) => match inline(path) {
