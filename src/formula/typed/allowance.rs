@@ -26,6 +26,18 @@ impl Allowance {
         Self(OPERATIONS + OPERATIONS_PER_BYTE * text.len() as f64)
     }
 
+    /// The same for a first try, which ends before anybody would notice it.
+    pub(super) fn brief(text: &str) -> Self {
+        const SHARE: f64 = 0.01;
+        Self(SHARE * OPERATIONS + OPERATIONS_PER_BYTE * text.len() as f64)
+    }
+
+    /// Pays for a product by transforms, whose time and memory go with its length in bits.
+    pub(super) fn spend_on_transforms(&mut self, bits: f64) -> Result<()> {
+        const BITS_PER_OPERATION: f64 = 150.0;
+        self.spend_operations(bits / BITS_PER_OPERATION)
+    }
+
     /// Pays for a product of integers that has so many bits.
     pub(super) fn spend(&mut self, bits: f64) -> Result<()> {
         self.spend_operations(1.0 + (bits / SHORT_BITS).powf(PRODUCT_EXPONENT))
@@ -40,7 +52,7 @@ impl Allowance {
         self.spend_operations(products as f64 * each + cancelling)
     }
 
-    fn spend_operations(&mut self, operations: f64) -> Result<()> {
+    pub(super) fn spend_operations(&mut self, operations: f64) -> Result<()> {
         self.0 -= operations;
         if self.0 >= 0.0 { Ok(()) } else { Err(too_large()) }
     }
@@ -91,6 +103,6 @@ pub(super) fn reciprocal(value: &Rational) -> Result<Rational> {
     if value.is_zero() { Err(Error::input("this divides by zero")) } else { Ok(value.recip()) }
 }
 
-fn too_large() -> Error {
+pub(super) fn too_large() -> Error {
     Error::limit("this is too large to multiply out")
 }

@@ -3,8 +3,10 @@
 //! At time t each sequence gets its term t + lead. The leads let an equation such as
 //! a(n) = b(n+1) look ahead, and are zero otherwise.
 
-use super::linear::Forcing;
-use super::statements::{Equation, Statements};
+use super::both_ends::Requirement;
+use super::indexed::IndexedTerm;
+use super::rules::{Reference, Rule, by_remainder};
+use super::statements::{Statements, no_equation};
 use super::token::Span;
 use crate::number::excerpt;
 use crate::{Error, Rational, Result};
@@ -13,40 +15,61 @@ use rustc_hash::FxHashMap;
 /// Ordering the equations takes time quadratic in their count.
 const MAX_SEQUENCES: usize = 10_000;
 
-/// A multiple of the term that lies `lag` places before the one being defined.
-#[derive(Clone, Debug)]
-pub(super) struct Reference {
-    pub(super) sequence: usize,
-    pub(super) lag: i64,
-    pub(super) coefficient: Rational,
-    span: Span,
-}
+
 
 /// One sequence.
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub(super) name: String,
-    pub(super) references: Vec<Reference>,
-    /// The sum of c·nᵏ·bⁿ that is added. For the term with index i, it is taken at n = i - `shift`.
-    pub(super) forcing: Forcing,
-    pub(super) shift: i64,
+    pub(super) rules: Vec<Rule>,
+    /// The place of the rule for each remainder of the index.
+    pub(super) cases: Vec<usize>,
     /// The least index that has a value.
     pub(super) first: i64,
     /// The index that an answer starts from. Other sequences may need earlier terms.
     pub(super) offset: i64,
     /// The initial values, from the index `first` on.
     pub(super) given: Vec<Rational>,
-    /// The index from which the text says that the equation holds, and where it says so.
-    pub(super) claim: Option<(i64, Span)>,
     /// At time t, its term t + `lead` is worked out.
     pub(super) lead: i64,
-    pub(super) span: Span,
 }
 
 impl Definition {
     /// The least index that the equation gives.
     pub(super) fn start(&self) -> i64 {
         self.first + self.given.len() as i64
+    }
+
+    pub(super) fn span(&self) -> Span {
+        self.rules[0].span
+    }
+
+    pub(super) fn rule(&self, index: i64) -> &Rule {
+        &self.rules[self.cases[index.rem_euclid(self.cases.len() as i64) as usize]]
+    }
+
+    pub(super) fn references(&self) -> impl Iterator<Item = &Reference> {
+        self.rules.iter().flat_map(|rule| &rule.references)
+    }
+
+    /// The least index that the text says any rule holds for.
+    pub(super) fn first_claimed(&self) -> Option<i64> {
+        self.rules.iter().filter_map(|rule| Some(rule.claim?.0)).min()
+    }
+
+    /// The index from which no range in the text leaves a term out, and the range that is the reason.
+    fn claim(&self) -> Option<(i64, Span)> {
+        let after_last_gap = |rule: &Rule| rule.claim.map(|(first, span)| (first - rule.indices().period + 1, span));
+        self.rules.iter().filter_map(after_last_gap).max_by_key(|(index, _)| *index)
+    }
+
+    /// Its first index, if that does not depend on other sequences.
+    fn stated_first(&self) -> Option<i64> {
+        if !self.given.is_empty() {
+            return Some(self.first);
+        }
+        let starts_itself = self.rule(0).references.is_empty() && self.references().next().is_some();
+        self.first_claimed().max(self.claim().map(|(index, _)| index)).or(starts_itself.then_some(0))
     }
 
     pub(super) fn term(&self, index: i64) -> String {
@@ -60,61 +83,59 @@ pub(super) struct Definitions {
     pub(super) list: Vec<Definition>,
     /// The sequences, each after those whose term of the same time it uses.
     pub(super) order: Vec<usize>,
+    /// The first terms that `requirements` must fix, each by its sequence and its place.
+    pub(super) unknowns: Vec<(usize, usize)>,
+    pub(super) requirements: Vec<Requirement>,
+    /// Whether the text has values of its own for every index before the first.
+    pub(super) has_past: bool,
 }
 
 impl Definitions {
-    pub(super) fn read(text: &str) -> Result<Self> {
-        let Statements { equations, values } = Statements::read(text)?;
-        if equations.len() > MAX_SEQUENCES {
+/// `bare` is the text without its remarks. `initial` are terms of the first sequence, from `offset` on.
+    pub(super) fn read(text: &str, bare: &str, initial: Vec<Rational>, offset: i64) -> Result<Self> {
+        let Statements { equations, mut values, relations, horizon } = Statements::read(text, bare)?;
+        let first = IndexedTerm { stride: 0, ..equations[0].latest };
+        values.splice(..0, (offset..).zip(initial).map(|(index, value)| (IndexedTerm { index, ..first }, value)));
+        let (mut places, mut names) = (FxHashMap::default(), Vec::new());
+        for name in equations.iter().map(|equation| equation.latest.name) {
+            if *places.entry(name).or_insert(names.len()) == names.len() {
+                names.push(name);
+            }
+        }
+        if names.len() > MAX_SEQUENCES {
             return Err(Error::limit(format!("there may be at most {MAX_SEQUENCES} equations")));
         }
-        let mut system = Self { text: text.into(), list: vec![], order: vec![] };
-        let mut places = FxHashMap::default();
-        for (place, Equation { name, span, .. }) in equations.iter().enumerate() {
-            if places.insert(*name, place).is_some() {
-                return Err(
-                    system.mistake(*span, format!("{} already has an equation", excerpt(name)))
-                );
-            }
-        }
-        let place_of = |name: &str, span: Span| {
-            let error = || Error::input(format!("{} has no equation", excerpt(name)));
-            places.get(name).copied().ok_or_else(|| span.locate(error(), text))
+        let place_of = |name: &str, span: Span| match name == first.name {
+            true => Ok(0),
+            false => places.get(name).copied().ok_or_else(|| span.locate(no_equation(name), text)),
         };
-        for Equation { name, shift, terms, forcing, range, span } in equations {
-            let references = terms.into_iter().map(|(term, coefficient)| {
-                let (sequence, lag) = (place_of(term.name, term.span)?, shift - term.index);
-                Ok(Reference { sequence, lag, coefficient, span: term.span })
-            });
-            system.list.push(Definition {
-                name: name.into(),
-                references: references.collect::<Result<_>>()?,
-                forcing,
-                shift,
-                first: 0,
-                offset: 0,
-                given: vec![],
-                claim: range.map(|(least, span)| (least + shift, span)),
-                lead: 0,
-                span,
-            });
+        let mut rules = vec![Vec::new(); names.len()];
+        for equation in equations {
+            rules[places[equation.latest.name]].push(Rule::of(equation, &place_of)?);
         }
-        for (name, values) in values {
-            let (&first, &(_, span)) = values.first_key_value().expect("it has a value");
-            let definition = &mut system.list[place_of(name, span)?];
-            definition.first = first;
-            for (index, (value, span)) in values {
-                if index != definition.start() {
-                    let missing = definition.term(definition.start());
-                    let reason = format!("the initial value {missing} is missing before this one");
-                    return Err(span.locate(Error::input(reason), text));
-                }
-                definition.given.push(value);
-            }
+        let list = names.into_iter().zip(rules).map(|(name, rules)| {
+            let cases = by_remainder(&rules, name, text)?;
+            Ok(Definition { name: name.into(), rules, cases, first: 0, offset: 0, given: vec![], lead: 0 })
+        });
+        let mut system = Self {
+            text: text.into(),
+            list: list.collect::<Result<_>>()?,
+            order: vec![],
+            unknowns: vec![],
+            requirements: vec![],
+            has_past: horizon.is_some(),
+        };
+        for (index, span) in system.list.iter().flat_map(|each| &each.rules).filter_map(|rule| rule.claim) {
+            system.require_near(index, span)?;
         }
+        system.take_values(values, relations, &place_of)?;
+        system.require_no_stop()?;
         system.find_leads()?;
         system.find_order()?;
         system.find_firsts()?;
+        for definition in &mut system.list {
+            definition.offset = definition.offset.max(horizon.unwrap_or(i64::MIN));
+        }
         system.require_initial_values().map(|()| system)
     }
 
@@ -142,8 +163,7 @@ impl Definitions {
         for round in 1.. {
             let mut raised = None;
             for (user, definition) in self.list.iter().enumerate() {
-                for Reference { sequence, lag, span, .. } in &definition.references {
-                    if leads[*sequence] < leads[user] - lag {
+                for Reference { sequence, lag, span, .. } in definition.references() { if leads[*sequence] < leads[user] - lag {
                         (leads[*sequence], raised) = (leads[user] - lag, Some(*span));
                         self.require_near(leads[*sequence], *span)?;
                     }
@@ -171,7 +191,7 @@ impl Definitions {
         let all = &self.list;
         let mut is_placed = vec![false; all.len()];
         let awaited = |sequence: usize, is_placed: &[bool]| {
-            let mut references = all[sequence].references.iter();
+            let mut references = all[sequence].references();
             references
                 .find(|next| !is_placed[next.sequence] && self.wait(&all[sequence], next) == 0)
         };
@@ -199,17 +219,13 @@ impl Definitions {
     ///
     /// A formula in n alone has a value wherever one is wanted, so it starts as early as it must.
     fn find_firsts(&mut self) -> Result<()> {
-        let stated = |definition: &Definition| match definition.given.len() {
-            0 => definition.claim.map(|(index, _)| index),
-            _ => Some(definition.first),
-        };
-        let mut bounds: Vec<Option<i64>> = self.list.iter().map(stated).collect();
+        let mut bounds: Vec<Option<i64>> = self.list.iter().map(Definition::stated_first).collect();
         let origin = bounds.iter().flatten().copied().min().unwrap_or(0);
         let mut derived = vec![];
         while let Some(stuck) = bounds.iter().position(Option::is_none) {
             let known = derived.len();
             for (sequence, definition) in self.list.iter().enumerate() {
-                let mut references = definition.references.iter();
+                let mut references = definition.references();
                 let latest = |most: i64, next: &Reference| match bounds[next.sequence]? {
                     i64::MIN => Some(most),
                     first => Some(most.max(first + next.lag)),
@@ -217,7 +233,7 @@ impl Definitions {
                 if bounds[sequence].is_none()
                     && let Some(bound) = references.try_fold(i64::MIN, latest)
                 {
-                    self.require_near(bound.max(origin), definition.span)?;
+                    self.require_near(bound.max(origin), definition.span())?;
                     bounds[sequence] = Some(bound);
                     derived.push(sequence);
                 }
@@ -232,11 +248,11 @@ impl Definitions {
             definition.first = definition.offset;
         }
         // Each derived sequence comes here after all that refer to it.
-        let is_stated = |sequence: &usize| stated(&self.list[*sequence]).is_some();
+        let is_stated = |sequence: &usize| self.list[*sequence].stated_first().is_some();
         let users: Vec<usize> = (0..bounds.len()).filter(is_stated).collect();
         for user in users.into_iter().chain(derived.into_iter().rev()) {
-            for place in 0..self.list[user].references.len() {
-                let Reference { sequence, lag, span, .. } = self.list[user].references[place];
+            let uses = self.list[user].references().filter(|next| next.sequence != user);
+            for (sequence, lag, span) in Vec::from_iter(uses.map(|next| (next.sequence, next.lag, next.span))) {
                 let needed = bounds[sequence].max(self.list[user].start() - lag);
                 self.require_near(needed, span)?;
                 self.list[sequence].first = self.list[sequence].first.min(needed);
@@ -248,30 +264,39 @@ impl Definitions {
     /// Names a sequence that depends on its own earlier terms, and has none.
     fn unstarted(&self, stuck: usize, firsts: &[Option<i64>], origin: i64) -> Error {
         let awaited = |sequence: usize| {
-            let references = self.list[sequence].references.iter();
+            let references = self.list[sequence].references();
             references.map(|next| next.sequence).find(|next| firsts[*next].is_none())
         };
         let on_a_cycle = firsts.iter().fold(stuck, |at, _| awaited(at).unwrap_or(at));
         let definition = &self.list[on_a_cycle];
         let reason = format!("the initial value {} is missing", definition.term(origin));
-        self.mistake(definition.span, reason)
+        self.mistake(definition.span(), reason)
     }
 
     fn require_initial_values(&self) -> Result<()> {
         for (user, definition) in self.list.iter().enumerate() {
             let (start, next) = (definition.start(), definition.term(definition.start()));
-            if let Some((claimed, span)) = definition.claim.filter(|(index, _)| *index > start) {
+            if let Some((claimed, span)) = definition.claim().filter(|(index, _)| *index > start) {
                 let from = definition.term(claimed);
                 let reason = format!(
                     "the initial value {next} is missing, since the equation starts at {from}"
                 );
                 return Err(self.mistake(span, reason));
             }
-            for Reference { sequence, lag, span, .. } in &definition.references {
+            let uses = definition.rules.iter().flat_map(|rule| {
+                let start = rule.indices().first_from(start);
+                // A rule for all other indices may first be used later.
+                let is_used = |index: &i64| std::ptr::eq(definition.rule(*index), rule);
+                let indices = (start..).step_by(rule.indices().period as usize);
+                let start = indices.take(definition.cases.len() / rule.indices().period as usize).find(is_used);
+                start.into_iter().flat_map(|start| rule.references.iter().map(move |reference| (start, reference)))
+            });
+            for (start, Reference { sequence, lag, span, .. }) in uses {
                 let used = &self.list[*sequence];
                 if start - lag >= used.first {
                     continue;
                 }
+                let next = definition.term(start);
                 let needed = used.term(start - lag);
                 let reason = if *sequence == user && !definition.given.is_empty() {
                     format!(

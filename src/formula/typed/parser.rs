@@ -3,67 +3,71 @@
 use super::allowance::Allowance;
 use super::token::{Span, Token, TokenKind, tokens};
 use crate::number::{excerpt, parse_decimal_fraction};
-use crate::{Error, Rational, Result};
-use num_traits::ToPrimitive;
+use crate::{Error, Rational, Result, parse_integer};
 
 const MAX_NESTING: usize = 64;
 
-/// Sums of a few indices of this size still fit a word.
-pub(super) const MAX_INDEX: i64 = 1_000_000_000_000_000;
-
-/// A term such as `a(3)` or `a(n-1)`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct IndexedTerm<'a> {
-    pub(super) name: &'a str,
-    /// Whether `index` is added to the variable, or stands alone.
-    pub(super) is_relative: bool,
-    pub(super) index: i64,
-    pub(super) span: Span,
-}
-
 /// What an expression comes to. Errors give the reason, and the parser adds the place.
 pub(super) trait ExpressionValue<'a>: Sized {
+    /// What is known while one is worked out.
+    type Scope: AsMut<Allowance>;
+
     /// Whether `1/2(..)` is safely taken as half of the bracket.
     const SCALES_BRACKETS: bool;
 
     fn number(value: Rational) -> Self;
-    fn variable() -> Self;
-    fn term(term: IndexedTerm<'a>) -> Result<Self>;
+    fn variable(scope: &Self::Scope) -> Self;
+    /// Reads what starts with a name or with a bracket that rounds: a term, or a function's value.
+    fn named(parser: &mut ExpressionParser<'a, Self>) -> Result<Self>;
     fn negated(self) -> Self;
-    fn plus(self, other: Self, allowance: &mut Allowance) -> Result<Self>;
-    fn times(self, other: Self, allowance: &mut Allowance) -> Result<Self>;
+    fn plus(self, other: Self, scope: &mut Self::Scope) -> Result<Self>;
+    fn times(self, other: Self, scope: &mut Self::Scope) -> Result<Self>;
     fn reciprocal(self) -> Result<Self>;
-    fn power(self, exponent: Self, allowance: &mut Allowance) -> Result<Self>;
+    fn remainder(self, modulus: Self, scope: &mut Self::Scope) -> Result<Self>;
+    fn power(self, exponent: Self, scope: &mut Self::Scope) -> Result<Self>;
+
+    /// Adds the parts that come next, for as long as they are of a kind that needs no arithmetic.
+    fn add_plain_parts(&mut self, _parser: &mut ExpressionParser<'a, Self>) {}
 }
 
-pub(super) struct ExpressionParser<'a> {
+pub(super) struct ExpressionParser<'a, V: ExpressionValue<'a>> {
     pub(super) text: &'a str,
     /// The letter that stands for the index, or for the x of a generating function.
     pub(super) variable: &'a str,
-    pub(super) allowance: Allowance,
-    tokens: Vec<Token>,
-    next: usize,
+    pub(super) scope: V::Scope,
+    pub(super) tokens: Vec<Token>,
+    /// The place of the next token.
+    pub(super) next: usize,
+    /// The place of the token that is taken for the end.
+    pub(super) end: usize,
     depth: usize,
 }
 
-impl<'a> ExpressionParser<'a> {
-    /// `find_variable` picks the variable from the tokens.
-    pub(super) fn new(
-        text: &'a str,
-        find_variable: impl FnOnce(&[Token]) -> Option<Span>,
-    ) -> Result<Self> {
-        let tokens = tokens(text)?;
-        let variable = find_variable(&tokens).map_or("n", |span| &text[span.start..span.end]);
-        Ok(Self { text, variable, allowance: Allowance::for_text(text), tokens, next: 0, depth: 0 })
+impl<'a, V: ExpressionValue<'a>> ExpressionParser<'a, V> {
+    /// `bare` is the text with spaces in place of its remarks.
+    pub(super) fn new(text: &'a str, bare: &str, scope: V::Scope) -> Result<Self> {
+        let tokens = tokens(bare, text)?;
+        Ok(Self { text, variable: "n", scope, end: tokens.len() - 1, tokens, next: 0, depth: 0 })
     }
 
     /// The token that lies so many places ahead.
+    #[inline]
     pub(super) fn peek(&self, ahead: usize) -> Token {
-        self.tokens[(self.next + ahead).min(self.tokens.len() - 1)]
+        match self.next + ahead {
+            place if place < self.end => self.tokens[place],
+            _ => Token { kind: TokenKind::End, ..self.tokens[self.end] },
+        }
     }
 
     pub(super) fn eat(&mut self, kind: TokenKind) -> bool {
         let is_next = self.peek(0).kind == kind;
+        self.next += usize::from(is_next && kind != TokenKind::End);
+        is_next
+    }
+
+    /// Passes over the next token if it is spelled so.
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        let is_next = self.next < self.end && self.spelling(self.peek(0)) == word;
         self.next += usize::from(is_next);
         is_next
     }
@@ -81,6 +85,13 @@ impl<'a> ExpressionParser<'a> {
         span.locate(Error::input(reason), self.text)
     }
 
+    /// The mistake of a name that stands for nothing.
+    pub(super) fn no_value(&self, token: Token) -> Error {
+        let (name, variable) = (excerpt(self.spelling(token)), self.variable);
+        self.mistake(token.span, format!("{name} has no value: the only variable is {variable}"))
+    }
+
+    #[inline]
     pub(super) fn spelling(&self, token: Token) -> &'a str {
         &self.text[token.span.start..token.span.end]
     }
@@ -90,34 +101,59 @@ impl<'a> ExpressionParser<'a> {
         first.to(self.tokens[self.next - 1].span)
     }
 
-    fn placed<T>(&self, first: Span, outcome: Result<T>) -> Result<T> {
+    pub(super) fn placed<T>(&self, first: Span, outcome: Result<T>) -> Result<T> {
         outcome.map_err(|error| self.since(first).locate(error, self.text))
     }
 
-    pub(super) fn sum<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
-        let mut sum: V = self.product()?;
-        while let Token { kind: kind @ (TokenKind::Plus | TokenKind::Minus), span } = self.peek(0) {
+    /// Passes over the bracket that comes next, with all that is in it.
+    pub(super) fn skip_bracket(&mut self) {
+        let mut depth = 0;
+        while self.next < self.end {
+            match self.peek(0).kind {
+                TokenKind::Open(_) => depth += 1,
+                TokenKind::Close(_) => depth -= 1,
+                _ => {}
+            }
             self.next += 1;
-            let part: V = self.product()?;
-            let part = if kind == TokenKind::Minus { part.negated() } else { part };
-            let outcome = sum.plus(part, &mut self.allowance);
-            sum = self.placed(span, outcome)?;
+            if depth <= 0 {
+                break;
+            }
         }
-        Ok(sum)
     }
 
-    fn product<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
-        let first = self.peek(0).span;
-        let mut product: V = self.signed()?;
+    pub(super) fn sum(&mut self) -> Result<V> {
+        let mut sum = self.product()?;
         loop {
-            let factor = if self.eat(TokenKind::Times) || self.factor_follows() {
-                self.signed()?
+            sum.add_plain_parts(self);
+            let Token { kind: kind @ (TokenKind::Plus | TokenKind::Minus), span } = self.peek(0)
+            else {
+                return Ok(sum);
+            };
+            self.next += 1;
+            if self.peek(0).kind == TokenKind::Number && self.spelling(self.peek(1)) == "mod" {
+                let reason = "it is unclear what this takes the remainder of: use brackets";
+                return Err(self.mistake(self.peek(1).span, reason));
+            }
+            let part = self.product()?;
+            let part = if kind == TokenKind::Minus { part.negated() } else { part };
+            let outcome = sum.plus(part, &mut self.scope);
+            sum = self.placed(span, outcome)?;
+        }
+    }
+
+    fn product(&mut self) -> Result<V> {
+        let first = self.peek(0).span;
+        let mut product = self.signed()?;
+        loop {
+            let outcome = if self.eat(TokenKind::Times) || self.factor_follows() {
+                product.times(self.signed()?, &mut self.scope)
             } else if self.eat(TokenKind::Over) {
-                self.divisor()?
+                product.times(self.divisor()?, &mut self.scope)
+            } else if self.eat(TokenKind::Modulo) {
+                product.remainder(self.signed()?, &mut self.scope)
             } else {
                 return Ok(product);
             };
-            let outcome = product.times(factor, &mut self.allowance);
             product = self.placed(first, outcome)?;
         }
     }
@@ -130,21 +166,13 @@ impl<'a> ExpressionParser<'a> {
             TokenKind::Number => {
                 before(1) != Some(TokenKind::Number) || before(2) == Some(TokenKind::Power)
             }
-            TokenKind::Name | TokenKind::Open(_) | TokenKind::Fraction => !self.range_follows(),
-            _ => false,
+            kind => matches!(kind, TokenKind::Name | TokenKind::Open(_) | TokenKind::Fraction),
         }
     }
 
-    /// Whether `n >= 3` comes next, with or without a bracket before it.
-    pub(super) fn range_follows(&self) -> bool {
-        let bracket = usize::from(matches!(self.peek(0).kind, TokenKind::Open(_)));
-        self.peek(bracket).kind == TokenKind::Name
-            && matches!(self.peek(bracket + 1).kind, TokenKind::Greater | TokenKind::AtLeast)
-    }
-
-    fn divisor<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
+    fn divisor(&mut self) -> Result<V> {
         let (first, place) = (self.peek(0), self.next);
-        let divisor: V = self.signed()?;
+        let divisor = self.signed()?;
         let is_number = first.kind == TokenKind::Number && self.next == place + 1;
         if self.factor_follows() && !(is_number && V::SCALES_BRACKETS) {
             let reason = "it is unclear whether this factor is above or below the line: \
@@ -155,26 +183,26 @@ impl<'a> ExpressionParser<'a> {
     }
 
     /// Every recursion passes through here, so this is where depth is bounded.
-    fn signed<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
+    fn signed(&mut self) -> Result<V> {
         if self.depth == MAX_NESTING {
             let error = Error::limit(format!("this is nested over {MAX_NESTING} deep"));
             return Err(self.peek(0).span.locate(error, self.text));
         }
         self.depth += 1;
         let value = if self.eat(TokenKind::Minus) {
-            self.signed::<V>()?.negated()
+            self.signed().map(V::negated)
         } else if self.eat(TokenKind::Plus) {
-            self.signed()?
+            self.signed()
         } else {
-            self.power()?
+            self.power()
         };
         self.depth -= 1;
-        Ok(value)
+        value
     }
 
-    fn power<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
+    fn power(&mut self) -> Result<V> {
         let first = self.peek(0);
-        let base: V = self.atom()?;
+        let base = self.atom()?;
         if !self.eat(TokenKind::Power) {
             return Ok(base);
         }
@@ -184,36 +212,34 @@ impl<'a> ExpressionParser<'a> {
             let reason = "it is unclear where this exponent ends: put brackets round it";
             return Err(self.mistake(digits.span.to(after.span), reason));
         }
-        let outcome = base.power(self.signed()?, &mut self.allowance);
+        let outcome = base.power(self.signed()?, &mut self.scope);
         self.placed(first.span, outcome)
     }
 
-    fn atom<V: ExpressionValue<'a>>(&mut self) -> Result<V> {
+    fn atom(&mut self) -> Result<V> {
         let token = self.peek(0);
         match token.kind {
             TokenKind::Number => Ok(V::number(self.number()?)),
+            TokenKind::Name if self.spelling(token) == self.variable => {
+                self.next += 1;
+                Ok(V::variable(&self.scope))
+            }
+            TokenKind::Name | TokenKind::Modulo | TokenKind::Open('⌋' | '⌉') => V::named(self),
             TokenKind::Open(_) => self.bracketed(Self::sum),
             TokenKind::Fraction => {
                 self.next += 1;
-                let (above, below): (V, V) =
-                    (self.bracketed(Self::sum)?, self.bracketed(Self::sum)?);
-                let outcome =
-                    below.reciprocal().and_then(|by| above.times(by, &mut self.allowance));
+                let (above, below) = (self.bracketed(Self::sum)?, self.bracketed(Self::sum)?);
+                let outcome = below.reciprocal().and_then(|by| above.times(by, &mut self.scope));
                 self.placed(token.span, outcome)
             }
-            TokenKind::Name if self.spelling(token) == self.variable => {
-                self.next += 1;
-                Ok(V::variable())
-            }
-            TokenKind::Name => {
-                let term = self.term()?;
-                self.placed(token.span, V::term(term))
+            TokenKind::Dots => {
+                Err(self.mistake(token.span, "dots cannot stand for terms: write each of them"))
             }
             _ => Err(self.missing("a number, a letter or a bracket")),
         }
     }
 
-    fn bracketed<T>(&mut self, inside: fn(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn bracketed<T>(&mut self, inside: fn(&mut Self) -> Result<T>) -> Result<T> {
         let TokenKind::Open(closer) = self.peek(0).kind else {
             return Err(self.missing("a bracket"));
         };
@@ -226,86 +252,47 @@ impl<'a> ExpressionParser<'a> {
         }
     }
 
-    fn number(&mut self) -> Result<Rational> {
-        let token = self.peek(0);
+    /// Sums with commas between them.
+    pub(super) fn list(&mut self) -> Result<Vec<V>> {
+        let mut items = vec![self.sum()?];
+        while self.eat_word(",") {
+            items.push(self.sum()?);
+        }
+        Ok(items)
+    }
+
+    /// The value of a token that is only digits, and no more of them than a word holds.
+    #[inline]
+    pub(super) fn word(&self, token: Token) -> Option<i64> {
+        const MOST_DIGITS: usize = 18;
+        let digits = &self.text.as_bytes()[token.span.start..token.span.end];
+        if token.kind != TokenKind::Number || digits.len() > MOST_DIGITS {
+            return None;
+        }
+        digits.iter().try_fold(0, |value, digit| {
+            digit.is_ascii_digit().then(|| 10 * value + i64::from(digit - b'0'))
+        })
+    }
+
+    pub(super) fn number(&mut self) -> Result<Rational> {
+        let (token, spelling) = (self.peek(0), self.spelling(self.peek(0)));
         self.next += 1;
-        if let Ok(word) = self.spelling(token).parse::<u64>() {
+        if let Some(word) = self.word(token) {
             return Ok(Rational::from_integer(word.into()));
         }
-        let number = parse_decimal_fraction(self.spelling(token)).and_then(|number| {
-            self.allowance.spend(number.bits() as f64)?;
+        if spelling.contains(['x', 'X']) {
+            let could_end_in_a_name = spelling.ends_with(char::is_alphabetic)
+                && self.text[token.span.end..].starts_with(['(', '[', '_']);
+            if could_end_in_a_name {
+                let reason = "it is unclear where this hexadecimal number ends: write * after it";
+                return Err(self.mistake(token.span, reason));
+            }
+            return self.placed(token.span, parse_integer(spelling).map(Rational::from_integer));
+        }
+        let number = parse_decimal_fraction(spelling).and_then(|number| {
+            self.scope.as_mut().spend(number.bits() as f64)?;
             Ok(number.reduced())
         });
         self.placed(token.span, number)
-    }
-
-    fn term(&mut self) -> Result<IndexedTerm<'a>> {
-        let token = self.peek(0);
-        let name = self.spelling(token);
-        self.next += 1;
-        let is_subscript = self.eat(TokenKind::Subscript);
-        let (is_relative, index) = match self.peek(0).kind {
-            TokenKind::Open(_) => self.bracketed(Self::index)?,
-            _ if is_subscript => self.part_of_index()?,
-            _ => {
-                let (name, variable) = (excerpt(name), self.variable);
-                let reason = format!("{name} has no value: the only variable is {variable}");
-                return Err(self.mistake(token.span, reason));
-            }
-        };
-        Ok(IndexedTerm { name, is_relative, index, span: self.since(token.span) })
-    }
-
-    /// A whole number, with or without the variable added to it.
-    fn index(&mut self) -> Result<(bool, i64)> {
-        let (first, mut has_variable, mut sum) = (self.peek(0).span, false, 0i64);
-        loop {
-            let is_negative = self.eat(TokenKind::Minus);
-            if !is_negative {
-                self.eat(TokenKind::Plus);
-            }
-            let (is_variable, value) = self.part_of_index()?;
-            sum += if is_negative { -value } else { value };
-            if (is_variable && (is_negative || has_variable)) || sum.abs() > MAX_INDEX {
-                return Err(self.bad_index(self.since(first)));
-            }
-            has_variable |= is_variable;
-            match self.peek(0) {
-                Token { kind: TokenKind::Plus | TokenKind::Minus, .. } => {}
-                Token {
-                    kind: TokenKind::Close(_) | TokenKind::Equals | TokenKind::End, ..
-                } => {
-                    return Ok((has_variable, sum));
-                }
-                stray => return Err(self.bad_index(first.to(stray.span))),
-            }
-        }
-    }
-
-    fn part_of_index(&mut self) -> Result<(bool, i64)> {
-        let token = self.peek(0);
-        if self.spelling(token) == self.variable {
-            self.next += 1;
-            return Ok((true, 0));
-        }
-        Ok((false, self.whole_number()?.ok_or_else(|| self.bad_index(token.span))?))
-    }
-
-    /// The next token, if it is a whole number that can be an index.
-    pub(super) fn whole_number(&mut self) -> Result<Option<i64>> {
-        if self.peek(0).kind != TokenKind::Number {
-            return Ok(None);
-        }
-        let number = Some(self.number()?).filter(Rational::is_integer);
-        Ok(number.and_then(|number| number.numer().to_i64()).filter(|value| *value <= MAX_INDEX))
-    }
-
-    fn bad_index(&self, span: Span) -> Error {
-        let reason = format!(
-            "an index must be a whole number of up to 15 digits, or {} plus or minus one, and \
-             functions such as floor and binomial are not understood",
-            self.variable
-        );
-        self.mistake(span, reason)
     }
 }

@@ -1,136 +1,146 @@
-//! A generating function as typed, and the recurrence of its coefficients.
+//! Ratios of polynomials, multiplied out as far as an answer needs.
 
-use super::allowance::{Allowance, whole_exponent};
-use super::parser::{ExpressionParser, ExpressionValue, IndexedTerm};
+use super::allowance::{Allowance, too_large, whole_exponent};
+use super::parser::{ExpressionParser, ExpressionValue};
 use super::token::TokenKind;
-use crate::formula::Recurrence;
-use crate::formula::fractions::{bits, dot, raised};
-use crate::rational::plus;
+use crate::formula::fractions::raised;
+use crate::polynomial::product_part;
+use crate::rational::{lowest_terms, over_common_denominator};
+use crate::ring::{Arithmetic, Notation, Ring, on_ring};
 use crate::{Error, Rational, Result};
+use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use std::collections::BTreeMap;
 
-const MAX_DEGREE: usize = 1_000_000;
+pub(super) const MAX_DEGREE: usize = 1_000_000;
 
 /// The coefficient of each power of x, where that is not zero.
-type SparsePolynomial = BTreeMap<usize, Rational>;
+pub(super) type SparsePolynomial = BTreeMap<usize, Rational>;
 
-/// It need not be in lowest terms. What is below the line is never zero.
+/// It need not be in lowest terms. What is below the line is zero only if it is partial.
 #[derive(Clone)]
-struct RationalFunction {
-    above: SparsePolynomial,
-    below: SparsePolynomial,
+pub(super) struct RationalFunction {
+    pub(super) above: SparsePolynomial,
+    pub(super) below: SparsePolynomial,
+    /// Whether the expansion has left anything out of it.
+    pub(super) is_partial: bool,
 }
 
-impl Recurrence {
-    /// The coefficients of a rational function of x, which may be factored or not.
-    ///
-    /// ```
-    /// use matwalk::formula::Recurrence;
-    ///
-    /// let fibonacci = Recurrence::from_generating_function("x/(1 - x - x^2)")?;
-    /// assert_eq!(fibonacci.term(10)?, 55.into());
-    /// # Ok::<(), matwalk::Error>(())
-    /// ```
-    pub fn from_generating_function(text: &str) -> Result<Self> {
-        let text = text.trim_start().strip_prefix("G.f.:").unwrap_or(text);
-        let mut parser = ExpressionParser::new(text, |tokens| {
-            let mut names = tokens.iter().filter(|token| token.kind == TokenKind::Name);
-            names.rfind(|token| token.span.end - token.span.start == 1).map(|token| token.span)
-        })?;
-        let function: RationalFunction = parser.sum()?;
-        while parser.eat(TokenKind::Separator) {}
-        parser.expect(TokenKind::End, "a sign or the end of the function")?;
-        function.recurrence(&mut parser.allowance)
+/// How much of a function is multiplied out.
+pub(super) struct Expansion {
+    pub(super) allowance: Allowance,
+    /// The powers of x from this one on are left out.
+    pub(super) length: usize,
+    /// Long products of integers are taken modulo this.
+    pub(super) modulus: Option<BigInt>,
+}
+
+impl AsMut<Allowance> for Expansion {
+    fn as_mut(&mut self) -> &mut Allowance {
+        &mut self.allowance
+    }
+}
+
+pub(super) fn degree(polynomial: &SparsePolynomial) -> usize {
+    polynomial.keys().next_back().copied().unwrap_or(0)
+}
+
+pub(super) fn dense(polynomial: &SparsePolynomial) -> Vec<Rational> {
+    let mut coefficients = vec![Rational::zero(); degree(polynomial) + 1];
+    polynomial.iter().for_each(|(power, value)| coefficients[*power].clone_from(value));
+    coefficients
+}
+
+impl Expansion {
+    fn add(&mut self, sum: &mut SparsePolynomial, power: usize, value: &Rational) -> Result<()> {
+        let known = sum.remove(&power).unwrap_or_else(Rational::zero);
+        let total = self.allowance.plus(&known, value)?;
+        if !total.is_zero() {
+            sum.insert(power, total);
+        }
+        Ok(())
+    }
+
+    /// Sets `is_partial` if anything is left out.
+    fn product(&mut self, a: &SparsePolynomial, b: &SparsePolynomial, is_partial: &mut bool) -> Result<SparsePolynomial> {
+        /// Transforms take about as long as this many products for each coefficient of the result.
+        const PRODUCTS_PER_COEFFICIENT: usize = 8;
+        let whole = degree(a) + degree(b) + 1;
+        let length = whole.min(self.length);
+        if length > MAX_DEGREE + 1 {
+            return Err(Error::limit(format!("a power of x may be at most {MAX_DEGREE}")));
+        }
+        *is_partial |= length < whole;
+        if a.len() * b.len() > PRODUCTS_PER_COEFFICIENT * whole {
+            return self.dense_product([a, b], length, is_partial);
+        }
+        let mut product = SparsePolynomial::new();
+        for (i, a) in a {
+            for (j, b) in b.range(..length.saturating_sub(*i)) {
+                let part = self.allowance.times(a, b)?;
+                self.add(&mut product, i + j, &part)?;
+            }
+        }
+        Ok(product)
+    }
+
+    fn dense_product(&mut self, factors: [&SparsePolynomial; 2], length: usize, is_partial: &mut bool) -> Result<SparsePolynomial> {
+        let [(a, a_below), (b, b_below)] = factors.map(|factor| over_common_denominator(&dense(factor)));
+        let below = a_below * b_below;
+        let modulus = self.modulus.as_ref().filter(|_| below.is_one());
+        *is_partial |= modulus.is_some();
+        let bits: u64 = [&a, &b].map(|factor| factor.iter().map(BigInt::bits).max().unwrap_or(0)).iter().sum();
+        self.allowance.spend_on_transforms(length as f64 * (bits + u64::from(u64::BITS)) as f64)?;
+        let numerators: Vec<BigInt> = on_ring!(&Arithmetic::new(modulus, Notation::Binary), |ring| {
+            let product = product_part(ring, &ring.elements(&a), &ring.elements(&b), 0..length);
+            product.iter().map(|coefficient| ring.integer(coefficient)).collect()
+        });
+        let parts = numerators.into_iter().enumerate().filter(|(_, above)| !above.is_zero());
+        let cancelled = parts.map(|(power, above)| {
+            self.allowance.spend_on_sum(1, below.bits(), below.is_one())?;
+            Ok((power, lowest_terms(above, below.clone())))
+        });
+        cancelled.collect()
     }
 }
 
 impl RationalFunction {
     fn of(above: SparsePolynomial) -> Self {
-        Self { above, below: SparsePolynomial::from([(0, Rational::one())]) }
+        Self { above, below: SparsePolynomial::from([(0, Rational::one())]), is_partial: false }
     }
 
-    fn as_number(&self, allowance: &mut Allowance) -> Result<Option<Rational>> {
-        if self.above.keys().chain(self.below.keys()).any(|power| *power > 0) {
-            return Ok(None);
-        }
-        let above = self.above.get(&0).cloned().unwrap_or_else(Rational::zero);
-        allowance.times(&above, &self.below[&0].recip()).map(Some)
-    }
-
-    fn recurrence(self, allowance: &mut Allowance) -> Result<Recurrence> {
-        let (&pole, lowest) = self.below.first_key_value().expect("it is not zero");
-        let (order, scale) = (degree(&self.below) - pole, lowest.recip());
-        let mut signature = vec![Rational::zero(); order];
-        for (power, coefficient) in self.below.iter().skip(1) {
-            signature[power - pole - 1] = -allowance.times(coefficient, &scale)?;
-        }
-        // Powers of x that both share cancel. Any that are left below make the offset negative.
-        let shared = self.above.keys().next().map_or(pole, |&zero| zero.min(pole));
-        let length = order.max((degree(&self.above) + 1).saturating_sub(shared));
-        let lags: Vec<usize> = self.below.keys().skip(1).map(|power| power - pole).collect();
-        let mut initial: Vec<Rational> = Vec::with_capacity(length);
-        for n in 0..length {
-            let reached = &lags[..lags.partition_point(|lag| *lag <= n)];
-            let mut term = dot(reached.iter().map(|lag| (&signature[lag - 1], &initial[n - lag])));
-            if let Some(coefficient) = self.above.get(&(n + shared)) {
-                term = plus(&term, &allowance.times(coefficient, &scale)?);
-            }
-            allowance.spend_on_sum(reached.len(), bits(&term), term.is_integer())?;
-            initial.push(term);
-        }
-        Ok(Recurrence::of_lowest_terms(signature, initial)?.offset(shared as i64 - pole as i64))
+    fn as_number(&self) -> Option<Rational> {
+        let is_number = !self.is_partial && degree(&self.above) == 0 && degree(&self.below) == 0;
+        is_number.then(|| self.above.get(&0).map_or_else(Rational::zero, |above| above / &self.below[&0]))
     }
 }
 
-fn degree(polynomial: &SparsePolynomial) -> usize {
-    polynomial.keys().next_back().copied().unwrap_or(0)
-}
-
-fn add(
-    sum: &mut SparsePolynomial,
-    power: usize,
-    value: &Rational,
-    allowance: &mut Allowance,
-) -> Result<()> {
-    let known = sum.remove(&power).unwrap_or_else(Rational::zero);
-    let total = allowance.plus(&known, value)?;
-    if !total.is_zero() {
-        sum.insert(power, total);
-    }
-    Ok(())
-}
-
-fn product(
-    a: &SparsePolynomial,
-    b: &SparsePolynomial,
-    allowance: &mut Allowance,
-) -> Result<SparsePolynomial> {
-    if degree(a) + degree(b) > MAX_DEGREE {
-        return Err(Error::limit(format!("a power of x may be at most {MAX_DEGREE}")));
-    }
-    let mut product = SparsePolynomial::new();
-    for (i, a) in a {
-        for (j, b) in b {
-            add(&mut product, i + j, &allowance.times(a, b)?, allowance)?;
-        }
-    }
-    Ok(product)
+fn not_rational() -> Error {
+    Error::input("a generating function must be a ratio of polynomials in one letter")
 }
 
 impl<'a> ExpressionValue<'a> for RationalFunction {
+    type Scope = Expansion;
+
     const SCALES_BRACKETS: bool = false;
 
     fn number(value: Rational) -> Self {
         Self::of((!value.is_zero()).then_some((0, value)).into_iter().collect())
     }
 
-    fn variable() -> Self {
+    fn variable(_: &Expansion) -> Self {
         Self::of(SparsePolynomial::from([(1, Rational::one())]))
     }
 
-    fn term(_: IndexedTerm<'a>) -> Result<Self> {
-        Err(Error::input("a generating function must be a ratio of polynomials in one letter"))
+    fn named(parser: &mut ExpressionParser<'a, Self>) -> Result<Self> {
+        let name = parser.peek(0);
+        parser.next += 1;
+        parser.eat(TokenKind::Subscript);
+        if !matches!(parser.peek(0).kind, TokenKind::Open(_)) {
+            return Err(parser.no_value(name));
+        }
+        parser.skip_bracket();
+        parser.placed(name.span, Err(not_rational()))
     }
 
     fn negated(mut self) -> Self {
@@ -138,42 +148,49 @@ impl<'a> ExpressionValue<'a> for RationalFunction {
         self
     }
 
-    fn plus(mut self, mut other: Self, allowance: &mut Allowance) -> Result<Self> {
+    fn plus(mut self, mut other: Self, scope: &mut Expansion) -> Result<Self> {
+        // Denominators that agree as far as they are known are as good as equal.
+        self.is_partial |= other.is_partial;
         if self.below != other.below {
-            self.above = product(&self.above, &other.below, allowance)?;
-            other.above = product(&other.above, &self.below, allowance)?;
-            self.below = product(&self.below, &other.below, allowance)?;
+            self.above = scope.product(&self.above, &other.below, &mut self.is_partial)?;
+            other.above = scope.product(&other.above, &self.below, &mut self.is_partial)?;
+            self.below = scope.product(&self.below, &other.below, &mut self.is_partial)?;
         }
         for (power, coefficient) in other.above {
-            add(&mut self.above, power, &coefficient, allowance)?;
+            scope.add(&mut self.above, power, &coefficient)?;
         }
         Ok(self)
     }
 
-    fn times(self, other: Self, allowance: &mut Allowance) -> Result<Self> {
-        let above = product(&self.above, &other.above, allowance)?;
-        Ok(Self { above, below: product(&self.below, &other.below, allowance)? })
+    fn times(self, other: Self, scope: &mut Expansion) -> Result<Self> {
+        let mut is_partial = self.is_partial || other.is_partial;
+        let above = scope.product(&self.above, &other.above, &mut is_partial)?;
+        let below = scope.product(&self.below, &other.below, &mut is_partial)?;
+        Ok(Self { above, below, is_partial })
     }
 
     fn reciprocal(self) -> Result<Self> {
-        if self.above.is_empty() {
-            return Err(Error::input("this divides by zero"));
-        }
         // A number is divided out at once, so that a sum of fractions keeps one denominator.
-        if let (Some(above), 0, 0) = (self.above.get(&0), degree(&self.above), degree(&self.below))
-        {
-            return Ok(Self::number(&self.below[&0] / above));
+        match self.as_number() {
+            Some(number) if !number.is_zero() => Ok(Self::number(number.recip())),
+            _ if self.above.is_empty() && !self.is_partial => Err(Error::input("this divides by zero")),
+            // Its reciprocal would be taken for zero, although it may divide by zero.
+            _ if self.below.is_empty() => Err(too_large()),
+            _ => Ok(Self { above: self.below, below: self.above, ..self }),
         }
-        Ok(Self { above: self.below, below: self.above })
     }
 
-    fn power(self, exponent: Self, allowance: &mut Allowance) -> Result<Self> {
-        let Some(exponent) = exponent.as_number(allowance)? else {
+    fn remainder(self, _: Self, _: &mut Expansion) -> Result<Self> {
+        Err(not_rational())
+    }
+
+    fn power(self, exponent: Self, scope: &mut Expansion) -> Result<Self> {
+        let Some(exponent) = exponent.as_number() else {
             return Err(Error::input("an exponent in a generating function must be a number"));
         };
         let exponent = whole_exponent(&exponent)?;
         let base = if exponent < 0 { self.reciprocal()? } else { self };
         let one = Self::number(Rational::one());
-        raised(one, &base, exponent.unsigned_abs(), |a, b| a.times(b, allowance))
+        raised(one, &base, exponent.unsigned_abs(), |a, b| a.times(b, scope))
     }
 }

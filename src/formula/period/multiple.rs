@@ -1,0 +1,82 @@
+//! A multiple of the period of every sequence that obeys a recurrence, modulo a power of a prime.
+//!
+//! Modulo p, a root of an irreducible factor of degree k has an order that divides pᵏ - 1. A repeated
+//! factor, and each further power of p in the modulus, add factors of p.
+
+use crate::Result;
+use crate::polynomial::QuotientRing;
+use crate::polynomial::prime_polynomial::{divide, gcd};
+use crate::progress::Progress;
+use crate::ring::{Residues, WideResidues, word::Modulus};
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(super) struct Multiple {
+    /// Numbers over 1 whose product it is, from the greatest down. They need not be prime.
+    pub(super) factors: Vec<BigInt>,
+    /// The period holds from this place on, if not sooner.
+    pub(super) start: u64,
+}
+
+impl Multiple {
+    /// For the monic m, modulo `prime` to the power `exponent`.
+    pub(super) fn of(m: &[BigInt], prime: &BigInt, exponent: u32, progress: Progress<'_>) -> Result<Self> {
+        let zeros = m.iter().take_while(|&c| (c % prime).bits() == 0).count();
+        let degrees = match prime.to_u64() {
+            Some(word) => factor_degrees(&Modulus::new(word), &m[zeros..], prime, progress),
+            None => factor_degrees(&WideResidues::new(prime), &m[zeros..], prime, progress),
+        }?;
+        let mut factors = cyclotomic_values(&degrees, prime);
+        let powers = std::iter::successors(Some(BigInt::one()), |power| Some(power * prime));
+        let for_repeats = powers.take_while(|power| *power < (m.len() - 1).into()).count();
+        factors.extend(std::iter::repeat_n(prime.clone(), for_repeats + exponent as usize - 1));
+        factors.retain(|factor| !factor.is_one());
+        factors.sort_unstable_by(|a, b| b.cmp(a));
+        Ok(Self { factors, start: zeros as u64 * u64::from(exponent) })
+    }
+}
+
+/// Φⱼ(p) for each j that divides one of the degrees. Those for the divisors of k multiply to pᵏ - 1.
+fn cyclotomic_values(degrees: &[u32], prime: &BigInt) -> Vec<BigInt> {
+    let orders = degrees.iter().flat_map(|&k| (1..=k).filter(move |j| k % j == 0));
+    let mut values = BTreeMap::<u32, BigInt>::new();
+    for order in BTreeSet::from_iter(orders) {
+        let lower: BigInt = values.iter().filter(|(j, _)| order % *j == 0).map(|(_, value)| value).product();
+        values.insert(order, (prime.pow(order) - 1) / lower);
+    }
+    values.into_values().collect()
+}
+
+/// The degrees of the irreducible factors. Those whose degree divides k are the factors of x^(pᵏ) - x.
+fn factor_degrees<F: Residues>(field: &F, m: &[BigInt], prime: &BigInt, progress: Progress<'_>) -> Result<Vec<u32>> {
+    /// One common divisor rules out this many degrees.
+    const BATCH: usize = 16;
+    let (mut rest, mut degrees, mut done) = (field.elements(m), Vec::new(), 0);
+    let mut frobenius = field.elements(&[0.into(), 1.into()]);
+    while rest.len() > 2 * (done + 1) {
+        progress.report(2.0 * done as f64 / rest.len() as f64)?;
+        divide(&mut frobenius, &rest, field);
+        frobenius.resize(rest.len() - 1, F::Element::default());
+        let (ring, mut differences) = (QuotientRing::new(field, &rest), Vec::new());
+        for _ in 0..BATCH.min((rest.len() - 1) / 2 - done) {
+            frobenius = ring.raise(&frobenius, prime.magnitude());
+            let mut difference = frobenius.clone();
+            difference[1] = field.sub(&difference[1], &field.small(1));
+            differences.push(difference);
+        }
+        let product = differences[1..].iter().fold(differences[0].clone(), |all, next| ring.mul(&all, next));
+        let has_factors = gcd(&rest, product, field).len() > 1;
+        for difference in differences {
+            done += 1;
+            let mut common = if has_factors { gcd(&rest, difference, field) } else { vec![] };
+            degrees.extend((common.len() > 1).then_some(done as u32));
+            while common.len() > 1 {
+                rest = divide(&mut rest, &common, field);
+                common = gcd(&common, rest.clone(), field);
+            }
+        }
+    }
+    degrees.extend((rest.len() > 1).then(|| rest.len() as u32 - 1));
+    Ok(degrees)
+}
