@@ -20,6 +20,7 @@ from ._files import graph, read, read_all
 from ._formula import Formula
 from ._graph import Graph
 from ._keywords import Options
+from ._long_run import chain, hitting, hitting_time, katz, pagerank, stationary
 from ._power import ClosedForm, power
 from ._proofs import formula, guess, polynomial
 from ._recurrences import solve, term
@@ -41,12 +42,17 @@ __all__ = [
     "Options",
     "Plan",
     "SparseTable",
+    "chain",
     "count",
     "explore",
     "formula",
     "graph",
     "guess",
+    "hitting",
+    "hitting_time",
+    "katz",
     "keypad",
+    "pagerank",
     "polynomial",
     "power",
     "read",
@@ -54,6 +60,7 @@ __all__ = [
     "series",
     "slide",
     "solve",
+    "stationary",
     "table",
     "term",
     "tour",

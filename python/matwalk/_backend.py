@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from typing import Any
 
+from . import _long_run
+from ._graph import Graph
 from ._walks import count, table
+
+# So many digits pick the nearest float, or its neighbour.
+_FLOAT_DIGITS = 18
 
 
 def describe() -> dict[str, Any]:
@@ -18,6 +24,8 @@ def describe() -> dict[str, Any]:
         "functions": {
             "number_of_walks": {"additional_docs": "The counts never overflow."},
             "triangles": {"additional_docs": "The counting runs on every core."},
+            "pagerank": {"additional_docs": "Every digit of each float is proved."},
+            "katz_centrality": {"additional_docs": "Convergence is decided exactly."},
         },
     }
 
@@ -48,3 +56,46 @@ def triangles(G: Any, nodes: Any = None) -> int | dict[Hashable, int]:
     # A walk can go round a triangle either way.
     counts: dict[Hashable, int] = {node: both_ways // 2 for node, both_ways in walks.items()}
     return counts[nodes] if is_one else counts
+
+
+def pagerank(
+    G: Any,
+    alpha: float = 0.85,
+    personalization: Any = None,
+    max_iter: int = 100,
+    tol: float = 1e-6,
+    nstart: Any = None,
+    weight: Hashable = "weight",
+    dangling: Any = None,
+) -> dict[Hashable, float]:
+    """Each PageRank, right to the last bit or so. The settings of an iteration play no part."""
+    if dangling is not None:
+        raise NotImplementedError("matwalk jumps from a dead end as it does from any other vertex")
+    if len(G) == 0:
+        return {}
+    ranks = _long_run.pagerank(_weighed(G, weight), alpha, personalization, digits=_FLOAT_DIGITS)
+    return {node: float(rank) for node, rank in ranks.items()}
+
+
+def katz_centrality(
+    G: Any,
+    alpha: float = 0.1,
+    beta: Any = 1.0,
+    max_iter: int = 1000,
+    tol: float = 1e-6,
+    nstart: Any = None,
+    normalized: bool = True,
+    weight: Hashable = None,
+) -> dict[Hashable, float]:
+    """Each Katz centrality. Whether the sums converge is decided exactly."""
+    if len(G) == 0:
+        return {}
+    sums = _long_run.katz(_weighed(G, weight), alpha, beta, digits=_FLOAT_DIGITS)
+    length = (math.hypot(*map(float, sums.values())) if normalized else 0) or 1
+    return {node: float(value) / length for node, value in sums.items()}
+
+
+def _weighed(G: Any, weight: Hashable) -> Graph:
+    """In networkx, an attribute that no edge has is 1 for each."""
+    is_used = weight is not None and any(weight in edge for *_, edge in G.edges.data())
+    return Graph(G, weight=weight if is_used else None)

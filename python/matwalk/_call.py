@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import math
 import textwrap
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -13,7 +14,7 @@ from . import _native
 from ._approximation import Approximation
 from ._errors import FLAGS, Error, InputError, Plan
 from ._keywords import Options
-from ._numbers import flag, shown
+from ._numbers import flag, from_lowest_terms, shown
 from ._output import Sink, text_of, write_to
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -105,6 +106,11 @@ class Call:
         """Whether every digit of each number is wanted."""
         return "digits" not in self.given and "summary" not in self.given
 
+    @property
+    def has_costs(self) -> bool:
+        """Whether the entries and the answers are costs, which may be infinite."""
+        return self.given.get("semiring", "boolean") != "boolean"
+
     def control(self, dry_run: bool = False) -> _native.Control:
         """The modulus, the method, the limits and the observers, for the native module."""
         settings = self.among(Options)
@@ -148,20 +154,28 @@ class Call:
 
     def numbers(self, question: Question, control: _native.Control) -> Any:
         """The numbers that answer a question, with as many digits as were asked for."""
-        if self.is_exact:
+        if self.is_exact and not self.has_costs:
             return question.numbers(control)
-        # Digits are proved as they are written, so they come as text.
+        # Digits are proved as they are written, so they come as text, and so does infinity.
         written = json.loads(text_of(lambda sink: question.write("json", sink, control)))
         texts = written["counts"] if "counts" in written else written["count"]
-        return _approximations(texts) if "digits" in self.given else texts
+        return texts if "summary" in self.given else number_of(texts, "digits" in self.given)
 
     def ask(self, question: Question) -> Any:
         """The answer to a question whose numbers need no arranging."""
         return self.answer(lambda control: self.numbers(question, control), question.write)
 
 
-def _approximations(texts: Any) -> Any:
-    return Approximation(texts) if isinstance(texts, str) else list(map(_approximations, texts))
+def number_of(text: Any, is_rounded: bool) -> Any:
+    """The number that the library has written, or those of nested lists."""
+    if not isinstance(text, str):
+        return [number_of(one, is_rounded) for one in text]
+    if text.endswith("inf"):
+        return math.inf if text == "inf" else -math.inf
+    if is_rounded:
+        return Approximation(text)
+    above, *below = map(_native.parse_integer, text.split("/"))
+    return from_lowest_terms(above, *below) if below else above
 
 
 def _callback(progress: Any) -> Callable[[str, float], object]:

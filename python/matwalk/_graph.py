@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _export, _native
 from ._adapters import adapt, refuse_weight
+from ._adapters.costs import adapt_costs
 from ._call import Call, takes
 from ._errors import Error, InputError, note, warn
 from ._keywords import Changes, Opening, Options
@@ -156,7 +157,7 @@ class Graph:
         self._kind = Kind(*state.get("kind", ()))
 
 
-def open_graph(given: Any, call: Call, is_matrix: bool = False) -> Graph:
+def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: bool = False) -> Graph:
     """Any kind of matrix or graph, with the settings of a call, as a `Graph`.
 
     With `is_matrix`, a file that holds a small grid is not suspected of being a list of edges.
@@ -165,15 +166,29 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False) -> Graph:
     weight = settings.pop("weight", None)
     if isinstance(given, str | os.PathLike):
         refuse_weight(weight)
-        expecting = [("expect_matrix", True)] if is_matrix else []
+        flags = {"expect_matrix": is_matrix, "any_weights": any_weights}
+        expecting: Settings = [(name, True) for name, is_set in flags.items() if is_set]
+        expecting += [
+            (name, call.given[name]) for name in ("semiring", "zeros") if name in call.given
+        ]
         return _named(given, each_setting(settings) + expecting, call)
     if settings.pop("weights", False) and weight is None:
         weight = "weight"
     for name in settings.keys() - Changes.__annotations__.keys():
         raise InputError(f"{name}= goes only with the name of a graph or of a file")
+    if "zeros" in call.given and (isinstance(given, Graph) or not call.has_costs):
+        raise InputError("zeros= is for a matrix of costs, with semiring= min-plus or max-plus")
+    if call.has_costs and settings.keys() & {"random_walk", "discount"}:
+        raise InputError("costs are added up, so they take no random_walk=True and no discount=")
     if isinstance(given, Graph):
         refuse_weight(weight)
         graph = given
+    elif call.has_costs:
+        vertices, places, costs, kind = adapt_costs(given, weight, call.given.get("zeros"))
+        semiring = call.given["semiring"]
+        native = _native.Graph.of_costs(len(vertices), places, costs, semiring, call.control())
+        graph = Graph._of(native, vertices)
+        graph._kind = kind
     else:
         matrix = adapt(given, weight)
         native = _native.Graph(len(matrix.vertices), matrix.places, matrix.values, call.control())
@@ -191,8 +206,8 @@ def _adopt_modulus(modulus: int | None, call: Call) -> None:
 
 
 def _changed(graph: Graph, changes: dict[str, Any], call: Call) -> Graph:
-    if graph._is_automaton:
-        raise InputError(f"words and tilings take no {next(iter(changes))}=")
+    if graph._is_automaton and (refused := changes.keys() - {"discount"}):
+        raise InputError(f"words and tilings take no {min(refused)}=")
     gone = graph._index.select(changes["without"], "without") if "without" in changes else []
     changes["without"] = map(graph._inner.label, gone)
     source = with_settings(_native.Source.of_graph(graph._inner), each_setting(changes))

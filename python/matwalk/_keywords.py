@@ -8,8 +8,9 @@ import os
 from collections.abc import Callable, Hashable, Iterable
 from typing import IO, Annotated, Any, Literal, Protocol, TypeAlias, TypedDict
 
-#: One number, a range of them, or a range as the command line writes it, such as "1..10".
-Lengths: TypeAlias = int | range | str
+#: One number, a range of them, or a range as the command line writes it, such as "1..10" or
+#: "0..". `math.inf` asks for the limit.
+Lengths: TypeAlias = int | float | range | str
 Texts: TypeAlias = str | Iterable[str] | None
 
 
@@ -79,11 +80,31 @@ class Detail(Summary, total=False):
     digits: Annotated[int | None, "Gives each number as an `Approximation` with so many digits."]
 
 
-class Counting(Detail, total=False):
+class Average(TypedDict, total=False):
+    """A limit that periodic numbers have too."""
+
+    average: Annotated[bool, "With `math.inf`, gives the limit of the running mean."]
+
+
+class Measure(Average, total=False):
+    """Something other than the number of walks."""
+
+    mean: Annotated[bool, "Gives the mean length over a range, in place of the sum."]
+    semiring: Annotated[
+        Literal["min-plus", "max-plus", "boolean"] | None,
+        "Gives the least cost of a walk, the greatest, or whether there is one. `math.inf` is no "
+        "arc, and no walk.",
+    ]
+
+
+class Counting(Measure, Detail, total=False):
     """What the functions take that count walks of some length."""
 
     as_typed: Annotated[
         bool, "Goes ahead although the rounding of probabilities spoils the answer."
+    ]
+    zeros: Annotated[
+        Literal["arcs", "gaps"] | None, "Says what the zeros in a full matrix of costs stand for."
     ]
 
 
@@ -100,6 +121,8 @@ class Changes(TypedDict, total=False):
     pattern: Annotated[bool, "Reads every entry that is not zero as 1."]
     no_loops: Annotated[bool, "Puts zeros on the diagonal."]
     random_walk: Annotated[bool, "Divides each row by its sum, so that counts are probabilities."]
+    transpose: Annotated[bool, "Reverses every arc, before any random walk is made."]
+    discount: Annotated[Any, "Multiplies each move by this, after any random walk is made."]
 
 
 class Reading(Changes, total=False):
@@ -145,7 +168,13 @@ class Vectors(TypedDict, total=False):
     right: Annotated[Any, "A weight for each end, as a sequence or by vertex."]
 
 
-class Selection(Vectors, total=False):
+class Ends(Vectors, total=False):
+    """Other ways to say where walks start and end."""
+
+    until: Annotated[Any, "Takes the place of `target`: a walk stops at the first that it reaches."]
+
+
+class Selection(Ends, total=False):
     """Which walks count."""
 
     self_avoiding: Annotated[bool, "Keeps the walks that repeat no vertex. This is slow."]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple
 
 from . import _native
@@ -27,6 +28,16 @@ def is_range(given: object) -> bool:
     return isinstance(given, range) or (isinstance(given, str) and ".." in given)
 
 
+def is_limit(given: object) -> bool:
+    """Whether this is infinity, as a number or as the command line writes it."""
+    return not isinstance(given, int) and str(given) in (str(math.inf), "oo", "Infinity")
+
+
+def reach(given: Any, name: str) -> Span | None:
+    """The same as `span`, or None for the limit."""
+    return None if is_limit(given) else span(given, name)
+
+
 def span(given: Any, name: str) -> Span:
     """One number, or a range that is not empty and has a step of 1."""
     if not is_range(given):
@@ -39,7 +50,8 @@ def span(given: Any, name: str) -> Span:
     first, _, last = given.partition("..")
     if not first.strip():
         raise InputError(f'the range of {name} needs a start, as in "0..10"')
-    return Span(_native.parse_integer(first), _native.parse_integer(last) if last.strip() else None)
+    is_endless = not last.strip() or is_limit(last.strip())
+    return Span(_native.parse_integer(first), None if is_endless else _native.parse_integer(last))
 
 
 def as_range(given: Any, name: str) -> range:

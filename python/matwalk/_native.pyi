@@ -41,6 +41,9 @@ class Graph:
         control: Control,
     ) -> None: ...
     @staticmethod
+    def of_costs(size: int, places: Any, costs: Any, semiring: str, control: Control) -> Graph: ...
+    def write_chain(self, digits: Any, format: str, sink: _Sink, control: Control) -> None: ...
+    @staticmethod
     def explore(
         successors: Callable[[int], Iterator[int]],
         accept: Callable[[int], object],
@@ -117,7 +120,12 @@ class Recurrence:
 
 class Terms:
     def __init__(
-        self, recurrence: Recurrence, first: int, last: int, is_sum: bool, keywords: _Keywords
+        self,
+        recurrence: Recurrence,
+        first: int | None,
+        last: int | None,
+        is_sum: bool,
+        keywords: _Keywords,
     ) -> None: ...
     def numbers(self, control: Control) -> Any: ...
     def write(self, format: str, sink: _Sink, control: Control) -> None: ...

@@ -10,7 +10,7 @@ from ._call import Call, takes
 from ._errors import Error, InputError
 from ._formula import closed_function, typeset
 from ._keywords import Computing, Counting, Lengths, Opening, Vectors, Zeros
-from ._lengths import span
+from ._lengths import reach
 from ._numbers import is_instance
 from ._output import text_of
 from ._question import Walks
@@ -36,8 +36,9 @@ def power(A: Any, n: Lengths, mod: int | None = None, **keywords: Unpack[_Power]
     Args:
         A: A matrix or a graph of any kind that `Graph` takes. Entries are integers, fractions or
             floats. A float stands for the decimal that it shows, so 0.1 is 1/10.
-        n: Any integer, or a range of them to add up. A negative one asks for a power of the
-            inverse. The letter "n" asks for a `ClosedForm`, and a sympy symbol for its `to_sympy`.
+        n: Any integer, a range of them to add up, or `math.inf` for the limit. A negative one
+            asks for a power of the inverse. The letter "n"
+            asks for a `ClosedForm`, and a sympy symbol for its `to_sympy`.
         mod: Any modulus from 1.
         **keywords: Those of the signature.
 
@@ -48,7 +49,7 @@ def power(A: Any, n: Lengths, mod: int | None = None, **keywords: Unpack[_Power]
         vector, and with both it is a number.
 
     Raises:
-        NoSolutionError: If `n` is negative and `A` has no inverse.
+        NoSolutionError: If `n` is negative and `A` has no inverse, or if there is no limit.
     """
     if not keywords:
         if (small := _native.small_power(A, n, mod)) is not None:
@@ -58,7 +59,7 @@ def power(A: Any, n: Lengths, mod: int | None = None, **keywords: Unpack[_Power]
     call = Call(power, keywords, mod=mod)
     if is_instance(n, "sympy", "Symbol") or (isinstance(n, str) and n == "n"):
         return _closed_form(Walks(A, call, is_matrix=True), None if isinstance(n, str) else n)
-    exponents = span(n, "the exponent").closed("exponents")
+    exponents = reach(n, "the exponent")
     walks = Walks(A, call, is_matrix=True)
     question = walks.question("power", "moves", exponents)
     return call.answer(partial(walks.table, question), question.write, "plain")

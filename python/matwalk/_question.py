@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
 from ._call import Call
 from ._errors import InputError
 from ._export import arcs
 from ._graph import Graph, open_graph
-from ._keywords import Detail, Selection, Steps, Zeros
+from ._keywords import Detail, Measure, Selection, Steps, Zeros
 from ._kinds import Vertices, nonzero_table_of, table_of, vector_of
 from ._sparse import SparseTable
 
 # The arguments that take vertices, with the vector that may take the place of each.
 _SIDES = {"source": "left", "target": "right"}
+
+# The first length and any last one. None asks for the limit.
+_Ends: TypeAlias = tuple[int, int | None] | None
 
 _LENGTHS = ("moves", "vertices", "length")
 
@@ -29,7 +32,7 @@ class Walks:
     def __init__(self, given: Any, call: Call, is_matrix: bool = False) -> None:
         self.call = call
         self.graph: Graph = open_graph(given, call, is_matrix)
-        self.settings = call.among(Selection, Steps, Detail, Zeros)
+        self.settings = call.among(Selection, Steps, Measure, Detail, Zeros)
         if not call.is_written:
             self.settings.pop("nonzero", None)
         for side, vector in _SIDES.items():
@@ -37,6 +40,10 @@ class Walks:
                 self.settings[side] = self.graph._index.select(call.given[side], side)
             if vector in call.given:
                 self.settings[vector] = self.graph._index.vector(call.given[vector], vector)
+        if "until" in call.given:
+            self.settings["until"] = self.graph._index.select(call.given["until"], "until")
+        if call.has_costs and "nonzero" in call.given:
+            raise InputError("a cost of zero is an answer like any other: leave out nonzero=True")
         if "closed" in call.given:
             self.settings["closed"] = True
         if self.graph._is_automaton:
@@ -61,12 +68,12 @@ class Walks:
             raise InputError(f"say how long the walks are, with either moves= or {other}")
         return names[0], self.call.given[names[0]]
 
-    def question(
-        self, command: str, lengths: str, ends: tuple[int, ...], **more: Any
-    ) -> _native.Walks:
+    def question(self, command: str, lengths: str, ends: _Ends, **more: Any) -> _native.Walks:
         """The native question for a command, where the argument called `lengths` has these ends."""
-        if "as_typed" not in self.call.given:
-            most_moves = max(map(abs, ends)) - (lengths == "vertices")
+        if not self.call.given.keys() & {"as_typed", "semiring"}:
+            most_moves = None
+            if ends is not None and ends[1] is not None:
+                most_moves = max(abs(ends[0]), abs(ends[1])) - (lengths == "vertices")
             self.graph._inner.check_rounding(most_moves, self.call.control())
         # A written answer mentions vertices.
         native = self.graph._labelled if self.call.is_written else self.graph._inner
@@ -77,15 +84,18 @@ class Walks:
         return self._on(self.graph._labelled, command, lengths, (first, first))
 
     def _on(
-        self, graph: _native.Graph, command: str, lengths: str, ends: tuple[int, ...], **more: Any
+        self, graph: _native.Graph, command: str, lengths: str, ends: _Ends, **more: Any
     ) -> _native.Walks:
-        settings = {**self.settings, "vertices" if lengths == "vertices" else "moves": ends, **more}
+        name = "limit" if ends is None else "vertices" if lengths == "vertices" else "moves"
+        settings = {**self.settings, name: ends, **more}
         return _native.Walks(graph, command, self.call.given.get("per"), settings)
 
     def indices(self, side: str, is_power: bool = False) -> Sequence[int] | None:
         """The starts or the ends that count, in the library's order. None stands for all."""
-        if side in self.settings:
-            chosen: Sequence[int] = self.settings[side]
+        if (
+            name := "until" if side == "target" and "until" in self.settings else side
+        ) in self.settings:
+            chosen: Sequence[int] = self.settings[name]
             return chosen
         if (weights := self.settings.get(_SIDES[side])) is not None:
             return [index for index, weight in enumerate(weights) if weight]

@@ -6,7 +6,7 @@ from . import _native
 from ._call import Call, takes
 from ._errors import InputError
 from ._formula import Formula, answer_formula
-from ._keywords import Computing, Detail, Lengths, Page
+from ._keywords import Average, Computing, Detail, Lengths, Page
 from ._numbers import integer, shown
 from ._sequences import by_index, listed
 from ._terms import terms_of
@@ -23,7 +23,7 @@ class _Recurrence(TypedDict, total=False):
     gf: Annotated[str | None, 'A generating function, such as "x/(1-x-x^2)".']
 
 
-class _Term(_Recurrence, Detail, Computing, total=False):
+class _Term(_Recurrence, Average, Detail, Computing, total=False):
     pass
 
 
@@ -56,9 +56,10 @@ def term(
     Args:
         recurrence: Equations and initial values as on paper, separated by semicolons, commas or new
             lines. Or a `Formula`. With `signature` or `gf` it is left out, and `n` comes first.
-        n: An index, or a range of them. One before the first runs the recurrence backwards.
+        n: An index, a range of them, or `math.inf` for the limit. An index before the first runs
+            the recurrence backwards.
         mod: Any modulus from 1.
-        sum: Adds up the terms of the range.
+        sum: Adds up the terms of the range, which may have no end, as in "0..".
         **keywords: Those of the signature.
     """
     call = Call(term, keywords, mod=mod, sum=sum)

@@ -7,8 +7,8 @@ from typing import Any
 from . import _native
 from ._call import Call
 from ._errors import InputError
-from ._keywords import Detail
-from ._lengths import as_range, is_range, span
+from ._keywords import Average, Detail
+from ._lengths import as_range, is_limit, is_range, reach
 
 # Terms that are further apart than this are each a question of their own.
 _MAX_STEP_IN_ONE_SWEEP = 64
@@ -17,11 +17,16 @@ _MAX_STEP_IN_ONE_SWEEP = 64
 def terms_of(recurrence: _native.Recurrence, n: Any, call: Call) -> Any:
     """One term, a list of those in a range, or their sum."""
 
-    def terms(first: int, last: int, is_sum: bool) -> _native.Terms:
-        return _native.Terms(recurrence, first, last, is_sum, call.among(Detail))
+    def terms(first: int | None, last: int | None, is_sum: bool) -> _native.Terms:
+        return _native.Terms(recurrence, first, last, is_sum, call.among(Detail, Average))
 
+    if "average" in call.given and not is_limit(n):
+        raise InputError("average=True goes only with a limit, whose index is math.inf")
+    if "sum" in call.given and is_limit(n):
+        raise InputError('sum=True needs a range: for all the terms, give "0.."')
     if "sum" in call.given or not is_range(n):
-        return call.ask(terms(*span(n, "the index").closed("indices"), is_sum=True))
+        first, last = reach(n, "the index") or (None, None)
+        return call.ask(terms(first, last, is_sum=True))
     indices = as_range(n, "indices")
     if indices and indices.step == 1:
         return call.ask(terms(indices[0], indices[-1], is_sum=False))

@@ -12,16 +12,16 @@ from ._keywords import (
     Changes,
     Computing,
     Counting,
+    Ends,
     Lengths,
     Opening,
     OtherLengths,
     Per,
     Selection,
     Steps,
-    Vectors,
     Zeros,
 )
-from ._lengths import as_range, is_range, span
+from ._lengths import as_range, is_range, reach
 from ._numbers import integer, shown
 from ._question import Walks
 
@@ -41,7 +41,7 @@ class _Series(Steps, _Count, total=False):
     pass
 
 
-class _Table(OtherLengths, Vectors, Zeros, Counting, Opening, Computing, total=False):
+class _Table(OtherLengths, Ends, Zeros, Counting, Opening, Computing, total=False):
     pass
 
 
@@ -64,7 +64,8 @@ def count(
 
     Args:
         G: A matrix or a graph of any kind that `Graph` takes, or a name such as "board:8x8".
-        moves: The number of edges in a walk, or a range of such numbers to add up.
+        moves: The number of edges in a walk, or a range of such numbers to add up. "0.." adds up
+            all the walks, and `math.inf` asks for the limit.
         source: A vertex, a collection of them or a boolean mask, at which walks may start. The
             default is every vertex, unless the graph has a start of its own.
         target: The same for the end of a walk.
@@ -78,7 +79,7 @@ def count(
 
 def _count(walks: Walks) -> Any:
     name, lengths = walks.lengths()
-    question = walks.question("count", name, span(lengths, name).closed(name))
+    question = walks.question("count", name, reach(lengths, name))
     return walks.call.answer(partial(walks.numbers, question), question.write)
 
 
@@ -117,7 +118,7 @@ def keypad(
     if source is _FIRST_KEY and keywords.get("left") is not None:
         source = None
     call = Call(keypad, keywords, source=source, target=target, closed=closed, piece=piece, mod=mod)
-    if span(n, "the number of keys").first < 1:
+    if (keys := reach(n, "the number of keys")) and keys.first < 1:
         raise InputError("a number has at least 1 key")
     call.given["vertices"] = n
     return _count(Walks("keypad", call))
@@ -150,7 +151,7 @@ def table(
     """
     walks = Walks(G, Call(table, keywords, moves=moves, source=source, target=target, mod=mod))
     name, lengths = walks.lengths()
-    question = walks.question("table", name, span(lengths, name).closed(name))
+    question = walks.question("table", name, reach(lengths, name))
     return walks.call.answer(partial(walks.table, question), question.write)
 
 
@@ -192,7 +193,9 @@ def series(
     lengths = (as_range(given, name) if is_range(given) else list(given))[::step]
     if isinstance(lengths, range) and lengths:
         return _series_in_range(walks, name, lengths)
-    questions = [walks.question("count", name, (integer(n, name),) * 2) for n in lengths]
+    questions = [
+        walks.question("count", name, (integer(n, name), integer(n, name))) for n in lengths
+    ]
     return call.answer(lambda control: [walks.numbers(q, control) for q in questions], _refuse)
 
 

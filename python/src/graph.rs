@@ -5,7 +5,7 @@ use crate::errors::{Raised, Result};
 use crate::keyword;
 use crate::numbers::{Integer, Numbers, cells, index_bytes, list};
 use matwalk::Rational;
-use num_traits::One;
+
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use std::sync::Arc;
@@ -44,6 +44,38 @@ impl Graph {
             Numbers::Fractions(fractions) => from_entries(size, place, fractions, is_cancelled),
         };
         Ok(control.run(values.py(), build)?.into())
+    }
+
+    /// The graph whose arcs, at these places, have these costs.
+    #[staticmethod]
+    fn of_costs(
+        size: usize,
+        places: (&[u8], &[u8]),
+        costs: &Bound<'_, PyAny>,
+        semiring: Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<Self> {
+        let [rows, columns] =
+            [places.0, places.1].map(|bytes| Vec::from_iter(cells(bytes, u64::from_ne_bytes)));
+        let (py, semiring) = (costs.py(), keyword::Keyword::new("semiring", semiring).parsed()?);
+        let costs = Numbers::of(costs)?.into_fractions().into_iter().enumerate();
+        let arcs = costs.map(move |(at, cost)| (rows[at] as usize, columns[at] as usize, cost));
+        Ok(control.run(py, move |_| matwalk::Graph::from_costs(size, arcs, semiring))?.into())
+    }
+
+    fn write_chain(
+        &self,
+        digits: Option<Bound<'_, PyAny>>,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let digits =
+            digits.map(|digits| keyword::Keyword::new("digits", digits).size()).transpose()?;
+        let (graph, format) = (Arc::clone(&self.0), keyword::format(format)?);
+        control.write(sink, move |options, out| {
+            graph.chain()?.options(options).write(format, digits, out)
+        })
     }
 
     /// The caller numbers the states as they are first met, so a state is its vertex.
@@ -92,7 +124,7 @@ impl Graph {
         control: &Control,
     ) -> Result<()> {
         // Integers need no thread.
-        if self.0.denominator().is_one() {
+        if self.0.is_of_integers() {
             return Ok(());
         }
         let (graph, moves) = (Arc::clone(&self.0), moves.map(|moves| moves.0));

@@ -45,6 +45,13 @@ impl<'py> Keyword<'py> {
         Ok(numbers.call_method1("integer", (&self.value, &self.name))?.extract::<Integer>()?.0)
     }
 
+    pub fn fraction(&self) -> Result<matwalk::Rational> {
+        let numbers = self.value.py().import("matwalk._numbers")?;
+        let (Integer(above), Integer(below)) =
+            numbers.call_method1("ratio", (&self.value,))?.extract()?;
+        Ok(matwalk::Rational::new_raw(above, below))
+    }
+
     /// A number from 0. One that is too large becomes the largest, which the library then judges.
     pub fn size(&self) -> Result<usize> {
         let size = self.integer()?;

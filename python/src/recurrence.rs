@@ -5,7 +5,7 @@ use crate::errors::Result;
 use crate::formula::Formula;
 use crate::keyword::{self, Keyword};
 use crate::numbers::{Integer, Numbers, list, number};
-use matwalk::formula::{self, Equations};
+use matwalk::formula::{self, Equations, Tail};
 use matwalk::num_bigint::BigInt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -59,6 +59,8 @@ pub struct Terms {
     recurrence: formula::Recurrence,
     indices: RangeInclusive<BigInt>,
     is_sum: bool,
+    /// If there is one, it takes the place of the indices.
+    tail: Option<Tail>,
 }
 
 #[pymethods]
@@ -66,24 +68,41 @@ impl Terms {
     #[new]
     fn new(
         recurrence: &Recurrence,
-        first: Integer,
-        last: Integer,
+        first: Option<Integer>,
+        last: Option<Integer>,
         is_sum: bool,
         keywords: &Bound<'_, PyDict>,
     ) -> Result<Self> {
-        let mut recurrence = recurrence.0.clone();
+        let (mut recurrence, mut limit) = (recurrence.0.clone(), Tail::Limit);
         for keyword in Keyword::all(keywords) {
             recurrence = match &*keyword.name {
                 "digits" => recurrence.significant_digits(keyword.size()?),
                 "summary" => recurrence.summary(keyword.flag()?),
+                "average" => {
+                    limit = Tail::Average;
+                    recurrence
+                }
                 _ => return Err(keyword.unknown()),
             };
         }
-        Ok(Self { recurrence, indices: first.0..=last.0, is_sum })
+        let [first, last] = [first, last].map(|end| end.map(|end| end.0));
+        let tail = last.is_none().then(|| first.clone().map_or(limit, Tail::SumFrom));
+        Ok(Self {
+            recurrence,
+            indices: first.unwrap_or_default()..=last.unwrap_or_default(),
+            is_sum,
+            tail,
+        })
     }
 
     fn numbers<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
-        let Self { recurrence, indices, is_sum } = self.clone();
+        let Self { recurrence, indices, is_sum, tail } = self.clone();
+        if let Some(tail) = tail {
+            return Ok(number(
+                py,
+                &control.run(py, |options| recurrence.options(options).long_run(tail))?,
+            )?);
+        }
         if is_sum {
             let sum = control.run(py, |options| recurrence.options(options).sum(indices))?;
             return Ok(number(py, &sum)?);
@@ -98,11 +117,13 @@ impl Terms {
         sink: &Bound<'_, PyAny>,
         control: &Control,
     ) -> Result<()> {
-        let (Self { recurrence, indices, is_sum }, format) =
+        let (Self { recurrence, indices, is_sum, tail }, format) =
             (self.clone(), keyword::format(format)?);
         control.write(sink, move |options, out| {
             let recurrence = recurrence.options(options);
-            if is_sum {
+            if let Some(tail) = tail {
+                recurrence.write_long_run(tail, format, out)
+            } else if is_sum {
                 recurrence.write_sum(indices, format, out)
             } else {
                 recurrence.write_series(indices, format, out)

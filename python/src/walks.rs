@@ -28,10 +28,26 @@ fn with<T: Clone + Send + Sync + 'static>(
 fn setting(keyword: &Keyword<'_>) -> Result<Setting> {
     let indices = || keyword.value.extract::<Vec<usize>>();
     let vector = || Numbers::of(&keyword.value).map(Numbers::into_fractions);
-    let range = || keyword.value.extract().map(|(Integer(first), Integer(last))| first..=last);
+    let range = || {
+        keyword
+            .value
+            .extract()
+            .map(|(Integer(first), last): (_, Option<Integer>)| (first, last.map(|last| last.0)))
+    };
     Ok(match &*keyword.name {
-        "moves" => with(range()?, |walks, moves| walks.moves_in(moves)),
-        "vertices" => with(range()?, |walks, vertices| walks.vertices_in(vertices)),
+        "moves" => with(range()?, |walks, (first, last)| match last {
+            Some(last) => walks.moves_in(first..=last),
+            None => walks.moves_from(first),
+        }),
+        "vertices" => with(range()?, |walks, (first, last)| match last {
+            Some(last) => walks.vertices_in(first..=last),
+            None => walks.vertices_from(first),
+        }),
+        "limit" => Arc::new(|walks| walks.limit()),
+        "average" => Arc::new(|walks| walks.average()),
+        "mean" => Arc::new(|walks| walks.mean()),
+        "semiring" => with(keyword.parsed()?, |walks, semiring| walks.semiring(semiring)),
+        "until" => with(indices()?, |walks, ends| walks.until_indices(ends)),
         "step" => with(keyword.integer()?, |walks, step| walks.step(step)),
         "offset" => with(keyword.integer()?, |walks, offset| walks.offset(offset)),
         "source" => with(indices()?, |walks, starts| walks.from_indices(starts)),

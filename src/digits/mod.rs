@@ -8,6 +8,7 @@ mod balls;
 mod bostan_mori;
 mod expansion;
 mod fraction_summary;
+mod long_run;
 mod loss;
 mod part;
 mod powers;
@@ -18,6 +19,7 @@ mod summary;
 mod tail;
 
 pub(crate) use fraction_summary::FractionSummaries;
+pub(crate) use long_run::IterativeRefinement;
 pub(crate) use reader::significant_digits;
 pub(crate) use rounding::Rounder;
 pub(crate) use route::BallRoute;

@@ -18,7 +18,7 @@ const SHORT: Duration = Duration::from_millis(100);
 
 /// Times each method, tells the observer, and then gives `sink` the answer by the fastest.
 pub(super) fn answer(question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
-    if matches!(question.subject, Subject::SelfAvoidingWalks { .. }) {
+    if matches!(question.subject, Subject::SelfAvoidingWalks { .. } | Subject::LongRun(_)) {
         context.options.require_one_method("this question")?;
     }
     let want = Want::modulo(question.modulus());

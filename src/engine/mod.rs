@@ -7,13 +7,13 @@ mod advice;
 mod compare;
 mod exact_growth;
 mod planner;
+mod quotient;
 mod recipe;
 mod recurrence;
 mod registry;
 mod rewriting;
 mod transient;
 
-pub(crate) use recurrence::shortest_recurrence;
 #[cfg(feature = "internals")]
 pub(crate) use registry::ALGORITHMS;
 
@@ -21,7 +21,7 @@ use crate::annihilator::Sequence;
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::pulse;
 use crate::method::{Engine, Problem};
-use crate::question::{Numbers, Question, Sink};
+use crate::question::{Numbers, Question, Scale, Sink};
 use crate::rewrite::inversion::Inversion;
 use crate::{Context, ErrorKind, Plan, Result};
 use planner::Planner;
@@ -35,8 +35,9 @@ struct TheEngine;
 
 impl Engine for TheEngine {
     fn answer(&self, question: &Question, context: &Context, sink: &mut Sink<'_>) -> Result<()> {
-        match question.numbers() {
-            0.0 => Ok(()),
+        match &question.divisor {
+            _ if question.numbers() == 0.0 => Ok(()),
+            Some(divisor) => quotient::answer(question, divisor, context, sink),
             _ if context.options.compare => compare::answer(question, context, sink),
             _ => answer(question, context, sink),
         }
@@ -45,6 +46,9 @@ impl Engine for TheEngine {
     fn plan(&self, question: &Question, context: &Context) -> Result<Plan> {
         if question.numbers() == 0.0 {
             return Ok(Plan::default());
+        }
+        if let Some(divisor) = &question.divisor {
+            return quotient::plan(question, divisor, context);
         }
         // What comes after a long inversion cannot be told before it.
         if let Some(plan) = Inversion::of(question).and_then(Inversion::own_plan) {
@@ -68,6 +72,14 @@ impl Engine for TheEngine {
 
     fn recurrence(&self, question: &Question, context: &Context) -> Result<(Sequence, usize)> {
         recurrence::of_totals(question, context)
+    }
+
+    fn shortest_recurrence(
+        &self,
+        question: &Question,
+        context: &Context,
+    ) -> Result<(Sequence, Scale)> {
+        recurrence::shortest(question, context)
     }
 }
 

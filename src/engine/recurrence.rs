@@ -52,15 +52,8 @@ pub(super) fn of_totals(question: &Question, context: &Context) -> Result<(Seque
     })
 }
 
-/// The series of totals that a question begins, for ever: its proved minimal polynomial, its first
-/// terms, and what divides them.
-///
-/// Term k of the series is term k of the integer sequence over `factor`·`base`ᵏ. The scale is 1 under
-/// a modulus, which must be a prime that fits a word.
-pub(crate) fn shortest_recurrence(
-    question: &Question,
-    context: &Context,
-) -> Result<(Sequence, Scale)> {
+/// See [`crate::method::Engine::shortest_recurrence`].
+pub(super) fn shortest(question: &Question, context: &Context) -> Result<(Sequence, Scale)> {
     let Exponents::Series { first, step, .. } = &question.moves else {
         unreachable!("only a series has a recurrence")
     };

@@ -1,10 +1,10 @@
 //! Every way to answer.
 
-use crate::digits::{BallRoute, FractionSummaries};
+use crate::digits::{BallRoute, FractionSummaries, IterativeRefinement};
 use crate::method::recurrence::{cayley_hamilton, interpolation, krylov, terms::Terms};
 use crate::method::{
-    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, min_plus, multimodular,
-    self_avoiding, sparse, squaring, tiny,
+    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, long_run, min_plus,
+    multimodular, self_avoiding, sparse, squaring, tiny,
 };
 
 /// The algorithms that the planner chooses among, in the order in which it asks them. Those that must
@@ -38,5 +38,9 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &min_plus::ByVectors::Stepping,
     &min_plus::ByVectors::Cyclicity,
     &min_plus::MinPlusSquaring,
+    &long_run::LinearSolving::Lifting,
+    &long_run::LinearSolving::Residues,
+    &long_run::GeneratingFunctions,
+    &IterativeRefinement,
     &self_avoiding::Backtracking,
 ];

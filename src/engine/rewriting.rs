@@ -25,6 +25,9 @@ const PATIENCE: f64 = 10.0;
 /// The recipe for a question, after every step that is quick.
 pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Recipe<'a>> {
     let mut draft = Draft::of(question);
+    if matches!(question.subject, Subject::LongRun(_)) {
+        return of_long_run(draft, context);
+    }
     if let Some(recipe) = Recipe::at_once(&draft, Planner::new(context)) {
         return Ok(recipe);
     }
@@ -39,6 +42,16 @@ pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Reci
         of_want(draft, context)
     };
     recipe?.ok_or_else(planner::no_algorithm)
+}
+
+/// Its algorithms take fractions as they are.
+fn of_long_run<'a>(draft: Draft<'a>, context: &Context) -> Result<Recipe<'a>> {
+    if matches!(draft.question.method, Method::Dp | Method::Squaring) {
+        return Err(Error::input(
+            "no number of steps or squarings reaches the long run: leave out `Options::method`",
+        ));
+    }
+    of_want(draft, context)?.ok_or_else(planner::no_algorithm)
 }
 
 fn of_want<'a>(draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {

@@ -5,12 +5,13 @@
 //! Newton's iteration only proposes a value, and the ball round it is proved by a change of sign.
 
 use super::fractions::raised;
-use super::growth::{power_of_two, watcher};
+use super::growth::power_of_two;
 use crate::polynomial::integer_polynomial::{
     derivative, evaluate, is_cyclotomic, squarefree_decomposition,
 };
 use crate::polynomial::lift::most_bits;
 use crate::polynomial::root_radius::radius;
+use crate::polynomial::unit_circle::watcher;
 use crate::progress::Progress;
 use crate::ring::ball::Ball;
 use crate::ring::magnitude::Magnitude;

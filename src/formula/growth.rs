@@ -4,21 +4,21 @@
 //! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
 //! For fractions, the roots are divided by the base of their denominators, and may lie anywhere.
 
-use super::cost;
-use super::unit_circle::kind_of_fractions;
 use crate::machine::cost::Cost;
-use crate::machine::rates::rates;
-use crate::polynomial::integer_polynomial::{
-    deflate, distinct_powers, distinct_powers_modulo, distinct_roots, is_cyclotomic,
+use crate::polynomial::unit_circle::{
+    GrowthKind, kind_of_roots, log_of, log_of_largest, squaring_cost,
 };
-use crate::polynomial::root_radius::radius;
+
+use crate::polynomial::integer_polynomial::{
+    deflate, distinct_powers, distinct_powers_modulo, distinct_roots,
+};
+
 use crate::progress::Progress;
 use crate::ring::word;
 use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, ToPrimitive, Zero};
 use std::f64::consts::{LOG2_10, LOG10_2};
-use std::fmt;
 
 /// The bits worked out beyond the last digit.
 const GUARD_BITS: u64 = 48;
@@ -34,37 +34,6 @@ const MOST_LEADING_ZEROS: i64 = 4;
 pub struct Growth {
     kind: GrowthKind,
     rate: String,
-}
-
-/// The ways that a sequence with a recurrence can go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum GrowthKind {
-    /// It ends in zeros. The rate is 0.
-    Zero,
-    /// It ends by repeating itself, or as a constant. The rate is 1.
-    Periodic,
-    /// It grows like a power of n. The rate is 1.
-    Polynomial,
-    /// The rate is over 1.
-    Exponential,
-    /// It tends to zero without ending. The rate is under 1, so its terms are fractions.
-    Decaying,
-    /// It is bounded, but neither repeats nor tends to zero. The rate is 1.
-    Bounded,
-}
-
-impl fmt::Display for GrowthKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Zero => "zero",
-            Self::Periodic => "periodic",
-            Self::Polynomial => "polynomial",
-            Self::Exponential => "exponential",
-            Self::Decaying => "decaying",
-            Self::Bounded => "bounded",
-        })
-    }
 }
 
 impl Growth {
@@ -95,12 +64,7 @@ impl Growth {
         let (deflated, mut stride) = deflate(polynomial);
         let progress = Progress::unmeasured(context, "growth rate");
         let mut simple = distinct_roots(&deflated, progress)?;
-        let kind = match (base.is_one(), simple.len() < deflated.len()) {
-            (false, _) => kind_of_fractions(&deflated, &simple, &Pow::pow(base, stride), context)?,
-            _ if !is_cyclotomic(&simple) => GrowthKind::Exponential,
-            (_, true) => GrowthKind::Polynomial,
-            (_, false) => GrowthKind::Periodic,
-        };
+        let kind = kind_of_roots(&deflated, &simple, &Pow::pow(base, stride), context)?;
         if !matches!(kind, GrowthKind::Exponential | GrowthKind::Decaying) {
             return Ok(Self { kind, rate: "1".into() });
         }
@@ -120,50 +84,6 @@ impl Growth {
     pub(super) fn cost(degree: usize, digits: usize) -> Cost {
         let bits = digits as f64 * LOG2_10 + GUARD_BITS as f64;
         squaring_cost(degree, bits, bits + degree as f64)
-    }
-}
-
-/// The cost of Graeffe's steps. The first few multiply every pair of coefficients, and the rest only
-/// compare their sizes.
-fn squaring_cost(degree: usize, steps: f64, precision: f64) -> Cost {
-    const OPERATIONS_PER_PAIR: f64 = 4.0;
-    const COEFFICIENTS_PER_TASK: f64 = 64.0;
-    let pairs = (degree as f64).powi(2);
-    let products = (pairs + 2.0 * steps) * cost::product(precision, precision);
-    let seconds = products + steps * pairs * OPERATIONS_PER_PAIR * rates().operation;
-    Cost::shared(
-        seconds,
-        degree as f64 / COEFFICIENTS_PER_TASK,
-        2.0 * degree as f64 * cost::bytes(precision),
-    )
-}
-
-/// Refuses Graeffe's steps past the limits, and reports how far they have come.
-pub(super) fn watcher(
-    f: &[BigInt],
-    steps: u64,
-    context: &Context,
-) -> impl Fn(f64, u64) -> Result<()> {
-    move |share, precision| {
-        if share == 0.0 {
-            let cost = squaring_cost(f.len() - 1, steps as f64, precision as f64);
-            cost::check(cost, "ask for fewer digits of the growth rate", context)?;
-        }
-        Ok(Progress::of(context, "growth rate").report(share)?)
-    }
-}
-
-/// An integer within 1 of 2^bits·log₂|r|, where r is the largest root of a monic f with f(0) ≠ 0.
-pub(super) fn log_of_largest(f: &[BigInt], bits: u64, context: &Context) -> Result<BigInt> {
-    Ok(radius(f, bits, watcher(f, bits, context))?.log)
-}
-
-/// An integer within 1 of 2^bits·log₂ `value`, which must be positive.
-pub(super) fn log_of(value: &BigInt, bits: u64, context: &Context) -> Result<BigInt> {
-    if value.is_one() {
-        Ok(BigInt::ZERO)
-    } else {
-        log_of_largest(&[-value, BigInt::one()], bits, context)
     }
 }
 

@@ -13,13 +13,14 @@ mod analysis;
 mod asymptotic;
 mod closed_form;
 mod closed_power;
-mod cost;
+
 mod dominant_root;
 mod factors;
 mod fractions;
 mod growth;
 mod guess;
 mod guess_fractions;
+mod long_run;
 mod notation;
 mod polynomial;
 mod prime;
@@ -28,18 +29,22 @@ mod recurrence;
 mod scaled;
 mod terms;
 mod typed;
-mod unit_circle;
+
 mod write;
 
+pub use crate::polynomial::unit_circle::GrowthKind;
 pub use closed_power::TableFormula;
-pub use growth::{Growth, GrowthKind};
+pub use growth::Growth;
 pub use guess::guess;
 pub use guess_fractions::guess_fractions;
+pub use long_run::Tail;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
 pub use typed::Equations;
 
 use crate::annihilator::Sequence;
+use crate::polynomial::cost;
+use crate::polynomial::integer_polynomial::powers;
 use crate::polynomial::integer_polynomial::{delay, product_start};
 use crate::polynomial::{product_part, reversed};
 use crate::question::Scale;
@@ -49,7 +54,7 @@ use crate::{Context, Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use scaled::{ScaledSequence, divided_by_powers, powers};
+use scaled::{ScaledSequence, divided_by_powers};
 
 /// The significant digits of a growth rate and an asymptotic form, unless more or fewer are asked for.
 const DEFAULT_DIGITS: usize = 20;

@@ -2,7 +2,8 @@
 
 use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, prime::PrimeModulus};
-use crate::{Context, Result, Walks, engine};
+use crate::engine::ENGINE;
+use crate::{Context, Result, Walks};
 
 impl Walks<'_> {
     /// The shortest recurrence of the counts from the first length on, proved from the matrix.
@@ -46,7 +47,7 @@ impl Walks<'_> {
     /// The shortest recurrence, with every term that the search has seen.
     fn shortest(&self, context: &Context) -> Result<ScaledSequence> {
         let series = self.endless_series(context)?.under(&context.options)?;
-        let (sequence, scale) = engine::shortest_recurrence(&series, context)?;
+        let (sequence, scale) = ENGINE.shortest_recurrence(&series, context)?;
         ScaledSequence { sequence, scale }.with_least_scale(context)
     }
 }

@@ -42,8 +42,8 @@ pub struct Recurrence {
     pub(super) offset: BigInt,
     /// What the text that it came from calls it.
     pub(super) name: Option<String>,
-    summary: bool,
-    significant_digits: Option<usize>,
+    pub(super) summary: bool,
+    pub(super) significant_digits: Option<usize>,
     pub(super) options: Options,
 }
 

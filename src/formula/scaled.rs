@@ -11,6 +11,7 @@ use crate::engine::ENGINE;
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::{beat, pulsing};
 use crate::polynomial::integer_polynomial::delay;
+use crate::polynomial::integer_polynomial::powers;
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question, Scale};
@@ -139,11 +140,6 @@ impl ScaledSequence {
     }
 }
 
-/// `first`, `first`·`ratio`, and so on.
-pub(super) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
-    std::iter::successors(Some(first), move |power| Some(power * ratio))
-}
-
 /// The integers over `first`, `first`·`ratio`, and so on.
 pub(super) fn divided_by_powers(
     integers: Vec<BigInt>,
@@ -155,11 +151,6 @@ pub(super) fn divided_by_powers(
     }
     let pairs = integers.into_iter().zip(powers(first, ratio));
     pairs.map(|(integer, power)| lowest_terms(integer, power)).collect()
-}
-
-/// The coefficients of f(`ratio`·x).
-pub(super) fn stretched(f: &[BigInt], ratio: &BigInt) -> Vec<BigInt> {
-    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power).collect()
 }
 
 /// A small d for which each dⁱ·cᵢ is an integer.

@@ -23,12 +23,13 @@ use crate::graph::board::Board;
 use crate::matrix::fractions::FractionMatrix;
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
+use crate::rational::lowest_terms;
 
-use crate::{Error, Rational, Result};
+use crate::{Error, Number, Rational, Result};
 use labels::Labels;
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{Signed, Zero};
 
 use std::borrow::Cow;
 use vector::Vector;
@@ -176,6 +177,35 @@ impl Graph {
         Ok(Self { entries: self.entries.with_rows_normalised(), ..self })
     }
 
+    /// The same graph with every arc reversed. Its own starts and ends change places.
+    #[must_use]
+    pub fn transposed(self) -> Self {
+        let (entries, starts, ends) =
+            (self.entries.rearranged(SparseMatrix::transposed), self.ends, self.starts);
+        Self { entries, starts, ends, ..self }
+    }
+
+    /// The same graph with each move multiplied by a factor, as in Katz centrality and PageRank.
+    ///
+    /// ```
+    /// let halved = matwalk::Graph::from_rows([[1]])?.discounted(matwalk::num_rational::Ratio::new(1, 2))?;
+    /// assert_eq!(halved.walks().moves_from(0).count()?, 2.into());
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn discounted(self, factor: impl Number) -> Result<Self> {
+        let (above, below) = factor.to_rational().into_raw();
+        let fault = if below.is_zero() {
+            "the discount has zero for its denominator"
+        } else if self.entries.has_costs() {
+            "costs are added up, so `Source::discount` cannot multiply them"
+        } else if self.arcs_per_move > 1 {
+            "for a discount, build this graph with `Source::whole_rows`"
+        } else {
+            return Ok(Self { entries: self.entries.times(&lowest_terms(above, below)), ..self });
+        };
+        Err(Error::input(fault))
+    }
+
     /// The same graph with zeros on its diagonal.
     ///
     /// ```
@@ -219,6 +249,11 @@ impl Graph {
     /// Whether every entry is 0 or 1.
     pub(crate) fn is_unweighted(&self) -> bool {
         self.is_of_integers() && self.matrix().is_all_ones() && !self.entries.has_costs()
+    }
+
+    /// The same vertices, with other arcs.
+    pub(crate) fn with_entries(self, entries: FractionMatrix) -> Self {
+        Self { entries, board: None, is_transitive: false, ..self }
     }
 
     pub(crate) fn entries(&self) -> &FractionMatrix {

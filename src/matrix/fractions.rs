@@ -132,6 +132,28 @@ impl FractionMatrix {
         }
     }
 
+    /// The matrix after a change to its numerators that keeps their places, and their factors.
+    pub(crate) fn with_numerators(&self, change: impl Fn(&SparseMatrix) -> SparseMatrix) -> Self {
+        Self { numerators: change(&self.numerators), ..self.clone() }
+    }
+
+    /// Every entry times a fraction in lowest terms.
+    pub(crate) fn times(&self, factor: &Rational) -> Self {
+        let matrix = &self.numerators;
+        if self.own.is_none() || factor.is_zero() {
+            let numerators = map_values(matrix, |_, value| value * factor.numer());
+            let common = if factor.is_zero() {
+                BigInt::one()
+            } else {
+                self.common_denominator() * factor.denom()
+            };
+            return RationalMatrix::new(numerators, common).into();
+        }
+        let scaled =
+            |(row, column, entry)| (row, column, rational::times(&self.value(entry), factor));
+        Self::listed((matrix.height(), matrix.width()), matrix.entries().map(scaled))
+    }
+
     /// Each row over its sum. No entry may be negative.
     pub(crate) fn with_rows_normalised(&self) -> Self {
         let matrix = &self.numerators;

@@ -3,7 +3,7 @@
 use super::Problem;
 use crate::annihilator::Sequence;
 use crate::machine::cost::Cost;
-use crate::question::{Approximation, Question, Sink, Value};
+use crate::question::{Approximation, Question, Scale, Sink, Value};
 use crate::ring::Count;
 use crate::{Context, Plan, Result};
 use num_bigint::BigInt;
@@ -26,6 +26,17 @@ pub(crate) trait Engine: Sync {
     ///
     /// Those terms start at the first length's remainder modulo that stride.
     fn recurrence(&self, question: &Question, context: &Context) -> Result<(Sequence, usize)>;
+
+    /// The series of totals that a question begins, for ever: its proved minimal polynomial, its first
+    /// terms, and what divides them.
+    ///
+    /// Term k of the series is term k of the integer sequence over `factor`·`base`ᵏ. The scale is 1 under
+    /// a modulus, which must be a prime that fits a word.
+    fn shortest_recurrence(
+        &self,
+        question: &Question,
+        context: &Context,
+    ) -> Result<(Sequence, Scale)>;
 }
 
 impl dyn Engine {

@@ -9,6 +9,7 @@ mod engine;
 pub(crate) mod fraction_stepping;
 pub(crate) mod growth;
 pub(crate) mod keypad;
+pub(crate) mod long_run;
 pub(crate) mod min_plus;
 pub(crate) mod multimodular;
 mod problem;

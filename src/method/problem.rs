@@ -3,7 +3,7 @@
 use super::sparse::Survey;
 use super::{Engine, growth};
 use crate::Method;
-use crate::annihilator::{Annihilator, PolynomialSize, Sequence};
+use crate::annihilator::{Annihilator, PolynomialSize};
 use crate::polynomial::RootsOfUnity;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::lift::most_bits;
@@ -49,7 +49,7 @@ impl<'a> Problem<'a> {
         let bare = Self::unexamined(question, engine);
         let growth = growth::bounded(&bare.system, &bare.moves);
         let headroom = Headroom::of(&bare.system, &bare.arithmetic, bare.notation);
-        let known = bare.sequence.as_deref().map(Sequence::clone);
+        let known = bare.sequence.as_deref().cloned();
         let mut problem = Self { growth, answer_growth: growth, headroom, ..bare };
         if let Some(sequence) = known {
             problem.learn(Annihilator::Totals { sequence, stride: 1 });

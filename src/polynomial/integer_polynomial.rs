@@ -230,3 +230,13 @@ pub(crate) mod tests {
         assert!(!is_cyclotomic(&integers(&[0, 1])));
     }
 }
+
+/// `first`, `first`·`ratio`, and so on.
+pub(crate) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
+    std::iter::successors(Some(first), move |power| Some(power * ratio))
+}
+
+/// The coefficients of f(`ratio`·x).
+pub(crate) fn stretched(f: &[BigInt], ratio: &BigInt) -> Vec<BigInt> {
+    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power).collect()
+}

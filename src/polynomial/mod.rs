@@ -6,6 +6,7 @@
 pub(crate) mod berlekamp_massey;
 pub(crate) mod binomials;
 pub(crate) mod bostan_mori;
+pub(crate) mod cost;
 mod cyclotomic;
 mod divisor;
 pub(crate) mod integer_polynomial;
@@ -17,6 +18,7 @@ mod quotient_ring;
 pub(crate) mod rational_lift;
 pub(crate) mod reeds_sloane;
 pub(crate) mod root_radius;
+pub(crate) mod unit_circle;
 
 pub(crate) use cyclotomic::RootsOfUnity;
 pub(crate) use divisor::Divisor;

@@ -21,6 +21,7 @@ use crate::matrix::fractions::FractionMatrix;
 use crate::matrix::rational::RationalMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
+use crate::reduce::useful_vertices;
 use crate::ring::Notation;
 use crate::semiring::Semiring;
 use crate::{Method, Options, Result};
@@ -45,6 +46,8 @@ pub(crate) struct Question {
     /// Whether whoever asks knows that a symmetry takes any vertex to any other.
     pub(crate) is_transitive: bool,
     pub(crate) history: History,
+    /// The question whose numbers divide these, one by one.
+    pub(crate) divisor: Option<Arc<Question>>,
 }
 
 /// What stands between the two vectors.
@@ -59,10 +62,21 @@ pub(crate) enum Subject {
         semiring: Semiring,
         is_endless: bool,
     },
+    /// All the powers from the first length on.
+    LongRun(LongRun),
     /// Only the walks that repeat no vertex, apart from the first of a closed one.
     SelfAvoidingWalks {
         closed: bool,
     },
+}
+
+/// What is asked about all the powers together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LongRun {
+    Sum,
+    Limit,
+    /// The limit of the running mean.
+    Average,
 }
 
 /// What the caller does with the numbers. That bears on the cost, and never on their values.
@@ -118,6 +132,7 @@ impl Question {
             sequence: None,
             is_transitive: false,
             history: History::default(),
+            divisor: None,
         }
     }
 
@@ -157,6 +172,20 @@ impl Question {
         }
     }
 
+    /// The question without the vertices that no walk of up to `horizon` moves needs, if it has any.
+    pub(crate) fn trimmed(&self, horizon: u64) -> Option<Self> {
+        let system = &self.system;
+        let (count, places) = useful_vertices(system, &system.matrix.transposed(), horizon)?;
+        let kept = |own: &SparseMatrix| {
+            System { matrix: own.clone(), ..system.clone() }.renumbered(count, &places).matrix
+        };
+        let own = self.scale.own.as_ref().map(kept).filter(|own| !own.is_all_ones());
+        Some(Self {
+            scale: Scale { own, ..self.scale.clone() },
+            ..self.with_system(system.renumbered(count, &places))
+        })
+    }
+
     /// The matrix, with its denominators.
     pub(crate) fn fractions(&self) -> FractionMatrix {
         let numerators = self.system.matrix.clone();
@@ -178,6 +207,11 @@ impl Question {
     /// Whether all lengths from the first on are meant.
     pub(crate) fn is_endless(&self) -> bool {
         matches!(self.subject, Subject::Best { is_endless: true, .. })
+    }
+
+    /// Whether its numbers are finite sums of products of its entries, so that integers give integers.
+    pub(crate) fn is_of_whole_sums(&self) -> bool {
+        self.divisor.is_none() && !matches!(self.subject, Subject::LongRun(_))
     }
 
     /// Whether each length has one number.

@@ -3,6 +3,7 @@
 //! A matrix of fractions is A = B/d, and its vectors have a denominator e between them. The answer
 //! for n moves is that for B over e·dⁿ.
 
+use crate::matrix::fractions::FractionMatrix;
 use crate::matrix::sparse::SparseMatrix;
 use num_bigint::BigInt;
 use num_traits::One;
@@ -18,6 +19,13 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    /// The denominators of a matrix's entries, and a factor.
+    pub(crate) fn of(factor: BigInt, entries: &FractionMatrix) -> Self {
+        let own = entries.own_denominators().cloned();
+        let base = if own.is_some() { BigInt::one() } else { entries.common_denominator().clone() };
+        Self { factor, base, own }
+    }
+
     pub(crate) fn new(factor: BigInt, base: BigInt) -> Self {
         Self { factor, base, own: None }
     }

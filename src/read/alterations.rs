@@ -3,7 +3,7 @@
 use super::text::document::Conventions;
 use super::text::input::STAGE;
 use super::{Reading, VertexList};
-use crate::{Context, Error, Graph, Result};
+use crate::{Context, Error, Graph, Rational, Result};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Alterations {
@@ -11,6 +11,8 @@ pub(super) struct Alterations {
     pub(super) without_lists: Vec<VertexList>,
     pub(super) no_loops: bool,
     pub(super) random_walk: bool,
+    pub(super) transpose: bool,
+    pub(super) discount: Option<Rational>,
 }
 
 impl Alterations {
@@ -47,14 +49,20 @@ impl Alterations {
             let graph = *reading.graph;
             *reading.graph = context.stoppable(STAGE, || Ok(graph.without_loops()))?;
         }
-        if self.random_walk {
-            let graph = *reading.graph;
-            *reading.graph = context.stoppable(STAGE, || graph.random_walk())?;
+        let graph = *reading.graph;
+        *reading.graph = context.stoppable(STAGE, || self.reweigh(graph))?;
+        if self.random_walk || self.discount.is_some() {
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix && conventions.semiring.is_none();
         let weighted = fractional_weights(&reading.graph).filter(|_| is_graph);
         Ok(reading.warning(weighted))
+    }
+
+    fn reweigh(&self, graph: Graph) -> Result<Graph> {
+        let graph = if self.transpose { graph.transposed() } else { graph };
+        let graph = if self.random_walk { graph.random_walk()? } else { graph };
+        self.discount.iter().try_fold(graph, Graph::discounted)
     }
 
     fn remove(&self, graph: &Graph, context: &Context) -> Result<Graph> {

@@ -129,6 +129,12 @@ impl Source {
         self
     }
 
+    /// Uses the weights of edges if there are any. Unlike [`Self::weights`], it suits a matrix too.
+    pub fn any_weights(mut self, any_weights: bool) -> Self {
+        self.conventions.any_weights = any_weights;
+        self
+    }
+
     /// Puts 2 on the diagonal for an undirected loop.
     pub fn loops_twice(mut self, twice: bool) -> Self {
         self.conventions.loops_twice = twice;
@@ -168,6 +174,18 @@ impl Source {
     pub fn random_walk(mut self, random_walk: bool) -> Self {
         self.alterations.random_walk = random_walk;
         self
+    }
+
+    /// Reverses every arc, before any [random walk](Self::random_walk) is made.
+    pub fn transpose(mut self, transpose: bool) -> Self {
+        self.alterations.transpose = transpose;
+        self
+    }
+
+    /// Multiplies each move by a factor, after any [random walk](Self::random_walk) is made.
+    pub fn discount(mut self, factor: impl crate::Number) -> Self {
+        self.alterations.discount = Some(factor.to_rational());
+        self.whole_rows(true)
     }
 
     /// The same as [`Self::without`], for labels that may be listed in a file.
@@ -314,9 +332,13 @@ impl Source {
                 "`Source::zeros` is for costs, and needs `Source::semiring` with min-plus or max-plus",
             ));
         }
-        if are_costs && (problem.is_some() || self.alterations.random_walk) {
+        if are_costs
+            && (problem.is_some()
+                || self.alterations.random_walk
+                || self.alterations.discount.is_some())
+        {
             return Err(Error::input(
-                "words, tilings and `Source::random_walk` give no costs, so their only `Source::semiring` is boolean",
+                "words, tilings, `Source::random_walk` and `Source::discount` give no costs, so their only `Source::semiring` is boolean",
             ));
         }
         let member = self.member.as_deref();

@@ -8,7 +8,7 @@ mod symmetry;
 pub(crate) mod topological;
 mod trim;
 
-pub(crate) use trim::useful_vertices;
+pub(crate) use trim::{distances, useful_vertices};
 
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;

@@ -29,7 +29,7 @@ pub(crate) fn useful_vertices(
 }
 
 /// How many steps along rows each vertex lies from the nearest that `sources` mentions.
-pub(super) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Option<u32>> {
+pub(crate) fn distances(matrix: &SparseMatrix, sources: &SparseMatrix) -> Vec<Option<u32>> {
     let (mut distances, mut queue) = (vec![None; matrix.height()], Vec::new());
     let mut visit = |queue: &mut Vec<(u32, u32)>, vertex: u32, distance: u32| {
         if distances[vertex as usize].is_none() {

@@ -4,19 +4,15 @@ use super::{Rewritten, SameAnswer};
 use crate::machine::fault::FaultLayer;
 use crate::matrix::system::System;
 use crate::question::{Question, Scale};
-use crate::reduce::useful_vertices;
+
 use crate::{Context, Result};
 use num_traits::ToPrimitive;
 
 /// The question without the vertices that none of its walks needs, if it has any.
 pub(crate) fn trim(question: &Question) -> Option<Rewritten> {
-    let (system, horizon) = (&question.system, question.moves.last().to_u64().unwrap_or(u64::MAX));
-    let (count, places) = useful_vertices(system, &system.matrix.transposed(), horizon)?;
-    let of_denominators = System { matrix: question.scale.own.clone()?, ..system.clone() };
-    let own = Some(of_denominators.renumbered(count, &places).matrix);
-    let scale = Scale { own: own.filter(|own| !own.is_all_ones()), ..question.scale.clone() };
-    let trimmed = Question { scale, ..question.with_system(system.renumbered(count, &places)) };
-    let note = SameAnswer::noting(format!("trimming: {} vertices to {count}", system.dimension()));
+    let trimmed = question.trimmed(question.moves.last().to_u64().unwrap_or(u64::MAX))?;
+    let [before, after] = [question, &trimmed].map(|question| question.system.dimension());
+    let note = SameAnswer::noting(format!("trimming: {before} vertices to {after}"));
     Some(Rewritten::new(FaultLayer::Reduction, trimmed, note))
 }
 

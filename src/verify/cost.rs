@@ -31,6 +31,7 @@ pub(crate) enum PlainRoute {
     Stepping,
     Squaring,
     Recurrence,
+    LongRun(crate::question::LongRun),
 }
 
 impl fmt::Display for PlainRoute {
@@ -38,6 +39,7 @@ impl fmt::Display for PlainRoute {
         f.write_str(match self {
             Self::Stepping => "plain stepping on the matrix as given",
             Self::Squaring => "plain squaring of the matrix as given",
+            Self::LongRun(_) => "the generating function of plain steps on the matrix as given",
             Self::Recurrence => {
                 "plain powers of a recurrence that was proved again on the matrix as given"
             }

@@ -10,6 +10,7 @@ mod cost;
 mod digits;
 mod fold;
 mod inverse;
+mod long_run;
 mod numbers;
 mod quotient;
 mod recurrence;
@@ -53,6 +54,8 @@ pub(crate) enum Route {
     /// It holds how the digits are enclosed, unless they come from exact numbers.
     Digits(Option<Attempt>),
     Best(Plain),
+    /// The residues of limits or infinite sums.
+    LongRunResidues,
     SelfAvoidingWalks,
 }
 
@@ -77,6 +80,12 @@ impl Check<'_> {
                 let priced =
                     |route| (Route::Best(Plain { semiring, route }), best::cost(question, route));
                 [PlainPowers::Stepping, PlainPowers::Squaring].map(priced).into()
+            }
+            Subject::LongRun(_) if question.modulus().is_some() => {
+                vec![(Route::LongRunResidues, long_run::cost(question))]
+            }
+            Subject::LongRun(asked) => {
+                vec![(Route::Numbers(PlainRoute::LongRun(asked)), long_run::cost(question))]
             }
             Subject::Powers | Subject::InversePowers => {
                 let routes = cost::routes(question, hints);
@@ -109,6 +118,7 @@ impl Check<'_> {
             Route::Numbers(route) => numbers::check(self, route, produce, sink),
             Route::SelfAvoidingWalks => self_avoiding::check(self, produce, sink),
             Route::Best(plain) => best::check(self, plain, produce, sink),
+            Route::LongRunResidues => long_run::check_residues(self, produce, sink),
             Route::Digits(first) => {
                 let second =
                     digits::second_question(&self.with_natural_exponents(self.question)?, first);

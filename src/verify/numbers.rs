@@ -3,7 +3,7 @@
 use super::cost::PlainRoute;
 use super::fold::{self, Folded};
 use super::residues::{PlainResidues, WideModulus, WordModulus};
-use super::{Check, recurrence, routes};
+use super::{Check, long_run, recurrence, routes};
 use crate::Result;
 use crate::matrix::rational::map_values;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
@@ -98,6 +98,7 @@ fn check_in<R: PlainResidues>(
     let expected = context.timed("verify", || match route {
         PlainRoute::Stepping => routes::by_stepping(&folded, &question.moves, progress),
         PlainRoute::Squaring => routes::by_squaring(&folded, &question.moves, progress),
+        PlainRoute::LongRun(asked) => long_run::block(&folded, question, asked, progress),
         PlainRoute::Recurrence => recurrence::blocks(&folded, &Check { question, ..*check }),
     })?;
     let subject = match asked.notation {

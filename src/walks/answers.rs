@@ -178,14 +178,14 @@ impl Walks<'_> {
 }
 
 /// A kind of number that an answer can be returned in.
-pub(super) struct Kind<T> {
+pub(crate) struct Kind<T> {
     /// Its significant digits, unless it is exact.
-    pub(super) digits: Option<usize>,
-    pub(super) convert: fn(&Value<'_>) -> Result<T>,
+    pub(crate) digits: Option<usize>,
+    pub(crate) convert: fn(&Value<'_>) -> Result<T>,
 }
 
 const INTEGERS: Kind<BigInt> = Kind { digits: None, convert: integer };
-const RATIONALS: Kind<Rational> =
+pub(super) const RATIONALS: Kind<Rational> =
     Kind { digits: None, convert: |number| Ok(number.finite()?.exact().to_rational()) };
 
 impl Walks<'_> {

@@ -56,6 +56,6 @@ impl Walks<'_> {
     }
 }
 
-fn rounded(digits: usize) -> Kind<Approximation> {
+pub(super) fn rounded(digits: usize) -> Kind<Approximation> {
     Kind { digits: Some(digits), convert: |number| Ok(number.finite()?.to_approximation()) }
 }

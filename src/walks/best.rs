@@ -69,9 +69,10 @@ impl Walks<'_> {
         }
         let (entries, size) = (self.graph.entries(), self.graph.vertex_count());
         let (system, denominator) = match semiring.preference() {
-            None => {
-                (self.system(self.oriented(entries.numerators(), shape), ends, shape), 1.into())
-            }
+            None => (
+                self.system(self.oriented(entries.numerators(), ends, shape), ends, shape),
+                1.into(),
+            ),
             Some(_) if self.graph.arcs_per_move() > 1 => {
                 return Err(Error::input(
                     "the arcs of this strip have no costs, so its only semiring is boolean",
@@ -98,7 +99,7 @@ impl Walks<'_> {
                     rows.build(height, size).expect("whole costs need no denominator").numerators
                 };
                 let system: System =
-                    self.system_of(self.oriented(&matrix, shape), ends, shape, &costs_of);
+                    self.system_of(self.oriented(&matrix, ends, shape), ends, shape, &costs_of);
                 (system, common)
             }
         };

@@ -73,6 +73,18 @@ impl Walks<'_> {
         self
     }
 
+    /// Takes the place of [`Self::to`]. A walk stops when it first reaches one of these, and only such walks count.
+    pub fn until(mut self, labels: impl Into<String>) -> Self {
+        self.stops.picks.push(Pick::List(labels.into()));
+        self
+    }
+
+    /// The same as [`Self::until`], for rows of the matrix.
+    pub fn until_indices(mut self, vertices: impl IntoIterator<Item = usize>) -> Self {
+        self.stops.picks.push(Pick::Indices(vertices.into_iter().collect()));
+        self
+    }
+
     /// Multiplies by the row u on the left, which has a weight for each vertex.
     ///
     /// It takes the place of [`Self::from`]: a walk counts as often as its start's weight says.
@@ -97,12 +109,30 @@ impl Walks<'_> {
         self
     }
 
+    pub(super) fn has_stops(&self) -> bool {
+        !self.stops.is_unset()
+    }
+
     pub(super) fn ends(&self, shape: Shape) -> Result<Ends> {
         self.require_whole_moves(shape)?;
+        if self.has_stops() && !self.to.is_unset() {
+            return Err(Error::input(
+                "`Walks::until` takes the place of `Walks::to` and `Walks::right`: give only one",
+            ));
+        }
+        if self.has_stops() && self.closed {
+            return Err(Error::input(
+                "a walk that stops at its start has no moves: give `Walks::until` or `Walks::closed`, but not both",
+            ));
+        }
         // A power is of the matrix alone.
         let own = |vector| Option::filter(vector, |_| !self.is_power);
         let mut from = self.from.side(self, own(self.graph.own_starts()), STARTS)?;
-        let mut to = self.to.side(self, own(self.graph.own_ends()), ENDS)?;
+        let mut to = if self.has_stops() { &self.stops } else { &self.to }.side(
+            self,
+            own(self.graph.own_ends()),
+            ENDS,
+        )?;
         if self.closed && shape == Shape::Table {
             return Err(Error::input(
                 "a table's closed walks are its diagonal: count them with `Walks::each`",
@@ -126,7 +156,7 @@ impl Walks<'_> {
     /// Where a move takes several arcs, only the graph's own start and ends lie between moves.
     fn require_whole_moves(&self, shape: Shape) -> Result<()> {
         let is_total = matches!(shape, Shape::Count | Shape::Series);
-        let is_plain = !(self.closed || self.self_avoiding || self.is_power);
+        let is_plain = !(self.closed || self.has_stops() || self.self_avoiding || self.is_power);
         if self.graph.arcs_per_move() == 1
             || (self.from.is_unset() && self.to.is_unset() && is_total && is_plain)
         {

@@ -41,7 +41,12 @@ impl Walks<'_> {
             _ => format!("{moves} moves"),
         };
         let sides = [&ends.from, &ends.to];
-        if self.graph.has_own_ends() && self.from.is_unset() && self.to.is_unset() && !self.closed {
+        if self.graph.has_own_ends()
+            && self.from.is_unset()
+            && self.to.is_unset()
+            && !self.closed
+            && !self.has_stops()
+        {
             return Ok(format!("a(n) is the count for the length {moves}"));
         }
         let is_plain =
@@ -50,6 +55,9 @@ impl Walks<'_> {
         let amount = if is_count { "number of" } else { "total weight of the" };
         let [from, to] = sides.map(|side| self.vertices_named(side));
         Ok(match self.closed {
+            _ if self.has_stops() => format!(
+                "a(n) is the {amount} walks of {length} from {from} that first reach {to} at their end"
+            ),
             true => format!("a(n) is the {amount} closed walks of {length} from {from}"),
             false => format!("a(n) is the {amount} walks of {length} from {from} to {to}"),
         })
@@ -72,6 +80,11 @@ impl Walks<'_> {
         }
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
+        }
+        if self.has_stops() || self.is_mean || self.is_average {
+            return Err(Error::input(
+                "a closed form of a table takes no `Walks::until`, `Walks::mean` or `Walks::average`",
+            ));
         }
         if self.summary || self.significant_digits.is_some() {
             return Err(Error::input(

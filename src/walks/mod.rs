@@ -3,17 +3,19 @@
 mod answers;
 mod approximate;
 mod best;
+mod chain;
 mod decimal;
 mod ends;
 mod for_formulas;
-
+mod long_run;
 mod power_mod;
 mod powers;
 mod question;
-
 mod sparse;
 
+pub(crate) use answers::Kind;
 pub use answers::power;
+pub use chain::{Chain, Class, Fate};
 pub(crate) use decimal::write_numbers;
 pub(crate) use ends::Ends;
 pub(crate) use for_formulas::TableSides;
@@ -47,6 +49,10 @@ pub struct Walks<'a> {
     /// Whether the lengths are exponents, which may be negative.
     is_power: bool,
     closed: bool,
+    /// The ends at which a walk stops when it first reaches one.
+    stops: Selection,
+    is_average: bool,
+    is_mean: bool,
     self_avoiding: bool,
     semiring: Option<Semiring>,
     lengths: Option<Lengths>,
@@ -63,8 +69,17 @@ pub struct Walks<'a> {
 struct Lengths {
     range: RangeInclusive<BigInt>,
     counts_vertices: bool,
-    /// Whether every length after the range is meant too.
-    is_endless: bool,
+    reach: Reach,
+}
+
+/// How far the lengths go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    /// To the end of their range.
+    Bounded,
+    /// Every length after the range is meant too.
+    Endless,
+    Limit,
 }
 
 /// Which end of their walks counts are listed by.
@@ -104,6 +119,9 @@ impl Graph {
             to: Selection::default(),
             is_power: false,
             closed: false,
+            stops: Selection::default(),
+            is_average: false,
+            is_mean: false,
             self_avoiding: false,
             semiring: None,
             lengths: None,
@@ -164,23 +182,23 @@ impl<'a> Walks<'a> {
         self.with_lengths(vertices, true)
     }
 
-    /// Walks with this many moves or any greater number.
+    /// Walks with this many moves or any greater number. Their sum is exact, or an error if it diverges.
     pub fn moves_from(self, first: impl Into<BigInt>) -> Self {
-        self.moves(first).without_end()
+        self.moves(first).reaching(Reach::Endless)
     }
 
     /// The same as [`Self::moves_from`], by vertices.
     pub fn vertices_from(self, first: impl Into<BigInt>) -> Self {
-        self.vertices(first).without_end()
+        self.vertices(first).reaching(Reach::Endless)
     }
 
-    fn without_end(mut self) -> Self {
-        self.lengths.iter_mut().for_each(|lengths| lengths.is_endless = true);
+    fn reaching(mut self, reach: Reach) -> Self {
+        self.lengths.iter_mut().for_each(|lengths| lengths.reach = reach);
         self
     }
 
     fn is_endless(&self) -> bool {
-        self.lengths.as_ref().is_some_and(|lengths| lengths.is_endless)
+        self.lengths.as_ref().is_some_and(|lengths| lengths.reach == Reach::Endless)
     }
 
     fn with_lengths<T: Into<BigInt>>(
@@ -189,8 +207,11 @@ impl<'a> Walks<'a> {
         counts_vertices: bool,
     ) -> Self {
         let (first, last) = range.into_inner();
-        self.lengths =
-            Some(Lengths { range: first.into()..=last.into(), counts_vertices, is_endless: false });
+        self.lengths = Some(Lengths {
+            range: first.into()..=last.into(),
+            counts_vertices,
+            reach: Reach::Bounded,
+        });
         self
     }
 

@@ -1,7 +1,7 @@
 //! From labels and lengths to a question for the engine.
 
 use super::ends::{Ends, Side};
-use super::{Lengths, Per, Shape, Walks};
+use super::{Lengths, Per, Reach, Shape, Walks};
 use crate::matrix::fractions::FractionMatrix;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::{Pairing, System};
@@ -21,10 +21,16 @@ impl Walks<'_> {
                 return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends));
             }
             let entries = match subject {
-                Subject::Powers => Cow::Borrowed(self.graph.entries()),
+                Subject::Powers | Subject::LongRun(_) => Cow::Borrowed(self.graph.entries()),
                 _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
             };
-            Ok((self.question_between(&entries, &ends, shape, subject, moves)?, ends))
+            let question = self.question_between(&entries, &ends, shape, subject, moves)?;
+            let counts_vertices =
+                self.lengths.as_ref().is_some_and(|lengths| lengths.counts_vertices);
+            Ok((
+                if self.is_mean { self.mean_of(question, counts_vertices) } else { question },
+                ends,
+            ))
         })
     }
 
@@ -33,6 +39,14 @@ impl Walks<'_> {
         let ends = context.stoppable("planning", || self.ends(Shape::Series))?;
         if self.semiring.is_some() {
             return Err(Error::input("a formula is for counts: leave out `Walks::semiring`"));
+        }
+        if self.is_mean
+            || self.is_average
+            || self.lengths.as_ref().is_some_and(|at| at.reach == Reach::Limit)
+        {
+            return Err(Error::input(
+                "a formula is for every length, and has no limit, `Walks::average` or `Walks::mean`",
+            ));
         }
         if self.self_avoiding {
             return Err(Error::input(
@@ -56,13 +70,12 @@ impl Walks<'_> {
         subject: Subject,
         moves: Exponents,
     ) -> Result<Question> {
-        let oriented = |matrix: &SparseMatrix| self.oriented(matrix, shape);
+        let oriented = |matrix: &SparseMatrix| self.oriented(matrix, ends, shape);
         let system = self.system(oriented(entries.numerators()), ends, shape);
         let question = Question::new(system, moves).under(&self.options)?;
-        let own = entries.own_denominators().map(oriented);
-        let base = if own.is_some() { BigInt::one() } else { entries.common_denominator().clone() };
-        let (scale, is_transitive) =
-            (Scale { factor: ends.denominator(), base, own }, self.graph.is_transitive());
+        let mut scale = Scale::of(ends.denominator(), entries);
+        scale.own = scale.own.as_ref().map(oriented);
+        let is_transitive = self.graph.is_transitive() && !self.has_stops();
         Ok(Question { scale, subject, is_transitive, ..question })
     }
 
@@ -73,16 +86,13 @@ impl Walks<'_> {
                 "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
             ));
         };
-        if lengths.is_endless && (shape.is_series() || self.semiring.is_none()) {
-            return Err(Error::input(format!(
-                "the range {0}.. needs an end here, as in {0}..100",
-                lengths.range.start()
-            )));
+        if let Some(asked) = self.long_run(lengths, shape)? {
+            return Ok((Subject::LongRun(asked), self.checked_moves(lengths, shape)?));
         }
         if let Some(natural) = self.natural_exponents(lengths, shape)? {
             return Ok((Subject::InversePowers, self.checked_moves(&natural, shape)?));
         }
-        let moves = self.checked_moves(lengths, shape)?;
+        let mut moves = self.checked_moves(lengths, shape)?;
         if !self.self_avoiding {
             return Ok((Subject::Powers, moves));
         }
@@ -90,6 +100,9 @@ impl Walks<'_> {
             return Err(Error::input(
                 "self-avoiding walks are no power of a matrix: leave out `Options::method`",
             ));
+        }
+        if let (Exponents::Sum { last, .. }, true) = (&mut moves, self.is_endless()) {
+            *last += self.graph.vertex_count();
         }
         Ok((Subject::SelfAvoidingWalks { closed: self.closed }, moves))
     }
@@ -142,9 +155,25 @@ impl Walks<'_> {
         Ok(Exponents::Series { first, step, count })
     }
 
+    /// A matrix on the graph's arcs, without those that leave an end at which walks stop.
+    pub(super) fn stopping(&self, matrix: &SparseMatrix, ends: &Ends) -> SparseMatrix {
+        if !self.has_stops() {
+            return matrix.clone();
+        }
+        let (size, mut is_end) = (matrix.height(), vec![false; matrix.height()]);
+        ends.to.vector.vertices.iter().for_each(|&end| is_end[end] = true);
+        matrix.mapped(size, size, |from, to| (!is_end[from]).then_some((from, to)))
+    }
+
     /// A matrix on the graph's arcs, as the system for this shape has it. It is transposed where the starts
     /// are the right vectors.
-    pub(super) fn oriented(&self, matrix: &SparseMatrix, shape: Shape) -> SparseMatrix {
+    pub(super) fn oriented(
+        &self,
+        matrix: &SparseMatrix,
+        ends: &Ends,
+        shape: Shape,
+    ) -> SparseMatrix {
+        let matrix = &self.stopping(matrix, ends);
         let is_by_end = matches!(shape, Shape::Each(Per::End) | Shape::SeriesEach(Per::End));
         if shape == Shape::Table || (is_by_end && !self.closed) {
             matrix.transposed()

@@ -98,7 +98,9 @@ impl Walks<'_> {
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
         let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
-        if matches!(question.want, Want::Exact | Want::Summary) && !question.scale.is_one() {
+        if matches!(question.want, Want::Exact | Want::Summary)
+            && !(question.scale.is_one() && question.is_of_whole_sums())
+        {
             require_fractions(format)?;
         }
         if self.has_costs() && matches!(format, Format::Mtx | Format::Svg | Format::Edges) {

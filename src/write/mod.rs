@@ -2,6 +2,7 @@
 
 mod aligned;
 mod answers;
+mod chain;
 mod columns;
 mod drawing;
 mod exchange;

@@ -50,7 +50,11 @@ impl Ring {
             "matrix-vector products of fractions"
             | "Bellman-Ford steps"
             | "periods and cycles of least mean"
-            | "repeated min-plus squaring" => &[],
+            | "repeated min-plus squaring"
+            | "sparse elimination and Dixon's lifting"
+            | "sparse elimination under the modulus"
+            | "the generating function at 1"
+            | "iterative refinement" => &[],
             _ if algorithm.contains("keypad") => &[Self::Integers],
             _ if algorithm.contains("of balls") => &[Self::Digits, Self::Summaries],
             _ => &EXACT,

@@ -5,7 +5,7 @@ use std::fs::{read_dir, read_to_string};
 use std::path::{Path, PathBuf};
 
 const LAYERS: &str = "machine report error options budget context progress format ntt ring \
-    rational number label input_format polynomial matrix annihilator reduce semiring \
+    rational number label input_format polynomial matrix annihilator reduce linear semiring \
     self_avoiding question fraction method digits rewrite verify engine graph walks write read \
     formula tour slide internals";
 

@@ -32,6 +32,7 @@ pub enum CountingCommand {
   matwalk count board:8x8 --from a1 --to h8 --moves 100
   matwalk count keypad --moves 0..1e18 --mod 1e9
   matwalk count cycle:5 --closed --moves 10 --per start
+  matwalk count board:8x8 --random-walk --from a1 --until h8 --moves 0.. --mean
   matwalk count words:01 --avoid 11 --length 10
   matwalk count tilings:8 --tiles domino --length 8")]
     Count(CountArgs),
@@ -45,6 +46,7 @@ pub enum CountingCommand {
   matwalk power '[[1,1],[1,0]]' 100
   matwalk power '[[1,1],[1,0]]' 2^64 --mod 1e9+7
   matwalk power '[[0.7,0.3],[0.4,0.6]]' 5 --left 1,0
+  matwalk power '[[0.9,0.1],[0.5,0.5]]' inf
   matwalk power '[[2,1],[0,3]]' n
   matwalk power '[[2,1],[5,3]]' -3")]
     Power(PowerArgs),
@@ -113,8 +115,8 @@ pub struct TableArgs {
 pub struct PowerArgs {
     #[command(flatten)]
     matrix: GraphArgs,
-    /// The exponent, a range A..B of them to add up, or the letter n for a closed form. A negative
-    /// exponent raises the inverse
+    /// The exponent, a range A..B or A.. of them to add up, inf for the limit, or the letter n for a
+    /// closed form. A negative exponent raises the inverse
     #[arg(value_name = "N", allow_hyphen_values = true)]
     exponent: Exponent,
     #[command(flatten)]
@@ -207,6 +209,12 @@ struct CommonArgs {
     /// Take the entries as they are, even if they are rounded probabilities that a great exponent spoils
     #[arg(long, help_heading = "Graph")]
     as_typed: bool,
+    /// With inf, give the limit of the running mean, which a periodic chain has too
+    #[arg(long, help_heading = "The long run")]
+    average: bool,
+    /// In place of the sum over a range of lengths, give the mean length
+    #[arg(long, help_heading = "The long run")]
+    mean: bool,
     /// In place of the number of walks, give their least cost (min-plus), their greatest (max-plus), or whether there is one (boolean)
     #[arg(long, value_name = "NAME", help_heading = "Best walks")]
     semiring: Option<Semiring>,
@@ -227,17 +235,26 @@ impl CommonArgs {
     fn configure<'a>(&self, walks: Walks<'a>, options: Options) -> Walks<'a> {
         let walks = walks.options(options).summary(self.summary);
         let walks = self.semiring.into_iter().fold(walks, Walks::semiring);
+        let walks = if self.average { walks.average() } else { walks };
+        let walks = if self.mean { walks.mean() } else { walks };
         match self.digits {
             Some(digits) => walks.significant_digits(digits),
             None => walks,
         }
     }
 
-    /// A missing exponent is an error that comes later.
+    /// With no exponent, the lengths have no end.
     fn check_rounding(&self, graph: &Graph, exponent: Option<BigInt>) -> Result<()> {
-        exponent
-            .filter(|_| !self.as_typed && self.semiring.is_none())
-            .map_or(Ok(()), |exponent| graph.check_rounding(Some(&exponent)))
+        if self.as_typed || self.semiring.is_some() {
+            Ok(())
+        } else {
+            graph.check_rounding(exponent.as_ref())
+        }
+    }
+
+    /// Missing lengths are an error that comes later.
+    fn check_lengths(&self, graph: &Graph, length: &LengthArgs) -> Result<()> {
+        length.range().map_or(Ok(()), |_| self.check_rounding(graph, length.most_moves()))
     }
 
     /// The source, with the flags that say what its entries are.
@@ -268,7 +285,7 @@ impl TableArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, ends, common, nonzero } = self;
         let graph = common.read(graph.source(common.engine.options()))?;
-        common.check_rounding(&graph, length.most_moves())?;
+        common.check_lengths(&graph, &length)?;
         let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?);
         let walks = walks.nonzero(nonzero).shorten(common.output.is_terminal());
         let format = common.output.format(Format::Text);
@@ -319,7 +336,7 @@ impl SeriesArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, step, selection, per, common } = self;
         let graph = common.read(graph.source(common.engine.options())?)?;
-        common.check_rounding(&graph, length.most_moves())?;
+        common.check_lengths(&graph, &length)?;
         let walks = selection.apply(common.walks(&graph), &common.engine)?;
         let walks = length.apply(step.apply(walks));
         let format = common.output.format(Format::Text);
@@ -379,8 +396,11 @@ impl CountArgs {
             began = Instant::now();
             Ok(())
         };
-        let (mut readings, mut answered) =
-            (self.common.source(self.graph.source(engine.options())?).readings()?, 0);
+        let mut source = self.common.source(self.graph.source(engine.options())?);
+        if self.length.range().is_some_and(|range| range.is_limit) {
+            source = source.whole_rows(true);
+        }
+        let (mut readings, mut answered) = (source.readings()?, 0);
         while let Some(reading) = readings.next() {
             answer(reading?, out)?;
             answered += 1;
@@ -401,7 +421,7 @@ impl CountArgs {
         format: Format,
         out: &mut dyn Write,
     ) -> Result<()> {
-        self.common.check_rounding(graph, self.length.most_moves())?;
+        self.common.check_lengths(graph, &self.length)?;
         let walks = self.common.configure(graph.walks(), options);
         let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?);
         self.per.write(&walks, format, out)

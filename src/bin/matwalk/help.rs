@@ -34,6 +34,7 @@ fn formats(command: &str) -> &'static str {
              contest, adjlist, metis, svg, mtx, plain, csv, tsv, gp, mathematica or latex"
         }
         "make" | "check" => "text, plain, json or svg",
+        "chain" => "text or json",
         "slide" => "text, plain or json",
         _ => COUNT,
     }
@@ -65,7 +66,7 @@ fn complete_command(command: Command, is_short: bool) -> Command {
 fn fitted(argument: Arg, command: &str, is_short: bool) -> Arg {
     match (argument.get_id().as_str(), command) {
         ("format", _) => argument.help(format!("Write {}", formats(command))),
-        ("graph", "power" | "polynomial") => argument.value_name("MATRIX").help(
+        ("graph", "power" | "polynomial" | "chain") => argument.value_name("MATRIX").help(
             "A literal such as '[[1,1],[1,0]]', a file, - for standard input, or a graph such as \
              board:8x8",
         ),

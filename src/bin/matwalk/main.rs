@@ -1,6 +1,7 @@
 //! The matwalk command line: arguments, progress and exit status, on the public API alone.
 
 mod batches;
+mod chain;
 mod console;
 mod counting;
 mod destination;
@@ -46,6 +47,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Counting(counting::CountingCommand),
+    /// Describe a Markov chain: its classes, stationary distributions and chances of absorption
+    Chain(chain::ChainCommand),
     #[command(flatten)]
     Formula(formula::FormulaCommand),
     /// Say how a graph was read, convert it, or draw it
@@ -109,6 +112,7 @@ fn run(cli: Cli) -> Result<()> {
     pool.use_current_thread().build_global().ok();
     match cli.command {
         Command::Counting(command) => command.run(),
+        Command::Chain(command) => command.run(),
         Command::Formula(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),

@@ -114,5 +114,5 @@ pub fn check(matches: &ArgMatches, program: impl FnOnce() -> Command) -> Result<
 /// Of the flags that shape a graph or choose its walks, only those about lengths suit a problem.
 fn suits(flag: &Arg) -> bool {
     !matches!(flag.get_help_heading(), Some("Graph" | "Walks"))
-        || ["length", "moves", "step", "offset"].contains(&flag.get_id().as_str())
+        || ["length", "moves", "step", "offset", "discount"].contains(&flag.get_id().as_str())
 }

@@ -42,6 +42,9 @@ pub struct EndArgs {
     /// Where walks end, given in the same way
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with = "right")]
     to: Vec<VertexList>,
+    /// Stop each walk when it first reaches one of these, and count only such walks
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with_all = ["to", "right"])]
+    until: Vec<VertexList>,
     #[command(flatten)]
     vectors: VectorArgs,
 }
@@ -58,6 +61,9 @@ impl EndArgs {
         }
         for list in &self.to {
             walks = walks.to_indices(list.indices(graph, &engine.options())?);
+        }
+        for list in &self.until {
+            walks = walks.until_indices(list.indices(graph, &engine.options())?);
         }
         self.vectors.apply(walks, engine)
     }
@@ -87,7 +93,7 @@ impl SelectionArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
 pub struct LengthArgs {
-    /// How many moves (edges) a walk has, or a range A..B with both ends included
+    /// How many moves (edges) a walk has, a range A..B with both ends included, A.. for no end, or inf for the limit
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
     moves: Option<NumberRange>,
     /// How many vertices a walk has, which is one more than its moves, or a range A..B
@@ -103,10 +109,14 @@ impl LengthArgs {
         self.moves.as_ref().or(self.length.as_ref())
     }
 
+    /// The lengths, by moves or by vertices.
+    pub fn range(&self) -> Option<&NumberRange> {
+        self.moves().or(self.vertices.as_ref())
+    }
+
     /// The most moves that a walk has, if a last length is given.
     pub fn most_moves(&self) -> Option<BigInt> {
-        let vertices = || Some(self.vertices.as_ref()?.last.as_ref()? - 1);
-        self.moves().and_then(|moves| moves.last.clone()).or_else(vertices)
+        Some(self.range()?.last.as_ref()? - u8::from(self.vertices.is_some()))
     }
 
     pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
@@ -120,6 +130,9 @@ impl LengthArgs {
     /// For a formula, which has a first length and no last.
     pub fn apply_start<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
         let start = |span: &NumberRange| match &span.last {
+            _ if span.is_limit => {
+                Err(usage("a formula is for every length: for the limit, use count"))
+            }
             Some(last) if *last != span.first => {
                 Err(usage(format!("a formula has no last term: write {}..", span.first)))
             }

@@ -3,7 +3,10 @@
 use crate::values::parse_count;
 use crate::{console, engine_args::EngineArgs, flags};
 use clap::Args;
-use matwalk::{Graph, InputFormat, Options, Piece, Reading, Result, Source, VertexList};
+use matwalk::{
+    Graph, InputFormat, Options, Piece, Rational, Reading, Result, Source, VertexList,
+    parse_rational,
+};
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, sync::LazyLock};
 
@@ -49,6 +52,12 @@ pub struct GraphArgs {
     /// Divide each row by its sum, so that counts become probabilities
     #[arg(long, help_heading = "Graph")]
     random_walk: bool,
+    /// Reverse every arc first, as for a chain whose columns add up to 1
+    #[arg(long, help_heading = "Graph")]
+    transpose: bool,
+    /// Multiply each move by Q, after --random-walk
+    #[arg(long, value_name = "Q", value_parser = parse_rational, allow_hyphen_values = true, help_heading = "Graph")]
+    discount: Option<Rational>,
     /// Skip the first N lines. With 0, the first line is read as data even if it looks like a title
     #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Graph")]
     skip_lines: Option<usize>,
@@ -71,6 +80,7 @@ impl GraphArgs {
         let mut source = Source::new(&self.graph)
             .options(options)
             .random_walk(self.random_walk)
+            .transpose(self.transpose)
             .no_loops(self.no_loops)
             .multi(self.multi)
             .weights(self.weights)
@@ -80,6 +90,7 @@ impl GraphArgs {
             source = source.directed(self.directed);
         }
         source = self.without.iter().cloned().fold(source, Source::without_list);
+        source = self.discount.iter().fold(source, Source::discount);
         source = self.piece.into_iter().fold(source, Source::piece);
         source = self.input_format.into_iter().fold(source, Source::input_format);
         source = self.skip_lines.into_iter().fold(source, Source::skip_lines);

@@ -11,17 +11,22 @@ pub fn usage(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Input, message)
 }
 
-/// One number `N`, a range `A..B`, or a range `A..` that has no end.
+/// One number `N`, a range `A..B`, a range `A..` that has no end, or `inf` for the limit.
 #[derive(Clone, Debug)]
 pub struct NumberRange {
     pub first: BigInt,
     pub last: Option<BigInt>,
+    /// If so, there is no last number, and the first means nothing.
+    pub is_limit: bool,
 }
 
 impl FromStr for NumberRange {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if is_infinity(text) {
+            return Ok(Self { first: 1.into(), last: None, is_limit: true });
+        }
         if let Some((first, last)) = misspelt_range(text) {
             return Err(usage(format!("a range is written with two dots, as in {first}..{last}")));
         }
@@ -29,9 +34,16 @@ impl FromStr for NumberRange {
         if text.starts_with("..") {
             return Err(usage("a range needs a start, as in 0..10"));
         }
-        let last = (!last.trim().is_empty()).then(|| parse_integer(last.trim_start_matches('=')));
-        Ok(Self { first: parse_integer(first)?, last: last.transpose()? })
+        let last = last.trim_start_matches('=');
+        let last = Some(last)
+            .filter(|last| !last.trim().is_empty() && !is_infinity(last))
+            .map(parse_integer);
+        Ok(Self { first: parse_integer(first)?, last: last.transpose()?, is_limit: false })
     }
+}
+
+fn is_infinity(text: &str) -> bool {
+    ["inf", "infinity", "oo", "∞"].contains(&&*text.trim().trim_start_matches('+').to_lowercase())
 }
 
 /// The ends of `1-10`, `1:10` or `1...10`. The first would otherwise be read as the number -9.
@@ -46,6 +58,7 @@ impl NumberRange {
         let first = self.first.clone();
         match &self.last {
             Some(last) => walks.moves_in(first..=last.clone()),
+            None if self.is_limit => walks.limit(),
             None => walks.moves_from(first),
         }
     }
@@ -54,14 +67,19 @@ impl NumberRange {
         let first = self.first.clone();
         match &self.last {
             Some(last) => walks.vertices_in(first..=last.clone()),
+            None if self.is_limit => walks.limit(),
             None => walks.vertices_from(first),
         }
     }
 
     /// The range, which must have an end.
     pub fn closed(&self) -> Result<RangeInclusive<BigInt>> {
-        let Self { first, last } = self;
-        let unending = || usage(format!("the range {first}.. needs an end: write {first}..B"));
+        let Self { first, last, .. } = self;
+        let unending = || {
+            usage(format!(
+                "the range {first}.. needs an end, as in {first}..100, or --sum to add it up"
+            ))
+        };
         Ok(first.clone()..=last.clone().ok_or_else(unending)?)
     }
 }

@@ -8,9 +8,9 @@
 //! of k, and turns kʲ·rᵏ into rʲ·A⁽ʲ⁾(r)·rᵏ. So the sums are peeled off from the highest j down.
 
 use super::{InitialValues, Numerators, WAY_OUT, cost, mismatch};
-use crate::formula::scaled::stretched;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
+use crate::polynomial::integer_polynomial::stretched;
 use crate::polynomial::integer_polynomial::{
     derivative, divide, product, product_of_all, product_start,
 };

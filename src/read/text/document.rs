@@ -23,6 +23,7 @@ pub(crate) struct Conventions {
     pub(crate) directed: Option<bool>,
     pub(crate) multi: bool,
     pub(crate) weights: bool,
+    pub(crate) any_weights: bool,
     pub(crate) loops_twice: bool,
     pub(crate) pattern: bool,
     pub(crate) semiring: Option<Semiring>,
@@ -39,7 +40,7 @@ impl Conventions {
 
     /// Whether the weights of edges are read.
     pub(crate) fn weighs(&self) -> bool {
-        self.weights || self.preference().is_some()
+        self.weights || self.any_weights || self.preference().is_some()
     }
 
     /// Whether a cell is meant as an entry, and not as a label.

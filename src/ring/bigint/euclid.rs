@@ -49,6 +49,18 @@ pub(crate) fn inverse(value: &BigInt, modulus: &BigInt) -> Option<BigInt> {
     descent.pair[0].is_one().then(|| descent.cofactors[0][0].mod_floor(modulus))
 }
 
+/// The denominator of a fraction with this residue, if one is so short that it can hardly be chance.
+///
+/// This is Wang's rational reconstruction.
+pub(crate) fn denominator_of(residue: &BigInt, modulus: &BigInt) -> Option<BigInt> {
+    const SPARE_BITS: u64 = 32;
+    let pair = [modulus.clone(), residue.mod_floor(modulus)];
+    let mut descent = Descent { pair, cofactors: vec![[BigInt::ZERO, BigInt::one()]] };
+    descent.down_to(modulus.bits() / 2);
+    let (above, below) = (&descent.pair[1], &descent.cofactors[0][1]);
+    (above.bits() + below.bits() + SPARE_BITS < modulus.bits()).then(|| below.abs())
+}
+
 /// One division of the extended Euclidean algorithm. In each pair, the newer number is the second.
 pub(crate) fn euclid_step(remainders: &mut Pair, cofactors: &mut [Pair]) {
     let (quotient, rest) = div_rem(&remainders[0], &remainders[1]);

@@ -10,7 +10,7 @@ mod euclid;
 pub(super) use decimal::to_long;
 pub(crate) use decimal::{from_decimal, to_decimal};
 pub(crate) use division::{div_rem, quotient};
-pub(crate) use euclid::{euclid_step, gcd, inverse};
+pub(crate) use euclid::{denominator_of, euclid_step, gcd, inverse};
 
 use super::{Integers, Notation, Radix, Ring};
 use crate::machine::cost::WORD_BITS;

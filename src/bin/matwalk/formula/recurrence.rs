@@ -1,10 +1,10 @@
 //! The commands that start from a recurrence.
 
 use super::PageArgs;
-use crate::values::{NumberRange, parse_digits};
+use crate::values::{NumberRange, parse_digits, usage};
 use crate::{engine_args::EngineArgs, output::OutputArgs};
 use clap::{ArgGroup, Args};
-use matwalk::formula::{Equations, Recurrence};
+use matwalk::formula::{Equations, Recurrence, Tail};
 use matwalk::num_bigint::BigInt;
 use matwalk::{Format, List, Options, Result, parse_integer, read_text};
 use std::str::FromStr;
@@ -88,14 +88,17 @@ impl FromStr for Indices {
   matwalk term 1e6 --signature 0,6,0,-4 --initial 10,20,46,104,240 --summary
   matwalk term 1e18 --signature @signature.txt --initial @initial.txt --mod 998244353")]
 pub struct TermArgs {
-    /// The index, or a range A..B of them. An index before the first runs the recurrence backwards
+    /// The index, a range A..B of them, or inf for the limit. An index before the first runs the recurrence backwards
     #[arg(value_name = "N", allow_hyphen_values = true)]
     indices: Indices,
     #[command(flatten)]
     recurrence: RecurrenceArgs,
-    /// Add up the terms of the range
+    /// Add up the terms of the range, which may have no end, as in 0..
     #[arg(long)]
     sum: bool,
+    /// With inf, give the limit of the running mean
+    #[arg(long)]
+    average: bool,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -110,7 +113,7 @@ pub struct TermArgs {
 
 impl TermArgs {
     pub fn run(self) -> Result<()> {
-        let (indices, format) = (self.indices.span.closed()?, self.output.format(Format::Text));
+        let (tail, format) = (self.tail()?, self.output.format(Format::Text));
         let recurrence =
             self.engine.timed("read", || self.recurrence.read(self.engine.options()))?;
         let recurrence = match self.digits {
@@ -118,10 +121,25 @@ impl TermArgs {
             None => recurrence,
         };
         let recurrence = recurrence.summary(self.summary);
-        self.output.write_numbers(|out| match self.indices.is_range && !self.sum {
-            true => recurrence.write_series(indices, format, out),
-            false => recurrence.write_sum(indices, format, out),
+        self.output.write_numbers(|out| match tail {
+            Some(tail) => recurrence.write_long_run(tail, format, out),
+            None if self.indices.is_range && !self.sum => {
+                recurrence.write_series(self.indices.span.closed()?, format, out)
+            }
+            None => recurrence.write_sum(self.indices.span.closed()?, format, out),
         })
+    }
+
+    /// What is asked about the long run, if anything is.
+    fn tail(&self) -> Result<Option<Tail>> {
+        let NumberRange { first, last, is_limit } = &self.indices.span;
+        match (is_limit, self.average, self.sum) {
+            (true, _, true) => Err(usage("--sum needs a range: for all the terms, write 0..")),
+            (true, true, _) => Ok(Some(Tail::Average)),
+            (true, ..) => Ok(Some(Tail::Limit)),
+            (_, true, _) => Err(usage("--average goes only with a limit, whose index is inf")),
+            (.., sum) => Ok((sum && last.is_none()).then(|| Tail::SumFrom(first.clone()))),
+        }
     }
 }
 

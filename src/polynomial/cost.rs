@@ -13,32 +13,32 @@ fn words(bits: f64) -> f64 {
 }
 
 /// A product, added to a sum.
-pub(super) fn product(bits: f64, other_bits: f64) -> f64 {
+pub(crate) fn product(bits: f64, other_bits: f64) -> f64 {
     let (short, long) = (words(bits.min(other_bits)), words(bits.max(other_bits)));
     let split = SCHOOLBOOK_WORDS * (short / SCHOOLBOOK_WORDS).powf(KARATSUBA_EXPONENT);
     rates().allocation + long * (short.min(split) + 1.0) * rates().word_product
 }
 
-pub(super) use crate::ring::bigint::gcd_seconds as gcd;
+pub(crate) use crate::ring::bigint::gcd_seconds as gcd;
 
 /// Writing a number in decimal.
-pub(super) fn decimal(bits: f64) -> f64 {
+pub(crate) fn decimal(bits: f64) -> f64 {
     const PRODUCTS: f64 = 4.0;
     PRODUCTS * product(bits, bits)
 }
 
 /// The seconds to multiply a number by one word.
-pub(super) fn scaling(bits: f64) -> f64 {
+pub(crate) fn scaling(bits: f64) -> f64 {
     product(bits, WORD_BITS)
 }
 
 /// The memory of one number.
-pub(super) fn bytes(bits: f64) -> f64 {
+pub(crate) fn bytes(bits: f64) -> f64 {
     const OVERHEAD: f64 = 48.0;
     OVERHEAD + bits / BYTE_BITS
 }
 
 /// Refuses a step that is past the limits.
-pub(super) fn check(cost: Cost, way_out: &str, context: &Context) -> Result<()> {
+pub(crate) fn check(cost: Cost, way_out: &str, context: &Context) -> Result<()> {
     context.check(&Plan { seconds: cost.seconds, bytes: cost.bytes, ..Plan::default() }, way_out)
 }
