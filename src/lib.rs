@@ -17,7 +17,7 @@
 //! | To | Use |
 //! |---|---|
 //! | build a graph, or read one from a file | [`Graph`], [`Source`] |
-//! | build the graph of words, tilings or any states | [`Words`], [`Tilings`], [`Graph::explore`] |
+//! | build the graph of words, arrays, tilings or any states | [`Words`], [`Arrays`], [`Tilings`], [`Graph::explore`] |
 //! | count walks, or make a table or series of them | [`Graph::walks`], [`Walks`] |
 //! | raise a nalgebra matrix to a power | [`power`], [`power_mod`] |
 //! | set a modulus, a method or limits; watch or cancel | [`Options`] |
@@ -97,6 +97,7 @@ pub(crate) use context::Context;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
+pub use graph::arrays::{ArrayAutomaton, Arrays, At, CellStep};
 pub use graph::board::Piece;
 pub use graph::{tilings::Tilings, words::Words};
 pub use input_format::InputFormat;

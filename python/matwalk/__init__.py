@@ -14,10 +14,11 @@ import os
 
 from . import _native, tour
 from ._approximation import Approximation
+from ._arrays import arrays
 from ._errors import Error, InputError, LimitError, NoSolutionError, Plan
 from ._explore import explore
 from ._files import graph, read, read_all
-from ._formula import Formula
+from ._formula import Formula, Verdict
 from ._graph import Graph
 from ._keywords import Options
 from ._power import ClosedForm, power
@@ -41,6 +42,8 @@ __all__ = [
     "Options",
     "Plan",
     "SparseTable",
+    "Verdict",
+    "arrays",
     "count",
     "explore",
     "formula",

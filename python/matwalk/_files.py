@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._call import Call, takes
-from ._errors import InputError
-from ._graph import Graph, announced, each_setting, open_graph, source_of
+from ._errors import InputError, warn
+from ._graph import Graph, announced, by_whole_rows, each_setting, open_graph, source_of
 from ._keywords import Opening, Options, Output, Reading
+from ._output import Sink
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -84,6 +84,12 @@ def graph(G: Any, *, both_arcs: bool = False, **keywords: Unpack[_Write]) -> Any
         return open_graph(G, call)
     if isinstance(G, str):
         call.given["whole_rows"] = True
-    made = open_graph(G, call)
-    write = partial(made._labelled.write, "both_arcs" in call.given)
+    made = by_whole_rows(open_graph(G, call), call)
+
+    def write(format: str, sink: Sink, control: _native.Control) -> None:
+        made._labelled.write("both_arcs" in call.given, format, sink, control)
+        if made._is_automaton and "output" in call.given and format not in ("svg", "text"):
+            flags = made._inner.flags_for_own_ends(format)
+            warn(f"the file does not record where walks start and end, so count them with {flags}")
+
     return call.answer(lambda _: made, write, default_format="edges")

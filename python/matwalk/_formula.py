@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,26 @@ _MAX_TYPESET_SECONDS = 5
 
 class _Term(Detail, Computing, total=False):
     pass
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """What `Formula.check` found. It is true if the claim is, and prints as a few words.
+
+    Attributes:
+        holds_from: The least n from which the claim always holds, if there is one.
+        fails_at: The first n at which it fails, of those that it is made for.
+    """
+
+    holds_from: int | None
+    fails_at: int | None
+    _text: str
+
+    def __bool__(self) -> bool:
+        return self.fails_at is None
+
+    def __repr__(self) -> str:
+        return self._text
 
 
 class Formula:
@@ -138,6 +159,20 @@ class Formula:
     def asymptotic(self) -> str | None:
         """The form a(n) ~ c n^k r^n as text, or None unless one root outgrows the others."""
         return self._inner.asymptotic(_native.Control({}))
+
+    @takes(Options)
+    def check(self, claim: str, **keywords: Unpack[Options]) -> Verdict:
+        """Proves or refutes a recurrence for this sequence, for every n.
+
+        >>> solve("a(n) = 2a(n-1) + 1; a(0) = 0").check("Empirical: a(n) = 3*a(n-1) - 2*a(n-2).")
+        holds from n = 2
+
+        Args:
+            claim: A recurrence or a closed form in powers, such as a line of an OEIS entry. It is
+                made for the range that it states, or else wherever all its terms exist.
+            **keywords: Those of the signature.
+        """
+        return Verdict(*self._inner.check(claim, Call(Formula.check, keywords).control()))
 
     @takes(Options)
     def write(self, format: str = "text", **keywords: Unpack[Options]) -> str:

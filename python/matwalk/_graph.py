@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _export, _native
 from ._adapters import adapt, refuse_weight
@@ -13,6 +13,7 @@ from ._call import Call, takes
 from ._errors import Error, InputError, note, warn
 from ._keywords import Changes, Opening, Options
 from ._kinds import Kind
+from ._lengths import span
 from ._numbers import is_encodable, shown
 from ._output import text_of
 from ._vertices import VertexIndex
@@ -27,11 +28,28 @@ _MAX_DRAWN_ARCS = 5000
 # The settings that take several values.
 _LISTS = ("without", "avoid", "contain", "match", "tiles")
 
+_NO_MARKS = "exactly= goes only with arrays that were made with mark="
+
 Settings = list[tuple[str, Any]]
 
 
 class _Making(Opening, Options, total=False):
     pass
+
+
+class Compiled(NamedTuple):
+    """The rules of some arrays, from which each form of their graph is built."""
+
+    automaton: _native.Automaton
+    #: The value that each of the automaton's numbers stands for.
+    values: Sequence[Any]
+    is_marked: bool
+
+    def graph(self, whole_rows: bool, control: _native.Control) -> Graph:
+        """The graph of all these arrays."""
+        graph = Graph._of(self.automaton.graph(whole_rows, control), None)
+        graph._arrays, graph._is_automaton = self, True
+        return graph
 
 
 class Graph:
@@ -52,8 +70,9 @@ class Graph:
     _kind = Kind()
     #: A name and settings that make the same graph anywhere.
     _recipe: tuple[str, Settings] | None = None
-    #: Whether it counts words or tilings, so that its walks are only a means to that.
+    #: Whether it counts words, arrays or tilings, so that its walks are only a means to that.
     _is_automaton = False
+    _arrays: Compiled | None = None
 
     @takes(_Making)
     def __init__(self, graph: Any, **keywords: Unpack[_Making]) -> None:
@@ -99,9 +118,20 @@ class Graph:
         is_named = len(set(labels)) == len(self) and all(map(is_encodable, labels))
         return self._inner.relabelled(labels) if is_named else self._inner
 
+    @property
+    def _matrix(self) -> _native.Graph:
+        """The native graph, for work in which an arc must be a whole move."""
+        if self._inner.arcs_per_move > 1:
+            raise InputError(
+                "this graph takes several arcs to fill a row; make it with whole_rows=True"
+            )
+        return self._inner
+
     def write(self, format: str) -> str:
         """The graph as text, in a format such as "edges", "dot", "mtx", "csv" or "svg"."""
-        return text_of(lambda sink: self._labelled.write(False, format, sink, _native.Control({})))
+        call = Call(Graph.__init__, {})
+        native = by_whole_rows(self, call)._labelled
+        return text_of(lambda sink: native.write(False, format, sink, call.control()))
 
     def to_scipy(self, dtype: Any = "int64") -> Any:
         """The matrix as a scipy `csr_array`.
@@ -110,7 +140,7 @@ class Graph:
             dtype: A type of integers, which must hold every entry exactly, or a type of floats, to
                 which they are rounded.
         """
-        return _export.to_scipy(self._inner, dtype)
+        return _export.to_scipy(self._matrix, dtype)
 
     def to_networkx(self) -> Any:
         """A networkx graph with the same vertices, and each entry as its edge's "weight".
@@ -119,7 +149,7 @@ class Graph:
         otherwise a `DiGraph`.
         """
         is_directed = self._kind == Kind("graph", True) or not self._inner.is_symmetric()
-        return _export.to_networkx(self._inner, self.vertices, is_directed)
+        return _export.to_networkx(self._matrix, self.vertices, is_directed)
 
     def _repr_svg_(self) -> str | None:
         if len(self) > _MAX_DRAWN_VERTICES or self.arc_count > _MAX_DRAWN_ARCS:
@@ -132,6 +162,12 @@ class Graph:
     def __getstate__(self) -> dict[str, Any]:
         if self._recipe is not None:
             return {"recipe": self._recipe}
+        if self._arrays is not None:
+            automaton, *rest = self._arrays
+            return {
+                "arrays": (automaton.parts(), *rest),
+                "whole_rows": self._inner.arcs_per_move == 1,
+            }
         return {
             "vertices": self.vertices,
             "entries": self._inner.entries(),
@@ -145,6 +181,11 @@ class Graph:
         if "recipe" in state:
             name, settings = state["recipe"]
             vars(self).update(vars(_named(name, settings, Call(Graph.__init__, {}))))
+            return
+        if "arrays" in state:
+            (parts, *rest), control = state["arrays"], _native.Control({})
+            compiled = Compiled(_native.Automaton(parts[0], parts[1], control), *rest)
+            vars(self).update(vars(compiled.graph(state["whole_rows"], control)))
             return
         vertices, (rows, columns, values) = state["vertices"], state["entries"]
         native = _native.Graph(len(vertices), (rows, columns), values, _native.Control({}))
@@ -163,6 +204,12 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False) -> Graph:
     """
     settings = call.among(Opening)
     weight = settings.pop("weight", None)
+    if isinstance(given, Graph) and given._arrays is not None:
+        given = _chosen_arrays(given, given._arrays, settings.pop("exactly", None), call)
+        if settings.pop("whole_rows", False):
+            given = by_whole_rows(given, call)
+    if "exactly" in settings:
+        raise InputError(_NO_MARKS)
     if isinstance(given, str | os.PathLike):
         refuse_weight(weight)
         expecting = [("expect_matrix", True)] if is_matrix else []
@@ -184,6 +231,32 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False) -> Graph:
     return _changed(graph, settings, call) if settings else graph
 
 
+def _chosen_arrays(graph: Graph, arrays: Compiled, exactly: Any, call: Call) -> Graph:
+    """The arrays whose marks add up to `exactly`."""
+    if not arrays.is_marked:
+        if exactly is not None:
+            raise InputError(_NO_MARKS)
+        return graph
+    if exactly is None:
+        raise InputError("these arrays have marks, so say with exactly= which sums of them count")
+    least, most = span(exactly, "exactly").closed("marks")
+    if most < least:
+        raise InputError(f"the range {exactly} is empty: put the smaller end first")
+    automaton = arrays.automaton.exactly(least, most, call.control())
+    return Compiled(automaton, arrays.values, is_marked=False).graph(False, call.control())
+
+
+def by_whole_rows(graph: Graph, call: Call) -> Graph:
+    """A graph with the same counts, in which each arc is a whole move."""
+    if graph._inner.arcs_per_move == 1:
+        return graph
+    if graph._arrays is not None:
+        return graph._arrays.graph(True, call.control())
+    assert graph._recipe is not None
+    name, settings = graph._recipe
+    return _named(name, [*settings, ("whole_rows", True)], call)
+
+
 def _adopt_modulus(modulus: int | None, call: Call) -> None:
     """A matrix of residues brings its own modulus."""
     if modulus is not None and call.given.setdefault("mod", modulus) != modulus:
@@ -192,7 +265,7 @@ def _adopt_modulus(modulus: int | None, call: Call) -> None:
 
 def _changed(graph: Graph, changes: dict[str, Any], call: Call) -> Graph:
     if graph._is_automaton:
-        raise InputError(f"words and tilings take no {next(iter(changes))}=")
+        raise InputError(f"words, arrays and tilings take no {next(iter(changes))}=")
     gone = graph._index.select(changes["without"], "without") if "without" in changes else []
     changes["without"] = map(graph._inner.label, gone)
     source = with_settings(_native.Source.of_graph(graph._inner), each_setting(changes))

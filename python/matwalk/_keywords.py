@@ -131,6 +131,7 @@ class Opening(Reading, total=False):
     width: Annotated[int | None, "Makes words into arrays this wide. A slash separates rows."]
     tiles: Annotated[Texts, 'For tilings, tiles such as "domino", "2x3", "L3" or "##/#.".']
     fixed: Annotated[bool, "For tilings, forbids turning and flipping the tiles."]
+    exactly: Annotated[Lengths | None, "Keeps the arrays whose marks add up to this, or a range."]
     whole_rows: Annotated[
         bool,
         "For wide arrays and tilings, makes each arc a whole row. Only then can the graph be "

@@ -122,9 +122,5 @@ def polynomial(
         **keywords: Those of the signature.
     """
     call = Call(polynomial, keywords, minimal=minimal, mod=mod)
-    matrix = open_graph(A, call, is_matrix=True)._inner
-    if matrix.arcs_per_move > 1:
-        raise InputError(
-            "this graph takes several arcs to fill a row; make it with whole_rows=True"
-        )
+    matrix = open_graph(A, call, is_matrix=True)._matrix
     return call.ask(_native.Polynomial(matrix, "minimal" in call.given))

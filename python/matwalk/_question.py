@@ -42,13 +42,13 @@ class Walks:
         if self.graph._is_automaton:
             for name in call.given.keys() & _NOT_FOR_AUTOMATA:
                 raise InputError(
-                    f"{name}= does not go with words and tilings, which bring their own graph, "
-                    "start and ends"
+                    f"{name}= does not go with words, arrays and tilings, which bring their own "
+                    "graph, start and ends"
                 )
         elif "length" in call.given:
             raise InputError(
-                "people mean two things by length, so only words and tilings take length=: give "
-                "moves= for a number of edges, or vertices= for one more"
+                "people mean two things by length, so only words, arrays and tilings take length=: "
+                "give moves= for a number of edges, or vertices= for one more"
             )
 
     def lengths(self, default: Any = None) -> tuple[str, Any]:

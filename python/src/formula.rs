@@ -114,6 +114,19 @@ impl Formula {
         Ok(growth.map(|growth| (growth.kind().to_string(), growth.rate().into())))
     }
 
+    /// The verdict on a claim: from where it holds, where it first fails, and both in words.
+    fn check(
+        &self,
+        claim: Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<(Option<i64>, Option<i64>, String)> {
+        let (py, claim) = (claim.py(), Keyword::new("a claim", claim).text()?);
+        let formula = self.0.clone();
+        let verdict = control.run(py, move |options| formula.options(options).check(&claim))?;
+        let text = verdict.to_string();
+        Ok((verdict.holds_from, verdict.failure.map(|failure| failure.n), text))
+    }
+
     fn generating_function(&self, py: Python<'_>, control: &Control) -> Result<String> {
         self.derive(py, control, formula::Formula::generating_function)
     }

@@ -127,6 +127,10 @@ impl Graph {
         Some(self.0.ends()?.map(|(vertex, _)| vertex).collect())
     }
 
+    fn flags_for_own_ends(&self, format: Bound<'_, PyAny>) -> Result<Option<String>> {
+        Ok(self.0.flags_for_own_ends(keyword::format(format)?))
+    }
+
     /// The same graph, with starts and ends of its own.
     fn between(&self, starts: Vec<usize>, ends: Vec<usize>) -> Result<Self> {
         let [starts, ends] = [starts, ends].map(|side| side.into_iter().map(|vertex| (vertex, 1)));

@@ -4,6 +4,7 @@
 //! of this module are in `matwalk/_native.pyi`.
 
 mod array;
+mod arrays;
 mod control;
 mod errors;
 mod formula;
@@ -21,6 +22,8 @@ mod walks;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::arrays::Automaton;
     #[pymodule_export]
     use crate::control::Control;
     #[pymodule_export]

@@ -6,6 +6,7 @@
 //! | a [`Formula`] that fits a list of terms | [`guess()`], [`guess_fractions()`] |
 //! | a [`Recurrence`] from text such as `a(n) = 2a(n-1) + n; a(0) = 1` | [`str::parse`], [`Equations`] |
 //! | terms, sums and the [`Formula`] of a recurrence | [`Recurrence`] |
+//! | the [`Verdict`] on a claimed recurrence | [`Formula::check`] |
 //! | a closed form for each entry of Aⁿ | [`Walks::table_formula`](crate::Walks::table_formula) |
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
 
@@ -37,7 +38,7 @@ pub use guess::guess;
 pub use guess_fractions::guess_fractions;
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
-pub use typed::Equations;
+pub use typed::{Equations, Failure, Verdict};
 
 use crate::annihilator::Sequence;
 use crate::polynomial::integer_polynomial::{delay, product_start};

@@ -1,5 +1,6 @@
 //! The labelled sparse graph.
 
+pub(crate) mod arrays;
 pub(crate) mod board;
 mod build;
 pub(crate) mod builtin;

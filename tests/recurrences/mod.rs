@@ -1,5 +1,6 @@
 //! Typed recurrences, fractions and closed forms, through the library and the command line.
 
+mod claims;
 mod closed_forms;
 mod mistakes;
 mod oeis;

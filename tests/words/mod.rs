@@ -1,5 +1,6 @@
 //! Words, arrays, tilings and `Graph::explore`.
 
+mod arrays;
 mod brute_force;
 #[cfg(feature = "cli")]
 mod command;

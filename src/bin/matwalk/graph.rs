@@ -3,7 +3,7 @@
 use crate::output::OutputArgs;
 use crate::{console, values::parse_size};
 use crate::{problem::ProblemArgs, source::announce};
-use matwalk::{Format, Graph, Options, Rational, Result};
+use matwalk::{Format, Options, Result};
 
 /// Show how a graph was read and its size; with --format, write the graph or its picture
 #[derive(clap::Args, Debug)]
@@ -39,7 +39,7 @@ impl GraphCommand {
         // A file is meant to keep the graph, which a summary would not.
         let format =
             self.output.format(if self.output.is_file() { Format::Edges } else { Format::Text });
-        if let Some(flags) = own_ends(&graph, format) {
+        if let Some(flags) = graph.flags_for_own_ends(format) {
             console::note(format_args!(
                 "matwalk: note: this is {description}. The output does not record where its walks \
                  start and end, so count them with {flags}"
@@ -55,22 +55,4 @@ impl GraphCommand {
             graph.write(format, out)
         })
     }
-}
-
-/// The flags that select the graph's own start and ends, once it is read back from `format`.
-fn own_ends(graph: &Graph, format: Format) -> Option<String> {
-    use Format::{Contest, Dimacs, Metis, Mtx};
-    // These formats hold no labels, and are read with their vertices numbered from 1.
-    let first = usize::from(matches!(format, Mtx | Dimacs | Contest | Metis));
-    let list = |vertices: &mut dyn Iterator<Item = (usize, Rational)>| {
-        Vec::from_iter(vertices.map(|(vertex, _)| (vertex + first).to_string())).join(",")
-    };
-    let (starts, ends) = (list(&mut graph.starts()?), list(&mut graph.ends()?));
-
-    let flags = format!("--from {starts}");
-    Some(match graph.ends()?.count() {
-        0 => format!("{flags}, and no end, so that every count is 0"),
-        count if count == graph.vertex_count() => flags,
-        _ => format!("{flags} --to {ends}"),
-    })
 }

@@ -4,6 +4,7 @@
 //! and those give a signature, so that a typed recurrence costs what its signature does.
 
 mod allowance;
+mod claim;
 mod definitions;
 mod linear;
 mod parser;
@@ -11,6 +12,8 @@ mod rational_function;
 mod signature;
 mod statements;
 mod token;
+
+pub use claim::{Failure, Verdict};
 
 use super::Recurrence;
 use crate::number::excerpt;

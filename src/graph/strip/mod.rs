@@ -10,7 +10,7 @@ pub(super) mod typed;
 pub(super) use bits::Bits;
 
 use super::Graph;
-use super::explore::Exploration;
+use super::explore::{Arc, Exploration};
 use crate::machine::heartbeat::pulsing;
 use crate::{Context, Error, Result};
 use layers::Layers;
@@ -79,12 +79,24 @@ pub(super) fn graph<R: Rule>(
         let found = Exploration::within(context).run((0, rule.start()), successors, accept)?;
         let columns: Vec<usize> =
             pulsing(found.states.into_items()).map(|(column, _)| column).collect();
-        let layers = Layers::of(width, &columns, &found.arcs, &found.ends, context)?;
-        drop(found.arcs);
-        match pace {
-            Pace::Fastest => layers.fused_where_it_pays(context),
-            Pace::WholeRows => layers.fused_into_one(context),
-        }
-        .map(Layers::into_graph)
+        graph_of_cells(width, &columns, found.arcs, &found.ends, pace, context)
     })
+}
+
+/// The same, from arcs that each fill one cell. `columns` has that of each state's next cell.
+pub(super) fn graph_of_cells(
+    width: usize,
+    columns: &[usize],
+    arcs: Vec<Arc>,
+    ends: &[usize],
+    pace: Pace,
+    context: &Context,
+) -> Result<Graph> {
+    let layers = Layers::of(width, columns, &arcs, ends, context)?;
+    drop(arcs);
+    match pace {
+        Pace::Fastest => layers.fused_where_it_pays(context),
+        Pace::WholeRows => layers.fused_into_one(context),
+    }
+    .map(Layers::into_graph)
 }
