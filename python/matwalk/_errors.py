@@ -100,7 +100,7 @@ def _argument(owner: str | None, name: str, value: str | None) -> str:
     name = _RENAMED.get(name, name)
     if name in FLAGS:
         return f"{name}={value != 'false'}"
-    return f'{name}="{value}"' if value and value.isalpha() else f"{name}={value or ''}"
+    return f'{name}="{value}"' if value and value[0].isalpha() else f"{name}={value or ''}"
 
 
 def note(line: str) -> None:

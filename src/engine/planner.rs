@@ -166,7 +166,9 @@ impl Planner {
         choice: &Choice,
         last: Option<PlanStep>,
     ) -> Option<PlanStep> {
-        if choice.estimate.is_optimal || problem.subject != Subject::Powers {
+        let is_plain = problem.subject == Subject::Powers && problem.scale.own.is_none();
+        let is_of_costs = matches!(problem.subject, Subject::Best { .. });
+        if choice.estimate.is_optimal || !(is_plain || is_of_costs) {
             return None;
         }
         let is_worth = |operations| self.is_worth_reducing(problem, choice, operations);
@@ -180,9 +182,15 @@ impl Planner {
             &|| self.refining(problem, choice),
         ];
         let past = last.map_or(0, |last| last.rank() + 1);
-        // Balls have as many bits whatever the growth, and search for their own recurrences.
-        let open =
-            if problem.is_of_integers() { proposals.len() } else { PlanStep::Merge.rank() + 1 };
+        let open = if is_of_costs {
+            // Merging adds entries up, which only counts allow.
+            PlanStep::Trim.rank() + 1
+        } else if problem.is_of_integers() {
+            proposals.len()
+        } else {
+            // Balls have as many bits whatever the growth, and search for their own recurrences.
+            PlanStep::Merge.rank() + 1
+        };
         proposals[..open].iter().skip(past).find_map(|propose| propose())
     }
 
@@ -229,7 +237,8 @@ impl Planner {
                     && matches!(self.search(problem).0, Search::Integers(..)))
         };
         let is_affordable = seconds >= least.seconds || !self.limits.allow(choice.cost);
-        (is_affordable && self.limits.allow(least) && matters())
+        let is_unknown = problem.roots_of_unity.is_none();
+        (is_unknown && is_affordable && self.limits.allow(least) && matters())
             .then_some(PlanStep::MeasureGrowth(seconds))
     }
 
@@ -260,7 +269,9 @@ impl Planner {
         let is_far = problem.moves.reals().1 > FAR_ORDERS * degree * problem.stride() as f64;
         let is_doubtful = !self.limits.allow(choice.cost)
             || (problem.growth.rate > 0.0 && problem.growth.rate < SLOW_RATE);
-        let applies = problem.annihilator.is_some() && problem.arithmetic.is_exact();
+        let applies = problem.annihilator.is_some()
+            && problem.arithmetic.is_exact()
+            && problem.roots_of_unity.is_none();
         (applies && is_far && is_doubtful && !self.wants_annihilator)
             .then_some(PlanStep::RefineGrowth(seconds))
     }

@@ -17,9 +17,12 @@ pub(crate) use want::{SUMMARY_DIGITS, Want, WantedDigits};
 
 use crate::annihilator::Sequence;
 use crate::machine::heartbeat::pulsing;
+use crate::matrix::fractions::FractionMatrix;
+use crate::matrix::rational::RationalMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::ring::Notation;
+use crate::semiring::Semiring;
 use crate::{Method, Options, Result};
 use num_bigint::BigInt;
 use std::sync::Arc;
@@ -50,6 +53,12 @@ pub(crate) enum Subject {
     Powers,
     /// The powers of the matrix's inverse.
     InversePowers,
+    /// The best walks in place of their number. Under min-plus and max-plus, the system holds the codes of
+    /// [`crate::matrix::costs`], over the scale's factor. If it is endless, every later length counts too.
+    Best {
+        semiring: Semiring,
+        is_endless: bool,
+    },
     /// Only the walks that repeat no vertex, apart from the first of a closed one.
     SelfAvoidingWalks {
         closed: bool,
@@ -139,6 +148,24 @@ impl Question {
         Self { system, sequence: None, is_transitive: false, ..self.clone() }
     }
 
+    /// The same numbers, with the left and the right vectors changing places.
+    pub(crate) fn transposed(&self) -> Self {
+        let own = self.scale.own.as_ref().map(SparseMatrix::transposed);
+        Self {
+            scale: Scale { own, ..self.scale.clone() },
+            ..self.with_system(self.system.transposed())
+        }
+    }
+
+    /// The matrix, with its denominators.
+    pub(crate) fn fractions(&self) -> FractionMatrix {
+        let numerators = self.system.matrix.clone();
+        match &self.scale.own {
+            Some(own) => FractionMatrix::with_own(numerators, own.clone()),
+            None => RationalMatrix::new(numerators, self.scale.base.clone()).into(),
+        }
+    }
+
     /// The same system, of which the caller now wants something else.
     pub(crate) fn wanting(&self, want: Want) -> Self {
         Self { want, history: History::default(), ..self.clone() }
@@ -146,6 +173,11 @@ impl Question {
 
     pub(crate) fn modulus(&self) -> Option<&BigInt> {
         if let Want::Residues(modulus) = &self.want { Some(modulus) } else { None }
+    }
+
+    /// Whether all lengths from the first on are meant.
+    pub(crate) fn is_endless(&self) -> bool {
+        matches!(self.subject, Subject::Best { is_endless: true, .. })
     }
 
     /// Whether each length has one number.

@@ -10,7 +10,9 @@ pub(crate) mod hessenberg;
 mod images;
 mod krylov;
 mod lanes;
+mod planes;
 mod scalars;
+mod short_product;
 mod strips;
 
 pub(crate) use images::Images;
@@ -40,11 +42,15 @@ pub(crate) fn characteristic<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> Result<DenseRow<R>, Interrupted> {
     let basis = KrylovBasis::new(ring, matrix, progress)?;
-    let mut polynomial = characteristic_from(ring, matrix, &basis, progress.at(1.0))?;
+    characteristic_from(ring, matrix, &basis, progress.at(1.0)).map(with_any_fault)
+}
+
+fn with_any_fault<T>(mut polynomial: Vec<T>) -> Vec<T> {
     if fault::is_in(FaultLayer::Polynomial) {
-        polynomial.swap(0, matrix.size() / 2);
+        let middle = (polynomial.len() - 1) / 2;
+        polynomial.swap(0, middle);
     }
-    Ok(polynomial)
+    polynomial
 }
 
 fn characteristic_from<R: ModularScalars>(
@@ -135,7 +141,7 @@ pub(crate) fn evaluate<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> crate::Result<Strips<R>> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress.part(0.0, 0.5))?);
-    let m = characteristic_from(ring, matrix, &basis, progress.at(0.5))?;
+    let m = with_any_fault(characteristic_from(ring, matrix, &basis, progress.at(0.5))?);
     let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
     let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
     if chains * chains > 2 * size.isqrt() * size {
@@ -188,11 +194,37 @@ pub(crate) fn word_product(
 ) -> Result<DMatrix<u64>, Interrupted> {
     if a.is_empty() || b.is_empty() {
         Ok(DMatrix::zeros(a.nrows(), b.ncols()))
+    } else if suits_planes(modulus, b.ncols() as f64, a.nrows() as f64) {
+        // Columns lie one after another, so this is the product of the transposes.
+        let entries = planes::product(modulus, b.as_slice(), a.as_slice(), a.nrows(), progress)?;
+        Ok(DMatrix::from_vec(a.nrows(), b.ncols(), entries))
     } else if modulus.is_narrow() {
         product_in(&Narrow::new(modulus), |residue| residue as u32, (a, b), progress)
     } else {
         product_in(&modulus, |residue| residue, (a, b), progress)
     }
+}
+
+/// What so many rows times a square matrix of this `size` take on one thread, modulo a word.
+pub(crate) fn word_product_seconds(modulus: Modulus, height: f64, size: f64) -> f64 {
+    strips_seconds(modulus, height, size).min(planes::seconds(modulus, height, size))
+}
+
+fn suits_planes(modulus: Modulus, height: f64, size: f64) -> bool {
+    planes::seconds(modulus, height, size) < strips_seconds(modulus, height, size)
+}
+
+fn strips_seconds(modulus: Modulus, height: f64, size: f64) -> f64 {
+    /// A product in a tile shares its loads, so it takes only this much of one on its own.
+    const IN_A_NARROW_TILE: f64 = 0.8;
+    const IN_A_WORD_TILE: f64 = 0.6;
+    let rates = rates();
+    let each = if modulus.is_narrow() {
+        IN_A_NARROW_TILE * rates.multiply_add.min(rates.operation)
+    } else {
+        IN_A_WORD_TILE * rates.word_product
+    };
+    size * (4.0 * size * rates.operation + height * (rates.word_reduction + size * each))
 }
 
 /// nalgebra stores columns and the kernel reads rows, so the factors change places.
