@@ -8,8 +8,9 @@
 use super::allowance::Allowance;
 use super::statements::{Equation, Statements};
 use crate::formula::Formula;
-use crate::formula::fractions::{dot, plus, times};
+use crate::formula::fractions::dot;
 use crate::progress::Progress;
+use crate::rational::{plus, times};
 use crate::{Context, Error, Rational, Result};
 use num_traits::Zero;
 use std::collections::BTreeMap;
