@@ -37,7 +37,7 @@ impl At {
 
     /// The value of the rule's own cell.
     pub fn own(&self) -> usize {
-        self.inquiry().answer(Query::Cell(0, 0))
+        self.inquiry().value(0, 0)
     }
 
     fn inquiry(&self) -> MutexGuard<'_, Inquiry> {
@@ -71,7 +71,7 @@ struct Inquiry {
     margins: [RangeInclusive<i32>; 3],
     /// The farthest rows that any call has asked for.
     rows: RangeInclusive<i32>,
-    /// Picks the answers to new queries, which are otherwise 0.
+    /// For an estimate, picks the values. The cells that are read then lie on the array if they can.
     chance: Option<fastrand::Rng>,
     fault: Option<Error>,
 }
@@ -101,29 +101,37 @@ impl Inquiry {
         }
         let (down, right) = (down as i32, i32::try_from(right).ok()?);
         let has_column = if right < 0 {
-            self.is_at_least(Margin::Left, right.saturating_neg())
+            self.is_at_least(Margin::Left, right.saturating_neg(), true)
         } else {
-            !self.is_at_least(Margin::Left, self.width - right)
+            !self.is_at_least(Margin::Left, self.width - right, false)
         };
         if !has_column {
             return None;
         }
         self.rows = down.min(*self.rows.start())..=down.max(*self.rows.end());
         let side = if down < 0 { Margin::Above } else { Margin::Below };
-        self.is_at_least(side, down.abs()).then(|| self.answer(Query::Cell(down, right)))
+        self.is_at_least(side, down.abs(), true).then(|| self.value(down, right))
     }
 
-    fn is_at_least(&mut self, margin: Margin, least: i32) -> bool {
+    fn value(&mut self, down: i32, right: i32) -> usize {
+        let first = self.chance.as_mut().map_or(0, |rng| rng.usize(..self.values));
+        self.answer(Query::Cell(down, right), first)
+    }
+
+    /// `inside` is the answer that puts the cell in question on the array.
+    fn is_at_least(&mut self, margin: Margin, least: i32, inside: bool) -> bool {
         let (low, high) = self.margins[margin as usize].clone().into_inner();
         if least <= low || least > high {
             return least <= low;
         }
-        let is_so = self.answer(Query::AtLeast(margin, least)) == 1;
+        let first = usize::from(inside && self.chance.is_some());
+        let is_so = self.answer(Query::AtLeast(margin, least), first) == 1;
         self.margins[margin as usize] = if is_so { least..=high } else { low..=least - 1 };
         is_so
     }
 
-    fn answer(&mut self, query: Query) -> usize {
+    /// A query that is new to the path gets the answer `first`.
+    fn answer(&mut self, query: Query, first: usize) -> usize {
         if let Some((_, answer)) = self.path[..self.asked].iter().find(|step| step.0 == query) {
             return *answer;
         }
@@ -132,8 +140,7 @@ impl Inquiry {
             self.path.truncate(self.asked);
         }
         if self.asked == self.path.len() {
-            let choices = self.choices(query);
-            self.path.push((query, self.chance.as_mut().map_or(0, |rng| rng.usize(..choices))));
+            self.path.push((query, first));
         }
         self.asked += 1;
         self.path[self.asked - 1].1
@@ -216,7 +223,7 @@ fn advance(
     Some(finished)
 }
 
-/// Knuth's estimate: the product of the choices along a random path.
+/// Knuth's estimate, the product of the choices along a random path, for a cell far from the edges.
 fn estimated_leaves<E: From<Error>>(
     rule: &mut impl FnMut(&At) -> Result<Outcome, E>,
     values: usize,
@@ -226,9 +233,9 @@ fn estimated_leaves<E: From<Error>>(
     let mut estimates = [0.0; ESTIMATE_PATHS];
     for estimate in &mut estimates {
         at.call(rule)?;
-        let mut inquiry = at.inquiry();
-        let path = std::mem::take(&mut inquiry.path);
-        *estimate = path.iter().map(|&(query, _)| inquiry.choices(query) as f64).product();
+        let path = std::mem::take(&mut at.inquiry().path);
+        let cells = path.iter().filter(|(query, _)| matches!(query, Query::Cell(..))).count();
+        *estimate = (values as f64).powi(cells as i32);
     }
     estimates.sort_by(f64::total_cmp);
     Ok(estimates[ESTIMATE_PATHS / 2].min(f64::MAX))
