@@ -17,7 +17,7 @@
 //! | To | Use |
 //! |---|---|
 //! | build a graph, or read one from a file | [`Graph`], [`Source`] |
-//! | build the graph of words, tilings or any states | [`Words`], [`Tilings`], [`Graph::explore`] |
+//! | build the graph of words, arrays, tilings or any states | [`Words`], [`Arrays`], [`Tilings`], [`Graph::explore`] |
 //! | count walks, or make a table or series of them | [`Graph::walks`], [`Walks`] |
 //! | raise a nalgebra matrix to a power | [`power`], [`power_mod`] |
 //! | set a modulus, a method or limits; watch or cancel | [`Options`] |
@@ -34,6 +34,7 @@ mod error;
 mod format;
 mod input_format;
 mod label;
+mod linear;
 mod machine;
 mod number;
 mod options;
@@ -102,6 +103,7 @@ pub(crate) use context::Context;
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use graph::Graph;
+pub use graph::arrays::{ArrayAutomaton, Arrays, At, CellStep};
 pub use graph::board::Piece;
 pub use graph::tilings::Tilings;
 pub use graph::words::Words;
@@ -114,5 +116,5 @@ pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
 pub use semiring::{Optimum, Semiring, Zeros};
-pub use walks::{Per, Shape, SparseWords, Walks, power, power_mod};
+pub use walks::{Chain, Class, Fate, Per, Shape, SparseWords, Walks, power, power_mod};
 pub use {nalgebra, num_bigint, num_rational};

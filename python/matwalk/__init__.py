@@ -14,12 +14,14 @@ import os
 
 from . import _native, tour
 from ._approximation import Approximation
+from ._arrays import arrays
 from ._errors import Error, InputError, LimitError, NoSolutionError, Plan
 from ._explore import explore
 from ._files import graph, read, read_all
-from ._formula import Formula
+from ._formula import Formula, Verdict
 from ._graph import Graph
 from ._keywords import Options
+from ._long_run import chain, hitting, hitting_time, katz, pagerank, stationary
 from ._power import ClosedForm, power
 from ._proofs import formula, guess, polynomial
 from ._recurrences import solve, term
@@ -41,12 +43,19 @@ __all__ = [
     "Options",
     "Plan",
     "SparseTable",
+    "Verdict",
+    "arrays",
+    "chain",
     "count",
     "explore",
     "formula",
     "graph",
     "guess",
+    "hitting",
+    "hitting_time",
+    "katz",
     "keypad",
+    "pagerank",
     "polynomial",
     "power",
     "read",
@@ -54,6 +63,7 @@ __all__ = [
     "series",
     "slide",
     "solve",
+    "stationary",
     "table",
     "term",
     "tour",

@@ -6,21 +6,25 @@
 //! | a [`Formula`] that fits a list of terms | [`guess()`], [`guess_fractions()`] |
 //! | a [`Recurrence`] from text such as `a(n) = 2a(n-1) + n; a(0) = 1` | [`str::parse`], [`Equations`] |
 //! | terms, sums and the [`Formula`] of a recurrence | [`Recurrence`] |
+//! | the [`Verdict`] on a claimed recurrence | [`Formula::check`] |
 //! | a closed form for each entry of Aⁿ | [`Walks::table_formula`](crate::Walks::table_formula) |
+//! | the [`Period`] under a modulus, or a term at a [`Tower`] | [`Recurrence::period`], [`Walks::period`](crate::Walks::period) |
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
 
 mod analysis;
 mod asymptotic;
 mod closed_form;
 mod closed_power;
-mod cost;
+
 mod dominant_root;
 mod factors;
 mod fractions;
 mod growth;
 mod guess;
 mod guess_fractions;
+mod long_run;
 mod notation;
+mod period;
 mod polynomial;
 mod prime;
 mod proved;
@@ -28,18 +32,23 @@ mod recurrence;
 mod scaled;
 mod terms;
 mod typed;
-mod unit_circle;
+
 mod write;
 
+pub use crate::polynomial::unit_circle::GrowthKind;
 pub use closed_power::TableFormula;
-pub use growth::{Growth, GrowthKind};
+pub use growth::Growth;
 pub use guess::guess;
 pub use guess_fractions::guess_fractions;
+pub use long_run::Tail;
+pub use period::{Period, Tower};
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
-pub use typed::Equations;
+pub use typed::{Equations, Failure, Verdict};
 
 use crate::annihilator::Sequence;
+use crate::polynomial::cost;
+use crate::polynomial::integer_polynomial::powers;
 use crate::polynomial::integer_polynomial::{delay, product_start};
 use crate::polynomial::{product_part, reversed};
 use crate::question::Scale;
@@ -49,7 +58,7 @@ use crate::{Context, Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use scaled::{ScaledSequence, divided_by_powers, powers};
+use scaled::{ScaledSequence, divided_by_powers};
 
 /// The significant digits of a growth rate and an asymptotic form, unless more or fewer are asked for.
 const DEFAULT_DIGITS: usize = 20;

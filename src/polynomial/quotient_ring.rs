@@ -5,6 +5,7 @@
 
 use super::Divisor;
 use super::product::{inverse_series, product, product_part, reversed};
+use crate::machine::heartbeat::beat;
 use crate::machine::threads;
 use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::Ring;
@@ -110,6 +111,15 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
     /// a·(x + `shift`).
     fn times_linear(&self, a: &[R::Element], shift: &R::Element) -> Vec<R::Element> {
         self.mul(a, &[shift.clone(), self.one.clone()])
+    }
+
+    /// aⁿ, for an n from 1.
+    pub(crate) fn raise(&self, a: &[R::Element], n: &BigUint) -> Vec<R::Element> {
+        (0..n.bits() - 1).rev().fold(a.to_vec(), |power, bit| {
+            beat();
+            let square = self.square(&power, false);
+            if n.bit(bit) { self.mul(&square, a) } else { square }
+        })
     }
 
     /// (x + `shift`)ⁿ.

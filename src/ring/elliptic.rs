@@ -38,7 +38,10 @@ impl Curve<'_> {
         let [sum, difference] = [ring.add(x, z), ring.sub(x, z)].map(|a| self.mul(&a, &a));
         let four_xz = ring.sub(&sum, &difference);
         let scaled = self.mul(&self.constant, &four_xz);
-        [self.mul(&sum, &difference), ring.dot([(&four_xz, &difference), (&four_xz, &scaled)].into_iter())]
+        [
+            self.mul(&sum, &difference),
+            ring.dot([(&four_xz, &difference), (&four_xz, &scaled)].into_iter()),
+        ]
     }
 
     fn sum(&self, [x, z]: &Point, [u, w]: &Point, difference: &Point) -> Point {
@@ -66,14 +69,18 @@ impl Curve<'_> {
     /// A product that is zero modulo a prime if the point's order there is a prime up to `bound`.
     fn collisions(&self, point: &Point, bound: u64) -> Element {
         let is_coprime = |step: &u64| step.gcd(&WHEEL) == 1;
-        let babies = Vec::from_iter((1..WHEEL / 2).filter(is_coprime).map(|step| self.multiple(point, step)));
+        let babies = Vec::from_iter(
+            (1..WHEEL / 2).filter(is_coprime).map(|step| self.multiple(point, step)),
+        );
         let stride = self.multiple(point, WHEEL);
-        let (mut giant, mut next, mut product) = (stride.clone(), self.doubled(&stride), self.ring.small(1));
+        let (mut giant, mut next, mut product) =
+            (stride.clone(), self.doubled(&stride), self.ring.small(1));
         for _ in 0..bound / WHEEL {
             beat();
             let minus_z = self.ring.neg(&giant[1]);
             for [x, z] in &babies {
-                product = self.mul(&product, &self.ring.dot([(&giant[0], z), (&minus_z, x)].into_iter()));
+                product =
+                    self.mul(&product, &self.ring.dot([(&giant[0], z), (&minus_z, x)].into_iter()));
             }
             let after = self.sum(&next, &stride, &giant);
             giant = std::mem::replace(&mut next, after);
@@ -85,10 +92,12 @@ impl Curve<'_> {
 /// A proper factor of n, if the curve with this `seed` finds one with the primes up to `bound`.
 pub(super) fn try_curve(n: &BigInt, seed: u64, bound: u64) -> Option<BigInt> {
     let ring = &WideResidues::new(n);
-    let factor_of = |element: &Element| Some(gcd(&ring.integer(element), n)).filter(|factor| !factor.is_one());
+    let factor_of =
+        |element: &Element| Some(gcd(&ring.integer(element), n)).filter(|factor| !factor.is_one());
     let sigma = BigInt::from(seed + 6);
     let (u, v): (BigInt, BigInt) = (&sigma * &sigma - 5, 4 * sigma);
-    let [above, below] = [(&v - &u).pow(3) * (3 * &u + &v), 16 * u.pow(3) * &v].map(|part| ring.element(&part));
+    let [above, below] =
+        [(&v - &u).pow(3) * (3 * &u + &v), 16 * u.pow(3) * &v].map(|part| ring.element(&part));
     let found = match ring.inverse(&below) {
         None => factor_of(&below),
         Some(inverse) => {
@@ -98,7 +107,8 @@ pub(super) fn try_curve(n: &BigInt, seed: u64, bound: u64) -> Option<BigInt> {
                 beat();
                 point = curve.multiple(&point, prime.pow(bound.ilog(prime)));
             }
-            factor_of(&point[1]).or_else(|| factor_of(&curve.collisions(&point, SECOND_STAGE * bound)))
+            factor_of(&point[1])
+                .or_else(|| factor_of(&curve.collisions(&point, SECOND_STAGE * bound)))
         }
     };
     found.filter(|factor| factor != n)

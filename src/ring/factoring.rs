@@ -29,7 +29,8 @@ pub(crate) struct Factoring<'a> {
 
 impl<'a> Factoring<'a> {
     pub(crate) fn new(context: &'a Context) -> Self {
-        let seconds_left = context.options.max_time.map_or(DEFAULT_SECONDS, |_| context.seconds_limit());
+        let seconds_left =
+            context.options.max_time.map_or(DEFAULT_SECONDS, |_| context.seconds_limit());
         Self { context, seconds_left, factors: FxHashMap::default(), proved: FxHashSet::default() }
     }
 
@@ -54,8 +55,10 @@ impl<'a> Factoring<'a> {
         const FIRST_BOUND: u64 = 100;
         const RISE: u64 = 80;
         let exponents = 2..=(n.bits() / u64::from(TRIAL_DIVISORS.ilog2())) as u32;
-        let root = |exponent: u32| Some(n.nth_root(exponent)).filter(|root| root.pow(exponent) == *n);
-        let mut found = exponents.filter(|&exponent| word::is_prime(exponent.into())).find_map(root);
+        let root =
+            |exponent: u32| Some(n.nth_root(exponent)).filter(|root| root.pow(exponent) == *n);
+        let mut found =
+            exponents.filter(|&exponent| word::is_prime(exponent.into())).find_map(root);
         let (began, mut curve) = (Instant::now(), 0);
         while found.is_none() {
             Progress::unmeasured(self.context, "factoring").report(0.0)?;
@@ -75,7 +78,8 @@ impl<'a> Factoring<'a> {
 
     /// Each prime of a positive number, with its exponent. Those over a word are not yet proved.
     pub(crate) fn primes(&mut self, n: &BigInt) -> Result<BTreeMap<BigInt, u32>> {
-        let (mut pending, mut primes) = (Vec::from_iter((!n.is_one()).then(|| n.clone())), BTreeMap::new());
+        let (mut pending, mut primes) =
+            (Vec::from_iter((!n.is_one()).then(|| n.clone())), BTreeMap::new());
         while let Some(part) = pending.pop() {
             match self.split(&part)? {
                 Some(factors) => pending.extend(factors),
@@ -117,7 +121,7 @@ impl<'a> Factoring<'a> {
                     gcd(&(&power - 1), n).is_one() && power.modpow(&part, n).is_one()
                 };
                 // Under the extended Riemann hypothesis, a prime has a witness below 2 ln² n.
-if !(2..n.bits().pow(2)).any(is_witness) {
+                if !(2..n.bits().pow(2)).any(is_witness) {
                     return Ok(false);
                 }
             }

@@ -11,6 +11,8 @@ mod chinese_remainder;
 mod convert;
 mod convolution;
 mod count;
+mod elliptic;
+pub(crate) mod factoring;
 mod integer_convolution;
 mod integers;
 

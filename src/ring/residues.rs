@@ -15,6 +15,19 @@ pub(crate) trait Residues: Ring {
         self.dot(a.iter().zip(b))
     }
 
+    /// Adds `factor` times `source` to `target`, as far as that goes.
+    fn add_multiple(
+        &self,
+        target: &mut [Self::Element],
+        factor: &Self::Element,
+        source: &[Self::Element],
+    ) {
+        let one = self.small(1);
+        for (target, source) in target.iter_mut().zip(source) {
+            *target = self.dot([(&*target, &one), (factor, source)].into_iter());
+        }
+    }
+
     /// Sets `target` to a·x + b·y, times a unit that depends on the ring alone.
     fn combine_up_to_a_unit(
         &self,
@@ -36,6 +49,11 @@ impl Residues for Modulus {
     #[inline]
     fn inner_product(&self, a: &[u64], b: &[u64]) -> u64 {
         Self::dot(*self, a, b)
+    }
+
+    #[inline]
+    fn add_multiple(&self, target: &mut [u64], factor: &u64, source: &[u64]) {
+        Self::add_multiple(*self, target, *factor, source);
     }
 
     /// Montgomery's reduction, where the modulus allows it, leaves a power of 1/2 as the unit.

@@ -4,8 +4,8 @@ use super::ends::Side;
 use super::{Shape, Walks};
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
-use crate::question::Scale;
-use crate::{Error, Result};
+use crate::question::{Question, Scale};
+use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
@@ -41,7 +41,12 @@ impl Walks<'_> {
             _ => format!("{moves} moves"),
         };
         let sides = [&ends.from, &ends.to];
-        if self.graph.has_own_ends() && self.from.is_unset() && self.to.is_unset() && !self.closed {
+        if self.graph.has_own_ends()
+            && self.from.is_unset()
+            && self.to.is_unset()
+            && !self.closed
+            && !self.has_stops()
+        {
             return Ok(format!("a(n) is the count for the length {moves}"));
         }
         let is_plain =
@@ -50,6 +55,9 @@ impl Walks<'_> {
         let amount = if is_count { "number of" } else { "total weight of the" };
         let [from, to] = sides.map(|side| self.vertices_named(side));
         Ok(match self.closed {
+            _ if self.has_stops() => format!(
+                "a(n) is the {amount} walks of {length} from {from} that first reach {to} at their end"
+            ),
             true => format!("a(n) is the {amount} closed walks of {length} from {from}"),
             false => format!("a(n) is the {amount} walks of {length} from {from} to {to}"),
         })
@@ -66,12 +74,28 @@ impl Walks<'_> {
         }
     }
 
+    /// The question for no moves, whose matrix and vectors are those of any other length.
+    pub(crate) fn question_of_powers(&self, shape: Shape, context: &Context) -> Result<Question> {
+        if self.semiring.is_some() || self.self_avoiding || self.is_mean || self.is_average {
+            return Err(Error::input(
+                "periods and towers are for plain counts, without `Walks::semiring`, \
+                 `Walks::self_avoiding`, `Walks::mean` or `Walks::average`",
+            ));
+        }
+        Ok(self.clone().moves(0).question(shape, context)?.0)
+    }
+
     pub(crate) fn table_sides(&self) -> Result<TableSides> {
         if self.semiring.is_some() {
             return Err(Error::input("a closed form is for counts: leave out `Walks::semiring`"));
         }
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
+        }
+        if self.has_stops() || self.is_mean || self.is_average {
+            return Err(Error::input(
+                "a closed form of a table takes no `Walks::until`, `Walks::mean` or `Walks::average`",
+            ));
         }
         if self.summary || self.significant_digits.is_some() {
             return Err(Error::input(

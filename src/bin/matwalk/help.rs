@@ -34,7 +34,8 @@ fn formats(command: &str) -> &'static str {
              contest, adjlist, metis, svg, mtx, plain, csv, tsv, gp, mathematica or latex"
         }
         "make" | "check" => "text, plain, json or svg",
-        "slide" => "text, plain or json",
+        "chain" => "text or json",
+        "slide" | "period" => "text, plain or json",
         _ => COUNT,
     }
 }
@@ -65,9 +66,13 @@ fn complete_command(command: Command, is_short: bool) -> Command {
 fn fitted(argument: Arg, command: &str, is_short: bool) -> Arg {
     match (argument.get_id().as_str(), command) {
         ("format", _) => argument.help(format!("Write {}", formats(command))),
-        ("graph", "power" | "polynomial") => argument.value_name("MATRIX").help(
+        ("graph", "power" | "polynomial" | "chain") => argument.value_name("MATRIX").help(
             "A literal such as '[[1,1],[1,0]]', a file, - for standard input, or a graph such as \
              board:8x8",
+        ),
+        ("graph", "period") => argument.value_name("MATRIX").help(
+            "A matrix as for power, or equations such as 'a(n) = 2a(n-1) + 1; a(0) = 0', or @FILE \
+             with equations",
         ),
         ("help", _) if is_short => argument.help("Print help; --help lists every option"),
         _ => argument,

@@ -4,7 +4,7 @@ use crate::engine_args::EngineArgs;
 use crate::values::{NumberRange, usage};
 use clap::Args;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Result, VertexList, Walks, parse_integer};
+use matwalk::{Result, Shape, VertexList, Walks, parse_integer};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
@@ -18,6 +18,10 @@ pub struct VectorArgs {
 }
 
 impl VectorArgs {
+    pub fn is_given(&self) -> bool {
+        self.left.is_some() || self.right.is_some()
+    }
+
     pub fn apply<'a>(&self, mut walks: Walks<'a>, engine: &EngineArgs) -> Result<Walks<'a>> {
         let graph = walks.graph();
         let weights = |list: &VertexList, flag: &str| {
@@ -42,6 +46,9 @@ pub struct EndArgs {
     /// Where walks end, given in the same way
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with = "right")]
     to: Vec<VertexList>,
+    /// Stop each walk when it first reaches one of these, and count only such walks
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true, conflicts_with_all = ["to", "right"])]
+    until: Vec<VertexList>,
     #[command(flatten)]
     vectors: VectorArgs,
 }
@@ -58,6 +65,9 @@ impl EndArgs {
         }
         for list in &self.to {
             walks = walks.to_indices(list.indices(graph, &engine.options())?);
+        }
+        for list in &self.until {
+            walks = walks.until_indices(list.indices(graph, &engine.options())?);
         }
         self.vectors.apply(walks, engine)
     }
@@ -87,7 +97,7 @@ impl SelectionArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
 pub struct LengthArgs {
-    /// How many moves (edges) a walk has, or a range A..B with both ends included
+    /// How many moves (edges) a walk has, a range A..B with both ends included, A.. for no end, or inf for the limit
     #[arg(long, value_name = "N", allow_hyphen_values = true, conflicts_with = "vertices")]
     moves: Option<NumberRange>,
     /// How many vertices a walk has, which is one more than its moves, or a range A..B
@@ -103,23 +113,31 @@ impl LengthArgs {
         self.moves.as_ref().or(self.length.as_ref())
     }
 
-    /// The most moves that a walk has, if a last length is given.
-    pub fn most_moves(&self) -> Option<BigInt> {
-        let vertices = || Some(self.vertices.as_ref()?.last.as_ref()? - 1);
-        self.moves().and_then(|moves| moves.last.clone()).or_else(vertices)
+    /// The lengths, by moves or by vertices.
+    pub fn range(&self) -> Option<&NumberRange> {
+        self.moves().or(self.vertices.as_ref())
     }
 
-    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+    /// The most moves that a walk has, if a last length is given.
+    pub fn most_moves(&self) -> Option<BigInt> {
+        Some(self.range()?.last.as_ref()? - u8::from(self.vertices.is_some()))
+    }
+
+    pub fn apply<'a>(&self, walks: Walks<'a>, shape: Shape) -> Result<Walks<'a>> {
         match (self.moves(), &self.vertices) {
-            (Some(moves), _) => moves.as_moves(walks),
-            (_, Some(vertices)) => vertices.as_vertices(walks),
-            _ => walks,
+            (Some(moves), _) => moves.as_moves(walks, shape),
+            (_, Some(vertices)) => vertices.as_vertices(walks, shape),
+            _ => Ok(walks),
         }
     }
 
     /// For a formula, which has a first length and no last.
     pub fn apply_start<'a>(&self, walks: Walks<'a>) -> Result<Walks<'a>> {
         let start = |span: &NumberRange| match &span.last {
+            _ if span.is_limit => {
+                Err(usage("a formula is for every length: for the limit, use count"))
+            }
+            _ if span.tower.is_some() => Err(usage("a formula cannot start or end at a tower")),
             Some(last) if *last != span.first => {
                 Err(usage(format!("a formula has no last term: write {}..", span.first)))
             }

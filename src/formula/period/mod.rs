@@ -116,8 +116,11 @@ impl<'a> Search<'a> {
         const POLYNOMIALS_HELD: f64 = 100.0;
         let (length, bits) = (order as f64, self.modulus.bits() as f64);
         let arithmetic = Arithmetic::new(Some(self.modulus), Notation::Binary);
-        let product = arithmetic.convolutions_seconds(length, arithmetic.words(bits), (2.0, 1.0), 1.0);
-        let note = format!("period: the order of x modulo a polynomial of degree {order}; factoring is not estimated");
+        let product =
+            arithmetic.convolutions_seconds(length, arithmetic.words(bits), (2.0, 1.0), 1.0);
+        let note = format!(
+            "period: the order of x modulo a polynomial of degree {order}; factoring is not estimated"
+        );
         Plan {
             dimension: order,
             notes: vec![note],
@@ -131,11 +134,16 @@ impl<'a> Search<'a> {
     fn multiples(&mut self, m: &[BigInt]) -> Result<Vec<(BigInt, Multiple)>> {
         let progress = Progress::of(self.context, "factoring the polynomial");
         let primes = self.factoring.primes(self.modulus)?.into_iter();
-        primes.map(|(prime, exponent)| Ok((prime.pow(exponent), Multiple::of(m, &prime, exponent, progress)?))).collect()
+        primes
+            .map(|(prime, exponent)| {
+                Ok((prime.pow(exponent), Multiple::of(m, &prime, exponent, progress)?))
+            })
+            .collect()
     }
 
     fn cycle(&mut self, sequence: &Sequence) -> Result<Cycle> {
-        let (mut cycle, progress) = (Cycle::default(), Progress::unmeasured(self.context, "period"));
+        let (mut cycle, progress) =
+            (Cycle::default(), Progress::unmeasured(self.context, "period"));
         for (power, multiple) in self.multiples(&sequence.polynomial)? {
             cycle.join(Cycle::of(sequence, &power, &multiple, &mut self.factoring, progress)?);
         }
@@ -152,15 +160,24 @@ impl<'a> Search<'a> {
             let window = |sequence: &Sequence| {
                 let count = sequence.degree().max(1) as u64;
                 let places = Exponents::Series { first: first.clone(), step: 1u8.into(), count };
-                ENGINE.integers(&Question::of_sequence(sequence.clone(), places).under(&part.options)?, part)
+                ENGINE.integers(
+                    &Question::of_sequence(sequence.clone(), places).under(&part.options)?,
+                    part,
+                )
             };
             sequences.iter().map(window).collect()
         };
-        let repeats = |start: u64, shift: &BigInt| Result::Ok(windows(start.into())? == windows(start + shift.magnitude())?);
-        let mut holds = repeats(cycle.start, &length)? && (cycle.start == 0 || !repeats(cycle.start - 1, &length)?);
+        let repeats = |start: u64, shift: &BigInt| -> Result<bool> {
+            Ok(windows(start.into())? == windows(start + shift.magnitude())?)
+        };
+        let mut holds = repeats(cycle.start, &length)?
+            && (cycle.start == 0 || !repeats(cycle.start - 1, &length)?);
         for prime in cycle.primes.keys() {
             holds &= !repeats(cycle.start, &(&length / prime))?;
         }
-        self.context.confirm(holds, "far terms repeat after the period, and after no divisor of it, and no sooner")
+        self.context.confirm(
+            holds,
+            "far terms repeat after the period, and after no divisor of it, and no sooner",
+        )
     }
 }

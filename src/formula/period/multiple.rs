@@ -21,7 +21,12 @@ pub(super) struct Multiple {
 
 impl Multiple {
     /// For the monic m, modulo `prime` to the power `exponent`.
-    pub(super) fn of(m: &[BigInt], prime: &BigInt, exponent: u32, progress: Progress<'_>) -> Result<Self> {
+    pub(super) fn of(
+        m: &[BigInt],
+        prime: &BigInt,
+        exponent: u32,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         let zeros = m.iter().take_while(|&c| (c % prime).bits() == 0).count();
         let degrees = match prime.to_u64() {
             Some(word) => factor_degrees(&Modulus::new(word), &m[zeros..], prime, progress),
@@ -42,14 +47,20 @@ fn cyclotomic_values(degrees: &[u32], prime: &BigInt) -> Vec<BigInt> {
     let orders = degrees.iter().flat_map(|&k| (1..=k).filter(move |j| k % j == 0));
     let mut values = BTreeMap::<u32, BigInt>::new();
     for order in BTreeSet::from_iter(orders) {
-        let lower: BigInt = values.iter().filter(|(j, _)| order % *j == 0).map(|(_, value)| value).product();
+        let lower: BigInt =
+            values.iter().filter(|(j, _)| order % *j == 0).map(|(_, value)| value).product();
         values.insert(order, (prime.pow(order) - 1) / lower);
     }
     values.into_values().collect()
 }
 
 /// The degrees of the irreducible factors. Those whose degree divides k are the factors of x^(pᵏ) - x.
-fn factor_degrees<F: Residues>(field: &F, m: &[BigInt], prime: &BigInt, progress: Progress<'_>) -> Result<Vec<u32>> {
+fn factor_degrees<F: Residues>(
+    field: &F,
+    m: &[BigInt],
+    prime: &BigInt,
+    progress: Progress<'_>,
+) -> Result<Vec<u32>> {
     /// One common divisor rules out this many degrees.
     const BATCH: usize = 16;
     let (mut rest, mut degrees, mut done) = (field.elements(m), Vec::new(), 0);
@@ -65,7 +76,8 @@ fn factor_degrees<F: Residues>(field: &F, m: &[BigInt], prime: &BigInt, progress
             difference[1] = field.sub(&difference[1], &field.small(1));
             differences.push(difference);
         }
-        let product = differences[1..].iter().fold(differences[0].clone(), |all, next| ring.mul(&all, next));
+        let product =
+            differences[1..].iter().fold(differences[0].clone(), |all, next| ring.mul(&all, next));
         let has_factors = gcd(&rest, product, field).len() > 1;
         for difference in differences {
             done += 1;

@@ -37,22 +37,38 @@ impl Cycle {
     }
 
     /// That of a sequence modulo the power of a prime that `multiple` is for.
-    pub(super) fn of(sequence: &Sequence, modulus: &BigInt, multiple: &Multiple, factoring: &mut Factoring<'_>, progress: Progress<'_>) -> Result<Self> {
+    pub(super) fn of(
+        sequence: &Sequence,
+        modulus: &BigInt,
+        multiple: &Multiple,
+        factoring: &mut Factoring<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         match modulus.to_u64() {
             _ if sequence.degree() == 0 => Ok(Self::default()),
             Some(word) => least_cycle(&Modulus::new(word), sequence, multiple, factoring, progress),
-            None => least_cycle(&WideResidues::new(modulus), sequence, multiple, factoring, progress),
+            None => {
+                least_cycle(&WideResidues::new(modulus), sequence, multiple, factoring, progress)
+            }
         }
     }
 }
 
-fn least_cycle<R: Ring>(ring: &R, sequence: &Sequence, multiple: &Multiple, factoring: &mut Factoring<'_>, progress: Progress<'_>) -> Result<Cycle> {
+fn least_cycle<R: Ring>(
+    ring: &R,
+    sequence: &Sequence,
+    multiple: &Multiple,
+    factoring: &mut Factoring<'_>,
+    progress: Progress<'_>,
+) -> Result<Cycle> {
     let (m, degree) = (ring.elements(&sequence.polynomial), sequence.degree());
     let mut terms = ring.elements(&sequence.terms[..degree]);
-    extend(ring, &m, &mut terms, degree, progress)?;
+    extend(ring, &m, &mut terms, degree);
     let quotient = QuotientRing::new(ring, &m);
-    let delay = |places: u64| quotient.power(&R::Element::default(), &places.into(), Progress::none());
-    let shifts = Shifts { ring, quotient: &quotient, terms, late: delay(multiple.start)?, progress };
+    let delay =
+        |places: u64| quotient.power(&R::Element::default(), &places.into(), Progress::none());
+    let shifts =
+        Shifts { ring, quotient: &quotient, terms, late: delay(multiple.start)?, progress };
     let factors = shifts.needed(&delay(1)?, &multiple.factors, factoring)?;
 
     let shift = shifts.raised(&delay(1)?, &factors);
@@ -93,13 +109,20 @@ impl<R: Ring> Shifts<'_, R> {
         let (mut change, degree) = (shift.to_vec(), shift.len());
         change[0] = self.ring.sub(&change[0], &self.ring.small(1));
         let change = reversed(&self.quotient.mul(&change, delay));
-        product_part(self.ring, &change, &self.terms, degree - 1..2 * degree - 1).iter().all(R::is_zero)
+        product_part(self.ring, &change, &self.terms, degree - 1..2 * degree - 1)
+            .iter()
+            .all(R::is_zero)
     }
 
     /// The primes of the least power of `shift` that is a period, given that the product of `factors` is one.
     ///
     /// The first are left out if the others can do without them, which spares factoring them.
-    fn needed(&self, shift: &[R::Element], factors: &[BigInt], factoring: &mut Factoring<'_>) -> Result<Vec<BigInt>> {
+    fn needed(
+        &self,
+        shift: &[R::Element],
+        factors: &[BigInt],
+        factoring: &mut Factoring<'_>,
+    ) -> Result<Vec<BigInt>> {
         self.progress.report(0.0)?;
         match factors {
             [] => Ok(vec![]),

@@ -9,7 +9,7 @@ use crate::annihilator::Sequence;
 use crate::engine::ENGINE;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-use crate::question::{Exponents, Layout, Question, Subject};
+use crate::question::{Exponents, Layout, Question};
 use crate::rewrite::residues;
 use crate::{Context, Error, Result, Shape, Walks};
 use num_bigint::{BigInt, BigUint};
@@ -46,8 +46,10 @@ impl Walks<'_> {
         let cycle = context.timed("period", || {
             let mut cycle = search.cycle(&sequences[0])?;
             while let Some(entry) = exception(&table, &cycle, context)? {
-                let only = |vectors, chosen: usize| combination(vectors, |row| (row == chosen).into());
-                let (right, left) = (only(rights, entry / lefts.height()), only(lefts, entry % lefts.height()));
+                let only =
+                    |vectors, chosen: usize| combination(vectors, |row| (row == chosen).into());
+                let (right, left) =
+                    (only(rights, entry / lefts.height()), only(lefts, entry % lefts.height()));
                 sequences.push(sequence_of(&table, right, left, context)?);
                 cycle.join(search.cycle(&sequences[sequences.len() - 1])?);
             }
@@ -58,24 +60,37 @@ impl Walks<'_> {
     }
 
     /// The question for no moves, with residues in place of fractions.
-    pub(super) fn integral_question(&self, shape: Shape, modulus: &BigInt, context: &Context) -> Result<Question> {
-        let (question, _) = self.clone().step(1).moves(0).question(shape, context)?;
-        if question.subject != Subject::Powers {
-            return Err(Error::input("only plain counts of walks have a period"));
-        }
-        Ok(if question.scale.is_one() { question } else { residues::forward(&question, modulus)?.question })
+    pub(super) fn integral_question(
+        &self,
+        shape: Shape,
+        modulus: &BigInt,
+        context: &Context,
+    ) -> Result<Question> {
+        let question = self.question_of_powers(shape, context)?;
+        Ok(if question.scale.is_one() {
+            question
+        } else {
+            residues::forward(&question, modulus)?.question
+        })
     }
 }
 
 /// The sum of the rows, each times its weight.
 fn combination(vectors: &SparseMatrix, weight: impl Fn(usize) -> i64) -> SparseMatrix {
     let (mut sum, mut entries) = (vec![BigInt::ZERO; vectors.width()], Triplets::default());
-    vectors.entries().for_each(|(row, column, entry)| sum[column] += vectors.value(entry) * weight(row));
+    vectors
+        .entries()
+        .for_each(|(row, column, entry)| sum[column] += vectors.value(entry) * weight(row));
     sum.into_iter().enumerate().for_each(|(column, value)| entries.push_wide(0, column, value));
     entries.build(1, vectors.width())
 }
 
-fn sequence_of(table: &Question, right: SparseMatrix, left: SparseMatrix, context: &Context) -> Result<Sequence> {
+fn sequence_of(
+    table: &Question,
+    right: SparseMatrix,
+    left: SparseMatrix,
+    context: &Context,
+) -> Result<Sequence> {
     let system = System::new(table.system.matrix.clone(), right, left, Pairing::Total);
     recurrence_of(&table.with_system(system), context)
 }
@@ -97,7 +112,8 @@ fn exception(table: &Question, cycle: &Cycle, context: &Context) -> Result<Optio
         _ => system.dimension() as u64,
     };
     let at = |moves: BigUint| {
-        let question = Question { moves: Exponents::exactly(moves), layout: Layout::Held, ..table.clone() };
+        let question =
+            Question { moves: Exponents::exactly(moves), layout: Layout::Held, ..table.clone() };
         ENGINE.integers(&question, part)
     };
     for moves in cycle.start..cycle.start + window {

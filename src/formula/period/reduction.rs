@@ -13,19 +13,28 @@ use num_integer::Integer;
 impl Search<'_> {
     /// A number from `least` on, with the tower's term and the tower's running total in each sequence
     /// that obeys the monic m from the index `first`.
-    fn equivalent(&mut self, tower: &Tower, m: &[BigInt], first: &BigInt, least: BigInt) -> Result<BigInt> {
+    fn equivalent(
+        &mut self,
+        tower: &Tower,
+        m: &[BigInt],
+        first: &BigInt,
+        least: BigInt,
+    ) -> Result<BigInt> {
         let context = self.context;
         context.check(&self.plan(m.len() - 1), WAY_OUT)?;
         context.timed("tower", || {
             let (mut period, mut start) = (BigInt::from(1), 0);
             for (_, multiple) in self.multiples(m)? {
-                (period, start) = (period.lcm(&multiple.factors.iter().product()), start.max(multiple.start));
+                (period, start) =
+                    (period.lcm(&multiple.factors.iter().product()), start.max(multiple.start));
             }
             // This takes the place of a proof that the factors of the modulus are prime.
-            let repeats = on_ring!(&Arithmetic::new(Some(self.modulus), Notation::Binary), |ring| {
-                let (m, progress) = (ring.elements(m), Progress::of(context, "tower"));
-                power_of_x(ring, &start.into(), &m, progress)? == power_of_x(ring, &(start + period.magnitude()), &m, progress)?
-            });
+            let repeats =
+                on_ring!(&Arithmetic::new(Some(self.modulus), Notation::Binary), |ring| {
+                    let (m, progress) = (ring.elements(m), Progress::of(context, "tower"));
+                    power_of_x(ring, &start.into(), &m, progress)?
+                        == power_of_x(ring, &(start + period.magnitude()), &m, progress)?
+                });
             if !repeats {
                 return Err(Error::failed_check("the powers repeat after their period"));
             }
@@ -78,7 +87,12 @@ impl Walks<'_> {
     /// assert_eq!(walks.moves(moves).count()?, 376.into());
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn equivalent_length(&self, tower: &Tower, shape: Shape, least: impl Into<BigInt>) -> Result<BigInt> {
+    pub fn equivalent_length(
+        &self,
+        tower: &Tower,
+        shape: Shape,
+        least: impl Into<BigInt>,
+    ) -> Result<BigInt> {
         let context = &Context::new(self.settings());
         let mut search = search(tower, context)?;
         if matches!(shape, Shape::Series | Shape::SeriesEach(_)) {

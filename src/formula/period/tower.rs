@@ -38,10 +38,14 @@ impl FromStr for Tower {
 
     fn from_str(text: &str) -> Result<Self> {
         match parse_integer(text) {
-            Ok(_) => Err(Error::input(format!("{:?} can be written out, so it is no tower", excerpt(text)))),
+            Ok(_) => Err(Error::input(format!(
+                "{:?} can be written out, so it is no tower",
+                excerpt(text)
+            ))),
             Err(error) if error.kind() != ErrorKind::Limit => Err(error),
             Err(error) => {
-                let tower = Self::read(&text.replace("**", "^").replace('\u{2212}', "-"), MAX_HEIGHT);
+                let tower =
+                    Self::read(&text.replace("**", "^").replace('\u{2212}', "-"), MAX_HEIGHT);
                 tower.map(|tower| Self { text: excerpt(text), ..tower }).ok_or(error)
             }
         }
@@ -58,11 +62,15 @@ impl fmt::Display for Tower {
 /// The places of these operators, outside all brackets and between two operands.
 fn operators(text: &str, wanted: &[u8]) -> Vec<usize> {
     let (mut depth, mut previous, mut places) = (0, b'(', Vec::new());
-    let is_hexadecimal = |before: &str| before.trim_end_matches(|c: char| c.is_ascii_hexdigit()).ends_with(['x', 'X']);
+    let is_hexadecimal = |before: &str| {
+        before.trim_end_matches(|c: char| c.is_ascii_hexdigit()).ends_with(['x', 'X'])
+    };
     for (place, byte) in text.bytes().enumerate().filter(|(_, byte)| *byte != b' ') {
         depth += i32::from(byte == b'(') - i32::from(byte == b')');
         if depth == 0 && wanted.contains(&byte) {
-            let follows_an_operand = previous == b')' || previous.is_ascii_digit() || is_hexadecimal(text[..place].trim_end());
+            let follows_an_operand = previous == b')'
+                || previous.is_ascii_digit()
+                || is_hexadecimal(text[..place].trim_end());
             places.extend(follows_an_operand.then_some(place));
         }
         previous = byte;
@@ -79,7 +87,8 @@ impl Tower {
     fn read(text: &str, height: usize) -> Option<Self> {
         let (text, height) = (text.trim(), height.checked_sub(1)?);
         let sides = |place: usize| (&text[..place], &text[place + 1..]);
-        let short = |text: &str| parse_integer(text).ok().filter(|value| value.bits() <= MAX_ADDED_BITS);
+        let short =
+            |text: &str| parse_integer(text).ok().filter(|value| value.bits() <= MAX_ADDED_BITS);
         let tower = |text: &str| is_too_long(text).then(|| Self::read(text, height)).flatten();
         if let Some(&place) = operators(text, b"+-").last() {
             let (left, right) = sides(place);
@@ -96,23 +105,38 @@ impl Tower {
                 Some(factor) => (tower(left)?, factor),
                 None => (tower(right)?, short(left)?),
             };
-            return factor.is_positive().then(|| Self { factor: tower.factor * &factor, added: tower.added * factor, ..tower });
+            return factor.is_positive().then(|| Self {
+                factor: tower.factor * &factor,
+                added: tower.added * factor,
+                ..tower
+            });
         }
-        let (factor, base, exponent) = match operators(text, b"^").first().map(|&place| sides(place)) {
-            Some((base, exponent)) if !base.starts_with('-') => (BigInt::one(), parse_integer(base).ok()?, exponent),
-            Some(_) => return None,
-            None if text.starts_with('(') => return tower(text[1..].strip_suffix(')')?),
-            None => {
-                let (digits, exponent) = text.split_once(['e', 'E'])?;
-                exponent.trim_start_matches('+').parse::<u64>().ok()?;
-                (short(digits)?, 10.into(), exponent)
-            }
-        };
+        let (factor, base, exponent) =
+            match operators(text, b"^").first().map(|&place| sides(place)) {
+                Some((base, exponent)) if !base.starts_with('-') => {
+                    (BigInt::one(), parse_integer(base).ok()?, exponent)
+                }
+                Some(_) => return None,
+                None if text.starts_with('(') => return tower(text[1..].strip_suffix(')')?),
+                None => {
+                    let (digits, exponent) = text.split_once(['e', 'E'])?;
+                    exponent.trim_start_matches('+').parse::<u64>().ok()?;
+                    (short(digits)?, 10.into(), exponent)
+                }
+            };
         let exponent = match parse_integer(exponent) {
-            Ok(plain) => Exponent::Plain(Some(plain).filter(|plain| plain * base.bits() > (3 * MAX_ADDED_BITS).into())?),
+            Ok(plain) => Exponent::Plain(
+                Some(plain).filter(|plain| plain * base.bits() > (3 * MAX_ADDED_BITS).into())?,
+            ),
             Err(_) => Exponent::Tower(tower(exponent)?.into()),
         };
-        (factor.is_positive() && base > BigInt::one()).then(|| Self { text: String::new(), factor, base, exponent, added: BigInt::ZERO })
+        (factor.is_positive() && base > BigInt::one()).then(|| Self {
+            text: String::new(),
+            factor,
+            base,
+            exponent,
+            added: BigInt::ZERO,
+        })
     }
 
     /// Its remainder. The powers of b repeat after Carmichael's λ, so an exponent is reduced by that.
@@ -121,7 +145,10 @@ impl Tower {
         let power = match &self.exponent {
             Exponent::Plain(exponent) => power(exponent),
             Exponent::Tower(exponent) => {
-                let units = factoring.primes(modulus)?.into_iter().map(|(prime, times)| prime.pow(times - 1) * (prime - 1));
+                let units = factoring
+                    .primes(modulus)?
+                    .into_iter()
+                    .map(|(prime, times)| prime.pow(times - 1) * (prime - 1));
                 let period = units.fold(BigInt::one(), |period, next: BigInt| period.lcm(&next));
                 // No prime divides the modulus as often as this.
                 let start = &period * modulus.bits();

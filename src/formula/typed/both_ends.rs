@@ -24,23 +24,31 @@ impl Definitions {
         let mut exact = context.for_a_part();
         exact.options.modulus = None;
         let mut system = self.clone();
-        let (unknowns, requirements) = (std::mem::take(&mut system.unknowns), std::mem::take(&mut system.requirements));
+        let (unknowns, requirements) =
+            (std::mem::take(&mut system.unknowns), std::mem::take(&mut system.requirements));
         let base = system.misses(&requirements, &exact.delegated())?;
         let mut rows = vec![Vec::new(); requirements.len()];
         for &(sequence, place) in &unknowns {
             system.list[sequence].given[place] = Rational::one();
-            for (row, (miss, base)) in rows.iter_mut().zip(system.misses(&requirements, &exact.delegated())?.iter().zip(&base)) {
+            for (row, (miss, base)) in rows
+                .iter_mut()
+                .zip(system.misses(&requirements, &exact.delegated())?.iter().zip(&base))
+            {
                 row.push(plus(miss, &-base));
             }
             system.list[sequence].given[place] = Rational::zero();
         }
         rows.iter_mut().zip(base).for_each(|(row, base)| row.push(-base));
-        let values = context.stoppable("finding the first terms", || only_solution(rows, unknowns.len()))?;
+        let values =
+            context.stoppable("finding the first terms", || only_solution(rows, unknowns.len()))?;
         for (&(sequence, place), value) in unknowns.iter().zip(values) {
             system.list[sequence].given[place] = value;
         }
         if context.options.verify {
-            let holds = system.misses(&requirements, &exact.delegated().verify(true))?.iter().all(Zero::is_zero);
+            let holds = system
+                .misses(&requirements, &exact.delegated().verify(true))?
+                .iter()
+                .all(Zero::is_zero);
             context.confirm(holds, "the first terms lead to all the values that are given")?;
         }
         Ok(system)
@@ -67,23 +75,31 @@ impl Definitions {
 fn only_solution(mut rows: Vec<Vec<Rational>>, unknowns: usize) -> Result<Vec<Rational>> {
     let mut rank = 0;
     for column in 0..unknowns {
-        let Some(found) = (rank..rows.len()).find(|&row| !rows[row][column].is_zero()) else { continue };
+        let Some(found) = (rank..rows.len()).find(|&row| !rows[row][column].is_zero()) else {
+            continue;
+        };
         rows.swap(rank, found);
         let scale = rows[rank][column].recip();
         let pivot = Vec::from_iter(rows[rank].iter().map(|entry| times(entry, &scale)));
         for row in rows.iter_mut().filter(|row| !row[column].is_zero()) {
             beat();
             let factor = -&row[column];
-            row.iter_mut().zip(&pivot).for_each(|(entry, pivot)| *entry = plus(entry, &times(&factor, pivot)));
+            row.iter_mut()
+                .zip(&pivot)
+                .for_each(|(entry, pivot)| *entry = plus(entry, &times(&factor, pivot)));
         }
         rows[rank] = pivot;
         rank += 1;
     }
     if rows[rank..].iter().any(|row| !row[unknowns].is_zero()) {
-        return Err(Error::no_solution("no sequence obeys the equations and has all of these values"));
+        return Err(Error::no_solution(
+            "no sequence obeys the equations and has all of these values",
+        ));
     }
     if rank < unknowns {
-        return Err(Error::no_solution("many sequences obey the equations and have these values: give another value"));
+        return Err(Error::no_solution(
+            "many sequences obey the equations and have these values: give another value",
+        ));
     }
     Ok(rows.into_iter().take(unknowns).map(|mut row| row.swap_remove(unknowns)).collect())
 }

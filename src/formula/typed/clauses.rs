@@ -38,7 +38,10 @@ const STRAY_CONDITION: &str = "this range has no equation of its own";
 
 impl<'a> Parser<'a> {
     /// The statements that have a variable. `fixed` reads each of the others as it is met.
-    pub(super) fn clauses(&mut self, mut fixed: impl FnMut(&mut Self, bool) -> Result<bool>) -> Result<Vec<Clause<'a>>> {
+    pub(super) fn clauses(
+        &mut self,
+        mut fixed: impl FnMut(&mut Self, bool) -> Result<bool>,
+    ) -> Result<Vec<Clause<'a>>> {
         let (mut clauses, mut waiting) = (Vec::<Clause<'a>>::new(), None);
         // Whether the last statement has a variable, and whether an `otherwise` waits for the next.
         let (mut is_open, mut is_otherwise) = (false, false);
@@ -51,7 +54,9 @@ impl<'a> Parser<'a> {
                 is_open = false;
             } else if self.eat(TokenKind::Otherwise) {
                 match clauses.last_mut() {
-                    Some(last) if is_attached && last.condition.is_none() => last.is_otherwise = true,
+                    Some(last) if is_attached && last.condition.is_none() => {
+                        last.is_otherwise = true
+                    }
                     _ => is_otherwise = true,
                 }
             } else if self.peek(0).kind == TokenKind::For || self.condition_follows() {
@@ -77,14 +82,17 @@ impl<'a> Parser<'a> {
         waiting: &mut Option<Condition<'a>>,
         is_attached: bool,
     ) -> Result<()> {
-        let opens_a_sentence = self.next > 0 && matches!(self.spelling(self.tokens[self.next - 1]), ";" | "." | "\n");
+        let opens_a_sentence =
+            self.next > 0 && matches!(self.spelling(self.tokens[self.next - 1]), ";" | "." | "\n");
         let is_introduced = self.eat(TokenKind::For);
         self.eat_word("(");
         let condition = self.condition()?;
         let leads_in = matches!(self.spelling(self.peek(0)), "," | ":" | "then");
         let is_case = condition.class.is_some() || condition.greatest.is_some();
         let looks_ahead = waiting.is_some() || (opens_a_sentence && leads_in && is_case);
-        let joined = |known: &Option<Condition<'a>>| known.map_or(Some(condition), |known| known.and(condition));
+        let joined = |known: &Option<Condition<'a>>| {
+            known.map_or(Some(condition), |known| known.and(condition))
+        };
         if let Some(last) = last
             && (is_attached || !looks_ahead && (last.condition.is_none() || !is_introduced))
             && let Some(both) = joined(&last.condition)
@@ -92,7 +100,8 @@ impl<'a> Parser<'a> {
             last.condition = Some(both);
             return Ok(());
         }
-        *waiting = Some(joined(waiting).ok_or_else(|| self.mistake(condition.span, STRAY_CONDITION))?);
+        *waiting =
+            Some(joined(waiting).ok_or_else(|| self.mistake(condition.span, STRAY_CONDITION))?);
         Ok(())
     }
 
@@ -118,7 +127,13 @@ impl<'a> Parser<'a> {
             false
         };
         let end = (start..).find(ends).expect("the tokens have an end");
-        let mut clause = Clause { tokens: start..end, left: None, variable: "", condition: None, is_otherwise: false };
+        let mut clause = Clause {
+            tokens: start..end,
+            left: None,
+            variable: "",
+            condition: None,
+            is_otherwise: false,
+        };
         if let Some(last) = last.filter(|last| !has_equals && last.condition.is_some()) {
             let own = || {
                 let equals = last.tokens.clone().find(|&at| self.tokens[at].kind == Equals);

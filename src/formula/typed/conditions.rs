@@ -32,7 +32,9 @@ impl Condition<'_> {
     /// All other n, if they make a condition too.
     pub(super) fn complement(self) -> Option<Self> {
         match (self.least, self.greatest, self.class) {
-            (Some(least), None, None) => Some(Self { least: None, greatest: Some(least - 1), ..self }),
+            (Some(least), None, None) => {
+                Some(Self { least: None, greatest: Some(least - 1), ..self })
+            }
             (None, None, Some(Class { period: 2, remainder })) => {
                 Some(Self { class: Some(Class { period: 2, remainder: 1 - remainder }), ..self })
             }
@@ -68,7 +70,8 @@ impl<'a> Parser<'a> {
         use TokenKind::{AtLeast, AtMost, Equals, Greater, Less, Minus, Modulo, Name, Number};
         let span = self.peek(0).span;
         let example = "a condition such as n >= 3, n is odd or n mod 3 = 1";
-        let mut found = Condition { variable: None, least: None, greatest: None, class: self.parity(), span };
+        let mut found =
+            Condition { variable: None, least: None, greatest: None, class: self.parity(), span };
         if matches!(self.peek(0).kind, Number | Minus) {
             let number = self.whole_number()?;
             let turned = match self.peek(0).kind {
@@ -97,7 +100,9 @@ impl<'a> Parser<'a> {
                 let remainder = self.whole_number()?;
                 found.class = Some(self.class(period, remainder, span)?);
             }
-            Equals if found.class.or(found.least.or(found.greatest).map(|_| Class::ALL)).is_none() => {
+            Equals
+                if found.class.or(found.least.or(found.greatest).map(|_| Class::ALL)).is_none() =>
+            {
                 self.next += 1;
                 self.equality(&mut found)?;
             }
@@ -134,7 +139,8 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let mut last = first;
-        let is_comma = |parser: &Self| matches!(parser.spelling(parser.peek(0)), "," | "or" | "and");
+        let is_comma =
+            |parser: &Self| matches!(parser.spelling(parser.peek(0)), "," | "or" | "and");
         while is_comma(self)
             && self.word(self.peek(1)) == Some(last + 1)
             && (matches!(self.peek(2).kind, Separator | End) || self.spelling(self.peek(2)) == "or")

@@ -15,8 +15,6 @@ use rustc_hash::FxHashMap;
 /// Ordering the equations takes time quadratic in their count.
 const MAX_SEQUENCES: usize = 10_000;
 
-
-
 /// One sequence.
 #[derive(Clone, Debug)]
 pub(super) struct Definition {
@@ -59,7 +57,8 @@ impl Definition {
 
     /// The index from which no range in the text leaves a term out, and the range that is the reason.
     fn claim(&self) -> Option<(i64, Span)> {
-        let after_last_gap = |rule: &Rule| rule.claim.map(|(first, span)| (first - rule.indices().period + 1, span));
+        let after_last_gap =
+            |rule: &Rule| rule.claim.map(|(first, span)| (first - rule.indices().period + 1, span));
         self.rules.iter().filter_map(after_last_gap).max_by_key(|(index, _)| *index)
     }
 
@@ -68,8 +67,11 @@ impl Definition {
         if !self.given.is_empty() {
             return Some(self.first);
         }
-        let starts_itself = self.rule(0).references.is_empty() && self.references().next().is_some();
-        self.first_claimed().max(self.claim().map(|(index, _)| index)).or(starts_itself.then_some(0))
+        let starts_itself =
+            self.rule(0).references.is_empty() && self.references().next().is_some();
+        self.first_claimed()
+            .max(self.claim().map(|(index, _)| index))
+            .or(starts_itself.then_some(0))
     }
 
     pub(super) fn term(&self, index: i64) -> String {
@@ -91,11 +93,20 @@ pub(super) struct Definitions {
 }
 
 impl Definitions {
-/// `bare` is the text without its remarks. `initial` are terms of the first sequence, from `offset` on.
-    pub(super) fn read(text: &str, bare: &str, initial: Vec<Rational>, offset: i64) -> Result<Self> {
-        let Statements { equations, mut values, relations, horizon } = Statements::read(text, bare)?;
+    /// `bare` is the text without its remarks. `initial` are terms of the first sequence, from `offset` on.
+    pub(super) fn read(
+        text: &str,
+        bare: &str,
+        initial: Vec<Rational>,
+        offset: i64,
+    ) -> Result<Self> {
+        let Statements { equations, mut values, relations, horizon } =
+            Statements::read(text, bare)?;
         let first = IndexedTerm { stride: 0, ..equations[0].latest };
-        values.splice(..0, (offset..).zip(initial).map(|(index, value)| (IndexedTerm { index, ..first }, value)));
+        values.splice(
+            ..0,
+            (offset..).zip(initial).map(|(index, value)| (IndexedTerm { index, ..first }, value)),
+        );
         let (mut places, mut names) = (FxHashMap::default(), Vec::new());
         for name in equations.iter().map(|equation| equation.latest.name) {
             if *places.entry(name).or_insert(names.len()) == names.len() {
@@ -115,7 +126,15 @@ impl Definitions {
         }
         let list = names.into_iter().zip(rules).map(|(name, rules)| {
             let cases = by_remainder(&rules, name, text)?;
-            Ok(Definition { name: name.into(), rules, cases, first: 0, offset: 0, given: vec![], lead: 0 })
+            Ok(Definition {
+                name: name.into(),
+                rules,
+                cases,
+                first: 0,
+                offset: 0,
+                given: vec![],
+                lead: 0,
+            })
         });
         let mut system = Self {
             text: text.into(),
@@ -125,7 +144,9 @@ impl Definitions {
             requirements: vec![],
             has_past: horizon.is_some(),
         };
-        for (index, span) in system.list.iter().flat_map(|each| &each.rules).filter_map(|rule| rule.claim) {
+        for (index, span) in
+            system.list.iter().flat_map(|each| &each.rules).filter_map(|rule| rule.claim)
+        {
             system.require_near(index, span)?;
         }
         system.take_values(values, relations, &place_of)?;
@@ -163,7 +184,8 @@ impl Definitions {
         for round in 1.. {
             let mut raised = None;
             for (user, definition) in self.list.iter().enumerate() {
-                for Reference { sequence, lag, span, .. } in definition.references() { if leads[*sequence] < leads[user] - lag {
+                for Reference { sequence, lag, span, .. } in definition.references() {
+                    if leads[*sequence] < leads[user] - lag {
                         (leads[*sequence], raised) = (leads[user] - lag, Some(*span));
                         self.require_near(leads[*sequence], *span)?;
                     }
@@ -252,7 +274,9 @@ impl Definitions {
         let users: Vec<usize> = (0..bounds.len()).filter(is_stated).collect();
         for user in users.into_iter().chain(derived.into_iter().rev()) {
             let uses = self.list[user].references().filter(|next| next.sequence != user);
-            for (sequence, lag, span) in Vec::from_iter(uses.map(|next| (next.sequence, next.lag, next.span))) {
+            for (sequence, lag, span) in
+                Vec::from_iter(uses.map(|next| (next.sequence, next.lag, next.span)))
+            {
                 let needed = bounds[sequence].max(self.list[user].start() - lag);
                 self.require_near(needed, span)?;
                 self.list[sequence].first = self.list[sequence].first.min(needed);
@@ -288,8 +312,12 @@ impl Definitions {
                 // A rule for all other indices may first be used later.
                 let is_used = |index: &i64| std::ptr::eq(definition.rule(*index), rule);
                 let indices = (start..).step_by(rule.indices().period as usize);
-                let start = indices.take(definition.cases.len() / rule.indices().period as usize).find(is_used);
-                start.into_iter().flat_map(|start| rule.references.iter().map(move |reference| (start, reference)))
+                let start = indices
+                    .take(definition.cases.len() / rule.indices().period as usize)
+                    .find(is_used);
+                start.into_iter().flat_map(|start| {
+                    rule.references.iter().map(move |reference| (start, reference))
+                })
             });
             for (start, Reference { sequence, lag, span, .. }) in uses {
                 let used = &self.list[*sequence];

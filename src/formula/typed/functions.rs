@@ -34,7 +34,9 @@ impl<'a> Parser<'a> {
                 let pi = Monomial { pis: 1, ..Monomial::of_degree(0) };
                 return Ok(Some(Linear::of_forcing(Forcing::from([(pi, Rational::one())]))));
             }
-            "mod" | "%" | r"\bmod" if !is_call => return Err(self.mistake(token.span, WHOLE_MODULUS)),
+            "mod" | "%" | r"\bmod" if !is_call => {
+                return Err(self.mistake(token.span, WHOLE_MODULUS));
+            }
             "floor" | "ceil" | "ceiling" | "round" | "abs" | "sin" | "cos" | "mod" | "gcd"
             | "binomial" | "binom"
                 if is_call => {}
@@ -79,7 +81,9 @@ fn apply<'a>(name: &str, arguments: Vec<Linear<'a>>, scope: &mut Scope) -> Resul
         ("gcd", [x, y]) if x.varies() => x.common_divisor(y, scope),
         ("gcd", [x, y]) => y.common_divisor(x, scope),
         ("binomial" | "binom" | "c", [top, bottom]) => top.binomial(bottom, scope),
-        ("mod" | "gcd" | "binomial" | "binom" | "c", _) => Err(Error::input("this takes two arguments")),
+        ("mod" | "gcd" | "binomial" | "binom" | "c", _) => {
+            Err(Error::input("this takes two arguments"))
+        }
         _ => Err(Error::input("this takes one argument")),
     }
 }
@@ -174,7 +178,9 @@ impl Linear<'_> {
     /// The polynomial self·(self - 1)·../k!, where k is `bottom` or else self - `bottom`.
     fn binomial(&self, bottom: &Self, scope: &mut Scope) -> Result<Self> {
         let rest = self.clone().plus(bottom.clone().negated(), scope)?;
-        let Some(count) = bottom.as_number().or(rest.as_number()).filter(|count| count.is_integer()) else {
+        let Some(count) =
+            bottom.as_number().or(rest.as_number()).filter(|count| count.is_integer())
+        else {
             return Err(not_linear("this binomial is no polynomial in the index"));
         };
         if count.is_negative() {
@@ -182,9 +188,14 @@ impl Linear<'_> {
         }
         let count = count.to_integer().to_i64();
         let count = count.filter(|&count| count <= MAX_DEGREE.into() || !self.varies());
-        (0..count.ok_or_else(too_large)?).try_fold(Self::number(Rational::one()), |product, step| {
-            let factor = self.clone().plus(Self::number(fraction(-step, 1)), scope)?;
-            product.times(factor, scope)?.scaled(&reciprocal(&fraction(step + 1, 1))?, &mut scope.allowance)
-        })
+        (0..count.ok_or_else(too_large)?).try_fold(
+            Self::number(Rational::one()),
+            |product, step| {
+                let factor = self.clone().plus(Self::number(fraction(-step, 1)), scope)?;
+                product
+                    .times(factor, scope)?
+                    .scaled(&reciprocal(&fraction(step + 1, 1))?, &mut scope.allowance)
+            },
+        )
     }
 }

@@ -41,7 +41,9 @@ impl Recurrence {
     pub fn from_generating_function(text: &str) -> Result<Self> {
         let brief = |length| Expansion { allowance: Allowance::brief(text), length, modulus: None };
         let whole = read(text, brief(usize::MAX));
-        match whole.and_then(|(function, mut scope)| function.recurrence(usize::MAX, &mut scope.allowance)) {
+        match whole
+            .and_then(|(function, mut scope)| function.recurrence(usize::MAX, &mut scope.allowance))
+        {
             Err(error) if error.kind() == ErrorKind::Limit => {}
             outcome => return outcome,
         }
@@ -52,10 +54,16 @@ impl Recurrence {
     }
 
     /// A recurrence that is right at these indices, or at all of them, under the context's modulus.
-    pub(in crate::formula) fn expanded(&self, indices: Option<&RangeInclusive<BigInt>>, context: &Context) -> Result<Cow<'_, Self>> {
+    pub(in crate::formula) fn expanded(
+        &self,
+        indices: Option<&RangeInclusive<BigInt>>,
+        context: &Context,
+    ) -> Result<Cow<'_, Self>> {
         let Some(text) = &self.function else { return Ok(Cow::Borrowed(self)) };
         // An index before 0 may run the recurrence backwards, which takes all of it.
-        let places = indices.map(|indices| [indices.start(), indices.end()].map(|index| (index - &self.offset).to_u32()));
+        let places = indices.map(|indices| {
+            [indices.start(), indices.end()].map(|index| (index - &self.offset).to_u32())
+        });
         let count = match places {
             Some([Some(_), Some(last)]) => last as usize + 1,
             _ => usize::MAX,
@@ -70,11 +78,13 @@ fn expand(text: &str, count: usize, context: &Context) -> Result<Recurrence> {
     let (mut allowance, mut length) = (Allowance::for_text(text), count.max(FIRST_POWERS));
     let mut modulus = context.options.checked_modulus()?.cloned();
     loop {
-        let (function, scope) = read(text, Expansion { allowance, length, modulus: modulus.clone() })?;
+        let (function, scope) =
+            read(text, Expansion { allowance, length, modulus: modulus.clone() })?;
         allowance = scope.allowance;
         let lowest = function.below.first_key_value();
         if let Some(modulus) = modulus.take() {
-            let is_unit = |value: &Rational| gcd(&(value.numer() * value.denom()), &modulus).is_one();
+            let is_unit =
+                |value: &Rational| gcd(&(value.numer() * value.denom()), &modulus).is_one();
             // Residues would hide a pole.
             if lowest.is_some_and(|(pole, value)| *pole == 0 && is_unit(value)) {
                 return function.residues(count, &modulus, context);
@@ -102,7 +112,8 @@ fn read(text: &str, scope: Expansion) -> Result<(RationalFunction, Expansion)> {
     let letter = letters.rfind(|token| token.span.end - token.span.start == 1);
     parser.variable = letter.map_or("x", |token| parser.spelling(*token));
     while parser.eat(Separator) {}
-    if let [Name, Open(_), Name, Close(_), Equals] = [0, 1, 2, 3, 4].map(|ahead| parser.peek(ahead).kind)
+    if let [Name, Open(_), Name, Close(_), Equals] =
+        [0, 1, 2, 3, 4].map(|ahead| parser.peek(ahead).kind)
         && parser.spelling(parser.peek(0)) != parser.variable
     {
         parser.next += 5;
@@ -159,15 +170,20 @@ impl RationalFunction {
     fn residues(self, count: usize, modulus: &BigInt, context: &Context) -> Result<Recurrence> {
         let scale = self.below[&0].recip();
         let scaled = |polynomial| -> Result<Vec<BigInt>> {
-            dense(polynomial).iter().map(|value| residue(&crate::rational::times(value, &scale), modulus)).collect()
+            dense(polynomial)
+                .iter()
+                .map(|value| residue(&crate::rational::times(value, &scale), modulus))
+                .collect()
         };
         let (above, below) = (scaled(&self.above)?, scaled(&self.below)?);
         let length = above.len().max(below.len() - 1).min(count);
-        let initial: Vec<BigInt> = on_ring!(&Arithmetic::new(Some(modulus), Notation::Binary), |ring| {
-            let progress = Progress::of(context, "expanding");
-            let terms = series(ring, &ring.elements(&above), &ring.elements(&below), length, progress)?;
-            terms.iter().map(|term| ring.integer(term)).collect()
-        });
+        let initial: Vec<BigInt> =
+            on_ring!(&Arithmetic::new(Some(modulus), Notation::Binary), |ring| {
+                let progress = Progress::of(context, "expanding");
+                let terms =
+                    series(ring, &ring.elements(&above), &ring.elements(&below), length, progress)?;
+                terms.iter().map(|term| ring.integer(term)).collect()
+            });
         Recurrence::new(below.iter().skip(1).take(length).map(|c| -c), initial)
     }
 }

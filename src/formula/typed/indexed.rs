@@ -62,7 +62,9 @@ impl<'a> Parser<'a> {
             return Err(not_linear(&format!("this takes {} of a term", excerpt(name))));
         }
         let stride = match index.slope() {
-            Some(slope) if slope.is_positive() => as_index(slope).filter(|stride| *stride <= MAX_STRIDE),
+            Some(slope) if slope.is_positive() => {
+                as_index(slope).filter(|stride| *stride <= MAX_STRIDE)
+            }
             _ => index.as_number().map(|_| 0),
         };
         stride.zip(as_index(&index.constant)).ok_or_else(|| {
@@ -94,34 +96,50 @@ impl<'a> Parser<'a> {
             _ => (1, rest),
         };
         let [name, open, variable, minus, lag, close, rest @ ..] = rest else { return None };
-        let is_plain = matches!(
-            [sign, name, open, minus, close].map(|token| token.kind),
-            [Plus | Minus, Name, Open(')'), Minus, Close(')')]
-        ) && matches!(rest.first().map_or(End, |next| next.kind), Plus | Minus | End);
+        let is_plain =
+            matches!(
+                [sign, name, open, minus, close].map(|token| token.kind),
+                [Plus | Minus, Name, Open(')'), Minus, Close(')')]
+            ) && matches!(rest.first().map_or(End, |next| next.kind), Plus | Minus | End);
         // The names of functions are longer.
         let (name, span) = (self.spelling(*name), name.span.to(close.span));
         let is_term = name.len() == 1 && name != self.variable;
-        if !is_plain || !is_term || self.spelling(*variable) != self.variable || self.scope.value.is_some() {
+        if !is_plain
+            || !is_term
+            || self.spelling(*variable) != self.variable
+            || self.scope.value.is_some()
+        {
             return None;
         }
         let index = -self.word(*lag).filter(|lag| *lag <= MAX_INDEX)?;
         let coefficient = if sign.kind == Minus { -size } else { size };
         self.next = self.end - rest.len();
-        Some((IndexedTerm { name, stride: 1, index, span }, Rational::from_integer(coefficient.into())))
+        Some((
+            IndexedTerm { name, stride: 1, index, span },
+            Rational::from_integer(coefficient.into()),
+        ))
     }
 
     /// Reads an initial value such as `a(3) = 12`, if one comes next.
     pub(super) fn plain_value(&mut self) -> Option<(IndexedTerm<'a>, Rational)> {
         use TokenKind::{Close, End, Equals, Minus, Name, Open, Separator};
-        let [name, open, index, close, equals, rest @ ..] = &self.tokens[self.next..] else { return None };
+        let [name, open, index, close, equals, rest @ ..] = &self.tokens[self.next..] else {
+            return None;
+        };
         let is_negative = rest.first()?.kind == Minus;
         let [number, after, ..] = &rest[usize::from(is_negative)..] else { return None };
         let kinds = [name, open, close, equals, after].map(|token| token.kind);
         if !matches!(kinds, [Name, Open(')'), Close(')'), Equals, Separator | End]) {
             return None;
         }
-        let (index, size) = (self.word(*index).filter(|index| *index <= MAX_INDEX)?, self.word(*number)?);
-        let term = IndexedTerm { name: self.spelling(*name), stride: 0, index, span: name.span.to(close.span) };
+        let (index, size) =
+            (self.word(*index).filter(|index| *index <= MAX_INDEX)?, self.word(*number)?);
+        let term = IndexedTerm {
+            name: self.spelling(*name),
+            stride: 0,
+            index,
+            span: name.span.to(close.span),
+        };
         self.next = self.tokens.len() - rest.len() + usize::from(is_negative) + 1;
         Some((term, Rational::from_integer(if is_negative { -size } else { size }.into())))
     }

@@ -52,7 +52,14 @@ pub(super) struct Scope {
 impl Scope {
     pub(super) fn for_text(text: &str) -> Self {
         let allowance = Allowance::for_text(text);
-        Self { allowance, class: Class::ALL, value: None, split: None, is_natural: false, is_angle: false }
+        Self {
+            allowance,
+            class: Class::ALL,
+            value: None,
+            split: None,
+            is_natural: false,
+            is_angle: false,
+        }
     }
 
     /// Asks for a finer class. The error is seen only if there would be too many.
@@ -63,7 +70,9 @@ impl Scope {
 }
 
 pub(super) fn too_long_a_period() -> Error {
-    Error::limit(format!("the periodic parts and cases may repeat after at most {MAX_PERIOD} terms"))
+    Error::limit(format!(
+        "the periodic parts and cases may repeat after at most {MAX_PERIOD} terms"
+    ))
 }
 
 impl AsMut<Allowance> for Scope {
@@ -197,7 +206,12 @@ impl<'a> Linear<'a> {
     }
 
     /// `base`^(`slope`·n + `constant`).
-    fn exponential(base: &Rational, slope: &Rational, constant: &Rational, scope: &mut Scope) -> Result<Self> {
+    fn exponential(
+        base: &Rational,
+        slope: &Rational,
+        constant: &Rational,
+        scope: &mut Scope,
+    ) -> Result<Self> {
         let Scope { allowance, class, .. } = scope;
         let [step, start] =
             [class.period, class.remainder].map(|part| slope * Rational::from_integer(part.into()));
@@ -270,7 +284,11 @@ impl<'a> ExpressionValue<'a> for Linear<'a> {
             for (b, other_coefficient) in &right {
                 let base = allowance.times(&a.base, &b.base)?;
                 let shape = Monomial { base, degree: a.degree + b.degree, pis: a.pis + b.pis };
-                product.add(shape, &allowance.times(&coefficient, other_coefficient)?, allowance)?;
+                product.add(
+                    shape,
+                    &allowance.times(&coefficient, other_coefficient)?,
+                    allowance,
+                )?;
             }
         }
         Ok(product)
@@ -298,10 +316,15 @@ impl<'a> ExpressionValue<'a> for Linear<'a> {
 
     fn power(self, exponent: Self, scope: &mut Scope) -> Result<Self> {
         match (self.as_number(), exponent.as_number(), exponent.slope()) {
-            (Some(base), Some(exponent), _) => scope.allowance.power(base, exponent).map(Self::number),
-            (Some(base), _, Some(slope)) => Self::exponential(base, slope, &exponent.constant, scope),
+            (Some(base), Some(exponent), _) => {
+                scope.allowance.power(base, exponent).map(Self::number)
+            }
+            (Some(base), _, Some(slope)) => {
+                Self::exponential(base, slope, &exponent.constant, scope)
+            }
             (Some(base), ..) if *base == -Rational::one() => {
-                let parity = exponent.modulo(&Self::number(Rational::from_integer(2.into())), scope)?;
+                let parity =
+                    exponent.modulo(&Self::number(Rational::from_integer(2.into())), scope)?;
                 self.power(parity, scope)
             }
             (_, Some(exponent), _) => {

@@ -5,6 +5,7 @@
 
 mod allowance;
 mod both_ends;
+mod claim;
 mod clauses;
 mod conditions;
 mod definitions;
@@ -20,6 +21,8 @@ mod signature;
 mod statements;
 mod token;
 mod values;
+
+pub use claim::{Failure, Verdict};
 
 use super::Recurrence;
 use super::recurrence::rationals;
@@ -83,10 +86,14 @@ impl Equations {
         let is_call = pasted.text.trim_start().starts_with(LINEAR_RECURRENCE);
         let has_function = !pasted.function_lines.is_empty();
         if is_call && initial.is_empty() {
-            return Ok(Content::Whole(linear_recurrence(text, &pasted.text)?.offset(offset).into()));
+            return Ok(Content::Whole(
+                linear_recurrence(text, &pasted.text)?.offset(offset).into(),
+            ));
         }
         if initial.is_empty() && offset != BigInt::ZERO {
-            return Err(Error::input("an offset numbers a list of initial terms, and the text has its own indices"));
+            return Err(Error::input(
+                "an offset numbers a list of initial terms, and the text has its own indices",
+            ));
         }
         if has_function && initial.is_empty() {
             return Ok(Content::Whole(Recurrence::from_generating_function(text)?.into()));
@@ -96,8 +103,22 @@ impl Equations {
             return Err(Error::input("this text has its own initial terms, and takes no others"));
         }
         let offset = indexed::as_index(&offset.into());
-        let offset = offset.ok_or_else(|| Error::input("the offset of equations may have up to 15 digits"))?;
+        let offset = offset
+            .ok_or_else(|| Error::input("the offset of equations may have up to 15 digits"))?;
         Definitions::read(text, &pasted.text, initial, offset).map(Content::Definitions)
+    }
+
+    /// Whether a text looks like a recurrence, and not like a matrix or the name of a graph or a file.
+    pub fn resembles(text: &str) -> bool {
+        let pasted = Pasted::new(text);
+        let has_a_term = |(left, _): (&str, &str)| {
+            left.trim_end().ends_with([')', ']', '}']) || left.contains('_')
+        };
+        let is_equation = pasted.text.split_once('=').is_some_and(has_a_term)
+            || pasted.text.replace(' ', "").contains(")=");
+        let is_labelled =
+            !pasted.function_lines.is_empty() || pasted.text.contains(LINEAR_RECURRENCE);
+        (is_equation || is_labelled) && !std::path::Path::new(text).exists()
     }
 
     /// The sequences, in the order of their equations.
@@ -134,8 +155,10 @@ fn linear_recurrence(text: &str, bare: &str) -> Result<Recurrence> {
     fn numbers(parser: &mut Parser<'_>) -> Result<Vec<Rational>> {
         let first = parser.peek(0).span;
         let items = parser.bracketed(Parser::list)?;
-        let numbers = items.iter().map(Linear::as_number).map(Option::<&_>::cloned).collect::<Option<_>>();
-        numbers.ok_or_else(|| parser.mistake(parser.since(first), "this list must hold only numbers"))
+        let numbers =
+            items.iter().map(Linear::as_number).map(Option::<&_>::cloned).collect::<Option<_>>();
+        numbers
+            .ok_or_else(|| parser.mistake(parser.since(first), "this list must hold only numbers"))
     }
     let mut parser = Parser::new(text, bare, Scope::for_text(text))?;
     parser.next += 1;

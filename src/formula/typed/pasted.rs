@@ -13,7 +13,7 @@ const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
 pub(super) struct Pasted<'a> {
     /// Remarks are replaced by as many spaces, so that all else keeps its place.
     pub(super) text: Cow<'a, str>,
-    /// The labels that say what kind of function follows, each with its line.
+    /// The lines whose label says that a generating function follows.
     pub(super) function_lines: Vec<Range<usize>>,
     /// The label of an exponential generating function.
     pub(super) exponential: Option<Range<usize>>,
@@ -33,6 +33,19 @@ impl<'a> Pasted<'a> {
             start += line.len();
         }
         pasted
+    }
+
+    /// Passes over the equations and further functions of a block that has a labelled function.
+    pub(super) fn keep_only_the_function(&mut self) {
+        let Some(own) = self.function_lines.first().cloned() else { return };
+        let (mut start, mut others) = (0, self.function_lines[1..].to_vec());
+        for line in self.text.split_inclusive('\n') {
+            others.extend(
+                (start != own.start && line.contains('=')).then_some(start..start + line.len()),
+            );
+            start += line.len();
+        }
+        others.into_iter().for_each(|line| self.blank(line));
     }
 
     pub(super) fn blank(&mut self, place: Range<usize>) {
@@ -58,8 +71,12 @@ impl<'a> Pasted<'a> {
                 self.exponential = Some(place + start..place + start + length);
                 after
             } else if is("%F") || is("%t") {
-                after.trim_start_matches(' ').trim_start_matches(|c: char| c == 'A' || c.is_ascii_digit())
-            } else if is("from") && let Some((_, formula)) = after.split_once(':') {
+                after
+                    .trim_start_matches(' ')
+                    .trim_start_matches(|c: char| c == 'A' || c.is_ascii_digit())
+            } else if is("from")
+                && let Some((_, formula)) = after.split_once(':')
+            {
                 formula
             } else if LABEL_WORDS.split(' ').any(is) && !is_sequence {
                 after
@@ -105,6 +122,8 @@ fn is_signed(text: &str) -> bool {
     let is_date = |pair: &[&str]| {
         MONTHS.split(' ').any(|month| month == pair[0]) && pair[1].parse::<u16>().is_ok()
     };
-    let is_name = |word: &&str| word.strip_prefix('_').is_some_and(|name| name.starts_with(char::is_uppercase));
+    let is_name = |word: &&str| {
+        word.strip_prefix('_').is_some_and(|name| name.starts_with(char::is_uppercase))
+    };
     words.windows(2).any(is_date) || words.iter().any(is_name)
 }

@@ -62,7 +62,12 @@ impl Expansion {
     }
 
     /// Sets `is_partial` if anything is left out.
-    fn product(&mut self, a: &SparsePolynomial, b: &SparsePolynomial, is_partial: &mut bool) -> Result<SparsePolynomial> {
+    fn product(
+        &mut self,
+        a: &SparsePolynomial,
+        b: &SparsePolynomial,
+        is_partial: &mut bool,
+    ) -> Result<SparsePolynomial> {
         /// Transforms take about as long as this many products for each coefficient of the result.
         const PRODUCTS_PER_COEFFICIENT: usize = 8;
         let whole = degree(a) + degree(b) + 1;
@@ -84,17 +89,25 @@ impl Expansion {
         Ok(product)
     }
 
-    fn dense_product(&mut self, factors: [&SparsePolynomial; 2], length: usize, is_partial: &mut bool) -> Result<SparsePolynomial> {
-        let [(a, a_below), (b, b_below)] = factors.map(|factor| over_common_denominator(&dense(factor)));
+    fn dense_product(
+        &mut self,
+        factors: [&SparsePolynomial; 2],
+        length: usize,
+        is_partial: &mut bool,
+    ) -> Result<SparsePolynomial> {
+        let [(a, a_below), (b, b_below)] =
+            factors.map(|factor| over_common_denominator(&dense(factor)));
         let below = a_below * b_below;
         let modulus = self.modulus.as_ref().filter(|_| below.is_one());
         *is_partial |= modulus.is_some();
-        let bits: u64 = [&a, &b].map(|factor| factor.iter().map(BigInt::bits).max().unwrap_or(0)).iter().sum();
+        let bits: u64 =
+            [&a, &b].map(|factor| factor.iter().map(BigInt::bits).max().unwrap_or(0)).iter().sum();
         self.allowance.spend_on_transforms(length as f64 * (bits + u64::from(u64::BITS)) as f64)?;
-        let numerators: Vec<BigInt> = on_ring!(&Arithmetic::new(modulus, Notation::Binary), |ring| {
-            let product = product_part(ring, &ring.elements(&a), &ring.elements(&b), 0..length);
-            product.iter().map(|coefficient| ring.integer(coefficient)).collect()
-        });
+        let numerators: Vec<BigInt> =
+            on_ring!(&Arithmetic::new(modulus, Notation::Binary), |ring| {
+                let product = product_part(ring, &ring.elements(&a), &ring.elements(&b), 0..length);
+                product.iter().map(|coefficient| ring.integer(coefficient)).collect()
+            });
         let parts = numerators.into_iter().enumerate().filter(|(_, above)| !above.is_zero());
         let cancelled = parts.map(|(power, above)| {
             self.allowance.spend_on_sum(1, below.bits(), below.is_one())?;
@@ -111,7 +124,9 @@ impl RationalFunction {
 
     fn as_number(&self) -> Option<Rational> {
         let is_number = !self.is_partial && degree(&self.above) == 0 && degree(&self.below) == 0;
-        is_number.then(|| self.above.get(&0).map_or_else(Rational::zero, |above| above / &self.below[&0]))
+        is_number.then(|| {
+            self.above.get(&0).map_or_else(Rational::zero, |above| above / &self.below[&0])
+        })
     }
 }
 
@@ -173,7 +188,9 @@ impl<'a> ExpressionValue<'a> for RationalFunction {
         // A number is divided out at once, so that a sum of fractions keeps one denominator.
         match self.as_number() {
             Some(number) if !number.is_zero() => Ok(Self::number(number.recip())),
-            _ if self.above.is_empty() && !self.is_partial => Err(Error::input("this divides by zero")),
+            _ if self.above.is_empty() && !self.is_partial => {
+                Err(Error::input("this divides by zero"))
+            }
             // Its reciprocal would be taken for zero, although it may divide by zero.
             _ if self.below.is_empty() => Err(too_large()),
             _ => Ok(Self { above: self.below, below: self.above, ..self }),

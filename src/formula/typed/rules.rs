@@ -36,8 +36,21 @@ pub(super) struct Rule {
 }
 
 impl Rule {
-    pub(super) fn of(equation: Equation<'_>, place_of: &impl Fn(&str, Span) -> Result<usize>) -> Result<Self> {
-        let Equation { latest, class, terms, forcing, is_natural, condition, is_otherwise, others, span } = equation;
+    pub(super) fn of(
+        equation: Equation<'_>,
+        place_of: &impl Fn(&str, Span) -> Result<usize>,
+    ) -> Result<Self> {
+        let Equation {
+            latest,
+            class,
+            terms,
+            forcing,
+            is_natural,
+            condition,
+            is_otherwise,
+            others,
+            span,
+        } = equation;
         let (stride, shift) = (latest.stride, latest.index);
         let mut references = Vec::with_capacity(terms.len());
         for (term, coefficient) in terms {
@@ -55,7 +68,10 @@ impl Rule {
             is_otherwise,
             claim: index(condition.and_then(|condition| Some(class.first_from(condition.least?)))),
             stop: index(condition.and_then(|condition| condition.greatest)),
-            others: others.into_iter().map(|other| Self::of(other, place_of)).collect::<Result<_>>()?,
+            others: others
+                .into_iter()
+                .map(|other| Self::of(other, place_of))
+                .collect::<Result<_>>()?,
             span,
         })
     }
@@ -63,7 +79,10 @@ impl Rule {
     /// The indices that it gives.
     pub(super) fn indices(&self) -> Class {
         let period = self.stride * self.class.period;
-        Class { period, remainder: (self.stride * self.class.remainder + self.shift).rem_euclid(period) }
+        Class {
+            period,
+            remainder: (self.stride * self.class.remainder + self.shift).rem_euclid(period),
+        }
     }
 
     /// The n and the t at which its added powers are taken for an index.
@@ -81,7 +100,9 @@ impl Rule {
     }
 
     pub(super) fn has_terms_of(&self, other: &Self) -> bool {
-        let parts = |reference: &Reference| (reference.sequence, reference.lag, reference.coefficient.clone());
+        let parts = |reference: &Reference| {
+            (reference.sequence, reference.lag, reference.coefficient.clone())
+        };
         self.references.iter().map(parts).eq(other.references.iter().map(parts))
     }
 }
@@ -89,7 +110,9 @@ impl Rule {
 /// The least period that all of these divide.
 pub(super) fn common_period(periods: impl Iterator<Item = i64>) -> Result<i64> {
     periods.into_iter().try_fold(1, |common: i64, period| {
-        Some(common.lcm(&period)).filter(|common| *common <= MAX_PERIOD).ok_or_else(too_long_a_period)
+        Some(common.lcm(&period))
+            .filter(|common| *common <= MAX_PERIOD)
+            .ok_or_else(too_long_a_period)
     })
 }
 
@@ -99,15 +122,21 @@ pub(super) fn by_remainder(rules: &[Rule], name: &str, text: &str) -> Result<Vec
     let mistake = |span: Span, reason: String| span.locate(Error::input(reason), text);
     let period = common_period(rules.iter().map(|rule| rule.indices().period));
     let mut places = vec![None; period.map_err(|error| first.locate(error, text))? as usize];
-    let taken_twice = |rule: &Rule| mistake(rule.span, format!("{name} already has an equation for these indices"));
+    let taken_twice = |rule: &Rule| {
+        mistake(rule.span, format!("{name} already has an equation for these indices"))
+    };
     let mut is_last_resort_used = false;
     for is_otherwise in [false, true] {
-        for (place, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.is_otherwise == is_otherwise) {
+        for (place, rule) in
+            rules.iter().enumerate().filter(|(_, rule)| rule.is_otherwise == is_otherwise)
+        {
             let Class { period, remainder } = rule.indices();
             for slot in places.iter_mut().skip(remainder as usize).step_by(period as usize) {
                 match *slot.get_or_insert(place) {
                     holder if holder == place => is_last_resort_used |= is_otherwise,
-                    holder if rules[holder].is_otherwise == is_otherwise => return Err(taken_twice(rule)),
+                    holder if rules[holder].is_otherwise == is_otherwise => {
+                        return Err(taken_twice(rule));
+                    }
                     _ => {}
                 }
             }
@@ -117,7 +146,9 @@ pub(super) fn by_remainder(rules: &[Rule], name: &str, text: &str) -> Result<Vec
         return Err(taken_twice(idle));
     }
     match places.iter().position(Option::is_none) {
-        Some(rest) => Err(mistake(first, format!("no equation gives {name}({}*n + {rest})", places.len()))),
+        Some(rest) => {
+            Err(mistake(first, format!("no equation gives {name}({}*n + {rest})", places.len())))
+        }
         None => Ok(places.into_iter().flatten().collect()),
     }
 }

@@ -35,7 +35,8 @@ impl Definitions {
         }
         let (needed, own) = (self.needed_by(target), &self.list[target]);
         let terms_before = |end: i64| self.run(&needed, target, end, context);
-        let (mut signature, initial) = if let ([_], [_], [rule]) = (&needed[..], &own.cases[..], &own.rules[..])
+        let (mut signature, initial) = if let ([_], [_], [rule]) =
+            (&needed[..], &own.cases[..], &own.rules[..])
             && rule.others.is_empty()
         {
             let roots = multiplicities(rule.shapes());
@@ -46,7 +47,8 @@ impl Definitions {
             let definitions = needed.iter().map(|&at| &self.list[at]);
             let settled = definitions.map(|each| each.start() - each.lead + own.lead).max();
             let settled = settled.unwrap_or(own.offset).max(own.offset);
-            let bound = self.order_bound(&needed).map_err(|error| self.locate(own.span(), error))?;
+            let bound =
+                self.order_bound(&needed).map_err(|error| self.locate(own.span(), error))?;
             let mut terms = terms_before(settled.saturating_add(bound.saturating_mul(2)))?;
             let head = (settled - own.offset) as usize;
             let signature = shortest_signature(&terms[head..], |_| Ok(()), WAY_OUT, context)?;
@@ -90,7 +92,8 @@ impl Definitions {
         }
         let forced = multiplicities(shapes.into_iter()).values().sum::<usize>() as i64;
         let others = rules().flat_map(|rule| &rule.others).map(Rule::reach).max();
-        let has_one_form = |each: &Definition| each.rules.iter().all(|rule| rule.has_terms_of(&each.rules[0]));
+        let has_one_form =
+            |each: &Definition| each.rules.iter().all(|rule| rule.has_terms_of(&each.rules[0]));
         let phases = if others.is_none() && definitions().all(has_one_form) { 1 } else { period };
         let state = self.state_size(needed).saturating_add(others.unwrap_or(0));
         Ok(state.saturating_mul(phases).saturating_add(forced * period))
@@ -119,7 +122,8 @@ impl Definitions {
         let (all, own) = (&self.list, &self.list[target]);
         let mut terms: Vec<Vec<Rational>> = all.iter().map(|each| each.given.clone()).collect();
         let first_worked = |each: &Definition| {
-            each.first_claimed().map_or(each.start(), |claimed| claimed.clamp(each.first, each.start()))
+            each.first_claimed()
+                .map_or(each.start(), |claimed| claimed.clamp(each.first, each.start()))
         };
         let begins = needed.iter().map(|&at| first_worked(&all[at]) - all[at].lead);
         let times = begins.min().unwrap_or(0)..end.saturating_sub(own.lead);
@@ -134,7 +138,9 @@ impl Definitions {
                 let (definition, index) = (&all[sequence], time + all[sequence].lead);
                 if index >= definition.start() {
                     let rule = definition.rule(index);
-                    let term = self.term(definition, rule, index, &terms)?.expect("its values were checked");
+                    let term = self
+                        .term(definition, rule, index, &terms)?
+                        .expect("its values were checked");
                     self.require_agreement(definition, index, &term, &terms)?;
                     size.take_in(&term);
                     terms[sequence].push(term);
@@ -149,11 +155,15 @@ impl Definitions {
     }
 
     /// What an equation gives, unless it refers to a term before the first.
-    fn term(&self, definition: &Definition, rule: &Rule,
+    fn term(
+        &self,
+        definition: &Definition,
+        rule: &Rule,
         index: i64,
         terms: &[Vec<Rational>],
     ) -> Result<Option<Rational>> {
-        let pairs = rule.references.iter().map(|reference| { let place = index - reference.lag - self.list[reference.sequence].first;
+        let pairs = rule.references.iter().map(|reference| {
+            let place = index - reference.lag - self.list[reference.sequence].first;
             Some((
                 &reference.coefficient,
                 terms[reference.sequence].get(usize::try_from(place).ok()?)?,
@@ -164,7 +174,9 @@ impl Definitions {
         let (n, t) = rule.arguments(index);
         let placed = |error: Error| self.locate(rule.span, error.at(definition.term(index)));
         if rule.is_natural && n < 0 {
-            return Err(placed(Error::input("a power with a negative exponent cannot be rounded or reduced")));
+            return Err(placed(Error::input(
+                "a power with a negative exponent cannot be rounded or reduced",
+            )));
         }
         for (Monomial { base, degree, .. }, coefficient) in &rule.forcing {
             let power = allowance.power(base, &Rational::from_integer(t.into())).map_err(placed)?;
@@ -175,12 +187,23 @@ impl Definitions {
     }
 
     /// The other forms of a chain must give the same term.
-    fn require_agreement(&self, definition: &Definition, index: i64, term: &Rational, terms: &[Vec<Rational>]) -> Result<()> {
+    fn require_agreement(
+        &self,
+        definition: &Definition,
+        index: i64,
+        term: &Rational,
+        terms: &[Vec<Rational>],
+    ) -> Result<()> {
         for other in &definition.rule(index).others {
-            if let Some(value) = self.term(definition, other, index, terms)?.filter(|value| value != term) {
+            if let Some(value) =
+                self.term(definition, other, index, terms)?.filter(|value| value != term)
+            {
                 let [term, value] = [term, &value].map(|value| excerpt(&value.to_string()));
                 let name = definition.term(index);
-                return Err(self.mistake(other.span, format!("these forms differ: {name} is {term} by one, and {value} by another")));
+                return Err(self.mistake(
+                    other.span,
+                    format!("these forms differ: {name} is {term} by one, and {value} by another"),
+                ));
             }
         }
         Ok(())
@@ -195,8 +218,11 @@ impl Definitions {
     ) -> Result<()> {
         let given = &definition.given[(index - definition.first) as usize];
         let rule = definition.rule(index);
-        let Some((_, span)) = rule.claim.filter(|(first, _)| *first <= index) else { return Ok(()) };
-        match self.term(definition, rule, index, terms)? { Some(term) if term != *given => {
+        let Some((_, span)) = rule.claim.filter(|(first, _)| *first <= index) else {
+            return Ok(());
+        };
+        match self.term(definition, rule, index, terms)? {
+            Some(term) if term != *given => {
                 let [term, given] = [&term, given].map(|value| excerpt(&value.to_string()));
                 let name = definition.term(index);
                 let reason = format!(
@@ -230,8 +256,10 @@ impl Size {
             if done < SETTLING_STEPS { 1.0 } else { (steps as f64 / done as f64 / 2.0).max(1.0) };
         let [above, below] = [self.above, self.below].map(|bits| bits as f64 * growth);
         let definitions = needed.iter().map(|&at| &system.list[at]);
-        let parts: usize =
-            definitions.map(|each| &each.rules[0]).map(|rule| rule.references.len() + rule.forcing.len() + 1).sum();
+        let parts: usize = definitions
+            .map(|each| &each.rules[0])
+            .map(|rule| rule.references.len() + rule.forcing.len() + 1)
+            .sum();
         let seconds =
             parts as f64 * cost::product(above, below) + needed.len() as f64 * cost::gcd(below);
         let bytes = 2.0 * needed.len() as f64 * (cost::bytes(above) + cost::bytes(below));
@@ -242,7 +270,8 @@ impl Size {
 /// The signature of a sequence that refers only to itself. `multiplicities` has each base b of its
 /// added powers, with how often 1 - bx is a factor.
 fn forced_signature(
-    own: &Rule, multiplicities: &BTreeMap<Rational, usize>,
+    own: &Rule,
+    multiplicities: &BTreeMap<Rational, usize>,
     context: &Context,
 ) -> Result<Vec<Rational>> {
     let reach = own.reach();

@@ -43,7 +43,8 @@ pub(super) struct Statements<'a> {
 impl<'a> Statements<'a> {
     /// `bare` is the text with spaces in place of its remarks.
     pub(super) fn read(text: &'a str, bare: &str) -> Result<Self> {
-        let (parser, mut all) = (&mut Parser::new(text, bare, Scope::for_text(text))?, Self::default());
+        let (parser, mut all) =
+            (&mut Parser::new(text, bare, Scope::for_text(text))?, Self::default());
         let mut clauses = parser.clauses(|parser, must| all.fixed_statement(parser, must))?;
         for at in 1..clauses.len() {
             if clauses[at].is_otherwise && clauses[at].condition.is_none() {
@@ -51,7 +52,9 @@ impl<'a> Statements<'a> {
             }
         }
         let names = clauses.iter().filter_map(|clause| {
-            let first = parser.tokens[clause.tokens.clone()].iter().find(|token| token.kind == TokenKind::Name);
+            let first = parser.tokens[clause.tokens.clone()]
+                .iter()
+                .find(|token| token.kind == TokenKind::Name);
             first.map(|token| parser.spelling(*token))
         });
         let (defined, mut ranges) = (FxHashSet::from_iter(names), Vec::new());
@@ -60,7 +63,8 @@ impl<'a> Statements<'a> {
             if let Some(Condition { variable: Some(other), span, .. }) = clause.condition
                 && other != clause.variable
             {
-                return Err(parser.mistake(span, format!("the variable here is {}", excerpt(clause.variable))));
+                return Err(parser
+                    .mistake(span, format!("the variable here is {}", excerpt(clause.variable))));
             }
             if parser.gives_values(clause)? {
                 ranges.push(clause);
@@ -93,7 +97,10 @@ impl<'a> Statements<'a> {
                 let reason = "an initial value must be a term and a number, as in a(0) = 1";
                 for side in &sides[1..] {
                     let rest = sides[0].clone().plus(side.clone().negated(), &mut parser.scope)?;
-                    if rest.terms.is_empty() || rest.varies() || rest.terms.iter().any(|(term, _)| term.stride > 0) {
+                    if rest.terms.is_empty()
+                        || rest.varies()
+                        || rest.terms.iter().any(|(term, _)| term.stride > 0)
+                    {
                         return Err(parser.mistake(span, reason));
                     }
                     self.relations.push(rest);
@@ -115,19 +122,32 @@ impl<'a> Statements<'a> {
         let (span, count) = (parser.since(name.span), last - first + 1);
         parser.expect(TokenKind::Equals, "'='")?;
         let is_bracketed = matches!(parser.peek(0).kind, TokenKind::Open(_));
-        let mut items = if is_bracketed { parser.bracketed(Parser::list)? } else { vec![parser.sum()?] };
-        while !is_bracketed && matches!(parser.peek(1).kind, TokenKind::Number | TokenKind::Minus) && parser.eat_word(",") {
+        let mut items =
+            if is_bracketed { parser.bracketed(Parser::list)? } else { vec![parser.sum()?] };
+        while !is_bracketed
+            && matches!(parser.peek(1).kind, TokenKind::Number | TokenKind::Minus)
+            && parser.eat_word(",")
+        {
             items.push(parser.sum()?);
         }
         if count < 1 || (items.len() as i64 != count && (is_bracketed || items.len() > 1)) {
-            let reason = format!("this range has {} indices, and {} values follow", count.max(0), items.len());
+            let reason = format!(
+                "this range has {} indices, and {} values follow",
+                count.max(0),
+                items.len()
+            );
             return Err(parser.mistake(span, reason));
         }
         let paid = parser.scope.allowance.spend_operations(2.0 * count as f64);
         parser.placed(span, paid)?;
         for (index, item) in (first..=last).zip(items.iter().cycle()) {
-            let value = item.as_number().ok_or_else(|| parser.mistake(parser.since(span), "initial values must be numbers"))?;
-            self.values.push((IndexedTerm { name: parser.spelling(name), stride: 0, index, span }, value.clone()));
+            let value = item.as_number().ok_or_else(|| {
+                parser.mistake(parser.since(span), "initial values must be numbers")
+            })?;
+            self.values.push((
+                IndexedTerm { name: parser.spelling(name), stride: 0, index, span },
+                value.clone(),
+            ));
         }
         Ok(())
     }
@@ -135,16 +155,24 @@ impl<'a> Statements<'a> {
     /// Keeps what a chain such as `a(0) = a(1) = 1` says, if it is of that kind.
     fn keep_values(&mut self, sides: &[Linear<'a>]) -> bool {
         let Some(value) = common_value(sides) else { return false };
-        self.values.extend(sides[..sides.len() - 1].iter().map(|side| (side.terms[0].0, value.clone())));
+        self.values
+            .extend(sides[..sides.len() - 1].iter().map(|side| (side.terms[0].0, value.clone())));
         true
     }
 
     /// Works out values by their formulas. A range with no start reaches as far back as any equation.
     fn fill_ranges(&mut self, ranges: &[&Clause<'a>], parser: &mut Parser<'a>) -> Result<()> {
         let conditions = || ranges.iter().filter_map(|clause| clause.condition);
-        let endless = conditions().filter(|range| range.least.is_none()).filter_map(|range| range.greatest);
-        let Some(bound) = endless.min().or((!ranges.is_empty()).then_some(0)) else { return Ok(()) };
-        let stated = self.values.iter().map(|(term, _)| term.index).chain(conditions().filter_map(|range| range.least));
+        let endless =
+            conditions().filter(|range| range.least.is_none()).filter_map(|range| range.greatest);
+        let Some(bound) = endless.min().or((!ranges.is_empty()).then_some(0)) else {
+            return Ok(());
+        };
+        let stated = self
+            .values
+            .iter()
+            .map(|(term, _)| term.index)
+            .chain(conditions().filter_map(|range| range.least));
         let horizon = stated.fold((bound + 1).min(0), i64::min);
         let lags = self.equations.iter().flat_map(|equation| {
             equation.terms.iter().map(|(term, _)| equation.latest.index - term.index)
@@ -153,7 +181,10 @@ impl<'a> Statements<'a> {
         for (clause, range) in ranges.iter().zip(conditions()) {
             self.horizon = self.horizon.or(range.least.is_none().then_some(horizon));
             let class = range.class.unwrap_or(Class::ALL);
-            let (first, last) = (class.first_from(range.least.unwrap_or(earliest)), range.greatest.expect("it ends"));
+            let (first, last) = (
+                class.first_from(range.least.unwrap_or(earliest)),
+                range.greatest.expect("it ends"),
+            );
             let cost = (last - first) as f64 * clause.tokens.len() as f64 / 2.0;
             let paid = parser.scope.allowance.spend_operations(cost.max(0.0));
             paid.map_err(|error| range.span.locate(error, parser.text))?;
@@ -219,14 +250,20 @@ impl<'a> Parser<'a> {
 
     /// Whether a statement has a last n, and gives a number for it.
     fn gives_values(&mut self, clause: &Clause<'a>) -> Result<bool> {
-        let Some(Condition { greatest: Some(last), class, .. }) = clause.condition else { return Ok(false) };
+        let Some(Condition { greatest: Some(last), class, .. }) = clause.condition else {
+            return Ok(false);
+        };
         let class = class.unwrap_or(Class::ALL);
         let (sides, _) = self.sides_at(clause, class.first_from(last - class.period + 1))?;
         Ok(common_value(&sides).is_some())
     }
 
     /// An equation for each class of n, with as few classes as its periodic parts allow.
-    fn equations(&mut self, clause: &Clause<'a>, defined: &FxHashSet<&str>) -> Result<Vec<Equation<'a>>> {
+    fn equations(
+        &mut self,
+        clause: &Clause<'a>,
+        defined: &FxHashSet<&str>,
+    ) -> Result<Vec<Equation<'a>>> {
         let whole = clause.condition.and_then(|condition| condition.class).unwrap_or(Class::ALL);
         let mut period = whole.period;
         loop {
@@ -237,7 +274,11 @@ impl<'a> Parser<'a> {
                 let paid = self.scope.allowance.spend_operations(clause.tokens.len() as f64 / 4.0);
                 self.placed(span, paid)?;
                 let equation = self.chain(sides, span, defined)?;
-                Ok(Equation { condition: clause.condition, is_otherwise: clause.is_otherwise, ..equation })
+                Ok(Equation {
+                    condition: clause.condition,
+                    is_otherwise: clause.is_otherwise,
+                    ..equation
+                })
             });
             match (equations.collect(), self.scope.split.take()) {
                 (Err(_), Some(parts)) => period *= parts,
@@ -248,9 +289,15 @@ impl<'a> Parser<'a> {
 
     /// Of equal forms, the one that needs the fewest terms defines the sequence, and the others check it.
     /// One that names a sequence from outside the text can do neither.
-    fn chain(&mut self, mut sides: Vec<Linear<'a>>, span: Span, defined: &FxHashSet<&str>) -> Result<Equation<'a>> {
+    fn chain(
+        &mut self,
+        mut sides: Vec<Linear<'a>>,
+        span: Span,
+        defined: &FxHashSet<&str>,
+    ) -> Result<Equation<'a>> {
         let left = sides.remove(0);
-        let is_known = |side: &Linear<'a>| side.terms.iter().all(|(term, _)| defined.contains(term.name));
+        let is_known =
+            |side: &Linear<'a>| side.terms.iter().all(|(term, _)| defined.contains(term.name));
         if sides.len() > 1 && sides.iter().any(is_known) {
             sides.retain(is_known);
         }
@@ -258,19 +305,29 @@ impl<'a> Parser<'a> {
         for right in sides {
             forms.push(self.solve(left.clone(), right, span, defined)?);
         }
-        let reach = |form: &Equation<'a>| form.terms.iter().map(|(term, _)| form.latest.index - term.index).max();
+        let reach = |form: &Equation<'a>| {
+            form.terms.iter().map(|(term, _)| form.latest.index - term.index).max()
+        };
         if forms.len() > 1 {
             forms.sort_by_cached_key(reach);
         }
         let first = forms.remove(0);
-        if forms.iter().any(|other| (other.latest.name, other.latest.index) != (first.latest.name, first.latest.index)) {
+        if forms.iter().any(|other| {
+            (other.latest.name, other.latest.index) != (first.latest.name, first.latest.index)
+        }) {
             return Err(self.mistake(span, "the forms of a chain must all give the same term"));
         }
         Ok(Equation { others: forms, ..first })
     }
 
     /// Solves for the latest term of the first sequence that is named.
-    fn solve(&mut self, left: Linear<'a>, mut right: Linear<'a>, span: Span, defined: &FxHashSet<&str>) -> Result<Equation<'a>> {
+    fn solve(
+        &mut self,
+        left: Linear<'a>,
+        mut right: Linear<'a>,
+        span: Span,
+        defined: &FxHashSet<&str>,
+    ) -> Result<Equation<'a>> {
         let all = || left.terms.iter().chain(&right.terms).map(|(term, _)| term);
         let Some(&first) = all().find(|term| term.stride > 0) else {
             return Err(self.mistake(span, "an equation needs a term such as a(n)"));
@@ -288,7 +345,8 @@ impl<'a> Parser<'a> {
         }
         let own = all().filter(|term| term.name == first.name);
         let latest = *own.max_by_key(|term| term.index).expect("it has a term");
-        let is_latest = |term: &IndexedTerm<'_>| term.index == latest.index && term.name == latest.name;
+        let is_latest =
+            |term: &IndexedTerm<'_>| term.index == latest.index && term.name == latest.name;
         if let Some((again, _)) = right.terms.iter().find(|(term, _)| is_latest(term))
             && left.terms.iter().any(|(term, _)| is_latest(term))
         {
@@ -308,7 +366,8 @@ impl<'a> Parser<'a> {
             !is_latest(term)
         });
         self.merge_repeats(&mut right.terms).map_err(placed)?;
-        let scale = reciprocal(&-lead).map_err(|_| self.mistake(span, "the latest term drops out of this equation"))?;
+        let scale = reciprocal(&-lead)
+            .map_err(|_| self.mistake(span, "the latest term drops out of this equation"))?;
         let rest = right.scaled(&scale, &mut self.scope.allowance).map_err(placed)?;
         Ok(Equation {
             latest,
@@ -341,5 +400,8 @@ impl<'a> Parser<'a> {
 }
 
 pub(super) fn no_equation(name: &str) -> Error {
-    Error::input(format!("{} has no equation, and is no function that is understood", excerpt(name)))
+    Error::input(format!(
+        "{} has no equation, and is no function that is understood",
+        excerpt(name)
+    ))
 }

@@ -72,25 +72,25 @@ const SYMBOLS: &[(&str, Option<TokenKind>)] = &[
     ("≡", Some(TokenKind::Equals)),
     (":", Some(TokenKind::Separator)),
     ("...", Some(TokenKind::Dots)),
-("..", Some(TokenKind::Dots)),
-("…", Some(TokenKind::Dots)),
-(".", Some(TokenKind::Separator)),
+    ("..", Some(TokenKind::Dots)),
+    ("…", Some(TokenKind::Dots)),
+    (".", Some(TokenKind::Separator)),
     ("/", Some(TokenKind::Over)),
     ("%", Some(TokenKind::Modulo)),
-("^", Some(TokenKind::Power)),
+    ("^", Some(TokenKind::Power)),
     ("_", Some(TokenKind::Subscript)),
     ("[", Some(TokenKind::Open(']'))),
     ("]", Some(TokenKind::Close(']'))),
     ("{", Some(TokenKind::Open('}'))),
     ("}", Some(TokenKind::Close('}'))),
     ("⌊", Some(TokenKind::Open('⌋'))),
-("⌋", Some(TokenKind::Close('⌋'))),
-("⌈", Some(TokenKind::Open('⌉'))),
-("⌉", Some(TokenKind::Close('⌉'))),
-("<=", Some(TokenKind::AtMost)),
-("<", Some(TokenKind::Less)),
-("≤", Some(TokenKind::AtMost)),
-(">=", Some(TokenKind::AtLeast)),
+    ("⌋", Some(TokenKind::Close('⌋'))),
+    ("⌈", Some(TokenKind::Open('⌉'))),
+    ("⌉", Some(TokenKind::Close('⌉'))),
+    ("<=", Some(TokenKind::AtMost)),
+    ("<", Some(TokenKind::Less)),
+    ("≤", Some(TokenKind::AtMost)),
+    (">=", Some(TokenKind::AtLeast)),
     (">", Some(TokenKind::Greater)),
     ("≥", Some(TokenKind::AtLeast)),
     ("\u{2212}", Some(TokenKind::Minus)),
@@ -108,13 +108,13 @@ const SYMBOLS: &[(&str, Option<TokenKind>)] = &[
     (r"\\", Some(TokenKind::Separator)),
     (r"\left", None),
     (r"\right", None),
-(r"\leq", Some(TokenKind::AtMost)),
-(r"\le", Some(TokenKind::AtMost)),
-(r"\lfloor", Some(TokenKind::Open('⌋'))),
-(r"\rfloor", Some(TokenKind::Close('⌋'))),
-(r"\lceil", Some(TokenKind::Open('⌉'))),
-(r"\rceil", Some(TokenKind::Close('⌉'))),
-(r"\bmod", Some(TokenKind::Modulo)),
+    (r"\leq", Some(TokenKind::AtMost)),
+    (r"\le", Some(TokenKind::AtMost)),
+    (r"\lfloor", Some(TokenKind::Open('⌋'))),
+    (r"\rfloor", Some(TokenKind::Close('⌋'))),
+    (r"\lceil", Some(TokenKind::Open('⌉'))),
+    (r"\rceil", Some(TokenKind::Close('⌉'))),
+    (r"\bmod", Some(TokenKind::Modulo)),
     (r"\quad", None),
     (r"\qquad", None),
     (r"\,", None),
@@ -146,9 +146,9 @@ pub(super) fn tokens(text: &str, original: &str) -> Result<Vec<Token>> {
             b'a'..=b'z' if matches!(next, b'(' | b')' | b'-' | b'+') => (1, Some(TokenKind::Name)),
             _ => {
                 let previous = tokens.last().map(|token| token.kind);
-                rare_token(&text[start..], previous, brackets.depth).map_err(|(length, error)| {
-                    Span { start, end: start + length }.locate(error, original)
-                })?
+                rare_token(&text[start..], previous, brackets.depth).map_err(
+                    |(length, error)| Span { start, end: start + length }.locate(error, original),
+                )?
             }
         };
         let span = Span { start, end: start + length };
@@ -187,9 +187,14 @@ fn rare_token(
         _ if first.is_alphabetic() => word(rest),
         _ => match SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) {
             Some((symbol, kind)) => (symbol.len(), *kind),
-            None if [r"\sin", r"\cos", r"\pi"].iter().any(|name| rest.starts_with(name)) => (1, None),
+            None if [r"\sin", r"\cos", r"\pi"].iter().any(|name| rest.starts_with(name)) => {
+                (1, None)
+            }
             None => {
-                return Err((first.len_utf8(), Error::input(format!("{first:?} has no meaning here"))));
+                return Err((
+                    first.len_utf8(),
+                    Error::input(format!("{first:?} has no meaning here")),
+                ));
             }
         },
     })
@@ -215,8 +220,11 @@ impl Brackets {
             (TokenKind::Close(')'), 1) if self.is_aside => {
                 self.depth = 0;
                 let open = tokens[self.outermost];
-                let touches = |name: &Token| name.kind == TokenKind::Name && name.span.end == open.span.start;
-                if open.kind == TokenKind::Open(')') && !tokens[..self.outermost].last().is_some_and(touches) {
+                let touches =
+                    |name: &Token| name.kind == TokenKind::Name && name.span.end == open.span.start;
+                if open.kind == TokenKind::Open(')')
+                    && !tokens[..self.outermost].last().is_some_and(touches)
+                {
                     tokens[self.outermost].kind = TokenKind::Separator;
                     tokens[last].kind = TokenKind::Separator;
                 }

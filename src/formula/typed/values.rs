@@ -27,7 +27,8 @@ impl Definitions {
             let mut requirement = Requirement { terms: vec![], total: -constant };
             for (term, coefficient) in terms {
                 let sequence = place_of(term.name, term.span)?;
-                related[sequence] = Some(related[sequence].map_or(term.index, |least| least.min(term.index)));
+                related[sequence] =
+                    Some(related[sequence].map_or(term.index, |least| least.min(term.index)));
                 requirement.terms.push((sequence, term.index, coefficient));
             }
             self.requirements.push(requirement);
@@ -47,14 +48,23 @@ impl Definitions {
         for values in &mut sorted {
             self.sort(values)?;
         }
-        let has_gap = |values: &Vec<Value<'_>>| values.windows(2).any(|pair| pair[1].0.index > pair[0].0.index + 1);
+        let has_gap = |values: &Vec<Value<'_>>| {
+            values.windows(2).any(|pair| pair[1].0.index > pair[0].0.index + 1)
+        };
         let has_both_ends = !self.requirements.is_empty() || sorted.iter().any(has_gap);
         for (sequence, values) in sorted.into_iter().enumerate() {
-            let own = values.first().map(|(term, _)| term.index).into_iter().chain(related[sequence]).min();
-            match own.filter(|_| has_both_ends) { Some(first) => self.take_both_ends(sequence, first, values)?,
+            let own = values
+                .first()
+                .map(|(term, _)| term.index)
+                .into_iter()
+                .chain(related[sequence])
+                .min();
+            match own.filter(|_| has_both_ends) {
+                Some(first) => self.take_both_ends(sequence, first, values)?,
                 None => {
                     self.list[sequence].first = own.unwrap_or(0);
-                    self.list[sequence].given = values.into_iter().map(|(_, value)| value).collect();
+                    self.list[sequence].given =
+                        values.into_iter().map(|(_, value)| value).collect();
                 }
             }
         }
@@ -67,34 +77,57 @@ impl Definitions {
             return Ok(());
         }
         values.sort_by_key(|(term, _)| term.index);
-        let clashes = |pair: &&[Value<'_>]| pair[0].0.index == pair[1].0.index && pair[0].1 != pair[1].1;
+        let clashes =
+            |pair: &&[Value<'_>]| pair[0].0.index == pair[1].0.index && pair[0].1 != pair[1].1;
         if let Some([(_, earlier), (term, _)]) = values.windows(2).find(clashes) {
             let (name, earlier) = (excerpt(term.name), excerpt(&earlier.to_string()));
-            return Err(self.mistake(term.span, format!("{name}({}) is already {earlier}", term.index)));
+            return Err(
+                self.mistake(term.span, format!("{name}({}) is already {earlier}", term.index))
+            );
         }
         values.dedup_by_key(|(term, _)| term.index);
         Ok(())
     }
 
     /// Zeros stand for the first terms that are missing. Values after the equation takes over are required.
-    fn take_both_ends(&mut self, sequence: usize, first: i64, values: Vec<Value<'_>>) -> Result<()> {
+    fn take_both_ends(
+        &mut self,
+        sequence: usize,
+        first: i64,
+        values: Vec<Value<'_>>,
+    ) -> Result<()> {
         let references = self.list.iter().flat_map(|user| user.references());
-        let reach = references.filter(|next| next.sequence == sequence).map(|next| next.lag).fold(0, i64::max);
-        let unbroken = values.iter().zip(first..).take_while(|((term, _), index)| term.index == *index).count();
+        let reach = references
+            .filter(|next| next.sequence == sequence)
+            .map(|next| next.lag)
+            .fold(0, i64::max);
+        let unbroken = values
+            .iter()
+            .zip(first..)
+            .take_while(|((term, _), index)| term.index == *index)
+            .count();
         if reach - values.len() as i64 > MAX_UNKNOWNS {
-            let error = Error::limit(format!("at most {MAX_UNKNOWNS} of the first terms may be left to be found"));
+            let error = Error::limit(format!(
+                "at most {MAX_UNKNOWNS} of the first terms may be left to be found"
+            ));
             return Err(self.locate(self.list[sequence].span(), error));
         }
         let mut given = vec![None; unbroken.max(reach as usize)];
         for (term, value) in values {
             match given.get_mut((term.index - first) as usize) {
                 Some(place) => *place = Some(value),
-                None => self.requirements.push(Requirement { terms: vec![(sequence, term.index, Rational::one())], total: value }),
+                None => self.requirements.push(Requirement {
+                    terms: vec![(sequence, term.index, Rational::one())],
+                    total: value,
+                }),
             }
         }
-        self.unknowns.extend((0..given.len()).filter(|&place| given[place].is_none()).map(|place| (sequence, place)));
+        self.unknowns.extend(
+            (0..given.len()).filter(|&place| given[place].is_none()).map(|place| (sequence, place)),
+        );
         self.list[sequence].first = first;
-        self.list[sequence].given = given.into_iter().map(|value| value.unwrap_or_else(Rational::zero)).collect();
+        self.list[sequence].given =
+            given.into_iter().map(|value| value.unwrap_or_else(Rational::zero)).collect();
         Ok(())
     }
 
