@@ -22,6 +22,7 @@ from ._formula import Formula, Verdict
 from ._graph import Graph
 from ._keywords import Options
 from ._long_run import chain, hitting, hitting_time, katz, pagerank, stationary
+from ._periods import Period, period
 from ._power import ClosedForm, power
 from ._proofs import formula, guess, polynomial
 from ._recurrences import solve, term
@@ -41,6 +42,7 @@ __all__ = [
     "LimitError",
     "NoSolutionError",
     "Options",
+    "Period",
     "Plan",
     "SparseTable",
     "Verdict",
@@ -56,6 +58,7 @@ __all__ = [
     "katz",
     "keypad",
     "pagerank",
+    "period",
     "polynomial",
     "power",
     "read",

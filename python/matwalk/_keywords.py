@@ -208,3 +208,15 @@ class Zeros(TypedDict, total=False):
     """A table without its zeros."""
 
     nonzero: Annotated[bool, "Leaves out the zeros, at a cost that does not depend on them."]
+
+
+class Recurrence(TypedDict, total=False):
+    """The ways to give a recurrence, other than its text."""
+
+    of: Annotated[str | None, "Which sequence of several is meant. The default is the first."]
+    signature: Annotated[Any, "The c1, c2, ... of a(n) = c1 a(n-1) + c2 a(n-2) + ..."]
+    initial: Annotated[
+        Any, "The first terms of a signature or an equation, as a sequence or by index."
+    ]
+    offset: Annotated[int | None, "The index of the first of the initial terms. The default is 0."]
+    gf: Annotated[str | None, 'A generating function, such as "x/(1-x-x^2)".']

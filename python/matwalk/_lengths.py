@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from . import _native
@@ -36,6 +37,19 @@ def is_limit(given: object) -> bool:
 def reach(given: Any, name: str) -> Span | None:
     """The same as `span`, or None for the limit."""
     return None if is_limit(given) else span(given, name)
+
+
+def has_tower(given: object) -> bool:
+    """Whether this is text for a number that is too long to write out, or for a range up to one."""
+    return isinstance(given, str) and _native.is_tower(given.rpartition("..")[2])
+
+
+def without_tower(given: str, equivalent: Callable[[str, int], int]) -> Span:
+    """The same with a number for the tower. `equivalent` finds one from a least number on."""
+    start, dots, tower = given.rpartition("..")
+    first = _native.parse_integer(start) if dots else 1
+    last = equivalent(tower, first)
+    return Span(first if dots else last, last)
 
 
 def span(given: Any, name: str) -> Span:

@@ -10,7 +10,6 @@ from ._call import Call, takes
 from ._errors import Error, InputError
 from ._formula import closed_function, typeset
 from ._keywords import Computing, Counting, Lengths, Opening, Vectors, Zeros
-from ._lengths import reach
 from ._numbers import is_instance
 from ._output import text_of
 from ._question import Walks
@@ -59,9 +58,8 @@ def power(A: Any, n: Lengths, mod: int | None = None, **keywords: Unpack[_Power]
     call = Call(power, keywords, mod=mod)
     if is_instance(n, "sympy", "Symbol") or (isinstance(n, str) and n == "n"):
         return _closed_form(Walks(A, call, is_matrix=True), None if isinstance(n, str) else n)
-    exponents = reach(n, "the exponent")
     walks = Walks(A, call, is_matrix=True)
-    question = walks.question("power", "moves", exponents)
+    question = walks.question_for("power", "moves", n, "the exponent")
     return call.answer(partial(walks.table, question), question.write, "plain")
 
 

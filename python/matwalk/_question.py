@@ -12,6 +12,7 @@ from ._export import arcs
 from ._graph import Graph, open_graph
 from ._keywords import Detail, Measure, Selection, Steps, Zeros
 from ._kinds import Vertices, nonzero_table_of, table_of, vector_of
+from ._lengths import has_tower, reach, without_tower
 from ._sparse import SparseTable
 
 # The arguments that take vertices, with the vector that may take the place of each.
@@ -67,6 +68,14 @@ class Walks:
             other = "length=" if self.graph._is_automaton else "vertices="
             raise InputError(f"say how long the walks are, with either moves= or {other}")
         return names[0], self.call.given[names[0]]
+
+    def question_for(self, command: str, lengths: str, given: Any, name: str = "") -> _native.Walks:
+        """The same as `question`, from the argument as it was given, which may have a tower."""
+        if not has_tower(given):
+            return self.question(command, lengths, reach(given, name or lengths))
+        find = self._on(self.graph._inner, command, "moves", (0, 0)).equivalent_length
+        ends = without_tower(given, lambda tower, least: find(tower, least, self.call.control()))
+        return self.question(command, lengths, ends)
 
     def question(self, command: str, lengths: str, ends: _Ends, **more: Any) -> _native.Walks:
         """The native question for a command, where the argument called `lengths` has these ends."""

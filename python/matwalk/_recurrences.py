@@ -1,12 +1,12 @@
 """The functions that start from a recurrence."""
 
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._call import Call, takes
 from ._errors import InputError
 from ._formula import Formula, answer_formula
-from ._keywords import Average, Computing, Detail, Lengths, Page
+from ._keywords import Average, Computing, Detail, Lengths, Page, Recurrence
 from ._numbers import integer, shown
 from ._sequences import by_index, listed
 from ._terms import terms_of
@@ -15,24 +15,20 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _Recurrence(TypedDict, total=False):
-    of: Annotated[str | None, "Which sequence of several is meant. The default is the first."]
-    signature: Annotated[Any, "The c1, c2, ... of a(n) = c1 a(n-1) + c2 a(n-2) + ..."]
-    initial: Annotated[Any, "The first terms for a signature, as a sequence or by index."]
-    offset: Annotated[int | None, "The index of the first of the initial terms. The default is 0."]
-    gf: Annotated[str | None, 'A generating function, such as "x/(1-x-x^2)".']
-
-
-class _Term(_Recurrence, Average, Detail, Computing, total=False):
+class _Term(Recurrence, Average, Detail, Computing, total=False):
     pass
 
 
-class _Solve(_Recurrence, Page, total=False):
+class _Solve(Recurrence, Page, total=False):
     pass
 
 
 # The ways to give a recurrence, each with the keywords that go with it.
-_WAYS = {"recurrence": {"of"}, "signature": {"signature", "initial", "offset"}, "gf": {"gf"}}
+_WAYS = {
+    "recurrence": {"of", "initial", "offset"},
+    "signature": {"signature", "initial", "offset"},
+    "gf": {"gf"},
+}
 
 
 @takes(_Term)
@@ -65,7 +61,7 @@ def term(
     call = Call(term, keywords, mod=mod, sum=sum)
     if n is None and ("signature" in call.given or "gf" in call.given):
         recurrence, n = None, recurrence
-    return terms_of(_read(recurrence, call), n, call)
+    return terms_of(read_recurrence(recurrence, call), n, call)
 
 
 @takes(_Solve)
@@ -83,11 +79,12 @@ def solve(recurrence: Any = None, *, mod: int | None = None, **keywords: "Unpack
     if isinstance(recurrence, Formula):
         raise InputError("this is a Formula already, so there is nothing to solve")
     call = Call(solve, keywords, mod=mod)
-    return answer_formula(call, _read(recurrence, call).formula)
+    return answer_formula(call, read_recurrence(recurrence, call).formula)
 
 
-def _read(recurrence: Any, call: Call) -> _native.Recurrence:
-    given = call.among(_Recurrence)
+def read_recurrence(recurrence: Any, call: Call) -> _native.Recurrence:
+    """The recurrence of a call, in whichever way it is given."""
+    given = call.among(Recurrence)
     ways = [way for way in _WAYS if way in given] + ["recurrence"] * (recurrence is not None)
     if len(ways) != 1:
         raise InputError(
@@ -99,11 +96,11 @@ def _read(recurrence: Any, call: Call) -> _native.Recurrence:
         raise InputError(f"{name}= does not go with a recurrence that is given in this way")
     if "gf" in given:
         return _native.Recurrence.of_generating_function(given["gf"], call.control())
+    initial, first = by_index(given.get("initial", []), "initial")
+    offset = integer(given.get("offset", first or 0), "offset")
     if "signature" in given:
         if "initial" not in given:
             raise InputError("signature= needs the first terms, as initial=")
-        initial, first = by_index(given["initial"], "initial")
-        offset = integer(given.get("offset", first or 0), "offset")
         signature = listed(given["signature"], "signature")
         return _native.Recurrence.of_signature(signature, initial, offset)
     if isinstance(recurrence, Formula):
@@ -113,4 +110,6 @@ def _read(recurrence: Any, call: Call) -> _native.Recurrence:
             f'a recurrence is text, such as "a(n) = 2a(n-1) + 1; a(0) = 0", and cannot be '
             f"{shown(recurrence)}"
         )
-    return _native.Recurrence.typed(recurrence, given.get("of"), call.control())
+    if "of" in given and "initial" in given:
+        raise InputError("initial= is for the first sequence: with of=, put the values in the text")
+    return _native.Recurrence.typed(recurrence, given.get("of"), initial, offset, call.control())

@@ -8,7 +8,7 @@ from . import _native
 from ._call import Call
 from ._errors import InputError
 from ._keywords import Average, Detail
-from ._lengths import as_range, is_limit, is_range, reach
+from ._lengths import as_range, has_tower, is_limit, is_range, reach, without_tower
 
 # Terms that are further apart than this are each a question of their own.
 _MAX_STEP_IN_ONE_SWEEP = 64
@@ -24,6 +24,12 @@ def terms_of(recurrence: _native.Recurrence, n: Any, call: Call) -> Any:
         raise InputError("average=True goes only with a limit, whose index is math.inf")
     if "sum" in call.given and is_limit(n):
         raise InputError('sum=True needs a range: for all the terms, give "0.."')
+    if has_tower(n):
+        if is_range(n) and "sum" not in call.given:
+            raise InputError("the terms up to a tower cannot be listed: sum=True gives their sum")
+        find = recurrence.equivalent_index
+        ends = without_tower(n, lambda tower, least: find(tower, least, call.control()))
+        return call.ask(terms(*ends, is_sum=True))
     if "sum" in call.given or not is_range(n):
         first, last = reach(n, "the index") or (None, None)
         return call.ask(terms(first, last, is_sum=True))

@@ -21,7 +21,7 @@ from ._keywords import (
     Steps,
     Zeros,
 )
-from ._lengths import as_range, is_range, reach
+from ._lengths import as_range, has_tower, is_range, reach
 from ._numbers import integer, shown
 from ._question import Walks
 
@@ -79,7 +79,7 @@ def count(
 
 def _count(walks: Walks) -> Any:
     name, lengths = walks.lengths()
-    question = walks.question("count", name, reach(lengths, name))
+    question = walks.question_for("count", name, lengths)
     return walks.call.answer(partial(walks.numbers, question), question.write)
 
 
@@ -118,7 +118,7 @@ def keypad(
     if source is _FIRST_KEY and keywords.get("left") is not None:
         source = None
     call = Call(keypad, keywords, source=source, target=target, closed=closed, piece=piece, mod=mod)
-    if (keys := reach(n, "the number of keys")) and keys.first < 1:
+    if not has_tower(n) and (keys := reach(n, "the number of keys")) and keys.first < 1:
         raise InputError("a number has at least 1 key")
     call.given["vertices"] = n
     return _count(Walks("keypad", call))
@@ -151,7 +151,7 @@ def table(
     """
     walks = Walks(G, Call(table, keywords, moves=moves, source=source, target=target, mod=mod))
     name, lengths = walks.lengths()
-    question = walks.question("table", name, reach(lengths, name))
+    question = walks.question_for("table", name, lengths)
     return walks.call.answer(partial(walks.table, question), question.write)
 
 

@@ -11,6 +11,7 @@ mod formula;
 mod graph;
 mod keyword;
 mod numbers;
+mod period;
 mod polynomial;
 mod pool;
 mod recurrence;
@@ -32,6 +33,8 @@ mod _native {
     use crate::graph::Graph;
     #[pymodule_export]
     use crate::keyword::{check_path, format_of, parse_integer};
+    #[pymodule_export]
+    use crate::period::{Period, is_tower};
     #[pymodule_export]
     use crate::polynomial::Polynomial;
     #[pymodule_export]

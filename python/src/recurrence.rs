@@ -4,7 +4,8 @@ use crate::control::Control;
 use crate::errors::Result;
 use crate::formula::Formula;
 use crate::keyword::{self, Keyword};
-use crate::numbers::{Integer, Numbers, list, number};
+use crate::numbers::{Integer, Numbers, int, list, number};
+use crate::period::Period;
 use matwalk::formula::{self, Equations, Tail};
 use matwalk::num_bigint::BigInt;
 use pyo3::prelude::*;
@@ -21,11 +22,16 @@ impl Recurrence {
     fn typed(
         text: Bound<'_, PyAny>,
         name: Option<Bound<'_, PyAny>>,
+        initial: &Bound<'_, PyAny>,
+        offset: Integer,
         control: &Control,
     ) -> Result<Self> {
         let (py, text) = (text.py(), Keyword::new("the recurrence", text).text()?);
         let name = name.map(|name| Keyword::new("of", name).text()).transpose()?;
-        let read = move |options| text.parse::<Equations>()?.recurrence(name.as_deref(), &options);
+        let initial = Numbers::of(initial)?.into_fractions();
+        let read = move |options| {
+            Equations::with_initial(&text, initial, offset.0)?.recurrence(name.as_deref(), &options)
+        };
         control.run(py, read).map(Self)
     }
 
@@ -44,6 +50,32 @@ impl Recurrence {
         let [signature, initial] =
             [Numbers::of(signature)?, Numbers::of(initial)?].map(Numbers::into_fractions);
         Ok(Self(formula::Recurrence::from_fractions(signature, initial)?.offset(offset.0)))
+    }
+
+    #[staticmethod]
+    fn resembles(text: Bound<'_, PyAny>) -> bool {
+        text.extract::<String>().is_ok_and(|text| Equations::resembles(&text))
+    }
+
+    fn period(&self, py: Python<'_>, control: &Control) -> Result<Period> {
+        let recurrence = self.0.clone();
+        control.run(py, |options| recurrence.options(options).period()).map(Period)
+    }
+
+    fn equivalent_index<'py>(
+        &self,
+        py: Python<'py>,
+        tower: &str,
+        least: Integer,
+        control: &Control,
+    ) -> Result<Bound<'py, PyAny>> {
+        let (recurrence, tower) = (self.0.clone(), tower.parse()?);
+        Ok(int(
+            py,
+            &control.run(py, move |options| {
+                recurrence.options(options).equivalent_index(&tower, least.0)
+            })?,
+        )?)
     }
 
     fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {

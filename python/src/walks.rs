@@ -6,7 +6,8 @@ use crate::errors::Result;
 use crate::formula::{Formula, TableFormula};
 use crate::graph::{Entries, Graph, entries};
 use crate::keyword::{self, Keyword};
-use crate::numbers::{Integer, Numbers, list, number};
+use crate::numbers::{Integer, Numbers, int, list, number};
+use crate::period::Period;
 use matwalk::nalgebra::DMatrix;
 use matwalk::{Options, Per, Rational, Shape, SparseWords};
 use pyo3::prelude::*;
@@ -162,6 +163,24 @@ impl Walks {
 
     fn formula(&self, py: Python<'_>, control: &Control) -> Result<Formula> {
         Ok(self.ask(py, control, |walks| walks.formula())?.into())
+    }
+
+    fn period(&self, py: Python<'_>, control: &Control) -> Result<Period> {
+        self.ask(py, control, |walks| walks.period()).map(Period)
+    }
+
+    fn equivalent_length<'py>(
+        &self,
+        py: Python<'py>,
+        tower: &str,
+        least: Integer,
+        control: &Control,
+    ) -> Result<Bound<'py, PyAny>> {
+        let (tower, shape) = (tower.parse()?, self.shape);
+        Ok(int(
+            py,
+            &self.ask(py, control, move |walks| walks.equivalent_length(&tower, shape, least.0))?,
+        )?)
     }
 
     fn table_formula(&self, py: Python<'_>, control: &Control) -> Result<TableFormula> {

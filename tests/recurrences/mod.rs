@@ -4,6 +4,8 @@ mod claims;
 mod closed_forms;
 mod mistakes;
 mod oeis;
+mod pasted;
+mod periods;
 mod programs;
 mod typed;
 

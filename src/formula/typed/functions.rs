@@ -40,6 +40,11 @@ impl<'a> Parser<'a> {
             "floor" | "ceil" | "ceiling" | "round" | "abs" | "sin" | "cos" | "mod" | "gcd"
             | "binomial" | "binom"
                 if is_call => {}
+            "sqrt" | "exp" | "log" | "ln" | "tan" | "sinh" | "cosh" if is_call => {
+                self.skip_bracket();
+                let reason = format!("{name} is not understood: every value must be a fraction");
+                return Err(self.mistake(self.since(token.span), reason));
+            }
             "c" if is_call && self.has_two_arguments() => {}
             _ => {
                 self.next = place;

@@ -67,10 +67,15 @@ impl<'a> Pasted<'a> {
             rest = if FUNCTION_LABELS.into_iter().any(is) {
                 self.function_lines.push(place..place + line.trim_end().len());
                 after.trim_start_matches([' ', '='])
+            } else if is("expansion")
+                && let Some(function) = after.strip_prefix(" of")
+            {
+                self.function_lines.push(place..place + line.trim_end().len());
+                function
             } else if is("e.g.f.") {
                 self.exponential = Some(place + start..place + start + length);
                 after
-            } else if is("%F") || is("%t") {
+            } else if ["%F", "%N", "%t"].into_iter().any(is) {
                 after
                     .trim_start_matches(' ')
                     .trim_start_matches(|c: char| c == 'A' || c.is_ascii_digit())
