@@ -10,6 +10,7 @@ mod engine;
 mod formula;
 mod fractions;
 mod known;
+mod long_run;
 mod matrices;
 mod methods;
 mod numbers;
