@@ -14,7 +14,9 @@ fn named(argument: &str) -> Graph {
 fn edges(graph: &Graph) -> String {
     let mut written = Vec::new();
     graph.write(Format::Edges, &mut written).unwrap();
-    String::from_utf8(written).unwrap().trim().replace(' ', "-").replace('\n', " ")
+    let text = String::from_utf8(written).unwrap();
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    Vec::from_iter(lines.map(|line| line.replace(' ', "-"))).join(" ")
 }
 
 fn terms(id: &str) -> Vec<BigInt> {

@@ -29,7 +29,8 @@ fn digits_are_given_at_any_exponent() {
         ("term -2..1 --signature 3 --initial 1 --digits 2", "-2 0.11 / -1 0.33 / 0 1.0 / 1 3.0"),
         (
             "table [[0,2],[2,0]] --moves 1e18 --format edges --digits 1",
-            "0 0 2e301029995663981195 / 1 1 2e301029995663981195",
+            "# Directed graph / # The weights are multiplicities. / # Vertices: [\"0\", \"1\"] / \
+             0 0 2e301029995663981195 / 1 1 2e301029995663981195",
         ),
         ("keypad 1e6 --digits 5", "1.5724e359502"),
         ("keypad 1e18 --digits 10", "8.602291974e359502638081969330"),

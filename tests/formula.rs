@@ -67,7 +67,7 @@ fn published_signatures_of_walk_counts_are_proved() {
     let icosahedron = "KhFKFCrEk[n_\n";
     let cases: [(&str, &str, &[i64], &[i64]); 7] = [
         // A327692, A025607, A086349, A091000, A091001, A054879 and A054884.
-        ("keypad --vertices 1..", "", &[0, 6, 0, -4], &[10, 20, 46, 104, 240]),
+        ("keypad --vertices 1.. --offset 0", "", &[0, 6, 0, -4], &[10, 20, 46, 104, 240]),
         ("board:8x8 --piece rook --from a1 --to a1", "", &[18, -44, -168], &[1, 0, 14]),
         ("board:3x3 --piece king", "", &[2, 12, 8], &[9, 40, 200]),
         ("- --from 0 --to 0", petersen, &[2, 5, -6], &[1, 0, 3]),
@@ -116,7 +116,7 @@ fn formulas_regenerate_the_series_of_random_graphs() {
         let options = modulus.iter().cloned().fold(Options::new(), Options::modulo);
         let reduced = |value: BigInt| modulus.iter().fold(value, |value, m| value.mod_floor(m));
         let (start, step, closed) = (index % 4, 1 + index / 20, index % 7 == 0);
-        let walks = graph.walks().moves(start).step(step).options(options.clone());
+        let walks = graph.walks().moves(start).step(step).offset(0).options(options.clone());
         let formula = if closed { walks.closed() } else { walks.from("0") }.formula().unwrap();
 
         let identity = DMatrix::identity(matrix.nrows(), matrix.nrows());
@@ -246,7 +246,7 @@ fn lists_are_read_as_people_save_them() {
         "\u{feff}1\r\n1\r\n2\r\n\r\n3\r\n5\r\n8\r\n",
         "1, 1,\n2, 3,\n5, 8",
         "# A000045\n1 1\n2 1\n3 2\n4 3\n5 5\n6 8\n",
-        "n,count\n0,1\n2,1\n4,2\n6,3\n8,5\n10,8\n",
+        "n,count\n0,1\n1,1\n2,2\n3,3\n4,5\n5,8\n",
     ] {
         let page = page("guess -", list);
         assert_eq!((&page["initial"], &page["spare"]), (&strings(&[1, 1]), &json!(2)), "{list}");

@@ -4,8 +4,8 @@ use crate::common::shell::{answer, shell};
 use crate::engine::forced::by_force;
 use fastrand::Rng;
 use matwalk::num_bigint::BigInt;
-use matwalk::{ErrorKind, Fate, Graph, Method, Per, Rational, Shape, Walks};
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use matwalk::{ErrorKind, Fate, Graph, Method, Per, Rational, Shape, Walks, parse_rational};
+use num_traits::{One, Signed, Zero};
 
 type Rows = Vec<Vec<Rational>>;
 
@@ -52,7 +52,8 @@ fn table(walks: &Walks<'_>) -> matwalk::Result<Vec<Rational>> {
 }
 
 fn is_near(digits: f64, exact: &Rational) -> bool {
-    (digits - exact.to_f64().unwrap()).abs() <= 1e-9 * exact.abs().to_f64().unwrap() + 1e-300
+    let error = parse_rational(&format!("{digits:e}")).unwrap() - exact;
+    error.abs() <= exact.abs() / BigInt::from(1_000_000_000) + parse_rational("1e-300").unwrap()
 }
 
 #[test]

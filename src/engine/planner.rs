@@ -32,6 +32,9 @@ const MEASURING_SHARE: f64 = 0.03;
 const TRIMMING_OPERATIONS: f64 = 30.0;
 const MERGING_OPERATIONS: f64 = 120.0;
 
+/// Merging a large graph also misses the cache so often for each arc, over all its rounds.
+const MERGING_MISSES: f64 = 20.0;
+
 /// Reduction holds the matrix, its transpose, and a new matrix that is being built.
 const REDUCTION_BYTES_PER_ARC: f64 = 60.0;
 
@@ -40,6 +43,8 @@ const REDUCTION_BYTES_PER_ARC: f64 = 60.0;
 pub(super) enum PlanStep {
     /// Drop the vertices that no walk needs.
     Trim,
+    /// Split off the period of a large graph, after which merging may no longer pay.
+    SplitPeriod,
     /// Merge by symmetry, and split off the period.
     Merge,
     /// Measure how fast the counts grow, in about so many seconds.
@@ -61,11 +66,12 @@ impl PlanStep {
     fn rank(self) -> usize {
         match self {
             Self::Trim => 0,
-            Self::Merge => 1,
-            Self::MeasureGrowth(_) => 2,
-            Self::Sample(_) => 3,
-            Self::Search(..) => 4,
-            Self::RefineGrowth(_) => 5,
+            Self::SplitPeriod => 1,
+            Self::Merge => 2,
+            Self::MeasureGrowth(_) => 3,
+            Self::Sample(_) => 4,
+            Self::Search(..) => 5,
+            Self::RefineGrowth(_) => 6,
         }
     }
 }
@@ -172,10 +178,15 @@ impl Planner {
             return None;
         }
         let is_worth = |operations| self.is_worth_reducing(problem, choice, operations);
+        let misses = rates().miss_among(problem.system.dimension() as f64) / rates().operation;
         // In the order of `PlanStep::rank`. Only a matrix that has been trimmed is merged.
         let proposals: [&dyn Fn() -> Option<PlanStep>; _] = [
             &|| is_worth(TRIMMING_OPERATIONS).then_some(PlanStep::Trim),
-            &|| (last.is_some() && is_worth(MERGING_OPERATIONS)).then_some(PlanStep::Merge),
+            &|| (last.is_some() && misses > 0.0).then_some(PlanStep::SplitPeriod),
+            &|| {
+                (last.is_some() && is_worth(MERGING_OPERATIONS + MERGING_MISSES * misses))
+                    .then_some(PlanStep::Merge)
+            },
             &|| self.measuring(problem, choice),
             &|| sampling(problem, choice),
             &|| self.searching(problem, choice),

@@ -115,9 +115,12 @@ impl<'a> Recipe<'a> {
                 let trimmed = reduction::trim(problem, horizon.unwrap_or(u64::MAX));
                 self.reduce(trimmed);
             }
+            PlanStep::SplitPeriod => {
+                let layered = reduction::split_period(problem);
+                self.reduce(layered);
+            }
             PlanStep::Merge => {
-                let is_one_number = problem.system.readings() == 1 && !problem.moves.is_range();
-                let merged = reduction::merge(problem, is_one_number && problem.is_of_integers());
+                let merged = reduction::merge(problem);
                 self.reduce(merged);
             }
             PlanStep::MeasureGrowth(seconds) => {

@@ -39,9 +39,8 @@ impl<'a> Reduced<'a> {
         self.longest_walk = order.map(|order| order.longest_walk);
     }
 
-    /// Merges the alike vertices of a trimmed system, forward and backward. With `layers`, it also
-    /// splits off the period.
-    pub(crate) fn merge(&mut self, layers: bool) {
+    /// Merges the alike vertices of a trimmed system, forward and backward.
+    pub(crate) fn merge(&mut self) {
         /// Another round follows only if the last removed more than one vertex in this many.
         const LEAST_GAIN: usize = 10;
         let mut successors = self.system.matrix.transposed();
@@ -60,7 +59,14 @@ impl<'a> Reduced<'a> {
                 break;
             }
         }
-        if let Some(layered) = layers.then(|| period::layered_either_way(&self.system)).flatten() {
+    }
+
+    /// Splits off the period of a trimmed system that gives one number.
+    pub(crate) fn split_period(&mut self) {
+        if self.system.period() > 1 {
+            return;
+        }
+        if let Some(layered) = period::layered_either_way(&self.system) {
             let (period, rows) = (layered.period(), layered.order_bound(layered.period()));
             self.notes.push(format!("period: {period} moves act as one {rows}x{rows} matrix"));
             self.system = Cow::Owned(layered);

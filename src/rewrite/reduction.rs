@@ -23,11 +23,23 @@ pub(crate) fn trim(question: &Question, horizon: u64) -> Option<Rewritten> {
     rewritten(question, reduced, moves)
 }
 
-/// The question with its alike vertices merged, if it has any. With `layers`, its period is split
-/// off too. It must have been trimmed.
-pub(crate) fn merge(question: &Question, layers: bool) -> Option<Rewritten> {
+/// The question with its alike vertices merged and its period split off, if that changes it. It must
+/// have been trimmed.
+pub(crate) fn merge(question: &Question) -> Option<Rewritten> {
     let mut reduced = Reduced::as_given(&question.system);
-    reduced.merge(layers);
+    reduced.merge();
+    with_period(question, reduced)
+}
+
+/// The same without merging.
+pub(crate) fn split_period(question: &Question) -> Option<Rewritten> {
+    with_period(question, Reduced::as_given(&question.system))
+}
+
+fn with_period(question: &Question, mut reduced: Reduced<'_>) -> Option<Rewritten> {
+    if question.system.readings() == 1 && !question.moves.is_range() && question.is_of_integers() {
+        reduced.split_period();
+    }
     rewritten(question, reduced, question.moves.clone())
 }
 

@@ -105,7 +105,7 @@ fn many_denominators_need_no_common_one() {
         "repeated squaring of balls in fixed point",
     ] {
         let digits = by_force(&walks.clone().significant_digits(20), Shape::Count, route, true);
-        let error = parse_rational(&digits.unwrap()[0]).unwrap() / &sum - BigInt::from(1);
+        let error = parse_rational(&digits.expect(route)[0]).unwrap() / &sum - BigInt::from(1);
         assert!(error.abs() < parse_rational("1e-19").unwrap(), "{route}");
     }
 }

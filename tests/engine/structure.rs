@@ -149,7 +149,8 @@ fn sparse_tables_list_what_dense_ones_hold() {
                 market += &format!("{i} {j} {count}\n");
             }
         }
-        assert_eq!(written(&walks, Format::Edges), edges);
+        let listed = written(&walks, Format::Edges);
+        assert!(listed.lines().filter(|line| !line.starts_with('#')).eq(edges.lines()));
         if walks.rational_table().unwrap().iter().all(Rational::is_integer) {
             let sizes =
                 format!("{} {} {}", rows.len() - 1, rows[0].len() - 1, market.lines().count());

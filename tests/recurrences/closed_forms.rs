@@ -87,7 +87,7 @@ fn a_formula_says_what_it_counts() {
     for (question, meaning) in [
         ("keypad --from 1", "number of walks of n moves from 1 to any vertex"),
         (
-            "keypad --vertices 1..",
+            "keypad --vertices 1.. --offset 0",
             "number of walks of n+1 vertices (n moves) from any vertex to any vertex",
         ),
         (
@@ -99,7 +99,7 @@ fn a_formula_says_what_it_counts() {
             "number of closed walks of 3*n+1 moves from any vertex",
         ),
         ("[[2,1],[0,1]] --from 0 --to 1", "total weight of the walks of n moves from 0 to 1"),
-        ("words:01 --avoid 11 --length 2..", "count for the length n+2"),
+        ("words:01 --avoid 11 --length 2..", "count for the length n"),
     ] {
         let arguments = Vec::from_iter(["formula"].into_iter().chain(question.split(' ')));
         assert_eq!(json(&arguments)["meaning"], format!("a(n) is the {meaning}"));
@@ -127,7 +127,7 @@ fn walks_of_one_period_have_the_formula_of_their_series() {
         let first = rng.usize(..4);
         let series =
             walks.clone().moves_in(first..=first + 2 * size + 2).rational_series().unwrap();
-        let formula = walks.moves(first).formula().unwrap();
+        let formula = walks.moves(first).offset(0).formula().unwrap();
         assert_eq!(formula.recurrence().series(0..=2 * size + 2).unwrap(), series);
         assert_eq!(formula.recurrence().formula().unwrap().holds_from(), formula.holds_from());
     }

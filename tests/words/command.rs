@@ -47,7 +47,7 @@ fn a_written_graph_reads_back_to_the_same_counts() {
     for (problem, name) in [
         ("words:01 --width 10 --avoid 11,1/1 --contain 1.1", "rows.mtx"),
         ("words:abc --contain ab", "letters.edges"),
-        ("words:abc --contain ab", "letters.contest"),
+        ("words:abc --contain ab", "letters.json"),
         ("tilings:3 --tiles domino", "strip.dimacs"),
         ("words:01 --width 8 --contain 1", "heavy.graphml"),
     ] {

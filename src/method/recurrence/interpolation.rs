@@ -32,6 +32,10 @@ impl Algorithm for Interpolation {
     fn estimate(&self, problem: &Problem<'_>) -> Option<Estimate> {
         const OPERATIONS_PER_SUM: f64 = 20.0;
         const BYTES_PER_TERM: f64 = 50.0;
+        if problem.annihilator.is_none() && problem.is_total() && problem.arithmetic.is_exact() {
+            // Only the search can tell whether it applies.
+            return Some(super::estimate(problem, Cost::ENDLESS));
+        }
         let roots = problem.roots_of_unity.as_ref().filter(|_| problem.is_total())?;
         let (rates, growth) = (rates(), problem.answer_growth);
         let values = roots.multiplicity as f64 + 1.0;

@@ -19,6 +19,9 @@ const TARGET_NAMES: &str = "target to dst tonode node2 id2 numericid2 destinatio
 const WEIGHT_NAMES: &str =
     "weights w wt multiplicity count n frequency freq value probability prob p rate";
 
+/// What the weights are also called, where they are costs.
+const COST_NAMES: &str = "cost length distance";
+
 /// Columns of numbers that nobody means for weights. An id's name is empty once it is tidied.
 const OTHER_NAMES: &str = " key index year time timestamp date label directed";
 
@@ -43,11 +46,12 @@ impl Columns {
     const UNNAMED: Self =
         Self { source: 0, target: 1, weight: Some(2), kind: None, directed: None };
 
-    fn named(header: &[TextField]) -> Option<Self> {
+    fn named(header: &[TextField], are_costs: bool) -> Option<Self> {
         let find = |names| header.iter().position(|field| is_among(names, field));
         let (source, target) = (find(SOURCE_NAMES)?, find(TARGET_NAMES)?);
         let is_plain = header.iter().filter(|field| is_among(WEIGHT_NAMES, field)).count() == 1;
-        let weight = find("weight edgeweight").or(find(WEIGHT_NAMES).filter(|_| is_plain));
+        let cost = find(COST_NAMES).filter(|_| are_costs);
+        let weight = find("weight edgeweight").or(cost).or(find(WEIGHT_NAMES).filter(|_| is_plain));
         Some(Self {
             source,
             target,
@@ -83,7 +87,10 @@ impl<'a> Header<'a> {
         for _ in 0..=LONGEST_TITLE {
             let place = below.next_filled(&mut names).ok()??;
             // A line as wide as this one is an edge, and then so is this.
-            if let Some(columns) = Columns::named(&names).filter(|_| width_above != names.len()) {
+            if let Some(columns) =
+                Columns::named(&names, document.conventions.preference().is_some())
+                    .filter(|_| width_above != names.len())
+            {
                 below.clone().next_filled(&mut row).ok()?;
                 // R's write.table numbers the rows, and gives that column no name.
                 if row.len() == names.len() + 1 && row[0].0 == "\"1\"" {
