@@ -236,10 +236,10 @@ fn a_chain_has_a_fate_for_each_state() {
         assert!(closed.iter().all(|class| {
             class.states.iter().map(|&state| share(state)).sum::<Rational>().is_one()
         }));
-        for state in 0..size {
+        for (state, row) in rows.iter().enumerate() {
             assert_eq!(share(state), (0..size).map(|from| share(from) * &rows[from][state]).sum());
             for at in (0..=closed.len()).filter(|_| share(state).is_zero()) {
-                let onward: Rational = (0..size).map(|to| &rows[state][to] * outlook(to, at)).sum();
+                let onward: Rational = (0..size).map(|to| &row[to] * outlook(to, at)).sum();
                 assert_eq!(outlook(state, at), onward + BigInt::from(u8::from(at == closed.len())));
             }
         }

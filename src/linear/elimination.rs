@@ -94,10 +94,11 @@ impl Factorization {
     }
 
     pub(super) fn solve(&self, unknowns: &mut [u64]) {
-        let mut terms = self.places.iter().zip(&self.factors);
+        let mut end = 0;
         for &(target, count) in &self.steps {
-            let mut sum = WideSum::default();
-            for (&place, &factor) in terms.by_ref().take(count as usize) {
+            let (terms, mut sum) = (end..end + count as usize, WideSum::default());
+            end = terms.end;
+            for (&place, &factor) in self.places[terms.clone()].iter().zip(&self.factors[terms]) {
                 sum.add_product(factor, unknowns[place as usize]);
             }
             unknowns[target as usize] = sum.residue(self.modulus);

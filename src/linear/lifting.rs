@@ -4,9 +4,11 @@
 //! combination of the unknowns looks like a fraction. The right side is then multiplied by its
 //! denominator, and a second pass ends when nothing is left of it. So the answer is proved by
 //! substitution, and the work follows its true length. Only the digits that are read are kept.
+//! Where that length is near Hadamard's bound, the bound proves a few readings without a second pass.
 
 use super::elimination::Factorization;
-use super::{Interval, Quotient, WAY_OUT, failed_substitution};
+use super::residual::Residual;
+use super::{Interval, Quotient, WAY_OUT};
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
@@ -14,17 +16,17 @@ use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
 use crate::ring::bigint::{self, product};
-use crate::ring::word::Modulus;
+use crate::ring::word::{Modulus, PRIME_BITS};
 use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::One;
 
 /// A digit of a reading fits two words if the left vectors have up to so many bits.
 const READER_BITS: u64 = 32;
 
-/// With rows up to this sum, a residual fits two words.
-const NARROW_NORM: f64 = (1u64 << 62) as f64;
+/// So many readings cost little beside the digits themselves.
+const FEW_READERS: usize = 4;
 
 /// The readings of one right vector.
 pub(super) fn solve(
@@ -62,52 +64,61 @@ struct Lifting<'a> {
 impl Lifting<'_> {
     /// What each of the `readers` makes of the solution, and the denominator of them all.
     fn run(&self, readers: &SparseMatrix) -> Result<(Vec<BigInt>, BigInt)> {
-        let (prime, size) = (self.factors.modulus(), self.system.dimension());
-        let read_by = readers.narrow_values().expect("the readers are short");
-        let mut rng = fastrand::Rng::with_seed(prime.get());
-        let (mut below, mut checkpoint, mut keeps_readings) = (BigInt::from(1), 2, true);
+        let (prime, few) = (self.factors.modulus(), readers.height() <= FEW_READERS);
+        let bound = if few { self.hadamard_bits(readers) } else { u64::MAX / 4 };
+        let surely_enough = digits_for(2 * bound + 2 * u64::from(u64::BITS));
+        let (mut below, mut checkpoint) = (BigInt::one(), 2);
         loop {
-            let weights = Vec::from_iter((0..size).map(|_| i64::from(rng.i32(..))));
-            let (mut residual, mut digits) = (Residual::new(self, &below), vec![0; size]);
-            let (mut combination, mut readings) = (Vec::new(), vec![Vec::new(); readers.height()]);
+            let mut pass = Pass::new(self, readers, &below);
             let missing = loop {
-                if residual.is_zero() && keeps_readings {
-                    let is_long = readings.len() * combination.len() > 1 << 12;
-                    let value = |at: usize| value_of(&readings[at], prime);
-                    return Ok((threads::map(is_long, readings.len(), value), below));
-                } else if residual.is_zero() {
-                    break BigInt::from(1);
-                }
-                if combination.len() == checkpoint {
-                    let modulus = bigint::power(&prime.get().into(), checkpoint as u64);
-                    if let Some(missing) =
-                        bigint::denominator_of(&value_of(&combination, prime), &modulus)
-                    {
-                        break missing * spare_factors();
+                if pass.advance(checkpoint)? {
+                    if pass.keeps_readings {
+                        return Ok((pass.readings(), below));
                     }
-                    checkpoint += checkpoint.div_ceil(4);
-                    self.check(checkpoint, readers.height())?;
-                    // The first pass gives an answer only if it is whole, which a long one hardly is.
-                    keeps_readings &= below.bits() > 1;
+                    break BigInt::one();
                 }
-                pulse(
-                    combination.len() * self.factors.len()
-                        ..(combination.len() + 1) * self.factors.len(),
-                );
-                residual.step(self.factors, &self.system.matrix, &mut digits)?;
-                let term = |weight: i64, digit: u64| i128::from(weight) * i128::from(digit as i64);
-                combination.push(
-                    weights.iter().zip(&digits).map(|(&weight, &digit)| term(weight, digit)).sum(),
-                );
-                for (row, reading) in readings.iter_mut().enumerate().filter(|_| keeps_readings) {
-                    reading.push(
-                        readers.row(row).map(|(at, entry)| term(read_by[entry], digits[at])).sum(),
-                    );
+                if let Some(missing) =
+                    bigint::denominator_of(&value_of(&pass.combination, prime), &pass.modulus())
+                {
+                    break missing * spare_factors();
                 }
+                let next = checkpoint + checkpoint.div_ceil(4);
+                checkpoint =
+                    if checkpoint < surely_enough { next.min(surely_enough) } else { next };
+                self.check(checkpoint, readers.height())?;
+                // The first pass gives many readings only if they are whole, which long ones hardly are.
+                pass.keeps_readings &= few || !below.is_one();
             };
-            (below, keeps_readings) = (product(&below, &missing), true);
-            checkpoint = checkpoint.max(2 + below.bits() as usize / 30);
+            // A second pass would take about half as many digits again.
+            let needed = digits_for(bound + missing.bits() + u64::from(u64::BITS));
+            if below.is_one() && needed < checkpoint + checkpoint / 2 {
+                pass.advance(needed)?;
+                if let Some(numerators) = pass.times_denominator(&missing, bound) {
+                    return Ok((numerators, missing));
+                }
+            }
+            below = product(&below, &missing);
+            checkpoint = checkpoint.max(2 * digits_for(below.bits()));
         }
+    }
+
+    /// By Cramer's rule, each reading is a fraction whose two parts are under 2 to this power.
+    fn hadamard_bits(&self, readers: &SparseMatrix) -> u64 {
+        let System { matrix, right_vectors: rights, .. } = self.system;
+        let Some((words, given)) = matrix.narrow_values().zip(rights.narrow_values()) else {
+            return u64::MAX / 4;
+        };
+        let squares = |words: &[i64]| words.iter().map(|&word| (word as f64).powi(2)).sum::<f64>();
+        let mut lengths = Vec::from_iter(matrix.spans().map(|span| squares(&words[span])));
+        rights
+            .row(self.right)
+            .for_each(|(at, entry)| lengths[at] += squares(&given[entry..=entry]));
+        let bits: f64 = lengths.iter().map(|square| square.max(1.0).log2() / 2.0).sum();
+        // A thousandth more covers the errors of the doubles.
+        (1.001 * bits) as u64
+            + 1
+            + readers.bits()
+            + u64::from(usize::BITS - readers.len().leading_zeros())
     }
 
     /// Refuses to go on, if a solution with so many digits in its first pass is past the limits.
@@ -117,6 +128,95 @@ impl Lifting<'_> {
         let products = digits as f64 * (self.factors.len() + self.system.matrix.len()) as f64;
         let bytes = BYTES_PER_DIGIT * digits as f64 * readers as f64;
         self.context.check(&Cost::serial(products * rates().word_product, bytes).into(), WAY_OUT)
+    }
+}
+
+fn digits_for(bits: u64) -> usize {
+    bits.div_ceil(PRIME_BITS) as usize
+}
+
+/// The digits of the solution for one multiple of the right side.
+struct Pass<'a> {
+    lifting: &'a Lifting<'a>,
+    residual: Residual,
+    /// The random weights of the unknowns, and the digits of their combination.
+    weights: Vec<i64>,
+    combination: Vec<i128>,
+    readers: &'a SparseMatrix,
+    readings: Vec<Vec<i128>>,
+    keeps_readings: bool,
+}
+
+impl<'a> Pass<'a> {
+    fn new(lifting: &'a Lifting<'a>, readers: &'a SparseMatrix, multiplier: &BigInt) -> Self {
+        let mut rng = fastrand::Rng::with_seed(multiplier.bits());
+        Self {
+            lifting,
+            residual: Residual::new(lifting.system, lifting.right, multiplier),
+            weights: (0..lifting.system.dimension()).map(|_| rng.i32(..).into()).collect(),
+            combination: Vec::new(),
+            readers,
+            readings: vec![Vec::new(); readers.height()],
+            keeps_readings: true,
+        }
+    }
+
+    /// Goes on to so many digits. It stops early, and says so, if nothing is left of the right side.
+    fn advance(&mut self, count: usize) -> Result<bool> {
+        let (Lifting { system, factors, .. }, mut digits) =
+            (self.lifting, vec![0; self.weights.len()]);
+        let read_by = self.readers.narrow_values().expect("the readers are short");
+        let term = |weight: i64, digit: u64| i128::from(weight) * i128::from(digit as i64);
+        for done in self.combination.len()..count {
+            if self.residual.is_zero() {
+                return Ok(true);
+            }
+            pulse(done * factors.len()..(done + 1) * factors.len());
+            self.residual.step(factors, &system.matrix, &mut digits)?;
+            self.combination.push(
+                self.weights.iter().zip(&digits).map(|(&weight, &digit)| term(weight, digit)).sum(),
+            );
+            if self.keeps_readings {
+                for (row, reading) in self.readings.iter_mut().enumerate() {
+                    reading.push(
+                        self.readers
+                            .row(row)
+                            .map(|(at, entry)| term(read_by[entry], digits[at]))
+                            .sum(),
+                    );
+                }
+            }
+        }
+        Ok(self.residual.is_zero())
+    }
+
+    fn modulus(&self) -> BigInt {
+        bigint::power(&self.lifting.factors.modulus().get().into(), self.combination.len() as u64)
+    }
+
+    fn readings(&self) -> Vec<BigInt> {
+        const THREADS_FROM_DIGITS: usize = 1 << 12;
+        let is_long = self.readings.len() * self.combination.len() > THREADS_FROM_DIGITS;
+        threads::map(is_long, self.readings.len(), |at| {
+            value_of(&self.readings[at], self.lifting.factors.modulus())
+        })
+    }
+
+    /// The numerators of the readings over a denominator, if Hadamard's `bound` proves them.
+    ///
+    /// Two fractions with the same residue are equal if their cross products are under half the modulus.
+    fn times_denominator(&self, below: &BigInt, bound: u64) -> Option<Vec<BigInt>> {
+        let modulus = self.modulus();
+        let is_short = |part: &BigInt| part.bits() + bound + 2 < modulus.bits();
+        let numerator = |reading: BigInt| {
+            let rest = bigint::div_rem(&product(&reading, below), &modulus).1;
+            [&rest - &modulus, &rest + &modulus, rest].into_iter().find(is_short)
+        };
+        self.readings()
+            .into_iter()
+            .map(numerator)
+            .collect::<Option<_>>()
+            .filter(|_| is_short(below))
     }
 }
 
@@ -146,109 +246,4 @@ fn value_of(digits: &[i128], prime: Modulus) -> BigInt {
         }
         base = product(&base, &base);
     }
-}
-
-/// What is left of the right side, over the power of the prime that the digits so far have used.
-enum Residual {
-    /// The right side is still to be added, `multiplier` times.
-    Narrow {
-        left: Vec<i128>,
-        right: Vec<(usize, i64)>,
-        multiplier: BigInt,
-    },
-    Wide(Vec<BigInt>),
-}
-
-impl Residual {
-    fn new(Lifting { system, right, .. }: &Lifting<'_>, multiplier: &BigInt) -> Self {
-        let (rights, size) = (&system.right_vectors, system.dimension());
-        let is_narrow = system.matrix.narrow_norm().is_some_and(|norm| norm < NARROW_NORM);
-        if let Some(words) = rights.narrow_values().filter(|_| is_narrow) {
-            let right = rights.row(*right).map(|(at, entry)| (at, words[entry])).collect();
-            return Self::Narrow { left: vec![0; size], right, multiplier: multiplier.clone() };
-        }
-        let mut left = vec![BigInt::ZERO; size];
-        rights
-            .row(*right)
-            .for_each(|(at, entry)| left[at] = product(&rights.value(entry), multiplier));
-        Self::Wide(left)
-    }
-
-    fn is_zero(&self) -> bool {
-        match self {
-            Self::Narrow { left, multiplier, .. } => {
-                multiplier.is_zero() && left.iter().all(Zero::is_zero)
-            }
-            Self::Wide(left) => left.iter().all(Zero::is_zero),
-        }
-    }
-
-    /// Finds the next digit of each unknown, of either sign and in two's complement, and takes it off.
-    fn step(
-        &mut self,
-        factors: &Factorization,
-        matrix: &SparseMatrix,
-        digits: &mut [u64],
-    ) -> Result<()> {
-        let prime = factors.modulus();
-        match self {
-            Self::Narrow { left, right, multiplier } => {
-                // A residual is under 2⁶⁵ in size, and so under this multiple of the prime.
-                let offset = i128::from(prime.get()) << 4;
-                for (digit, left) in digits.iter_mut().zip(&*left) {
-                    *digit = prime.reduce((left + offset) as u128);
-                }
-                if !multiplier.is_zero() {
-                    let (higher, lowest) = multiplier.div_rem(&prime.get().into());
-                    let lowest = lowest.to_u64().expect("it is a residue");
-                    *multiplier = higher;
-                    for &(at, value) in &*right {
-                        left[at] += i128::from(lowest) * i128::from(value);
-                        digits[at] = prime.add(digits[at], prime.mul(prime.of_i64(value), lowest));
-                    }
-                }
-            }
-            Self::Wide(left) => {
-                digits.iter_mut().zip(&*left).for_each(|(digit, left)| *digit = prime.of_big(left))
-            }
-        }
-        factors.solve(digits);
-        digits.iter_mut().for_each(|digit| *digit = prime.balanced(*digit) as u64);
-        let is_divisible = match self {
-            Self::Narrow { left, .. } => subtract_narrow(left, matrix, digits, prime),
-            Self::Wide(left) => left.iter_mut().enumerate().all(|(row, left)| {
-                matrix
-                    .row(row)
-                    .for_each(|(at, entry)| *left -= matrix.value(entry) * digits[at] as i64);
-                let (quotient, rest) = left.div_rem(&prime.get().into());
-                *left = quotient;
-                rest.is_zero()
-            }),
-        };
-        if is_divisible { Ok(()) } else { Err(failed_substitution()) }
-    }
-}
-
-/// Takes `matrix`·`digits` from `left` and divides by the prime. It says whether that left no remainder.
-fn subtract_narrow(
-    left: &mut [i128],
-    matrix: &SparseMatrix,
-    digits: &[u64],
-    prime: Modulus,
-) -> bool {
-    let (values, odd) =
-        (matrix.narrow_values().expect("the matrix is narrow"), i128::from(prime.get()));
-    // Newton's steps double the correct bits of the inverse modulo 2¹²⁸, from three.
-    let inverse = (0..6).fold(odd, |x, _| x.wrapping_mul(2i128.wrapping_sub(odd.wrapping_mul(x))));
-    let mut sizes = 0;
-    for (row, left) in left.iter_mut().enumerate() {
-        let terms = matrix.columns(row).iter().zip(&values[matrix.span(row)]);
-        let taken: i128 = terms
-            .map(|(&at, &value)| i128::from(value) * i128::from(digits[at as usize] as i64))
-            .sum();
-        *left = (*left - taken).wrapping_mul(inverse);
-        sizes |= left.unsigned_abs();
-    }
-    // Only the true quotient is so short that its product with the prime does not wrap.
-    sizes >> 65 == 0
 }

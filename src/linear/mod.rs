@@ -7,6 +7,7 @@ mod iteration;
 mod lifting;
 mod radius;
 mod refinement;
+mod residual;
 
 pub(crate) use equations::Equations;
 pub(crate) use interval::{Interval, Quotient};

@@ -9,6 +9,7 @@ use crate::rational::{self, Number, Rational, lcm, lowest_terms};
 use crate::ring::bigint;
 use crate::{Context, Error, Plan, Result};
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::f64::consts::LOG2_E;
@@ -255,9 +256,26 @@ pub(crate) struct RationalTriplets {
     pub(crate) integers: Triplets,
     /// The row, column and numerator of the entries that have each denominator.
     fractions: FxHashMap<BigInt, Vec<(u32, u32, BigInt)>>,
+    /// The row, column, numerator and denominator of the fractions that came as words.
+    short: Vec<(u32, u32, i64, u32)>,
 }
 
 impl RationalTriplets {
+    #[inline]
+    pub(crate) fn push_short(&mut self, row: usize, column: usize, above: i64, below: u32) {
+        self.short.push((row as u32, column as u32, above, below));
+    }
+
+    /// The common denominator of the short fractions, if they are the only ones and it fits a word.
+    fn word_denominator(&self) -> Option<i64> {
+        let raise =
+            |common: i64, &(.., below): &(u32, u32, i64, u32)| match common % i64::from(below) {
+                0 => Some(common),
+                rest => common.checked_mul(i64::from(below) / rest.gcd(&below.into())),
+            };
+        pulsing(&self.short).try_fold(1, raise).filter(|_| self.fractions.is_empty())
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, row: usize, column: usize, value: impl Number) {
         match value.word() {
@@ -289,10 +307,16 @@ impl RationalTriplets {
     }
 
     /// Adds up repeated entries and drops zeros.
-    pub(crate) fn build(self, height: usize, width: usize) -> Result<FractionMatrix> {
-        let integers = self.integers.build(height, width);
-        if self.fractions.is_empty() {
+    pub(crate) fn build(mut self, height: usize, width: usize) -> Result<FractionMatrix> {
+        let integers = std::mem::take(&mut self.integers).build(height, width);
+        if self.fractions.is_empty() && self.short.is_empty() {
             return Ok(integers.into());
+        }
+        if let Some(common) = self.word_denominator() {
+            return Ok(over_a_word(&integers, &self.short, common).into());
+        }
+        for (row, column, above, below) in pulsing(std::mem::take(&mut self.short)) {
+            self.push_fraction(row as usize, column as usize, above.into(), below.into());
         }
         if self.fractions.keys().any(BigInt::is_zero) {
             return Err(Error::input("an entry has zero for its denominator"));
@@ -314,6 +338,25 @@ impl RationalTriplets {
         }
         Ok(RationalMatrix::new(numerators.build(height, width), common).into())
     }
+}
+
+fn over_a_word(
+    integers: &SparseMatrix,
+    short: &[(u32, u32, i64, u32)],
+    common: i64,
+) -> RationalMatrix {
+    let mut numerators = Triplets::default();
+    for &(row, column, above, below) in pulsing(short) {
+        let (row, column, factor) = (row as usize, column as usize, common / i64::from(below));
+        match above.checked_mul(factor) {
+            Some(word) => numerators.push(row, column, word),
+            None => numerators.push_wide(row, column, BigInt::from(above) * factor),
+        }
+    }
+    for (row, column, entry) in integers.entries() {
+        numerators.push_wide(row, column, integers.value(entry) * common);
+    }
+    RationalMatrix::new(numerators.build(integers.height(), integers.width()), common.into())
 }
 
 fn with_own_denominators(

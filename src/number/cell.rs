@@ -6,26 +6,31 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Zero;
 
-/// The quick way to read `7/10` or `0.7`, if its digits fit a machine word.
-fn short_fraction(text: &str) -> Option<Rational> {
-    let digits = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
+/// The quick way to read `7/10` or `0.7`, if its digits fit a machine word. It is in lowest terms.
+pub(crate) fn short_fraction(text: &str) -> Option<(i128, u64)> {
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let (above, below) = match unsigned.split_once('/') {
-        Some((above, below)) => (digits(above)?, digits(below).filter(|&below| below > 0)?),
-        None => {
-            let (whole, decimals) = unsigned.split_once('.')?;
-            let below = 10u64.checked_pow(decimals.len().try_into().ok()?)?;
-            (digits(whole)?.checked_mul(below)?.checked_add(digits(decimals)?)?, below)
+    let mark = unsigned.bytes().position(|byte| !byte.is_ascii_digit())?;
+    let (first, second) = (&unsigned[..mark], unsigned.get(mark + 1..)?);
+    let digits = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
+    let (above, below) = match unsigned.as_bytes()[mark] {
+        b'/' if !is_padded(second) => (digits(first)?, digits(second).filter(|&below| below > 0)?),
+        b'.' => {
+            let below = 10u64.checked_pow(second.len().try_into().ok()?)?;
+            (digits(first)?.checked_mul(below)?.checked_add(digits(second)?)?, below)
         }
+        _ => return None,
     };
     let common = above.gcd(&below);
-    let above = sign * i128::from(above / common);
-    (!is_like_date(text)).then(|| Rational::new_raw(above.into(), (below / common).into()))
+    (!is_padded(text)).then(|| (sign * i128::from(above / common), below / common))
 }
 
 /// Whether the text is like `03/04`, `2020/01` or `01.02`. Nobody pads a fraction with zeros.
 fn is_like_date(text: &str) -> bool {
-    text.split('/').any(|part| matches!(part.as_bytes(), [b'0', b'0'..=b'9', ..]))
+    text.split('/').any(is_padded)
+}
+
+fn is_padded(number: &str) -> bool {
+    matches!(number.as_bytes(), [b'0', b'0'..=b'9', ..])
 }
 
 /// Reads `12`, and also the `12.0` and `0.000e+00` that floating-point programs write for integers.
@@ -39,7 +44,10 @@ pub(crate) fn small_integer(text: &str) -> Option<i64> {
 
 /// The exact value of a cell.
 pub(crate) fn value(text: &str) -> Result<Rational> {
-    short_fraction(text).map_or_else(|| any_value(text), Ok)
+    short_fraction(text).map_or_else(
+        || any_value(text),
+        |(above, below)| Ok(Rational::new_raw(above.into(), below.into())),
+    )
 }
 
 fn any_value(text: &str) -> Result<Rational> {

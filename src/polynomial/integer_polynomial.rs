@@ -180,6 +180,16 @@ pub(crate) fn is_cyclotomic(f: &[BigInt]) -> bool {
     super::RootsOfUnity::of(f).is_some()
 }
 
+/// `first`, `first`·`ratio`, and so on.
+pub(crate) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
+    std::iter::successors(Some(first), move |power| Some(power * ratio))
+}
+
+/// The coefficients of f(`ratio`·x).
+pub(crate) fn stretched(f: &[BigInt], ratio: &BigInt) -> Vec<BigInt> {
+    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power).collect()
+}
+
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
@@ -229,14 +239,4 @@ pub(crate) mod tests {
         assert!(!is_cyclotomic(&integers(&[1, 1, 0, -1, -1, -1, -1, -1, 0, 1, 1])));
         assert!(!is_cyclotomic(&integers(&[0, 1])));
     }
-}
-
-/// `first`, `first`·`ratio`, and so on.
-pub(crate) fn powers(first: BigInt, ratio: &BigInt) -> impl Iterator<Item = BigInt> {
-    std::iter::successors(Some(first), move |power| Some(power * ratio))
-}
-
-/// The coefficients of f(`ratio`·x).
-pub(crate) fn stretched(f: &[BigInt], ratio: &BigInt) -> Vec<BigInt> {
-    f.iter().zip(powers(BigInt::one(), ratio)).map(|(c, power)| c * power).collect()
 }

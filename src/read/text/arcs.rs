@@ -6,6 +6,7 @@ use crate::matrix::costs::CostTriplets;
 use crate::matrix::fractions::{FractionMatrix, RationalTriplets};
 use crate::matrix::sparse::Triplets;
 use crate::{Error, Result, Zeros};
+use num_rational::Ratio;
 
 pub(crate) enum Arcs {
     Counts(RationalTriplets),
@@ -40,11 +41,17 @@ impl Arcs {
         match (self, entry) {
             (_, Entry::NoArc) => {}
             (Self::Counts(counts), Entry::Narrow(value)) => counts.push(row, column, value),
+            (Self::Counts(counts), Entry::Fraction(above, below)) => {
+                counts.push_short(row, column, *above, *below)
+            }
             (Self::Counts(counts), Entry::Wide(value)) => counts.push(row, column, &**value),
             (Self::Costs { arcs, zeros, numbers, .. }, entry) => {
                 *numbers += 1;
                 match entry {
                     Entry::Wide(cost) => arcs.push(row, column, &**cost),
+                    Entry::Fraction(above, below) => {
+                        arcs.push(row, column, Ratio::new_raw(*above, (*below).into()))
+                    }
                     Entry::Narrow(cost) if *cost != 0 => arcs.push(row, column, cost),
                     _ => zeros.push((row as u32, column as u32)),
                 }

@@ -3,7 +3,7 @@
 use super::document::Document;
 
 use crate::number::{
-    cell::{is_infinity, small_integer, value},
+    cell::{is_infinity, short_fraction, small_integer, value},
     excerpt,
 };
 use crate::{Error, Rational, Result};
@@ -17,7 +17,9 @@ const MAX_ADDED_DIGITS: u64 = 20_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
     Narrow(i64),
-    /// A longer integer, or a fraction in lowest terms.
+    /// A short fraction in lowest terms, which is no integer.
+    Fraction(i64, u32),
+    /// A longer integer, or a longer fraction in lowest terms.
     Wide(Box<Rational>),
     /// An infinite cost.
     NoArc,
@@ -25,13 +27,21 @@ pub(crate) enum Entry {
 
 impl Entry {
     fn of(value: Rational) -> Self {
-        let word = value.numer().to_i64().filter(|_| value.is_integer());
-        word.map_or_else(|| Self::Wide(value.into()), Self::Narrow)
+        let words = value.numer().to_i128().zip(value.denom().to_u64());
+        words.and_then(Self::short).unwrap_or_else(|| Self::Wide(value.into()))
+    }
+
+    fn short((above, below): (i128, u64)) -> Option<Self> {
+        let (above, below) = (above.try_into().ok()?, below.try_into().ok()?);
+        Some(if below == 1 { Self::Narrow(above) } else { Self::Fraction(above, below) })
     }
 
     pub(crate) fn negated(&self) -> Self {
         match self {
             Self::Narrow(value) => Self::of((-BigInt::from(*value)).into()),
+            Self::Fraction(above, below) => {
+                Self::of(Rational::new_raw(-BigInt::from(*above), (*below).into()))
+            }
             Self::Wide(value) => Self::of(-&**value),
             Self::NoArc => Self::NoArc,
         }
@@ -63,6 +73,9 @@ impl Entries {
     }
 
     fn read_any(&mut self, text: &str) -> Result<Entry> {
+        if let Some(short) = short_fraction(text).and_then(Entry::short).filter(|_| !self.pattern) {
+            return Ok(short);
+        }
         if is_elision(text) {
             return Err(elision());
         }
