@@ -286,6 +286,16 @@ fn help_fits_the_screen_and_lists_each_command_s_own_formats() {
 
 /// Every `$` line in a `console` block must print the lines that follow it.
 #[test]
+fn an_unknown_format_is_answered_with_those_of_the_command() {
+    for (line, own, other) in
+        [("count keypad --moves 1", "latex", "dot"), ("tour make 6x6", "svg", "csv")]
+    {
+        let (status, _, message) = shell(&format!("matwalk {line} --format bogus"));
+        assert!(status == 2 && message.contains(own) && !message.contains(other), "{message}");
+    }
+}
+
+#[test]
 fn the_manual_shows_what_its_commands_print() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());

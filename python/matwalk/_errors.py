@@ -97,6 +97,8 @@ def in_python(message: str) -> str:
 def _argument(owner: str | None, name: str, value: str | None) -> str:
     if owner in _CHOICES:
         return f'{_CHOICES[owner]}="{name.lower()}"'
+    if (owner, name) == ("Walks", "limit"):
+        return "math.inf"
     name = _RENAMED.get(name, name)
     if name in FLAGS:
         return f"{name}={value != 'false'}"

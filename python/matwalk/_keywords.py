@@ -148,6 +148,7 @@ class Opening(Reading, total=False):
         "edge's two ends and its attributes.",
     ]
     piece: Annotated[str | None, "The piece on a keypad or board. The default is the knight."]
+    chess: Annotated[bool, "Labels the squares of a board with chess names such as a1."]
     avoid: Annotated[Texts, "For words, the patterns that must not occur. A dot is any letter."]
     contain: Annotated[Texts, "For words, the patterns that must each occur."]
     match: Annotated[Texts, "For words, a regular expression that they must match as a whole."]

@@ -42,6 +42,7 @@ impl Source {
             "pattern" => source.pattern(keyword.flag()?),
             "no_loops" => source.no_loops(keyword.flag()?),
             "random_walk" => source.random_walk(keyword.flag()?),
+            "chess" => source.chess(keyword.flag()?),
             "transpose" => source.transpose(keyword.flag()?),
             "discount" => source.discount(keyword.fraction()?),
             "semiring" => source.semiring(keyword.parsed()?),

@@ -1,6 +1,5 @@
 """Arrays under any local rule."""
 
-import doctest
 import pickle
 import random
 import re
@@ -21,11 +20,6 @@ OEIS = runpy.run_path(str(ROOT / "python" / "examples" / "oeis_arrays.py"))
 
 def apart(at):
     return at(0, 0) == 0 or 1 not in (at(0, 1), at(1, 0))
-
-
-def test_the_examples_of_the_manual():
-    outcome = doctest.testfile(str(ROOT / "docs" / "arrays.md"), module_relative=False)
-    assert outcome.attempted >= 10 and outcome.failed == 0
 
 
 @pytest.mark.parametrize("name", ["A188702", "A203184", "A206113", "A231524", "A251313", "A260012"])

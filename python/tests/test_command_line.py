@@ -25,7 +25,13 @@ NOT_KEYWORDS = {"help": "Python has help()"}
 RENAMED = {"from": "source", "to": "target"}
 
 # The settings that the library names only to callers of methods that Python never calls.
-RUST_ONLY = {"Walks::rational_count", "Walks::rational_table", "Recurrence::rational_term"}
+RUST_ONLY = {
+    "Walks::optimum",
+    "Walks::optima",
+    "Walks::rational_count",
+    "Walks::rational_table",
+    "Recurrence::rational_term",
+}
 
 
 def run(*arguments):

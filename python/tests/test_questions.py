@@ -21,8 +21,9 @@ def copied(value: Any) -> Any:
 
 
 def test_the_examples_of_the_manual_and_the_docstrings() -> None:
-    outcomes = [doctest.testfile(str(MANUAL), module_relative=False), doctest.testmod(matwalk)]
-    outcomes.append(doctest.testfile(str(README), module_relative=False))
+    outcomes = [doctest.testmod(matwalk)]
+    for page in [README, *MANUAL.parent.glob("*.md")]:
+        outcomes.append(doctest.testfile(str(page), module_relative=False))
     outcomes.append(doctest.testmod(matwalk.tour))
     for name in set(matwalk.__all__) - {"tour"}:
         for test in doctest.DocTestFinder().find(getattr(matwalk, name), globs=vars(matwalk)):

@@ -27,6 +27,19 @@ impl Graph {
         matches!(self.labels, Labels::From(_) | Labels::Numbers(_)).then_some((ranks, files))
     }
 
+    /// The same flat board, with labels such as `a1` in place of numbers.
+    pub fn with_chess_names(self) -> Result<Self> {
+        let (ranks, files) = self
+            .chessboard()
+            .ok_or_else(|| Error::input("`Source::chess` needs a flat board, such as board:8x8"))?;
+        let name = |vertex| {
+            let cell =
+                self.number(vertex).expect("a board's cells are numbered from 1") as usize - 1;
+            format!("{}{}", file_name(cell % files), ranks - cell / files)
+        };
+        Ok(Self { labels: Labels::Names((0..self.vertex_count()).map(name).collect()), ..self })
+    }
+
     pub(crate) fn finder(&self) -> Finder<'_> {
         Finder { graph: self, searches: 0, index: None }
     }

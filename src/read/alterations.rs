@@ -11,6 +11,7 @@ pub(super) struct Alterations {
     pub(super) without_lists: Vec<VertexList>,
     pub(super) no_loops: bool,
     pub(super) random_walk: bool,
+    pub(super) chess: bool,
     pub(super) transpose: bool,
     pub(super) discount: Option<Rational>,
 }
@@ -44,6 +45,9 @@ impl Alterations {
         if self.removes() {
             let rest = context.stoppable(STAGE, || self.remove(&reading.graph, context));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
+        }
+        if self.chess {
+            *reading.graph = reading.graph.with_chess_names()?;
         }
         if self.no_loops {
             let graph = *reading.graph;

@@ -176,6 +176,12 @@ impl Source {
         self
     }
 
+    /// Labels a board's squares with their [chess names](Graph::with_chess_names).
+    pub fn chess(mut self, chess: bool) -> Self {
+        self.alterations.chess = chess;
+        self
+    }
+
     /// Reverses every arc, before any [random walk](Self::random_walk) is made.
     pub fn transpose(mut self, transpose: bool) -> Self {
         self.alterations.transpose = transpose;

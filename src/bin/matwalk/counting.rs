@@ -30,7 +30,6 @@ pub enum CountingCommand {
     /// Count the walks of a graph
     #[command(after_help = "Examples:
   matwalk count board:8x8 --from a1 --to h8 --moves 100
-  matwalk count keypad --moves 0..1e18 --mod 1e9
   matwalk count cycle:5 --closed --moves 10 --per start
   matwalk count board:8x8 --random-walk --from a1 --until h8 --moves 0.. --mean
   matwalk count words:01 --avoid 11 --length 10

@@ -19,7 +19,7 @@ const COUNT: &str = "text, plain, csv, tsv, json, list, gp, mathematica or latex
 const FORMULA: &str = "text, json, gp, mathematica, latex, sympy or oeis";
 
 /// The formats that a command writes.
-fn formats(command: &str) -> &'static str {
+pub fn formats(command: &str) -> &'static str {
     match command {
         "formula" | "solve" | "guess" => FORMULA,
         "table" => "text, plain, csv, tsv, json, latex, svg, mtx, gp, mathematica or edges",

@@ -64,9 +64,14 @@ enum Command {
 /// Reads the arguments. Help, and most mistakes, end the process inside clap.
 fn parse() -> Result<Cli> {
     let mut matches = Cli::command().try_get_matches().map_err(|refusal| {
-        let is_length = |value: &ContextValue| matches!(value, ContextValue::String(flag) if flag == "--length");
-        if refusal.get(ContextKind::InvalidArg).is_some_and(is_length) {
-            return problem::length_refused();
+        match (refusal.get(ContextKind::InvalidArg), refusal.get(ContextKind::InvalidValue)) {
+            (Some(ContextValue::String(flag)), _) if flag == "--length" => {
+                return problem::length_refused();
+            }
+            (Some(ContextValue::String(flag)), Some(value)) if flag.starts_with("--format") => {
+                return unknown_format(value);
+            }
+            _ => {}
         }
         let cause = refusal.source().and_then(|source| source.downcast_ref::<Error>());
         match cause.filter(|cause| cause.kind() == ErrorKind::Limit) {
@@ -77,6 +82,14 @@ fn parse() -> Result<Cli> {
     problem::check(&matches, Cli::command)?;
     output::check(&matches)?;
     Ok(Cli::from_arg_matches_mut(&mut matches).unwrap_or_else(|refusal| refusal.exit()))
+}
+
+/// The library would list the formats of every command.
+fn unknown_format(name: &ContextValue) -> Error {
+    let matches = Cli::command().ignore_errors(true).get_matches();
+    let commands = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
+    let formats = help::formats(commands.last().map_or("", |(command, _)| command));
+    values::usage(format!("no format is called {:?}: use {formats}", name.to_string()))
 }
 
 /// Ends the process, unless the help cannot be written. clap itself would call that a success.

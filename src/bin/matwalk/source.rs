@@ -21,6 +21,9 @@ pub struct GraphArgs {
     /// A,B [default: knight]
     #[arg(long, value_name = "PIECE", help_heading = "Graph")]
     piece: Option<Piece>,
+    /// Label the squares of a board with chess names such as a1, in place of numbers
+    #[arg(long, help_heading = "Graph")]
+    chess: bool,
     /// Remove these vertices, or those listed in @FILE; on a board they become gaps
     #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
     without: Vec<VertexList>,
@@ -80,6 +83,7 @@ impl GraphArgs {
         let mut source = Source::new(&self.graph)
             .options(options)
             .random_walk(self.random_walk)
+            .chess(self.chess)
             .transpose(self.transpose)
             .no_loops(self.no_loops)
             .multi(self.multi)
