@@ -3,10 +3,11 @@
 import math
 from fractions import Fraction
 
-import matwalk
 import networkx as nx
 import numpy as np
 import pytest
+
+import matwalk
 
 WEATHER = [[0.9, 0.1], [0.5, 0.5]]
 INF = math.inf
