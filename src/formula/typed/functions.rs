@@ -1,6 +1,6 @@
 //! The functions that keep a recurrence linear: those that are periodic, and binomials.
 
-use super::allowance::{reciprocal, too_large};
+use super::allowance::too_large;
 use super::linear::{
     Forcing, Linear, MAX_DEGREE, MAX_PERIOD, Monomial, Parser, Scope, multiplicities, not_linear,
     too_long_a_period,
@@ -193,14 +193,12 @@ impl Linear<'_> {
         }
         let count = count.to_integer().to_i64();
         let count = count.filter(|&count| count <= MAX_DEGREE.into() || !self.varies());
-        (0..count.ok_or_else(too_large)?).try_fold(
-            Self::number(Rational::one()),
-            |product, step| {
-                let factor = self.clone().plus(Self::number(fraction(-step, 1)), scope)?;
-                product
-                    .times(factor, scope)?
-                    .scaled(&reciprocal(&fraction(step + 1, 1))?, &mut scope.allowance)
-            },
-        )
+        let (mut product, mut factorial) = (Self::number(Rational::one()), Rational::one());
+        for step in 0..count.ok_or_else(too_large)? {
+            product = product
+                .times(self.clone().plus(Self::number(fraction(-step, 1)), scope)?, scope)?;
+            factorial = scope.allowance.times(&factorial, &fraction(step + 1, 1))?;
+        }
+        product.scaled(&factorial.recip(), &mut scope.allowance)
     }
 }

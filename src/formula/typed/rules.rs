@@ -1,10 +1,12 @@
 //! The equations of one sequence, of which each index has exactly one.
 
-use super::linear::{Class, Forcing, MAX_PERIOD, Monomial, too_long_a_period};
+use super::linear::{Class, MAX_PERIOD, Monomial, too_long_a_period};
 use super::statements::Equation;
 use super::token::Span;
 use crate::number::excerpt;
+use crate::rational::over_common_denominator;
 use crate::{Error, Rational, Result};
+use num_bigint::BigInt;
 use num_integer::Integer;
 
 /// A multiple of the term that lies `lag` places before the one being defined.
@@ -20,7 +22,9 @@ pub(super) struct Reference {
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
     pub(super) references: Vec<Reference>,
-    pub(super) forcing: Forcing,
+    /// The c·nᵏ·bᵗ that are added, in order, with each c over `denominator`.
+    pub(super) forcing: Vec<(Monomial, BigInt)>,
+    pub(super) denominator: BigInt,
     stride: i64,
     shift: i64,
     class: Class,
@@ -58,9 +62,12 @@ impl Rule {
             references.push(Reference { sequence, lag, coefficient, span: term.span });
         }
         let index = |n: Option<i64>| Some((stride * n? + shift, condition?.span));
+        let (shapes, coefficients): (Vec<_>, Vec<_>) = forcing.into_iter().unzip();
+        let (numerators, denominator) = over_common_denominator(&coefficients);
         Ok(Self {
             references,
-            forcing,
+            forcing: shapes.into_iter().zip(numerators).collect(),
+            denominator,
             stride,
             shift,
             class,
@@ -92,7 +99,7 @@ impl Rule {
     }
 
     pub(super) fn shapes(&self) -> impl Iterator<Item = Monomial> {
-        self.forcing.keys().cloned()
+        self.forcing.iter().map(|(shape, _)| shape.clone())
     }
 
     pub(super) fn reach(&self) -> i64 {

@@ -15,7 +15,7 @@ use crate::formula::{Recurrence, cost};
 use crate::machine::cost::Cost;
 use crate::number::excerpt;
 use crate::progress::Progress;
-use crate::rational::{plus, times};
+use crate::rational::{lowest_terms, plus, times};
 use crate::{Context, Error, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -178,10 +178,16 @@ impl Definitions {
                 "a power with a negative exponent cannot be rounded or reduced",
             )));
         }
-        for (Monomial { base, degree, .. }, coefficient) in &rule.forcing {
-            let power = allowance.power(base, &Rational::from_integer(t.into())).map_err(placed)?;
-            let factor = Rational::from_integer(BigInt::from(n).pow(*degree));
-            sum = plus(&sum, &times(&times(coefficient, &factor), &power));
+        // The shapes come base by base, and each base has a polynomial in n.
+        for polynomial in rule.forcing.chunk_by(|a, b| a.0.base == b.0.base) {
+            let (mut value, mut degree) = (BigInt::ZERO, polynomial[polynomial.len() - 1].0.degree);
+            for (shape, coefficient) in polynomial.iter().rev() {
+                value = value * BigInt::from(n).pow(degree - shape.degree) + coefficient;
+                degree = shape.degree;
+            }
+            let value = lowest_terms(value * BigInt::from(n).pow(degree), rule.denominator.clone());
+            let power = allowance.power(&polynomial[0].0.base, &Rational::from_integer(t.into()));
+            sum = plus(&sum, &times(&value, &power.map_err(placed)?));
         }
         Ok(Some(sum))
     }
