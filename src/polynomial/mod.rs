@@ -4,6 +4,7 @@
 //! Σ m\[i\] a(n + i) = 0, so its factors of x delay where that recurrence starts.
 
 pub(crate) mod berlekamp_massey;
+mod binary;
 pub(crate) mod binomials;
 pub(crate) mod bostan_mori;
 pub(crate) mod cost;

@@ -4,6 +4,7 @@
 //! xⁿ mod m costs three products. A short divisor has a table of the powers of x instead.
 
 use super::Divisor;
+use super::binary::{self, BinaryModulus};
 use super::product::{inverse_series, product, product_part, reversed};
 use crate::machine::heartbeat::beat;
 use crate::machine::threads;
@@ -34,12 +35,17 @@ enum Reduction<E> {
     Table(Vec<Vec<E>>),
     /// The series of 1 over the reversed m.
     Inverse(Vec<E>),
+    /// Modulo 2, a product is reduced as it is made.
+    Bits(BinaryModulus),
 }
 
 impl<'a, R: Ring> QuotientRing<'a, R> {
     pub(crate) fn new(ring: &'a R, m: &'a [R::Element]) -> Self {
         let (degree, one) = (m.len() - 1, ring.small(1));
         let is_wide = R::size(&ring.small(-1)) > 1;
+        if degree <= binary::MAX_DEGREE && R::is_zero(&ring.add(&one, &one)) {
+            return Self { ring, m, one, reduction: Reduction::Bits(BinaryModulus::new::<R>(m)) };
+        }
         if !has_table(degree, is_wide) {
             let inverse =
                 unwatched(|progress| inverse_series(ring, &reversed(m), degree, progress));
@@ -73,6 +79,7 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
             Reduction::Table(rows) => threads::map(self.is_heavy(high), low.len(), |j| {
                 ring.dot(high.iter().zip(&rows[j]).chain([(&low[j], &self.one)]))
             }),
+            Reduction::Bits(_) => unreachable!("its products come reduced"),
             Reduction::Inverse(inverse) => {
                 let mut quotient = product_part(ring, &reversed(high), inverse, 0..high.len());
                 quotient.reverse();
@@ -83,12 +90,18 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
     }
 
     pub(crate) fn mul(&self, a: &[R::Element], b: &[R::Element]) -> Vec<R::Element> {
-        self.reduce(&product(self.ring, a, b))
+        match &self.reduction {
+            Reduction::Bits(m) => m.product::<R>(a, b, 0, &self.one),
+            _ => self.reduce(&product(self.ring, a, b)),
+        }
     }
 
     /// a², times x if it `is_raised`.
     fn square(&self, a: &[R::Element], is_raised: bool) -> Vec<R::Element> {
         let (ring, degree, raise) = (self.ring, self.degree(), usize::from(is_raised));
+        if let Reduction::Bits(m) = &self.reduction {
+            return m.product::<R>(a, a, raise, &self.one);
+        }
         let Reduction::Table(rows) = &self.reduction else {
             let mut square = product(ring, a, a);
             square.splice(..0, vec![R::Element::default(); raise]);

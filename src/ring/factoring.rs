@@ -19,6 +19,9 @@ const DEFAULT_SECONDS: f64 = 30.0;
 /// Wide numbers are first divided by the primes below this.
 const TRIAL_DIVISORS: u64 = 1 << 10;
 
+/// The same for a word, where Pollard's rho soon does better.
+const WORD_DIVISORS: u64 = 1 << 7;
+
 /// The factoring for one answer, which has one allowance of time and does nothing twice.
 pub(crate) struct Factoring<'a> {
     context: &'a Context,
@@ -38,7 +41,10 @@ impl<'a> Factoring<'a> {
     pub(crate) fn split(&mut self, n: &BigInt) -> Result<Option<[BigInt; 2]>> {
         let factor = match (n.to_u64(), self.factors.get(n)) {
             (Some(word), _) if word::is_prime(word) => return Ok(None),
-            (Some(word), _) => small_factor(n).unwrap_or_else(|| proper_factor(word).into()),
+            (Some(word), _) => (2..WORD_DIVISORS)
+                .find(|&divisor| word.is_multiple_of(divisor))
+                .unwrap_or_else(|| proper_factor(word))
+                .into(),
             (None, Some(known)) => known.clone(),
             (None, None) => match small_factor(n) {
                 Some(factor) => factor,
@@ -132,10 +138,7 @@ impl<'a> Factoring<'a> {
 }
 
 fn small_factor(n: &BigInt) -> Option<BigInt> {
-    let divides = |divisor: &u64| match n.to_u64() {
-        Some(word) => word.is_multiple_of(*divisor),
-        None => Modulus::new(*divisor).of_big(n) == 0,
-    };
+    let divides = |divisor: &u64| Modulus::new(*divisor).of_big(n) == 0;
     std::iter::once(2).chain((3..TRIAL_DIVISORS).step_by(2)).find(divides).map(Into::into)
 }
 

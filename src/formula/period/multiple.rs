@@ -28,13 +28,13 @@ impl Multiple {
         progress: Progress<'_>,
     ) -> Result<Self> {
         let zeros = m.iter().take_while(|&c| (c % prime).bits() == 0).count();
-        let degrees = match prime.to_u64() {
+        let (degrees, repeats) = match prime.to_u64() {
             Some(word) => factor_degrees(&Modulus::new(word), &m[zeros..], prime, progress),
             None => factor_degrees(&WideResidues::new(prime), &m[zeros..], prime, progress),
         }?;
         let mut factors = cyclotomic_values(&degrees, prime);
         let powers = std::iter::successors(Some(BigInt::one()), |power| Some(power * prime));
-        let for_repeats = powers.take_while(|power| *power < (m.len() - 1).into()).count();
+        let for_repeats = powers.take_while(|power| *power < repeats.into()).count();
         factors.extend(std::iter::repeat_n(prime.clone(), for_repeats + exponent as usize - 1));
         factors.retain(|factor| !factor.is_one());
         factors.sort_unstable_by(|a, b| b.cmp(a));
@@ -54,17 +54,19 @@ fn cyclotomic_values(degrees: &[u32], prime: &BigInt) -> Vec<BigInt> {
     values.into_values().collect()
 }
 
-/// The degrees of the irreducible factors. Those whose degree divides k are the factors of x^(pᵏ) - x.
+/// The degrees of the irreducible factors, and the most often that one is repeated.
+///
+/// Those whose degree divides k are the factors of x^(pᵏ) - x.
 fn factor_degrees<F: Residues>(
     field: &F,
     m: &[BigInt],
     prime: &BigInt,
     progress: Progress<'_>,
-) -> Result<Vec<u32>> {
+) -> Result<(Vec<u32>, usize)> {
     /// One common divisor rules out this many degrees.
     const BATCH: usize = 16;
     let (mut rest, mut degrees, mut done) = (field.elements(m), Vec::new(), 0);
-    let mut frobenius = field.elements(&[0.into(), 1.into()]);
+    let (mut frobenius, mut repeats) = (field.elements(&[0.into(), 1.into()]), 1);
     while rest.len() > 2 * (done + 1) {
         progress.report(2.0 * done as f64 / rest.len() as f64)?;
         divide(&mut frobenius, &rest, field);
@@ -83,12 +85,15 @@ fn factor_degrees<F: Residues>(
             done += 1;
             let mut common = if has_factors { gcd(&rest, difference, field) } else { vec![] };
             degrees.extend((common.len() > 1).then_some(done as u32));
+            let mut times = 0;
             while common.len() > 1 {
+                times += 1;
                 rest = divide(&mut rest, &common, field);
                 common = gcd(&common, rest.clone(), field);
             }
+            repeats = repeats.max(times);
         }
     }
     degrees.extend((rest.len() > 1).then(|| rest.len() as u32 - 1));
-    Ok(degrees)
+    Ok((degrees, repeats))
 }

@@ -9,7 +9,7 @@ use crate::annihilator::Sequence;
 use crate::polynomial::{QuotientRing, extend, product_part, reversed};
 use crate::progress::Progress;
 use crate::ring::factoring::Factoring;
-use crate::ring::{Ring, WideResidues, word::Modulus};
+use crate::ring::{Ring, WideResidues, word::Modulus, word::is_prime};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -127,6 +127,13 @@ impl<R: Ring> Shifts<'_, R> {
         match factors {
             [] => Ok(vec![]),
             _ if self.is_period(shift, &self.late) => Ok(vec![]),
+            // A word is quick to factor, and all its primes together take fewer powers.
+            [only] if only.to_u64().is_some_and(|word| !is_prime(word)) => {
+                let primes = factoring.primes(only)?.into_iter().rev();
+                let primes =
+                    primes.flat_map(|(prime, times)| std::iter::repeat_n(prime, times as usize));
+                self.needed(shift, &Vec::from_iter(primes), factoring)
+            }
             [only] => match factoring.split(only)? {
                 Some(parts) => self.needed(shift, &parts, factoring),
                 None => Ok(vec![only.clone()]),

@@ -9,8 +9,11 @@ use crate::annihilator::Sequence;
 use crate::engine::ENGINE;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
+use crate::polynomial::{berlekamp_massey::shortest_recurrence, extend};
+use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question};
 use crate::rewrite::residues;
+use crate::ring::word::{Modulus, is_prime};
 use crate::{Context, Error, Result, Shape, Walks};
 use num_bigint::{BigInt, BigUint};
 
@@ -45,7 +48,9 @@ impl Walks<'_> {
         context.admit(&search.plan(sequences[0].degree()), WAY_OUT)?;
         let cycle = context.timed("period", || {
             let mut cycle = search.cycle(&sequences[0])?;
-            while let Some(entry) = exception(&table, &cycle, context)? {
+            let is_whole =
+                has_full_order(&sequences[0], table.system.dimension(), search.modulus, context)?;
+            while !is_whole && let Some(entry) = exception(&table, &cycle, context)? {
                 let only =
                     |vectors, chosen: usize| combination(vectors, |row| (row == chosen).into());
                 let (right, left) =
@@ -99,6 +104,25 @@ fn sequence_of(
 pub(super) fn recurrence_of(totals: &Question, context: &Context) -> Result<Sequence> {
     let series = Question { moves: Exponents::from_zero(2), ..totals.clone() };
     Ok(ENGINE.recurrence(&series, &context.for_a_verified_part())?.0)
+}
+
+/// Whether the modulus is prime, and the shortest recurrence is the characteristic polynomial. The
+/// powers then repeat just as the sequence does.
+fn has_full_order(
+    sequence: &Sequence,
+    dimension: usize,
+    modulus: &BigInt,
+    context: &Context,
+) -> Result<bool> {
+    let prime = u64::try_from(modulus)
+        .ok()
+        .filter(|&word| is_prime(word) && sequence.degree() == dimension);
+    let Some(prime) = prime.filter(|_| !context.options.verify).map(Modulus::new) else {
+        return Ok(false);
+    };
+    let mut terms = prime.of_each(&sequence.terms[..dimension]);
+    extend(&prime, &prime.of_each(&sequence.polynomial), &mut terms, dimension);
+    Ok(shortest_recurrence(&prime, &terms, Progress::of(context, "period"))?.len() > dimension)
 }
 
 /// The place of an entry of the table that does not repeat so, if there is one.
