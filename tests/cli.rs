@@ -74,7 +74,7 @@ fn bad_input_gets_its_cause_and_status_2() {
         ("count keypad --moves -1", "-1 moves"),
         ("count keypad --vertices 0", "0 vertices"),
         ("count keypad --moves 5..2", "empty"),
-        ("count keypad --moves 5..", "needs an end"),
+        ("series keypad --moves 5..", "needs an end"),
         ("count keypad --moves ..5", "needs a start"),
         ("series keypad --moves 1:10", "1..10"),
         ("power '[[1]]' 1-10", "1..10"),

@@ -173,21 +173,19 @@ fn of_digits<'a>(draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a
     let mut exact = draft.clone();
     exact.apply(rounding::to_exact(&draft.question));
     let Some(enclosed) = in_balls(draft, context)? else { return of_numbers(exact, context) };
-    if !limits.allow(enclosed.cost()) {
-        let exact = within_limits(of_numbers(exact, context))?.flatten();
-        return Ok(limits.cheapest([enclosed].into_iter().chain(exact), Recipe::cost));
-    }
     let seconds = enclosed.cost().seconds;
-    if !is_worth_a_forecast(&exact.question, seconds) {
-        return Ok(Some(enclosed));
+    if limits.allow(enclosed.cost()) {
+        if !is_worth_a_forecast(&exact.question, seconds) {
+            return Ok(Some(enclosed));
+        }
+        let forecast = forecast(&exact.question, FORECAST_SHARE * seconds, context)?;
+        if forecast.seconds >= seconds || !limits.allow(forecast) {
+            return Ok(Some(enclosed));
+        }
     }
-    let forecast = forecast(&exact.question, FORECAST_SHARE * seconds, context)?;
-    // The forecast was made in a hurry, so the exact answer is planned afresh if it wins.
-    let ways = [(enclosed.cost(), Some(enclosed)), (forecast, None)];
-    match limits.cheapest(ways, |way| way.0) {
-        Some((_, Some(enclosed))) => Ok(Some(enclosed)),
-        _ => of_numbers(exact, context),
-    }
+    // A forecast is made in a hurry, so the exact answer is planned afresh.
+    let exact = within_limits(of_numbers(exact, context))?.flatten();
+    Ok(limits.cheapest([enclosed].into_iter().chain(exact), Recipe::cost))
 }
 
 fn in_balls<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {

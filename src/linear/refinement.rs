@@ -60,7 +60,9 @@ impl<'a> Refinement<'a> {
             (self.system, self.system.dimension());
         let given = self.system.right_vectors.selected(&[right as u32], size, Some);
         let (mut residual, mut solution) = (vec![BigInt::ZERO; size], vec![BigInt::ZERO; size]);
-        given.row(0).for_each(|(at, entry)| residual[at] = given.value(entry));
+        // With this many bits after the point, even the first round does not come to zeros.
+        let first_bits = matrix.bits();
+        given.row(0).for_each(|(at, entry)| residual[at] = given.value(entry) << first_bits);
         // An unknown that the right side does not reach is zero, with no error.
         let reached = distances(&self.successors, &given);
         let weight_of = |left: usize| -> BigInt {
@@ -99,7 +101,7 @@ impl<'a> Refinement<'a> {
             if readings.iter().all(is_settled) {
                 return Ok(Quotient::all_over(
                     readings.into_iter(),
-                    BigInt::one() << (round * ROUND_BITS),
+                    BigInt::one() << (first_bits + round * ROUND_BITS),
                 ));
             }
             let gain = (earlier.bits() + ROUND_BITS).saturating_sub(ratio.bits());

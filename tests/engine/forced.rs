@@ -277,7 +277,8 @@ pub fn by_force(
             Some(numbers)
         }
         Err(error) => {
-            let reasons = ["no algorithm is left", "cannot be decided"];
+            let reasons =
+                ["no algorithm is left", "cannot be decided", "does not settle these digits"];
             let is_declined = reasons.iter().any(|reason| error.to_string().contains(reason));
             assert!(error.kind() == ErrorKind::Limit && is_declined, "{algorithm}: {error}");
             None
