@@ -108,9 +108,10 @@ impl Error {
         let marked: String = right.chars().take(text[place].chars().count()).collect();
         let (indent, marks) = (" ".repeat(left.width()), "^".repeat(marked.width().max(1)));
         self.message += &format!("\n  {left}{right}\n  {indent}{marks}");
-        match text.trim_end().contains('\n') {
-            true => self.at(format_args!("line {line}, column {}", passed + 1)),
-            false => self.at(format_args!("column {}", passed + 1)),
+        if text.trim_end().contains('\n') {
+            self.at(format_args!("line {line}, column {}", passed + 1))
+        } else {
+            self.at(format_args!("column {}", passed + 1))
         }
     }
 

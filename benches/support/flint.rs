@@ -11,9 +11,10 @@ pub fn build_peer(source: &str, folder: &Path) -> Option<PathBuf> {
     };
     let settings = fs::read_to_string(format!("{prefix}/include/flint/flint-config.h"))
         .expect("FLINT is under FLINT_PREFIX");
-    match settings.contains("#define FLINT_HAVE_FFT_SMALL") {
-        true => println!("FLINT with AVX2 transforms"),
-        false => println!("FLINT WITHOUT AVX2 transforms: these ratios flatter matwalk"),
+    if settings.contains("#define FLINT_HAVE_FFT_SMALL") {
+        println!("FLINT with AVX2 transforms")
+    } else {
+        println!("FLINT WITHOUT AVX2 transforms: these ratios flatter matwalk")
     }
     let (peer, source) = (folder.join("peer"), Path::new(env!("CARGO_MANIFEST_DIR")).join(source));
     let places = [

@@ -70,7 +70,9 @@ pub(super) fn polynomial(
     let factor = project(system, prime, context, |terms| {
         // A search that comes near the end saves too little to be worth trying early.
         let is_checkpoint = terms.len().is_power_of_two() && 3 * terms.len() < enough;
-        (is_checkpoint || terms.len() == enough).then_some(())?;
+        if !(is_checkpoint || terms.len() == enough) {
+            return None;
+        }
         let whole_windows = (known.len() - 1).min(terms.len())..terms.len();
         let rest = product_part(&prime, &reversed(known), terms, whole_windows);
         let factor = shortest_recurrence(&prime, &rest, standing(system, terms, context));
@@ -102,7 +104,9 @@ pub(crate) fn likely_degree(
     let prime = word::random_prime();
     project(system, prime, context, |terms| {
         let is_last = terms.len() >= count;
-        (is_last || terms.len().is_power_of_two()).then_some(())?;
+        if !(is_last || terms.len().is_power_of_two()) {
+            return None;
+        }
         let found = shortest_recurrence(&prime, terms, standing(system, terms, context));
         let is_confirmed = |degree: &usize| 2 * degree + SPARE_TERMS_FOR_A_DEGREE <= terms.len();
         let degree = found.map(|m| Some(m.len() - 1).filter(is_confirmed));

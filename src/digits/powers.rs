@@ -63,11 +63,10 @@ impl BallPowers<'_> {
         let right_vectors = || self.balls::<M>(&system.right_vectors.transposed());
         match moves {
             Exponents::Sum { first, last } => {
-                let (right_vectors, moves) = match rest.is_zero() {
-                    true => (right_vectors(), last.clone()),
-                    false => {
-                        (self.sums(&(rest + 1u8), progress.part(0.0, 1.0 - share))?, last + 1u8)
-                    }
+                let (right_vectors, moves) = if rest.is_zero() {
+                    (right_vectors(), last.clone())
+                } else {
+                    (self.sums(&(rest + 1u8), progress.part(0.0, 1.0 - share))?, last + 1u8)
                 };
                 let state =
                     self.advance(&matrix, first, right_vectors, progress.part(1.0 - share, share))?;

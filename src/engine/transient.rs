@@ -65,7 +65,9 @@ pub(super) fn recurrence(question: &Question, context: &Context) -> Result<Optio
 
 /// The d and c of this file's heading, if they promise to save work.
 fn bounds(system: &System) -> Option<(usize, usize)> {
-    (system.dimension() >= LEAST_ROWS).then_some(())?;
+    if system.dimension() < LEAST_ROWS {
+        return None;
+    }
     if system.is_closed() {
         let parts = Parts::of_closed_walks(system, &Components::of(&system.matrix));
         let (cycles, blocks): (Vec<_>, Vec<_>) = parts.classes.iter().partition(|c| c.is_cycle);

@@ -56,8 +56,9 @@ impl Algorithm for ByComponents {
             !problem.moves.is_series()
                 && (Map::fits(&system.right_vectors) || Map::fits(&system.left_vectors))
         };
-        (system.dimension() >= LEAST_ROWS && (problem.is_total() || is_separable()))
-            .then_some(())?;
+        if system.dimension() < LEAST_ROWS || !(problem.is_total() || is_separable()) {
+            return None;
+        }
         let parts = problem.parts();
         let asked =
             Vec::from_iter(parts.classes.iter().filter_map(|c| Asked::of(c, &problem.moves)));
@@ -65,9 +66,10 @@ impl Algorithm for ByComponents {
             return None;
         }
         let (cost, growth) = forecast(problem, &asked);
-        let entries = match problem.is_total() {
-            true => problem.numbers(),
-            false => asked.iter().map(|one| one.numbers() * one.class.times as f64).sum(),
+        let entries = if problem.is_total() {
+            problem.numbers()
+        } else {
+            asked.iter().map(|one| one.numbers() * one.class.times as f64).sum()
         };
         let is_optimal = asked.iter().all(|one| one.class.is_cycle) && growth.rate == 0.0;
         let rows = system.dimension() as f64;
@@ -109,7 +111,9 @@ struct Asked<'a> {
 
 impl<'a> Asked<'a> {
     fn of(class: &'a PartClass, moves: &Exponents) -> Option<Self> {
-        (class.system.matrix.len() > 0 || moves.first().bits() == 0).then_some(())?;
+        if !(class.system.matrix.len() > 0 || moves.first().bits() == 0) {
+            return None;
+        }
         let rounds = moves.multiples_of(class.period)?;
         let lengths = if class.is_cycle { rounds } else { moves.multiples_of(1)? };
         Some(Self { class, lengths })

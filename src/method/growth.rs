@@ -85,9 +85,12 @@ pub(crate) fn measured(
         (matrix.len() + matrix.height()) as f64 * STEP_OPERATIONS * rates().operation;
     let (steps, components) = ((seconds / step_seconds) as usize, Components::of(matrix));
     let progress = Progress::of(context, "planning");
-    let of_component = |component: usize| match components.is_cyclic(matrix, component) {
-        true => Trend::of(&components.block(matrix, component), steps, progress).map(Some),
-        false => Ok(None),
+    let of_component = |component: usize| {
+        if components.is_cyclic(matrix, component) {
+            Trend::of(&components.block(matrix, component), steps, progress).map(Some)
+        } else {
+            Ok(None)
+        }
     };
     let trends: Vec<_> = pulsing(0..components.len()).map(of_component).collect::<Result<_>>()?;
     let rate = trends.iter().flatten().map(|trend| trend.rate).fold(0.0, f64::max).min(bound.rate);

@@ -56,13 +56,19 @@ impl Algorithm for MultimodularSquaring {
 fn answer(system: &System, moves: &BigUint, progress: Progress<'_>) -> Result<Multimodular> {
     let (before, after) = (progress.at(0.0), progress.at(1.0));
     let mut base = Multimodular::new(&system.matrix, true, before)?;
-    let from_rights = |mut matrix: Multimodular| match system.right_vectors.is_identity() {
-        true => Ok(matrix),
-        false => Multimodular::new(&system.right_vectors, false, after)?.times(&mut matrix, after),
+    let from_rights = |mut matrix: Multimodular| {
+        if system.right_vectors.is_identity() {
+            Ok(matrix)
+        } else {
+            Multimodular::new(&system.right_vectors, false, after)?.times(&mut matrix, after)
+        }
     };
-    let to_lefts = |mut matrix: Multimodular| match system.left_vectors.is_identity() {
-        true => Ok(matrix),
-        false => matrix.times(&mut Multimodular::new(&system.left_vectors, true, after)?, after),
+    let to_lefts = |mut matrix: Multimodular| {
+        if system.left_vectors.is_identity() {
+            Ok(matrix)
+        } else {
+            matrix.times(&mut Multimodular::new(&system.left_vectors, true, after)?, after)
+        }
     };
     if !meets_half_way(system) {
         return to_lefts(from_rights(base.power(moves, progress)?)?);
@@ -116,11 +122,10 @@ fn cost(problem: &Problem<'_>) -> Cost {
         a_level(primes(problem, 2.0 * k), depth(degree.powf(k)) + shifts * depth(degree))
     });
     let count = primes(problem, real(&last));
-    let ends = match meets_half_way(system) {
-        true => {
-            a_level(count, HANDLING + count / 4.0 + if last.bit(0) { depth(degree) } else { 0.0 })
-        }
-        false => 0.0,
+    let ends = if meets_half_way(system) {
+        a_level(count, HANDLING + count / 4.0 + if last.bit(0) { depth(degree) } else { 0.0 })
+    } else {
+        0.0
     };
     let digits = problem.numbers().max(TILE_COLUMNS as f64)
         * count

@@ -182,9 +182,12 @@ fn product<R: Ring>(
     let (height, width, is_square) = (a.nrows(), b.ncols(), std::ptr::eq(a, b));
     let operands: Vec<_> = a.iter().chain(b.iter().filter(|_| !is_square)).collect();
     // Where an entry is among the operands. Mirror images in a symmetric square are one operand.
-    let place = |(row, column): (usize, usize), rows: usize| match symmetric && is_square {
-        true => row.min(column) + row.max(column) * rows,
-        false => row + column * rows,
+    let place = |(row, column): (usize, usize), rows: usize| {
+        if symmetric && is_square {
+            row.min(column) + row.max(column) * rows
+        } else {
+            row + column * rows
+        }
     };
     let offset = if is_square { 0 } else { a.len() };
     let non_zero = |k: usize| Vec::from_iter((0..width).filter(|&j| !R::is_zero(&b[(k, j)])));

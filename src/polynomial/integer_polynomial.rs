@@ -131,9 +131,10 @@ pub(crate) fn common_factor(
         Ok(prime_polynomial::cofactor(&prime.of_each(f), prime.of_each(g), prime))
     };
     let common = |rest: &[BigInt]| divide(f, rest).filter(|common| divide(g, common).is_some());
-    let rest = match image(word::primes().next().expect("there are primes"))?.len() == f.len() {
-        true => f.to_vec(),
-        false => lift::lift(image, |rest| Ok(common(rest).is_some()))?,
+    let rest = if image(word::primes().next().expect("there are primes"))?.len() == f.len() {
+        f.to_vec()
+    } else {
+        lift::lift(image, |rest| Ok(common(rest).is_some()))?
     };
     Ok([common(&rest).expect("it was checked"), rest])
 }

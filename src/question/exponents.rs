@@ -124,7 +124,9 @@ impl Exponents {
                 let (quotient, remainder) = residue(first).div_rem(&bezout.gcd);
                 let spacing = period / bezout.gcd as usize;
                 let offset = (-quotient * bezout.x).rem_euclid(spacing as i64) as u64;
-                (remainder == 0 && offset < *count).then_some(())?;
+                if !(remainder == 0 && offset < *count) {
+                    return None;
+                }
                 let quotients = Self::Series {
                     first: (first + step * offset) / period,
                     step: step / bezout.gcd as usize,

@@ -111,7 +111,9 @@ impl Integers {
             let mut rows = Vec::new();
             for &(weight, a, b) in terms {
                 let (short, long) = by_length(a, b);
-                (rows.len() + short.len() <= MAX_LOAD).then_some(())?;
+                if rows.len() + short.len() > MAX_LOAD {
+                    return None;
+                }
                 rows.extend(SchoolbookRow::of(weight, short.limbs(), long.padded()?));
             }
             (!Costs::of(terms.iter().copied()).favour_lone_transforms()).then_some(rows)

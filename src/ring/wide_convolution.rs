@@ -49,9 +49,10 @@ pub(super) fn convolutions(
     let by_lanes = lanes_seconds(ring.width() as f64, job.products(), outputs, terms as f64);
     let least = by_schoolbook.min(by_lanes);
     if least < TransformBasis::least_seconds() || least < TRANSFORM_HANDICAP * by_transform() {
-        return match by_lanes < by_schoolbook && ring.has_lanes() {
-            true => in_lanes(ring, job, least > rates.thread_wake / 2.0),
-            false => convolution::schoolbook(ring, job, least > rates.thread_wake),
+        return if by_lanes < by_schoolbook && ring.has_lanes() {
+            in_lanes(ring, job, least > rates.thread_wake / 2.0)
+        } else {
+            convolution::schoolbook(ring, job, least > rates.thread_wake)
         };
     }
     transformed(ring, TransformBasis::of_size(size), job)

@@ -86,9 +86,10 @@ impl WideResidues {
         /// Fetching one residue into its lane, apart from copying its words.
         const GATHERING: f64 = 3.0;
         let words = self.width() as f64;
-        match self.has_strips_in_lanes() {
-            true => shared_product_seconds(words) + (GATHERING + words) * rates().word_product,
-            false => Self::product_seconds(words, words),
+        if self.has_strips_in_lanes() {
+            shared_product_seconds(words) + (GATHERING + words) * rates().word_product
+        } else {
+            Self::product_seconds(words, words)
         }
     }
 }

@@ -73,7 +73,9 @@ impl OptimalSearch {
             let first_solved = AtomicUsize::new(usize::MAX);
             let solve = |at: usize| {
                 let Branch { node, path } = &batch[at];
-                (at < first_solved.load(Relaxed)).then_some(())?;
+                if at >= first_solved.load(Relaxed) {
+                    return None;
+                }
                 let rest =
                     self.descend(*node, self.exits(*node, path), budget - path.len(), &mut 0)?;
                 first_solved.fetch_min(at, Relaxed);

@@ -202,7 +202,9 @@ impl<R: PlainResidues> Tally<'_, R> {
             ring.add_product(sum, weight, value);
         }
         self.place.1 = (column + 1) % columns.weights.len();
-        (self.place.1 == 0).then_some(())?;
+        if self.place.1 != 0 {
+            return None;
+        }
         self.fold_row();
         self.place.0 = (row + 1) % rows.weights.len();
         (self.place.0 == 0).then(|| reduced(*ring, &mut self.block))

@@ -113,9 +113,10 @@ impl HeatMap {
         let legend = Legend::of(self);
         let legend_left = left + side * self.width as f64 + 1.5 * MARGIN;
         let bottom = top + legend.height().max(side * height as f64);
-        let title = match self.labelled {
-            true => "Walks from row to column".into(),
-            false => format!("A {}×{} matrix", rows.len(), columns.len()),
+        let title = if self.labelled {
+            "Walks from row to column".into()
+        } else {
+            format!("A {}×{} matrix", rows.len(), columns.len())
         };
         let right =
             (legend_left + legend.width()).max(MARGIN + TITLE_FONT * svg::text_width(&title));

@@ -46,9 +46,12 @@ fn denominator(rng: &mut Rng) -> BigInt {
 
 fn random_matrix(rng: &mut Rng, height: usize, width: usize) -> Matrix {
     let (below, zeros) = ([denominator(rng), denominator(rng)], rng.u8(..6));
-    let mut entry = || match rng.u8(..10) < zeros {
-        true => Rational::zero(),
-        false => Rational::new(rng.i32(-6..=6).into(), below[rng.usize(..2)].clone()),
+    let mut entry = || {
+        if rng.u8(..10) < zeros {
+            Rational::zero()
+        } else {
+            Rational::new(rng.i32(-6..=6).into(), below[rng.usize(..2)].clone())
+        }
     };
     (0..height).map(|_| (0..width).map(|_| entry()).collect()).collect()
 }

@@ -241,9 +241,10 @@ impl ClassForm {
 
 impl Numerators {
     fn minus(self, other: &Self) -> Self {
-        let (own, others) = match self.denominator == other.denominator {
-            true => (BigInt::one(), BigInt::one()),
-            false => (other.denominator.clone(), self.denominator.clone()),
+        let (own, others) = if self.denominator == other.denominator {
+            (BigInt::one(), BigInt::one())
+        } else {
+            (other.denominator.clone(), self.denominator.clone())
         };
         let pairs = self.integers.into_iter().zip(&other.integers);
         let integers = pairs.map(|(a, b)| a * &own - b * &others).collect();

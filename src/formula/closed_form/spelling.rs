@@ -107,9 +107,10 @@ impl SurdTerm {
         let factor =
             coefficients.flat_map(|(degree, c)| parts(c, &notation.power(&variable, degree)));
         let (negative, factor) = without_sign(factor.flatten().collect());
-        let factor = match power.is_empty() && !negative {
-            true => factor,
-            false => vec![notation.times(&factor, &power)],
+        let factor = if power.is_empty() && !negative {
+            factor
+        } else {
+            vec![notation.times(&factor, &power)]
         };
         Summand { negative, size: notation.over(&factor, &self.denominator) }
     }

@@ -36,7 +36,9 @@ pub(super) fn known_minimal(
             .then(|| (zeros, Vec::new()));
     }
     let is_lost = |entry: usize| reduced(matrix.value(entry)).is_zero();
-    (prime.is_none() || !(0..matrix.len()).any(is_lost)).then_some(())?;
+    if prime.is_some() && (0..matrix.len()).any(is_lost) {
+        return None;
+    }
     let cycle = |&at: &usize| {
         Some((components.members(at).len(), reduced(components.cycle_weight(matrix, at)?)))
     };
@@ -61,7 +63,9 @@ fn least_common_multiple(
     if let Some(prime) = prime {
         let has_repeated_roots =
             |cycle: &(usize, BigInt)| (BigInt::from(cycle.0) % prime).is_zero();
-        (others.is_empty() && !units.iter().any(has_repeated_roots)).then_some(())?;
+        if !others.is_empty() || units.iter().any(has_repeated_roots) {
+            return None;
+        }
     }
     // Binomials of different lengths share no root if their roots differ in size.
     let log_size =
@@ -70,11 +74,16 @@ fn least_common_multiple(
     sort::stable_by(&mut sizes, |a, b| a.0.total_cmp(&b.0));
     let are_apart =
         |pair: &[(f64, usize)]| pair[0].1 == pair[1].1 || pair[1].0 > pair[0].0 * (1.0 + SLACK);
-    sizes.windows(2).all(are_apart).then_some(())?;
+    if !sizes.windows(2).all(are_apart) {
+        return None;
+    }
     // The roots of x^L + 1 are those of x^2L − 1 that x^L − 1 lacks.
-    let orders = units.iter().flat_map(|(length, weight)| match weight.is_one() {
-        true => divisors(*length),
-        false => divisors(2 * length).into_iter().filter(|order| length % order != 0).collect(),
+    let orders = units.iter().flat_map(|(length, weight)| {
+        if weight.is_one() {
+            divisors(*length)
+        } else {
+            divisors(2 * length).into_iter().filter(|order| length % order != 0).collect()
+        }
     });
     Some(
         others

@@ -88,9 +88,10 @@ impl<'a, S: Scalars> Meeting<'a, S> {
                 self.right.multiply(&self.left, forward, self.limit)?;
             }
         } else {
-            let (end, rows) = match self.is_right_sparser() {
-                true => (&mut self.right, forward),
-                false => (&mut self.left, backward),
+            let (end, rows) = if self.is_right_sparser() {
+                (&mut self.right, forward)
+            } else {
+                (&mut self.left, backward)
             };
             self.spare.multiply(end, rows, self.limit)?;
             swap(end, &mut self.spare);

@@ -127,7 +127,9 @@ impl Triplets {
             pulse(ends[0]..ends[1]);
             let row = &mut columns[ends[0]..ends[1]];
             row.sort_unstable();
-            row.is_sorted_by(|a, b| a < b).then_some(())?;
+            if !row.is_sorted_by(|a, b| a < b) {
+                return None;
+            }
         }
         Some((starts, columns))
     }

@@ -106,15 +106,14 @@ fn answer<R: Ring>(
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.lefts_of(0).len());
-        let outcome = match R::GROWS
+        let outcome = if R::GROWS
             && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
         {
-            true => {
-                let quotient = || Divisor::new(run.ring, &table.m).quotient(r);
-                let g = run.progress("squaring").at(1.0).during(quotient)?;
-                table.by_combinations(&g, words(&table.m), &mut done, sink)
-            }
-            false => table.by_horner(&r, words(&r), &mut done, sink),
+            let quotient = || Divisor::new(run.ring, &table.m).quotient(r);
+            let g = run.progress("squaring").at(1.0).during(quotient)?;
+            table.by_combinations(&g, words(&table.m), &mut done, sink)
+        } else {
+            table.by_horner(&r, words(&r), &mut done, sink)
         };
         match outcome {
             // The rows written so far have their own proofs.

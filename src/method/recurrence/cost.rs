@@ -49,9 +49,10 @@ fn modular_remainder_cost(arithmetic: &Arithmetic, n: &BigUint, size: Polynomial
     const TRANSFORMS: (f64, f64) = (5.0, 3.0);
     let PolynomialSize { degree, words, .. } = size;
     let squarings = (n.bits() as f64 - degree.log2()).max(1.0);
-    let step = match has_table(degree as usize, arithmetic.word().is_none()) {
-        true => arithmetic.dots_seconds(2.0 * degree, TABLE_TERMS * degree, (words, words)),
-        false => arithmetic.convolutions_seconds(degree, words, TRANSFORMS, PRODUCTS),
+    let step = if has_table(degree as usize, arithmetic.word().is_none()) {
+        arithmetic.dots_seconds(2.0 * degree, TABLE_TERMS * degree, (words, words))
+    } else {
+        arithmetic.convolutions_seconds(degree, words, TRANSFORMS, PRODUCTS)
     };
     Cost::shared(step, 2.0, residue_bytes(arithmetic, 2.0 * degree)).repeated(squarings)
 }

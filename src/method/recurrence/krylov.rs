@@ -33,9 +33,10 @@ impl Algorithm for Krylov {
         if !is_table || system.dimension() == 0 {
             return None;
         }
-        let evaluating = match is_in_bits(&modulus, system) {
-            true => BitMatrix::cost(system.dimension()),
-            false => on_scalars!(&modulus, |ring| modular::evaluation_cost(ring, &system.matrix)),
+        let evaluating = if is_in_bits(&modulus, system) {
+            BitMatrix::cost(system.dimension())
+        } else {
+            on_scalars!(&modulus, |ring| modular::evaluation_cost(ring, &system.matrix))
         };
         let size = PolynomialSize {
             degree: system.dimension() as f64,

@@ -89,11 +89,10 @@ impl Algorithm for Terms {
                     let (terms, step) = (RingSequence::new(ring, sequence, route), step / stride);
                     let take = &mut |term: &_| sink((&ring.count(term)).into());
                     let stepping = Progress::of(job.context, "stepping");
-                    return match is_stepped(job.problem) {
-                        true => {
-                            terms.in_steps(&first, steps(&step), *count, [progress, stepping], take)
-                        }
-                        false => terms.in_leaps(&first, &step, *count, stepping, take),
+                    return if is_stepped(job.problem) {
+                        terms.in_steps(&first, steps(&step), *count, [progress, stepping], take)
+                    } else {
+                        terms.in_leaps(&first, &step, *count, stepping, take)
                     };
                 }
                 Exponents::Sum { last, .. } if moves.is_range() => {

@@ -28,12 +28,16 @@ impl SparseAlgorithm for Acyclic {
             return None;
         };
         let longest = problem.topological_order()?.longest_walk;
-        (*last >= longest.into()).then_some(())?;
+        if *last < longest.into() {
+            return None;
+        }
         let Some(first) = first_moves(problem) else {
             let estimate = Prices::of(problem, 0.0).estimate(problem, Cost::default(), 0.0);
             return Some(Estimate { growth: GrowthModel::default(), is_optimal: true, ..estimate });
         };
-        (system.pairing == Pairing::Every || system.readings() == 1).then_some(())?;
+        if !(system.pairing == Pairing::Every || system.readings() == 1) {
+            return None;
+        }
         let (prices, rows) = (Prices::of(problem, longest as f64), system.dimension() as f64);
         let sums = (first + 1) as f64 * size(problem) + system.left_vectors.len() as f64;
         let seconds = system.right_vectors.height() as f64 * sums * prices.sum;
@@ -100,9 +104,10 @@ fn dot<S: Scalars>(
 ) -> Result<S::Value, Stop> {
     let mut sum = S::Value::default();
     for (column, entry) in matrix.row(row) {
-        match matrix.is_all_ones() {
-            true => scalars.add(&mut sum, &state[column])?,
-            false => scalars.add_product(&mut sum, &weights[entry], &state[column])?,
+        if matrix.is_all_ones() {
+            scalars.add(&mut sum, &state[column])?
+        } else {
+            scalars.add_product(&mut sum, &weights[entry], &state[column])?
         }
     }
     Ok(sum)

@@ -27,7 +27,9 @@ impl SparseAlgorithm for Maps {
         const PASSES: f64 = 8.0;
         const BYTES_PER_VERTEX: f64 = 40.0;
         let system = &problem.system;
-        system.matrix.is_all_ones().then_some(())?;
+        if !system.matrix.is_all_ones() {
+            return None;
+        }
         let is_one_length = !problem.moves.is_range() && !problem.moves.is_series();
         let map = if is_one_length { problem.as_map()? } else { survival(problem)?.0 };
         let (prices, rows) = (Prices::of(problem, 1.0), system.dimension() as f64);
@@ -74,7 +76,9 @@ impl SparseAlgorithm for Maps {
 fn survival<'a>(problem: &'a Problem<'_>) -> Option<(&'a SparseMatrix, &'a SparseMatrix)> {
     let system = &problem.system;
     let may_be_a_map = system.matrix.len() <= system.dimension();
-    (may_be_a_map && problem.is_total() && system.readings() == 1).then_some(())?;
+    if !(may_be_a_map && problem.is_total() && system.readings() == 1) {
+        return None;
+    }
     problem.moves.lengths().filter(|lengths| lengths.count <= i64::MAX as u64)?;
     let ways = [
         (&system.matrix, &system.left_vectors, &system.right_vectors),

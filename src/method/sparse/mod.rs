@@ -57,9 +57,10 @@ impl<A: SparseAlgorithm> Algorithm for A {
         const DENSE_SHARE: f64 = 0.25;
         const LARGE_ROWS: f64 = 64.0;
         let (rows, arcs) = (problem.system.dimension() as f64, problem.system.matrix.len() as f64);
-        match rows >= LARGE_ROWS && arcs >= DENSE_SHARE * rows * rows {
-            true => f64::INFINITY,
-            false => A::STUDY_OPERATIONS * size(problem) * rates().operation,
+        if rows >= LARGE_ROWS && arcs >= DENSE_SHARE * rows * rows {
+            f64::INFINITY
+        } else {
+            A::STUDY_OPERATIONS * size(problem) * rates().operation
         }
     }
 

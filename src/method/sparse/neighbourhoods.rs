@@ -44,12 +44,13 @@ impl SparseAlgorithm for Neighbourhoods {
         let prices = Prices::of(problem, last);
         let readings =
             (trial.steps + right_vectors).min(right_vectors * lengths.count as f64) / right_vectors;
-        let (entries, reading) = match is_table {
-            true => (
+        let (entries, reading) = if is_table {
+            (
                 (trial.live * readings).min(right_vectors * system.dimension() as f64),
                 2.0 * prices.sum,
-            ),
-            false => (problem.numbers(), prices.product),
+            )
+        } else {
+            (problem.numbers(), prices.product)
         };
         let seconds =
             stepping_seconds(trial, right_vectors, &mean) + trial.live * readings * reading;

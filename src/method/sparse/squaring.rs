@@ -38,11 +38,10 @@ impl SparseAlgorithm for SparseSquaring {
         let (rows, right_vectors) =
             (system.dimension() as f64, system.right_vectors.height() as f64);
         let (width, (first_moves, last_moves)) = (fill.entries / rows, problem.moves.reals());
-        let (spread, passes) = match problem.moves.is_range() {
-            true => {
-                ((width * (last_moves - first_moves + 1.0)).min(fill.reach), PASSES_FOR_A_RANGE)
-            }
-            false => (width, PASSES),
+        let (spread, passes) = if problem.moves.is_range() {
+            ((width * (last_moves - first_moves + 1.0)).min(fill.reach), PASSES_FOR_A_RANGE)
+        } else {
+            (width, PASSES)
         };
         let states = (system.right_vectors.len() as f64 * spread).min(right_vectors * rows);
         let a_row = OPERATIONS_PER_ROW * rates().operation;

@@ -62,9 +62,12 @@ impl Problem<'_> {
 
     /// The parts between which no walk in question passes.
     pub(crate) fn parts(&self) -> &Parts {
-        self.survey.parts.get_or_init(|| match self.is_closed() {
-            true => Parts::of_closed_walks(&self.system, self.components()),
-            false => Parts::of(&self.system),
+        self.survey.parts.get_or_init(|| {
+            if self.is_closed() {
+                Parts::of_closed_walks(&self.system, self.components())
+            } else {
+                Parts::of(&self.system)
+            }
         })
     }
 

@@ -38,7 +38,9 @@ impl SparseAlgorithm for Traces {
         let last = problem.moves.lengths()?.last();
         let is_whole =
             || problem.is_closed() && problem.system.right_vectors.covers_each_column_once();
-        (problem.is_total() && (2..=MOST_MOVES).contains(&last) && is_whole()).then_some(())?;
+        if !(problem.is_total() && (2..=MOST_MOVES).contains(&last) && is_whole()) {
+            return None;
+        }
         let (trial, rows, last) =
             (trial(problem, last), problem.system.dimension() as f64, last as f64);
         let (mean, prices) =
@@ -55,11 +57,10 @@ impl SparseAlgorithm for Traces {
         let lengths = job.problem.moves.lengths().expect("the moves of a plan fit a word");
         let traces = traces(scalars, job, lengths.last())?;
         let asked = traces[lengths.first as usize..].iter().step_by(lengths.step as usize);
-        match lengths.is_summed {
-            true => output.matched(scalars, job.problem, asked.cloned().map(Ok)),
-            false => {
-                asked.enumerate().try_for_each(|(at, trace)| output.number(scalars, at, trace))
-            }
+        if lengths.is_summed {
+            output.matched(scalars, job.problem, asked.cloned().map(Ok))
+        } else {
+            asked.enumerate().try_for_each(|(at, trace)| output.number(scalars, at, trace))
         }
     }
 }

@@ -32,7 +32,9 @@ impl SparseAlgorithm for Triangles {
         const LIGHT_WORK: f64 = 200.0;
         const SUMS_PER_LOOK: f64 = 0.4;
         let (system, lengths) = (&problem.system, problem.moves.lengths()?);
-        (lengths.first == 3 && lengths.count == 1 && problem.is_closed()).then_some(())?;
+        if !(lengths.first == 3 && lengths.count == 1 && problem.is_closed()) {
+            return None;
+        }
         let (work, prices, rows) =
             (work(problem), Prices::of(problem, 3.0), system.dimension() as f64);
         let seconds = SUMS_PER_LOOK * work * prices.sum + 3.0 * size(problem) * rates().cache_miss;
@@ -46,9 +48,10 @@ impl SparseAlgorithm for Triangles {
 
     fn answer<S: Scalars>(scalars: &S, job: &Job<'_>, output: &mut Output<'_>) -> Result<(), Stop> {
         let (problem, system) = (job.problem, &job.problem.system);
-        let diagonal = match is_simple(&system.matrix) {
-            true => in_a_simple_graph(scalars, job)?,
-            false => in_any_graph(scalars, job)?,
+        let diagonal = if is_simple(&system.matrix) {
+            in_a_simple_graph(scalars, job)?
+        } else {
+            in_any_graph(scalars, job)?
         };
         let of_right =
             |vertex: Option<usize>| vertex.map(|v| diagonal[v].clone()).unwrap_or_default();
@@ -97,9 +100,10 @@ fn in_any_graph<S: Scalars>(scalars: &S, job: &Job<'_>) -> Result<Vec<S::Value>,
                 let (out, back) = (&matrix.backward, &matrix.forward);
                 through_arcs(scalars, marks, (out, back), hub, is_lesser, |other, walks| {
                     scalars.add(&mut diagonal[hub], &walks)?;
-                    match matrix.is_symmetric && other != hub {
-                        true => scalars.add(&mut diagonal[other], &walks),
-                        false => Ok(()),
+                    if matrix.is_symmetric && other != hub {
+                        scalars.add(&mut diagonal[other], &walks)
+                    } else {
+                        Ok(())
                     }
                 })?;
                 if !matrix.is_symmetric {

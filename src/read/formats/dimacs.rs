@@ -16,7 +16,9 @@ fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 /// The vertices and edges that a problem line promises.
 pub(crate) fn problem(line: &str) -> Option<(usize, usize)> {
     // The line may be a whole file, which must not be split into words for nothing.
-    line.trim_start().starts_with(['p', 'P']).then_some(())?;
+    if !line.trim_start().starts_with(['p', 'P']) {
+        return None;
+    }
     let mut words = words(line);
     let [Some("p" | "P"), Some(kind), Some(n), Some(m), None] =
         std::array::from_fn(|_| words.next())
