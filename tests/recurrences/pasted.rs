@@ -178,8 +178,9 @@ fn long_powers_are_multiplied_out_only_as_far_as_they_are_needed() {
         Rational::new(binomial(1_000_004, 5), 32.into())
     );
     // The throws of 200 dice that come to 700, by inclusion and exclusion.
-    let signed =
-        |k: u64| binomial(200, k) * binomial(699 - 6 * k, 199) * if k % 2 == 0 { 1 } else { -1 };
+    let signed = |k: u64| {
+        binomial(200, k) * binomial(699 - 6 * k, 199) * if k.is_multiple_of(2) { 1 } else { -1 }
+    };
     assert_eq!(
         coefficient("(x+x^2+x^3+x^4+x^5+x^6)^200", 700),
         (0..=83).map(signed).sum::<BigInt>().into()

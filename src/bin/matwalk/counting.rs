@@ -129,7 +129,7 @@ pub struct PowerArgs {
 
 #[derive(Clone, Debug)]
 enum Exponent {
-    Numbers(NumberRange),
+    Numbers(Box<NumberRange>),
     Letter,
 }
 
@@ -142,7 +142,7 @@ impl FromStr for Exponent {
             _ if text.len() == 1 && text.starts_with(char::is_alphabetic) => {
                 Err(usage("give a number, or the letter n for a closed form"))
             }
-            _ => text.parse().map(Self::Numbers),
+            _ => text.parse().map(Box::new).map(Self::Numbers),
         }
     }
 }

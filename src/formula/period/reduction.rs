@@ -99,9 +99,10 @@ impl Walks<'_> {
             return Err(Error::input(format!("a series cannot list the lengths up to {tower}")));
         }
         let question = self.integral_question(shape, search.modulus, context)?;
-        let m = match question.is_total() {
-            true => recurrence_of(&question, context)?.polynomial,
-            false => polynomial::characteristic(&question.system.matrix, &context.for_a_part())?,
+        let m = if question.is_total() {
+            recurrence_of(&question, context)?.polynomial
+        } else {
+            polynomial::characteristic(&question.system.matrix, &context.for_a_part())?
         };
         // A walk has one vertex more than it has moves.
         search.equivalent(tower, &m, &1.into(), least.into())

@@ -116,9 +116,9 @@ impl Definitions {
         if names.len() > MAX_SEQUENCES {
             return Err(Error::limit(format!("there may be at most {MAX_SEQUENCES} equations")));
         }
-        let place_of = |name: &str, span: Span| match name == first.name {
-            true => Ok(0),
-            false => places.get(name).copied().ok_or_else(|| span.locate(no_equation(name), text)),
+        let place_of = |name: &str, span: Span| {
+            let place = (name == first.name).then_some(0).or_else(|| places.get(name).copied());
+            place.ok_or_else(|| span.locate(no_equation(name), text))
         };
         let mut rules = vec![Vec::new(); names.len()];
         for equation in equations {

@@ -133,11 +133,13 @@ impl TermArgs {
         };
         let recurrence = recurrence.summary(self.summary);
         let is_series = self.indices.is_range && !self.sum;
-        let indices = self.indices.without_tower(|tower, least| match is_series {
-            true => Err(usage(format!(
-                "the terms up to {tower} cannot be listed: add --sum for their sum"
-            ))),
-            false => recurrence.equivalent_index(tower, least),
+        let indices = self.indices.without_tower(|tower, least| {
+            if is_series {
+                return Err(usage(format!(
+                    "the terms up to {tower} cannot be listed: add --sum for their sum"
+                )));
+            }
+            recurrence.equivalent_index(tower, least)
         })?;
         self.output.write_numbers(|out| match tail {
             Some(tail) => recurrence.write_long_run(tail, format, out),
