@@ -138,7 +138,8 @@ pub(crate) fn is_number(text: &str) -> bool {
     let starts_well = matches!(unsigned.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
     let ends_well = unsigned.ends_with(|c: char| c.is_ascii_digit() || ".)L".contains(c));
     let belongs = |c: char| c.is_ascii_digit() || ".,_+-\u{2212}eEdDL*^/()".contains(c);
-    (starts_well && ends_well && unsigned.chars().all(belongs))
+    let rest = &unsigned[unsigned.bytes().take_while(u8::is_ascii_digit).count()..];
+    (starts_well && ends_well && rest.chars().all(belongs))
         || truth(text).is_some()
         || is_named_fraction(text)
         || percentage(text).is_some()

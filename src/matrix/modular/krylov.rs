@@ -192,43 +192,78 @@ impl<'a, R: ModularScalars> KrylovBasis<'a, R> {
         Ok((0..series.len()).rev().map(from_the_top).collect())
     }
 
+    /// The first chain's polynomial, if it is short and annihilates A, as it does where the rank is low.
+    pub(super) fn short_annihilator(
+        &self,
+        progress: Progress<'_>,
+    ) -> Result<Option<DenseRow<R>>, Interrupted> {
+        const LEAST_GAIN: usize = 3;
+        let m = self.first_polynomial();
+        if LEAST_GAIN * m.len() > self.rows.len() {
+            return Ok(None);
+        }
+        let (relations, zero) = (self.relations(), R::Element::default());
+        for chain in &self.chains {
+            if self.image(chain, &m, &relations, progress)?.iter().any(|entry| *entry != zero) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(m))
+    }
+
+    /// The rows of M that do more than shift.
+    fn relations(&self) -> Strips<R> {
+        Strips::from_fn(self.chains.len(), self.rows.len(), |chain, column| {
+            self.ring.neg(&self.chains[chain].relation[column])
+        })
+    }
+
+    /// `row`·M.
+    fn step(&self, row: &[R::Element], relations: &Strips<R>) -> DenseRow<R> {
+        let ends = Vec::from_iter(self.chains.iter().map(|chain| row[chain.rows.end - 1].clone()));
+        let mut next = relations.times(self.ring, &ends);
+        for Chain { rows, .. } in &self.chains {
+            let shifted = next[rows.start + 1..rows.end].iter_mut().zip(&row[rows.start..]);
+            shifted.for_each(|(sum, entry)| *sum = self.ring.add(sum, entry));
+        }
+        next
+    }
+
+    /// A chain's start times r(M).
+    fn image(
+        &self,
+        Chain { rows, .. }: &Chain<R>,
+        r: &[R::Element],
+        relations: &Strips<R>,
+        progress: Progress<'_>,
+    ) -> Result<DenseRow<R>, Interrupted> {
+        // Horner's rule only shifts until it reaches the chain's end.
+        let (low, high) = r.split_at(r.len().saturating_sub(rows.len()));
+        let mut image = vec![R::Element::default(); self.rows.len()];
+        image[rows.start..][..high.len()].clone_from_slice(high);
+        for coefficient in low.iter().rev() {
+            progress.report(0.0)?;
+            image = self.step(&image, relations);
+            image[rows.start] = self.ring.add(&image[rows.start], coefficient);
+        }
+        Ok(image)
+    }
+
     /// r(A), which is K⁻¹·r(M)·K for the matrix M of A in this basis.
     pub(super) fn evaluate(
         &self,
         r: &[R::Element],
         progress: Progress<'_>,
     ) -> Result<Strips<R>, Interrupted> {
-        let (ring, size) = (self.ring, self.rows.len());
-        let relations = Strips::<R>::from_fn(self.chains.len(), size, |chain, column| {
-            ring.neg(&self.chains[chain].relation[column])
-        });
-        let step = |row: &[R::Element]| {
-            let ends =
-                Vec::from_iter(self.chains.iter().map(|chain| row[chain.rows.end - 1].clone()));
-            let mut next = relations.times(ring, &ends);
-            for Chain { rows, .. } in &self.chains {
-                let shifted = next[rows.start + 1..rows.end].iter_mut().zip(&row[rows.start..]);
-                shifted.for_each(|(sum, entry)| *sum = ring.add(sum, entry));
-            }
-            next
-        };
+        let (ring, size, relations) = (self.ring, self.rows.len(), self.relations());
         // The solution comes out negated, so the images go in negated.
         let r = Vec::from_iter(r.iter().map(|coefficient| ring.neg(coefficient)));
         let images_of = |at: usize| {
-            let rows = self.chains[at].rows.clone();
-            // Horner's rule only shifts until it reaches the chain's end.
-            let (low, high) = r.split_at(r.len().saturating_sub(rows.len()));
-            let mut image = vec![R::Element::default(); size];
-            image[rows.start..][..high.len()].clone_from_slice(high);
-            for coefficient in low.iter().rev() {
+            let chain = &self.chains[at];
+            let mut images = vec![self.image(chain, &r, &relations, progress)?];
+            while images.len() < chain.rows.len() {
                 progress.report(0.0)?;
-                image = step(&image);
-                image[rows.start] = ring.add(&image[rows.start], coefficient);
-            }
-            let mut images = vec![image];
-            while images.len() < rows.len() {
-                progress.report(0.0)?;
-                images.push(step(&images[images.len() - 1]));
+                images.push(self.step(&images[images.len() - 1], &relations));
             }
             Ok(images)
         };

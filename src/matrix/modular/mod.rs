@@ -133,7 +133,7 @@ fn horner<R: ModularScalars>(
     Ok(sum)
 }
 
-/// r(A), for the r that `remainder` makes from the characteristic polynomial.
+/// r(A), for the r that `remainder` makes from a polynomial that annihilates A.
 pub(crate) fn evaluate<R: ModularScalars>(
     ring: &R,
     matrix: &Operator<'_, R>,
@@ -141,10 +141,13 @@ pub(crate) fn evaluate<R: ModularScalars>(
     progress: Progress<'_>,
 ) -> crate::Result<Strips<R>> {
     let (size, basis) = (matrix.size(), KrylovBasis::new(ring, matrix, progress.part(0.0, 0.5))?);
-    let m = with_any_fault(characteristic_from(ring, matrix, &basis, progress.at(0.5))?);
+    let m = with_any_fault(match basis.short_annihilator(progress.at(0.5))? {
+        Some(short) => short,
+        None => characteristic_from(ring, matrix, &basis, progress.at(0.5))?,
+    });
     let r = Vec::from_iter(remainder(&ring.integers(&m))?.iter().map(|c| ring.element(c)));
     let (chains, progress) = (basis.starts().len(), progress.part(0.5, 0.5));
-    if chains * chains > 2 * size.isqrt() * size {
+    if chains * chains * r.len() > 2 * r.len().isqrt() * size * size {
         return Ok(paterson_stockmeyer(ring, matrix, &r, progress)?);
     }
     Ok(basis.evaluate(&r, progress)?)

@@ -78,8 +78,12 @@ impl<'a> Records<'a> {
             && !second.starts_with(char::is_whitespace)
             && first.matches('\t').count() == second.matches('\t').count();
         let mut chosen = blanks;
+
         let mut best = if blanks.is_csv() { 0 } else { blanks.support().0 };
-        for candidate in candidates.into_iter().rev() {
+        // Long lines are slow to try with a separator that the whole input lacks.
+        let occurs = |c: char| memchr::memchr(c as u8, document.body.as_bytes()).is_some();
+        for candidate in candidates.into_iter().rev().filter(|at| at.separator.is_some_and(occurs))
+        {
             let (support, indent) = candidate.support();
             // Only a table's header starts with a comma, or with a tab that the next line lacks.
             let is_sure = candidate.separator.is_some_and(|c| first.starts_with(c))
@@ -205,12 +209,13 @@ impl<'a> Records<'a> {
         Ok(None)
     }
 
-    /// [`Self::split`] for the lines of large files, which are digits and single separators. It
+    /// [`Self::split`] for the lines of large files, which are plain numbers and single separators. It
     /// leaves any other line as it is.
     #[inline]
     fn split_plain(&mut self, fields: &mut Vec<TextField<'a>>) -> bool {
         let (line, mut start) = (self.rest, 0);
-        for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_digit()) {
+        for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b'-'..=b'9'))
+        {
             if at == start || (byte != b'\n' && char::from(byte) != self.separator.unwrap_or(' ')) {
                 break;
             }
