@@ -71,16 +71,24 @@ impl Algorithm for FractionSummaries {
         const MOST_GROUPS: f64 = 30.0;
         /// What a greatest common divisor takes for each bit and word of a residue.
         const OPERATIONS_PER_BIT: f64 = 4.0;
+        /// How often so much cancels that the longer residues are needed too.
+        const SECOND_TRIAL_CHANCE: f64 = 0.3;
         let cost =
             |question| problem.engine.estimate(&Problem::new(Cow::Owned(question), problem.engine));
-        let modulus = last_digits_modulus() * denominator_after(&problem.scale, POWERS_TRIED[0]);
-        let bits = modulus.bits() as f64;
-        let gcds = problem.numbers() * bits * (1.0 + bits / 64.0) * OPERATIONS_PER_BIT;
-        let residues = cost(numerators_modulo(problem, modulus))?;
+        let trial = |powers: u32| {
+            let modulus = last_digits_modulus() * denominator_after(&problem.scale, powers);
+            let bits = modulus.bits() as f64;
+            let gcds = problem.numbers() * bits * (1.0 + bits / 64.0) * OPERATIONS_PER_BIT;
+            Some(
+                cost(numerators_modulo(problem, modulus))?
+                    + Cost::serial(gcds * rates().operation, 0.0),
+            )
+        };
+        let residues =
+            trial(POWERS_TRIED[0])? + trial(POWERS_TRIED[1])?.repeated(SECOND_TRIAL_CHANCE);
         let balls = cost(leading_question(problem, Scale::one()))?;
         let balls = balls.repeated(problem.numbers().sqrt().min(MOST_GROUPS));
-        let cost = residues + balls + Cost::serial(gcds * rates().operation, 0.0);
-        Some(Estimate::whole(problem, cost))
+        Some(Estimate::whole(problem, residues + balls))
     }
 
     fn run(&self, job: &Job<'_>, sink: &mut Sink<'_>) -> Result<()> {
