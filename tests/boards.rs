@@ -28,8 +28,12 @@ fn terms(id: &str) -> Vec<BigInt> {
 fn knights_are_numbered_as_in_perls_knight_grid() {
     for line in include_str!("data/knight_grid.txt").lines().filter(|line| !line.starts_with('#')) {
         let argument = line.split(' ').next().unwrap();
-        // A single side must be spelt as a row.
-        let graph = named(&argument.replace(':', if argument.contains('x') { ":" } else { ":1x" }));
+        if !argument.contains('x') {
+            // A knight has no move along a single side, so that is taken for a mistake.
+            assert!(Source::new(argument).read().is_err(), "{argument}");
+            continue;
+        }
+        let graph = named(argument);
         assert_eq!(format!("{argument} {} {}", graph.vertex_count(), edges(&graph)).trim(), line);
     }
 }

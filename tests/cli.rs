@@ -96,7 +96,7 @@ fn work_past_a_limit_is_refused_with_a_way_out() {
     let cases = [
         ("matwalk keypad 1e15", "--mod"),
         ("matwalk keypad 1e400 --from 4", "--mod"),
-        ("matwalk keypad 9^9^9", "digits"),
+        ("matwalk keypad 9^9^9", "--mod"),
         ("matwalk keypad 1e9 --max-memory 100M", "--max-memory"),
         ("matwalk keypad 1e7 --method dp --max-time 1s", "--method auto"),
         ("matwalk table board:8x8 --moves 1e12", "--from"),

@@ -109,7 +109,7 @@ class Call:
     @property
     def has_costs(self) -> bool:
         """Whether the entries and the answers are costs, which may be infinite."""
-        return self.given.get("semiring", "boolean") != "boolean"
+        return str(self.given.get("semiring", "boolean")) != "boolean"
 
     def control(self, dry_run: bool = False) -> _native.Control:
         """The modulus, the method, the limits and the observers, for the native module."""
