@@ -191,12 +191,12 @@ impl Graph {
         self,
         starts: impl IntoIterator<Item = (usize, impl Number)>,
     ) -> Result<Self> {
-        Ok(Self { starts: Some(self.vector(starts)?), ..self })
+        Ok(Self { starts: Some(self.vector(starts)?), strip: None, ..self })
     }
 
     /// Gives the graph ends of its own, as [`Self::with_starts`] gives it starts.
     pub fn with_ends(self, ends: impl IntoIterator<Item = (usize, impl Number)>) -> Result<Self> {
-        Ok(Self { ends: Some(self.vector(ends)?), ..self })
+        Ok(Self { ends: Some(self.vector(ends)?), strip: None, ..self })
     }
 
     fn vector(&self, pairs: impl IntoIterator<Item = (usize, impl Number)>) -> Result<Vector> {

@@ -84,22 +84,22 @@ impl Graph {
 /// A move from one state to another. The caller chooses what the tag means: a letter, or a number
 /// of ways.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
-    pub(super) from: u32,
-    pub(super) to: u32,
-    pub(super) tag: u32,
+pub(crate) struct Arc {
+    pub(crate) from: u32,
+    pub(crate) to: u32,
+    pub(crate) tag: u32,
 }
 
 /// All that a search has found. The start is state 0.
-pub(super) struct Explored<S> {
-    pub(super) states: Numbering<S>,
-    pub(super) arcs: Vec<Arc>,
+pub(crate) struct Explored<S> {
+    pub(crate) states: Numbering<S>,
+    pub(crate) arcs: Vec<Arc>,
     /// The accepted states, in order.
-    pub(super) ends: Vec<usize>,
+    pub(crate) ends: Vec<usize>,
 }
 
 /// One search, and what it has spent.
-pub(super) struct Exploration<'a> {
+pub(crate) struct Exploration<'a> {
     context: &'a Context,
     max_states: usize,
     bytes_per_state: f64,
@@ -113,7 +113,7 @@ pub(super) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    pub(super) fn within(context: &'a Context) -> Self {
+    pub(crate) fn within(context: &'a Context) -> Self {
         Self {
             context,
             max_states: MAX_VERTICES,
@@ -127,17 +127,17 @@ impl<'a> Exploration<'a> {
         }
     }
 
-    pub(super) fn max_states(self, max_states: usize) -> Self {
+    pub(crate) fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }
     }
 
     /// Sets aside so many more bytes for each state, for what the caller will make of it.
-    pub(super) fn bytes_per_state(self, bytes: usize) -> Self {
+    pub(crate) fn bytes_per_state(self, bytes: usize) -> Self {
         Self { bytes_per_state: self.bytes_per_state + bytes as f64, ..self }
     }
 
     /// `successors` gives each next state with the tag of its arc.
-    pub(super) fn run<S, I, E>(
+    pub(crate) fn run<S, I, E>(
         mut self,
         start: S,
         mut successors: impl FnMut(&S) -> I,

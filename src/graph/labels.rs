@@ -28,7 +28,7 @@ impl Labels {
 
     /// The label, if it is stored as a number.
     #[inline]
-    pub(super) fn number(&self, vertex: usize) -> Option<u64> {
+    pub(crate) fn number(&self, vertex: usize) -> Option<u64> {
         match self {
             Self::From(first) => Some(first + vertex as u64),
             Self::Numbers(numbers) => Some(numbers[vertex]),

@@ -4,10 +4,11 @@ pub(crate) mod arrays;
 pub(crate) mod board;
 mod build;
 pub(crate) mod builtin;
-mod explore;
+pub(crate) mod explore;
 mod inverse;
 pub(crate) mod labels;
 pub(crate) mod limits;
+pub(crate) mod marks;
 mod named;
 pub(crate) mod numbering;
 mod own_ends;
@@ -15,7 +16,8 @@ pub(crate) mod problem;
 pub(crate) mod puzzle;
 mod rounding;
 pub(crate) mod select;
-mod strip;
+pub(crate) mod spelling;
+pub(crate) mod strip;
 pub(crate) mod tilings;
 pub(crate) mod vector;
 pub(crate) mod words;
@@ -33,6 +35,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use vector::Vector;
 
 /// A square matrix with a label for each vertex. Entry (i, j) counts the arcs from i to j.
@@ -60,6 +63,9 @@ pub struct Graph {
     starts: Option<Vector>,
     ends: Option<Vector>,
     arcs_per_move: usize,
+/// The entries are then the sums of the marked arcs.
+marks: Option<Arc<marks::Marks>>,
+strip: Option<spelling::Strip>,
 }
 
 impl Graph {
@@ -80,7 +86,7 @@ impl Graph {
             is_transitive: false,
             starts: None,
             ends: None,
-            arcs_per_move: 1,
+            arcs_per_move: 1, marks: None, strip: None,
         }
     }
 
@@ -166,6 +172,7 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn random_walk(self) -> Result<Self> {
+self.require_numbers("`Graph::random_walk`")?;
         for (from, to, entry) in self.matrix().entries() {
             if self.matrix().value(entry).is_negative() {
                 let [from, to] = [from, to].map(|vertex| excerpt(&self.label(vertex)));
@@ -175,7 +182,9 @@ impl Graph {
                 )));
             }
         }
-        Ok(Self { entries: self.entries.with_rows_normalised(), ..self })
+        let size = self.vertex_count();
+let normalised = Self { entries: self.entries.with_rows_normalised(), strip: None, ..self };
+Ok(normalised.changing_marks(|marks| marks.normalise(size)))
     }
 
     /// The same graph with every arc reversed. Its own starts and ends change places.
@@ -183,7 +192,7 @@ impl Graph {
     pub fn transposed(self) -> Self {
         let (entries, starts, ends) =
             (self.entries.rearranged(SparseMatrix::transposed), self.ends, self.starts);
-        Self { entries, starts, ends, ..self }
+        Self { entries, starts, ends, strip: None, ..self }.changing_marks(marks::Marks::transpose)
     }
 
     /// The same graph with each move multiplied by a factor, as in Katz centrality and PageRank.
@@ -193,7 +202,7 @@ impl Graph {
     /// assert_eq!(halved.walks().moves_from(0).count()?, 2.into());
     /// # Ok::<(), matwalk::Error>(())
     /// ```
-    pub fn discounted(self, factor: impl Number) -> Result<Self> {
+    pub fn discounted(mut self, factor: impl Number) -> Result<Self> {
         let (above, below) = factor.to_rational().into_raw();
         let fault = if below.is_zero() {
             "the discount has zero for its denominator"
@@ -202,7 +211,10 @@ impl Graph {
         } else if self.arcs_per_move > 1 {
             "for a discount, build this graph with `Source::whole_rows`"
         } else {
-            return Ok(Self { entries: self.entries.times(&lowest_terms(above, below)), ..self });
+            let factor = lowest_terms(above, below);
+self.entries = self.entries.times(&factor);
+self.strip.iter_mut().for_each(|strip| strip.discount *= &factor);
+return Ok(self.changing_marks(|marks| marks.arcs.iter_mut().for_each(|arc| arc.weight *= &factor)));
         };
         Err(Error::input(fault))
     }
@@ -216,12 +228,13 @@ impl Graph {
     /// ```
     #[must_use]
     pub fn without_loops(self) -> Self {
-        if !self.has_loops() {
+        if !self.has_loops() && self.marks.is_none() {
             return self;
         }
         let size = self.vertex_count();
         let place = |from, to| (from != to).then_some((from, to));
-        Self { entries: self.entries.rearranged(|matrix| matrix.mapped(size, size, place)), ..self }
+        let entries = self.entries.rearranged(|matrix| matrix.mapped(size, size, place));
+Self { entries, strip: None, ..self }.changing_marks(|marks| marks.arcs.retain(|arc| arc.from != arc.to))
     }
 
     pub(crate) fn has_loops(&self) -> bool {
@@ -241,10 +254,10 @@ impl Graph {
 
     /// The same graph with 1 for every entry that is not zero.
     pub(crate) fn into_pattern(self) -> Self {
-        if self.is_unweighted() {
+        if self.is_unweighted() && self.marks.is_none() {
             return self;
         }
-        Self { entries: self.matrix().pattern().into(), ..self }
+        Self { entries: self.matrix().pattern().into(), marks: None, strip: None, ..self }
     }
 
     /// Whether every entry is 0 or 1.
@@ -254,7 +267,7 @@ impl Graph {
 
     /// The same vertices, with other arcs.
     pub(crate) fn with_entries(self, entries: FractionMatrix) -> Self {
-        Self { entries, board: None, is_transitive: false, ..self }
+        Self { entries, board: None, is_transitive: false, marks: None, strip: None, ..self }
     }
 
     pub(crate) fn entries(&self) -> &FractionMatrix {

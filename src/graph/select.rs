@@ -65,7 +65,7 @@ impl Graph {
         let board = self.board.as_ref().map(|board| board.keeping(&kept));
         let graph = match board {
             // A gap stops a piece that slides, so its moves are found afresh.
-            Some(board) if self.is_unweighted() => {
+            Some(board) if self.is_unweighted() && self.marks.is_none() => {
                 let moves = Self::on_board(board, labels)?;
                 if self.has_loops() { moves } else { moves.without_loops() }
             }
@@ -78,7 +78,8 @@ impl Graph {
         };
         let rest = |vector: &Vector| vector.renumbered(|vertex| new_index[vertex]);
         let (starts, ends) = (self.own_starts().map(rest), self.own_ends().map(rest));
-        Ok(Self { starts, ends, arcs_per_move: self.arcs_per_move, ..graph })
+        let marks = self.marks().map(|marks| marks.keeping(&kept).into());
+Ok(Self { starts, ends, marks, arcs_per_move: self.arcs_per_move, ..graph })
     }
 }
 

@@ -46,10 +46,40 @@ impl Source {
         self
     }
 
-    /// Builds arrays and tilings as [`Words::transfer_matrix`](crate::Words::transfer_matrix) does, with an arc for a whole row.
+    /// See [`Words::letter_weights`](crate::Words::letter_weights).
+pub fn letter_weights(mut self, weights: impl Into<String>) -> Self {
+self.conditions.letter_weights.push(weights.into());
+self
+}
+
+/// See [`Words::wrap`](crate::Words::wrap) and [`Tilings::wrap`](crate::Tilings::wrap).
+pub fn wrap(mut self, wrap: crate::Wrap) -> Self {
+self.conditions.wrap = Some(wrap);
+self
+}
+
+/// Builds arrays and tilings as [`Words::transfer_matrix`](crate::Words::transfer_matrix) does, with an arc for a whole row.
     /// It changes nothing for other graphs.
     pub fn whole_rows(mut self, whole_rows: bool) -> Self {
         self.conditions.whole_rows = whole_rows;
         self
     }
 }
+
+/// The settings that give a graph a [statistic](crate::Marks).
+impl Source {
+/// Marks the visits to these vertices, the occurrences of these patterns, or the tiles of these shapes.
+///
+/// Commas separate them, and calls add up.
+pub fn by(mut self, what: impl Into<String>) -> Self {
+self.alterations.by.push(what.into());
+self
+}
+
+/// Takes the weight of each edge for its mark. In a list of edges, one of weight 0 is still an edge.
+pub fn by_weight(mut self, by_weight: bool) -> Self {
+self.conventions.by_weight = by_weight;
+self
+}
+}
+

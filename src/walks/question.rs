@@ -17,15 +17,25 @@ impl Walks<'_> {
         context.stoppable("planning", || {
             let ends = self.ends(shape)?;
             let (subject, moves) = self.exponents(shape)?;
-            if let Some(semiring) = self.semiring {
-                return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends));
-            }
-            let entries = match subject {
-                Subject::Powers | Subject::LongRun(_) => Cow::Borrowed(self.graph.entries()),
-                _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
-            };
-            let question = self.question_between(&entries, &ends, shape, subject, moves)?;
-            let counts_vertices =
+            let is_bounded = self.lengths.as_ref().is_some_and(|at| at.reach == Reach::Bounded);
+self.check_unsplit()?;
+let kept = self.exactly_question(&ends, shape, (subject, &moves), is_bounded, context)?;
+let question = match (self.semiring, kept) {
+(Some(semiring), None) => return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends)),
+(Some(semiring), Some(kept)) => {
+let plain = self.best_question(semiring, &ends, shape, moves, context)?;
+return Ok((plain.with_system(kept.system), ends));
+}
+(None, Some(kept)) => kept,
+(None, None) => {
+let entries = match subject {
+Subject::Powers | Subject::LongRun(_) => Cow::Borrowed(self.graph.entries()),
+_ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
+};
+self.question_between(&entries, &ends, shape, subject, moves)?
+}
+};
+let counts_vertices =
                 self.lengths.as_ref().is_some_and(|lengths| lengths.counts_vertices);
             Ok((
                 if self.is_mean { self.mean_of(question, counts_vertices) } else { question },
@@ -56,8 +66,12 @@ impl Walks<'_> {
         let first = self.lengths.as_ref().map(|lengths| self.arcs_in(lengths)).transpose()?;
         let (first, step) = (first.unwrap_or_default().0, self.checked_step()?);
         let moves = Exponents::Series { first, step, count: 2 };
-        context.stoppable("planning", || {
-            let entries = self.graph.entries().cleared(context)?.into();
+        self.check_unsplit()?;
+context.stoppable("planning", || {
+if let Some(kept) = self.exactly_question(&ends, Shape::Series, (Subject::Powers, &moves), false, context)? {
+return Ok(kept);
+}
+let entries = self.graph.entries().cleared(context)?.into();
             self.question_between(&entries, &ends, Shape::Series, Subject::Powers, moves)
         })
     }
@@ -79,14 +93,23 @@ impl Walks<'_> {
         Ok(Question { scale, subject, is_transitive, ..question })
     }
 
-    /// What is raised to a power, and to which. Negative exponents raise the inverse.
-    fn exponents(&self, shape: Shape) -> Result<(Subject, Exponents)> {
-        let Some(lengths) = &self.lengths else {
-            return Err(Error::input(
-                "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
-            ));
-        };
-        if let Some(asked) = self.long_run(lengths, shape)? {
+    pub(super) fn given_lengths(&self) -> Result<&Lengths> {
+self.lengths.as_ref().ok_or_else(|| Error::input("say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves"))
+}
+
+/// Refuses what suits only an answer that is split by a statistic.
+fn check_unsplit(&self) -> Result<()> {
+if self.up_to.is_some() {
+self.marks("`Walks::up_to`")?;
+return Err(Error::input("`Walks::up_to` cuts off a distribution; for one count, give `Walks::exactly` a range"));
+}
+if self.exactly.is_none() { self.graph.require_numbers("this answer") } else { Ok(()) }
+}
+
+/// What is raised to a power, and to which. Negative exponents raise the inverse.
+    pub(super) fn exponents(&self, shape: Shape) -> Result<(Subject, Exponents)> {
+        let lengths = self.given_lengths()?;
+if let Some(asked) = self.long_run(lengths, shape)? {
             return Ok((Subject::LongRun(asked), self.checked_moves(lengths, shape)?));
         }
         if let Some(natural) = self.natural_exponents(lengths, shape)? {
@@ -108,7 +131,7 @@ impl Walks<'_> {
     }
 
     /// The first and last lengths, in arcs. A move is one arc, unless the graph fills a row in several.
-    fn arcs_in(
+    pub(super) fn arcs_in(
         &self,
         Lengths { range, counts_vertices, .. }: &Lengths,
     ) -> Result<(BigUint, BigUint)> {

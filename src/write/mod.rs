@@ -15,6 +15,7 @@ mod listing;
 mod sparse_table;
 mod svg;
 mod table;
+mod walks;
 
 use crate::question::SUMMARY_DIGITS;
 use columns::ColumnsWriter;

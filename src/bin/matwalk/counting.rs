@@ -6,12 +6,13 @@ use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
 use crate::selection::{EndArgs, LengthArgs, SelectionArgs, StepArgs, VectorArgs};
 use crate::source::{GraphArgs, announce};
+use crate::statistic::StatisticArgs;
 use crate::values::{NumberRange, parse_digits, usage};
 use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
 use matwalk::{
-    ErrorKind, Format, Graph, Options, Per, Piece, Reading, Result, Semiring, Source, VertexList,
+    ErrorKind, Format, Graph, Options, Per, Pick, Piece, Reading, Result, Semiring, Source, VertexList,
     Walks, Zeros,
 };
 use std::io::Write;
@@ -73,6 +74,9 @@ pub struct KeypadArgs {
     /// Give the probability of a random walk, in place of the number of walks
     #[arg(long)]
     random_walk: bool,
+/// Print the numbers themselves, as the command walk does
+#[arg(long, conflicts_with = "per")]
+list: bool,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
@@ -196,6 +200,8 @@ impl PerArgs {
 
 #[derive(Args, Debug)]
 struct CommonArgs {
+#[command(flatten)]
+statistic: StatisticArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -233,7 +239,7 @@ impl CommonArgs {
     }
 
     fn configure<'a>(&self, walks: Walks<'a>, options: Options) -> Walks<'a> {
-        let walks = walks.options(options).summary(self.summary);
+        let walks = self.statistic.apply(walks).options(options).summary(self.summary);
         let walks = self.semiring.into_iter().fold(walks, Walks::semiring);
         let walks = if self.average { walks.average() } else { walks };
         let walks = if self.mean { walks.mean() } else { walks };
@@ -258,13 +264,13 @@ impl CommonArgs {
     }
 
     /// The source, with the flags that say what its entries are.
-    fn source(&self, source: Source) -> Source {
+    fn source(&self, source: Source) -> Result<Source> {
         let source = self.semiring.into_iter().fold(source, Source::semiring);
-        self.zeros.into_iter().fold(source, Source::zeros)
+        self.statistic.source(self.zeros.into_iter().fold(source, Source::zeros), &self.engine)
     }
 
     fn read(&self, source: Source) -> Result<Graph> {
-        let reading = self.engine.timed("read", || self.source(source).read())?;
+        let reading = self.engine.timed("read", || self.source(source)?.read())?;
         Ok(announce(reading, self.engine.explains()).into_graph())
     }
 }
@@ -349,11 +355,11 @@ impl SeriesArgs {
 
 impl KeypadArgs {
     fn run(self) -> Result<()> {
-        let Self { keys, piece, without, random_walk, selection, per, common } = self;
+        let Self { keys, piece, without, random_walk, list, selection, per, common } = self;
         if keys.first < BigInt::from(1) {
             return Err(usage(format!("a number cannot have {} keys: the least is 1", keys.first)));
         }
-        let source = common.source(Source::new("keypad")).piece(piece).random_walk(random_walk);
+        let source = common.source(Source::new("keypad"))?.piece(piece).random_walk(random_walk);
         let graph = without.into_iter().fold(source, Source::without_list).read()?.into_graph();
         if common.engine.explains() {
             crate::console::note(format_args!(
@@ -364,6 +370,10 @@ impl KeypadArgs {
         }
         let walks = keys.as_vertices(selection.apply(common.walks(&graph), &common.engine)?);
         let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
+if list {
+common.statistic.require_exactly("--list")?;
+return common.output.write(|out| walks.write_walks(&Pick::All, common.output.format(Format::Text), out));
+}
         common
             .output
             .write_numbers(|out| per.write(&walks, common.output.format(Format::Text), out))
@@ -396,7 +406,7 @@ impl CountArgs {
             began = Instant::now();
             Ok(())
         };
-        let mut source = self.common.source(self.graph.source(engine.options())?);
+        let mut source = self.common.source(self.graph.source(engine.options())?)?;
         if self.length.range().is_some_and(|range| range.is_limit) {
             source = source.whole_rows(true);
         }

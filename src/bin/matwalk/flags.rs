@@ -31,7 +31,7 @@ const FLAGS: &[(&str, &str)] = &[
     ("Walks::moves", "--moves N"),
     ("Walks::vertices", "--vertices N"),
     ("Walks::semiring", "--semiring"),
-    ("Walks::offset", "--offset"),
+    ("Walks::exactly", "--exactly"), ("Walks::up_to", "--up-to"), ("Walks::sample", "--sample"), ("Walks::at_rank", "--rank"), ("Walks::offset", "--offset"),
     ("Walks::step", "--step"),
     ("Walks::each", "--per start"),
     ("Walks::nonzero", "--nonzero"),

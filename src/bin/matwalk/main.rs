@@ -20,8 +20,10 @@ mod slide;
 mod source;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod startup;
+mod statistic;
 mod tour;
 mod values;
+mod walk;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -47,7 +49,9 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Counting(counting::CountingCommand),
-    /// Describe a Markov chain: its classes, stationary distributions and chances of absorption
+    /// List the walks themselves, or give one by its rank, random ones or a best one
+Walk(walk::WalkCommand),
+/// Describe a Markov chain: its classes, stationary distributions and chances of absorption
     Chain(chain::ChainCommand),
     #[command(flatten)]
     Formula(formula::FormulaCommand),
@@ -112,7 +116,8 @@ fn run(cli: Cli) -> Result<()> {
     pool.use_current_thread().build_global().ok();
     match cli.command {
         Command::Counting(command) => command.run(),
-        Command::Chain(command) => command.run(),
+        Command::Walk(command) => command.run(),
+Command::Chain(command) => command.run(),
         Command::Formula(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),

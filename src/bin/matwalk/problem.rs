@@ -5,7 +5,7 @@ use crate::source::{GraphArgs, announce};
 use crate::values::{parse_count, usage};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
-use matwalk::{Error, Graph, Options, Result, Source, read_text};
+use matwalk::{Error, Graph, Options, Result, Source, Wrap, read_text};
 use std::path::PathBuf;
 
 #[derive(Args, Debug)]
@@ -20,7 +20,7 @@ pub struct ProblemArgs {
 #[command(next_help_heading = "Words, arrays and tilings")]
 struct ConditionArgs {
     /// With words:LETTERS as the GRAPH, keep the words that hold none of these patterns. A dot is
-    /// any letter, and @FILE reads the list from a file
+/// any letter, [AT] is either of two, and @FILE reads the list from a file
     #[arg(long, value_name = "P,..", allow_hyphen_values = true)]
     avoid: Vec<String>,
     /// Keep the words that hold each of these patterns
@@ -33,12 +33,18 @@ struct ConditionArgs {
     #[arg(long, value_name = "K", value_parser = parse_count)]
     width: Option<usize>,
     /// With tilings:WIDTH as the GRAPH, use these tiles: domino, RxC, a polyomino such as L3, or a
-    /// drawing such as '##/#.'
+    /// drawing such as '##/#.'. 2*domino has the weight 2
     #[arg(long, value_name = "T,..")]
     tiles: Vec<String>,
     /// Do not turn or flip the tiles
     #[arg(long)]
     fixed: bool,
+/// Count a word as the product of its letters' weights, such as A=0.3,C=0.2. The others have 1
+#[arg(long, value_name = "L=W,..", allow_hyphen_values = true)]
+letter_weights: Vec<String>,
+/// Join the ends of a word, array or strip: length, width or both
+#[arg(long, value_name = "WHAT")]
+wrap: Option<Wrap>,
 }
 
 impl ProblemArgs {
@@ -48,18 +54,20 @@ impl ProblemArgs {
     }
 
     pub fn source(&self, options: Options) -> Result<Source> {
-        let ConditionArgs { avoid, contain, regexes, width, tiles, fixed } = &self.conditions;
+        let ConditionArgs { avoid, contain, regexes, width, tiles, fixed, letter_weights, wrap } = &self.conditions;
         let mut source = self.graph.source(options.clone()).fixed(*fixed);
         source = lists(avoid, &options)?.into_iter().fold(source, Source::avoid);
         source = lists(contain, &options)?.into_iter().fold(source, Source::contain);
         source = lists(tiles, &options)?.into_iter().fold(source, Source::tiles);
-        source = regexes.iter().fold(source, Source::matching);
+        source = lists(letter_weights, &options)?.into_iter().fold(source, Source::letter_weights);
+source = wrap.iter().copied().fold(source, Source::wrap);
+source = regexes.iter().fold(source, Source::matching);
         Ok(width.iter().copied().fold(source, Source::width))
     }
 }
 
 /// The arguments, with each `@FILE` replaced by its text. A file may list nothing.
-fn lists(arguments: &[String], options: &Options) -> Result<Vec<String>> {
+pub fn lists(arguments: &[String], options: &Options) -> Result<Vec<String>> {
     let list = |argument: &String| match argument.strip_prefix('@') {
         Some(path) => Ok(Some(read_text(path, options)?).filter(|text| !text.trim().is_empty())),
         None => Ok(Some(argument.clone())),
@@ -94,7 +102,7 @@ pub fn check(matches: &ArgMatches, program: impl FnOnce() -> Command) -> Result<
         Vec::from_iter(program.find_subcommand(name).into_iter().flat_map(Command::get_arguments));
     if !flags.iter().any(|flag| flag.get_id() == "avoid") {
         return Err(usage(format!(
-            "{name} does not take {form}: use count, series, formula or graph"
+            "{name} does not take {form}: use count, series, walk, formula or graph"
         )));
     }
     if let Some(flag) = flags.iter().find(|flag| is_given(flag.get_id().as_str()) && !suits(flag)) {
@@ -103,7 +111,7 @@ pub fn check(matches: &ArgMatches, program: impl FnOnce() -> Command) -> Result<
             flag.get_long().unwrap_or_default()
         )));
     }
-    if ["count", "series"].contains(&name) && !is_given("length") && !is_given("moves") {
+    if ["count", "series", "walk"].contains(&name) && !is_given("length") && !is_given("moves") {
         return Err(usage(format!(
             "say how long the {form} are, with --length N or --length A..B"
         )));

@@ -2,11 +2,13 @@
 
 use crate::graph::Graph;
 use crate::graph::explore::{Arc, Exploration};
-use crate::graph::strip::{self, Pace};
+use crate::graph::spelling::{Spelling, Subject};
+use crate::graph::strip::{self, Cells, Legend, Pace};
 use crate::machine::heartbeat::pulsing;
-use crate::{Context, Error, Options, Result};
+use crate::{Context, Error, Options, Rational, Result};
+use num_traits::One;
 use std::hash::Hash;
-use std::ops::RangeInclusive;
+
 
 /// A deterministic automaton that reads an array row by row, from left to right.
 ///
@@ -14,16 +16,14 @@ use std::ops::RangeInclusive;
 /// [ending](Self::ending), and its mark is the sum of the marks of the steps and of that ending.
 ///
 /// ```
-/// use matwalk::{Arrays, Options};
+/// use matwalk::Arrays;
 ///
 /// // Four kings on a board of 4 by 4, of which none attacks another.
 /// let later = [(0, 1), (1, -1), (1, 0), (1, 1)];
 /// let kings = Arrays::new(2, 4)
 ///     .rule(|at| at.own() == 0 || later.iter().all(|&(down, right)| at.get(down, right) != Some(1)))?
 ///     .mark(|at| at.own() as u32)?;
-/// let options = Options::new();
-/// let four = kings.automaton()?.exactly(4..=4, &options)?.graph(&options)?;
-/// assert_eq!(four.walks().moves(4).count()?, 79.into());
+/// assert_eq!(kings.graph()?.walks().moves(4).exactly(4..=4).count()?, 79.into());
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub struct ArrayAutomaton {
     /// Where each state's steps start, and where the last one's end.
     first_steps: Vec<usize>,
     steps: Vec<CellStep>,
-    endings: Vec<Option<u32>>,
+    endings: Vec<Option<u32>>, has_marks: bool,
 }
 
 /// The reading of one cell by an [`ArrayAutomaton`].
@@ -88,22 +88,11 @@ impl ArrayAutomaton {
         self.endings[state]
     }
 
-    /// The automaton of the arrays whose mark is in this range. It has no marks of its own.
-    pub fn exactly(&self, marks: RangeInclusive<u64>, options: &Options) -> Result<Self> {
-        Self::explore(
-            self.width,
-            (0, 0),
-            &Context::new(options),
-            |&(state, so_far): &(u32, u64), _| {
-                let steps = self.steps(state as usize).iter().filter_map(|step| {
-                    let sum = so_far + u64::from(step.mark);
-                    (sum <= *marks.end()).then_some((step.value, (step.to, sum), 0))
-                });
-                let total = self.ending(state as usize).map(|last| so_far + u64::from(last));
-                Ok((steps.collect(), total.filter(|total| marks.contains(total)).map(|_| 0)))
-            },
-        )
-    }
+/// Says whether its graphs have [marks](Graph::marks). By default they do if any mark is not zero.
+#[must_use]
+pub fn marked(self, has_marks: bool) -> Self {
+Self { has_marks, ..self }
+}
 
     /// As [`Arrays::graph`](super::Arrays::graph).
     pub fn graph(&self, options: &Options) -> Result<Graph> {
@@ -117,21 +106,28 @@ impl ArrayAutomaton {
 
     fn build(&self, pace: Pace, options: &Options) -> Result<Graph> {
         let context = &Context::new(options);
-        context.stoppable("trimming", || {
-            let states = 0..self.state_count();
-            let arcs = pulsing(states.clone()).flat_map(|from| {
-                self.steps(from).iter().map(move |step| Arc {
-                    from: from as u32,
-                    to: step.to,
-                    tag: 1,
-                })
-            });
-            let ends = Vec::from_iter(states.filter(|&state| self.ending(state).is_some()));
-            strip::graph_of_cells(self.width, &self.columns, arcs.collect(), &ends, pace, context)
-        })
-    }
+        let graph = context.stoppable("trimming", || self.cells().into_graph(pace, context))?;
+Ok(graph.standing_for(Subject::Arrays(self.clone()), self.width))
+}
 
-    /// The states that are reached from `start`. `future` is given a state and its column.
+pub(in crate::graph) fn cells(&self) -> Cells {
+let (states, width, has_marks) = (0..self.state_count(), self.width, self.has_marks);
+let arcs = pulsing(states.clone()).flat_map(|from| {
+self.steps(from).iter().map(move |step| Arc { from: from as u32, to: step.to, tag: step.value })
+});
+let count = self.steps.iter().map(|step| step.value + 1).max().unwrap_or(0);
+let kinds = (0..count).map(|value| vec![(value, Rational::one())]).collect();
+Cells {
+width,
+columns: self.columns.clone(),
+arcs: arcs.collect(),
+marks: self.steps.iter().filter(|_| has_marks).map(|step| step.mark).collect(),
+ends: states.filter_map(|state| Some((state, self.ending(state)?))).collect(),
+legend: Legend { kinds, spelling: Spelling::Values { width, count: count as usize }, has_marks },
+}
+}
+
+/// The states that are reached from `start`. `future` is given a state and its column.
     pub(super) fn explore<S: Hash + Eq>(
         width: usize,
         start: S,
@@ -155,8 +151,9 @@ impl ArrayAutomaton {
         };
         let search = Exploration::within(context).bytes_per_state(3 * size_of::<usize>());
         let arcs = search.run((0, start), successors, |_| Ok::<_, Error>(false))?.arcs;
-        let step = |(arc, mark): (Arc, u32)| CellStep { value: arc.tag, to: arc.to, mark };
+        let has_marks = marks.iter().chain(endings.iter().flatten()).any(|&mark| mark > 0);
+let step = |(arc, mark): (Arc, u32)| CellStep { value: arc.tag, to: arc.to, mark };
         let steps = arcs.into_iter().zip(marks).map(step).collect();
-        Ok(Self { width, columns, first_steps, steps, endings })
+        Ok(Self { width, columns, first_steps, steps, endings, has_marks })
     }
 }

@@ -56,7 +56,8 @@ const MAX_VALUES: usize = 1 << 16;
 pub struct Arrays {
     values: usize,
     width: usize,
-    is_renamed: bool,
+    is_renamed: bool, has_marks: bool,
+
     trees: Vec<Tree>,
     options: Options,
 }
@@ -65,7 +66,7 @@ impl Arrays {
     /// Every array whose rows have `width` cells, each with a value from 0 to `values` − 1.
     pub fn new(values: usize, width: usize) -> Self {
         let (trees, options) = (Vec::new(), Options::new());
-        Self { values, width, is_renamed: false, trees, options }
+        Self { values, width, is_renamed: false, has_marks: false, trees, options }
     }
 
     /// Sets the limits and the observer, for each rule that follows and for building the graph.
@@ -94,7 +95,7 @@ impl Arrays {
     }
 
     /// Gives each cell a number. Their sum is the array's mark, by which
-    /// [`ArrayAutomaton::exactly`] selects. Calls add up.
+    /// [`Walks::distribution`](crate::Walks::distribution) splits the count. Calls add up.
     pub fn mark(self, mut mark: impl FnMut(&At) -> u32) -> Result<Self> {
         self.try_mark(|at| Ok(mark(at)))
     }
@@ -104,10 +105,10 @@ impl Arrays {
         self,
         mut mark: impl FnMut(&At) -> Result<u32, E>,
     ) -> Result<Self, E> {
-        self.with_tree_of(|at| mark(at).map(Some))
+        Self { has_marks: true, ..self }.with_tree_of(|at| mark(at).map(Some))
     }
 
-    /// Builds the graph that is quickest to count on. A move is a row, and marks play no part.
+    /// Builds the graph that is quickest to count on. A move is a row.
     ///
     /// It may take [several arcs](Graph::arcs_per_move) to fill a row, which its walks allow for.
     pub fn graph(&self) -> Result<Graph> {
@@ -143,7 +144,7 @@ impl Arrays {
                 }
                 let ending = if column == 0 { diagrams.ending(node) } else { None };
                 Ok((steps, ending))
-            })
+}).map(|automaton| automaton.marked(self.has_marks))
         })
     }
 

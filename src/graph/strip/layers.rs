@@ -102,7 +102,7 @@ impl Layers {
 }
 
 /// Which of `count` states have a route to one of the `ends`.
-fn leading_to(ends: &[usize], count: usize, arcs: &[Arc]) -> Vec<bool> {
+pub(super) fn leading_to(ends: &[usize], count: usize, arcs: &[Arc]) -> Vec<bool> {
     let mut reversed = Triplets::default();
     pulsing(arcs).for_each(|arc| reversed.push(arc.to as usize, arc.from as usize, 1));
     let predecessors = reversed.build(count, count);

@@ -3,7 +3,7 @@
 //! Commas and new lines separate the items of a list, and `/` separates the rows of a drawing.
 //! A backslash takes any special meaning from the character after it.
 
-use crate::{Error, Result};
+use crate::{Error, Rational, Result, parse_rational};
 
 /// One character of a text.
 #[derive(Clone, Copy, Debug)]
@@ -65,23 +65,32 @@ impl<'a> Typed<'a> {
     }
 
     /// The rows of an item that is a drawing. They are equally long, and none is empty.
-    pub(in crate::graph) fn rows<'s>(&self, item: &'s [Symbol]) -> Result<Vec<&'s [Symbol]>> {
-        let rows = self.parts(item, '/', "row")?;
-        let width = rows[0].len();
-        match rows.iter().find(|row| row.len() != width) {
-            None => Ok(rows),
-            Some(row) => {
-                let message = format!(
-                    "this row has length {} and the first has length {width}; \
-                     fill out the shorter one with dots",
-                    row.len()
-                );
-                Err(self.mistake(row[0], &message))
-            }
-        }
-    }
+    pub(in crate::graph) fn rows(&self, item: &[Symbol]) -> Result<Vec<Vec<Symbol>>> {
+        self.rows_of(item, |row| Ok(row.to_vec()))
+}
 
-    /// Splits `symbols`, which are not empty, into parts that must not be.
+/// The same, where `read` gives the cells of a row.
+pub(in crate::graph) fn rows_of<T>(&self, item: &[Symbol], read: impl Fn(&[Symbol]) -> Result<Vec<T>>) -> Result<Vec<Vec<T>>> {
+let typed = self.parts(item, '/', "row")?;
+let rows = typed.iter().map(|row| read(row)).collect::<Result<Vec<_>>>()?;
+let width = rows[0].len();
+match rows.iter().position(|row| row.len() != width) {
+None => Ok(rows),
+Some(at) => {
+let message = format!("this row has length {} and the first has length {width}; fill out the shorter one with dots", rows[at].len());
+Err(self.mistake(typed[at][0], &message))
+}
+}
+}
+
+/// The number that some symbols spell. They follow or precede `beside`.
+pub(in crate::graph) fn weight(&self, symbols: &[Symbol], beside: Symbol) -> Result<Rational> {
+let text: String = symbols.iter().map(|symbol| symbol.letter).collect();
+let message = "a weight is a number such as 2, 0.3 or 1/4";
+parse_rational(text.trim()).map_err(|_| self.mistake(symbols.first().copied().unwrap_or(beside), message))
+}
+
+/// Splits `symbols`, which are not empty, into parts that must not be.
     fn parts<'s>(
         &self,
         symbols: &'s [Symbol],
@@ -100,7 +109,7 @@ impl<'a> Typed<'a> {
     }
 }
 
-fn trimmed(symbols: &[Symbol]) -> &[Symbol] {
+pub(in crate::graph) fn trimmed(symbols: &[Symbol]) -> &[Symbol] {
     let start = symbols.iter().take_while(|symbol| symbol.is_space()).count();
     let end = symbols.iter().rposition(|symbol| !symbol.is_space()).map_or(start, |last| last + 1);
     &symbols[start..end]

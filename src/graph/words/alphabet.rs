@@ -1,11 +1,11 @@
 //! The letters, and the classes of letters that no condition tells apart.
 
 use super::regex::Regex;
-use crate::graph::strip::typed::{Symbol, Typed};
+use crate::graph::strip::typed::{Symbol, Typed, trimmed};
 use crate::number::excerpt;
-use crate::{Error, Result};
+use crate::{Error, Rational, Result};
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 pub(super) struct Alphabet<'a> {
@@ -15,9 +15,9 @@ pub(super) struct Alphabet<'a> {
 
 /// Letters that lead every state to the same next one, so that a single arc serves them all.
 pub(super) struct LetterClass {
-    /// One of them.
+    /// The first of them.
     pub(super) letter: char,
-    pub(super) size: u32,
+    pub(super) letters: Vec<char>,
 }
 
 impl<'a> Alphabet<'a> {
@@ -53,7 +53,33 @@ impl<'a> Alphabet<'a> {
         Ok(Self { text, letters })
     }
 
-    /// What to say of `letter` if it is none of these.
+    pub(super) fn letters(&self) -> impl Iterator<Item = char> {
+self.letters.iter().copied()
+}
+
+/// The weights in lists such as `A=0.3,C=0.2`.
+pub(super) fn weights(&self, lists: &[String]) -> Result<FxHashMap<char, Rational>> {
+let mut weights = FxHashMap::default();
+for list in lists {
+let typed = Typed::new(list)?;
+for item in typed.items("weight")? {
+let letter = item[0];
+let (sign, number) = match trimmed(&item[1..]) {
+[sign, number @ ..] if sign.is('=') => (*sign, number),
+_ => return Err(typed.mistake(letter, "write one letter and its weight, as in A=0.3")),
+};
+if let Some(objection) = self.objection_to(letter.letter) {
+return Err(typed.mistake(letter, &objection));
+}
+if weights.insert(letter.letter, typed.weight(number, sign)?).is_some() {
+return Err(typed.mistake(letter, "this letter has a weight already"));
+}
+}
+}
+Ok(weights)
+}
+
+/// What to say of `letter` if it is none of these.
     pub(super) fn objection_to(&self, letter: char) -> Option<String> {
         (!self.letters.contains(&letter))
             .then(|| format!("{letter:?} is not one of the letters {}", excerpt(self.text)))
@@ -70,7 +96,7 @@ impl<'a> Alphabet<'a> {
         for &letter in &self.letters {
             let tests: Vec<bool> = regexes.iter().flat_map(|regex| regex.tests(letter)).collect();
             let class = classes.entry((named.get(&letter), tests));
-            class.or_insert(LetterClass { letter, size: 0 }).size += 1;
+            class.or_insert(LetterClass { letter, letters: Vec::new() }).letters.push(letter);
         }
         classes.into_values().collect()
     }

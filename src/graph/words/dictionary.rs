@@ -4,7 +4,7 @@
 
 use super::alphabet::LetterClass;
 use super::automaton::Automaton;
-use super::pattern::Pattern;
+use super::pattern::{Cell, Pattern};
 use crate::graph::explore::Exploration;
 use crate::{Context, Error, Result};
 use aho_corasick::Anchored;
@@ -47,18 +47,23 @@ pub(super) fn avoiding(
 }
 
 fn spelling_count(pattern: &Pattern, classes: usize) -> usize {
-    let wildcards = pattern.cells.iter().filter(|cell| cell.is_none());
-    wildcards.fold(1, |count, _| count.saturating_mul(classes))
+    let choices = |cell: &Cell| if *cell == Cell::Any { classes } else { cell.named().len() };
+pattern.cells.iter().map(choices).fold(1, usize::saturating_mul)
 }
 
 /// The words that a pattern stands for, with one letter of each class for each wildcard.
 fn spellings(pattern: &Pattern, classes: &[LetterClass]) -> impl Iterator<Item = String> {
     (0..spelling_count(pattern, classes.len())).map(|mut choices| {
-        let mut choose = || {
-            let class = &classes[choices % classes.len()];
-            choices /= classes.len();
-            class.letter
-        };
-        pattern.cells.iter().map(|cell| cell.unwrap_or_else(&mut choose)).collect()
-    })
+        let mut choose = |count: usize| {
+let choice = choices % count;
+choices /= count;
+choice
+};
+let letter = |cell: &Cell| match cell {
+Cell::Any => classes[choose(classes.len())].letter,
+Cell::Letter(letter) => *letter,
+Cell::Class(letters) => letters[choose(letters.len())],
+};
+pattern.cells.iter().map(letter).collect()
+})
 }

@@ -10,7 +10,18 @@ use crate::graph::strip::Bits;
 use crate::machine::cost::BYTE_BITS;
 use crate::progress::Progress;
 use crate::{Context, Error, Result};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
+
+/// The patterns to follow.
+pub(super) struct Patterns {
+/// They are sorted.
+pub(super) avoid: Vec<Pattern>,
+/// One pattern of each group must occur.
+pub(super) contain: Vec<Vec<Pattern>>,
+pub(super) counted: Vec<Pattern>,
+/// Whether a match may run on from the last row to the first.
+pub(super) wraps_length: bool,
+}
 
 /// The bits of one pattern.
 struct Track {
@@ -21,9 +32,12 @@ struct Track {
 
 pub(super) struct ShiftAnd {
     size: usize,
-    /// The tracks of the forbidden patterns, and after them those of the required ones.
+    /// The tracks of the forbidden patterns, then of the required ones, and then of the counted ones.
     tracks: Vec<Track>,
-    forbidden_count: usize,
+    /// The places of each group of required patterns among the tracks.
+groups: Vec<Range<usize>>,
+first_counted: usize,
+wraps_length: bool,
     /// The last bit of each forbidden pattern.
     forbidden: Bits,
     /// For each class of letters, the places that it may fill.
@@ -33,18 +47,19 @@ pub(super) struct ShiftAnd {
 }
 
 impl ShiftAnd {
-    /// Both lists are sorted. A word has no `width`.
+    /// A word has no `width`.
     pub(super) fn new(
-        avoid: &[Pattern],
-        contain: &[Pattern],
+        patterns: &Patterns,
         width: Option<usize>,
         classes: &[LetterClass],
         context: &Context,
     ) -> Result<Self> {
-        let (mut tracks, mut size) = (Vec::new(), 0);
+        let Patterns { avoid, counted, wraps_length, .. } = patterns;
+let contain = &patterns.contain.concat();
+let (mut tracks, mut size) = (Vec::new(), 0);
         // A pattern that is too wide never starts, but must still have room for its own cells.
         let pitch = |pattern: &Pattern| width.unwrap_or(0).max(pattern.width);
-        for pattern in avoid.iter().chain(contain) {
+        for pattern in avoid.iter().chain(contain).chain(counted) {
             let length = (pattern.height() - 1) * pitch(pattern) + pattern.width;
             let start_columns = width.map_or(1, |width| (width + 1).saturating_sub(pattern.width));
             tracks.push(Track { bits: size..=size + length - 1, start_columns });
@@ -56,13 +71,12 @@ impl ShiftAnd {
         }
         let places = |class: &LetterClass| {
             let mut allowed = Bits::new(size);
-            for (pattern, track) in avoid.iter().chain(contain).zip(&tracks) {
+            for (pattern, track) in avoid.iter().chain(contain).chain(counted).zip(&tracks) {
                 for (place, bit) in track.bits.clone().enumerate() {
                     let (row, column) = (place / pitch(pattern), place % pitch(pattern));
                     let is_inside = column < pattern.width;
-                    let wanted = is_inside.then(|| pattern.cells[row * pattern.width + column]);
-                    if wanted.flatten().is_none_or(|letter| letter == class.letter) {
-                        allowed.insert(bit);
+                    if !is_inside || pattern.cells[row * pattern.width + column].takes(class.letter) {
+allowed.insert(bit);
                     }
                 }
             }
@@ -71,11 +85,18 @@ impl ShiftAnd {
         let allowed = classes.iter().map(places).collect::<Result<_, _>>()?;
         let mut forbidden = Bits::new(size);
         tracks[..avoid.len()].iter().for_each(|track| forbidden.insert(*track.bits.end()));
-        let images = width.and_then(|width| {
+        let is_plain = counted.is_empty() && contain.len() == patterns.contain.len() && contain.is_sorted();
+let images = width.filter(|_| is_plain).and_then(|width| {
             let (of_avoid, of_contain) = tracks.split_at(avoid.len());
             Some([images(avoid, of_avoid, width)?, images(contain, of_contain, width)?].concat())
         });
-        Ok(Self { size, tracks, forbidden_count: avoid.len(), forbidden, allowed, images })
+        let mut first_counted = avoid.len();
+let places = |group: &Vec<Pattern>| {
+first_counted += group.len();
+first_counted - group.len()..first_counted
+};
+let groups = patterns.contain.iter().map(places).collect();
+Ok(Self { size, tracks, groups, first_counted, wraps_length: *wraps_length, forbidden, allowed, images })
     }
 
     pub(super) fn start(&self) -> Bits {
@@ -95,34 +116,51 @@ impl ShiftAnd {
         hoped
     }
 
-    /// The state after a letter of this class, unless it completes a forbidden pattern.
-    pub(super) fn read(&self, before: &Bits, hoped: &Bits, class: usize) -> Option<Bits> {
-        let mut matched = hoped.intersection(&self.allowed[class]);
-        if matched.intersects(&self.forbidden) {
-            return None;
-        }
-        // Once a required pattern is found, that is all there is to remember of it.
-        for track in self.required() {
-            let last = *track.bits.end();
-            if before.contains(last) || matched.contains(last) {
-                track.bits.clone().for_each(|bit| matched.remove(bit));
-                matched.insert(last);
-            }
-        }
-        Some(matched)
-    }
+    /// The state after a letter of this class and the counted patterns that end there, unless it
+/// completes a forbidden pattern.
+pub(super) fn read(&self, before: &Bits, hoped: &Bits, class: usize) -> Option<(Bits, u32)> {
+let mut matched = hoped.intersection(&self.allowed[class]);
+if matched.intersects(&self.forbidden) {
+return None;
+}
+for group in self.required() {
+let is_found = |track: &Track| before.contains(*track.bits.end()) || matched.contains(*track.bits.end());
+if group.iter().any(is_found) {
+for track in group {
+// That it is found is all there is to remember, unless a seam must fit.
+if !self.wraps_length {
+track.bits.clone().for_each(|bit| matched.remove(bit));
+}
+matched.insert(*track.bits.end());
+}
+}
+}
+let mut occurrences = 0;
+for track in &self.tracks[self.first_counted..] {
+occurrences += u32::from(matched.contains(*track.bits.end()));
+matched.remove(*track.bits.end());
+}
+Some((matched, occurrences))
+}
 
-    pub(super) fn has_found_all(&self, matched: &Bits) -> bool {
-        self.required().iter().all(|track| matched.contains(*track.bits.end()))
-    }
+pub(super) fn has_found_all(&self, matched: &Bits) -> bool {
+self.required().flatten().all(|track| matched.contains(*track.bits.end()))
+}
 
-    pub(super) fn mirrored(&self, matched: &Bits) -> Option<Bits> {
+/// The same partial matches, with no required pattern found.
+pub(super) fn with_none_found(&self, matched: &Bits) -> Bits {
+let mut partial = matched.clone();
+self.required().flatten().for_each(|track| partial.remove(*track.bits.end()));
+partial
+}
+
+pub(super) fn mirrored(&self, matched: &Bits) -> Option<Bits> {
         self.images.as_ref().map(|images| matched.mapped(|bit| images[bit]))
     }
 
-    fn required(&self) -> &[Track] {
-        &self.tracks[self.forbidden_count..]
-    }
+fn required(&self) -> impl Iterator<Item = &[Track]> {
+self.groups.iter().map(|group| &self.tracks[group.clone()])
+}
 }
 
 /// The mirror image of each bit of `tracks`, if each of the sorted `patterns` has one among them.

@@ -24,6 +24,8 @@ pub(crate) struct Conventions {
     pub(crate) multi: bool,
     pub(crate) weights: bool,
     pub(crate) any_weights: bool,
+/// Whether the weights are marks.
+pub(crate) by_weight: bool,
     pub(crate) loops_twice: bool,
     pub(crate) pattern: bool,
     pub(crate) semiring: Option<Semiring>,
@@ -40,7 +42,7 @@ impl Conventions {
 
     /// Whether the weights of edges are read.
     pub(crate) fn weighs(&self) -> bool {
-        self.weights || self.any_weights || self.preference().is_some()
+        self.weights || self.any_weights || self.by_weight || self.preference().is_some()
     }
 
     /// Whether a cell is meant as an entry, and not as a label.
