@@ -118,5 +118,7 @@ pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
 pub use semiring::{Optimum, Semiring, Zeros};
-pub use walks::{Chain, Class, Fate, Per, Pick, Shape, SparseWords, Walk, WalkList, Walks, power, power_mod};
+pub use walks::{
+    Chain, Class, Fate, Per, Pick, Shape, SparseWords, Walk, WalkList, Walks, power, power_mod,
+};
 pub use {nalgebra, num_bigint, num_rational};

@@ -12,6 +12,7 @@
 
 mod analysis;
 mod asymptotic;
+mod bivariate;
 mod closed_form;
 mod closed_power;
 
@@ -34,6 +35,7 @@ mod typed;
 mod write;
 
 pub use crate::polynomial::unit_circle::GrowthKind;
+pub use bivariate::BivariateFormula;
 pub use closed_power::TableFormula;
 pub use growth::Growth;
 pub use guess::guess;

@@ -68,7 +68,9 @@ impl Marks {
     /// The marks among some vertices, which are given in order.
     pub(super) fn keeping(&self, kept: &[usize]) -> Self {
         let place = |vertex| kept.binary_search(&vertex).ok();
-        let arc = |arc: &MarkedArc| Some(MarkedArc { from: place(arc.from)?, to: place(arc.to)?, ..arc.clone() });
+        let arc = |arc: &MarkedArc| {
+            Some(MarkedArc { from: place(arc.from)?, to: place(arc.to)?, ..arc.clone() })
+        };
         Self {
             arcs: self.arcs.iter().filter_map(arc).collect(),
             first: kept.iter().map(|&vertex| self.of_first(vertex)).collect(),
@@ -78,16 +80,34 @@ impl Marks {
     }
 }
 
+/// The entries of a graph, with their marks if they have any.
+pub(crate) struct MarkedMatrix {
+    pub(super) entries: FractionMatrix,
+    pub(super) marks: Option<Arc<Marks>>,
+}
+
+impl MarkedMatrix {
+    pub(crate) fn of(mut marks: Marks, size: usize) -> Result<Self> {
+        let entries = marks.totals(size)?;
+        marks.arcs.retain(|arc| !arc.weight.is_zero());
+        Ok(Self { entries, marks: Some(Arc::new(marks)) })
+    }
+}
+
+impl<T: Into<FractionMatrix>> From<T> for MarkedMatrix {
+    fn from(entries: T) -> Self {
+        Self { entries: entries.into(), marks: None }
+    }
+}
+
 impl Graph {
     /// The graph on vertices `0..vertices` with these marked arcs. See [`Walks::distribution`](crate::Walks::distribution).
-    pub fn from_marks(vertices: usize, mut marks: Marks) -> Result<Self> {
+    pub fn from_marks(vertices: usize, marks: Marks) -> Result<Self> {
         require_vertices(vertices)?;
         for arc in &marks.arcs {
             require_within(arc.from.max(arc.to), vertices)?;
         }
-        let totals = marks.totals(vertices)?;
-        marks.arcs.retain(|arc| !arc.weight.is_zero());
-        Ok(Self { marks: Some(Arc::new(marks)), ..Self::from_sparse(totals) })
+        Ok(Self::from_sparse(MarkedMatrix::of(marks, vertices)?))
     }
 
     /// The marks by which its counts are split, if it has any.
@@ -110,19 +130,33 @@ impl Graph {
             require_within(vertex, first.len())?;
             first[vertex] = 1;
         }
-        let arcs = self.arcs().map(|(from, to, weight)| MarkedArc { from, to, weight, mark: first[to] }).collect();
-        Ok(Self { marks: Some(Arc::new(Marks { arcs, first, ..Marks::default() })), strip: None, ..self })
+        let arcs = self
+            .arcs()
+            .map(|(from, to, weight)| MarkedArc { from, to, weight, mark: first[to] })
+            .collect();
+        Ok(Self {
+            marks: Some(Arc::new(Marks { arcs, first, ..Marks::default() })),
+            strip: None,
+            ..self
+        })
     }
 
     /// The graph with one arc for each entry that is not zero, where k is the sum of a walk's entries.
     pub fn by_weight(self) -> Result<Self> {
         self.require_no_marks()?;
         let arc = |(from, to, weight): (usize, usize, Rational)| {
-            let place = || format!("the edge from {} to {}", excerpt(&self.label(from)), excerpt(&self.label(to)));
+            let place = || {
+                format!(
+                    "the edge from {} to {}",
+                    excerpt(&self.label(from)),
+                    excerpt(&self.label(to))
+                )
+            };
             let mark = mark_of_weight(&weight).map_err(|error| error.at(place()))?;
             Ok(MarkedArc { from, to, weight: Rational::one(), mark })
         };
-        let marks = Marks { arcs: self.arcs().map(arc).collect::<Result<_>>()?, ..Marks::default() };
+        let marks =
+            Marks { arcs: self.arcs().map(arc).collect::<Result<_>>()?, ..Marks::default() };
         Ok(Self { marks: Some(Arc::new(marks)), ..self.into_pattern() })
     }
 
@@ -149,15 +183,23 @@ impl Graph {
             });
             Vec::from_iter(arcs)
         };
-        let found = Exploration::within(&Context::new(options)).run(start, next, |state| Ok::<_, Error>(accept(state)))?;
-        let arcs = found.arcs.iter().zip(weights).map(|(arc, weight)| MarkedArc { from: arc.from as usize, to: arc.to as usize, weight, mark: arc.tag });
+        let found = Exploration::within(&Context::new(options))
+            .run(start, next, |state| Ok::<_, Error>(accept(state)))?;
+        let arcs = found.arcs.iter().zip(weights).map(|(arc, weight)| MarkedArc {
+            from: arc.from as usize,
+            to: arc.to as usize,
+            weight,
+            mark: arc.tag,
+        });
         let marks = Marks { arcs: arcs.collect(), ..Marks::default() };
         Ok(Self::from_marks(found.states.len(), marks)?.starting_at_zero(found.ends, 1))
     }
 
     fn require_no_marks(&self) -> Result<()> {
         if self.marks.is_some() {
-            return Err(Error::input("this graph has a statistic already, and counts are split by only one"));
+            return Err(Error::input(
+                "this graph has a statistic already, and counts are split by only one",
+            ));
         }
         Ok(())
     }
@@ -165,7 +207,9 @@ impl Graph {
     /// Refuses polynomials, for work that needs numbers.
     pub(crate) fn require_numbers(&self, work: &str) -> Result<()> {
         match self.marks().and_then(|marks| marks.letter) {
-            Some(letter) => Err(Error::input(format!("{work} needs numbers as entries, and these are polynomials in {letter}"))),
+            Some(letter) => Err(Error::input(format!(
+                "{work} needs numbers as entries, and these are polynomials in {letter}"
+            ))),
             None => Ok(()),
         }
     }

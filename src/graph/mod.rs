@@ -30,6 +30,7 @@ use crate::rational::lowest_terms;
 
 use crate::{Error, Number, Rational, Result};
 use labels::Labels;
+use marks::MarkedMatrix;
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
@@ -63,30 +64,33 @@ pub struct Graph {
     starts: Option<Vector>,
     ends: Option<Vector>,
     arcs_per_move: usize,
-/// The entries are then the sums of the marked arcs.
-marks: Option<Arc<marks::Marks>>,
-strip: Option<spelling::Strip>,
+    /// The entries are then the sums of the marked arcs.
+    marks: Option<Arc<marks::Marks>>,
+    strip: Option<spelling::Strip>,
 }
 
 impl Graph {
     /// The graph of a matrix, with labels from 0.
-    pub(crate) fn from_sparse(matrix: impl Into<FractionMatrix>) -> Self {
+    pub(crate) fn from_sparse(matrix: impl Into<MarkedMatrix>) -> Self {
         Self::labelled(matrix, Labels::From(0))
     }
 
-    pub(crate) fn with_labels(matrix: impl Into<FractionMatrix>, labels: Vec<String>) -> Self {
+    pub(crate) fn with_labels(matrix: impl Into<MarkedMatrix>, labels: Vec<String>) -> Self {
         Self::labelled(matrix, Labels::Names(labels))
     }
 
-    pub(crate) fn labelled(matrix: impl Into<FractionMatrix>, labels: Labels) -> Self {
+    pub(crate) fn labelled(matrix: impl Into<MarkedMatrix>, labels: Labels) -> Self {
+        let MarkedMatrix { entries, marks } = matrix.into();
         Self {
-            entries: matrix.into(),
+            entries,
             labels,
             board: None,
             is_transitive: false,
             starts: None,
             ends: None,
-            arcs_per_move: 1, marks: None, strip: None,
+            arcs_per_move: 1,
+            marks,
+            strip: None,
         }
     }
 
@@ -172,7 +176,7 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn random_walk(self) -> Result<Self> {
-self.require_numbers("`Graph::random_walk`")?;
+        self.require_numbers("`Graph::random_walk`")?;
         for (from, to, entry) in self.matrix().entries() {
             if self.matrix().value(entry).is_negative() {
                 let [from, to] = [from, to].map(|vertex| excerpt(&self.label(vertex)));
@@ -183,8 +187,8 @@ self.require_numbers("`Graph::random_walk`")?;
             }
         }
         let size = self.vertex_count();
-let normalised = Self { entries: self.entries.with_rows_normalised(), strip: None, ..self };
-Ok(normalised.changing_marks(|marks| marks.normalise(size)))
+        let normalised = Self { entries: self.entries.with_rows_normalised(), strip: None, ..self };
+        Ok(normalised.changing_marks(|marks| marks.normalise(size)))
     }
 
     /// The same graph with every arc reversed. Its own starts and ends change places.
@@ -212,9 +216,11 @@ Ok(normalised.changing_marks(|marks| marks.normalise(size)))
             "for a discount, build this graph with `Source::whole_rows`"
         } else {
             let factor = lowest_terms(above, below);
-self.entries = self.entries.times(&factor);
-self.strip.iter_mut().for_each(|strip| strip.discount *= &factor);
-return Ok(self.changing_marks(|marks| marks.arcs.iter_mut().for_each(|arc| arc.weight *= &factor)));
+            self.entries = self.entries.times(&factor);
+            self.strip.iter_mut().for_each(|strip| strip.discount *= &factor);
+            return Ok(self.changing_marks(|marks| {
+                marks.arcs.iter_mut().for_each(|arc| arc.weight *= &factor)
+            }));
         };
         Err(Error::input(fault))
     }
@@ -234,7 +240,8 @@ return Ok(self.changing_marks(|marks| marks.arcs.iter_mut().for_each(|arc| arc.w
         let size = self.vertex_count();
         let place = |from, to| (from != to).then_some((from, to));
         let entries = self.entries.rearranged(|matrix| matrix.mapped(size, size, place));
-Self { entries, strip: None, ..self }.changing_marks(|marks| marks.arcs.retain(|arc| arc.from != arc.to))
+        Self { entries, strip: None, ..self }
+            .changing_marks(|marks| marks.arcs.retain(|arc| arc.from != arc.to))
     }
 
     pub(crate) fn has_loops(&self) -> bool {

@@ -18,8 +18,10 @@ pub(crate) struct ProblemConditions {
     pub(crate) width: Option<usize>,
     pub(crate) tiles: Vec<String>,
     pub(crate) fixed: bool,
-/// Patterns or tiles to mark. For any other graph, they are vertices.
-pub(crate) by: Vec<String>, pub(crate) letter_weights: Vec<String>, pub(crate) wrap: Option<Wrap>,
+    /// Patterns or tiles to mark. For any other graph, they are vertices.
+    pub(crate) by: Vec<String>,
+    pub(crate) letter_weights: Vec<String>,
+    pub(crate) wrap: Option<Wrap>,
     pub(crate) whole_rows: bool,
 }
 
@@ -45,7 +47,9 @@ impl ProblemConditions {
             ("matching", !self.regexes.is_empty(), words),
             ("width", self.width.is_some(), words),
             ("tiles", !self.tiles.is_empty(), tilings),
-            ("fixed", self.fixed, tilings), ("letter_weights", !self.letter_weights.is_empty(), words), ("wrap", self.wrap.is_some(), (problem.is_some(), "words:LETTERS or tilings:WIDTH")),
+            ("fixed", self.fixed, tilings),
+            ("letter_weights", !self.letter_weights.is_empty(), words),
+            ("wrap", self.wrap.is_some(), (problem.is_some(), "words:LETTERS or tilings:WIDTH")),
         ];
         match settings.into_iter().find(|(_, is_set, (applies, _))| *is_set && !applies) {
             Some((name, _, (_, form))) => {
@@ -61,7 +65,7 @@ impl ProblemConditions {
         problem: NamedProblem<'_>,
         context: &Context,
     ) -> Result<(Graph, String, Vec<String>)> {
-let mut warnings = Vec::new();
+        let mut warnings = Vec::new();
         let (graph, what, unit) = match problem {
             NamedProblem::Words(letters) => {
                 let words = self.words(letters).options(context.delegated());
@@ -75,12 +79,12 @@ let mut warnings = Vec::new();
                 let width = parse_width(width)?;
                 let tilings = self.tiles.iter().fold(Tilings::new(width), Tilings::tiles);
                 let tilings = self.by.iter().fold(tilings, Tilings::by);
-let tilings = self.wrap.into_iter().fold(tilings, Tilings::wrap);
-let strip = tilings.fixed(self.fixed).options(context.delegated());
+                let tilings = self.wrap.into_iter().fold(tilings, Tilings::wrap);
+                let strip = tilings.fixed(self.fixed).options(context.delegated());
                 let graph = if self.whole_rows { strip.transfer_matrix() } else { strip.graph() };
                 let graph = graph?;
-warnings = strip.warnings()?;
-(graph, format!("the tilings of a strip {width} wide"), "a row")
+                warnings = strip.warnings()?;
+                (graph, format!("the tilings of a strip {width} wide"), "a row")
             }
         };
         let arcs = match graph.arcs_per_move() {
@@ -95,9 +99,9 @@ warnings = strip.warnings()?;
         let words = self.avoid.iter().fold(words, Words::avoid);
         let words = self.contain.iter().fold(words, Words::contain);
         let words = self.by.iter().fold(words, Words::by);
-let words = self.letter_weights.iter().fold(words, Words::letter_weights);
-let words = self.wrap.into_iter().fold(words, Words::wrap);
-self.regexes.iter().fold(words, Words::matching)
+        let words = self.letter_weights.iter().fold(words, Words::letter_weights);
+        let words = self.wrap.into_iter().fold(words, Words::wrap);
+        self.regexes.iter().fold(words, Words::matching)
     }
 }
 

@@ -79,7 +79,7 @@ impl Graph {
         let rest = |vector: &Vector| vector.renumbered(|vertex| new_index[vertex]);
         let (starts, ends) = (self.own_starts().map(rest), self.own_ends().map(rest));
         let marks = self.marks().map(|marks| marks.keeping(&kept).into());
-Ok(Self { starts, ends, marks, arcs_per_move: self.arcs_per_move, ..graph })
+        Ok(Self { starts, ends, marks, arcs_per_move: self.arcs_per_move, ..graph })
     }
 }
 

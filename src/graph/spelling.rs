@@ -3,9 +3,9 @@
 //! Such a graph has merged its letters, its mirror images and its cells. So it keeps what it was
 //! built from, and a walk is traced on an automaton that is built afresh.
 
+use super::Graph;
 use super::labels::Labels;
 use super::strip::Cells;
-use super::Graph;
 use crate::{ArrayAutomaton, Context, Rational, Result, Tilings, Words};
 use num_traits::One;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -16,10 +16,18 @@ use std::sync::Arc;
 pub(crate) enum Spelling {
     Vertices(Labels),
     /// Code points. Only an array has a width.
-    Letters { width: Option<usize> },
-    Values { width: usize, count: usize },
+    Letters {
+        width: Option<usize>,
+    },
+    Values {
+        width: usize,
+        count: usize,
+    },
     /// Symbol 0 is a cell that is covered already. Symbol s is the first cell of `tiles[s - 1]`.
-    Tiles { width: usize, tiles: Vec<LaidTile> },
+    Tiles {
+        width: usize,
+        tiles: Vec<LaidTile>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -44,13 +52,16 @@ impl RefUnwindSafe for Subject {}
 /// What a graph was built from.
 #[derive(Clone, Debug)]
 pub(crate) struct Strip {
-    subject: Arc<Subject>, width: usize,
+    subject: Arc<Subject>,
+    width: usize,
     /// The factor that each row has been given since.
     pub(crate) discount: Rational,
 }
 
 impl Strip {
-pub(crate) fn width(&self) -> usize { self.width }
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
 
     /// The automaton in which each path spells one word, array or tiling.
     pub(crate) fn cells(&self, context: &Context) -> Result<Cells> {
@@ -64,7 +75,10 @@ pub(crate) fn width(&self) -> usize { self.width }
 
 impl Graph {
     pub(super) fn standing_for(self, subject: Subject, width: usize) -> Self {
-        Self { strip: Some(Strip { subject: Arc::new(subject), width, discount: Rational::one() }), ..self }
+        Self {
+            strip: Some(Strip { subject: Arc::new(subject), width, discount: Rational::one() }),
+            ..self
+        }
     }
 
     pub(crate) fn strip(&self) -> Option<&Strip> {

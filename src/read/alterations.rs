@@ -10,8 +10,8 @@ pub(super) struct Alterations {
     pub(super) without: Vec<String>,
     pub(super) without_lists: Vec<VertexList>,
     /// The vertices whose visits are marked.
-pub(super) by: Vec<String>,
-pub(super) no_loops: bool,
+    pub(super) by: Vec<String>,
+    pub(super) no_loops: bool,
     pub(super) random_walk: bool,
     pub(super) transpose: bool,
     pub(super) discount: Option<Rational>,
@@ -43,10 +43,11 @@ impl Alterations {
             let graph = *reading.graph;
             *reading.graph = context.stoppable(STAGE, || Ok(graph.into_pattern()))?;
         }
-        if conventions.by_weight && reading.graph.marks().is_none_or(|marks| marks.letter.is_some()) {
-*reading.graph = reading.graph.by_weight()?;
-}
-if self.removes() {
+        if conventions.by_weight && reading.graph.marks().is_none_or(|marks| marks.letter.is_some())
+        {
+            *reading.graph = reading.graph.by_weight()?;
+        }
+        if self.removes() {
             let rest = context.stoppable(STAGE, || self.remove(&reading.graph, context));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
         }
@@ -57,13 +58,20 @@ if self.removes() {
         let graph = *reading.graph;
         *reading.graph = context.stoppable(STAGE, || self.reweigh(graph))?;
         if !self.by.is_empty() {
-let (mut marked, mut finder) = (Vec::new(), reading.graph.finder());
-for list in self.by.iter().flat_map(|lines| lines.lines()).filter(|line| !line.trim().is_empty()) {
-finder.resolve(list, true, &mut |vertex| marked.push(vertex)).map_err(|error| error.at("`Source::by`"))?;
-}
-*reading.graph = reading.graph.by_visits(marked)?;
-}
-if self.random_walk || self.discount.is_some() || reading.graph.strip().is_some() {
+            let (mut marked, mut finder) = (Vec::new(), reading.graph.finder());
+            for list in self
+                .by
+                .iter()
+                .flat_map(|lines| lines.lines())
+                .filter(|line| !line.trim().is_empty())
+            {
+                finder
+                    .resolve(list, true, &mut |vertex| marked.push(vertex))
+                    .map_err(|error| error.at("`Source::by`"))?;
+            }
+            *reading.graph = reading.graph.by_visits(marked)?;
+        }
+        if self.random_walk || self.discount.is_some() || reading.graph.strip().is_some() {
             return Ok(reading);
         }
         let is_graph = !is_typed && !conventions.expects_matrix && conventions.semiring.is_none();

@@ -47,18 +47,18 @@ impl Source {
     }
 
     /// See [`Words::letter_weights`](crate::Words::letter_weights).
-pub fn letter_weights(mut self, weights: impl Into<String>) -> Self {
-self.conditions.letter_weights.push(weights.into());
-self
-}
+    pub fn letter_weights(mut self, weights: impl Into<String>) -> Self {
+        self.conditions.letter_weights.push(weights.into());
+        self
+    }
 
-/// See [`Words::wrap`](crate::Words::wrap) and [`Tilings::wrap`](crate::Tilings::wrap).
-pub fn wrap(mut self, wrap: crate::Wrap) -> Self {
-self.conditions.wrap = Some(wrap);
-self
-}
+    /// See [`Words::wrap`](crate::Words::wrap) and [`Tilings::wrap`](crate::Tilings::wrap).
+    pub fn wrap(mut self, wrap: crate::Wrap) -> Self {
+        self.conditions.wrap = Some(wrap);
+        self
+    }
 
-/// Builds arrays and tilings as [`Words::transfer_matrix`](crate::Words::transfer_matrix) does, with an arc for a whole row.
+    /// Builds arrays and tilings as [`Words::transfer_matrix`](crate::Words::transfer_matrix) does, with an arc for a whole row.
     /// It changes nothing for other graphs.
     pub fn whole_rows(mut self, whole_rows: bool) -> Self {
         self.conditions.whole_rows = whole_rows;
@@ -68,18 +68,29 @@ self
 
 /// The settings that give a graph a [statistic](crate::Marks).
 impl Source {
-/// Marks the visits to these vertices, the occurrences of these patterns, or the tiles of these shapes.
-///
-/// Commas separate them, and calls add up.
-pub fn by(mut self, what: impl Into<String>) -> Self {
-self.alterations.by.push(what.into());
-self
-}
+    /// Marks the visits to these vertices, the occurrences of these patterns, or the tiles of these shapes.
+    ///
+    /// Commas separate them, and calls add up.
+    pub fn by(mut self, what: impl Into<String>) -> Self {
+        self.alterations.by.push(what.into());
+        self
+    }
 
-/// Takes the weight of each edge for its mark. In a list of edges, one of weight 0 is still an edge.
-pub fn by_weight(mut self, by_weight: bool) -> Self {
-self.conventions.by_weight = by_weight;
-self
-}
-}
+    /// Lets entries be polynomials in one letter, such as `1+2*x^3`. The powers of that letter are the marks.
+    ///
+    /// ```
+    /// let matrix = matwalk::Source::new("[[1,x],[1,0]]").polynomials(true).read()?.into_graph();
+    /// assert_eq!(matrix.walks().from("0").to("0").moves(5).distribution()?, [1, 4, 3].map(Into::into));
+    /// # Ok::<(), matwalk::Error>(())
+    /// ```
+    pub fn polynomials(mut self, polynomials: bool) -> Self {
+        self.conventions.polynomials = polynomials;
+        self
+    }
 
+    /// Takes the weight of each edge for its mark. In a list of edges, one of weight 0 is still an edge.
+    pub fn by_weight(mut self, by_weight: bool) -> Self {
+        self.conventions.by_weight = by_weight;
+        self
+    }
+}

@@ -33,8 +33,10 @@ use std::sync::Arc;
 #[must_use]
 pub struct Source {
     origin: Origin,
-    pub(super) conventions: Conventions, piece: Option<Piece>,
-    pub(super) alterations: Alterations, index: Option<usize>,
+    pub(super) conventions: Conventions,
+    piece: Option<Piece>,
+    pub(super) alterations: Alterations,
+    index: Option<usize>,
     member: Option<String>,
     pub(super) conditions: ProblemConditions,
 }
@@ -260,10 +262,11 @@ impl Source {
         let stream = stream.map_err(|error| self.named(error))?;
         let is_typed = matches!(&self.origin, Origin::Argument(path) if inline(path).is_some());
         let (name, mut alterations) = (self.name(), self.alterations.clone());
-// Words and tilings are built with their marks.
-if matches!(&self.origin, Origin::Argument(path) if path.to_str().and_then(NamedProblem::of).is_some()) {
-alterations.by.clear();
-}
+        // Words and tilings are built with their marks.
+        if matches!(&self.origin, Origin::Argument(path) if path.to_str().and_then(NamedProblem::of).is_some())
+        {
+            alterations.by.clear();
+        }
         Ok(Readings(Box::new(stream.enumerate().map(move |(earlier, reading)| {
             // A limit on time is for each graph of a stream, however long the others were counted.
             if earlier > 0 && conventions.context.options.max_time.is_some() {
@@ -344,9 +347,9 @@ alterations.by.clear();
             ));
         }
         if (conventions.by_weight || !self.alterations.by.is_empty()) && are_costs {
-return Err(Error::input("a statistic goes with no `Source::semiring` but boolean"));
-}
-let member = self.member.as_deref();
+            return Err(Error::input("a statistic goes with no `Source::semiring` but boolean"));
+        }
+        let member = self.member.as_deref();
         let is_file = match &self.origin {
             _ if builtin.is_some() || problem.is_some() => {
                 matches!(builtin, Some(Builtin::Layout(_)))
@@ -367,9 +370,12 @@ let member = self.member.as_deref();
         };
         if let Some(problem) = problem {
             if conventions.by_weight {
-return Err(Error::input("words and tilings have no edges for `Source::by_weight` to add up: use `Source::by`"));
-}
-if conventions.pattern || self.alterations.removes()
+                return Err(Error::input(
+                    "words and tilings have no edges for `Source::by_weight` to add up: use `Source::by`",
+                ));
+            }
+            if conventions.pattern
+                || self.alterations.removes()
                 || self.alterations.random_walk
                 || self.alterations.no_loops
             {
@@ -378,10 +384,12 @@ if conventions.pattern || self.alterations.removes()
                      `Source::random_walk`",
                 ));
             }
-            let conditions = ProblemConditions { by: self.alterations.by.clone(), ..self.conditions.clone() };
-let (graph, description, warnings) = conditions.build(problem, &conventions.context)?;
-let reading = Reading::new(graph, description).warning(conventions.unheeded("a named graph"));
-return Ok(listed(vec![reading.warning(warnings)]));
+            let conditions =
+                ProblemConditions { by: self.alterations.by.clone(), ..self.conditions.clone() };
+            let (graph, description, warnings) = conditions.build(problem, &conventions.context)?;
+            let reading =
+                Reading::new(graph, description).warning(conventions.unheeded("a named graph"));
+            return Ok(listed(vec![reading.warning(warnings)]));
         }
         if let Some(builtin) = builtin {
             let drawing = |path: &str| conventions.drawing(Input::open(Path::new(path))?, member);

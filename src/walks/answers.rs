@@ -173,6 +173,9 @@ impl Walks<'_> {
     /// ```
     pub fn plan(&self, shape: Shape) -> Result<Plan> {
         let context = &Context::new(&self.options).for_a_part();
+        if self.is_split() {
+            return self.plan_split(shape, context);
+        }
         ENGINE.plan(&self.question_to_write(shape, Format::Plain, context)?.0, context)
     }
 }
@@ -184,7 +187,7 @@ pub(crate) struct Kind<T> {
     pub(crate) convert: fn(&Value<'_>) -> Result<T>,
 }
 
-const INTEGERS: Kind<BigInt> = Kind { digits: None, convert: integer };
+pub(super) const INTEGERS: Kind<BigInt> = Kind { digits: None, convert: integer };
 pub(super) const RATIONALS: Kind<Rational> =
     Kind { digits: None, convert: |number| Ok(number.finite()?.exact().to_rational()) };
 

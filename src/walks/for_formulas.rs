@@ -31,16 +31,16 @@ impl Walks<'_> {
 
     /// A sentence that says which walks a(n) counts, when the first term has the index `offset`.
     pub(crate) fn meaning(&self, offset: i64) -> Result<String> {
-let kept = match self.exactly.clone().map(|range| range.into_inner()) {
-None => String::new(),
-Some((least, most)) if least == most => format!(", with k = {least}"),
-Some((least, u64::MAX)) => format!(", with k >= {least}"),
-Some((least, most)) => format!(", with k from {least} to {most}"),
-};
-Ok(self.meaning_for_any_statistic(offset)? + &kept)
-}
+        let kept = match self.exactly.clone().map(|range| range.into_inner()) {
+            None => String::new(),
+            Some((least, most)) if least == most => format!(", with k = {least}"),
+            Some((least, u64::MAX)) => format!(", with k >= {least}"),
+            Some((least, most)) => format!(", with k from {least} to {most}"),
+        };
+        Ok(self.meaning_for_any_statistic(offset)? + &kept)
+    }
 
-fn meaning_for_any_statistic(&self, offset: i64) -> Result<String> {
+    fn meaning_for_any_statistic(&self, offset: i64) -> Result<String> {
         let ends = self.ends(Shape::Series)?;
         let constant = self.first_moves() - &self.step * offset;
         let moves = linear(&self.step, &constant);
@@ -89,9 +89,11 @@ fn meaning_for_any_statistic(&self, offset: i64) -> Result<String> {
             return Err(Error::input("a closed form is for counts: leave out `Walks::semiring`"));
         }
         if self.graph.marks().is_some() || self.exactly.is_some() || self.up_to.is_some() {
-return Err(Error::input("a closed form of a table takes no statistic, and no polynomials as entries"));
-}
-if self.self_avoiding {
+            return Err(Error::input(
+                "a closed form of a table takes no statistic, and no polynomials as entries",
+            ));
+        }
+        if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));
         }
         if self.has_stops() || self.is_mean || self.is_average {

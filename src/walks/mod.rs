@@ -7,12 +7,13 @@ mod chain;
 mod decimal;
 mod ends;
 mod for_formulas;
-mod levels;
+
 mod long_run;
 mod power_mod;
 mod powers;
 mod question;
 mod sparse;
+mod statistic;
 mod tracing;
 
 pub(crate) use answers::Kind;
@@ -22,9 +23,10 @@ pub(crate) use decimal::write_numbers;
 pub(crate) use ends::Ends;
 pub(crate) use for_formulas::TableSides;
 pub use power_mod::power_mod;
-pub use tracing::{Pick, Walk, WalkList};
 pub use sparse::SparseWords;
 pub(crate) use sparse::{RowPart, give_parts};
+pub(crate) use statistic::Marked;
+pub use tracing::{Pick, Walk, WalkList};
 
 use crate::{Graph, Method, Options, Semiring};
 use ends::Selection;
@@ -58,10 +60,10 @@ pub struct Walks<'a> {
     is_mean: bool,
     self_avoiding: bool,
     semiring: Option<Semiring>,
-/// The values of the statistic that count.
-exactly: Option<RangeInclusive<u64>>,
-/// The last value of it that a distribution gives.
-up_to: Option<u64>,
+    /// The values of the statistic that count.
+    exactly: Option<RangeInclusive<u64>>,
+    /// The last value of it that a distribution gives.
+    up_to: Option<u64>,
     lengths: Option<Lengths>,
     step: BigInt,
     offset: Option<BigInt>,
@@ -130,7 +132,9 @@ impl Graph {
             is_average: false,
             is_mean: false,
             self_avoiding: false,
-            semiring: None, exactly: None, up_to: None,
+            semiring: None,
+            exactly: None,
+            up_to: None,
             lengths: None,
             step: 1.into(),
             offset: None,

@@ -18,24 +18,29 @@ impl Walks<'_> {
             let ends = self.ends(shape)?;
             let (subject, moves) = self.exponents(shape)?;
             let is_bounded = self.lengths.as_ref().is_some_and(|at| at.reach == Reach::Bounded);
-self.check_unsplit()?;
-let kept = self.exactly_question(&ends, shape, (subject, &moves), is_bounded, context)?;
-let question = match (self.semiring, kept) {
-(Some(semiring), None) => return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends)),
-(Some(semiring), Some(kept)) => {
-let plain = self.best_question(semiring, &ends, shape, moves, context)?;
-return Ok((plain.with_system(kept.system), ends));
-}
-(None, Some(kept)) => kept,
-(None, None) => {
-let entries = match subject {
-Subject::Powers | Subject::LongRun(_) => Cow::Borrowed(self.graph.entries()),
-_ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
-};
-self.question_between(&entries, &ends, shape, subject, moves)?
-}
-};
-let counts_vertices =
+            self.check_unsplit()?;
+            let kept =
+                self.exactly_question(&ends, shape, (subject, &moves), is_bounded, context)?;
+            let question = match (self.semiring, kept) {
+                (Some(semiring), None) => {
+                    return Ok((self.best_question(semiring, &ends, shape, moves, context)?, ends));
+                }
+                (Some(semiring), Some(kept)) => {
+                    let plain = self.best_question(semiring, &ends, shape, moves, context)?;
+                    return Ok((plain.with_system(kept.system), ends));
+                }
+                (None, Some(kept)) => kept,
+                (None, None) => {
+                    let entries = match subject {
+                        Subject::Powers | Subject::LongRun(_) => {
+                            Cow::Borrowed(self.graph.entries())
+                        }
+                        _ => Cow::Owned(self.graph.entries().cleared(context)?.into()),
+                    };
+                    self.question_between(&entries, &ends, shape, subject, moves)?
+                }
+            };
+            let counts_vertices =
                 self.lengths.as_ref().is_some_and(|lengths| lengths.counts_vertices);
             Ok((
                 if self.is_mean { self.mean_of(question, counts_vertices) } else { question },
@@ -44,9 +49,8 @@ let counts_vertices =
         })
     }
 
-    /// The question whose series starts at the first length, which is 0 unless one is given.
-    pub(crate) fn endless_series(&self, context: &Context) -> Result<Question> {
-        let ends = context.stoppable("planning", || self.ends(Shape::Series))?;
+    /// The first length of a formula, which is 0 unless one is given, and its step. Both are in arcs.
+    pub(crate) fn endless_lengths(&self) -> Result<(BigUint, BigUint)> {
         if self.semiring.is_some() {
             return Err(Error::input("a formula is for counts: leave out `Walks::semiring`"));
         }
@@ -64,14 +68,29 @@ let counts_vertices =
             ));
         }
         let first = self.lengths.as_ref().map(|lengths| self.arcs_in(lengths)).transpose()?;
-        let (first, step) = (first.unwrap_or_default().0, self.checked_step()?);
+        if self.up_to.is_some() {
+            return Err(Error::input("a formula is for every k: leave out `Walks::up_to`"));
+        }
+        Ok((first.unwrap_or_default().0, self.checked_step()?))
+    }
+
+    /// The question whose series starts there.
+    pub(crate) fn endless_series(&self, context: &Context) -> Result<Question> {
+        let ends = context.stoppable("planning", || self.ends(Shape::Series))?;
+        let (first, step) = self.endless_lengths()?;
         let moves = Exponents::Series { first, step, count: 2 };
         self.check_unsplit()?;
-context.stoppable("planning", || {
-if let Some(kept) = self.exactly_question(&ends, Shape::Series, (Subject::Powers, &moves), false, context)? {
-return Ok(kept);
-}
-let entries = self.graph.entries().cleared(context)?.into();
+        context.stoppable("planning", || {
+            if let Some(kept) = self.exactly_question(
+                &ends,
+                Shape::Series,
+                (Subject::Powers, &moves),
+                false,
+                context,
+            )? {
+                return Ok(kept);
+            }
+            let entries = self.graph.entries().cleared(context)?.into();
             self.question_between(&entries, &ends, Shape::Series, Subject::Powers, moves)
         })
     }
@@ -94,22 +113,28 @@ let entries = self.graph.entries().cleared(context)?.into();
     }
 
     pub(super) fn given_lengths(&self) -> Result<&Lengths> {
-self.lengths.as_ref().ok_or_else(|| Error::input("say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves"))
-}
+        self.lengths.as_ref().ok_or_else(|| {
+            Error::input(
+                "say how long the walks are: `Walks::moves`, or `Walks::vertices` for N-1 moves",
+            )
+        })
+    }
 
-/// Refuses what suits only an answer that is split by a statistic.
-fn check_unsplit(&self) -> Result<()> {
-if self.up_to.is_some() {
-self.marks("`Walks::up_to`")?;
-return Err(Error::input("`Walks::up_to` cuts off a distribution; for one count, give `Walks::exactly` a range"));
-}
-if self.exactly.is_none() { self.graph.require_numbers("this answer") } else { Ok(()) }
-}
+    /// Refuses what suits only an answer that is split by a statistic.
+    fn check_unsplit(&self) -> Result<()> {
+        if self.up_to.is_some() {
+            self.marks("`Walks::up_to`")?;
+            return Err(Error::input(
+                "`Walks::up_to` cuts off a distribution; for one count, give `Walks::exactly` a range",
+            ));
+        }
+        if self.exactly.is_none() { self.graph.require_numbers("this answer") } else { Ok(()) }
+    }
 
-/// What is raised to a power, and to which. Negative exponents raise the inverse.
+    /// What is raised to a power, and to which. Negative exponents raise the inverse.
     pub(super) fn exponents(&self, shape: Shape) -> Result<(Subject, Exponents)> {
         let lengths = self.given_lengths()?;
-if let Some(asked) = self.long_run(lengths, shape)? {
+        if let Some(asked) = self.long_run(lengths, shape)? {
             return Ok((Subject::LongRun(asked), self.checked_moves(lengths, shape)?));
         }
         if let Some(natural) = self.natural_exponents(lengths, shape)? {

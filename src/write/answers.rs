@@ -18,6 +18,10 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_count(&self, format: Format, mut out: impl Write) -> Result<()> {
+        if self.is_split() {
+            return self.write_split(Shape::Count, format, true, &mut out);
+        }
+
         let write = write_count(format, self.summary)?;
         let context = &Context::new(&self.options);
         let (question, _) = self.question_to_write(Shape::Count, format, context)?;
@@ -43,6 +47,10 @@ impl Walks<'_> {
 
     /// Writes a line `label count` for each start, or for each end.
     pub fn write_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
+        if self.is_split() {
+            return self.write_split(Shape::Each(per), format, true, &mut out);
+        }
+
         let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Each(per), format, context)?;
         let key = |&vertex: &usize| match self.graph.number(vertex) {
@@ -64,6 +72,10 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_series(&self, format: Format, mut out: impl Write) -> Result<()> {
+        if self.is_split() {
+            return self.write_split(Shape::Series, format, true, &mut out);
+        }
+
         let (first, step) = self.indices();
         let mut writer = ListWriter::by_index(format, first, step, self.summary, &mut out)?;
         let context = &Context::new(&self.options);
@@ -83,6 +95,10 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write_series_each(&self, per: Per, format: Format, mut out: impl Write) -> Result<()> {
+        if self.is_split() {
+            return self.write_split(Shape::SeriesEach(per), format, true, &mut out);
+        }
+
         let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::SeriesEach(per), format, context)?;
         let labels = Vec::from_iter(ends.side(per).labels(self.graph));
@@ -96,6 +112,10 @@ impl Walks<'_> {
     }
 
     fn write_rows(&self, format: Format, labelled: bool, out: &mut dyn Write) -> Result<()> {
+        if self.is_split() {
+            return self.write_split(Shape::Table, format, labelled, out);
+        }
+
         let context = &Context::new(&self.options);
         let (question, ends) = self.question_to_write(Shape::Table, format, context)?;
         if matches!(question.want, Want::Exact | Want::Summary)

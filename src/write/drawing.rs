@@ -81,44 +81,56 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
 }
 
 /// Draws a walk on the graph's vertices, from a green one to a red one. Gives the picture's size.
-pub(super) fn draw_walk(graph: &Graph, walk: &[usize], out: &mut dyn Write) -> io::Result<(f64, f64)> {
-const SCALE: f64 = 0.6;
-const END_COLOURS: [&str; 2] = ["#a5cfa0", "#e89a94"];
-let plan = graph.cells().map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
-writeln!(out, "<g transform=\"scale({SCALE})\">")?;
-let chessboard = graph.chessboard();
-if let Some((ranks, files)) = chessboard {
-draw_chess_names(ranks, files, out)?;
-}
-for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
-svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
-}
-writeln!(out, "<g fill=\"none\" stroke=\"{MOVE_COLOUR}\" stroke-width=\"3\">")?;
-for step in walk.windows(2) {
-let curve = plan.curve(step[0], step[1], false);
-let back = (curve[2] - curve[3]).try_normalize(1e-9).unwrap_or_default() * RADIUS / 2.0;
-let barbs = [1.0, -1.0].map(|side| curve[3] + back + Point::new(back.y, -back.x) * side / 2.0);
-let [start, pull, push, end, left, right] = [curve[0], curve[1], curve[2], curve[3], barbs[0], barbs[1]].map(|p| format!("{:.1} {:.1}", p.x, p.y));
-writeln!(out, "<path d=\"M{start}C{pull} {push} {end}M{left}L{end}L{right}\"/>")?;
-}
-writeln!(out, "</g>\n<g font-size=\"{FONT}\" text-anchor=\"middle\">")?;
-// On a chessboard a square shows when it is first reached, and elsewhere a vertex shows its label.
-let mut reached = vec![None; graph.vertex_count()];
-walk.iter().enumerate().rev().for_each(|(moves, &vertex)| reached[vertex] = Some(moves));
-for (vertex, centre) in plan.centres.iter().enumerate() {
-let caption = match (chessboard, reached[vertex]) {
-(None, _) => graph.label(vertex).into_owned(),
-(_, Some(moves)) => moves.to_string(),
-_ => continue,
-};
-let end = [walk.first(), walk.last()].iter().position(|end| *end == Some(&vertex));
-let (x, y, fill) = (centre.x, centre.y, end.map_or("#fff", |end| END_COLOURS[end]));
-writeln!(out, "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{RADIUS}\" fill=\"{fill}\" stroke=\"#333\"/>")?;
-svg::text(x, y, &caption, out)?;
-}
-writeln!(out, "</g></g>")?;
-let size = plan.size.add_scalar(if chessboard.is_some() { BORDER } else { 0.0 }) * SCALE;
-Ok((size.x, size.y))
+pub(super) fn draw_walk(
+    graph: &Graph,
+    walk: &[usize],
+    out: &mut dyn Write,
+) -> io::Result<(f64, f64)> {
+    const SCALE: f64 = 0.6;
+    const END_COLOURS: [&str; 2] = ["#a5cfa0", "#e89a94"];
+    let plan = graph
+        .cells()
+        .map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
+    writeln!(out, "<g transform=\"scale({SCALE})\">")?;
+    let chessboard = graph.chessboard();
+    if let Some((ranks, files)) = chessboard {
+        draw_chess_names(ranks, files, out)?;
+    }
+    for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
+        svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
+    }
+    writeln!(out, "<g fill=\"none\" stroke=\"{MOVE_COLOUR}\" stroke-width=\"3\">")?;
+    for step in walk.windows(2) {
+        let curve = plan.curve(step[0], step[1], false);
+        let back = (curve[2] - curve[3]).try_normalize(1e-9).unwrap_or_default() * RADIUS / 2.0;
+        let barbs =
+            [1.0, -1.0].map(|side| curve[3] + back + Point::new(back.y, -back.x) * side / 2.0);
+        let [start, pull, push, end, left, right] =
+            [curve[0], curve[1], curve[2], curve[3], barbs[0], barbs[1]]
+                .map(|p| format!("{:.1} {:.1}", p.x, p.y));
+        writeln!(out, "<path d=\"M{start}C{pull} {push} {end}M{left}L{end}L{right}\"/>")?;
+    }
+    writeln!(out, "</g>\n<g font-size=\"{FONT}\" text-anchor=\"middle\">")?;
+    // On a chessboard a square shows when it is first reached, and elsewhere a vertex shows its label.
+    let mut reached = vec![None; graph.vertex_count()];
+    walk.iter().enumerate().rev().for_each(|(moves, &vertex)| reached[vertex] = Some(moves));
+    for (vertex, centre) in plan.centres.iter().enumerate() {
+        let caption = match (chessboard, reached[vertex]) {
+            (None, _) => graph.label(vertex).into_owned(),
+            (_, Some(moves)) => moves.to_string(),
+            _ => continue,
+        };
+        let end = [walk.first(), walk.last()].iter().position(|end| *end == Some(&vertex));
+        let (x, y, fill) = (centre.x, centre.y, end.map_or("#fff", |end| END_COLOURS[end]));
+        writeln!(
+            out,
+            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{RADIUS}\" fill=\"{fill}\" stroke=\"#333\"/>"
+        )?;
+        svg::text(x, y, &caption, out)?;
+    }
+    writeln!(out, "</g></g>")?;
+    let size = plan.size.add_scalar(if chessboard.is_some() { BORDER } else { 0.0 }) * SCALE;
+    Ok((size.x, size.y))
 }
 
 /// The ranks to the right of the board, and the files below it.

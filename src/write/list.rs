@@ -100,6 +100,11 @@ impl<'a> ListWriter<'a> {
         })
     }
 
+    /// Gives the indices another name in CSV.
+    pub(super) fn keyed_by(self, name: &'static str) -> Self {
+        Self { names: (name, self.names.1), ..self }
+    }
+
     fn opening(&self) -> String {
         match self.format {
             Format::Csv | Format::Tsv => {

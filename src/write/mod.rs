@@ -4,6 +4,7 @@ mod aligned;
 mod answers;
 mod chain;
 mod columns;
+pub(crate) mod distribution;
 mod drawing;
 mod exchange;
 mod graph;

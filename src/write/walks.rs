@@ -12,7 +12,8 @@ const CELL: f64 = 24.0;
 const MARGIN: f64 = 8.0;
 /// Pictures stand side by side up to this width.
 const PAGE_WIDTH: f64 = 960.0;
-const FILLS: [&str; 8] = ["#f4efe6", "#8fb8de", "#f2b880", "#a5cfa0", "#d9a5c7", "#f0dd88", "#b5aee0", "#e89a94"];
+const FILLS: [&str; 8] =
+    ["#f4efe6", "#8fb8de", "#f2b880", "#a5cfa0", "#d9a5c7", "#f0dd88", "#b5aee0", "#e89a94"];
 
 impl Walks<'_> {
     /// Writes a line for each walk that is picked, as it is found. As SVG, it draws them side by side.
@@ -57,9 +58,15 @@ impl Walks<'_> {
             pictures.push((draw(&walk, self.graph, &mut body)?, body));
             Ok(())
         })?;
-        let (width, height) = pictures.iter().fold((MARGIN, MARGIN), |(x, y), (size, _)| (size.0.max(x), size.1.max(y)));
+        let (width, height) = pictures
+            .iter()
+            .fold((MARGIN, MARGIN), |(x, y), (size, _)| (size.0.max(x), size.1.max(y)));
         let across = ((PAGE_WIDTH / width) as usize).clamp(1, pictures.len().max(1));
-        svg::open(width * across as f64, height * pictures.len().div_ceil(across).max(1) as f64, out)?;
+        svg::open(
+            width * across as f64,
+            height * pictures.len().div_ceil(across).max(1) as f64,
+            out,
+        )?;
         for (place, (_, body)) in pictures.iter().enumerate() {
             let (x, y) = (width * (place % across) as f64, height * (place / across) as f64);
             writeln!(out, "<g transform=\"translate({x:.1} {y:.1})\">")?;
@@ -72,7 +79,9 @@ impl Walks<'_> {
 
 fn as_json(walk: &Walk) -> String {
     match &*walk.spelling {
-        Spelling::Vertices(labels) => label::json_list(walk.symbols().iter().map(|&vertex| labels.get(vertex as usize))),
+        Spelling::Vertices(labels) => {
+            label::json_list(walk.symbols().iter().map(|&vertex| labels.get(vertex as usize)))
+        }
         _ => label::json(&walk.to_string()),
     }
 }
@@ -81,7 +90,11 @@ fn write_line(walk: &Walk, format: Format, out: &mut dyn Write) -> io::Result<()
     let is_table = matches!(format, Format::Csv | Format::Tsv);
     let Spelling::Vertices(labels) = &*walk.spelling else {
         let text = walk.to_string();
-        return writeln!(out, "{}", if is_table { label::csv(&text) } else { label::terminal(&text) });
+        return writeln!(
+            out,
+            "{}",
+            if is_table { label::csv(&text) } else { label::terminal(&text) }
+        );
     };
     let mut line = String::new();
     for (at, &vertex) in walk.symbols().iter().enumerate() {
@@ -103,7 +116,9 @@ fn draw(walk: &Walk, graph: &Graph, out: &mut dyn Write) -> io::Result<(f64, f64
         return drawing::draw_walk(graph, &walk.vertices().unwrap_or_default(), out);
     };
     let (width, cells) = (rows.first().map_or(0, Vec::len), rows.concat());
-    let corner = |cell: usize| (MARGIN + CELL * (cell % width) as f64, MARGIN + CELL * (cell / width) as f64);
+    let corner = |cell: usize| {
+        (MARGIN + CELL * (cell % width) as f64, MARGIN + CELL * (cell / width) as f64)
+    };
     if let Spelling::Tiles { tiles, .. } = &*walk.spelling {
         let mut outline = String::new();
         for (tile, places) in walk.laid(tiles) {
@@ -119,15 +134,30 @@ fn draw(walk: &Walk, graph: &Graph, out: &mut dyn Write) -> io::Result<(f64, f64
             }
         }
         let (across, down) = (CELL * width as f64, CELL * rows.len() as f64);
-        writeln!(out, "<path d=\"{outline}M{MARGIN} {MARGIN}h{across}v{down}h-{across}z\" fill=\"none\" stroke=\"#333\" stroke-width=\"2\" stroke-linecap=\"square\"/>")?;
+        writeln!(
+            out,
+            "<path d=\"{outline}M{MARGIN} {MARGIN}h{across}v{down}h-{across}z\" fill=\"none\" stroke=\"#333\" stroke-width=\"2\" stroke-linecap=\"square\"/>"
+        )?;
     } else {
         let used = Vec::from_iter(BTreeSet::from_iter(&cells));
         writeln!(out, "<g text-anchor=\"middle\">")?;
         for (cell, value) in cells.iter().enumerate() {
             let (x, y) = corner(cell);
-            svg::square(x, y, CELL - 1.0, FILLS[used.partition_point(|other| *other < value) % FILLS.len()], out)?;
-            let letter = char::from_u32(*value).filter(|_| matches!(*walk.spelling, Spelling::Letters { .. }));
-            svg::text(x + CELL / 2.0, y + CELL / 2.0, &letter.map_or_else(|| value.to_string(), String::from), out)?;
+            svg::square(
+                x,
+                y,
+                CELL - 1.0,
+                FILLS[used.partition_point(|other| *other < value) % FILLS.len()],
+                out,
+            )?;
+            let letter = char::from_u32(*value)
+                .filter(|_| matches!(*walk.spelling, Spelling::Letters { .. }));
+            svg::text(
+                x + CELL / 2.0,
+                y + CELL / 2.0,
+                &letter.map_or_else(|| value.to_string(), String::from),
+                out,
+            )?;
         }
         writeln!(out, "</g>")?;
     }

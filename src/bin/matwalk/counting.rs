@@ -12,8 +12,8 @@ use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
 use matwalk::{
-    ErrorKind, Format, Graph, Options, Per, Pick, Piece, Reading, Result, Semiring, Source, VertexList,
-    Walks, Zeros,
+    ErrorKind, Format, Graph, Options, Per, Pick, Piece, Reading, Result, Semiring, Source,
+    VertexList, Walks, Zeros,
 };
 use std::io::Write;
 use std::str::FromStr;
@@ -74,9 +74,9 @@ pub struct KeypadArgs {
     /// Give the probability of a random walk, in place of the number of walks
     #[arg(long)]
     random_walk: bool,
-/// Print the numbers themselves, as the command walk does
-#[arg(long, conflicts_with = "per")]
-list: bool,
+    /// Print the numbers themselves, as the command walk does
+    #[arg(long, conflicts_with = "per")]
+    list: bool,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
@@ -200,8 +200,8 @@ impl PerArgs {
 
 #[derive(Args, Debug)]
 struct CommonArgs {
-#[command(flatten)]
-statistic: StatisticArgs,
+    #[command(flatten)]
+    statistic: StatisticArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -370,10 +370,12 @@ impl KeypadArgs {
         }
         let walks = keys.as_vertices(selection.apply(common.walks(&graph), &common.engine)?);
         let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
-if list {
-common.statistic.require_exactly("--list")?;
-return common.output.write(|out| walks.write_walks(&Pick::All, common.output.format(Format::Text), out));
-}
+        if list {
+            common.statistic.require_exactly("--list")?;
+            return common.output.write(|out| {
+                walks.write_walks(&Pick::All, common.output.format(Format::Text), out)
+            });
+        }
         common
             .output
             .write_numbers(|out| per.write(&walks, common.output.format(Format::Text), out))

@@ -35,7 +35,7 @@ fn formats(command: &str) -> &'static str {
         }
         "make" | "check" => "text, plain, json or svg",
         "chain" => "text or json",
-"walk" => "text, plain, csv, tsv, json or svg",
+        "walk" => "text, plain, csv, tsv, json or svg",
         "slide" => "text, plain or json",
         _ => COUNT,
     }

@@ -50,8 +50,8 @@ enum Command {
     #[command(flatten)]
     Counting(counting::CountingCommand),
     /// List the walks themselves, or give one by its rank, random ones or a best one
-Walk(walk::WalkCommand),
-/// Describe a Markov chain: its classes, stationary distributions and chances of absorption
+    Walk(walk::WalkCommand),
+    /// Describe a Markov chain: its classes, stationary distributions and chances of absorption
     Chain(chain::ChainCommand),
     #[command(flatten)]
     Formula(formula::FormulaCommand),
@@ -117,7 +117,7 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Command::Counting(command) => command.run(),
         Command::Walk(command) => command.run(),
-Command::Chain(command) => command.run(),
+        Command::Chain(command) => command.run(),
         Command::Formula(command) => command.run(),
         Command::Graph(command) => command.run(),
         Command::Tour(command) => command.run(),

@@ -20,7 +20,7 @@ pub struct ProblemArgs {
 #[command(next_help_heading = "Words, arrays and tilings")]
 struct ConditionArgs {
     /// With words:LETTERS as the GRAPH, keep the words that hold none of these patterns. A dot is
-/// any letter, [AT] is either of two, and @FILE reads the list from a file
+    /// any letter, [AT] is either of two, and @FILE reads the list from a file
     #[arg(long, value_name = "P,..", allow_hyphen_values = true)]
     avoid: Vec<String>,
     /// Keep the words that hold each of these patterns
@@ -39,12 +39,12 @@ struct ConditionArgs {
     /// Do not turn or flip the tiles
     #[arg(long)]
     fixed: bool,
-/// Count a word as the product of its letters' weights, such as A=0.3,C=0.2. The others have 1
-#[arg(long, value_name = "L=W,..", allow_hyphen_values = true)]
-letter_weights: Vec<String>,
-/// Join the ends of a word, array or strip: length, width or both
-#[arg(long, value_name = "WHAT")]
-wrap: Option<Wrap>,
+    /// Count a word as the product of its letters' weights, such as A=0.3,C=0.2. The others have 1
+    #[arg(long, value_name = "L=W,..", allow_hyphen_values = true)]
+    letter_weights: Vec<String>,
+    /// Join the ends of a word, array or strip: length, width or both
+    #[arg(long, value_name = "WHAT")]
+    wrap: Option<Wrap>,
 }
 
 impl ProblemArgs {
@@ -54,14 +54,15 @@ impl ProblemArgs {
     }
 
     pub fn source(&self, options: Options) -> Result<Source> {
-        let ConditionArgs { avoid, contain, regexes, width, tiles, fixed, letter_weights, wrap } = &self.conditions;
+        let ConditionArgs { avoid, contain, regexes, width, tiles, fixed, letter_weights, wrap } =
+            &self.conditions;
         let mut source = self.graph.source(options.clone()).fixed(*fixed);
         source = lists(avoid, &options)?.into_iter().fold(source, Source::avoid);
         source = lists(contain, &options)?.into_iter().fold(source, Source::contain);
         source = lists(tiles, &options)?.into_iter().fold(source, Source::tiles);
         source = lists(letter_weights, &options)?.into_iter().fold(source, Source::letter_weights);
-source = wrap.iter().copied().fold(source, Source::wrap);
-source = regexes.iter().fold(source, Source::matching);
+        source = wrap.iter().copied().fold(source, Source::wrap);
+        source = regexes.iter().fold(source, Source::matching);
         Ok(width.iter().copied().fold(source, Source::width))
     }
 }

@@ -39,6 +39,7 @@ fn parse_marks(text: &str) -> Result<RangeInclusive<u64>> {
 
 impl StatisticArgs {
     pub fn source(&self, source: Source, engine: &EngineArgs) -> Result<Source> {
+        let source = source.polynomials(true);
         if self.by.is_empty() {
             return Ok(source.by_weight(self.by_weight));
         }
@@ -56,8 +57,11 @@ impl StatisticArgs {
 
     /// For a command whose answer cannot be split.
     pub fn require_exactly(&self, command: &str) -> Result<()> {
-        if (!self.by.is_empty() || self.by_weight || self.up_to.is_some()) && self.exactly.is_none() {
-            return Err(usage(format!("{command} keeps the walks with some k: say which with --exactly K")));
+        if (!self.by.is_empty() || self.by_weight || self.up_to.is_some()) && self.exactly.is_none()
+        {
+            return Err(usage(format!(
+                "{command} keeps the walks with some k: say which with --exactly K"
+            )));
         }
         Ok(())
     }

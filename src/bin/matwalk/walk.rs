@@ -58,12 +58,17 @@ impl WalkCommand {
         let source = statistic.source(graph.source(engine.options())?, engine)?;
         let source = self.semiring.into_iter().fold(source, matwalk::Source::semiring);
         let source = self.zeros.into_iter().fold(source, matwalk::Source::zeros);
-        let graph = announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
+        let graph =
+            announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
         let walks = self.semiring.into_iter().fold(graph.walks(), matwalk::Walks::semiring);
-        let walks = statistic.apply(length.apply(selection.apply(walks.options(engine.options()), engine)?));
+        let walks = statistic
+            .apply(length.apply(selection.apply(walks.options(engine.options()), engine)?));
         let pick = match (self.rank.clone(), self.sample) {
             (Some(rank), _) => Pick::Rank(rank),
-            (_, Some(count)) => Pick::Sample { count: count as u64, seed: self.seed.unwrap_or_else(|| fastrand::u64(..)) },
+            (_, Some(count)) => Pick::Sample {
+                count: count as u64,
+                seed: self.seed.unwrap_or_else(|| fastrand::u64(..)),
+            },
             _ => Pick::All,
         };
         output.write(|out| walks.write_walks(&pick, output.format(Format::Text), out))

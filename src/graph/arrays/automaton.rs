@@ -9,7 +9,6 @@ use crate::{Context, Error, Options, Rational, Result};
 use num_traits::One;
 use std::hash::Hash;
 
-
 /// A deterministic automaton that reads an array row by row, from left to right.
 ///
 /// It starts in state 0. Each array is one path from there to a state that has an
@@ -34,7 +33,8 @@ pub struct ArrayAutomaton {
     /// Where each state's steps start, and where the last one's end.
     first_steps: Vec<usize>,
     steps: Vec<CellStep>,
-    endings: Vec<Option<u32>>, has_marks: bool,
+    endings: Vec<Option<u32>>,
+    has_marks: bool,
 }
 
 /// The reading of one cell by an [`ArrayAutomaton`].
@@ -88,11 +88,11 @@ impl ArrayAutomaton {
         self.endings[state]
     }
 
-/// Says whether its graphs have [marks](Graph::marks). By default they do if any mark is not zero.
-#[must_use]
-pub fn marked(self, has_marks: bool) -> Self {
-Self { has_marks, ..self }
-}
+    /// Says whether its graphs have [marks](Graph::marks). By default they do if any mark is not zero.
+    #[must_use]
+    pub fn marked(self, has_marks: bool) -> Self {
+        Self { has_marks, ..self }
+    }
 
     /// As [`Arrays::graph`](super::Arrays::graph).
     pub fn graph(&self, options: &Options) -> Result<Graph> {
@@ -107,27 +107,35 @@ Self { has_marks, ..self }
     fn build(&self, pace: Pace, options: &Options) -> Result<Graph> {
         let context = &Context::new(options);
         let graph = context.stoppable("trimming", || self.cells().into_graph(pace, context))?;
-Ok(graph.standing_for(Subject::Arrays(self.clone()), self.width))
-}
+        Ok(graph.standing_for(Subject::Arrays(self.clone()), self.width))
+    }
 
-pub(in crate::graph) fn cells(&self) -> Cells {
-let (states, width, has_marks) = (0..self.state_count(), self.width, self.has_marks);
-let arcs = pulsing(states.clone()).flat_map(|from| {
-self.steps(from).iter().map(move |step| Arc { from: from as u32, to: step.to, tag: step.value })
-});
-let count = self.steps.iter().map(|step| step.value + 1).max().unwrap_or(0);
-let kinds = (0..count).map(|value| vec![(value, Rational::one())]).collect();
-Cells {
-width,
-columns: self.columns.clone(),
-arcs: arcs.collect(),
-marks: self.steps.iter().filter(|_| has_marks).map(|step| step.mark).collect(),
-ends: states.filter_map(|state| Some((state, self.ending(state)?))).collect(),
-legend: Legend { kinds, spelling: Spelling::Values { width, count: count as usize }, has_marks },
-}
-}
+    pub(in crate::graph) fn cells(&self) -> Cells {
+        let (states, width, has_marks) = (0..self.state_count(), self.width, self.has_marks);
+        let arcs = pulsing(states.clone()).flat_map(|from| {
+            self.steps(from).iter().map(move |step| Arc {
+                from: from as u32,
+                to: step.to,
+                tag: step.value,
+            })
+        });
+        let count = self.steps.iter().map(|step| step.value + 1).max().unwrap_or(0);
+        let kinds = (0..count).map(|value| vec![(value, Rational::one())]).collect();
+        Cells {
+            width,
+            columns: self.columns.clone(),
+            arcs: arcs.collect(),
+            marks: self.steps.iter().filter(|_| has_marks).map(|step| step.mark).collect(),
+            ends: states.filter_map(|state| Some((state, self.ending(state)?))).collect(),
+            legend: Legend {
+                kinds,
+                spelling: Spelling::Values { width, count: count as usize },
+                has_marks,
+            },
+        }
+    }
 
-/// The states that are reached from `start`. `future` is given a state and its column.
+    /// The states that are reached from `start`. `future` is given a state and its column.
     pub(super) fn explore<S: Hash + Eq>(
         width: usize,
         start: S,
@@ -152,7 +160,7 @@ legend: Legend { kinds, spelling: Spelling::Values { width, count: count as usiz
         let search = Exploration::within(context).bytes_per_state(3 * size_of::<usize>());
         let arcs = search.run((0, start), successors, |_| Ok::<_, Error>(false))?.arcs;
         let has_marks = marks.iter().chain(endings.iter().flatten()).any(|&mark| mark > 0);
-let step = |(arc, mark): (Arc, u32)| CellStep { value: arc.tag, to: arc.to, mark };
+        let step = |(arc, mark): (Arc, u32)| CellStep { value: arc.tag, to: arc.to, mark };
         let steps = arcs.into_iter().zip(marks).map(step).collect();
         Ok(Self { width, columns, first_steps, steps, endings, has_marks })
     }

@@ -56,7 +56,8 @@ const MAX_VALUES: usize = 1 << 16;
 pub struct Arrays {
     values: usize,
     width: usize,
-    is_renamed: bool, has_marks: bool,
+    is_renamed: bool,
+    has_marks: bool,
 
     trees: Vec<Tree>,
     options: Options,
@@ -144,7 +145,8 @@ impl Arrays {
                 }
                 let ending = if column == 0 { diagrams.ending(node) } else { None };
                 Ok((steps, ending))
-}).map(|automaton| automaton.marked(self.has_marks))
+            })
+            .map(|automaton| automaton.marked(self.has_marks))
         })
     }
 

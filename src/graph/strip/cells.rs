@@ -2,11 +2,11 @@
 
 use super::Pace;
 use super::layers::{Layers, leading_to};
+use crate::graph::Graph;
 use crate::graph::explore::Arc;
 use crate::graph::limits::admit_within;
 use crate::graph::marks::{MarkedArc, Marks};
 use crate::graph::spelling::Spelling;
-use crate::graph::Graph;
 use crate::machine::heartbeat::pulsing;
 use crate::{Context, Rational, Result};
 use num_traits::ToPrimitive;
@@ -39,7 +39,8 @@ impl Cells {
         let total = |kind: &Vec<(u32, Rational)>| kind.iter().map(|symbol| &symbol.1).sum();
         let weights: Vec<Rational> = self.legend.kinds.iter().map(total).collect();
         let ends = Vec::from_iter(self.ends.iter().map(|end| end.0));
-        let as_ways = |weight: &Rational| weight.is_integer().then(|| weight.numer().to_u32()).flatten();
+        let as_ways =
+            |weight: &Rational| weight.is_integer().then(|| weight.numer().to_u32()).flatten();
         let ways: Option<Vec<u32>> = weights.iter().map(as_ways).collect();
         let Some(ways) = ways.filter(|_| !self.legend.has_marks) else {
             return self.weighted_graph(&weights, &ends, pace, context);
@@ -55,37 +56,72 @@ impl Cells {
     }
 
     /// The graph where arcs have marks, or weights that are no small numbers of ways.
-    fn weighted_graph(&self, weights: &[Rational], ends: &[usize], pace: Pace, context: &Context) -> Result<Graph> {
+    fn weighted_graph(
+        &self,
+        weights: &[Rational],
+        ends: &[usize],
+        pace: Pace,
+        context: &Context,
+    ) -> Result<Graph> {
         const BYTES_PER_ARC: f64 = 200.0;
         let is_useful = leading_to(ends, self.columns.len(), &self.arcs);
-        admit_within(self.columns.len() as f64, self.arcs.len() as f64, BYTES_PER_ARC * self.arcs.len() as f64, context)?;
+        admit_within(
+            self.columns.len() as f64,
+            self.arcs.len() as f64,
+            BYTES_PER_ARC * self.arcs.len() as f64,
+            context,
+        )?;
         let mut leaving = vec![Vec::new(); self.columns.len()];
-        for (at, arc) in pulsing(self.arcs.iter().enumerate()).filter(|(_, arc)| is_useful[arc.to as usize]) {
+        for (at, arc) in
+            pulsing(self.arcs.iter().enumerate()).filter(|(_, arc)| is_useful[arc.to as usize])
+        {
             let mark = self.marks.get(at).copied().unwrap_or(0);
             leaving[arc.from as usize].push((arc.to as usize, mark, &weights[arc.tag as usize]));
         }
         let cells_per_arc = if pace == Pace::WholeRows { self.width } else { 1 };
-        let is_kept = |&state: &usize| state == 0 || (is_useful[state] && self.columns[state].is_multiple_of(cells_per_arc));
+        let is_kept = |&state: &usize| {
+            state == 0 || (is_useful[state] && self.columns[state].is_multiple_of(cells_per_arc))
+        };
         let kept = Vec::from_iter((0..self.columns.len()).filter(is_kept));
-        let place = |state: usize| kept.binary_search(&state).expect("an arc leads to a kept state");
+        let place =
+            |state: usize| kept.binary_search(&state).expect("an arc leads to a kept state");
         let mut marks = Marks { last: vec![0; kept.len()], ..Marks::default() };
         for (from, &state) in kept.iter().enumerate() {
             let mut reached = BTreeMap::from([((state, 0u32), Rational::from_integer(1.into()))]);
             for _ in 0..cells_per_arc {
                 for ((state, so_far), product) in pulsing(std::mem::take(&mut reached)) {
                     for &(to, mark, weight) in &leaving[state] {
-                        let sum = so_far.checked_add(mark).ok_or_else(|| crate::Error::limit("the marks of one row add up to 2^32 or more"))?;
+                        let sum = so_far.checked_add(mark).ok_or_else(|| {
+                            crate::Error::limit("the marks of one row add up to 2^32 or more")
+                        })?;
                         *reached.entry((to, sum)).or_default() += &product * weight;
                     }
                 }
             }
-            marks.arcs.extend(reached.into_iter().map(|((to, mark), weight)| MarkedArc { from, to: place(to), weight, mark }));
+            marks.arcs.extend(reached.into_iter().map(|((to, mark), weight)| MarkedArc {
+                from,
+                to: place(to),
+                weight,
+                mark,
+            }));
             if cells_per_arc > 1 {
-                admit_within(kept.len() as f64, marks.arcs.len() as f64, BYTES_PER_ARC * marks.arcs.len() as f64, context)?;
+                admit_within(
+                    kept.len() as f64,
+                    marks.arcs.len() as f64,
+                    BYTES_PER_ARC * marks.arcs.len() as f64,
+                    context,
+                )?;
             }
         }
         self.ends.iter().for_each(|&(end, mark)| marks.last[place(end)] = mark);
-        let graph = if self.legend.has_marks { Graph::from_marks(kept.len(), marks)? } else { Graph::from_sparse(marks.totals(kept.len())?) };
-        Ok(graph.starting_at_zero(ends.iter().map(|&end| place(end)).collect(), self.width / cells_per_arc))
+        let graph = if self.legend.has_marks {
+            Graph::from_marks(kept.len(), marks)?
+        } else {
+            Graph::from_sparse(marks.totals(kept.len())?)
+        };
+        Ok(graph.starting_at_zero(
+            ends.iter().map(|&end| place(end)).collect(),
+            self.width / cells_per_arc,
+        ))
     }
 }

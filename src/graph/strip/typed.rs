@@ -67,30 +67,38 @@ impl<'a> Typed<'a> {
     /// The rows of an item that is a drawing. They are equally long, and none is empty.
     pub(in crate::graph) fn rows(&self, item: &[Symbol]) -> Result<Vec<Vec<Symbol>>> {
         self.rows_of(item, |row| Ok(row.to_vec()))
-}
+    }
 
-/// The same, where `read` gives the cells of a row.
-pub(in crate::graph) fn rows_of<T>(&self, item: &[Symbol], read: impl Fn(&[Symbol]) -> Result<Vec<T>>) -> Result<Vec<Vec<T>>> {
-let typed = self.parts(item, '/', "row")?;
-let rows = typed.iter().map(|row| read(row)).collect::<Result<Vec<_>>>()?;
-let width = rows[0].len();
-match rows.iter().position(|row| row.len() != width) {
-None => Ok(rows),
-Some(at) => {
-let message = format!("this row has length {} and the first has length {width}; fill out the shorter one with dots", rows[at].len());
-Err(self.mistake(typed[at][0], &message))
-}
-}
-}
+    /// The same, where `read` gives the cells of a row.
+    pub(in crate::graph) fn rows_of<T>(
+        &self,
+        item: &[Symbol],
+        read: impl Fn(&[Symbol]) -> Result<Vec<T>>,
+    ) -> Result<Vec<Vec<T>>> {
+        let typed = self.parts(item, '/', "row")?;
+        let rows = typed.iter().map(|row| read(row)).collect::<Result<Vec<_>>>()?;
+        let width = rows[0].len();
+        match rows.iter().position(|row| row.len() != width) {
+            None => Ok(rows),
+            Some(at) => {
+                let message = format!(
+                    "this row has length {} and the first has length {width}; fill out the shorter one with dots",
+                    rows[at].len()
+                );
+                Err(self.mistake(typed[at][0], &message))
+            }
+        }
+    }
 
-/// The number that some symbols spell. They follow or precede `beside`.
-pub(in crate::graph) fn weight(&self, symbols: &[Symbol], beside: Symbol) -> Result<Rational> {
-let text: String = symbols.iter().map(|symbol| symbol.letter).collect();
-let message = "a weight is a number such as 2, 0.3 or 1/4";
-parse_rational(text.trim()).map_err(|_| self.mistake(symbols.first().copied().unwrap_or(beside), message))
-}
+    /// The number that some symbols spell. They follow or precede `beside`.
+    pub(in crate::graph) fn weight(&self, symbols: &[Symbol], beside: Symbol) -> Result<Rational> {
+        let text: String = symbols.iter().map(|symbol| symbol.letter).collect();
+        let message = "a weight is a number such as 2, 0.3 or 1/4";
+        parse_rational(text.trim())
+            .map_err(|_| self.mistake(symbols.first().copied().unwrap_or(beside), message))
+    }
 
-/// Splits `symbols`, which are not empty, into parts that must not be.
+    /// Splits `symbols`, which are not empty, into parts that must not be.
     fn parts<'s>(
         &self,
         symbols: &'s [Symbol],

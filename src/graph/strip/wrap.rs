@@ -55,9 +55,11 @@ impl<'a, R: Rule> Wrapped<'a, R> {
         let successors = |(column, state): &(usize, R::State)| {
             let laid = rule.successors(state, *column).into_iter().map(|(next, _)| next);
             let next_column = (column + 1) % width;
-            laid.chain(rule.skipped(state)).map(move |next| Ok(((next_column, rule.at_seam(&next)), 0)))
+            laid.chain(rule.skipped(state))
+                .map(move |next| Ok(((next_column, rule.at_seam(&next)), 0)))
         };
-        let found = Exploration::within(context).run((0, rule.start()), successors, |_| Ok::<_, Error>(false))?;
+        let found = Exploration::within(context)
+            .run((0, rule.start()), successors, |_| Ok::<_, Error>(false))?;
         let seams = found.states.into_items().into_iter().filter(|(column, _)| *column == 0);
         Ok(Self { rule, seams: seams.map(|(_, state)| state).collect() })
     }
@@ -73,7 +75,10 @@ impl<R: Rule> Rule for Wrapped<'_, R> {
 
     fn successors(&self, state: &Self::State, column: usize) -> Successors<Self::State> {
         let from = |seam: u32, state: &R::State| {
-            self.rule.successors(state, column).into_iter().map(move |(next, step)| (Some((seam, next)), step))
+            self.rule
+                .successors(state, column)
+                .into_iter()
+                .map(move |(next, step)| (Some((seam, next)), step))
         };
         match state {
             Some((seam, state)) => from(*seam, state).collect(),
@@ -83,7 +88,10 @@ impl<R: Rule> Rule for Wrapped<'_, R> {
 
     fn accepts(&self, state: &Self::State) -> bool {
         match state {
-            Some((seam, state)) => self.rule.accepts_at_seam(state) && self.rule.at_seam(state) == self.seams[*seam as usize],
+            Some((seam, state)) => {
+                self.rule.accepts_at_seam(state)
+                    && self.rule.at_seam(state) == self.seams[*seam as usize]
+            }
             None => self.rule.accepts(&self.rule.start()),
         }
     }

@@ -45,36 +45,36 @@ pub(super) struct Tile(Vec<(usize, usize)>);
 
 /// An item of a list of tiles.
 pub(super) struct ListedTile {
-pub(super) tile: Tile,
-pub(super) name: String,
-/// The weight in `2*domino`.
-pub(super) weight: Option<Rational>,
+    pub(super) tile: Tile,
+    pub(super) name: String,
+    /// The weight in `2*domino`.
+    pub(super) weight: Option<Rational>,
 }
 
 impl Tile {
     /// The tiles of a list.
     pub(super) fn parse(list: &str) -> Result<Vec<ListedTile>> {
-let typed = Typed::new(list)?;
-let listed = |mut item: &[Symbol]| {
-let mut weight = None;
-if let Some(at) = item.iter().position(|symbol| symbol.is('*')) {
-let star = item[at];
-weight = Some(typed.weight(&item[..at], star)?);
-item = trimmed(&item[at + 1..]);
-if item.is_empty() {
-return Err(typed.mistake(star, "a tile is missing after its weight"));
-}
-}
-let tile = match item[0].letter {
-'#' | '.' | '/' => Self::drawn(&typed, item),
-_ => Self::named(&typed, item),
-}?;
-Ok(ListedTile { tile, name: item.iter().map(|symbol| symbol.letter).collect(), weight })
-};
-typed.items("tile")?.into_iter().map(listed).collect()
-}
+        let typed = Typed::new(list)?;
+        let listed = |mut item: &[Symbol]| {
+            let mut weight = None;
+            if let Some(at) = item.iter().position(|symbol| symbol.is('*')) {
+                let star = item[at];
+                weight = Some(typed.weight(&item[..at], star)?);
+                item = trimmed(&item[at + 1..]);
+                if item.is_empty() {
+                    return Err(typed.mistake(star, "a tile is missing after its weight"));
+                }
+            }
+            let tile = match item[0].letter {
+                '#' | '.' | '/' => Self::drawn(&typed, item),
+                _ => Self::named(&typed, item),
+            }?;
+            Ok(ListedTile { tile, name: item.iter().map(|symbol| symbol.letter).collect(), weight })
+        };
+        typed.items("tile")?.into_iter().map(listed).collect()
+    }
 
-fn named(typed: &Typed<'_>, item: &[Symbol]) -> Result<Self> {
+    fn named(typed: &Typed<'_>, item: &[Symbol]) -> Result<Self> {
         let name: String = item.iter().map(|symbol| symbol.letter).collect();
         if let Some((_, drawing)) = NAMED.iter().find(|tile| tile.0.eq_ignore_ascii_case(&name)) {
             return Ok(Self::parse(drawing)?.remove(0).tile);

@@ -54,32 +54,36 @@ impl<'a> Alphabet<'a> {
     }
 
     pub(super) fn letters(&self) -> impl Iterator<Item = char> {
-self.letters.iter().copied()
-}
+        self.letters.iter().copied()
+    }
 
-/// The weights in lists such as `A=0.3,C=0.2`.
-pub(super) fn weights(&self, lists: &[String]) -> Result<FxHashMap<char, Rational>> {
-let mut weights = FxHashMap::default();
-for list in lists {
-let typed = Typed::new(list)?;
-for item in typed.items("weight")? {
-let letter = item[0];
-let (sign, number) = match trimmed(&item[1..]) {
-[sign, number @ ..] if sign.is('=') => (*sign, number),
-_ => return Err(typed.mistake(letter, "write one letter and its weight, as in A=0.3")),
-};
-if let Some(objection) = self.objection_to(letter.letter) {
-return Err(typed.mistake(letter, &objection));
-}
-if weights.insert(letter.letter, typed.weight(number, sign)?).is_some() {
-return Err(typed.mistake(letter, "this letter has a weight already"));
-}
-}
-}
-Ok(weights)
-}
+    /// The weights in lists such as `A=0.3,C=0.2`.
+    pub(super) fn weights(&self, lists: &[String]) -> Result<FxHashMap<char, Rational>> {
+        let mut weights = FxHashMap::default();
+        for list in lists {
+            let typed = Typed::new(list)?;
+            for item in typed.items("weight")? {
+                let letter = item[0];
+                let (sign, number) = match trimmed(&item[1..]) {
+                    [sign, number @ ..] if sign.is('=') => (*sign, number),
+                    _ => {
+                        return Err(
+                            typed.mistake(letter, "write one letter and its weight, as in A=0.3")
+                        );
+                    }
+                };
+                if let Some(objection) = self.objection_to(letter.letter) {
+                    return Err(typed.mistake(letter, &objection));
+                }
+                if weights.insert(letter.letter, typed.weight(number, sign)?).is_some() {
+                    return Err(typed.mistake(letter, "this letter has a weight already"));
+                }
+            }
+        }
+        Ok(weights)
+    }
 
-/// What to say of `letter` if it is none of these.
+    /// What to say of `letter` if it is none of these.
     pub(super) fn objection_to(&self, letter: char) -> Option<String> {
         (!self.letters.contains(&letter))
             .then(|| format!("{letter:?} is not one of the letters {}", excerpt(self.text)))

@@ -48,22 +48,22 @@ pub(super) fn avoiding(
 
 fn spelling_count(pattern: &Pattern, classes: usize) -> usize {
     let choices = |cell: &Cell| if *cell == Cell::Any { classes } else { cell.named().len() };
-pattern.cells.iter().map(choices).fold(1, usize::saturating_mul)
+    pattern.cells.iter().map(choices).fold(1, usize::saturating_mul)
 }
 
 /// The words that a pattern stands for, with one letter of each class for each wildcard.
 fn spellings(pattern: &Pattern, classes: &[LetterClass]) -> impl Iterator<Item = String> {
     (0..spelling_count(pattern, classes.len())).map(|mut choices| {
         let mut choose = |count: usize| {
-let choice = choices % count;
-choices /= count;
-choice
-};
-let letter = |cell: &Cell| match cell {
-Cell::Any => classes[choose(classes.len())].letter,
-Cell::Letter(letter) => *letter,
-Cell::Class(letters) => letters[choose(letters.len())],
-};
-pattern.cells.iter().map(letter).collect()
-})
+            let choice = choices % count;
+            choices /= count;
+            choice
+        };
+        let letter = |cell: &Cell| match cell {
+            Cell::Any => classes[choose(classes.len())].letter,
+            Cell::Letter(letter) => *letter,
+            Cell::Class(letters) => letters[choose(letters.len())],
+        };
+        pattern.cells.iter().map(letter).collect()
+    })
 }

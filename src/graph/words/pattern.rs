@@ -34,7 +34,9 @@ impl Cell {
     fn intersection(&self, other: &Self) -> Self {
         match self {
             Self::Any => other.clone(),
-            _ => Self::of(self.named().iter().copied().filter(|&letter| other.takes(letter)).collect()),
+            _ => Self::of(
+                self.named().iter().copied().filter(|&letter| other.takes(letter)).collect(),
+            ),
         }
     }
 }
@@ -48,13 +50,18 @@ pub(super) struct Pattern {
 
 impl Pattern {
     /// The patterns of some lists, sorted and each once. Only an array's have several rows.
-    pub(super) fn parse(lists: &[String], alphabet: &Alphabet<'_>, is_array: bool) -> Result<Vec<Self>> {
+    pub(super) fn parse(
+        lists: &[String],
+        alphabet: &Alphabet<'_>,
+        is_array: bool,
+    ) -> Result<Vec<Self>> {
         let mut patterns = Vec::new();
         for list in lists {
             let typed = Typed::new(list)?;
             for item in typed.items("pattern")? {
                 if !is_array && let Some(&slash) = item.iter().find(|symbol| symbol.is('/')) {
-                    let message = "'/' starts a new row, and only arrays (`Words::width`) have rows";
+                    let message =
+                        "'/' starts a new row, and only arrays (`Words::width`) have rows";
                     return Err(typed.mistake(slash, message));
                 }
                 let rows = typed.rows_of(item, |row| cells_of(row, &typed, alphabet))?;
@@ -98,7 +105,11 @@ impl Pattern {
             Self { width, cells }
         };
         let crossing = (width + 1).saturating_sub(self.width)..width;
-        (self.width <= width).then(|| self.clone()).into_iter().chain(crossing.map(across)).collect()
+        (self.width <= width)
+            .then(|| self.clone())
+            .into_iter()
+            .chain(crossing.map(across))
+            .collect()
     }
 }
 
@@ -111,7 +122,12 @@ fn cells_of(mut row: &[Symbol], typed: &Typed<'_>, alphabet: &Alphabet<'_>) -> R
             None => Cell::Letter(first.letter),
             Some(_) if first.is('[') => {
                 let end = rest.iter().position(|symbol| symbol.is(']'));
-                let end = end.ok_or_else(|| typed.mistake(*first, "this class has no ']'; write its letters side by side, as in [AT]"))?;
+                let end = end.ok_or_else(|| {
+                    typed.mistake(
+                        *first,
+                        "this class has no ']'; write its letters side by side, as in [AT]",
+                    )
+                })?;
                 row = &rest[end + 1..];
                 let letters = class_of(&rest[..end], typed, alphabet)?;
                 if letters.is_empty() {

@@ -14,13 +14,13 @@ use std::ops::{Range, RangeInclusive};
 
 /// The patterns to follow.
 pub(super) struct Patterns {
-/// They are sorted.
-pub(super) avoid: Vec<Pattern>,
-/// One pattern of each group must occur.
-pub(super) contain: Vec<Vec<Pattern>>,
-pub(super) counted: Vec<Pattern>,
-/// Whether a match may run on from the last row to the first.
-pub(super) wraps_length: bool,
+    /// They are sorted.
+    pub(super) avoid: Vec<Pattern>,
+    /// One pattern of each group must occur.
+    pub(super) contain: Vec<Vec<Pattern>>,
+    pub(super) counted: Vec<Pattern>,
+    /// Whether a match may run on from the last row to the first.
+    pub(super) wraps_length: bool,
 }
 
 /// The bits of one pattern.
@@ -35,9 +35,9 @@ pub(super) struct ShiftAnd {
     /// The tracks of the forbidden patterns, then of the required ones, and then of the counted ones.
     tracks: Vec<Track>,
     /// The places of each group of required patterns among the tracks.
-groups: Vec<Range<usize>>,
-first_counted: usize,
-wraps_length: bool,
+    groups: Vec<Range<usize>>,
+    first_counted: usize,
+    wraps_length: bool,
     /// The last bit of each forbidden pattern.
     forbidden: Bits,
     /// For each class of letters, the places that it may fill.
@@ -55,8 +55,8 @@ impl ShiftAnd {
         context: &Context,
     ) -> Result<Self> {
         let Patterns { avoid, counted, wraps_length, .. } = patterns;
-let contain = &patterns.contain.concat();
-let (mut tracks, mut size) = (Vec::new(), 0);
+        let contain = &patterns.contain.concat();
+        let (mut tracks, mut size) = (Vec::new(), 0);
         // A pattern that is too wide never starts, but must still have room for its own cells.
         let pitch = |pattern: &Pattern| width.unwrap_or(0).max(pattern.width);
         for pattern in avoid.iter().chain(contain).chain(counted) {
@@ -75,8 +75,9 @@ let (mut tracks, mut size) = (Vec::new(), 0);
                 for (place, bit) in track.bits.clone().enumerate() {
                     let (row, column) = (place / pitch(pattern), place % pitch(pattern));
                     let is_inside = column < pattern.width;
-                    if !is_inside || pattern.cells[row * pattern.width + column].takes(class.letter) {
-allowed.insert(bit);
+                    if !is_inside || pattern.cells[row * pattern.width + column].takes(class.letter)
+                    {
+                        allowed.insert(bit);
                     }
                 }
             }
@@ -85,18 +86,28 @@ allowed.insert(bit);
         let allowed = classes.iter().map(places).collect::<Result<_, _>>()?;
         let mut forbidden = Bits::new(size);
         tracks[..avoid.len()].iter().for_each(|track| forbidden.insert(*track.bits.end()));
-        let is_plain = counted.is_empty() && contain.len() == patterns.contain.len() && contain.is_sorted();
-let images = width.filter(|_| is_plain).and_then(|width| {
+        let is_plain =
+            counted.is_empty() && contain.len() == patterns.contain.len() && contain.is_sorted();
+        let images = width.filter(|_| is_plain).and_then(|width| {
             let (of_avoid, of_contain) = tracks.split_at(avoid.len());
             Some([images(avoid, of_avoid, width)?, images(contain, of_contain, width)?].concat())
         });
         let mut first_counted = avoid.len();
-let places = |group: &Vec<Pattern>| {
-first_counted += group.len();
-first_counted - group.len()..first_counted
-};
-let groups = patterns.contain.iter().map(places).collect();
-Ok(Self { size, tracks, groups, first_counted, wraps_length: *wraps_length, forbidden, allowed, images })
+        let places = |group: &Vec<Pattern>| {
+            first_counted += group.len();
+            first_counted - group.len()..first_counted
+        };
+        let groups = patterns.contain.iter().map(places).collect();
+        Ok(Self {
+            size,
+            tracks,
+            groups,
+            first_counted,
+            wraps_length: *wraps_length,
+            forbidden,
+            allowed,
+            images,
+        })
     }
 
     pub(super) fn start(&self) -> Bits {
@@ -117,50 +128,52 @@ Ok(Self { size, tracks, groups, first_counted, wraps_length: *wraps_length, forb
     }
 
     /// The state after a letter of this class and the counted patterns that end there, unless it
-/// completes a forbidden pattern.
-pub(super) fn read(&self, before: &Bits, hoped: &Bits, class: usize) -> Option<(Bits, u32)> {
-let mut matched = hoped.intersection(&self.allowed[class]);
-if matched.intersects(&self.forbidden) {
-return None;
-}
-for group in self.required() {
-let is_found = |track: &Track| before.contains(*track.bits.end()) || matched.contains(*track.bits.end());
-if group.iter().any(is_found) {
-for track in group {
-// That it is found is all there is to remember, unless a seam must fit.
-if !self.wraps_length {
-track.bits.clone().for_each(|bit| matched.remove(bit));
-}
-matched.insert(*track.bits.end());
-}
-}
-}
-let mut occurrences = 0;
-for track in &self.tracks[self.first_counted..] {
-occurrences += u32::from(matched.contains(*track.bits.end()));
-matched.remove(*track.bits.end());
-}
-Some((matched, occurrences))
-}
+    /// completes a forbidden pattern.
+    pub(super) fn read(&self, before: &Bits, hoped: &Bits, class: usize) -> Option<(Bits, u32)> {
+        let mut matched = hoped.intersection(&self.allowed[class]);
+        if matched.intersects(&self.forbidden) {
+            return None;
+        }
+        for group in self.required() {
+            let is_found = |track: &Track| {
+                before.contains(*track.bits.end()) || matched.contains(*track.bits.end())
+            };
+            if group.iter().any(is_found) {
+                for track in group {
+                    // That it is found is all there is to remember, unless a seam must fit.
+                    if !self.wraps_length {
+                        track.bits.clone().for_each(|bit| matched.remove(bit));
+                    }
+                    matched.insert(*track.bits.end());
+                }
+            }
+        }
+        let mut occurrences = 0;
+        for track in &self.tracks[self.first_counted..] {
+            occurrences += u32::from(matched.contains(*track.bits.end()));
+            matched.remove(*track.bits.end());
+        }
+        Some((matched, occurrences))
+    }
 
-pub(super) fn has_found_all(&self, matched: &Bits) -> bool {
-self.required().flatten().all(|track| matched.contains(*track.bits.end()))
-}
+    pub(super) fn has_found_all(&self, matched: &Bits) -> bool {
+        self.required().flatten().all(|track| matched.contains(*track.bits.end()))
+    }
 
-/// The same partial matches, with no required pattern found.
-pub(super) fn with_none_found(&self, matched: &Bits) -> Bits {
-let mut partial = matched.clone();
-self.required().flatten().for_each(|track| partial.remove(*track.bits.end()));
-partial
-}
+    /// The same partial matches, with no required pattern found.
+    pub(super) fn with_none_found(&self, matched: &Bits) -> Bits {
+        let mut partial = matched.clone();
+        self.required().flatten().for_each(|track| partial.remove(*track.bits.end()));
+        partial
+    }
 
-pub(super) fn mirrored(&self, matched: &Bits) -> Option<Bits> {
+    pub(super) fn mirrored(&self, matched: &Bits) -> Option<Bits> {
         self.images.as_ref().map(|images| matched.mapped(|bit| images[bit]))
     }
 
-fn required(&self) -> impl Iterator<Item = &[Track]> {
-self.groups.iter().map(|group| &self.tracks[group.clone()])
-}
+    fn required(&self) -> impl Iterator<Item = &[Track]> {
+        self.groups.iter().map(|group| &self.tracks[group.clone()])
+    }
 }
 
 /// The mirror image of each bit of `tracks`, if each of the sorted `patterns` has one among them.

@@ -164,6 +164,7 @@ impl<'a> Links<'a> {
         };
         let weights = match (self.has_weights(), are_costs) {
             (true, true) => ", with weights as costs",
+            (true, false) if conventions.by_weight => ", with weights to add up",
             (true, false) => ", with weights as multiplicities",
             _ => "",
         };

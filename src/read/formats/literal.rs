@@ -120,7 +120,7 @@ impl<'a> BracketGroup<'a> {
         })
     }
 
-    fn rows(&self, document: Document) -> Result<Vec<Vec<&'a str>>> {
+    fn rows(&self, document: Document<'a>) -> Result<Vec<Vec<&'a str>>> {
         if self.values().any(|item| matches!(item, LiteralItem::Group(_))) {
             let row = |item: &LiteralItem<'a>| match item {
                 LiteralItem::Group(row) if row.has(';') => Err(misplaced(document, row.place)),
@@ -146,13 +146,24 @@ impl<'a> LiteralItem<'a> {
     }
 }
 
-fn words<'a>(document: Document, items: &[LiteralItem<'a>]) -> Result<Vec<&'a str>> {
+fn words<'a>(document: Document<'a>, items: &[LiteralItem<'a>]) -> Result<Vec<&'a str>> {
     let word = |item: &LiteralItem<'a>| match item {
         LiteralItem::Word(word) => Some(Ok(*word)),
         LiteralItem::Group(group) => Some(Err(misplaced(document, group.place))),
         LiteralItem::Break(_) => None,
     };
-    items.iter().filter_map(word).collect()
+    let words: Vec<&str> = items.iter().filter_map(word).collect::<Result<_>>()?;
+    if !document.conventions.polynomials {
+        return Ok(words);
+    }
+    // A sign that stands by itself joins the terms of a polynomial, as in `x + 1`.
+    let is_sign = |word: &str| matches!(word, "+" | "-");
+    let entries = words.chunk_by(|a, b| is_sign(a) || is_sign(b)).flat_map(|run| {
+        let (first, last) = (run[0], run[run.len() - 1]);
+        let whole = &document.text[document.offset(first)..document.offset(last) + last.len()];
+        if whole.contains(char::is_alphabetic) { vec![whole] } else { run.to_vec() }
+    });
+    Ok(entries.collect())
 }
 
 fn misplaced(document: Document, place: &str) -> Error {

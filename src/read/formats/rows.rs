@@ -2,8 +2,8 @@
 //! such format shares.
 
 use super::reading::Reading;
+use crate::graph::marks::MarkedMatrix;
 use crate::machine::heartbeat::pulse_over;
-use crate::matrix::fractions::FractionMatrix;
 use crate::number::excerpt;
 use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Conventions, Document, counted};
@@ -19,7 +19,7 @@ pub(crate) fn square(
     document: Document,
     rows: &[Vec<&str>],
     by_columns: bool,
-) -> Result<FractionMatrix> {
+) -> Result<MarkedMatrix> {
     let (mut entries, mut triplets) = (Entries::of(document), Arcs::new(document.conventions));
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {

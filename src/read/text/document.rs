@@ -24,8 +24,10 @@ pub(crate) struct Conventions {
     pub(crate) multi: bool,
     pub(crate) weights: bool,
     pub(crate) any_weights: bool,
-/// Whether the weights are marks.
-pub(crate) by_weight: bool,
+    /// Whether the weights are marks.
+    pub(crate) by_weight: bool,
+    /// Whether an entry may be a polynomial.
+    pub(crate) polynomials: bool,
     pub(crate) loops_twice: bool,
     pub(crate) pattern: bool,
     pub(crate) semiring: Option<Semiring>,

@@ -1,7 +1,9 @@
 //! One matrix entry or weight, read exactly and within the input's limit on digits.
 
 use super::document::Document;
+use super::polynomial::Polynomial;
 
+use crate::graph::marks::mark_of_weight;
 use crate::number::{
     cell::{is_infinity, small_integer, value},
     excerpt,
@@ -19,6 +21,7 @@ pub(crate) enum Entry {
     Narrow(i64),
     /// A longer integer, or a fraction in lowest terms.
     Wide(Box<Rational>),
+    Polynomial(Box<Polynomial>),
     /// An infinite cost.
     NoArc,
 }
@@ -33,6 +36,14 @@ impl Entry {
         match self {
             Self::Narrow(value) => Self::of((-BigInt::from(*value)).into()),
             Self::Wide(value) => Self::of(-&**value),
+            Self::Polynomial(polynomial) => {
+                let terms = polynomial
+                    .terms
+                    .iter()
+                    .map(|(power, coefficient)| (*power, -coefficient))
+                    .collect();
+                Self::Polynomial(Polynomial { terms, ..**polynomial }.into())
+            }
             Self::NoArc => Self::NoArc,
         }
     }
@@ -42,6 +53,10 @@ impl Entry {
 pub(crate) struct Entries {
     pattern: bool,
     are_costs: bool,
+    are_marks: bool,
+    takes_polynomials: bool,
+    /// The letter of the polynomials so far.
+    letter: Option<char>,
     digits_left: u64,
 }
 
@@ -50,16 +65,41 @@ impl Entries {
         let digits_left = MAX_ADDED_DIGITS + document.text.len() as u64;
         let (pattern, are_costs) =
             (document.conventions.pattern, document.conventions.preference().is_some());
-        Self { pattern, are_costs, digits_left }
+        let are_marks = document.conventions.by_weight;
+        let takes_polynomials =
+            document.conventions.polynomials && !(pattern || are_costs || are_marks);
+        Self { pattern, are_costs, are_marks, takes_polynomials, letter: None, digits_left }
     }
 
     #[inline]
     pub(crate) fn read(&mut self, text: &str) -> Result<Entry> {
         match small_integer(text) {
             Some(value) if self.pattern => Ok(Entry::Narrow((value != 0).into())),
+            Some(value) if self.are_marks => {
+                Ok(Entry::Narrow(mark_of_weight(&BigInt::from(value).into())?.into()))
+            }
             Some(value) => Ok(Entry::Narrow(value)),
             None => self.read_any(text),
         }
+    }
+
+    fn polynomial(&mut self, polynomial: Polynomial) -> Result<Entry> {
+        let (letter, first) = (polynomial.letter, *self.letter.get_or_insert(polynomial.letter));
+        if letter != first {
+            return Err(Error::input(format!(
+                "entries may be polynomials in one letter, and these have both {first} and {letter}"
+            )));
+        }
+        polynomial.terms.iter().try_for_each(|(_, coefficient)| self.admit_digits(coefficient))?;
+        Ok(Entry::Polynomial(polynomial.into()))
+    }
+
+    fn admit_digits(&mut self, value: &Rational) -> Result<()> {
+        let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
+        self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
+            Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))
+        })?;
+        Ok(())
     }
 
     fn read_any(&mut self, text: &str) -> Result<Entry> {
@@ -74,12 +114,15 @@ impl Entries {
                     excerpt(text)
                 )));
             }
+            Err(error) if self.takes_polynomials => {
+                return self.polynomial(Polynomial::parse(text).ok_or(error)?);
+            }
             value => value?,
         };
-        let digits = (value.numer().bits() + value.denom().bits()) * 3 / 10;
-        self.digits_left = self.digits_left.checked_sub(digits).ok_or_else(|| {
-            Error::limit(format!("powers may add at most {MAX_ADDED_DIGITS} digits to an input"))
-        })?;
+        if self.are_marks && !self.pattern {
+            return Ok(Entry::Narrow(mark_of_weight(&value)?.into()));
+        }
+        self.admit_digits(&value)?;
         Ok(if self.pattern { Entry::Narrow((!value.is_zero()).into()) } else { Entry::of(value) })
     }
 }

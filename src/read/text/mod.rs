@@ -10,6 +10,7 @@ pub(crate) mod heading;
 pub(crate) mod input;
 pub(crate) mod marks;
 
+mod polynomial;
 pub(crate) mod unpack;
 pub(crate) mod value;
 pub(crate) mod xml;

@@ -7,7 +7,7 @@ use crate::machine::heartbeat::pulse_at;
 use crate::machine::sort;
 use crate::rational::over_common_denominator;
 use crate::walks::ends::{Ends, Side};
-use crate::walks::levels::Levels;
+use crate::walks::statistic::levels::Levels;
 use crate::walks::{Shape, Walks};
 use crate::{Context, Rational, Result};
 use num_bigint::BigInt;
@@ -89,12 +89,20 @@ impl Automaton {
     }
 
     /// The least symbol from `least` on that leads to a state that is wanted, and the front of those states.
-    pub(super) fn next(&self, front: &Front, least: u32, is_wanted: impl Fn(usize) -> bool) -> Option<(u32, Front)> {
+    pub(super) fn next(
+        &self,
+        front: &Front,
+        least: u32,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Option<(u32, Front)> {
         let onward = |state: u32| {
             let steps = self.steps(state as usize);
-            steps[steps.partition_point(|step| step.symbol < least)..].iter().filter(|step| is_wanted(step.to as usize))
+            steps[steps.partition_point(|step| step.symbol < least)..]
+                .iter()
+                .filter(|step| is_wanted(step.to as usize))
         };
-        let symbol = front.iter().filter_map(|(state, _)| Some(onward(*state).next()?.symbol)).min()?;
+        let symbol =
+            front.iter().filter_map(|(state, _)| Some(onward(*state).next()?.symbol)).min()?;
         let mut next = Front::new();
         for (state, paths) in front {
             for step in onward(*state).take_while(|step| step.symbol == symbol) {
@@ -119,7 +127,8 @@ impl Automaton {
 
     /// About how many bits a step adds to a count, at most.
     pub(super) fn bits_per_step(&self) -> f64 {
-        let sum = |state| self.steps(state).iter().map(|step| self.weight(step).abs()).sum::<BigInt>();
+        let sum =
+            |state| self.steps(state).iter().map(|step| self.weight(step).abs()).sum::<BigInt>();
         let heaviest = (usize::from(self.len() > 1)..self.len()).map(sum).max().unwrap_or_default();
         crate::rational::log2_of_size(&heaviest.max(self.denominator.clone()))
     }
@@ -128,7 +137,9 @@ impl Automaton {
 impl Walks<'_> {
     /// The strip whose fillings are meant, unless the question is about vertices.
     pub(super) fn own_strip(&self) -> Option<&Strip> {
-        let is_own = self.from.is_unset() && self.to.is_unset() && !(self.closed || self.has_stops() || self.self_avoiding || self.is_power);
+        let is_own = self.from.is_unset()
+            && self.to.is_unset()
+            && !(self.closed || self.has_stops() || self.self_avoiding || self.is_power);
         self.graph.strip().filter(|_| is_own)
     }
 
@@ -149,22 +160,42 @@ impl Walks<'_> {
             if last_weights.len() == next_depth_at {
                 (depth, next_depth_at) = (depth + 1, states.len());
             }
-            let ending = endings[vertex].as_ref().filter(|(_, mark)| levels.keeps(level, *mark) && origin.is_none_or(|origin| origin == vertex));
-            last_weights.push(ending.map(|(weight, _)| weights.number(weight.clone().into_raw()) as u32));
-            for (symbol, to, weight, mark) in if depth < horizon { links(vertex) } else { Vec::new() } {
+            let ending = endings[vertex].as_ref().filter(|(_, mark)| {
+                levels.keeps(level, *mark) && origin.is_none_or(|origin| origin == vertex)
+            });
+            last_weights
+                .push(ending.map(|(weight, _)| weights.number(weight.clone().into_raw()) as u32));
+            for (symbol, to, weight, mark) in
+                if depth < horizon { links(vertex) } else { Vec::new() }
+            {
                 let Some(level) = levels.after(level, mark) else { continue };
                 let to = states.number((to, origin.or(self.closed.then_some(to)), level)) as u32;
                 steps.push(Step { symbol, to, weight: weights.number(weight.into_raw()) as u32 });
                 pulse_at(steps.len());
             }
-            sort::stable_by_key(&mut steps[first_steps[first_steps.len() - 1]..], |step| step.symbol);
+            sort::stable_by_key(&mut steps[first_steps[first_steps.len() - 1]..], |step| {
+                step.symbol
+            });
             first_steps.push(steps.len());
             let (vertices, arcs) = (states.len() as f64, steps.len() as f64);
-            admit_within(vertices, arcs, vertices * BYTES_PER_STATE + arcs * BYTES_PER_STEP, context)?;
+            admit_within(
+                vertices,
+                arcs,
+                vertices * BYTES_PER_STATE + arcs * BYTES_PER_STEP,
+                context,
+            )?;
         }
-        let fractions = weights.into_items().into_iter().map(|(above, below)| Rational::new_raw(above, below));
+        let fractions =
+            weights.into_items().into_iter().map(|(above, below)| Rational::new_raw(above, below));
         let (weights, denominator) = over_common_denominator(&Vec::from_iter(fractions));
-        Ok(Automaton { first_steps, steps, endings: last_weights, weights, denominator, spelling: Arc::new(spelling) })
+        Ok(Automaton {
+            first_steps,
+            steps,
+            endings: last_weights,
+            weights,
+            denominator,
+            spelling: Arc::new(spelling),
+        })
     }
 
     /// A symbol is a vertex, so one more vertex stands before the starts.
@@ -172,10 +203,17 @@ impl Walks<'_> {
         let (graph, has_costs) = (self.graph, self.has_costs());
         let size = graph.vertex_count();
         let marks = graph.marks().filter(|_| self.exactly.is_some());
-        let weight_at = move |side: &Side, place: usize| { if has_costs && !side.has_costs { Rational::zero() } else { Rational::new(side.vector.numerator(place), side.vector.denominator.clone()) } };
+        let weight_at = move |side: &Side, place: usize| {
+            if has_costs && !side.has_costs {
+                Rational::zero()
+            } else {
+                Rational::new(side.vector.numerator(place), side.vector.denominator.clone())
+            }
+        };
         let mut endings = vec![None; size + 1];
         for (place, &end) in ends.to.vector.vertices.iter().enumerate() {
-            endings[end] = Some((weight_at(&ends.to, place), marks.map_or(0, |marks| marks.of_last(end))));
+            endings[end] =
+                Some((weight_at(&ends.to, place), marks.map_or(0, |marks| marks.of_last(end))));
         }
         let stops = Vec::from_iter(endings.iter().map(|end| self.has_stops() && end.is_some()));
         let costs = has_costs.then(|| graph.entries().costs(context)).transpose()?;
@@ -184,20 +222,40 @@ impl Walks<'_> {
         let links = move |from: usize| -> Vec<Link> {
             let link = |to: usize, weight, mark| (to as u32, to, weight, mark);
             if from == size {
-                let start = |(place, &to)| link(to, weight_at(&ends.from, place), marks.map_or(0, |marks| marks.of_first(to)));
+                let start = |(place, &to)| {
+                    link(
+                        to,
+                        weight_at(&ends.from, place),
+                        marks.map_or(0, |marks| marks.of_first(to)),
+                    )
+                };
                 ends.from.vector.vertices.iter().enumerate().map(start).collect()
             } else if stops[from] {
                 Vec::new()
             } else if let Some(costs) = &costs {
-                let cost = |entry| Rational::new((costs.numerators.value(entry) - 1) / 2, costs.denominator.clone());
+                let cost = |entry| {
+                    Rational::new(
+                        (costs.numerators.value(entry) - 1) / 2,
+                        costs.denominator.clone(),
+                    )
+                };
                 costs.numerators.row(from).map(|(to, entry)| link(to, cost(entry), 0)).collect()
             } else if marks.is_some() {
                 marked[from].iter().map(|arc| link(arc.to, arc.weight.clone(), arc.mark)).collect()
             } else {
-                graph.matrix().row(from).map(|(to, entry)| link(to, graph.weight(entry), 0)).collect()
+                graph
+                    .matrix()
+                    .row(from)
+                    .map(|(to, entry)| link(to, graph.weight(entry), 0))
+                    .collect()
             }
         };
-        Ok(Base { start: size, links: Box::new(links), endings, spelling: graph.spelling_of_vertices() })
+        Ok(Base {
+            start: size,
+            links: Box::new(links),
+            endings,
+            spelling: graph.spelling_of_vertices(),
+        })
     }
 }
 
@@ -209,12 +267,19 @@ fn base_of_strip<'a>(strip: &'a Strip, context: &Context) -> Result<Base<'a>> {
     let links = move |from: usize| {
         let first = cells.arcs.partition_point(|arc| (arc.from as usize) < from);
         let mut links = Vec::new();
-        for (at, arc) in (first..).zip(&cells.arcs[first..]).take_while(|(_, arc)| arc.from as usize == from) {
+        for (at, arc) in
+            (first..).zip(&cells.arcs[first..]).take_while(|(_, arc)| arc.from as usize == from)
+        {
             for (symbol, weight) in &cells.legend.kinds[arc.tag as usize] {
                 let is_discounted = cells.columns[from] == 0 && !strip.discount.is_one();
                 let weight = if is_discounted { weight * &strip.discount } else { weight.clone() };
                 let mark = cells.marks.get(at).copied().unwrap_or(0);
-                links.extend((!weight.is_zero()).then_some((*symbol, arc.to as usize, weight, mark)));
+                links.extend((!weight.is_zero()).then_some((
+                    *symbol,
+                    arc.to as usize,
+                    weight,
+                    mark,
+                )));
             }
         }
         links

@@ -40,29 +40,58 @@ type Visit<'a, T> = dyn FnMut(usize, &[T]) -> Result<()> + 'a;
 
 impl<'a> Descent<'a> {
     /// `bits` is the length of the longest number.
-    pub(super) fn new(automaton: &'a Automaton, span: Span, bits: f64, context: &'a Context) -> Self {
-        let (lengths, room) = (span.most as f64 + 1.0, AMPLE_BYTES.min(context.memory_limit() as f64));
+    pub(super) fn new(
+        automaton: &'a Automaton,
+        span: Span,
+        bits: f64,
+        context: &'a Context,
+    ) -> Self {
+        let (lengths, room) =
+            (span.most as f64 + 1.0, AMPLE_BYTES.min(context.memory_limit() as f64));
         let vector_bytes = automaton.len() as f64 * (BYTES_PER_NUMBER + bits / BYTE_BITS);
         let checkpoints = |passes: f64| lengths.powf(1.0 / passes).ceil().max(2.0);
         let bytes = |passes: f64| passes * checkpoints(passes) * vector_bytes;
         let most_passes = lengths.ln().ceil().max(1.0);
-        let passes = (1..most_passes as u32).map(f64::from).find(|&passes| bytes(passes) <= room).unwrap_or(most_passes);
-        let step_seconds = (automaton.step_count() + automaton.len()) as f64 * (SECONDS_PER_SUM + SECONDS_PER_WORD * bits / WORD_BITS / 2.0);
+        let passes = (1..most_passes as u32)
+            .map(f64::from)
+            .find(|&passes| bytes(passes) <= room)
+            .unwrap_or(most_passes);
+        let step_seconds = (automaton.step_count() + automaton.len()) as f64
+            * (SECONDS_PER_SUM + SECONDS_PER_WORD * bits / WORD_BITS / 2.0);
         let cost = Cost::serial(passes * lengths * step_seconds, bytes(passes));
-        Self { automaton, span, checkpoints: checkpoints(passes) as usize, is_parallel: step_seconds > PARALLEL_SECONDS, steps: passes * lengths, cost, context }
+        Self {
+            automaton,
+            span,
+            checkpoints: checkpoints(passes) as usize,
+            is_parallel: step_seconds > PARALLEL_SECONDS,
+            steps: passes * lengths,
+            cost,
+            context,
+        }
     }
 
     /// Checks the work against the limits, for so many walks in so many rounds.
     pub(super) fn admit(&self, walks: f64, rounds: f64, bits: f64) -> Result<()> {
-        let tracing = walks * self.span.most as f64 * (SECONDS_PER_SUM + SECONDS_PER_WORD * bits / WORD_BITS);
-        let held = walks / rounds * (self.span.most as f64 * size_of::<u32>() as f64 + bits / BYTE_BITS);
-        let mut plan = Plan::from(Cost::serial(self.cost.seconds * rounds + tracing, self.cost.bytes + held));
-        plan.notes.push(format!("tracing walks on {} states, with {} checkpoints for each pass", self.automaton.len(), self.checkpoints));
+        let tracing =
+            walks * self.span.most as f64 * (SECONDS_PER_SUM + SECONDS_PER_WORD * bits / WORD_BITS);
+        let held =
+            walks / rounds * (self.span.most as f64 * size_of::<u32>() as f64 + bits / BYTE_BITS);
+        let mut plan =
+            Plan::from(Cost::serial(self.cost.seconds * rounds + tracing, self.cost.bytes + held));
+        plan.notes.push(format!(
+            "tracing walks on {} states, with {} checkpoints for each pass",
+            self.automaton.len(),
+            self.checkpoints
+        ));
         self.context.admit(&plan, "ask for fewer or shorter walks")
     }
 
     /// Visits each number of symbols from 0 to the most. `earlier` gives a state's value from those one symbol later.
-    fn sweep<T: Clone + Default + Send + Sync>(&self, earlier: &(dyn Fn(usize, usize, &[T]) -> T + Sync), visit: &mut Visit<'_, T>) -> Result<()> {
+    fn sweep<T: Clone + Default + Send + Sync>(
+        &self,
+        earlier: &(dyn Fn(usize, usize, &[T]) -> T + Sync),
+        visit: &mut Visit<'_, T>,
+    ) -> Result<()> {
         let (count, mut done) = (self.automaton.len(), 0.0);
         let mut step = |depth: usize, later: &[T]| {
             done += 1.0;
@@ -73,11 +102,18 @@ impl<'a> Descent<'a> {
     }
 
     /// The same for some depths, from the vector that follows them.
-    fn sweep_part<T>(&self, depths: std::ops::Range<usize>, after: &[T], step: &mut dyn FnMut(usize, &[T]) -> Result<Vec<T>>, visit: &mut Visit<'_, T>) -> Result<()> {
+    fn sweep_part<T>(
+        &self,
+        depths: std::ops::Range<usize>,
+        after: &[T],
+        step: &mut dyn FnMut(usize, &[T]) -> Result<Vec<T>>,
+        visit: &mut Visit<'_, T>,
+    ) -> Result<()> {
         let stride = depths.len().div_ceil(self.checkpoints);
         let (mut kept, mut latest): (Vec<Vec<T>>, Option<Vec<T>>) = (Vec::new(), None);
         for depth in depths.clone().rev() {
-            let vector = step(depth, latest.as_deref().or(kept.last().map(Vec::as_slice)).unwrap_or(after))?;
+            let vector =
+                step(depth, latest.as_deref().or(kept.last().map(Vec::as_slice)).unwrap_or(after))?;
             latest = None;
             if (depth - depths.start).is_multiple_of(stride) {
                 kept.push(vector);
@@ -97,16 +133,22 @@ impl<'a> Descent<'a> {
 
     /// The weight of ending after so many symbols, over the same denominator as every longer walk.
     fn ending_factor(&self, depth: usize) -> Option<BigInt> {
-        (depth >= self.span.least).then(|| power(&self.automaton.denominator, (self.span.most - depth) as u64))
+        (depth >= self.span.least)
+            .then(|| power(&self.automaton.denominator, (self.span.most - depth) as u64))
     }
 
     /// The walks at the ranks that `choose` picks, once it is told the total weight.
     ///
     /// Each walk takes up as many ranks as it weighs.
-    pub(super) fn at_ranks(&self, choose: &mut dyn FnMut(&BigInt) -> Result<Vec<BigInt>>) -> Result<Vec<Walk>> {
+    pub(super) fn at_ranks(
+        &self,
+        choose: &mut dyn FnMut(&BigInt) -> Result<Vec<BigInt>>,
+    ) -> Result<Vec<Walk>> {
         let automaton = self.automaton;
         let earlier = |depth: usize, state: usize, later: &[BigInt]| {
-            let ending = automaton.ending(state).and_then(|weight| Some(weight * self.ending_factor(depth)?));
+            let ending = automaton
+                .ending(state)
+                .and_then(|weight| Some(weight * self.ending_factor(depth)?));
             let mut total = ending.unwrap_or_default();
             for step in automaton.steps(state) {
                 match (automaton.weight(step), &later[step.to as usize]) {
@@ -119,7 +161,12 @@ impl<'a> Descent<'a> {
         let (mut traces, is_deterministic) = (Vec::new(), automaton.is_deterministic());
         self.sweep(&earlier, &mut |depth, counts| {
             if depth == 0 {
-                let trace = |rank| Trace { rank, front: Automaton::start(), symbols: Vec::new(), has_ended: false };
+                let trace = |rank| Trace {
+                    rank,
+                    front: Automaton::start(),
+                    symbols: Vec::new(),
+                    has_ended: false,
+                };
                 traces = choose(&counts[0])?.into_iter().map(trace).collect();
             }
             let factor = self.ending_factor(depth);
@@ -147,18 +194,32 @@ impl<'a> Descent<'a> {
     /// The first walk of the best cost, and that cost. The better of two compares with the other as `preference`.
     pub(super) fn best(&self, preference: Ordering) -> Result<Option<(Walk, BigInt)>> {
         let automaton = self.automaton;
-        let ending = |depth: usize, state: usize| automaton.ending(state).filter(|_| depth >= self.span.least);
+        let ending = |depth: usize, state: usize| {
+            automaton.ending(state).filter(|_| depth >= self.span.least)
+        };
         let earlier = |depth: usize, state: usize, later: &[Option<BigInt>]| {
-            let onward = automaton.steps(state).iter().filter_map(|step| Some(later[step.to as usize].as_ref()? + automaton.weight(step)));
-            onward.chain(ending(depth, state).cloned()).reduce(|a, b| if b.cmp(&a) == preference { b } else { a })
+            let onward = automaton.steps(state).iter().filter_map(|step| {
+                Some(later[step.to as usize].as_ref()? + automaton.weight(step))
+            });
+            onward
+                .chain(ending(depth, state).cloned())
+                .reduce(|a, b| if b.cmp(&a) == preference { b } else { a })
         };
         let (mut best, mut left, mut state, mut symbols) = (None, None, 0, Vec::new());
         self.sweep(&earlier, &mut |depth, costs| {
             if depth == 0 {
                 best.clone_from(&costs[0]);
             } else if let Some(left) = &left {
-                let is_best = |step: &&super::automaton::Step| costs[step.to as usize].as_ref().is_some_and(|cost| cost + automaton.weight(step) == *left);
-                let step = automaton.steps(state).iter().find(is_best).expect("some step has the best cost");
+                let is_best = |step: &&super::automaton::Step| {
+                    costs[step.to as usize]
+                        .as_ref()
+                        .is_some_and(|cost| cost + automaton.weight(step) == *left)
+                };
+                let step = automaton
+                    .steps(state)
+                    .iter()
+                    .find(is_best)
+                    .expect("some step has the best cost");
                 symbols.push(step.symbol);
                 state = step.to as usize;
             } else {
@@ -186,7 +247,8 @@ impl Trace {
         loop {
             let next = automaton.next(&self.front, least, |state| !counts[state].is_zero());
             let (symbol, front) = next.expect("the rank is under the total");
-            let weight: BigInt = front.iter().map(|(state, paths)| paths * &counts[*state as usize]).sum();
+            let weight: BigInt =
+                front.iter().map(|(state, paths)| paths * &counts[*state as usize]).sum();
             if self.rank < weight {
                 self.front = front;
                 return self.symbols.push(symbol);

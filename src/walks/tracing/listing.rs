@@ -31,7 +31,10 @@ impl WalkList {
     }
 
     /// The next walk, unless there is none or `search_on` says to give up the search for it.
-    pub(super) fn advance(&mut self, search_on: &mut dyn FnMut() -> Result<()>) -> Result<Option<Walk>> {
+    pub(super) fn advance(
+        &mut self,
+        search_on: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Option<Walk>> {
         if !self.copies.is_positive() {
             let Some(weight) = self.search.advance(search_on)? else { return Ok(None) };
             self.copies = if self.has_copies { weight } else { BigInt::one() };
@@ -90,17 +93,27 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(automaton: Automaton, span: Span, repeats: Repeats, context: &Context) -> Result<Self> {
+    pub(super) fn new(
+        automaton: Automaton,
+        span: Span,
+        repeats: Repeats,
+        context: &Context,
+    ) -> Result<Self> {
         // The sets soon come round again, so each is worked out once.
         let (mut sets, mut earlier) = (Numbering::new(), FxHashMap::default());
-        let (mut live_at, mut later) = (vec![0; span.most + 1], sets.number(vec![false; automaton.len()]));
+        let (mut live_at, mut later) =
+            (vec![0; span.most + 1], sets.number(vec![false; automaton.len()]));
         for depth in (0..=span.most).rev() {
             pulse_at(depth);
             let key = (later, depth >= span.least);
             later = match earlier.get(&key) {
                 Some(&known) => known,
                 None => {
-                    admit_bytes((sets.len() * automaton.len()) as f64, "listing these walks", context)?;
+                    admit_bytes(
+                        (sets.len() * automaton.len()) as f64,
+                        "listing these walks",
+                        context,
+                    )?;
                     let set = one_symbol_earlier(&automaton, &sets.items()[later], key.1);
                     *earlier.entry(key).or_insert(sets.number(set))
                 }
@@ -108,7 +121,18 @@ impl Search {
             live_at[depth] = later as u32;
         }
         let (symbols, visited, stack) = Default::default();
-        let mut search = Self { automaton, span, repeats, live_sets: sets.into_items(), live_at, symbols, visited, stack, is_fresh: false, steps: 0 };
+        let mut search = Self {
+            automaton,
+            span,
+            repeats,
+            live_sets: sets.into_items(),
+            live_at,
+            symbols,
+            visited,
+            stack,
+            is_fresh: false,
+            steps: 0,
+        };
         search.restart();
         Ok(search)
     }
@@ -123,7 +147,10 @@ impl Search {
     }
 
     /// Moves to the next walk, and gives its weight over a power of the denominator.
-    pub(super) fn advance(&mut self, search_on: &mut dyn FnMut() -> Result<()>) -> Result<Option<BigInt>> {
+    pub(super) fn advance(
+        &mut self,
+        search_on: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Option<BigInt>> {
         const STEPS_BETWEEN_REPORTS: u32 = 1 << 14;
         while let Some((front, least)) = self.stack.last_mut() {
             self.steps = self.steps.wrapping_add(1);
@@ -137,11 +164,21 @@ impl Search {
                     return Ok(Some(weight));
                 }
             }
-            let has_closed = self.repeats == Repeats::Closing && depth > 1 && self.symbols[0] == self.symbols[depth - 1];
-            let live = self.live_at.get(depth + 1).filter(|_| !has_closed).map(|&set| &self.live_sets[set as usize]);
-            let Some((symbol, next)) = live.and_then(|live| self.automaton.next(front, *least, |state| live[state])) else {
+            let has_closed = self.repeats == Repeats::Closing
+                && depth > 1
+                && self.symbols[0] == self.symbols[depth - 1];
+            let live = self
+                .live_at
+                .get(depth + 1)
+                .filter(|_| !has_closed)
+                .map(|&set| &self.live_sets[set as usize]);
+            let Some((symbol, next)) =
+                live.and_then(|live| self.automaton.next(front, *least, |state| live[state]))
+            else {
                 self.stack.pop();
-                if let Some(symbol) = self.symbols.pop().filter(|_| self.repeats != Repeats::Any && !has_closed) {
+                if let Some(symbol) =
+                    self.symbols.pop().filter(|_| self.repeats != Repeats::Any && !has_closed)
+                {
                     self.visited.remove(&symbol);
                 }
                 continue;
@@ -167,7 +204,8 @@ impl Search {
 fn one_symbol_earlier(automaton: &Automaton, later: &[bool], may_end: bool) -> Vec<bool> {
     let is_live = |state| {
         pulse_at(state);
-        (may_end && automaton.ending(state).is_some()) || automaton.steps(state).iter().any(|step| later[step.to as usize])
+        (may_end && automaton.ending(state).is_some())
+            || automaton.steps(state).iter().any(|step| later[step.to as usize])
     };
     (0..automaton.len()).map(is_live).collect()
 }
@@ -188,7 +226,9 @@ pub(super) fn longest(automaton: &Automaton) -> Result<usize> {
             return Ok(length);
         }
         if fewer == live {
-            return Err(Error::input("there are walks of ever greater lengths, so give the range an end, as in 0..100"));
+            return Err(Error::input(
+                "there are walks of ever greater lengths, so give the range an end, as in 0..100",
+            ));
         }
         (live, length) = (fewer, length + 1);
     }

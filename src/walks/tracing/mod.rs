@@ -87,13 +87,19 @@ impl Walks<'_> {
     /// The first walk that has the [optimum](Self::optimum), under min-plus or max-plus.
     pub fn best(&self) -> Result<Walk> {
         if !self.has_costs() {
-            return Err(Error::input("a best walk needs `Walks::semiring` with min-plus or max-plus"));
+            return Err(Error::input(
+                "a best walk needs `Walks::semiring` with min-plus or max-plus",
+            ));
         }
         Ok(self.picked(&Pick::All)?.remove(0))
     }
 
     /// Gives `take` the walks that are picked, as they are found. If it fails, the work stops with its error.
-    pub fn for_each_walk(&self, pick: &Pick, mut take: impl FnMut(Walk) -> Result<()>) -> Result<()> {
+    pub fn for_each_walk(
+        &self,
+        pick: &Pick,
+        mut take: impl FnMut(Walk) -> Result<()>,
+    ) -> Result<()> {
         let context = &Context::new(&self.options);
         let take = &mut |walk| context.waiting(|| take(walk));
         if *pick != Pick::All || !self.has_costs() {
@@ -118,7 +124,9 @@ impl Walks<'_> {
 
     fn require_counts(&self) -> Result<()> {
         if self.semiring.is_some() {
-            return Err(Error::input("`Walks::semiring` gives one best walk, under min-plus or max-plus, and no list, rank or sample"));
+            return Err(Error::input(
+                "`Walks::semiring` gives one best walk, under min-plus or max-plus, and no list, rank or sample",
+            ));
         }
         Ok(())
     }
@@ -137,7 +145,9 @@ impl Walks<'_> {
             (self.lengths.as_ref().is_some_and(|at| at.reach == Reach::Limit), "`Walks::limit`"),
         ];
         if let Some((_, setting)) = settings.iter().find(|(is_set, _)| *is_set) {
-            return Err(Error::input(format!("{setting} is for counts, and does not go with the walks themselves")));
+            return Err(Error::input(format!(
+                "{setting} is for counts, and does not go with the walks themselves"
+            )));
         }
         if self.exactly.is_none() {
             self.graph.require_numbers("a walk")?;
@@ -150,7 +160,8 @@ impl Walks<'_> {
             };
             symbols.to_usize().unwrap_or(usize::MAX)
         };
-        let (least, mut most) = (symbols(first), if self.is_endless() { usize::MAX } else { symbols(last) });
+        let (least, mut most) =
+            (symbols(first), if self.is_endless() { usize::MAX } else { symbols(last) });
         if self.self_avoiding {
             most = most.min(self.graph.vertex_count() + 1);
         }
@@ -166,7 +177,10 @@ impl Walks<'_> {
     fn search(&self, context: &Context) -> Result<Search> {
         let (automaton, span) = self.traced(context)?;
         let mut plan = Plan::from(Cost::serial(0.0, span.most as f64 * BYTES_PER_SYMBOL));
-        plan.notes.push(format!("a search of {} states, whose time grows with the walks that it finds", automaton.len()));
+        plan.notes.push(format!(
+            "a search of {} states, whose time grows with the walks that it finds",
+            automaton.len()
+        ));
         context.admit(&plan, "ask for shorter walks")?;
         let repeats = match (self.self_avoiding, self.closed) {
             (false, _) => Repeats::Any,
@@ -184,7 +198,9 @@ impl Walks<'_> {
     fn trace_all(&self, context: &Context, take: &mut Take<'_>) -> Result<()> {
         let (mut list, mut count) = (WalkList::new(self.search(context)?), 0u64);
         if context.options.verify && !list.has_copies() {
-            return Err(Error::input("`Options::verify` checks a list against its count, so the weights must be natural numbers"));
+            return Err(Error::input(
+                "`Options::verify` checks a list against its count, so the weights must be natural numbers",
+            ));
         }
         let progress = Progress::unmeasured(context, "listing");
         while let Some(walk) = list.advance(&mut || Ok(progress.report(0.0)?))? {
@@ -193,25 +209,40 @@ impl Walks<'_> {
             take(walk)?;
         }
         if context.options.verify {
-            context.confirm(self.for_a_check(context).count()? == count.into(), "there are as many walks as the engine counts")?;
+            context.confirm(
+                self.for_a_check(context).count()? == count.into(),
+                "there are as many walks as the engine counts",
+            )?;
         }
         Ok(())
     }
 
     /// Finds the walk at one rank, or else so many at random ranks.
-    fn trace_ranks(&self, rank: Option<&BigInt>, count: u64, seed: u64, context: &Context, take: &mut Take<'_>) -> Result<()> {
+    fn trace_ranks(
+        &self,
+        rank: Option<&BigInt>,
+        count: u64,
+        seed: u64,
+        context: &Context,
+        take: &mut Take<'_>,
+    ) -> Result<()> {
         let (automaton, span) = self.traced(context)?;
         if automaton.has_negatives() {
-            return Err(Error::input("some weights are negative, so the walks can be neither sampled nor ranked"));
+            return Err(Error::input(
+                "some weights are negative, so the walks can be neither sampled nor ranked",
+            ));
         }
         if rank.is_some() && !automaton.denominator.is_one() {
-            return Err(Error::input("some weights are fractions, so the walks cannot be ranked; they can be sampled"));
+            return Err(Error::input(
+                "some weights are fractions, so the walks cannot be ranked; they can be sampled",
+            ));
         }
         if rank.is_some_and(Signed::is_negative) {
             return Err(Error::input("ranks count from 0, and cannot be negative"));
         }
         let bits = automaton.bits_per_step() * span.most as f64;
-        let per_round = (SYMBOLS_PER_ROUND / (span.most + 1)).clamp(1, MOST_SAMPLES_PER_ROUND) as u64;
+        let per_round =
+            (SYMBOLS_PER_ROUND / (span.most + 1)).clamp(1, MOST_SAMPLES_PER_ROUND) as u64;
         let descent = Descent::new(&automaton, span, bits, context);
         let mut search = self.self_avoiding.then(|| self.search(context)).transpose()?;
         if search.is_none() {
@@ -222,14 +253,22 @@ impl Walks<'_> {
             let round = per_round.min(count - done);
             let choose = &mut |total: &BigInt| {
                 if context.options.verify && done == 0 {
-                    let weight = Rational::new(total.clone(), power(&automaton.denominator, span.most as u64 + 1));
-                    context.confirm(self.for_a_check(context).rational_count()? == weight, "the walks weigh as much in all as the engine counts")?;
+                    let weight = Rational::new(
+                        total.clone(),
+                        power(&automaton.denominator, span.most as u64 + 1),
+                    );
+                    context.confirm(
+                        self.for_a_check(context).rational_count()? == weight,
+                        "the walks weigh as much in all as the engine counts",
+                    )?;
                 }
                 match rank {
                     _ if total.is_zero() => Err(Error::no_solution("there is no such walk")),
                     Some(rank) if rank >= total => {
                         let last = excerpt(&(total - 1u8).to_string());
-                        Err(Error::no_solution(format!("that is past the last walk: the ranks are 0 to {last}")))
+                        Err(Error::no_solution(format!(
+                            "that is past the last walk: the ranks are 0 to {last}"
+                        )))
                     }
                     Some(rank) => Ok(vec![rank.clone()]),
                     None => Ok((0..round).map(|_| uniform_below(total, &mut rng)).collect()),
@@ -246,7 +285,8 @@ impl Walks<'_> {
     }
 
     fn trace_best(&self, context: &Context) -> Result<Walk> {
-        let preference = self.semiring.and_then(crate::Semiring::preference).expect("there are costs");
+        let preference =
+            self.semiring.and_then(crate::Semiring::preference).expect("there are costs");
         if self.self_avoiding {
             return Err(Error::input("`Walks::semiring` does not go with `Walks::self_avoiding`"));
         }
@@ -257,8 +297,13 @@ impl Walks<'_> {
             let optimum = self.for_a_check(context).optimum()?;
             let mut more = BigInt::one();
             if !matches!(optimum, Optimum::Finite(_)) {
-                let is_reached = self.for_a_check(context).semiring(crate::Semiring::Boolean).count()?.is_one();
-                return Err(if is_reached { Error::no_solution("no walk is the best, since a cycle improves it without end") } else { none() });
+                let is_reached =
+                    self.for_a_check(context).semiring(crate::Semiring::Boolean).count()?.is_one();
+                return Err(if is_reached {
+                    Error::no_solution("no walk is the best, since a cycle improves it without end")
+                } else {
+                    none()
+                });
             }
             while bounded.for_a_check(context).optimum()? != optimum {
                 let range = &mut bounded.lengths.as_mut().expect("the lengths are endless").range;
@@ -266,25 +311,36 @@ impl Walks<'_> {
                 more *= 2;
             }
         }
-        let (automaton, span) = if self.is_endless() { bounded.traced(context) } else { self.traced(context) }?;
+        let (automaton, span) =
+            if self.is_endless() { bounded.traced(context) } else { self.traced(context) }?;
         let descent = Descent::new(&automaton, span, automaton.bits_per_step(), context);
         descent.admit(1.0, 1.0, 0.0)?;
         let (walk, cost) = descent.best(preference)?.ok_or_else(none)?;
         if context.options.verify {
             let cost = Optimum::Finite(Rational::new(cost, automaton.denominator.clone()));
-            context.confirm(self.for_a_check(context).optimum()? == cost, "the walk costs what the engine finds to be best")?;
+            context.confirm(
+                self.for_a_check(context).optimum()? == cost,
+                "the walk costs what the engine finds to be best",
+            )?;
         }
         Ok(walk)
     }
 }
 
 /// The walks at some ranks, where only a search of them all can tell their ranks.
-fn searched_ranks(search: &mut Search, choose: &mut dyn FnMut(&BigInt) -> Result<Vec<BigInt>>, context: &Context) -> Result<Vec<Walk>> {
+fn searched_ranks(
+    search: &mut Search,
+    choose: &mut dyn FnMut(&BigInt) -> Result<Vec<BigInt>>,
+    context: &Context,
+) -> Result<Vec<Walk>> {
     let progress = Progress::unmeasured(context, "searching");
-    let next = |search: &mut Search| {
-        let weight = search.advance(&mut || Ok(progress.report(0.0)?))?;
-        Ok::<_, Error>(weight.map(|weight| weight * power(&search.automaton.denominator, search.shortfall() as u64)))
-    };
+    let next =
+        |search: &mut Search| {
+            let weight = search.advance(&mut || Ok(progress.report(0.0)?))?;
+            Ok::<_, Error>(weight.map(|weight| {
+                weight * power(&search.automaton.denominator, search.shortfall() as u64)
+            }))
+        };
     let (mut total, mut passed) = (BigInt::zero(), BigInt::zero());
     search.restart();
     while let Some(weight) = next(search)? {

@@ -21,18 +21,22 @@ impl Walk {
 
     /// Its vertices as rows of the matrix, unless it is a word, an array or a tiling.
     pub fn vertices(&self) -> Option<Vec<usize>> {
-        matches!(*self.spelling, Spelling::Vertices(_)).then(|| self.symbols.iter().map(|&vertex| vertex as usize).collect())
+        matches!(*self.spelling, Spelling::Vertices(_))
+            .then(|| self.symbols.iter().map(|&vertex| vertex as usize).collect())
     }
 
     /// The rows of an array or a tiling, or a word as one row.
     ///
     /// A cell holds its letter's code point, its value, or the number of its tile in reading order.
     pub fn rows(&self) -> Option<Vec<Vec<u32>>> {
-        let rows = |cells: &[u32], width: usize| Some(cells.chunks(width).map(<[_]>::to_vec).collect());
+        let rows =
+            |cells: &[u32], width: usize| Some(cells.chunks(width).map(<[_]>::to_vec).collect());
         match &*self.spelling {
             Spelling::Vertices(_) => None,
             Spelling::Letters { width: None } => Some(vec![self.symbols.clone()]),
-            Spelling::Letters { width: Some(width) } | Spelling::Values { width, .. } => rows(&self.symbols, *width),
+            Spelling::Letters { width: Some(width) } | Spelling::Values { width, .. } => {
+                rows(&self.symbols, *width)
+            }
             Spelling::Tiles { width, tiles } => rows(&self.owners(tiles), *width),
         }
     }
@@ -42,7 +46,10 @@ impl Walk {
     }
 
     /// The cells of each tile. Where the length wraps, the last tiles run on into the first rows.
-    pub(crate) fn laid<'a>(&'a self, tiles: &'a [LaidTile]) -> impl Iterator<Item = (&'a LaidTile, impl Iterator<Item = usize> + Clone)> {
+    pub(crate) fn laid<'a>(
+        &'a self,
+        tiles: &'a [LaidTile],
+    ) -> impl Iterator<Item = (&'a LaidTile, impl Iterator<Item = usize> + Clone)> {
         let firsts = self.symbols.iter().enumerate().filter(|(_, symbol)| **symbol > 0);
         firsts.map(move |(first, symbol)| {
             let tile = &tiles[*symbol as usize - 1];
@@ -65,11 +72,22 @@ impl Walk {
         for (_, cells) in self.laid(tiles) {
             let beside = |cell: usize| {
                 let row = cell - cell % width;
-                [row + (cell + 1) % width, row + (cell + width - 1) % width, (cell + width) % count, (cell + count - width) % count]
+                [
+                    row + (cell + 1) % width,
+                    row + (cell + width - 1) % width,
+                    (cell + width) % count,
+                    (cell + count - width) % count,
+                ]
             };
             let taken = Vec::from_iter(cells.clone().flat_map(beside).map(|cell| letters[cell]));
-            let letter = turns.by_ref().take(2 * 26).chain('\u{100}'..).find(|letter| !taken.contains(letter));
-            cells.for_each(|cell| letters[cell] = letter.expect("there are more letters than neighbours"));
+            let letter = turns
+                .by_ref()
+                .take(2 * 26)
+                .chain('\u{100}'..)
+                .find(|letter| !taken.contains(letter));
+            cells.for_each(|cell| {
+                letters[cell] = letter.expect("there are more letters than neighbours")
+            });
         }
         letters
     }
@@ -77,16 +95,21 @@ impl Walk {
 
 impl fmt::Display for Walk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut write = |width: usize, between: &str, cell: &dyn Fn(usize, &mut fmt::Formatter<'_>) -> fmt::Result| {
-            (0..self.symbols.len()).try_for_each(|at| {
-                if at > 0 {
-                    f.write_str(if at % width == 0 { "/" } else { between })?;
-                }
-                cell(at, f)
-            })
-        };
+        let mut write =
+            |width: usize,
+             between: &str,
+             cell: &dyn Fn(usize, &mut fmt::Formatter<'_>) -> fmt::Result| {
+                (0..self.symbols.len()).try_for_each(|at| {
+                    if at > 0 {
+                        f.write_str(if at % width == 0 { "/" } else { between })?;
+                    }
+                    cell(at, f)
+                })
+            };
         match &*self.spelling {
-            Spelling::Vertices(labels) => write(usize::MAX, " ", &|at, f| f.write_str(&labels.get(self.symbols[at] as usize))),
+            Spelling::Vertices(labels) => {
+                write(usize::MAX, " ", &|at, f| f.write_str(&labels.get(self.symbols[at] as usize)))
+            }
             Spelling::Letters { width } => write(width.unwrap_or(usize::MAX), "", &|at, f| {
                 let letter = char::from_u32(self.symbols[at]).expect("it was a letter");
                 if width.is_some() && matches!(letter, '/' | '\\') {
@@ -94,7 +117,11 @@ impl fmt::Display for Walk {
                 }
                 f.write_char(letter)
             }),
-            Spelling::Values { width, count } => write(*width, if *count > 10 { " " } else { "" }, &|at, f| write!(f, "{}", self.symbols[at])),
+            Spelling::Values { width, count } => {
+                write(*width, if *count > 10 { " " } else { "" }, &|at, f| {
+                    write!(f, "{}", self.symbols[at])
+                })
+            }
             Spelling::Tiles { width, tiles } => {
                 let letters = self.lettered(tiles, *width);
                 write(*width, "", &|at, f| f.write_char(letters[at]))

@@ -4,8 +4,9 @@ mod recurrence;
 
 use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs};
+use crate::statistic::StatisticArgs;
 use crate::values::{parse_digits, usage};
-use crate::{engine_args::EngineArgs, output::OutputArgs, source::GraphArgs};
+use crate::{engine_args::EngineArgs, output::OutputArgs, source::GraphArgs, source::announce};
 use clap::{Args, Subcommand};
 use matwalk::formula::{self, Formula, Polynomial};
 use matwalk::num_bigint::BigInt;
@@ -48,6 +49,7 @@ impl FormulaCommand {
 #[command(mut_arg("moves", |arg| arg.value_name("A..").help("Start at A moves [default: 0..]")))]
 #[command(mut_arg("vertices", |arg| arg.value_name("A..").help("Start at A vertices, or A-1 moves")))]
 #[command(mut_arg("length", |arg| arg.value_name("A..").help("For words and tilings: start at this length")))]
+#[command(mut_arg("up_to", |arg| arg.hide(true)))]
 #[command(mut_arg("self_avoiding", |arg| arg.hide(true)))]
 pub struct FormulaArgs {
     #[command(flatten)]
@@ -59,6 +61,8 @@ pub struct FormulaArgs {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
+    statistic: StatisticArgs,
+    #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
     page: PageArgs,
@@ -66,11 +70,19 @@ pub struct FormulaArgs {
 
 impl FormulaArgs {
     fn run(self) -> Result<()> {
-        self.page.write(&self.engine, |options| {
-            let graph = self.engine.timed("read", || self.graph.one(&self.engine))?;
-            let walks = self.step.apply(self.selection.apply(graph.walks(), &self.engine)?);
-            self.length.apply_start(walks)?.options(options).formula()
-        })
+        let Self { graph, length, step, selection, statistic, engine, page } = &self;
+        let format = page.output.format(Format::Text);
+        Formula::check_output(format)?;
+        let source = statistic.source(graph.source(engine.options())?, engine)?;
+        let graph =
+            announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
+        let walks = length
+            .apply_start(statistic.apply(step.apply(selection.apply(graph.walks(), engine)?)))?;
+        if walks.is_split() {
+            let formula = walks.options(engine.options()).bivariate_formula()?;
+            return page.output.write(|out| formula.write(format, out));
+        }
+        page.write(engine, |options| walks.options(options).formula())
     }
 }
 

@@ -79,7 +79,7 @@ struct Grid<'a> {
 pub(crate) fn read_plain(document: Document) -> Result<Option<Reading>> {
     let Some(matrix) = plain_grid::read(document)? else { return Ok(None) };
     let (size, mut costs) = (matrix.height(), Arcs::new(document.conventions));
-    let graph = if costs.integers().is_some() {
+    let graph = if costs.integers().is_some() || document.conventions.by_weight {
         Graph::from_sparse(matrix)
     } else {
         let Some(values) = matrix.narrow_values() else { return Ok(None) };
