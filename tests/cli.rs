@@ -74,7 +74,7 @@ fn bad_input_gets_its_cause_and_status_2() {
         ("count keypad --moves -1", "-1 moves"),
         ("count keypad --vertices 0", "0 vertices"),
         ("count keypad --moves 5..2", "empty"),
-        ("count keypad --moves 5..", "needs an end"),
+        ("series keypad --moves 5..", "needs an end"),
         ("count keypad --moves ..5", "needs a start"),
         ("series keypad --moves 1:10", "1..10"),
         ("power '[[1]]' 1-10", "1..10"),
@@ -285,6 +285,16 @@ fn help_fits_the_screen_and_lists_each_command_s_own_formats() {
 }
 
 /// Every `$` line in a `console` block must print the lines that follow it.
+#[test]
+fn an_unknown_format_is_answered_with_those_of_the_command() {
+    for (line, own, other) in
+        [("count keypad --moves 1", "latex", "dot"), ("tour make 6x6", "svg", "csv")]
+    {
+        let (status, _, message) = shell(&format!("matwalk {line} --format bogus"));
+        assert!(status == 2 && message.contains(own) && !message.contains(other), "{message}");
+    }
+}
+
 #[test]
 fn the_manual_shows_what_its_commands_print() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

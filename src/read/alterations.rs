@@ -13,6 +13,7 @@ pub(super) struct Alterations {
     pub(super) by: Vec<String>,
     pub(super) no_loops: bool,
     pub(super) random_walk: bool,
+    pub(super) chess: bool,
     pub(super) transpose: bool,
     pub(super) discount: Option<Rational>,
 }
@@ -50,6 +51,9 @@ impl Alterations {
         if self.removes() {
             let rest = context.stoppable(STAGE, || self.remove(&reading.graph, context));
             *reading.graph = rest.map_err(|error| error.at("`Source::without`"))?;
+        }
+        if self.chess {
+            *reading.graph = reading.graph.with_chess_names()?;
         }
         if self.no_loops {
             let graph = *reading.graph;

@@ -9,6 +9,7 @@ use crate::matrix::sparse::Triplets;
 use crate::{Error, MarkedArc, Marks, Result, Zeros};
 use num_bigint::BigInt;
 use num_traits::Zero;
+use num_rational::Ratio;
 
 pub(crate) enum Arcs {
     /// The numbers, and apart from them the terms of any polynomials.
@@ -69,10 +70,17 @@ impl Arcs {
                     mark: mark.unwrap_or(0),
                 });
             }
+            (Self::Counts(counts), Entry::Narrow(value)) => counts.push(row, column, value),
+            (Self::Counts(counts), Entry::Fraction(above, below)) => {
+                counts.push_short(row, column, *above, *below)
+            (Self::Counts(counts), Entry::Wide(value)) => counts.push(row, column, &**value),
             (Self::Costs { arcs, zeros, numbers, .. }, entry) => {
                 *numbers += 1;
                 match entry {
                     Entry::Wide(cost) => arcs.push(row, column, &**cost),
+                    Entry::Fraction(above, below) => {
+                        arcs.push(row, column, Ratio::new_raw(*above, (*below).into()))
+                    }
                     Entry::Narrow(cost) if *cost != 0 => arcs.push(row, column, cost),
                     _ => zeros.push((row as u32, column as u32)),
                 }
