@@ -15,6 +15,7 @@ import os
 from . import _native, tour
 from ._approximation import Approximation
 from ._arrays import arrays
+from ._bivariate import BivariateFormula
 from ._errors import Error, InputError, LimitError, NoSolutionError, Plan
 from ._explore import explore
 from ._files import graph, read, read_all
@@ -27,12 +28,14 @@ from ._proofs import formula, guess, polynomial
 from ._recurrences import solve, term
 from ._slide import slide
 from ._sparse import SparseTable
+from ._walk import walk
 from ._walks import count, keypad, series, table
 
 __version__ = _native.VERSION
 
 __all__ = [
     "Approximation",
+    "BivariateFormula",
     "ClosedForm",
     "Error",
     "Formula",
@@ -67,6 +70,7 @@ __all__ = [
     "table",
     "term",
     "tour",
+    "walk",
 ]
 
 if hasattr(os, "register_at_fork"):

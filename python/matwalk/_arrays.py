@@ -45,8 +45,8 @@ def arrays(
         rules: A function of `at`, or a list of them. `at(r, c)` is the value r rows below and c
             columns to the right of the cell, or None beyond an edge. A rule depends only on what it
             reads, and may reach 8 rows up or down.
-        mark: A function like a rule, which gives a whole number at each cell. `exactly` then
-            selects arrays by the sum of those numbers.
+        mark: A function like a rule, which gives a whole number at each cell. Counts are then
+            split by the sum of those numbers, unless `exactly` keeps some sums.
         renamed: Keeps the arrays whose values first appear in order, row by row.
         whole_rows: Makes each arc a whole row, so that the graph is a transfer matrix. Counting on
             wide arrays is then slower.

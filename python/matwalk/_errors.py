@@ -16,6 +16,7 @@ _SETTING = re.compile(r"`(?:([A-Z]\w*)::(\w+)(?:\(([^`]*)\))?|(guess_fractions))
 
 # The settings whose keyword has another name.
 _RENAMED = {
+    "at_rank": "rank",
     "each": "per",
     "from": "source",
     "guess_fractions": "fractions",

@@ -29,6 +29,7 @@ def explore(
     start: State,
     successors: Callable[[State], Iterable[State] | Mapping[State, Any]],
     accept: Callable[[State], object] | None = None,
+    mark: Callable[[State, State], int] | None = None,
     **keywords: Unpack[Options],
 ) -> Graph:
     """The graph of every state that can be reached from `start`: a transfer matrix in a few lines.
@@ -44,11 +45,15 @@ def explore(
         successors: Gives the states that one move leads to. A state given twice is two arcs. It
             may also give a mapping from each such state to the weight of its arc.
         accept: Says whether a walk may end at a state. By default it may end at any.
+        mark: Gives the arc from a state to the following one a whole number. Counts are then
+            split by the sum of those numbers, unless `exactly` keeps some sums.
         **keywords: Those of the signature.
     """
     call = Call(explore, keywords)
     if not callable(successors) or not (accept is None or callable(accept)):
         raise InputError("successors and accept must be functions of a state")
+    if not (mark is None or callable(mark)):
+        raise InputError("mark must be a function of a state and the following one")
     control = call.control()
     search = _Search(start, successors, accept, control)
     native = _native.Graph.explore(search.next_places, search.is_end, control)
@@ -57,6 +62,11 @@ def explore(
         values = [search.weights.get((row, column), count) for row, column, count in arcs(entries)]
         weighted = _native.Graph(len(search.states), entries[:2], values, control)
         native = weighted.between(native.starts() or [], native.ends() or [])
+    if mark is not None:
+        entries, states = native.entries(), search.states
+        marks = [mark(states[row], states[column]) for row, column, _ in arcs(entries)]
+        marked = _native.Graph.of_marks(len(states), entries, marks, [], [], None)
+        native = marked.between(native.starts() or [], native.ends() or [])
     return Graph._of(native, search.states)
 
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _export, _native
 from ._adapters import adapt, refuse_weight
 from ._adapters.costs import adapt_costs
+from ._adapters.polynomials import literal_of_polynomials
 from ._call import Call, takes
 from ._errors import Error, InputError, note, warn
-from ._keywords import Changes, Opening, Options
+from ._keywords import Changes, Marking, Opening, Options
 from ._kinds import Kind
-from ._lengths import span
-from ._numbers import is_encodable, shown
+from ._numbers import is_encodable, is_instance, ratio, shown
 from ._output import text_of
 from ._vertices import VertexIndex
 
@@ -27,14 +27,12 @@ _MAX_DRAWN_VERTICES = 400
 _MAX_DRAWN_ARCS = 5000
 
 # The settings that take several values.
-_LISTS = ("without", "avoid", "contain", "match", "tiles")
-
-_NO_MARKS = "exactly= goes only with arrays that were made with mark="
+_LISTS = ("without", "avoid", "contain", "match", "tiles", "by")
 
 Settings = list[tuple[str, Any]]
 
 
-class _Making(Opening, Options, total=False):
+class _Making(Opening, Marking, Options, total=False):
     pass
 
 
@@ -48,7 +46,7 @@ class Compiled(NamedTuple):
 
     def graph(self, whole_rows: bool, control: _native.Control) -> Graph:
         """The graph of all these arrays."""
-        graph = Graph._of(self.automaton.graph(whole_rows, control), None)
+        graph = Graph._of(self.automaton.graph(whole_rows, self.is_marked, control), None)
         graph._arrays, graph._is_automaton = self, True
         return graph
 
@@ -74,6 +72,8 @@ class Graph:
     #: Whether it counts words, arrays or tilings, so that its walks are only a means to that.
     _is_automaton = False
     _arrays: Compiled | None = None
+    #: The symbol of the sympy matrix of polynomials that it was made from.
+    _symbol: Any = None
 
     @takes(_Making)
     def __init__(self, graph: Any, **keywords: Unpack[_Making]) -> None:
@@ -85,7 +85,7 @@ class Graph:
                 DataFrame, or a graph of networkx or igraph.
             **keywords: Those of the signature.
         """
-        vars(self).update(vars(open_graph(graph, Call(Graph.__init__, keywords))))
+        vars(self).update(vars(open_graph(graph, Call(Graph.__init__, keywords), polynomials=True)))
 
     @classmethod
     def _of(cls, native: _native.Graph, vertices: Sequence[Hashable] | None) -> Graph:
@@ -122,6 +122,7 @@ class Graph:
     @property
     def _matrix(self) -> _native.Graph:
         """The native graph, for work in which an arc must be a whole move."""
+        refuse_polynomials(self)
         if self._inner.arcs_per_move > 1:
             raise InputError(
                 "this graph takes several arcs to fill a row; make it with whole_rows=True"
@@ -131,6 +132,7 @@ class Graph:
     def write(self, format: str) -> str:
         """The graph as text, in a format such as "edges", "dot", "mtx", "csv" or "svg"."""
         call = Call(Graph.__init__, {})
+        refuse_polynomials(self)
         native = by_whole_rows(self, call)._labelled
         return text_of(lambda sink: native.write(False, format, sink, call.control()))
 
@@ -172,6 +174,7 @@ class Graph:
         return {
             "vertices": self.vertices,
             "entries": self._inner.entries(),
+            "marks": self._inner.marks(),
             "starts": self._inner.starts(),
             "ends": self._inner.ends(),
             "is_labelled": self._index.own is None,
@@ -190,6 +193,8 @@ class Graph:
             return
         vertices, (rows, columns, values) = state["vertices"], state["entries"]
         native = _native.Graph(len(vertices), (rows, columns), values, _native.Control({}))
+        if (marks := state.get("marks")) is not None:
+            native = _native.Graph.of_marks(len(vertices), *marks)
         if state["ends"] is not None:
             native = native.between(state.get("starts", [0]), state["ends"])
         if state["is_labelled"]:
@@ -198,22 +203,29 @@ class Graph:
         self._kind = Kind(*state.get("kind", ()))
 
 
-def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: bool = False) -> Graph:
+def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: bool = False, polynomials: bool = False) -> Graph:
     """Any kind of matrix or graph, with the settings of a call, as a `Graph`.
 
     With `is_matrix`, a file that holds a small grid is not suspected of being a list of edges.
     """
-    settings = call.among(Opening)
+    settings = call.among(Opening, Marking)
     weight = settings.pop("weight", None)
-    if isinstance(given, Graph) and given._arrays is not None:
-        given = _chosen_arrays(given, given._arrays, settings.pop("exactly", None), call)
-        if settings.pop("whole_rows", False):
-            given = by_whole_rows(given, call)
-    if "exactly" in settings:
-        raise InputError(_NO_MARKS)
+    if isinstance(given, Graph) and not polynomials:
+        refuse_polynomials(given)
+    if isinstance(given, Graph) and given._arrays is not None and settings.pop("whole_rows", False):
+        given = by_whole_rows(given, call)
+    if isinstance(given, Graph) and given._is_automaton and "by" in settings:
+        if given._recipe is None:
+            raise InputError("arrays under a rule take their statistic as mark=, and not as by=")
+        name, earlier = given._recipe
+        given = _named(name, earlier + each_setting({"by": settings.pop("by")}), call)
+    if polynomials and weight is None and (literal := literal_of_polynomials(given)) is not None:
+        graph = Graph._of(_named(literal, [("polynomials", True)], call)._inner, range(len(given.tolist() if hasattr(given, "tolist") else given)))
+        graph._symbol = next(iter(getattr(given, "free_symbols", ())), None)
+        given = graph
     if isinstance(given, str | os.PathLike):
         refuse_weight(weight)
-        flags = {"expect_matrix": is_matrix, "any_weights": any_weights}
+        flags = {"expect_matrix": is_matrix, "any_weights": any_weights, "polynomials": polynomials}
         expecting: Settings = [(name, True) for name, is_set in flags.items() if is_set]
         expecting += [
             (name, call.given[name]) for name in ("semiring", "zeros") if name in call.given
@@ -221,7 +233,10 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: boo
         return _named(given, each_setting(settings) + expecting, call)
     if settings.pop("weights", False) and weight is None:
         weight = "weight"
-    for name in settings.keys() - Changes.__annotations__.keys():
+    is_network = any(is_instance(given, package, "Graph") for package in ("networkx", "igraph"))
+    if is_network and "by_weight" in settings and weight is None:
+        weight = "weight"
+    for name in settings.keys() - Changes.__annotations__.keys() - Marking.__annotations__.keys():
         raise InputError(f"{name}= goes only with the name of a graph or of a file")
     if "zeros" in call.given and (isinstance(given, Graph) or not call.has_costs):
         raise InputError("zeros= is for a matrix of costs, with semiring= min-plus or max-plus")
@@ -238,7 +253,14 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: boo
         graph._kind = kind
     else:
         matrix = adapt(given, weight)
-        native = _native.Graph(len(matrix.vertices), matrix.places, matrix.values, call.control())
+        size = len(matrix.vertices)
+        if is_network and settings.pop("by_weight", False):
+            # Parallel edges stay apart, and an edge of weight 0 is still an edge.
+            marks = [_whole(value) for value in matrix.values]
+            entries = (*(matrix.places or ()), [1] * len(marks))
+            native = _native.Graph.of_marks(size, entries, marks, [], [], None)
+        else:
+            native = _native.Graph(size, matrix.places, matrix.values, call.control())
         graph = Graph._of(native, matrix.vertices)
         graph._kind = matrix.kind
     if graph._kind.name == "flint":
@@ -246,19 +268,17 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: boo
     return _changed(graph, settings, call) if settings else graph
 
 
-def _chosen_arrays(graph: Graph, arrays: Compiled, exactly: Any, call: Call) -> Graph:
-    """The arrays whose marks add up to `exactly`."""
-    if not arrays.is_marked:
-        if exactly is not None:
-            raise InputError(_NO_MARKS)
-        return graph
-    if exactly is None:
-        raise InputError("these arrays have marks, so say with exactly= which sums of them count")
-    least, most = span(exactly, "exactly").closed("marks")
-    if most < least:
-        raise InputError(f"the range {exactly} is empty: put the smaller end first")
-    automaton = arrays.automaton.exactly(least, most, call.control())
-    return Compiled(automaton, arrays.values, is_marked=False).graph(False, call.control())
+def _whole(weight: Any) -> int:
+    above, below = ratio(weight)
+    if below != 1 or above < 0:
+        raise InputError(f"by_weight=True adds up whole weights from 0, and one is {shown(weight)}")
+    return int(above)
+
+
+def refuse_polynomials(graph: Graph) -> None:
+    """For work that needs numbers as entries."""
+    if (letter := graph._inner.letter) is not None:
+        raise InputError(f"this needs numbers as entries, and these are polynomials in {letter}")
 
 
 def by_whole_rows(graph: Graph, call: Call) -> Graph:
@@ -282,6 +302,8 @@ def _changed(graph: Graph, changes: dict[str, Any], call: Call) -> Graph:
     if graph._is_automaton and (refused := changes.keys() - {"discount"}):
         raise InputError(f"words, arrays and tilings take no {min(refused)}=")
     gone = graph._index.select(changes["without"], "without") if "without" in changes else []
+    if "by" in changes:
+        changes["by"] = [*map(graph._inner.label, graph._index.select(changes["by"], "by"))]
     changes["without"] = map(graph._inner.label, gone)
     source = with_settings(_native.Source.of_graph(graph._inner), each_setting(changes))
     native, _, doubts = source.read(call.control())
@@ -292,7 +314,7 @@ def _changed(graph: Graph, changes: dict[str, Any], call: Call) -> Graph:
         is_gone = set(gone).__contains__
         vertices = [vertex for index, vertex in enumerate(vertices) if not is_gone(index)]
     changed = Graph._of(native, vertices)
-    changed._kind = graph._kind
+    changed._kind, changed._symbol = graph._kind, graph._symbol
     return changed
 
 
@@ -303,8 +325,12 @@ def each_setting(given: dict[str, Any]) -> Settings:
     settings = []
     for name, value in given.items():
         is_many = name in _LISTS and isinstance(value, Iterable) and not isinstance(value, str)
-        for one in value if is_many else [value]:
-            settings.append((name, str(one) if name == "without" else one))
+        values = list(value) if is_many else [value]
+        if name == "by" and not values:
+            raise InputError("by= lists nothing")
+        if name == "letter_weights" and isinstance(value, Mapping):
+            values = ["\\{}={}/{}".format(letter, *ratio(value[letter])) for letter in value]
+        settings += [(name, str(one) if name in ("without", "by") else one) for one in values]
     return settings
 
 

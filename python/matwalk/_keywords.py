@@ -86,6 +86,41 @@ class Average(TypedDict, total=False):
     average: Annotated[bool, "With `math.inf`, gives the limit of the running mean."]
 
 
+class Marking(TypedDict, total=False):
+    """A statistic k, by which each count is split into a list."""
+
+    by: Annotated[
+        Any,
+        "Splits the count by k: the visits to these vertices, the occurrences of these patterns, "
+        "or the tiles of these shapes.",
+    ]
+    by_weight: Annotated[bool, "Splits the count by k, the sum of a walk's weights."]
+
+
+class Kept(Marking, total=False):
+    """The values of a statistic that count."""
+
+    exactly: Annotated[Lengths | None, "Keeps the walks with this k, or with one in a range."]
+    up_to: Annotated[int | None, "Gives the counts only for k from 0 to this."]
+
+
+class Costs(TypedDict, total=False):
+    """How a matrix of costs is read."""
+
+    zeros: Annotated[
+        Literal["arcs", "gaps"] | None, "Says what the zeros in a full matrix of costs stand for."
+    ]
+
+
+class Best(Costs, total=False):
+    """One best walk."""
+
+    semiring: Annotated[
+        Literal["min-plus", "max-plus"] | None,
+        "Gives one walk of the least cost, or of the greatest. `math.inf` is no arc.",
+    ]
+
+
 class Measure(Average, total=False):
     """Something other than the number of walks."""
 
@@ -97,14 +132,11 @@ class Measure(Average, total=False):
     ]
 
 
-class Counting(Measure, Detail, total=False):
+class Counting(Measure, Detail, Kept, Costs, total=False):
     """What the functions take that count walks of some length."""
 
     as_typed: Annotated[
         bool, "Goes ahead although the rounding of probabilities spoils the answer."
-    ]
-    zeros: Annotated[
-        Literal["arcs", "gaps"] | None, "Says what the zeros in a full matrix of costs stand for."
     ]
 
 
@@ -155,7 +187,12 @@ class Opening(Reading, total=False):
     width: Annotated[int | None, "Makes words into arrays this wide. A slash separates rows."]
     tiles: Annotated[Texts, 'For tilings, tiles such as "domino", "2x3", "L3" or "##/#.".']
     fixed: Annotated[bool, "For tilings, forbids turning and flipping the tiles."]
-    exactly: Annotated[Lengths | None, "Keeps the arrays whose marks add up to this, or a range."]
+    letter_weights: Annotated[
+        Any, 'For words, a weight for some letters, as a mapping or as "A=0.3,C=0.2".'
+    ]
+    wrap: Annotated[
+        Literal["length", "width", "both"] | None, "Joins the ends of a word, array or strip."
+    ]
     whole_rows: Annotated[
         bool,
         "For wide arrays and tilings, makes each arc a whole row. Only then can the graph be "

@@ -7,11 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._bivariate import bivariate_formula
 from ._call import Call, takes
 from ._errors import InputError
 from ._formula import answer_formula
 from ._graph import open_graph
-from ._keywords import Computing, Lengths, Opening, OtherLengths, Page, Selection, Steps
+from ._keywords import Computing, Kept, Lengths, Opening, OtherLengths, Page, Selection, Steps
 from ._lengths import span
 from ._numbers import integer
 from ._question import Walks
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _Formula(OtherLengths, Selection, Steps, Opening, Page, total=False):
+class _Formula(OtherLengths, Selection, Steps, Kept, Opening, Page, total=False):
     pass
 
 
@@ -41,6 +42,8 @@ def formula(
     **keywords: Unpack[_Formula],
 ) -> Any:
     """The `Formula` of a(n), the number of walks with n moves, proved from the matrix.
+
+    Counts that are split by a statistic have a `BivariateFormula`.
 
     >>> formula("keypad", source=1).signature
     [0, 6, 0, -4]
@@ -64,7 +67,10 @@ def formula(
     first, last = span(lengths, name)
     if last not in (first, None):
         raise InputError(f"a formula has no last term, so give only the first: {name}={first}")
-    return answer_formula(call, walks.open_question("series", name, first).formula)
+    question = walks.open_question("series", name, first)
+    if walks.is_split:
+        return call.answer(partial(bivariate_formula, question), question.write_bivariate)
+    return answer_formula(call, question.formula)
 
 
 @takes(Page)

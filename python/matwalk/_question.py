@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from . import _native
-from ._call import Call
+from ._call import Call, number_of
 from ._errors import InputError
 from ._export import arcs
 from ._graph import Graph, open_graph
 from ._keywords import Detail, Measure, Selection, Steps, Zeros
 from ._kinds import Vertices, nonzero_table_of, table_of, vector_of
+from ._lengths import span
 from ._sparse import SparseTable
 
 # The arguments that take vertices, with the vector that may take the place of each.
@@ -31,8 +32,14 @@ class Walks:
 
     def __init__(self, given: Any, call: Call, is_matrix: bool = False) -> None:
         self.call = call
-        self.graph: Graph = open_graph(given, call, is_matrix)
+        self.graph: Graph = open_graph(given, call, is_matrix, polynomials=True)
         self.settings = call.among(Selection, Steps, Measure, Detail, Zeros)
+        if "exactly" in call.given:
+            self.settings["exactly"] = tuple(span(call.given["exactly"], "exactly"))
+        if "up_to" in call.given:
+            self.settings["up_to"] = call.given["up_to"]
+        #: Whether each number of the answer is a list of counts by k.
+        self.is_split = self.graph._inner.has_marks and "exactly" not in call.given
         if not call.is_written:
             self.settings.pop("nonzero", None)
         for side, vector in _SIDES.items():
@@ -114,7 +121,13 @@ class Walks:
 
     def numbers(self, question: _native.Walks, control: _native.Control) -> Any:
         """A count or a list of them, with a dict in place of each under `per`."""
-        counts = self.call.numbers(question, control)
+        if not self.is_split:
+            counts = self.call.numbers(question, control)
+        elif question.is_series and "per" in self.call.given:
+            raise InputError("a series is split by k or by vertex, but not by both")
+        else:
+            counts = self.distributions(question, control)
+            counts = counts if question.is_series or "per" in self.call.given else counts[0]
         if "per" not in self.call.given:
             return counts
         vertices = self.listed_vertices()
@@ -122,10 +135,34 @@ class Walks:
             return [dict(zip(vertices, line, strict=True)) for line in counts]
         return dict(zip(vertices, counts, strict=True))
 
+    def distributions(self, question: _native.Walks, control: _native.Control) -> list[Any]:
+        """For each number of the answer, its counts by k, or else its sympy polynomial."""
+        for name in self.call.given.keys() & {"summary", "nonzero"}:
+            raise InputError(f"lists of counts by k take no {name}=True")
+        digits, symbol = self.call.given.get("digits"), self.graph._symbol
+        lines = question.distributions(digits, control)
+        if digits is not None:
+            return [number_of(line, is_rounded=True) for line in lines]
+        if symbol is None:
+            return lines
+        import sympy
+
+        return [sympy.Poly(line[::-1], symbol).as_expr() for line in lines]
+
     def table(self, question: _native.Walks, control: _native.Control) -> Any:
         """The table in the graph's kind. A vector on one side makes a vector, and two a number."""
         table, kind = _Table(self, question, control), self.graph._kind
         has_left, has_right = "left" in self.settings, "right" in self.settings
+        if self.is_split:
+            entries, width = self.distributions(question, control), len(table.targets)
+            if has_left or has_right:
+                return entries[0] if has_left and has_right else entries
+            rows = [entries[row * width : (row + 1) * width] for row in range(len(table.sources))]
+            if self.graph._symbol is None or not table.is_exact:
+                return rows
+            import sympy
+
+            return sympy.Matrix(rows)
         if has_left and has_right:
             return table.rows()[0][0]
         if "nonzero" not in self.call.given:

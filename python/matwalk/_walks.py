@@ -22,8 +22,9 @@ from ._keywords import (
     Zeros,
 )
 from ._lengths import as_range, is_range, reach
-from ._numbers import integer, shown
+from ._numbers import flag, integer, shown
 from ._question import Walks
+from ._walk import traced
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -99,6 +100,7 @@ def keypad(
     target: Any = None,
     closed: bool = False,
     piece: str = "knight",
+    list: bool = False,
     **keywords: Unpack[_Keypad],
 ) -> Any:
     """How many numbers of `n` keys a chess piece can dial on a phone keypad.
@@ -113,6 +115,7 @@ def keypad(
         target: The key or keys to end at.
         closed: Keeps the numbers that end with their first key.
         piece: A piece such as "king", or a leaper such as "1,3".
+        list: Gives the numbers themselves, as `walk` does.
         **keywords: Those of the signature.
     """
     if source is _FIRST_KEY and keywords.get("left") is not None:
@@ -121,7 +124,11 @@ def keypad(
     if (keys := reach(n, "the number of keys")) and keys.first < 1:
         raise InputError("a number has at least 1 key")
     call.given["vertices"] = n
-    return _count(Walks("keypad", call))
+    if not flag(list, "list"):
+        return _count(Walks("keypad", call))
+    if "per" in call.given:
+        raise InputError("per= is for counts, and does not go with list=True")
+    return traced(Walks("keypad", call), {})
 
 
 @takes(_Table)

@@ -83,23 +83,21 @@ impl Automaton {
         (self.0.width(), (0..self.0.state_count()).map(state).collect())
     }
 
-    fn exactly<'py>(
+    fn graph(
         &self,
-        least: Bound<'py, PyAny>,
-        most: Bound<'py, PyAny>,
+        py: Python<'_>,
+        whole_rows: bool,
+        is_marked: bool,
         control: &Control,
-    ) -> Result<Self> {
-        let (py, all) = (least.py(), Arc::clone(&self.0));
-        let size = |end| Keyword::new("exactly", end).size().map(|size| size as u64);
-        let marks = size(least)?..=size(most)?;
-        Self::built(py, control, move |options| all.exactly(marks, &options))
-    }
-
-    fn graph(&self, py: Python<'_>, whole_rows: bool, control: &Control) -> Result<Graph> {
+    ) -> Result<Graph> {
         let automaton = Arc::clone(&self.0);
         let build =
             if whole_rows { ArrayAutomaton::transfer_matrix } else { ArrayAutomaton::graph };
-        Ok(control.run(py, move |options| build(&automaton, &options))?.into())
+        Ok(control
+            .run(py, move |options| {
+                build(&ArrayAutomaton::clone(&automaton).marked(is_marked), &options)
+            })?
+            .into())
     }
 }
 
@@ -124,7 +122,7 @@ fn truth(outcome: &Bound<'_, PyAny>) -> Result<bool> {
 }
 
 /// True counts as 1, in Python's own type or in numpy's.
-fn whole_mark(mark: Bound<'_, PyAny>) -> Result<u32> {
+pub fn whole_mark(mark: Bound<'_, PyAny>) -> Result<u32> {
     mark.extract::<u32>()
         .or_else(|_| mark.extract::<bool>().map(u32::from))
         .map_err(|_| Keyword::new("a mark", mark).unfit("a whole number from 0 to 2**32 - 1"))

@@ -4,7 +4,7 @@ use crate::control::Control;
 use crate::errors::{Raised, Result};
 use crate::keyword;
 use crate::numbers::{Integer, Numbers, cells, index_bytes, list};
-use matwalk::Rational;
+use matwalk::{MarkedArc, Marks, Rational};
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -12,6 +12,9 @@ use std::sync::Arc;
 
 /// The rows and the columns of some entries as arrays' bytes, and their values.
 pub type Entries<'py> = (Vec<u8>, Vec<u8>, Bound<'py, PyList>);
+
+/// The arcs, their marks, the marks of starting and of ending at each vertex, and the letter of polynomials.
+type MarkedEntries<'py> = (Entries<'py>, Vec<u32>, Vec<u32>, Vec<u32>, Option<char>);
 
 #[pyclass(frozen, module = "matwalk._native")]
 pub struct Graph(pub Arc<matwalk::Graph>);
@@ -61,6 +64,55 @@ impl Graph {
         let costs = Numbers::of(costs)?.into_fractions().into_iter().enumerate();
         let arcs = costs.map(move |(at, cost)| (rows[at] as usize, columns[at] as usize, cost));
         Ok(control.run(py, move |_| matwalk::Graph::from_costs(size, arcs, semiring))?.into())
+    }
+
+    /// The graph with these marks, which are given as `marks` gives them.
+    #[staticmethod]
+    fn of_marks<'py>(
+        size: usize,
+        entries: (Vec<u8>, Vec<u8>, Bound<'py, PyAny>),
+        marks: Vec<Bound<'py, PyAny>>,
+        first: Vec<u32>,
+        last: Vec<u32>,
+        letter: Option<char>,
+    ) -> Result<Self> {
+        let places =
+            cells(&entries.0, u64::from_ne_bytes).zip(cells(&entries.1, u64::from_ne_bytes));
+        let arcs = places.zip(Numbers::of(&entries.2)?.into_fractions()).zip(marks).map(
+            |(((from, to), weight), mark)| {
+                Ok(MarkedArc {
+                    from: from as usize,
+                    to: to as usize,
+                    weight,
+                    mark: crate::arrays::whole_mark(mark)?,
+                })
+            },
+        );
+        Ok(matwalk::Graph::from_marks(
+            size,
+            Marks { arcs: arcs.collect::<Result<_>>()?, first, last, letter },
+        )?
+        .into())
+    }
+
+    fn marks<'py>(&self, py: Python<'py>) -> PyResult<Option<MarkedEntries<'py>>> {
+        let Some(Marks { arcs, first, last, letter }) = self.0.marks().cloned() else {
+            return Ok(None);
+        };
+        let marks = arcs.iter().map(|arc| arc.mark).collect();
+        let arcs = arcs.into_iter().map(|arc| (arc.from, arc.to, arc.weight)).collect();
+        Ok(Some((entries(py, arcs)?, marks, first, last, letter)))
+    }
+
+    #[getter]
+    fn has_marks(&self) -> bool {
+        self.0.marks().is_some()
+    }
+
+    /// The letter of its entries, if they are polynomials.
+    #[getter]
+    fn letter(&self) -> Option<char> {
+        self.0.marks()?.letter
     }
 
     fn write_chain(

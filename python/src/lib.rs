@@ -18,6 +18,7 @@ mod slide;
 mod small;
 mod source;
 mod tour;
+mod tracing;
 mod walks;
 
 #[pyo3::pymodule]
@@ -46,6 +47,8 @@ mod _native {
     use crate::source::Source;
     #[pymodule_export]
     use crate::tour::{Tour, Tours};
+    #[pymodule_export]
+    use crate::tracing::WalkList;
     #[pymodule_export]
     use crate::walks::Walks;
 

@@ -7,6 +7,7 @@ use crate::formula::{Formula, TableFormula};
 use crate::graph::{Entries, Graph, entries};
 use crate::keyword::{self, Keyword};
 use crate::numbers::{Integer, Numbers, list, number};
+use crate::tracing::{Traced, WalkList, pick};
 use matwalk::nalgebra::DMatrix;
 use matwalk::{Options, Per, Rational, Shape, SparseWords};
 use pyo3::prelude::*;
@@ -43,6 +44,16 @@ fn setting(keyword: &Keyword<'_>) -> Result<Setting> {
             Some(last) => walks.vertices_in(first..=last),
             None => walks.vertices_from(first),
         }),
+        "exactly" => {
+            let (least, most) = range()?;
+            let marks =
+                u64::try_from(least).ok().zip(most.map_or(Ok(u64::MAX), u64::try_from).ok());
+            let (least, most) = marks.ok_or_else(|| {
+                crate::errors::bad_input("exactly must be 0 or more, and under 2**64")
+            })?;
+            with(least..=most, |walks, marks| walks.exactly(marks))
+        }
+        "up_to" => with(keyword.size()?, |walks, most| walks.up_to(most as u64)),
         "limit" => Arc::new(|walks| walks.limit()),
         "average" => Arc::new(|walks| walks.average()),
         "mean" => Arc::new(|walks| walks.mean()),
@@ -135,6 +146,76 @@ impl Walks {
                 _ if question.is_power => walks.write_matrix(format, out),
                 _ => walks.write_table(format, out),
             }
+        })
+    }
+
+    /// A list of counts by k in place of each number of the answer. Rounded ones are text.
+    fn distributions<'py>(
+        &self,
+        py: Python<'py>,
+        digits: Option<Bound<'py, PyAny>>,
+        control: &Control,
+    ) -> Result<Bound<'py, PyList>> {
+        let shape = self.shape;
+        let Some(digits) = digits else {
+            let lines = self.ask(py, control, move |walks| walks.distributions(shape))?;
+            return Ok(PyList::new(
+                py,
+                lines.into_iter().map(|line| list(py, line)).collect::<PyResult<Vec<_>>>()?,
+            )?);
+        };
+        let digits = Keyword::new("digits", digits).size()?;
+        let lines =
+            self.ask(py, control, move |walks| walks.approximate_distributions(shape, digits))?;
+        Ok(PyList::new(
+            py,
+            lines.iter().map(|line| Vec::from_iter(line.iter().map(ToString::to_string))),
+        )?)
+    }
+
+    fn write_bivariate(
+        &self,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (question, format) = (self.clone(), keyword::format(format)?);
+        control.write(sink, move |options, out| {
+            question.walks(options).bivariate_formula()?.write(format, out)
+        })
+    }
+
+    fn listing(&self, py: Python<'_>, control: &Control) -> Result<WalkList> {
+        Ok(WalkList(Arc::new(self.ask(py, control, |walks| walks.list())?.into())))
+    }
+
+    fn picked(
+        &self,
+        picks: &Bound<'_, PyDict>,
+        as_rows: bool,
+        control: &Control,
+    ) -> Result<Vec<Traced>> {
+        let pick = pick(picks)?;
+        self.ask(picks.py(), control, move |walks| {
+            let mut found = Vec::new();
+            walks.for_each_walk(&pick, |walk| {
+                found.push(Traced::of(&walk, as_rows));
+                Ok(())
+            })?;
+            Ok(found)
+        })
+    }
+
+    fn write_walks(
+        &self,
+        picks: &Bound<'_, PyDict>,
+        format: Bound<'_, PyAny>,
+        sink: &Bound<'_, PyAny>,
+        control: &Control,
+    ) -> Result<()> {
+        let (question, pick, format) = (self.clone(), pick(picks)?, keyword::format(format)?);
+        control.write(sink, move |options, out| {
+            question.walks(options).write_walks(&pick, format, out)
         })
     }
 

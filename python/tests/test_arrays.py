@@ -124,9 +124,9 @@ def test_a_rule_that_explodes_is_refused():
         (lambda: matwalk.arrays([1, 1], 2, []), "differ"),
         (lambda: matwalk.arrays([1, None], 2, []), "edge"),
         (lambda: matwalk.count(matwalk.arrays(2, 2, apart), 3, closed=True), "closed="),
-        (lambda: matwalk.count(matwalk.arrays(2, 2, apart), 3, exactly=1), "mark="),
-        (lambda: matwalk.count("keypad", 3, exactly=1), "mark="),
-        (lambda: matwalk.count(matwalk.arrays(2, 2, [], apart), 3), "exactly="),
+        (lambda: matwalk.count(matwalk.arrays(2, 2, apart), 3, exactly=1), "needs a statistic"),
+        (lambda: matwalk.count("keypad", 3, exactly=1), "needs a statistic"),
+        (lambda: matwalk.count(matwalk.arrays(2, 2, apart), 3, by=1), "mark="),
         (lambda: matwalk.count(matwalk.arrays(2, 2, [], apart), 3, exactly=-1), "0 or more"),
     ],
 )

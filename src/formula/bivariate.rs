@@ -194,10 +194,12 @@ impl BivariateFormula {
     /// Refuses a format that [`Self::write`] does not take.
     pub fn check_output(format: Format) -> Result<()> {
         use Format::*;
-        format.among(
-            &[Text, Plain, Json, Gp, Mathematica, Latex, Sympy, Oeis],
-            "a generating function in x and y",
-        ).map(drop)
+        format
+            .among(
+                &[Text, Plain, Json, Gp, Mathematica, Latex, Sympy, Oeis],
+                "a generating function in x and y",
+            )
+            .map(drop)
     }
 
     /// Writes it as text, plain, json, gp, mathematica, latex, sympy or oeis.

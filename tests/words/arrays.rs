@@ -89,8 +89,10 @@ fn random_rules_marks_and_renaming_agree_with_brute_force() {
         assert_eq!(counts(&arrays.graph().unwrap(), most_rows), by_mark[&None], "seed {seed}");
         assert_eq!(counts(&marked.transfer_matrix().unwrap(), most_rows), by_mark[&None]);
         if let Some((Some(sum), expected)) = rng.choice(&by_mark) {
-            let chosen = automaton.exactly(u64::from(*sum)..=u64::from(*sum), &options).unwrap();
-            assert_eq!(counts(&chosen.graph(&options).unwrap(), most_rows), *expected);
+            let graph = automaton.graph(&options).unwrap();
+            let chosen = graph.walks().exactly(u64::from(*sum)..=u64::from(*sum));
+            let found = chosen.moves_in(0..=most_rows).series().unwrap();
+            assert_eq!(found, Vec::from_iter(expected.iter().map(|&count| count.into())));
         }
     }
     assert!(accepted > 50_000, "only {accepted} arrays were accepted");

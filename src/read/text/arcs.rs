@@ -8,8 +8,8 @@ use crate::matrix::fractions::{FractionMatrix, RationalTriplets};
 use crate::matrix::sparse::Triplets;
 use crate::{Error, MarkedArc, Marks, Result, Zeros};
 use num_bigint::BigInt;
-use num_traits::Zero;
 use num_rational::Ratio;
+use num_traits::Zero;
 
 pub(crate) enum Arcs {
     /// The numbers, and apart from them the terms of any polynomials.
@@ -70,10 +70,9 @@ impl Arcs {
                     mark: mark.unwrap_or(0),
                 });
             }
-            (Self::Counts(counts), Entry::Narrow(value)) => counts.push(row, column, value),
-            (Self::Counts(counts), Entry::Fraction(above, below)) => {
+            (Self::Counts(counts, _), Entry::Fraction(above, below)) => {
                 counts.push_short(row, column, *above, *below)
-            (Self::Counts(counts), Entry::Wide(value)) => counts.push(row, column, &**value),
+            }
             (Self::Costs { arcs, zeros, numbers, .. }, entry) => {
                 *numbers += 1;
                 match entry {

@@ -50,8 +50,12 @@ impl Conventions {
     /// Whether a cell is meant as an entry, and not as a label.
     pub(crate) fn is_entry(&self, cell: &str) -> bool {
         // A letter by itself may be a label.
-let is_polynomial = || cell.contains(['+', '*', '^']) && super::polynomial::Polynomial::parse(cell).is_some();
-is_number(cell) || (self.preference().is_some() && is_infinity(cell)) || (self.polynomials && is_polynomial())
+        let is_polynomial = || {
+            cell.contains(['+', '*', '^']) && super::polynomial::Polynomial::parse(cell).is_some()
+        };
+        is_number(cell)
+            || (self.preference().is_some() && is_infinity(cell))
+            || (self.polynomials && is_polynomial())
     }
 
     /// The settings that were given and that only a list of edges can follow.
