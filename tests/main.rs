@@ -19,6 +19,7 @@ mod recurrences;
 mod round_trips;
 mod self_avoiding;
 mod slide;
+mod statistic;
 mod tour_cli;
 mod tour_count;
 mod tour_make;

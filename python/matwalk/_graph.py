@@ -203,7 +203,13 @@ class Graph:
         self._kind = Kind(*state.get("kind", ()))
 
 
-def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: bool = False, polynomials: bool = False) -> Graph:
+def open_graph(
+    given: Any,
+    call: Call,
+    is_matrix: bool = False,
+    any_weights: bool = False,
+    polynomials: bool = False,
+) -> Graph:
     """Any kind of matrix or graph, with the settings of a call, as a `Graph`.
 
     With `is_matrix`, a file that holds a small grid is not suspected of being a list of edges.
@@ -220,7 +226,10 @@ def open_graph(given: Any, call: Call, is_matrix: bool = False, any_weights: boo
         name, earlier = given._recipe
         given = _named(name, earlier + each_setting({"by": settings.pop("by")}), call)
     if polynomials and weight is None and (literal := literal_of_polynomials(given)) is not None:
-        graph = Graph._of(_named(literal, [("polynomials", True)], call)._inner, range(len(given.tolist() if hasattr(given, "tolist") else given)))
+        graph = Graph._of(
+            _named(literal, [("polynomials", True)], call)._inner,
+            range(len(given.tolist() if hasattr(given, "tolist") else given)),
+        )
         graph._symbol = next(iter(getattr(given, "free_symbols", ())), None)
         given = graph
     if isinstance(given, str | os.PathLike):

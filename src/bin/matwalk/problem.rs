@@ -1,11 +1,10 @@
 //! The GRAPH argument of the commands that also take words, arrays and tilings.
 
-use crate::engine_args::EngineArgs;
-use crate::source::{GraphArgs, announce};
+use crate::source::GraphArgs;
 use crate::values::{parse_count, usage};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
-use matwalk::{Error, Graph, Options, Result, Source, Wrap, read_text};
+use matwalk::{Error, Options, Result, Source, Wrap, read_text};
 use std::path::PathBuf;
 
 #[derive(Args, Debug)]
@@ -48,11 +47,6 @@ struct ConditionArgs {
 }
 
 impl ProblemArgs {
-    /// The one graph. An input that holds several needs `--index`.
-    pub fn one(&self, engine: &EngineArgs) -> Result<Graph> {
-        Ok(announce(self.source(engine.options())?.read()?, engine.explains()).into_graph())
-    }
-
     pub fn source(&self, options: Options) -> Result<Source> {
         let ConditionArgs { avoid, contain, regexes, width, tiles, fixed, letter_weights, wrap } =
             &self.conditions;
