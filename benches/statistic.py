@@ -16,15 +16,16 @@ import time
 from collections.abc import Callable
 from functools import partial
 from math import log2
-from typing import Any
+from typing import TypeVar
 
 import matwalk
 
-MOST_PEER_SECONDS = 8.0
+MOST_PEER_SECONDS = 3.0
+Answer = TypeVar("Answer")
 Arcs = list[list[tuple[int, int]]]
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+def timed(work: Callable[[], Answer]) -> tuple[float, Answer]:
     """The least time of a few runs, or of one long one, and the answer."""
     times: list[float] = []
     while len(times) < 5 and sum(times) < 0.5:
@@ -58,7 +59,7 @@ def random_automaton(states: int) -> tuple[Arcs, matwalk.Graph]:
 
 
 def stepping(arcs: Arcs, length: int, target: int | None) -> tuple[float, list[int] | None]:
-    """The time of a loop on FLINT's polynomials. That of an unfinished one grows as its last steps do."""
+    """The time of a loop on FLINT's polynomials, extrapolated if it is long, and its answer."""
     from flint import fmpz_poly
 
     counts = [fmpz_poly([int(target in (None, state))]) for state in range(len(arcs))]

@@ -84,6 +84,14 @@ mod manual {}
 mod best_walks_manual {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/walks.md")]
+mod walks_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/statistics.md")]
+mod statistics_manual {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/digits.md")]
 mod digits_manual {}
 

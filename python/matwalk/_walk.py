@@ -40,8 +40,8 @@ def walk(
 ) -> Any:
     """The walks that `count` counts, as an iterator in lexicographic order.
 
-    A walk is a list of vertices. A word is a string, and so is a tiling or an array of letters, with
-    slashes between its rows. An array from `arrays` is a list of rows.
+    A walk is a list of vertices. A word is a string, and so is a tiling or an array of letters,
+    with slashes between its rows. An array from `arrays` is a list of rows.
 
     >>> next(walk("keypad", 2, source=1))
     ['1', '6', '0']

@@ -62,6 +62,11 @@ impl Alterations {
         let graph = *reading.graph;
         *reading.graph = context.stoppable(STAGE, || self.reweigh(graph))?;
         if !self.by.is_empty() {
+            if reading.graph.strip().is_some() {
+                return Err(Error::input(
+                    "words and tilings take `Source::by` as they are made, and not afterwards",
+                ));
+            }
             let (mut marked, mut finder) = (Vec::new(), reading.graph.finder());
             for list in self
                 .by

@@ -67,6 +67,7 @@ impl Graph {
     ///
     /// Its rows must add up to 1, or else its columns. Otherwise the error names the row at fault.
     pub fn chain(&self) -> Result<Chain> {
+        self.require_numbers("a Markov chain")?;
         if let Some((from, to, _)) = self.arcs().find(|arc| arc.2.is_negative()) {
             let [from, to] = [from, to].map(|state| excerpt(&self.label(state)));
             return Err(Error::input(format!(

@@ -53,6 +53,7 @@ impl Graph {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+        self.require_numbers("writing a graph")?;
         if !self.is_of_integers() {
             require_fractions(format)?;
         }
@@ -83,6 +84,7 @@ impl Graph {
 
     /// Writes `Edges` or `Dot` with both arcs of each undirected edge.
     pub fn write_both_arcs(&self, format: Format, mut out: impl Write) -> Result<()> {
+        self.require_numbers("writing a graph")?;
         self.require_plain_labels(format)?;
         match format.among(&[Format::Edges, Format::Dot], "both arcs of each edge")? {
             Format::Dot => Ok(Listing::of(self, true).dot(&mut out)?),

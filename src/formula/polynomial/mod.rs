@@ -111,6 +111,7 @@ impl fmt::Display for Polynomial {
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
+    graph.require_numbers("a characteristic polynomial")?;
     let context = &Context::new(options);
     context.options.require_one_method("a polynomial")?;
     let matrix = &graph.entries().cleared(context)?.numerators;
@@ -136,6 +137,7 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn minimal_polynomial(graph: &Graph, options: &Options) -> Result<Polynomial> {
+    graph.require_numbers("a minimal polynomial")?;
     let context = &Context::new(options);
     context.options.require_one_method("a polynomial")?;
     PrimeModulus::of(context, "a minimal polynomial")?;

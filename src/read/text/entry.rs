@@ -113,7 +113,10 @@ impl Entries {
     }
 
     fn read_any(&mut self, text: &str) -> Result<Entry> {
-        if let Some(short) = short_fraction(text).and_then(Entry::short).filter(|_| !self.pattern) {
+        if let Some(short) = short_fraction(text)
+            .and_then(Entry::short)
+            .filter(|_| !(self.pattern || self.are_marks))
+        {
             return Ok(short);
         }
         if is_elision(text) {
