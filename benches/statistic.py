@@ -2,8 +2,8 @@
 
     python benches/statistic.py [distributions | exactly | motif | samples | memory] ...
 
-It needs an optimised build of the Python package, python-flint and automata-lib. python-flint has no
-matrices of polynomials, so the peer's power is the textbook one on `fmpz_poly`, as in
+It needs an optimised build of the Python package, python-flint and automata-lib. python-flint has
+no matrices of polynomials, so the peer's power is the textbook one on `fmpz_poly`, as in
 `fmpz_poly_mat_pow`. A peer that would take minutes is timed on part of its work, and marked with ~.
 """
 

@@ -63,7 +63,7 @@ fn answers_in_each_shape() {
         ("series words:01 --length 1..2 --by 11", "1 2\n2 3 1\n"),
         (
             "series words:01 --length 1..2 --by 11 -f json",
-            "{\"counts\": [[\"2\"], [\"3\",\"1\"]], \"indices\": [\"1\",\"2\"]}\n",
+            "{\"counts\": [[\"2\"], [\"3\", \"1\"]], \"indices\": [\"1\", \"2\"]}\n",
         ),
         ("count '[[0,2],[3,0]]' --moves 1 --by-weight -f list", "0, 0, 1, 1\n"),
         ("power '[[1,x],[1,0]]' 5 --left 1,0 --right 1,0", "1+4*x+3*x^2\n"),
@@ -75,7 +75,7 @@ fn answers_in_each_shape() {
         ("walk words:01 --length 200 | head -1 | tr -s 0", "0\n"),
         ("walk tilings:2 --tiles domino --length 2", "aa/bb\nab/ab\n"),
         ("walk words:01 --match '1|01?' --length 0..", "0\n01\n1\n"),
-        ("walk path:2 --moves 1 -f json", "{\"walks\": [[\"0\",\"1\"], [\"1\",\"0\"]]}\n"),
+        ("walk path:2 --moves 1 -f json", "{\"walks\": [[\"0\", \"1\"], [\"1\", \"0\"]]}\n"),
         (
             "walk '[[inf,1,5],[inf,inf,1],[inf,inf,inf]]' --semiring min-plus --from 0 --to 2 --moves 0..",
             "0 1 2\n",

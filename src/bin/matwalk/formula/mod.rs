@@ -72,7 +72,10 @@ impl FormulaArgs {
     fn run(self) -> Result<()> {
         let Self { graph, length, step, selection, statistic, engine, page } = &self;
         let format = page.output.format(Format::Text);
-        Formula::check_output(format)?;
+        // Only a generating function in x and y can be written plain, which is not known before reading.
+        if format != Format::Plain {
+            Formula::check_output(format)?;
+        }
         let source = statistic.source(graph.source(engine.options())?, engine)?;
         let graph =
             announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
