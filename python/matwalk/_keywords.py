@@ -74,10 +74,14 @@ class Summary(TypedDict, total=False):
     summary: Annotated[bool, "Gives each number as text: its first and last digits, and how many."]
 
 
-class Detail(Summary, total=False):
-    """Less than every digit, at any exponent."""
+class Digits(TypedDict, total=False):
+    """Proved digits."""
 
     digits: Annotated[int | None, "Gives each number as an `Approximation` with so many digits."]
+
+
+class Detail(Summary, Digits, total=False):
+    """Less than every digit, at any exponent."""
 
 
 class Average(TypedDict, total=False):

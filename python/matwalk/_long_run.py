@@ -7,14 +7,14 @@ import json
 import math
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._approximation import Approximation
 from ._call import Call, number_of, takes
 from ._errors import InputError, NoSolutionError
 from ._graph import Graph, open_graph
-from ._keywords import Computing, Opening, Options
+from ._keywords import Computing, Digits, Opening, Options
 from ._numbers import integer, is_instance, ratio
 from ._output import text_of
 from ._walks import count
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 _GUARD_DIGITS = 4
 
 
-class _Numbers(Opening, Options, total=False):
-    digits: Annotated[int | None, "Gives each number as an `Approximation` with so many digits."]
+class _Numbers(Digits, Opening, Options, total=False):
+    pass
 
 
 class _Chain(_Numbers, Computing, total=False):

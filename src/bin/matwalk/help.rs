@@ -13,7 +13,7 @@ Run matwalk COMMAND --help for the options of a command.";
 
 /// The flags that `-h` shows. `--help` shows them all.
 const COMMON_FLAGS: &str = "moves length from to closed per signature initial gf sum minimal \
-    open optimal rank sample by size mod digits summary format output help";
+    open optimal rank sample size mod digits summary format output help";
 
 const COUNT: &str = "text, plain, csv, tsv, json, list, gp, mathematica or latex";
 const FORMULA: &str = "text, json, gp, mathematica, latex, sympy or oeis";
