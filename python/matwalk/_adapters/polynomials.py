@@ -33,7 +33,7 @@ def _has_letter(entry: Any) -> bool:
 
 
 def _text(entry: Any) -> str:
-    if not _has_letter(entry):
+    if not (isinstance(entry, str) or _has_letter(entry)):
         return "{}/{}".format(*ratio(entry))
     text = entry if isinstance(entry, str) else str(entry.expand())
     if not _POLYNOMIAL.fullmatch(text):
