@@ -23,6 +23,7 @@ from ._formula import Formula, Verdict
 from ._graph import Graph
 from ._keywords import Options
 from ._long_run import chain, hitting, hitting_time, katz, pagerank, stationary
+from ._periods import Period, period
 from ._power import ClosedForm, power
 from ._proofs import formula, guess, polynomial
 from ._recurrences import solve, term
@@ -44,6 +45,7 @@ __all__ = [
     "LimitError",
     "NoSolutionError",
     "Options",
+    "Period",
     "Plan",
     "SparseTable",
     "Verdict",
@@ -59,6 +61,7 @@ __all__ = [
     "katz",
     "keypad",
     "pagerank",
+    "period",
     "polynomial",
     "power",
     "read",

@@ -50,6 +50,12 @@ impl Recurrence {
     }
 
     fn tail_question(&self, tail: Tail, context: &Context) -> Result<Question> {
+        // Only the true terms show whether they settle, so the modulus comes in at the end.
+        let exact =
+            &context.with(|options| crate::Options { modulus: None, ..options }).for_a_part();
+        if self.function.is_some() {
+            return self.expanded(None, exact)?.tail_question(tail, context);
+        }
         let (asked, first) = match tail {
             Tail::SumFrom(first) => (LongRun::Sum, first - &self.offset),
             Tail::Limit => (LongRun::Limit, BigInt::ZERO),
@@ -61,9 +67,6 @@ impl Recurrence {
                 self.offset
             ))
         })?;
-        // Only the true terms show whether they settle, so the modulus comes in at the end.
-        let exact =
-            &context.with(|options| crate::Options { modulus: None, ..options }).for_a_part();
         let shortest =
             || ScaledSequence::of(&self.signature, &self.initial, exact)?.shortest(exact);
         let ScaledSequence { sequence, scale } = context.stoppable("planning", shortest)?;

@@ -8,6 +8,7 @@
 //! | terms, sums and the [`Formula`] of a recurrence | [`Recurrence`] |
 //! | the [`Verdict`] on a claimed recurrence | [`Formula::check`] |
 //! | a closed form for each entry of Aⁿ | [`Walks::table_formula`](crate::Walks::table_formula) |
+//! | the [`Period`] under a modulus, or a term at a [`Tower`] | [`Recurrence::period`], [`Walks::period`](crate::Walks::period) |
 //! | a matrix's [`Polynomial`] | [`characteristic_polynomial`], [`minimal_polynomial`] |
 
 mod analysis;
@@ -24,6 +25,7 @@ mod guess;
 mod guess_fractions;
 mod long_run;
 mod notation;
+mod period;
 mod polynomial;
 mod prime;
 mod proved;
@@ -41,6 +43,7 @@ pub use growth::Growth;
 pub use guess::guess;
 pub use guess_fractions::guess_fractions;
 pub use long_run::Tail;
+pub use period::{Period, Tower};
 pub use polynomial::{Polynomial, characteristic_polynomial, minimal_polynomial};
 pub use recurrence::Recurrence;
 pub use typed::{Equations, Failure, Verdict};

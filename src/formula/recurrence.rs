@@ -14,6 +14,7 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 use std::io::Write;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// The sequence a(n) = c₁ a(n-1) + c₂ a(n-2) + .., with integers or fractions throughout.
 ///
@@ -42,6 +43,10 @@ pub struct Recurrence {
     pub(super) offset: BigInt,
     /// What the text that it came from calls it.
     pub(super) name: Option<String>,
+    /// Whether that text has values of its own before the first index, so that it must not run backwards.
+    pub(super) has_past: bool,
+    /// A generating function that takes the place of the terms, until a question has it expanded.
+    pub(super) function: Option<Arc<str>>,
     pub(super) summary: bool,
     pub(super) significant_digits: Option<usize>,
     pub(super) options: Options,
@@ -90,10 +95,23 @@ impl Recurrence {
             initial,
             offset,
             name: None,
+            has_past: false,
+            function: None,
             summary: false,
             significant_digits: None,
             options,
         })
+    }
+
+    pub(super) fn waiting_for(function: &str) -> Self {
+        let empty = Self::of_lowest_terms(vec![], vec![]).expect("it needs no terms");
+        Self { function: Some(function.into()), ..empty }
+    }
+
+    /// The same settings, for what its function has been expanded to.
+    pub(super) fn with_terms_of(&self, expanded: Self) -> Self {
+        let Self { signature, initial, offset, .. } = expanded;
+        Self { signature, initial, offset: offset + &self.offset, function: None, ..self.clone() }
     }
 
     /// Gives the first initial term this index.
@@ -205,6 +223,9 @@ impl Recurrence {
     pub fn formula(&self) -> Result<Formula> {
         let context = &Context::new(&self.options);
         context.options.require_one_method("a formula")?;
+        if self.function.is_some() {
+            return self.expanded(None, context)?.formula();
+        }
         let given = ScaledSequence::of(&self.signature, &self.initial, context)?;
         let shortest = context.timed("search", || given.shortest(context))?;
         let formula = Formula::of(shortest, Evidence::Recurrence, &self.options);

@@ -35,6 +35,9 @@ impl Recurrence {
         answer: Answer,
         context: &Context,
     ) -> Result<TwoWayQuestion> {
+        if self.function.is_some() {
+            return self.expanded(Some(&indices), context)?.pieces(indices, answer, context);
+        }
         let only = |piece| TwoWayQuestion { backwards: None, forwards: Some(piece) };
         let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
         if last < first {
@@ -110,6 +113,11 @@ impl Recurrence {
             let message = format!("there is no term before the index {first}, since {reason}");
             Err(Error::no_solution(message))
         };
+        if self.has_past {
+            return impossible(
+                "the values that the text gives there serve only to start it".into(),
+            );
+        }
         for place in order..self.initial.len() {
             let given = in_use(self.initial[place].clone(), options)?;
             if self.term_after(&self.initial[..place])? != given {

@@ -1,4 +1,4 @@
-//! Common divisors and low-degree factors modulo an odd prime q.
+//! Common divisors and low-degree factors modulo a prime q, which for factors is odd.
 //!
 //! The roots of x^(q^k) - x are the field of q^k elements, and half of that field's units are
 //! squares, so a power of a random x + c parts the factors (Cantor and Zassenhaus). Degree d
@@ -6,26 +6,35 @@
 
 use crate::polynomial::{QuotientRing, product};
 use crate::progress::{Interrupted, Progress};
+use crate::ring::Residues;
 use crate::ring::word::Modulus;
 use num_bigint::BigUint;
 
 /// Replaces `a` by its remainder on a monic `m`, and gives the quotient.
-fn divide(a: &mut Vec<u64>, m: &[u64], prime: Modulus) -> Vec<u64> {
+pub(crate) fn divide<F: Residues>(
+    a: &mut Vec<F::Element>,
+    m: &[F::Element],
+    field: &F,
+) -> Vec<F::Element> {
     let degree = m.len() - 1;
     for top in (degree..a.len()).rev() {
-        let factor = prime.neg(a[top]);
-        prime.add_multiple(&mut a[top - degree..top], factor, m);
+        let factor = field.neg(&a[top]);
+        field.add_multiple(&mut a[top - degree..top], &factor, m);
     }
     a.split_off(degree.min(a.len()))
 }
 
 /// The monic greatest common divisor of a monic `a` and any `b`.
-fn gcd(a: &[u64], mut b: Vec<u64>, prime: Modulus) -> Vec<u64> {
+pub(crate) fn gcd<F: Residues>(
+    a: &[F::Element],
+    mut b: Vec<F::Element>,
+    field: &F,
+) -> Vec<F::Element> {
     let mut a = a.to_vec();
-    while let Some(top) = b.iter().rposition(|&coefficient| coefficient != 0) {
-        let mut monic = vec![0; top + 1];
-        prime.add_multiple(&mut monic, prime.inverse(b[top]).expect("the modulus is prime"), &b);
-        divide(&mut a, &monic, prime);
+    while let Some(top) = b.iter().rposition(|coefficient| !F::is_zero(coefficient)) {
+        let mut monic = vec![F::Element::default(); top + 1];
+        field.add_multiple(&mut monic, &field.inverse(&b[top]).expect("the modulus is prime"), &b);
+        divide(&mut a, &monic, field);
         (a, b) = (monic, a);
     }
     a
@@ -34,12 +43,12 @@ fn gcd(a: &[u64], mut b: Vec<u64>, prime: Modulus) -> Vec<u64> {
 /// Whether a monic f has neither 0 nor any repeated root.
 pub(crate) fn has_distinct_units(f: &[u64], prime: Modulus) -> bool {
     let slope = f.iter().zip(0..).skip(1).map(|(&c, power)| prime.mul(c, power)).collect();
-    f[0] != 0 && gcd(f, slope, prime).len() == 1
+    f[0] != 0 && gcd(f, slope, &prime).len() == 1
 }
 
 /// A monic `a` without the factors that it shares with `b`.
 pub(crate) fn cofactor(a: &[u64], b: Vec<u64>, prime: Modulus) -> Vec<u64> {
-    divide(&mut a.to_vec(), &gcd(a, b, prime), prime)
+    divide(&mut a.to_vec(), &gcd(a, b, &prime), &prime)
 }
 
 /// a/b modulo a monic m, as deg m coefficients, unless b and m share a factor.
@@ -55,8 +64,8 @@ pub(crate) fn quotient_modulo(
         let inverse = prime.inverse(newer[0][top]).expect("the modulus is prime");
         newer[0].truncate(top + 1);
         newer.iter_mut().flatten().for_each(|c| *c = prime.mul(*c, inverse));
-        let mut multiple = product(&prime, &divide(&mut older[0], &newer[0], prime), &newer[1]);
-        divide(&mut multiple, m, prime);
+        let mut multiple = product(&prime, &divide(&mut older[0], &newer[0], &prime), &newer[1]);
+        divide(&mut multiple, m, &prime);
         older[1].resize(m.len() - 1, 0);
         prime.add_multiple(&mut older[1][..multiple.len()], prime.neg(1), &multiple);
         std::mem::swap(&mut older, &mut newer);
@@ -79,8 +88,8 @@ fn equal_degree_split(
     }
     let mut power = QuotientRing::new(&prime, f).power(&shift, exponent, progress)?;
     power[0] = prime.sub(power[0], 1);
-    let factor = gcd(f, power, prime);
-    let cofactor = divide(&mut f.to_vec(), &factor, prime);
+    let factor = gcd(f, power, &prime);
+    let cofactor = divide(&mut f.to_vec(), &factor, &prime);
     Ok([factor, cofactor])
 }
 

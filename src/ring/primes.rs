@@ -49,18 +49,25 @@ pub(crate) fn prime_powers(number: &BigInt) -> Option<Vec<PrimePower>> {
 }
 
 /// Pollard's rho: x² + c runs into a cycle modulo a factor long before it does modulo the whole.
-fn proper_factor(composite: u64) -> u64 {
+///
+/// In Brent's form, each term is compared with the last whose place is a power of two, and one common
+/// divisor serves for a batch of differences.
+pub(super) fn proper_factor(composite: u64) -> u64 {
+    const BATCH: u64 = 64;
     let modulus = Modulus::new(composite);
-    let attempt = |constant: u64| {
-        let next = |x: u64| modulus.add(modulus.mul(x, x), constant);
-        let pairs = std::iter::successors(Some((0, constant)), |&(slow, fast)| {
-            Some((next(slow), next(next(fast))))
+    let attempt = |constant: u64, batch: u64| {
+        let (mut marked, mut term, mut product) = (0, 0, 1);
+        let mut divisors = (1u64..).filter_map(|place| {
+            term = modulus.add(modulus.mul(term, term), constant);
+            product = modulus.mul(product, modulus.sub(term, marked));
+            marked = if place.is_power_of_two() { term } else { marked };
+            (place & (batch - 1) == 0).then(|| product.gcd(&composite))
         });
-        pairs.map(|(slow, fast)| slow.abs_diff(fast).gcd(&composite)).find(|&divisor| divisor > 1)
+        divisors.find(|&divisor| divisor > 1).filter(|&divisor| divisor < composite)
     };
+    // A batch may catch every factor at once.
     (1..composite)
-        .filter_map(attempt)
-        .find(|&divisor| divisor < composite)
+        .find_map(|constant| attempt(constant, BATCH).or_else(|| attempt(constant, 1)))
         .expect("some constant parts the factors")
 }
 

@@ -4,8 +4,8 @@ use super::ends::Side;
 use super::{Shape, Walks};
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
-use crate::question::Scale;
-use crate::{Error, Result};
+use crate::question::{Exponents, Question, Scale, Subject};
+use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
@@ -81,6 +81,27 @@ impl Walks<'_> {
             count if count == self.graph.vertex_count() => "any vertex".into(),
             2..=MOST_LABELS => format!("any of {}", labels().join(", ")),
             count => format!("any of {count} vertices"),
+        }
+    }
+
+    /// The question for no moves, whose matrix and vectors are those of any other length.
+    pub(crate) fn question_of_powers(&self, shape: Shape, context: &Context) -> Result<Question> {
+        if self.semiring.is_some() || self.self_avoiding || self.is_mean || self.is_average {
+            return Err(Error::input(
+                "periods and towers are for plain counts, without `Walks::semiring`, \
+                 `Walks::self_avoiding`, `Walks::mean` or `Walks::average`",
+            ));
+        }
+        if self.is_split() {
+            return Err(Error::input(
+                "periods and towers are for plain counts: keep one k with `Walks::exactly`",
+            ));
+        }
+        // The levels must be those of every length, and not only those that no moves reach.
+        let (ends, none) = (self.ends(shape)?, Exponents::exactly(0u8.into()));
+        match self.exactly_question(&ends, shape, (Subject::Powers, &none), false, context)? {
+            Some(kept) => Ok(kept),
+            None => Ok(self.clone().moves(0).question(shape, context)?.0),
         }
     }
 

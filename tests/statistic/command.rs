@@ -70,6 +70,8 @@ fn answers_in_each_shape() {
         ("power '[[1 - t/2, t**2], [0, -1]]' 2", "1-t+1/4*t^2 -1/2*t^3\n0 1\n"),
         ("count '[[1+x]]' --moves 5 --mod 5", "1+x^5\n"),
         ("count '[[1+x]]' --moves 1e9 --exactly 2", "499999999500000000\n"),
+        // The binomial coefficient is 10^e·(10^e − 1)/2, and 10^e is 4 modulo 7 for e = 10^18.
+        ("count '[[1+x]]' --moves 10^10^18 --exactly 2 --mod 7", "6\n"),
         ("keypad 2 --list", "1 6\n1 8\n"),
         ("walk words:ACGT --avoid GAT,TT --length 8 --rank 20000", "CTAGGTGC\n"),
         ("walk words:01 --length 200 | head -1 | tr -s 0", "0\n"),
@@ -110,6 +112,7 @@ fn mistakes_are_named() {
         ("walk keypad --moves 2 --by 1", 2, "--exactly"),
         ("walk keypad --moves 1e15", 3, "shorter"),
         ("count keypad --moves 2 --exactly 1", 2, "--by"),
+        ("count keypad --moves 10^10^18 --mod 7 --by 1", 2, "--exactly"),
         ("count keypad --moves 2 --by 12", 2, "no vertex"),
         ("count words:01 --length 1e12 --by 1", 3, "--up-to"),
         ("count '[[1/2]]' --moves 2 --by-weight", 2, "whole weights"),

@@ -12,7 +12,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use matwalk::formula::TableFormula;
 use matwalk::num_bigint::BigInt;
 use matwalk::{
-    ErrorKind, Format, Graph, Options, Per, Pick, Piece, Reading, Result, Semiring, Source,
+    ErrorKind, Format, Graph, Options, Per, Pick, Piece, Reading, Result, Semiring, Shape, Source,
     VertexList, Walks, Zeros,
 };
 use std::io::Write;
@@ -133,7 +133,7 @@ pub struct PowerArgs {
 
 #[derive(Clone, Debug)]
 enum Exponent {
-    Numbers(NumberRange),
+    Numbers(Box<NumberRange>),
     Letter,
 }
 
@@ -146,7 +146,7 @@ impl FromStr for Exponent {
             _ if text.len() == 1 && text.starts_with(char::is_alphabetic) => {
                 Err(usage("give a number, or the letter n for a closed form"))
             }
-            _ => text.parse().map(Self::Numbers),
+            _ => text.parse().map(Box::new).map(Self::Numbers),
         }
     }
 }
@@ -187,6 +187,10 @@ impl PerArgs {
             End::Start => Per::Start,
             End::End => Per::End,
         })
+    }
+
+    fn shape(&self) -> Shape {
+        self.side().map_or(Shape::Count, Shape::Each)
     }
 
     fn write(&self, walks: &Walks<'_>, format: Format, out: &mut dyn Write) -> Result<()> {
@@ -291,7 +295,8 @@ impl TableArgs {
         let Self { graph, length, ends, common, nonzero } = self;
         let graph = common.read(graph.source(common.engine.options()))?;
         common.check_lengths(&graph, &length)?;
-        let walks = length.apply(ends.apply(common.walks(&graph), &common.engine)?);
+        let walks =
+            length.apply(ends.apply(common.walks(&graph), &common.engine)?, Shape::Table)?;
         let walks = walks.nonzero(nonzero).shorten(common.output.is_terminal());
         let format = common.output.format(Format::Text);
         common.output.write_numbers(|out| walks.write_table(format, out))
@@ -318,7 +323,7 @@ impl PowerArgs {
         let format = common.output.format(if is_terminal { Format::Text } else { Format::Plain });
         let asks_for_text = common.output.format(Format::Plain) == Format::Text;
         let walks = exponents
-            .as_moves(vectors.apply(common.power(&matrix), &common.engine)?)
+            .as_moves(vectors.apply(common.power(&matrix), &common.engine)?, Shape::Table)?
             .nonzero(*nonzero)
             .shorten(is_terminal && asks_for_text);
         common.output.write_numbers(|out| walks.write_matrix(format, out))
@@ -343,7 +348,7 @@ impl SeriesArgs {
         let graph = common.read(graph.source(common.engine.options())?)?;
         common.check_lengths(&graph, &length)?;
         let walks = selection.apply(common.walks(&graph), &common.engine)?;
-        let walks = length.apply(step.apply(walks));
+        let walks = length.apply(step.apply(walks), Shape::Series)?;
         let format = common.output.format(Format::Text);
         common.output.write_numbers(|out| match per.side() {
             Some(per) => walks.write_series_each(per, format, out),
@@ -367,8 +372,9 @@ impl KeypadArgs {
                 graph.arc_count()
             ));
         }
-        let walks = keys.as_vertices(selection.apply(common.walks(&graph), &common.engine)?);
+        let walks = selection.apply(common.walks(&graph), &common.engine)?;
         let walks = if selection.ends.has_starts() { walks } else { walks.from("1") };
+        let walks = keys.as_vertices(walks, per.shape())?;
         if list {
             common.statistic.require_exactly("--list")?;
             return common.output.write(|out| {
@@ -434,7 +440,9 @@ impl CountArgs {
     ) -> Result<()> {
         self.common.check_lengths(graph, &self.length)?;
         let walks = self.common.configure(graph.walks(), options);
-        let walks = self.length.apply(self.selection.apply(walks, &self.common.engine)?);
+        let walks = self
+            .length
+            .apply(self.selection.apply(walks, &self.common.engine)?, self.per.shape())?;
         self.per.write(&walks, format, out)
     }
 }

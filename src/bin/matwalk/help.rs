@@ -36,7 +36,7 @@ pub fn formats(command: &str) -> &'static str {
         "make" | "check" => "text, plain, json or svg",
         "chain" => "text or json",
         "walk" => "text, plain, csv, tsv, json or svg",
-        "slide" => "text, plain or json",
+        "slide" | "period" => "text, plain or json",
         _ => COUNT,
     }
 }
@@ -70,6 +70,10 @@ fn fitted(argument: Arg, command: &str, is_short: bool) -> Arg {
         ("graph", "power" | "polynomial" | "chain") => argument.value_name("MATRIX").help(
             "A literal such as '[[1,1],[1,0]]', a file, - for standard input, or a graph such as \
              board:8x8",
+        ),
+        ("graph", "period") => argument.value_name("MATRIX").help(
+            "A matrix as for power, or equations such as 'a(n) = 2a(n-1) + 1; a(0) = 0', or @FILE \
+             with equations",
         ),
         ("help", _) if is_short => argument.help("Print help; --help lists every option"),
         _ => argument,

@@ -4,7 +4,7 @@ use crate::engine_args::EngineArgs;
 use crate::values::{NumberRange, usage};
 use clap::Args;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Result, VertexList, Walks, parse_integer};
+use matwalk::{Result, Shape, VertexList, Walks, parse_integer};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Walks")]
@@ -18,6 +18,10 @@ pub struct VectorArgs {
 }
 
 impl VectorArgs {
+    pub fn is_given(&self) -> bool {
+        self.left.is_some() || self.right.is_some()
+    }
+
     pub fn apply<'a>(&self, mut walks: Walks<'a>, engine: &EngineArgs) -> Result<Walks<'a>> {
         let graph = walks.graph();
         let weights = |list: &VertexList, flag: &str| {
@@ -119,11 +123,11 @@ impl LengthArgs {
         Some(self.range()?.last.as_ref()? - u8::from(self.vertices.is_some()))
     }
 
-    pub fn apply<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
+    pub fn apply<'a>(&self, walks: Walks<'a>, shape: Shape) -> Result<Walks<'a>> {
         match (self.moves(), &self.vertices) {
-            (Some(moves), _) => moves.as_moves(walks),
-            (_, Some(vertices)) => vertices.as_vertices(walks),
-            _ => walks,
+            (Some(moves), _) => moves.as_moves(walks, shape),
+            (_, Some(vertices)) => vertices.as_vertices(walks, shape),
+            _ => Ok(walks),
         }
     }
 
@@ -133,6 +137,7 @@ impl LengthArgs {
             _ if span.is_limit => {
                 Err(usage("a formula is for every length: for the limit, use count"))
             }
+            _ if span.tower.is_some() => Err(usage("a formula cannot start or end at a tower")),
             Some(last) if *last != span.first => {
                 Err(usage(format!("a formula has no last term: write {}..", span.first)))
             }

@@ -73,6 +73,10 @@ pub struct GraphArgs {
 }
 
 impl GraphArgs {
+    pub fn argument(&self) -> String {
+        self.graph.to_string_lossy().into_owned()
+    }
+
     /// The one graph, where a matrix is wanted, so that a small grid is not suspected of being edges.
     pub fn matrix(&self, engine: &EngineArgs) -> Result<Graph> {
         let reading = self.source(engine.options()).expect_matrix(true).read()?;

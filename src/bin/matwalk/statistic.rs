@@ -27,12 +27,13 @@ pub struct StatisticArgs {
 }
 
 fn parse_marks(text: &str) -> Result<RangeInclusive<u64>> {
-    let NumberRange { first, last, is_limit } = text.parse()?;
+    let NumberRange { first, last, is_limit, tower, .. } = text.parse()?;
     let mark = |number: BigInt| {
         if is_limit || number.sign() == Sign::Minus {
             return Err(usage("k is a whole number from 0"));
         }
-        u64::try_from(number).map_err(|_| usage("k must be under 2^64"))
+        let mark = u64::try_from(number).ok().filter(|_| tower.is_none());
+        mark.ok_or_else(|| usage("k must be under 2^64"))
     };
     Ok(mark(first)?..=last.map_or(Ok(u64::MAX), mark)?)
 }

@@ -1,7 +1,8 @@
 //! The values that arguments take: ranges, sizes of boards, amounts of memory and lengths of time.
 
+use matwalk::formula::Tower;
 use matwalk::num_bigint::BigInt;
-use matwalk::{Error, ErrorKind, Result, Walks, parse_integer};
+use matwalk::{Error, ErrorKind, Result, Shape, Walks, parse_integer};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
@@ -18,6 +19,10 @@ pub struct NumberRange {
     pub last: Option<BigInt>,
     /// If so, there is no last number, and the first means nothing.
     pub is_limit: bool,
+    /// A number that is too long to write, which takes the place of the last.
+    pub tower: Option<Tower>,
+    /// Whether it was typed with two dots. If not, a tower takes the place of the first number too.
+    pub is_range: bool,
 }
 
 impl FromStr for NumberRange {
@@ -25,7 +30,13 @@ impl FromStr for NumberRange {
 
     fn from_str(text: &str) -> Result<Self> {
         if is_infinity(text) {
-            return Ok(Self { first: 1.into(), last: None, is_limit: true });
+            return Ok(Self {
+                first: 1.into(),
+                last: None,
+                is_limit: true,
+                tower: None,
+                is_range: false,
+            });
         }
         if let Some((first, last)) = misspelt_range(text) {
             return Err(usage(format!("a range is written with two dots, as in {first}..{last}")));
@@ -35,10 +46,16 @@ impl FromStr for NumberRange {
             return Err(usage("a range needs a start, as in 0..10"));
         }
         let last = last.trim_start_matches('=');
-        let last = Some(last)
-            .filter(|last| !last.trim().is_empty() && !is_infinity(last))
-            .map(parse_integer);
-        Ok(Self { first: parse_integer(first)?, last: last.transpose()?, is_limit: false })
+        let last = Some(last).filter(|last| !last.trim().is_empty() && !is_infinity(last));
+        let (last, tower) = match last.map(|text| (text, parse_integer(text))) {
+            Some((text, Err(error))) if error.kind() == ErrorKind::Limit => {
+                (None, Some(text.parse()?))
+            }
+            last => (last.map(|(_, value)| value).transpose()?, None),
+        };
+        let is_range = text.contains("..");
+        let first = if tower.is_some() && !is_range { 1.into() } else { parse_integer(first)? };
+        Ok(Self { first, last, is_limit: false, tower, is_range })
     }
 }
 
@@ -54,22 +71,35 @@ fn misspelt_range(text: &str) -> Option<(u64, u64)> {
 }
 
 impl NumberRange {
-    pub fn as_moves<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        let first = self.first.clone();
-        match &self.last {
-            Some(last) => walks.moves_in(first..=last.clone()),
-            None if self.is_limit => walks.limit(),
-            None => walks.moves_from(first),
-        }
+    /// The same, with a number in place of a tower. `equivalent` finds one from a least number on.
+    pub fn without_tower(
+        &self,
+        equivalent: impl FnOnce(&Tower, BigInt) -> Result<BigInt>,
+    ) -> Result<Self> {
+        let Some(tower) = &self.tower else { return Ok(self.clone()) };
+        let last = equivalent(tower, self.first.clone())?;
+        let first = if self.is_range { self.first.clone() } else { last.clone() };
+        Ok(Self { first, last: Some(last), tower: None, ..*self })
     }
 
-    pub fn as_vertices<'a>(&self, walks: Walks<'a>) -> Walks<'a> {
-        let first = self.first.clone();
-        match &self.last {
-            Some(last) => walks.vertices_in(first..=last.clone()),
+    pub fn as_moves<'a>(&self, walks: Walks<'a>, shape: Shape) -> Result<Walks<'a>> {
+        let Self { first, last, .. } =
+            self.without_tower(|tower, least| walks.equivalent_length(tower, shape, least))?;
+        Ok(match last {
+            Some(last) => walks.moves_in(first..=last),
+            None if self.is_limit => walks.limit(),
+            None => walks.moves_from(first),
+        })
+    }
+
+    pub fn as_vertices<'a>(&self, walks: Walks<'a>, shape: Shape) -> Result<Walks<'a>> {
+        let Self { first, last, .. } =
+            self.without_tower(|tower, least| walks.equivalent_length(tower, shape, least))?;
+        Ok(match last {
+            Some(last) => walks.vertices_in(first..=last),
             None if self.is_limit => walks.limit(),
             None => walks.vertices_from(first),
-        }
+        })
     }
 
     /// The range, which must have an end.

@@ -61,8 +61,8 @@ impl WalkCommand {
         let graph =
             announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
         let walks = self.semiring.into_iter().fold(graph.walks(), matwalk::Walks::semiring);
-        let walks = statistic
-            .apply(length.apply(selection.apply(walks.options(engine.options()), engine)?));
+        let walks = statistic.apply(selection.apply(walks.options(engine.options()), engine)?);
+        let walks = length.apply(walks, matwalk::Shape::Count)?;
         let pick = match (self.rank.clone(), self.sample) {
             (Some(rank), _) => Pick::Rank(rank),
             (_, Some(count)) => Pick::Sample {

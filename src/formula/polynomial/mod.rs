@@ -8,6 +8,7 @@ mod maps;
 use super::notation::{Dialect, sum};
 use super::prime::PrimeModulus;
 use crate::fraction::{self, Division};
+use crate::matrix::sparse::SparseMatrix;
 
 use crate::machine::cost::Cost;
 use crate::progress::Progress;
@@ -115,6 +116,11 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
     let context = &Context::new(options);
     context.options.require_one_method("a polynomial")?;
     let matrix = &graph.entries().cleared(context)?.numerators;
+    Polynomial::of(graph, characteristic(matrix, context)?, context)
+}
+
+/// The same for a matrix of integers, as its coefficients.
+pub(super) fn characteristic(matrix: &SparseMatrix, context: &Context) -> Result<Vec<BigInt>> {
     let modulus = context.options.checked_modulus()?;
     let factors = ComponentFactors::characteristic(matrix, modulus);
     let block = factors.largest_block();
@@ -124,7 +130,7 @@ pub fn characteristic_polynomial(graph: &Graph, options: &Options) -> Result<Pol
     if context.options.verify {
         context.timed("verify", || check::characteristic(matrix, &found, context))?;
     }
-    Polynomial::of(graph, found, context)
+    Ok(found)
 }
 
 /// The monic m of least degree with m(A) = 0, over the integers or modulo a prime.

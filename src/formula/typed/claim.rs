@@ -6,6 +6,8 @@
 //! one value there that is not zero proves that it never stays zero.
 
 use super::allowance::Allowance;
+use super::linear::{Class, Monomial, multiplicities};
+use super::pasted::Pasted;
 use super::statements::{Equation, Statements};
 use crate::formula::Formula;
 use crate::formula::fractions::dot;
@@ -13,7 +15,7 @@ use crate::progress::Progress;
 use crate::rational::{plus, times};
 use crate::{Context, Error, Rational, Result};
 use num_traits::Zero;
-use std::collections::BTreeMap;
+
 use std::fmt;
 
 /// What [`Formula::check`] found. It prints as a few words, such as `holds from n = 10`.
@@ -69,10 +71,11 @@ impl Formula {
             ));
         }
         let claim = read(without_remarks(claim))?;
-        let earliest = claim.terms.iter().map(|(term, _)| term.index).fold(claim.shift, i64::min);
+        let earliest =
+            claim.terms.iter().map(|(term, _)| term.index).fold(claim.latest.index, i64::min);
         let first = self.first_index() - earliest;
         // 0ⁿ is irregular too, at n = 0.
-        let has_zero_base = claim.forcing.keys().any(|(base, _)| base.is_zero());
+        let has_zero_base = claim.forcing.keys().any(|shape| shape.base.is_zero());
         let irregular = (self.delay() as i64).max(if has_zero_base { 1 - first } else { 0 });
         let order = self.signature().len() as i64 + forcing_order(&claim);
         let failures_from = |from: i64| {
@@ -83,7 +86,7 @@ impl Formula {
         let failures = failures_from(first)?;
         let after_the_last = failures.last().map_or(first, |failure| failure.n + 1);
         let holds_from = Some(after_the_last).filter(|n| *n <= first + irregular);
-        let stated = claim.range.map_or(first, |(least, _)| least);
+        let stated = claim.condition.and_then(|range| range.least).unwrap_or(first);
         let mut failure = failures.into_iter().find(|failure| failure.n >= stated);
         if failure.is_none() && holds_from.is_none() {
             failure = failures_from(stated)?.into_iter().next();
@@ -103,7 +106,7 @@ impl Formula {
         if first > last {
             return Ok(failures);
         }
-        let terms = self.recurrence().series(first + earliest..=last + claim.shift)?;
+        let terms = self.recurrence().series(first + earliest..=last + claim.latest.index)?;
         let context = &Context::new(&self.options);
         for n in first..=last {
             let share = (n - first) as f64 / (last - first + 1) as f64;
@@ -111,8 +114,8 @@ impl Formula {
             let term = |index: i64| &terms[(n - first + index - earliest) as usize];
             let earlier = dot(claim.terms.iter().map(|(at, factor)| (term(at.index), factor)));
             let claimed = plus(&earlier, &forcing_at(claim, n)?);
-            if claimed != *term(claim.shift) {
-                failures.push(Failure { n, term: term(claim.shift).clone(), claimed });
+            if claimed != *term(claim.latest.index) {
+                failures.push(Failure { n, term: term(claim.latest.index).clone(), claimed });
             }
         }
         Ok(failures)
@@ -137,10 +140,20 @@ fn read(text: &str) -> Result<Equation<'_>> {
             "a claim is a recurrence, such as a(n) = a(n-1) + a(n-2) for n > 2",
         ));
     }
-    let Statements { mut equations, values } = Statements::read(text)?;
+    let Statements { mut equations, values, relations, .. } =
+        Statements::read(text, &Pasted::new(text).text)?;
     let claim = equations.remove(0);
-    let is_alone = equations.is_empty() && values.is_empty();
-    if !is_alone || claim.terms.iter().any(|(term, _)| term.name != claim.name) {
+    let is_whole = claim.class == Class::ALL && claim.latest.stride == 1 && claim.others.is_empty();
+    if !is_whole
+        || claim.is_natural
+        || claim.condition.is_some_and(|range| range.greatest.is_some())
+    {
+        return Err(Error::input(
+            "a claim is one form for every n from some index on, with no cases or periodic parts",
+        ));
+    }
+    let is_alone = equations.is_empty() && values.is_empty() && relations.is_empty();
+    if !is_alone || claim.terms.iter().any(|(term, _)| term.name != claim.latest.name) {
         return Err(Error::input(
             "a claim is one equation about one sequence, with no initial values",
         ));
@@ -150,15 +163,16 @@ fn read(text: &str) -> Result<Equation<'_>> {
 
 /// The order of a recurrence that the claim's sum of c·nᵏ·bⁿ obeys.
 fn forcing_order(claim: &Equation<'_>) -> i64 {
-    // The keys rise, so each base keeps its highest power of n.
-    let degrees = BTreeMap::from_iter(claim.forcing.keys().map(|(base, degree)| (base, degree)));
-    degrees.into_values().map(|degree| i64::from(*degree) + 1).sum()
+    multiplicities(claim.forcing.keys().cloned()).values().sum::<usize>() as i64
 }
 
 fn forcing_at(claim: &Equation<'_>, n: i64) -> Result<Rational> {
     let (mut allowance, n) = (Allowance::for_text(""), Rational::from_integer(n.into()));
-    claim.forcing.iter().try_fold(Rational::default(), |sum, ((base, degree), factor)| {
-        let monomial = Rational::from_integer(n.numer().pow(*degree));
-        Ok(plus(&sum, &times(&times(factor, &monomial), &allowance.power(base, &n)?)))
-    })
+    claim.forcing.iter().try_fold(
+        Rational::default(),
+        |sum, (Monomial { base, degree, .. }, factor)| {
+            let monomial = Rational::from_integer(n.numer().pow(*degree));
+            Ok(plus(&sum, &times(&times(factor, &monomial), &allowance.power(base, &n)?)))
+        },
+    )
 }

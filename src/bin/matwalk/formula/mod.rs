@@ -1,5 +1,6 @@
 //! The commands about recurrences.
 
+pub mod period;
 mod recurrence;
 
 use crate::problem::ProblemArgs;
@@ -25,6 +26,8 @@ pub enum FormulaCommand {
     Term(TermArgs),
     /// Solve a linear recurrence: give its generating function, growth and closed form
     Solve(SolveArgs),
+    /// Give the least period of a matrix's powers or of a recurrence, modulo M
+    Period(Box<period::PeriodArgs>),
     /// Find the shortest recurrence that fits a list of terms
     Guess(GuessArgs),
 }
@@ -36,6 +39,7 @@ impl FormulaCommand {
             Self::Polynomial(args) => args.run(),
             Self::Term(args) => args.run(),
             Self::Solve(args) => args.run(),
+            Self::Period(args) => args.run(),
             Self::Guess(args) => args.run(),
         }
     }
