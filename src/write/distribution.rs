@@ -130,7 +130,7 @@ fn write_triangle(
     let mut written = Vec::new();
     lines(&mut |counts| {
         let key = keys.next().expect("each line has a key");
-        out.write_all(if written.is_empty() { &*opening } else { between }.as_bytes())?;
+        out.write_all(if written.is_empty() { &opening } else { between }.as_bytes())?;
         match format {
             Csv | Tsv => counts.iter().enumerate().try_for_each(|(k, count)| {
                 writeln!(out, "{}{delimiter}{k}{delimiter}{count}", label::csv(&key))

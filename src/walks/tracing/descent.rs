@@ -38,6 +38,12 @@ pub(super) struct Descent<'a> {
 /// Is given a number of symbols, and what can follow each state after so many.
 type Visit<'a, T> = dyn FnMut(usize, &[T]) -> Result<()> + 'a;
 
+/// Gives what can follow a state after a number of symbols, from what can follow each one symbol later.
+type Earlier<'a, T> = dyn Fn(usize, usize, &[T]) -> T + Sync + 'a;
+
+/// The same for all the states.
+type StepBack<'a, T> = dyn FnMut(usize, &[T]) -> Result<Vec<T>> + 'a;
+
 impl<'a> Descent<'a> {
     /// `bits` is the length of the longest number.
     pub(super) fn new(
@@ -86,10 +92,10 @@ impl<'a> Descent<'a> {
         self.context.admit(&plan, "ask for fewer or shorter walks")
     }
 
-    /// Visits each number of symbols from 0 to the most. `earlier` gives a state's value from those one symbol later.
+    /// Visits each number of symbols from 0 to the most.
     fn sweep<T: Clone + Default + Send + Sync>(
         &self,
-        earlier: &(dyn Fn(usize, usize, &[T]) -> T + Sync),
+        earlier: &Earlier<'_, T>,
         visit: &mut Visit<'_, T>,
     ) -> Result<()> {
         let (count, mut done) = (self.automaton.len(), 0.0);
@@ -106,7 +112,7 @@ impl<'a> Descent<'a> {
         &self,
         depths: std::ops::Range<usize>,
         after: &[T],
-        step: &mut dyn FnMut(usize, &[T]) -> Result<Vec<T>>,
+        step: &mut StepBack<'_, T>,
         visit: &mut Visit<'_, T>,
     ) -> Result<()> {
         let stride = depths.len().div_ceil(self.checkpoints);
@@ -164,7 +170,7 @@ impl<'a> Descent<'a> {
                 let trace = |rank| Trace {
                     rank,
                     front: Automaton::start(),
-                    symbols: Vec::new(),
+                    symbols: Vec::with_capacity(self.span.least.min(self.span.most)),
                     has_ended: false,
                 };
                 traces = choose(&counts[0])?.into_iter().map(trace).collect();

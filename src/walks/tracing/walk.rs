@@ -95,6 +95,11 @@ impl Walk {
 
 impl fmt::Display for Walk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Spelling::Letters { width: None } = *self.spelling {
+            return f.write_str(&String::from_iter(
+                self.symbols.iter().filter_map(|&letter| char::from_u32(letter)),
+            ));
+        }
         let mut write =
             |width: usize,
              between: &str,
@@ -112,7 +117,7 @@ impl fmt::Display for Walk {
             }
             Spelling::Letters { width } => write(width.unwrap_or(usize::MAX), "", &|at, f| {
                 let letter = char::from_u32(self.symbols[at]).expect("it was a letter");
-                if width.is_some() && matches!(letter, '/' | '\\') {
+                if matches!(letter, '/' | '\\') {
                     f.write_char('\\')?;
                 }
                 f.write_char(letter)
