@@ -84,6 +84,14 @@ mod manual {}
 mod best_walks_manual {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/walks.md")]
+mod walks_manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/statistics.md")]
+mod statistics_manual {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/digits.md")]
 mod digits_manual {}
 
@@ -105,6 +113,8 @@ pub use format::Format;
 pub use graph::Graph;
 pub use graph::arrays::{ArrayAutomaton, Arrays, At, CellStep};
 pub use graph::board::Piece;
+pub use graph::marks::{MarkedArc, Marks};
+pub use graph::strip::Wrap;
 pub use graph::tilings::Tilings;
 pub use graph::words::Words;
 pub use input_format::InputFormat;
@@ -116,5 +126,7 @@ pub use rational::{Number, Rational};
 pub use read::{List, Reading, Readings, Source, Terms, VertexList, read_text};
 pub use report::{Comparison, Event, Method, Outcome, Plan};
 pub use semiring::{Optimum, Semiring, Zeros};
-pub use walks::{Chain, Class, Fate, Per, Shape, SparseWords, Walks, power, power_mod};
+pub use walks::{
+    Chain, Class, Fate, Per, Pick, Shape, SparseWords, Walk, WalkList, Walks, power, power_mod,
+};
 pub use {nalgebra, num_bigint, num_rational};

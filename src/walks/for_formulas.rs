@@ -4,7 +4,7 @@ use super::ends::Side;
 use super::{Shape, Walks};
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
-use crate::question::{Question, Scale};
+use crate::question::{Exponents, Question, Scale, Subject};
 use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -31,6 +31,16 @@ impl Walks<'_> {
 
     /// A sentence that says which walks a(n) counts, when the first term has the index `offset`.
     pub(crate) fn meaning(&self, offset: i64) -> Result<String> {
+        let kept = match self.exactly.clone().map(|range| range.into_inner()) {
+            None => String::new(),
+            Some((least, most)) if least == most => format!(", with k = {least}"),
+            Some((least, u64::MAX)) => format!(", with k >= {least}"),
+            Some((least, most)) => format!(", with k from {least} to {most}"),
+        };
+        Ok(self.meaning_for_any_statistic(offset)? + &kept)
+    }
+
+    fn meaning_for_any_statistic(&self, offset: i64) -> Result<String> {
         let ends = self.ends(Shape::Series)?;
         let constant = self.first_moves() - &self.step * offset;
         let moves = linear(&self.step, &constant);
@@ -82,12 +92,27 @@ impl Walks<'_> {
                  `Walks::self_avoiding`, `Walks::mean` or `Walks::average`",
             ));
         }
-        Ok(self.clone().moves(0).question(shape, context)?.0)
+        if self.is_split() {
+            return Err(Error::input(
+                "periods and towers are for plain counts: keep one k with `Walks::exactly`",
+            ));
+        }
+        // The levels must be those of every length, and not only those that no moves reach.
+        let (ends, none) = (self.ends(shape)?, Exponents::exactly(0u8.into()));
+        match self.exactly_question(&ends, shape, (Subject::Powers, &none), false, context)? {
+            Some(kept) => Ok(kept),
+            None => Ok(self.clone().moves(0).question(shape, context)?.0),
+        }
     }
 
     pub(crate) fn table_sides(&self) -> Result<TableSides> {
         if self.semiring.is_some() {
             return Err(Error::input("a closed form is for counts: leave out `Walks::semiring`"));
+        }
+        if self.graph.marks().is_some() || self.exactly.is_some() || self.up_to.is_some() {
+            return Err(Error::input(
+                "a closed form of a table takes no statistic, and no polynomials as entries",
+            ));
         }
         if self.self_avoiding {
             return Err(Error::input("self-avoiding walks die out, and have no formula"));

@@ -7,11 +7,14 @@ mod chain;
 mod decimal;
 mod ends;
 mod for_formulas;
+
 mod long_run;
 mod power_mod;
 mod powers;
 mod question;
 mod sparse;
+mod statistic;
+mod tracing;
 
 pub(crate) use answers::Kind;
 pub use answers::power;
@@ -22,6 +25,8 @@ pub(crate) use for_formulas::TableSides;
 pub use power_mod::power_mod;
 pub use sparse::SparseWords;
 pub(crate) use sparse::{RowPart, give_parts};
+pub(crate) use statistic::Marked;
+pub use tracing::{Pick, Walk, WalkList};
 
 use crate::{Graph, Method, Options, Semiring};
 use ends::Selection;
@@ -55,6 +60,10 @@ pub struct Walks<'a> {
     is_mean: bool,
     self_avoiding: bool,
     semiring: Option<Semiring>,
+    /// The values of the statistic that count.
+    exactly: Option<RangeInclusive<u64>>,
+    /// The last value of it that a distribution gives.
+    up_to: Option<u64>,
     lengths: Option<Lengths>,
     step: BigInt,
     offset: Option<BigInt>,
@@ -124,6 +133,8 @@ impl Graph {
             is_mean: false,
             self_avoiding: false,
             semiring: None,
+            exactly: None,
+            up_to: None,
             lengths: None,
             step: 1.into(),
             offset: None,

@@ -4,6 +4,7 @@ mod aligned;
 mod answers;
 mod chain;
 mod columns;
+pub(crate) mod distribution;
 mod drawing;
 mod exchange;
 mod graph;
@@ -15,6 +16,7 @@ mod listing;
 mod sparse_table;
 mod svg;
 mod table;
+mod walks;
 
 use crate::question::SUMMARY_DIGITS;
 use columns::ColumnsWriter;

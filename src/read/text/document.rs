@@ -24,6 +24,10 @@ pub(crate) struct Conventions {
     pub(crate) multi: bool,
     pub(crate) weights: bool,
     pub(crate) any_weights: bool,
+    /// Whether the weights are marks.
+    pub(crate) by_weight: bool,
+    /// Whether an entry may be a polynomial.
+    pub(crate) polynomials: bool,
     pub(crate) loops_twice: bool,
     pub(crate) pattern: bool,
     pub(crate) semiring: Option<Semiring>,
@@ -40,12 +44,18 @@ impl Conventions {
 
     /// Whether the weights of edges are read.
     pub(crate) fn weighs(&self) -> bool {
-        self.weights || self.any_weights || self.preference().is_some()
+        self.weights || self.any_weights || self.by_weight || self.preference().is_some()
     }
 
     /// Whether a cell is meant as an entry, and not as a label.
     pub(crate) fn is_entry(&self, cell: &str) -> bool {
-        is_number(cell) || (self.preference().is_some() && is_infinity(cell))
+        // A letter by itself may be a label.
+        let is_polynomial = || {
+            cell.contains(['+', '*', '^']) && super::polynomial::Polynomial::parse(cell).is_some()
+        };
+        is_number(cell)
+            || (self.preference().is_some() && is_infinity(cell))
+            || (self.polynomials && is_polynomial())
     }
 
     /// The settings that were given and that only a list of edges can follow.
