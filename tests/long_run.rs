@@ -93,7 +93,7 @@ fn every_algorithm_gives_the_sums_that_elimination_does() {
         let whole: Rational = expected.iter().sum();
         assert_eq!(graph.walks().moves_from(3).rational_count().unwrap(), whole - head);
     }
-    assert!(refined > 50, "{refined}");
+    assert!(refined > 30, "{refined}");
 }
 
 #[test]

@@ -1,7 +1,5 @@
 """Markov chains and centralities, which are limits and infinite sums under their usual names."""
 
-from __future__ import annotations
-
 import decimal
 import json
 import math
@@ -35,7 +33,7 @@ class _Chain(_Numbers, Computing, total=False):
 
 
 @takes(_Chain)
-def chain(P: Any, mod: int | None = None, **keywords: Unpack[_Chain]) -> Any:
+def chain(P: Any, mod: int | None = None, **keywords: "Unpack[_Chain]") -> Any:
     """A dict for each class of a Markov chain, with the closed classes first.
 
     >>> chain([[1, 0], [0.5, 0.5]])[1]
@@ -69,7 +67,7 @@ def chain(P: Any, mod: int | None = None, **keywords: Unpack[_Chain]) -> Any:
 
 
 @takes(_Numbers)
-def stationary(P: Any, **keywords: Unpack[_Numbers]) -> dict[Hashable, Any]:
+def stationary(P: Any, **keywords: "Unpack[_Numbers]") -> dict[Hashable, Any]:
     """The stationary distribution of a Markov chain, by state.
 
     >>> stationary([[0.9, 0.1], [0.5, 0.5]])
@@ -91,7 +89,7 @@ def stationary(P: Any, **keywords: Unpack[_Numbers]) -> dict[Hashable, Any]:
 
 
 @takes(_Numbers)
-def hitting(P: Any, source: Any, target: Any, **keywords: Unpack[_Numbers]) -> Any:
+def hitting(P: Any, source: Any, target: Any, **keywords: "Unpack[_Numbers]") -> Any:
     """The chance that a Markov chain ever reaches `target` from `source`.
 
     >>> hitting("path:5", 1, 4, random_walk=True)
@@ -108,7 +106,7 @@ def hitting(P: Any, source: Any, target: Any, **keywords: Unpack[_Numbers]) -> A
 
 
 @takes(_Numbers)
-def hitting_time(P: Any, source: Any, target: Any, **keywords: Unpack[_Numbers]) -> Any:
+def hitting_time(P: Any, source: Any, target: Any, **keywords: "Unpack[_Numbers]") -> Any:
     """The expected moves from `source` to `target`, or `math.inf` if the chain may never get there.
 
     >>> hitting_time("path:5", 2, [0, 4], random_walk=True)
@@ -135,7 +133,7 @@ def pagerank(
     G: Any,
     alpha: Any = 0.85,
     personalization: Mapping[Hashable, Any] | None = None,
-    **keywords: Unpack[_Numbers],
+    **keywords: "Unpack[_Numbers]",
 ) -> dict[Hashable, Any]:
     """The PageRank of each vertex, as networkx defines it. For a large graph, ask for `digits`.
 
@@ -183,7 +181,7 @@ def _shares(parts: dict[Hashable, Approximation], digits: int) -> dict[Hashable,
 
 
 @takes(_Numbers)
-def katz(G: Any, alpha: Any, beta: Any = 1, **keywords: Unpack[_Numbers]) -> dict[Hashable, Any]:
+def katz(G: Any, alpha: Any, beta: Any = 1, **keywords: "Unpack[_Numbers]") -> dict[Hashable, Any]:
     """The Katz centrality of each vertex, as networkx defines it without normalising.
 
     >>> katz([[0, 1], [0, 0]], 0.5)

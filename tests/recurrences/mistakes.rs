@@ -37,7 +37,7 @@ fn mistakes_in_equations_are_shown_at_their_place() {
         ("a(n) = floor(2^n/4)", "do not repeat", "floor(2^n/4)"),
         ("a(n) = n*sqrt(5)", "sqrt", "sqrt(5)"),
         ("a(n) = Sum_{k=0..n} k", "second index", "Sum_{k=0..n}"),
-        ("T(n,k) = T(n-1,k)", "one index", "T(n,k)"),
+        ("T(n,k) = T(n-1,k)", "only variable", "k"),
         ("a(n) = n^2 = n(n-1) + 1", "forms differ", "a(n) = n^2 = n(n-1) + 1"),
         ("a(n) = 2a(n-1) for n < 9; a(0) = 1", "every later index", "n < 9"),
         ("a(n) = 2a(n-1); a(0..2) = [1, 2]", "3 indices", "a(0..2)"),
