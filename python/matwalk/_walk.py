@@ -36,6 +36,7 @@ def walk(
     rank: int | None = None,
     sample: int | None = None,
     seed: int | None = None,
+    mod: int | None = None,
     **keywords: Unpack[_Walk],
 ) -> Any:
     """The walks that `count` counts, as an iterator in lexicographic order.
@@ -58,6 +59,7 @@ def walk(
         sample: Gives a list of so many independent walks, each with a chance exactly in proportion
             to its weight.
         seed: Draws the same samples each time.
+        mod: A modulus is for counts, and is refused here.
         **keywords: Those of the signature.
 
     Raises:
@@ -71,7 +73,7 @@ def walk(
         raise InputError("seed= goes only with sample=")
     if "sample" in picks:
         picks.setdefault("seed", secrets.randbits(64))
-    call = Call(walk, keywords, moves=moves, source=source, target=target, closed=closed)
+    call = Call(walk, keywords, moves=moves, source=source, target=target, closed=closed, mod=mod)
     return traced(Walks(G, call), picks)
 
 
