@@ -54,7 +54,7 @@ def random_automaton(states: int) -> tuple[Arcs, matwalk.Graph]:
     entries = [["0"] * states for _ in range(states)]
     for start, leaving in enumerate(arcs):
         for end, mark in leaving:
-            entries[start][end] += "+x" if mark else "+1"
+            entries[start][end] += "+x" if mark else "+x^0"
     return arcs, matwalk.Graph([[0 if text == "0" else text for text in row] for row in entries])
 
 
