@@ -180,7 +180,7 @@ CROSSED = pd.Series([0, 1, 1]), pd.Series([1, 0, 1])
         lambda: matwalk.count("keypad", 5, vertices=5),
         lambda: matwalk.count("keypad"),
         lambda: matwalk.count("keypad", True),
-        lambda: matwalk.count("keypad", "0.."),
+        lambda: matwalk.series("keypad", "0.."),
         lambda: matwalk.count("keypad", range(0, 9, 2)),
         lambda: matwalk.count("keypad", 5, 1, 2, 1000),
         lambda: matwalk.table("keypad", 5, 1, 2, True),
