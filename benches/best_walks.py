@@ -14,12 +14,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 #: Two ways to do some work: the peer's, and matwalk's. Each gives an answer, and those must agree.
-Race = tuple[Callable[[], Any], Callable[[], Any]]
+Race = tuple[Callable[[], object], Callable[[], object]]
 
 ROUNDS = 3
 
@@ -29,7 +30,7 @@ def matwalk(arguments: str) -> list[str]:
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
 
 
-def random_arcs(rng: Any, path: Path, size: int, degree: int = 5) -> Any:
+def random_arcs(rng: Generator, path: Path, size: int, degree: int = 5) -> NDArray[np.int64]:
     """Saves and gives rows of a tail, a head and a cost. No arc is repeated."""
     places = np.unique(
         np.arange(size).repeat(degree) * size + rng.integers(size, size=size * degree)
@@ -39,7 +40,7 @@ def random_arcs(rng: Any, path: Path, size: int, degree: int = 5) -> Any:
     return arcs
 
 
-def dense(rng: Any, path: Path, size: int, squarings: int, kind: Any) -> Race:
+def dense(rng: Generator, path: Path, size: int, squarings: int, kind: type) -> Race:
     import tropical_gemm
 
     costs = rng.integers(1, 1000, (size, size))
@@ -47,8 +48,8 @@ def dense(rng: Any, path: Path, size: int, squarings: int, kind: Any) -> Race:
     is_single = kind == np.float32
     product = tropical_gemm.minplus_matmul if is_single else tropical_gemm.minplus_matmul_f64
 
-    def peer() -> Any:
-        power = costs.astype(kind)
+    def peer() -> object:
+        power: NDArray[np.float64] = costs.astype(kind)
         for _ in range(squarings):
             power = np.reshape(product(power, power), costs.shape)
         return int(power[-1, -1])
@@ -57,12 +58,12 @@ def dense(rng: Any, path: Path, size: int, squarings: int, kind: Any) -> Race:
     return peer, lambda: int(matwalk(question)[-1])
 
 
-def sparse(rng: Any, path: Path, size: int = 100_000, moves: int = 1500) -> Race:
+def sparse(rng: Generator, path: Path, size: int = 100_000, moves: int = 1500) -> Race:
     import graphblas
 
     matrix = graphblas.Matrix.from_coo(*random_arcs(rng, path, size).T, nrows=size, ncols=size)
 
-    def peer() -> Any:
+    def peer() -> object:
         least = graphblas.Vector.from_scalar(0, size)
         for _ in range(moves):
             least = matrix.mxv(least, "min_plus").new()
@@ -72,21 +73,21 @@ def sparse(rng: Any, path: Path, size: int = 100_000, moves: int = 1500) -> Race
     return peer, lambda: int(matwalk(question)[0])
 
 
-def cycles(rng: Any, path: Path) -> Race:
+def cycles(rng: Generator, path: Path) -> Race:
     """The cheapest walk of 10^18 moves, beside matwalk's own dense squaring."""
     random_arcs(rng, path, 1000)
     question = f"count {path} --from 0 --moves 1e18 --semiring min-plus"
     return lambda: matwalk(f"{question} --method squaring"), lambda: matwalk(question)
 
 
-def reachability(rng: Any, path: Path) -> Race:
+def reachability(rng: Generator, path: Path) -> Race:
     """Whether a walk has 10^18 moves, among a million arcs, beside only reading them."""
     random_arcs(rng, path, 200_000)
     question = f"count {path} --pattern --from 0 --to 1 --semiring boolean --moves"
     return lambda: bool(matwalk(f"{question} 0")), lambda: bool(matwalk(f"{question} 1e18"))
 
 
-WORKLOADS: dict[str, Callable[[Any, Path], Race]] = {
+WORKLOADS: dict[str, Callable[[Generator, Path], Race]] = {
     "far": lambda rng, path: dense(rng, path, 300, 30, np.float64),
     "large": lambda rng, path: dense(rng, path, 1200, 6, np.float32),
     "sparse": sparse,
@@ -95,7 +96,7 @@ WORKLOADS: dict[str, Callable[[Any, Path], Race]] = {
 }
 
 
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+def timed(work: Callable[[], object]) -> tuple[object, float]:
     start = time.perf_counter()
     return work(), time.perf_counter() - start
 

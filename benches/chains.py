@@ -84,7 +84,7 @@ def flint_solver(chain: Chain) -> Timed:
         wins[state, 0] = flint.fmpq(*moves.get(size, Fraction()).as_integer_ratio())
         for to in moves.keys() - {size, size + 1}:
             matrix[state, to] -= flint.fmpq(*moves[to].as_integer_ratio())
-    flint.ctx.threads = os.cpu_count()
+    flint.ctx.threads = os.cpu_count() or 1
     start = time.perf_counter()
     return str(matrix.solve(wins)[0, 0]), time.perf_counter() - start
 

@@ -99,8 +99,8 @@ def distributions() -> None:
     for make, target in ((automaton, None), (random_automaton, 0)):
         for states, length in sizes:
             arcs, graph = make(states)
-            ends = {} if target is None else {"source": 0, "target": target}
-            ours, counts = timed(partial(matwalk.count, graph, length, **ends))
+            source = None if target is None else 0
+            ours, counts = timed(partial(matwalk.count, graph, length, source, target))
             steps, expected = stepping(arcs, length, target)
             assert expected in (None, counts)
             power = squaring(arcs, length)

@@ -99,13 +99,14 @@ impl LeafRoots {
             let twiddles = [halves(field, parent), halves(field, left), halves(field, right)];
             let mut values = [field.splat(0.0); 4];
             for (child, value) in values.iter_mut().enumerate() {
-                *value = match WAY {
-                    FORWARD => Lanes::from_fn(
+                *value = if WAY == FORWARD {
+                    Lanes::from_fn(
                         field.simd,
                         #[inline(always)]
                         |lane| pair[lane / 4 * 16 + 4 * child + lane % 4],
-                    ),
-                    _ => field.load(&pair[WIDEST_LANES * child..]),
+                    )
+                } else {
+                    field.load(&pair[WIDEST_LANES * child..])
                 };
             }
             for (child, value) in radix_4::<S, WAY>(field, values, twiddles).into_iter().enumerate()
@@ -194,13 +195,14 @@ fn scale<S: Simd>(
 ) {
     let (lanes, factor) = (Lanes::<S>::COUNT, field.splat(factor));
     for (target, source) in target.chunks_exact_mut(lanes).zip(source.chunks_exact(lanes)) {
-        let roots = match is_paired {
-            true => Lanes::from_fn(
+        let roots = if is_paired {
+            Lanes::from_fn(
                 field.simd,
                 #[inline(always)]
                 |lane| source[PAIRED_ORDER[lane]],
-            ),
-            false => field.load(source),
+            )
+        } else {
+            field.load(source)
         };
         field.reduce(field.mul(roots, factor)).store(target);
     }

@@ -57,7 +57,19 @@ fn polynomials_and_their_values_agree_with_the_textbook() {
     for modulus in moduli().skip(1).map(|word| BigInt::from(word.get())).chain(wide) {
         for a in [1, 2, 5, 8].into_iter().flat_map(|size| families(size, &modulus)) {
             let (sparse, m) = (transposed(&a), reduced(&textbook_characteristic(&a), &modulus));
-            let minus_the_rest = |m: &[BigInt]| Ok(m[..m.len() - 1].iter().map(|c| -c).collect());
+            // The polynomial that is offered may be shorter than the characteristic one.
+            let remainder = |m: &[BigInt]| {
+                let mut rest = vec![BigInt::ZERO; a.nrows()];
+                let mut lead = BigInt::from(1);
+                for top in (m.len() - 1..=a.nrows()).rev() {
+                    rest[top + 1 - m.len()..top]
+                        .iter_mut()
+                        .zip(m)
+                        .for_each(|(rest, c)| *rest -= &lead * c);
+                    lead = rest[top - 1].clone();
+                }
+                Ok(rest[..m.len() - 1].to_vec())
+            };
             let power = a.pow(a.nrows() as u32).transpose();
             on_scalars!(&modulus, |ring| {
                 let (matrix, none) = (Operator::transpose_of(ring, &sparse), Progress::none());
@@ -67,7 +79,7 @@ fn polynomials_and_their_values_agree_with_the_textbook() {
                     m,
                     "{a} modulo {modulus}"
                 );
-                let value = evaluate(ring, &matrix, &minus_the_rest, none).unwrap();
+                let value = evaluate(ring, &matrix, &remainder, none).unwrap();
                 let found =
                     Vec::from_iter((0..a.nrows()).flat_map(|row| ring.integers(&value.row(row))));
                 assert_eq!(found, reduced(power.as_slice(), &modulus), "{a} modulo {modulus}");
