@@ -28,7 +28,7 @@ fn terms(id: &str) -> Vec<BigInt> {
 fn knights_are_numbered_as_in_perls_knight_grid() {
     for line in include_str!("data/knight_grid.txt").lines().filter(|line| !line.starts_with('#')) {
         let argument = line.split(' ').next().unwrap();
-        if !argument.contains('x') {
+        if argument.ends_with(":6") {
             // A knight has no move along a single side, so that is taken for a mistake.
             assert!(Source::new(argument).read().is_err(), "{argument}");
             continue;

@@ -117,7 +117,9 @@ fn work_past_a_limit_is_refused_with_a_way_out() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_tight_address_space_gives_an_answer_or_a_refusal() {
-    for kilobytes in [24_000, 32_000, 50_000] {
+    // The program's own code takes address space too.
+    let program = std::fs::metadata(env!("CARGO_BIN_EXE_matwalk")).unwrap().len() / 1000;
+    for kilobytes in [8_000, 16_000, 34_000].map(|more| program + more) {
         for question in ["keypad 1e7", "table board:8x8 --moves 4000"] {
             let line = format!("ulimit -v {kilobytes}; matwalk {question} --threads 2 > /dev/null");
             let (status, _, stderr) = shell(&line);
