@@ -198,7 +198,10 @@ impl<'a, 'b> LowestTerms<'a, 'b> {
     fn split(&mut self, value: &BigInt, part: BigInt) -> Vec<BigInt> {
         let at = self.factors.iter().position(|factor| factor.power.value == *value);
         let whole = self.factors.swap_remove(at.expect("it is a factor")).power;
-        let parts = coprime_basis(vec![whole.with_value(value / &part), whole.with_value(part)]);
+        let parts = coprime_basis(vec![
+            whole.with_value(bigint::quotient(value, &part)),
+            whole.with_value(part),
+        ]);
         self.denominators.split(&whole.value, &parts);
         self.factors
             .extend(parts.iter().map(|power| CoprimeFactor::new(power.clone(), &self.naturals)));

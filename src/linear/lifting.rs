@@ -234,16 +234,6 @@ fn value_of(digits: &[i128], prime: Modulus) -> BigInt {
     if digits.len() <= HORNER_DIGITS {
         return horner(digits);
     }
-    let mut parts = Vec::from_iter(digits.chunks(HORNER_DIGITS).map(horner));
-    let mut base = bigint::power(&prime.get().into(), HORNER_DIGITS as u64);
-    loop {
-        let join = |pair: &[BigInt]| {
-            pair.get(1).map_or(BigInt::ZERO, |high| product(high, &base)) + &pair[0]
-        };
-        parts = parts.chunks(2).map(join).collect();
-        if parts.len() == 1 {
-            return parts.remove(0);
-        }
-        base = product(&base, &base);
-    }
+    let base = bigint::power(&prime.get().into(), HORNER_DIGITS as u64);
+    bigint::from_digits(digits.chunks(HORNER_DIGITS).map(horner).collect(), base)
 }

@@ -3,6 +3,7 @@
 //! A fraction is cancelled where it stands, so nothing is converted between binary and decimal.
 //! Products go through [`Integers`], and a long division is two products (Barrett, 1986).
 
+use super::bigint;
 use super::word::Modulus;
 use super::{Count, Integers, Long, Notation, Radix, Ring};
 use crate::progress::{Interrupted, Progress};
@@ -14,6 +15,9 @@ const LIMBS_PER_REDUCTION: usize = 16;
 
 /// The same for a divisor of several words, whose reductions cost far more.
 const LIMBS_PER_WIDE_REDUCTION: usize = 128;
+
+/// Past this length, one division beats a reduction for every few limbs.
+const LONG_DIVISOR_BITS: u64 = 16_000;
 
 /// A reciprocal of up to this many limbs is found in binary.
 const SHORT_RECIPROCAL: usize = 8;
@@ -89,12 +93,27 @@ pub(crate) struct WideDivisor {
 impl WideDivisor {
     /// A number that is congruent to `number`, and at most a word longer than the divisor.
     pub(crate) fn congruent(&self, number: &Natural) -> BigInt {
+        if self.value.bits() > LONG_DIVISOR_BITS {
+            return bigint::div_rem(&self.in_binary(number), &self.value).1;
+        }
         let value = self.value.magnitude();
         let sum = number.0.chunks(LIMBS_PER_WIDE_REDUCTION).rfold(BigUint::ZERO, |high, limbs| {
             let terms = limbs.iter().copied().zip(self.powers.iter().map(Vec::as_slice));
             sum_of_multiples(terms, value.iter_u64_digits().len()) + high * &self.stride % value
         });
         sum.into()
+    }
+
+    /// The number itself. The divisor must be so long that it has reduced no power of the base.
+    fn in_binary(&self, number: &Natural) -> BigInt {
+        let chunk = |limbs: &[u64]| {
+            let terms = limbs.iter().copied().zip(self.powers.iter().map(Vec::as_slice));
+            BigInt::from(sum_of_multiples(terms, self.stride.iter_u64_digits().len()))
+        };
+        bigint::from_digits(
+            number.0.chunks(LIMBS_PER_WIDE_REDUCTION).map(chunk).collect(),
+            self.stride.clone().into(),
+        )
     }
 }
 

@@ -122,3 +122,15 @@ fn a_graph_with_many_denominators_keeps_them_through_every_change() {
     let chances = graph.random_walk().unwrap().walks().from("7").moves_in(0..=3).rational_series();
     assert_eq!(chances.unwrap(), vec![Rational::from(BigInt::from(1)); 4]);
 }
+
+#[test]
+fn long_denominators_cancel() {
+    // Numerators and denominators share long factors, which cancel in the square.
+    let long = |base: u8| BigInt::from(base).pow(7000) + 2u8;
+    let entry = |above: u8, below: u8| Rational::new(long(above), long(below) * long(3));
+    let [a, b, c, d] = [entry(5, 7), entry(7, 11), entry(11, 5), entry(13, 7)];
+    let graph = Graph::from_rows([[&a, &b], [&c, &d]]).unwrap();
+    let square = graph.power(2).rational_table().unwrap();
+    assert_eq!(square[(0, 1)].clone().into_raw(), (&a * &b + &b * &d).into_raw());
+    assert_eq!(square[(1, 1)].clone().into_raw(), (&c * &b + &d * &d).into_raw());
+}

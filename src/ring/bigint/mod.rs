@@ -47,6 +47,20 @@ pub(crate) fn power(base: &BigInt, exponent: u64) -> BigInt {
     if exponent % 2 == 1 { product(&square, base) } else { square }
 }
 
+/// The number with these digits in a long base, lowest first.
+pub(crate) fn from_digits(mut digits: Vec<BigInt>, mut base: BigInt) -> BigInt {
+    while digits.len() > 1 {
+        let join = |pair: &[BigInt]| {
+            pair.get(1).map_or(BigInt::ZERO, |high| product(high, &base)) + &pair[0]
+        };
+        digits = digits.chunks(2).map(join).collect();
+        if digits.len() > 1 {
+            base = product(&base, &base);
+        }
+    }
+    digits.pop().unwrap_or_default()
+}
+
 /// What a product takes, of factors with so many bits.
 pub(crate) fn product_seconds(bits: f64, other_bits: f64) -> f64 {
     /// Past this many words in the shorter factor, a product takes no longer for each word of the other.
