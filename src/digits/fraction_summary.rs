@@ -73,6 +73,14 @@ impl Algorithm for FractionSummaries {
         const OPERATIONS_PER_BIT: f64 = 4.0;
         /// How often so much cancels that the longer residues are needed too.
         const SECOND_TRIAL_CHANCE: f64 = 0.3;
+        /// A power of a longer base is slow to make, even for an estimate.
+        const LONG_BASE_BITS: u64 = 1 << 10;
+        // After so few moves, the exact answer is no longer than the residues would be.
+        if problem.scale.base.bits() > LONG_BASE_BITS
+            && problem.moves.last() <= POWERS_TRIED[1].into()
+        {
+            return None;
+        }
         let cost =
             |question| problem.engine.estimate(&Problem::new(Cow::Owned(question), problem.engine));
         let trial = |powers: u32| {
