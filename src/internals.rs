@@ -46,7 +46,7 @@ pub fn forced(
     may_rewrite: bool,
 ) -> Result<Vec<String>> {
     let context = &crate::Context::new(walks.settings());
-    let mut question = walks.question_to_write(shape, Format::Plain, context)?.0;
+    let mut question = walks.written_question(shape, context)?;
     question.history.given_up.extend(algorithms().filter(|name| *name != algorithm));
     question.history.is_a_check = !may_rewrite;
     ENGINE.collect(&question, context, |number| {

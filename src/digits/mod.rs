@@ -6,6 +6,7 @@
 
 mod balls;
 mod bostan_mori;
+mod coefficients;
 mod expansion;
 mod fraction_summary;
 mod long_run;
@@ -18,6 +19,7 @@ mod route;
 mod summary;
 mod tail;
 
+pub(crate) use coefficients::EnclosedCoefficients;
 pub(crate) use fraction_summary::FractionSummaries;
 pub(crate) use long_run::IterativeRefinement;
 pub(crate) use reader::significant_digits;

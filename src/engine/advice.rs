@@ -21,6 +21,7 @@ pub(super) fn way_out(asked: &Question, problem: &Problem<'_>, digits: f64) -> S
         Subject::Best { .. } => {
             "ask for fewer moves, fewer starts (`Walks::from`) or a smaller graph".into()
         }
+        Subject::Coefficients => "try `Walks::up_to`, `Walks::exactly` or `Options::modulo`".into(),
         Subject::LongRun(_) => "ask for fewer starts (`Walks::from`), or a smaller graph".into(),
         _ if !problem.want.is_exact_or_modular() => {
             "ask for fewer digits, fewer moves, fewer numbers or a smaller graph".into()

@@ -1,10 +1,10 @@
 //! Every way to answer.
 
-use crate::digits::{BallRoute, FractionSummaries, IterativeRefinement};
+use crate::digits::{BallRoute, EnclosedCoefficients, FractionSummaries, IterativeRefinement};
 use crate::method::recurrence::{cayley_hamilton, interpolation, krylov, terms::Terms};
 use crate::method::{
-    Algorithm, by_lengths, components, dp, fraction_stepping, keypad, long_run, min_plus,
-    multimodular, self_avoiding, sparse, squaring, tiny,
+    Algorithm, by_lengths, coefficients, components, dp, fraction_stepping, keypad, long_run,
+    min_plus, multimodular, self_avoiding, sparse, squaring, tiny,
 };
 
 /// The algorithms that the planner chooses among, in the order in which it asks them. Those that must
@@ -35,6 +35,9 @@ pub(crate) static ALGORITHMS: &[&dyn Algorithm] = &[
     &BallRoute::DoubleDouble,
     &BallRoute::Recurrence,
     &FractionSummaries,
+    &coefficients::PolynomialSquaring,
+    &coefficients::Halves,
+    &EnclosedCoefficients,
     &min_plus::ByVectors::Stepping,
     &min_plus::ByVectors::Cyclicity,
     &min_plus::MinPlusSquaring,

@@ -8,12 +8,12 @@ use crate::error::within_limits;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::matrix::model::real;
-use crate::method::rebase;
+use crate::method::{coefficients, rebase};
 use crate::question::{Question, Subject, Want};
 use crate::rewrite::inversion::{self, Inversion};
 use crate::rewrite::{
-    denominators, own_denominators, residues, rounding, semirings, totals, transitivity,
-    transposition,
+    Rewritten, denominators, levels, own_denominators, residues, rounding, semirings, totals,
+    transitivity, transposition,
 };
 use crate::ring::{Notation, word};
 use crate::{Context, Error, Method, Result};
@@ -38,6 +38,8 @@ pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Reci
     let has_own_denominators = question.scale.own.is_some() && question.modulus().is_none();
     let recipe = if has_own_denominators {
         of_own_denominators(draft, context)
+    } else if question.subject == Subject::Coefficients {
+        as_it_is_or_after(levels::forward, coefficients::levels_cost(question), draft, context)
     } else {
         of_want(draft, context)
     };
@@ -61,28 +63,40 @@ fn of_want<'a>(draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>
     }
 }
 
-/// Few algorithms take the entries as they are, so a common denominator is tried unless it alone would
-/// take longer than those.
+/// Few algorithms take the entries as they are, so a common denominator is tried too.
 fn of_own_denominators<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe<'a>>> {
     let is_trimmed = !draft.question.history.is_a_check;
     if let Some(trimmed) = is_trimmed.then(|| own_denominators::trim(&draft.question)).flatten() {
         draft.apply(trimmed);
     }
-    let (limits, clearing) = (context.limits(), draft.question.fractions().clearing_cost());
-    let as_they_are = within_limits(of_want(draft.clone(), context))?.flatten();
+    let clearing = draft.question.fractions().clearing_cost();
+    as_it_is_or_after(own_denominators::clear, clearing, draft, context)
+}
+
+/// The cheaper of two recipes, without a rewrite and with it. The rewrite is not made if its `cost` alone
+/// is more than the answer without it.
+fn as_it_is_or_after<'a>(
+    rewrite: fn(&Question, &Context) -> Result<Rewritten>,
+    cost: Cost,
+    mut draft: Draft<'a>,
+    context: &Context,
+) -> Result<Option<Recipe<'a>>> {
+    let limits = context.limits();
+    let as_it_is = within_limits(of_want(draft.clone(), context))?.flatten();
     let is_enough = |recipe: &Recipe<'_>| {
-        let is_quicker = limits.allow(recipe.cost()) && recipe.cost().seconds <= clearing.seconds;
-        is_quicker || !limits.allow(clearing)
+        let is_quicker = limits.allow(recipe.cost()) && recipe.cost().seconds <= cost.seconds;
+        is_quicker || !limits.allow(cost)
     };
-    if as_they_are.as_ref().is_some_and(is_enough) {
-        return Ok(as_they_are);
+    if as_it_is.as_ref().is_some_and(is_enough) {
+        return Ok(as_it_is);
     }
-    draft.apply(own_denominators::clear(&draft.question, context)?);
-    let cleared = match of_want(draft, context) {
-        cleared if as_they_are.is_none() => cleared?,
-        cleared => within_limits(cleared)?.flatten(),
-    };
-    Ok(limits.cheapest(as_they_are.into_iter().chain(cleared), Recipe::cost))
+    let rewritten = rewrite(&draft.question, context).and_then(|rewritten| {
+        draft.apply(rewritten);
+        of_want(draft, context)
+    });
+    let rewritten =
+        if as_it_is.is_none() { rewritten? } else { within_limits(rewritten)?.flatten() };
+    Ok(limits.cheapest(as_it_is.into_iter().chain(rewritten), Recipe::cost))
 }
 
 /// These cost nothing, and can save all but a small share of the work.
@@ -101,7 +115,9 @@ fn of_numbers<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Reci
     let question = &draft.question;
     if let Some(least) = semirings::to_min_plus(question) {
         draft.apply(least);
-    } else if question.subject == Subject::Powers && !question.scale.is_one() {
+    } else if matches!(question.subject, Subject::Powers | Subject::Coefficients)
+        && !question.scale.is_one()
+    {
         match question.modulus() {
             Some(modulus) => draft.apply(residues::forward(question, modulus)?),
             None if question.scale.own.is_some() => {}
@@ -143,8 +159,11 @@ fn smaller_base(question: &Question, context: &Context) -> Result<Option<Questio
     const LEAST_SECONDS: f64 = 2e-3;
     let plan = denominators::plan(question);
     let is_far = question.moves.last() > (LEAST_MOVES_PER_ROW * question.system.dimension()).into();
+    let applies = question.subject == Subject::Powers
+        && !question.scale.base.is_one()
+        && !question.is_as_given();
     let patience = match denominators::check(&plan, context) {
-        _ if question.scale.base.is_one() || question.is_as_given() => return Ok(None),
+        _ if !applies => return Ok(None),
         Err(_) => PATIENCE,
         Ok(()) if is_far && plan.seconds > LEAST_SECONDS => plan.seconds.min(PATIENCE),
         Ok(()) => return Ok(None),

@@ -8,12 +8,12 @@
 
 use crate::engine::ENGINE;
 use crate::machine::cost::{BYTE_BITS, Cost};
+use crate::matrix::marked::Marked;
 use crate::matrix::model::real;
 use crate::question::{Exponents, Question, Want, steps};
 use crate::rational::lowest_terms;
 use crate::ring::bigint::{inverse, power, product};
 use crate::ring::word::random_prime;
-use crate::walks::Marked;
 use crate::write::distribution::{monomial, sum_of_terms};
 use crate::write::label;
 use crate::{Context, Error, Format, Rational, Result, Shape, Walks};
@@ -49,7 +49,7 @@ impl Walks<'_> {
         let context = &Context::new(self.settings());
         context.options.require_one_method("a formula")?;
         self.check_split()?;
-        let (marked, _) = self.marked(Shape::Series)?;
+        let (marked, scale, _) = self.marked(Shape::Series)?;
         let (first, step) = self.endless_lengths()?;
         let first_index = self.first_index().to_i64().filter(|index| index.abs() <= 1_000_000);
         let first_index = first_index.ok_or_else(|| Error::input("the first term's index, which `Walks::offset` sets, must be from -1000000 to 1000000"))?;
@@ -67,7 +67,7 @@ impl Walks<'_> {
         let scaled = |rows: Bivariate<BigInt>,
                       mut divisor: BigInt|
          -> Result<Bivariate<Rational>> {
-            let ratio = power(&marked.scale.base, steps(&step));
+            let ratio = power(&scale.base, steps(&step));
             let row = |row: Vec<BigInt>| {
                 let next = &divisor * &ratio;
                 let divisor = std::mem::replace(&mut divisor, next);
@@ -77,7 +77,7 @@ impl Walks<'_> {
             };
             rows.into_iter().map(row).collect()
         };
-        let first_divisor = power(&marked.scale.base, steps(&first)) * &marked.scale.factor;
+        let first_divisor = power(&scale.base, steps(&first)) * &scale.factor;
         Ok(BivariateFormula {
             numerator: scaled(numerator, first_divisor)?,
             denominator: scaled(denominator, BigInt::one())?,
@@ -102,8 +102,10 @@ fn lowest_terms_of(
             "keep one k with `Walks::exactly`",
         )?;
         let bits = bits as u64;
-        let question =
-            marked.evaluated(&|mark| BigInt::one() << (bits * u64::from(mark)), moves.clone());
+        let question = Question::new(
+            marked.evaluated(&|mark| BigInt::one() << (bits * u64::from(mark))),
+            moves.clone(),
+        );
         let exact = context.with(|mut options| {
             options.modulus = None;
             options
@@ -149,7 +151,7 @@ fn check(
         row.iter().rev().fold(BigInt::zero(), |sum, coefficient| (sum * &y + coefficient) % &prime)
     };
     let [above, below] = sides.map(|side| Vec::from_iter(side.iter().map(value)));
-    let question = marked.evaluated(&|mark| y.modpow(&mark.into(), &prime), moves);
+    let question = Question::new(marked.evaluated(&|mark| y.modpow(&mark.into(), &prime)), moves);
     let terms = ENGINE.integers(
         &Question { want: Want::Residues(prime.clone()), ..question },
         &context.for_a_part(),

@@ -7,7 +7,6 @@ pub(crate) mod builtin;
 pub(crate) mod explore;
 mod inverse;
 pub(crate) mod labels;
-pub(crate) mod limits;
 pub(crate) mod marks;
 mod named;
 pub(crate) mod numbering;
@@ -24,6 +23,7 @@ pub(crate) mod words;
 
 use crate::graph::board::Board;
 use crate::matrix::fractions::FractionMatrix;
+pub(crate) use crate::matrix::limits;
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
 use crate::rational::lowest_terms;

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 pub(crate) enum FaultLayer {
     Inversion,
     Semiring,
+    Levels,
     Transitivity,
     Transposition,
     Residues,

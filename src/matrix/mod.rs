@@ -9,6 +9,8 @@ pub(crate) mod costs;
 pub(crate) mod float_product;
 pub(crate) mod fractions;
 pub(crate) mod inverse;
+pub(crate) mod limits;
+pub(crate) mod marked;
 pub(crate) mod model;
 pub(crate) mod modular;
 pub(crate) mod multimodular;

@@ -3,6 +3,7 @@
 //! To add one, write a file that implements [`Algorithm`], and list it in the engine's registry.
 
 pub(crate) mod by_lengths;
+pub(crate) mod coefficients;
 pub(crate) mod components;
 pub(crate) mod dp;
 mod engine;

@@ -18,6 +18,7 @@ pub(crate) use want::{SUMMARY_DIGITS, Want, WantedDigits};
 use crate::annihilator::Sequence;
 use crate::machine::heartbeat::pulsing;
 use crate::matrix::fractions::FractionMatrix;
+use crate::matrix::marked::Marked;
 use crate::matrix::rational::RationalMatrix;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
@@ -48,6 +49,18 @@ pub(crate) struct Question {
     pub(crate) history: History,
     /// The question whose numbers divide these, one by one.
     pub(crate) divisor: Option<Arc<Question>>,
+    /// It is set exactly if the subject is [`Subject::Coefficients`].
+    pub(crate) polynomials: Option<Arc<Polynomials>>,
+}
+
+/// A matrix of polynomials in y, and how much of each answer is wanted.
+#[derive(Clone, Debug)]
+pub(crate) struct Polynomials {
+    pub(crate) marked: Marked,
+    /// The last power of y that is wanted.
+    pub(crate) top: u64,
+    /// A bound on the degrees of the answers, if they have one.
+    pub(crate) degree: Option<u64>,
 }
 
 /// What stands between the two vectors.
@@ -56,6 +69,9 @@ pub(crate) enum Subject {
     Powers,
     /// The powers of the matrix's inverse.
     InversePowers,
+    /// One power of a matrix of [`Polynomials`], whose coefficients stand in place of each number, with the
+    /// constant first. The system only bounds their sizes.
+    Coefficients,
     /// The best walks in place of their number. Under min-plus and max-plus, the system holds the codes of
     /// [`crate::matrix::costs`], over the scale's factor. If it is endless, every later length counts too.
     Best {
@@ -133,7 +149,14 @@ impl Question {
             is_transitive: false,
             history: History::default(),
             divisor: None,
+            polynomials: None,
         }
+    }
+
+    /// The coefficients of one power.
+    pub(crate) fn of_polynomials(polynomials: Polynomials, moves: Exponents) -> Self {
+        let bounds = Self::new(polynomials.marked.majorant(), moves);
+        Self { subject: Subject::Coefficients, polynomials: Some(Arc::new(polynomials)), ..bounds }
     }
 
     /// Some terms of a sequence. Its companion matrix lets every method answer.
@@ -226,7 +249,8 @@ impl Question {
 
     /// How many numbers the answer has.
     pub(crate) fn numbers(&self) -> f64 {
-        self.moves.answers() as f64 * self.system.numbers() as f64
+        let coefficients = self.polynomials.as_ref().map_or(1, |polynomials| polynomials.top + 1);
+        self.moves.answers() as f64 * self.system.numbers() as f64 * coefficients as f64
     }
 
     /// Whether it asks for entries of powers, as integers or as residues.

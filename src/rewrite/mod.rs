@@ -4,6 +4,7 @@
 
 pub(crate) mod denominators;
 pub(crate) mod inversion;
+pub(crate) mod levels;
 pub(crate) mod own_denominators;
 pub(crate) mod reduction;
 pub(crate) mod residues;

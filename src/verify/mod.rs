@@ -6,6 +6,7 @@
 //! until it is proved here. And the answer is read back from its digits, which checks the printing.
 
 mod best;
+mod coefficients;
 mod cost;
 mod digits;
 mod fold;
@@ -54,6 +55,7 @@ pub(crate) enum Route {
     /// It holds how the digits are enclosed, unless they come from exact numbers.
     Digits(Option<Attempt>),
     Best(Plain),
+    Coefficients,
     /// The residues of limits or infinite sums.
     LongRunResidues,
     SelfAvoidingWalks,
@@ -72,25 +74,29 @@ impl Check<'_> {
     pub(crate) fn routes(&self, hints: Hints) -> Result<Vec<(Route, Cost)>> {
         let question = self.question;
         let inverting = Inversion::of(question).map_or(Cost::default(), Inversion::cost);
-        let plainly = || match question.subject {
-            Subject::SelfAvoidingWalks { .. } => {
-                vec![(Route::SelfAvoidingWalks, self_avoiding::cost(question))]
-            }
-            Subject::Best { semiring, .. } => {
-                let priced =
-                    |route| (Route::Best(Plain { semiring, route }), best::cost(question, route));
-                [PlainPowers::Stepping, PlainPowers::Squaring].map(priced).into()
-            }
-            Subject::LongRun(_) if question.modulus().is_some() => {
-                vec![(Route::LongRunResidues, long_run::cost(question))]
-            }
-            Subject::LongRun(asked) => {
-                vec![(Route::Numbers(PlainRoute::LongRun(asked)), long_run::cost(question))]
-            }
-            Subject::Powers | Subject::InversePowers => {
-                let routes = cost::routes(question, hints);
-                routes.map(|(route, cost)| (Route::Numbers(route), inverting + cost)).collect()
-            }
+        let plainly = || -> Result<Vec<_>> {
+            Ok(match question.subject {
+                Subject::Coefficients => vec![(Route::Coefficients, coefficients::cost(self)?)],
+                Subject::SelfAvoidingWalks { .. } => {
+                    vec![(Route::SelfAvoidingWalks, self_avoiding::cost(question))]
+                }
+                Subject::Best { semiring, .. } => {
+                    let priced = |route| {
+                        (Route::Best(Plain { semiring, route }), best::cost(question, route))
+                    };
+                    [PlainPowers::Stepping, PlainPowers::Squaring].map(priced).into()
+                }
+                Subject::LongRun(_) if question.modulus().is_some() => {
+                    vec![(Route::LongRunResidues, long_run::cost(question))]
+                }
+                Subject::LongRun(asked) => {
+                    vec![(Route::Numbers(PlainRoute::LongRun(asked)), long_run::cost(question))]
+                }
+                Subject::Powers | Subject::InversePowers => {
+                    let routes = cost::routes(question, hints);
+                    routes.map(|(route, cost)| (Route::Numbers(route), inverting + cost)).collect()
+                }
+            })
         };
         Ok(match (&question.want, hints.enclosure) {
             (_, Some(first)) => {
@@ -100,9 +106,9 @@ impl Check<'_> {
             }
             (Want::Digits(_), None) => {
                 let again = |(_, cost): (Route, Cost)| (Route::Digits(None), hints.answer + cost);
-                plainly().into_iter().map(again).collect()
+                plainly()?.into_iter().map(again).collect()
             }
-            _ => plainly(),
+            _ => plainly()?,
         })
     }
 
@@ -118,6 +124,7 @@ impl Check<'_> {
             Route::Numbers(route) => numbers::check(self, route, produce, sink),
             Route::SelfAvoidingWalks => self_avoiding::check(self, produce, sink),
             Route::Best(plain) => best::check(self, plain, produce, sink),
+            Route::Coefficients => coefficients::check(self, produce, sink),
             Route::LongRunResidues => long_run::check_residues(self, produce, sink),
             Route::Digits(first) => {
                 let second =

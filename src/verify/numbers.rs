@@ -107,8 +107,7 @@ fn check_in<R: PlainResidues>(
     };
     let modulo = describe_modulus(&ring.modulus(), asked);
     let what = format!("{subject} agree {modulo} with {route}{}", folded.describe());
-    let limit = asked.modulus().map(|modulus| (modulus, modulus.to_string()));
-    let reader = NumberReader { ring, notation: asked.notation, limit };
+    let reader = NumberReader::new(ring, asked);
     let (mut found, mut blocks) = (folded.tally(), expected.chunks(folded.width().max(1)));
     produce(&mut |numbers| {
         let mut next = 0;
@@ -128,16 +127,21 @@ fn check_in<R: PlainResidues>(
 }
 
 /// Reads numbers back as the caller will see them.
-struct NumberReader<'a, R> {
+pub(super) struct NumberReader<'a, R> {
     ring: &'a R,
     notation: Notation,
     /// The question's own modulus, and its digits.
     limit: Option<(&'a BigInt, String)>,
 }
 
-impl<R: PlainResidues> NumberReader<'_, R> {
+impl<'a, R: PlainResidues> NumberReader<'a, R> {
+    pub(super) fn new(ring: &'a R, asked: &'a Question) -> Self {
+        let limit = asked.modulus().map(|modulus| (modulus, modulus.to_string()));
+        Self { ring, notation: asked.notation, limit }
+    }
+
     /// A number's residue, unless it is malformed or, under a modulus, not reduced.
-    fn fraction(&self, fraction: &Fraction<'_>) -> Option<R::Element> {
+    pub(super) fn fraction(&self, fraction: &Fraction<'_>) -> Option<R::Element> {
         let (ring, above) = (self.ring, self.integer(&fraction.numerator)?);
         let Some(below) = &fraction.denominator else { return Some(above) };
         let inverse = ring.lift(&self.integer(below)?).modinv(&ring.modulus())?;

@@ -173,10 +173,16 @@ impl Walks<'_> {
     /// ```
     pub fn plan(&self, shape: Shape) -> Result<Plan> {
         let context = &Context::new(&self.options).for_a_part();
-        if self.is_split() {
-            return self.plan_split(shape, context);
-        }
-        ENGINE.plan(&self.question_to_write(shape, Format::Plain, context)?.0, context)
+        ENGINE.plan(&self.written_question(shape, context)?, context)
+    }
+
+    /// The question behind an answer that is written plainly, whether it is split by a statistic or not.
+    pub(crate) fn written_question(&self, shape: Shape, context: &Context) -> Result<Question> {
+        Ok(if self.is_split() {
+            self.split_to_write(shape, Format::Plain, context)?.question
+        } else {
+            self.question_to_write(shape, Format::Plain, context)?.0
+        })
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) use for_formulas::TableSides;
 pub use power_mod::power_mod;
 pub use sparse::SparseWords;
 pub(crate) use sparse::{RowPart, give_parts};
-pub(crate) use statistic::Marked;
+
 pub use tracing::{Pick, Walk, WalkList};
 
 use crate::{Graph, Method, Options, Semiring};

@@ -3,7 +3,7 @@
 use super::list::{ListKey, ListWriter, write_count};
 use super::{TableStyle, TableWriter, label, latex, summary};
 use crate::question::Value;
-use crate::ring::Notation;
+
 use crate::{Context, Error, Format, Result, Shape, Walks};
 use std::borrow::Cow;
 use std::io::Write;
@@ -17,10 +17,11 @@ impl Walks<'_> {
         labelled: bool,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let (marked, ends, want) = self.split_to_write(shape, format)?;
         let context = &Context::new(&self.options);
+        let split = self.split_to_write(shape, format, context)?;
+        let ends = &split.ends;
         let lines = |take: &mut dyn FnMut(&[String]) -> Result<()>| {
-            self.split(&marked, shape, (want.clone(), Notation::Decimal), context, &mut |line| {
+            split.answer(context, &mut |line| {
                 let text = |value: &Value<'_>| {
                     value.with_text(format, |text| {
                         ascii(if self.summary { summary(text) } else { text.into() })

@@ -48,6 +48,9 @@ impl Ring {
             "matrix-vector products of double-doubles" => &[Self::Digits],
             // These take other kinds of question, and are forced beside the tests of those.
             "matrix-vector products of fractions"
+            | "squaring a matrix of polynomials"
+            | "squaring a matrix of polynomials between bounds"
+            | "two halves that meet in a product of polynomials"
             | "Bellman-Ford steps"
             | "periods and cycles of least mean"
             | "repeated min-plus squaring"

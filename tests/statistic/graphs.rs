@@ -1,11 +1,14 @@
 //! Small random graphs against a list of all their walks.
 
 use super::{fraction, tally};
+use crate::engine::forced::by_force;
 use fastrand::Rng;
 use matwalk::num_bigint::BigInt;
 use matwalk::{
     ErrorKind, Graph, MarkedArc, Marks, Method, Per, Rational, Semiring, Shape, Walk, Words,
+    parse_rational,
 };
+use num_traits::Signed;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -142,6 +145,38 @@ fn distributions_of_every_shape_by_every_method() {
                 (digits.to_f64() - above / below).abs() <= 1e-8 * (above / below).abs(),
                 "seed {seed}"
             );
+        }
+    }
+}
+
+#[test]
+fn every_algorithm_gives_the_coefficients() {
+    const TOP: usize = 12;
+    let weights = [fraction(1, 1), fraction(2, 1), fraction(1, 3)];
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let (size, moves) = (rng.usize(1..=4), rng.usize(..=6));
+        let marks = random_marks(rng, size, &weights);
+        let mut expected = split(&paths(&marks, moves..=moves));
+        expected.resize(expected.len().max(TOP + 1), fraction(0, 1));
+        let graph = Graph::from_marks(size, marks).unwrap();
+        let walks = graph.walks().moves(moves).up_to(TOP as u64);
+        let algorithms = [
+            "squaring a matrix of polynomials",
+            "two halves that meet in a product of polynomials",
+            "Bostan-Mori halving of balls",
+            "squaring a matrix of polynomials between bounds",
+        ];
+        for (at, algorithm) in algorithms.into_iter().enumerate() {
+            let walks = if at < 2 { walks.clone() } else { walks.clone().significant_digits(30) };
+            let found = by_force(&walks, Shape::Count, algorithm, true).unwrap();
+            let mut found = Vec::from_iter(found.iter().map(|text| parse_rational(text).unwrap()));
+            found.resize(TOP + 1, fraction(0, 1));
+            for (found, exact) in found.iter().zip(&expected) {
+                let error =
+                    if at < 2 { fraction(0, 1) } else { exact * parse_rational("1e-29").unwrap() };
+                assert!((found - exact).abs() <= error, "{algorithm}, seed {seed}");
+            }
         }
     }
 }

@@ -1,38 +1,11 @@
-//! A statistic as levels: a copy of the graph for each k, where an arc climbs by its mark.
-//!
-//! The matrix of that larger graph is block Toeplitz, and the engine takes it like any other.
+//! Keeping the walks whose statistic is in a range, which is an ordinary question on [`Levels`].
 
-use super::marked::Monomials;
+use crate::matrix::marked::{Levels, Monomials};
 use crate::question::{Exponents, Question, Scale, Subject};
 use crate::walks::ends::{Ends, Side};
 use crate::walks::{Per, Shape, Walks};
 use crate::{Context, Error, Marks, Result};
 use num_traits::ToPrimitive;
-
-/// The values of k that are kept.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::walks) struct Levels {
-    pub(in crate::walks) least: u64,
-    /// The highest level that is told apart from the others.
-    pub(in crate::walks) top: u64,
-    /// Whether the top level stands for every greater k too.
-    pub(in crate::walks) is_open: bool,
-}
-
-impl Levels {
-    pub(in crate::walks) const ALL: Self = Self { least: 0, top: 0, is_open: true };
-
-    /// The level after a mark, unless that is past all that are kept.
-    pub(in crate::walks) fn after(self, level: u64, mark: u32) -> Option<u64> {
-        let sum = level.saturating_add(mark.into());
-        (sum <= self.top || self.is_open).then_some(sum.min(self.top))
-    }
-
-    /// Whether a walk counts that is at this level before its last mark.
-    pub(in crate::walks) fn keeps(self, level: u64, mark: u32) -> bool {
-        self.after(level, mark).is_some_and(|level| level >= self.least)
-    }
-}
 
 /// A bound on the statistic of a walk of so many arcs.
 fn greatest_mark(marks: &Marks, arcs: u64) -> u64 {

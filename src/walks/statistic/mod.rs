@@ -1,20 +1,47 @@
 //! Counts that are split by a statistic k, or that keep only some of its values.
 
-pub(super) mod levels;
+mod levels;
 mod marked;
-mod powers;
-mod routes;
-
-pub(crate) use marked::Marked;
 
 use super::answers::{INTEGERS, RATIONALS};
 use super::approximate::rounded;
 use super::{Ends, Kind, Reach, Shape, Walks};
-use crate::question::{Subject, Value, Want};
+use crate::engine::ENGINE;
+use crate::method::coefficients::degree;
+use crate::question::{Exponents, Polynomials, Question, Subject, Value, Want};
 use crate::ring::{Count, Notation};
-use crate::{Approximation, Context, Error, Plan, Rational, Result};
+use crate::{Approximation, Context, Error, Format, Rational, Result};
 use num_bigint::BigInt;
-use routes::Distribution;
+
+/// A question whose numbers come as a list for each number of an ordinary answer.
+pub(crate) struct Split {
+    pub(crate) question: Question,
+    pub(crate) ends: Ends,
+    /// The last k of each list.
+    top: u64,
+}
+
+impl Split {
+    /// Gives `take` each list, without the zeros at its end but with the count for 0.
+    pub(crate) fn answer(
+        &self,
+        context: &Context,
+        take: &mut dyn FnMut(&[Value<'_>]) -> Result<()>,
+    ) -> Result<()> {
+        let (zero, mut line) = ([Value::from(&Count::Small(0))], Vec::new());
+        ENGINE.answer(&self.question, context, &mut |numbers| {
+            numbers.try_for_each(|value| {
+                line.push(value.to_static());
+                if line.len() as u64 > self.top {
+                    let last = line.iter().rposition(|value| !value.is_zero());
+                    take(last.map_or(&zero, |last| &line[..=last]))?;
+                    line.clear();
+                }
+                Ok(())
+            })
+        })
+    }
+}
 
 /// Answers for a graph that has [marks](crate::Marks). Each is a list with a count for each k, from 0 to
 /// the last that is not zero. It always has the count for 0.
@@ -55,57 +82,23 @@ impl Walks<'_> {
             .digits
             .into_iter()
             .try_fold(Want::modulo(self.options.checked_modulus()?), Want::rounded)?;
-        self.split(
-            &self.marked(shape)?.0,
-            shape,
-            (want, Notation::Binary),
-            context,
-            &mut |line| {
-                lines.push(line.iter().map(kind.convert).collect::<Result<_>>()?);
-                Ok(())
-            },
-        )?;
+        self.split(shape, want, Notation::Binary, context)?.answer(context, &mut |line| {
+            lines.push(line.iter().map(kind.convert).collect::<Result<_>>()?);
+            Ok(())
+        })?;
         Ok(lines)
     }
 
-    /// What must be known before a split answer is written: its polynomials, its vertices, and how much of each number is wanted.
+    /// The split question for as much of each number as is written in this format.
     pub(crate) fn split_to_write(
         &self,
         shape: Shape,
-        format: crate::Format,
-    ) -> Result<(Marked, Ends, Want)> {
-        let want = Want::modulo(self.options.checked_modulus()?).for_writing(
-            self.summary,
-            self.significant_digits,
-            format,
-        )?;
-        let (marked, ends) = self.marked(shape)?;
-        Ok((marked, ends, want))
-    }
-
-    /// Gives `take` the distribution that stands for each number of an answer.
-    pub(crate) fn split(
-        &self,
-        marked: &Marked,
-        shape: Shape,
-        wanted: (Want, Notation),
+        format: Format,
         context: &Context,
-        take: &mut dyn FnMut(&[Value<'_>]) -> Result<()>,
-    ) -> Result<()> {
-        let distribution = self.distribution_of(marked, shape, wanted, context)?;
-        if marked.lines() == 0 {
-            return Ok(());
-        }
-        let zero = [Value::from(&Count::Small(0))];
-        distribution.answer(&mut |line| {
-            let last = line.iter().rposition(|value| !value.is_zero());
-            context.waiting(|| take(last.map_or(&zero, |last| &line[..=last])))
-        })
-    }
-
-    pub(super) fn plan_split(&self, shape: Shape, context: &Context) -> Result<Plan> {
-        let (marked, _, want) = self.split_to_write(shape, crate::Format::Plain)?;
-        self.distribution_of(&marked, shape, (want, Notation::Decimal), context)?.plan()
+    ) -> Result<Split> {
+        let want = Want::modulo(self.options.checked_modulus()?);
+        let want = want.for_writing(self.summary, self.significant_digits, format)?;
+        self.split(shape, want, Notation::Decimal, context)
     }
 
     /// Refuses what has no meaning for a distribution.
@@ -124,25 +117,41 @@ impl Walks<'_> {
         }
     }
 
-    fn distribution_of<'a>(
+    fn split(
         &self,
-        marked: &'a Marked,
         shape: Shape,
-        (want, notation): (Want, Notation),
-        context: &'a Context,
-    ) -> Result<Distribution<'a>> {
-        self.check_split()?;
-        let (subject, moves) = self.exponents(shape)?;
-        if subject == Subject::InversePowers {
-            return Err(levels::not_a_power());
-        }
-        let last = (self.given_lengths()?.reach == Reach::Bounded).then(|| moves.last());
-        let degree = marked.degree(moves.first(), last.as_ref(), context)?;
-        let top = degree.into_iter().chain(self.up_to).min().filter(|&top| top < u32::MAX.into()).ok_or_else(|| {
-            let fault = "k has too many values to list: give the last one with `Walks::up_to`, or keep some with `Walks::exactly`";
-            if last.is_some() { Error::limit(fault) } else { Error::input(fault) }
-        })?;
-        Ok(Distribution { marked, subject, moves, want, notation, top, degree, context })
+        want: Want,
+        notation: Notation,
+        context: &Context,
+    ) -> Result<Split> {
+        context.stoppable("planning", || {
+            let (marked, scale, ends) = self.marked(shape)?;
+            self.check_split()?;
+            let (subject, moves) = self.exponents(shape)?;
+            if subject == Subject::InversePowers {
+                return Err(levels::not_a_power());
+            }
+            let is_endless = self.given_lengths()?.reach != Reach::Bounded;
+            let span = Exponents::Sum { first: moves.first().clone(), last: moves.last() };
+            let degree = degree(&marked, span, is_endless, ENGINE, context)?;
+            let top = self.last_k(degree, is_endless)?;
+            let question = if subject == Subject::Powers && !moves.is_series() && !moves.is_range()
+            {
+                Question::of_polynomials(Polynomials { marked, top, degree }, moves)
+            } else {
+                Question { subject, ..Question::new(marked.on_levels(top, context)?, moves) }
+            };
+            let question = Question { scale, want, notation, ..question.under(&self.options)? };
+            Ok(Split { question, ends, top })
+        })
+    }
+
+    /// The last k to list, if none is over `degree`.
+    fn last_k(&self, degree: Option<u64>, is_endless: bool) -> Result<u64> {
+        const FAULT: &str = "k has too many values to list: give the last one with `Walks::up_to`, or keep some with `Walks::exactly`";
+
+        let top = degree.into_iter().chain(self.up_to).min().filter(|&top| top < u32::MAX.into());
+        top.ok_or_else(|| if is_endless { Error::input(FAULT) } else { Error::limit(FAULT) })
     }
 }
 

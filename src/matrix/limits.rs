@@ -66,7 +66,7 @@ impl Options {
     /// Refuses so many bytes if they are past the limit, and calls them `what`.
     ///
     /// The limit covers what a call itself holds. This applies it to memory that the library cannot
-    /// see, such as what the states of [`Graph::try_explore`](super::Graph::try_explore) point to.
+    /// see, such as what the states of [`Graph::try_explore`](crate::Graph::try_explore) point to.
     pub fn admit_memory(&self, bytes: u64, what: &str) -> Result<()> {
         admit_bytes(bytes as f64, what, &Context::new(self))
     }
