@@ -37,6 +37,8 @@ const MAX_SIZES: u64 = 8;
 /// Halving starts with this many bits beyond the digits for each bit of the index, for what it loses.
 const BITS_LOST_PER_HALVING: u64 = 3;
 
+/// If a rehearsal loses over this many times the bits that were guessed, the plan no longer holds.
+const SURPRISING_LOSS: u64 = 3;
 /// Reading digits off balls reports its progress each time it has read this many.
 const READINGS_PER_REPORT: usize = 256;
 
@@ -85,7 +87,15 @@ impl Algorithm for BallRoute {
         let mut wanted = WantedNumbers { digits: vec![None; places.len()], places };
         match self {
             Self::Recurrence => wanted.settle_by_recurrences(job, self.doublings(problem))?,
-            _ => wanted.settle_by_powers(job, *self)?,
+            Self::FixedPoint if problem.history.lost_bits.is_none() => {
+                let loss =
+                    loss::rehearsed(problem, Progress::of(job.context, "choosing a precision"))?;
+                if loss > SURPRISING_LOSS * loss::guess(problem) {
+                    return plan_again(job, loss, sink);
+                }
+                wanted.settle_by_powers(job, *self, loss)?
+            }
+            _ => wanted.settle_by_powers(job, *self, self.loss(problem))?,
         }
         wanted.settle_the_rest(job, *self)?;
         wanted.hand_over(problem.numbers() as u64, sink)
@@ -104,8 +114,13 @@ impl BallRoute {
         })
     }
 
+    fn loss(self, question: &Question) -> u64 {
+        let rehearsed = question.history.lost_bits.filter(|_| self == Self::FixedPoint);
+        rehearsed.unwrap_or_else(|| loss::guess(question))
+    }
+
     fn bits(self, question: &Question) -> u64 {
-        (goal(question).accuracy() + loss::guess(question)) << self.doublings(question)
+        (goal(question).accuracy() + self.loss(question)) << self.doublings(question)
     }
 
     fn next_cost(self, question: &Question) -> Option<Cost> {
@@ -113,6 +128,13 @@ impl BallRoute {
         let open = open.map_or(question.numbers(), |open| open.len() as f64);
         self.cost(question, open, self.bits(question))
     }
+}
+
+/// Answers by whichever route is cheapest, now that the loss is known.
+fn plan_again(job: &Job<'_>, lost_bits: u64, sink: &mut Sink<'_>) -> Result<()> {
+    let mut question = Question { is_verified: false, ..Question::clone(job.problem) };
+    question.history.lost_bits = Some(lost_bits);
+    job.problem.engine.answer(&question, &job.context.for_a_part(), sink)
 }
 
 fn goal(question: &Question) -> WantedDigits {
@@ -127,19 +149,15 @@ struct WantedNumbers {
 }
 
 impl WantedNumbers {
-    fn settle_by_powers(&mut self, job: &Job<'_>, route: BallRoute) -> Result<()> {
+    fn settle_by_powers(&mut self, job: &Job<'_>, route: BallRoute, loss: u64) -> Result<()> {
         let (question, context) = (&*job.problem.question, job.context);
         let (dimension, goal) = (powers::dimension(question), goal(question));
         let doublings = route.doublings(question);
         let with_loss =
             |loss: u64| Precision { bits: (goal.accuracy() + loss) << doublings, dimension };
-        let mut precision = with_loss(loss::guess(question));
-        if route == BallRoute::FixedPoint {
-            let loss = loss::rehearsed(question, Progress::of(context, "choosing a precision"))?;
-            if FixedPoint::can_hold(with_loss(loss)) {
-                precision = with_loss(loss);
-            }
-        }
+        // The route was priced for its own loss, which it can therefore hold.
+        let can_hold = route != BallRoute::FixedPoint || FixedPoint::can_hold(with_loss(loss));
+        let precision = with_loss(if can_hold { loss } else { route.loss(question) });
         let progress = Progress::of(context, "enclosing the digits");
         let reading = Progress::of(context, "reading the digits");
         let (mut reader, mut place, mut at) = (Reader::new(goal, precision.bits), 0, 0);

@@ -10,7 +10,7 @@ use super::part::Subproblem;
 use super::summary::{last_digits_modulus, numerators_modulo, summary_text};
 use crate::annihilator::Sequence;
 use crate::fraction::running_totals;
-use crate::machine::cost::Cost;
+use crate::machine::cost::{Cost, WORD_BITS};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
@@ -19,11 +19,12 @@ use crate::method::{Algorithm, Estimate, Job, Problem};
 use crate::question::{
     Approximation, Exponents, Numbers, Question, Scale, Sink, Subject, Value, Want, WantedDigits,
 };
-use crate::ring::bigint::gcd;
+use crate::rational::log2_of_size;
+use crate::ring::bigint::{div_rem, gcd, power, product, quotient};
 use crate::{Error, Method, Result};
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::{One, Pow, ToPrimitive};
+
+use num_traits::{One, ToPrimitive, Zero};
 use std::borrow::Cow;
 use std::collections::btree_map::{BTreeMap, Entry};
 
@@ -73,20 +74,16 @@ impl Algorithm for FractionSummaries {
         const OPERATIONS_PER_BIT: f64 = 4.0;
         /// How often so much cancels that the longer residues are needed too.
         const SECOND_TRIAL_CHANCE: f64 = 0.3;
-        /// A power of a longer base is slow to make, even for an estimate.
-        const LONG_BASE_BITS: u64 = 1 << 10;
-        // After so few moves, the exact answer is no longer than the residues would be.
-        if problem.scale.base.bits() > LONG_BASE_BITS
-            && problem.moves.last() <= POWERS_TRIED[1].into()
-        {
-            return None;
-        }
+
         let cost =
             |question| problem.engine.estimate(&Problem::new(Cow::Owned(question), problem.engine));
         let trial = |powers: u32| {
-            let modulus = last_digits_modulus() * denominator_after(&problem.scale, powers);
-            let bits = modulus.bits() as f64;
-            let gcds = problem.numbers() * bits * (1.0 + bits / 64.0) * OPERATIONS_PER_BIT;
+            // Only the length of the modulus bears on the cost, and a power of a long base is slow to make.
+            let Scale { factor, base, .. } = &problem.scale;
+            let bits = log2_of_size(&(last_digits_modulus() * factor))
+                + f64::from(powers_needed(problem, powers)) * log2_of_size(base);
+            let modulus = (BigInt::one() << (bits.ceil() as u64)) - 1;
+            let gcds = problem.numbers() * bits * (1.0 + bits / WORD_BITS) * OPERATIONS_PER_BIT;
             Some(
                 cost(numerators_modulo(problem, modulus))?
                     + Cost::serial(gcds * rates().operation, 0.0),
@@ -194,18 +191,22 @@ fn as_one_power(job: &Job<'_>, question: &Question) -> Result<Option<Question>> 
 fn cancel(job: &Job<'_>, question: &Question) -> Result<Vec<Cancelled>> {
     let (scale, mut cancelled) = (&question.scale, Vec::new());
     let is_open = |cancelled: &Cancelled| matches!(cancelled, Cancelled::Much);
-    for most in POWERS_TRIED {
+    for most in POWERS_TRIED.map(|powers| powers_needed(question, powers)) {
+        let [lesser, whole] =
+            [most.saturating_sub(1), most].map(|moves| denominator_after(scale, moves));
         let cancel_one = |(place, residue): (usize, BigInt)| {
             let moves = question.moves.range_of(place / question.system.numbers()).1;
             let moves = moves.to_u32().filter(|moves| *moves <= most);
-            let common = gcd(&residue, &denominator_after(scale, moves.unwrap_or(most)));
-            if moves.is_some() || denominator_after(scale, most - 1).is_multiple_of(&common) {
-                Cancelled::Little { residue: residue / &common, common }
+            let own =
+                moves.filter(|moves| *moves < most).map(|moves| denominator_after(scale, moves));
+            let common = gcd(&residue, own.as_ref().unwrap_or(&whole));
+            if moves.is_some() || div_rem(&lesser, &common).1.is_zero() {
+                Cancelled::Little { residue: quotient(&residue, &common), common }
             } else {
                 Cancelled::Much
             }
         };
-        let modulus = last_digits_modulus() * denominator_after(scale, most);
+        let modulus = last_digits_modulus() * &whole;
         let residues = numerators_modulo(question, modulus);
         let residues = job.problem.engine.integers(&residues, &job.context.for_a_part())?;
         cancelled = residues.into_iter().enumerate().map(cancel_one).collect();
@@ -223,15 +224,20 @@ fn cancel(job: &Job<'_>, question: &Question) -> Result<Vec<Cancelled>> {
     Ok(cancelled)
 }
 
+/// So many powers of the base, or as many as the longest denominator has.
+fn powers_needed(question: &Question, powers: u32) -> u32 {
+    question.moves.last().to_u32().map_or(powers, |last| last.min(powers))
+}
+
 fn denominator_after(scale: &Scale, moves: u32) -> BigInt {
-    &scale.factor * Pow::pow(&scale.base, moves)
+    product(&scale.factor, &power(&scale.base, moves.into()))
 }
 
 /// The summary of what is left of the denominator for so many moves, once `common` has cancelled.
 fn denominator(job: &Job<'_>, scale: &Scale, common: &BigInt, moves: &BigUint) -> Result<String> {
     let most = POWERS_TRIED[POWERS_TRIED.len() - 1];
     let near = moves.to_u32().unwrap_or(most).min(most);
-    let (start, rest) = (denominator_after(scale, near) / common, moves - near);
+    let (start, rest) = (quotient(&denominator_after(scale, near), common), moves - near);
     let residue = &start * scale.base.modpow(&rest.clone().into(), &last_digits_modulus());
     let powers = Sequence { polynomial: vec![-&scale.base, BigInt::one()], terms: vec![start] };
     let powers = Question::of_sequence(powers, Exponents::exactly(rest));

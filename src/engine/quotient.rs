@@ -2,14 +2,14 @@
 
 use super::ENGINE;
 use crate::digits::Rounder;
-use crate::fraction::inverse_of_denominator;
+use crate::fraction::residue_of;
 use crate::question::{
     Approximation, Fraction, Layout, Numbers, Question, Sink, Value, Want, WantedDigits,
 };
 use crate::rational::{lowest_terms, times};
 use crate::ring::Notation;
 use crate::{Context, Error, Plan, Rational, Result};
-use num_integer::Integer;
+
 use num_traits::Zero;
 
 /// Both sides are taken to so many more digits. Their quotient is then out by under a hundredth of a unit.
@@ -69,9 +69,7 @@ fn no_mean() -> Error {
 
 fn exact(above: Rational, below: Rational, question: &Question) -> Result<Value<'static>> {
     let quotient = match question.modulus() {
-        Some(modulus) => (above.numer() * inverse_of_denominator(below.numer(), modulus)?)
-            .mod_floor(modulus)
-            .into(),
+        Some(modulus) => residue_of(above.numer(), below.numer(), modulus)?.into(),
         None if below.is_zero() => return Err(no_mean()),
         None => times(&above, &below.recip()),
     };

@@ -10,5 +10,5 @@ mod lowest_terms;
 mod running_totals;
 
 pub(crate) use divide::{Division, divide, saturated};
-pub(crate) use inverse::inverse_of_denominator;
+pub(crate) use inverse::{inverse_of_denominator, residue_of};
 pub(crate) use running_totals::running_totals;

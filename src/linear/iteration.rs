@@ -3,6 +3,7 @@
 //! Nothing rests on their accuracy. Whoever uses one proves what it needs over the integers.
 
 use crate::machine::heartbeat::beat;
+use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
 use crate::reduce::components::Components;
 use num_bigint::BigInt;
@@ -119,7 +120,7 @@ impl<'a> Iteration<'a> {
 /// A matrix times a vector, exactly.
 pub(super) fn times(matrix: &SparseMatrix, vector: &[BigInt]) -> Vec<BigInt> {
     const THREADS_FROM_ENTRIES: usize = 1 << 14;
-    crate::machine::threads::map(matrix.len() >= THREADS_FROM_ENTRIES, matrix.height(), |row| {
+    threads::map(matrix.len() >= THREADS_FROM_ENTRIES, matrix.height(), |row| {
         matrix.row(row).map(|(at, entry)| matrix.value(entry) * &vector[at]).sum()
     })
 }

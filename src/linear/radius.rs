@@ -8,7 +8,7 @@ use super::elimination::Factorization;
 use super::iteration::{Iteration, times};
 use super::{Equations, lifting};
 use crate::machine::heartbeat::pulsing;
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
 use crate::reduce::components::Components;
 use crate::{Context, Result};
@@ -71,7 +71,7 @@ fn of_block(block: &SparseMatrix, context: &Context) -> Result<Ordering> {
     }
     // With the first unknown fixed, the other equations have a positive solution unless the rest of
     // the component has a radius of 1 or more. The whole of it has a greater one.
-    let mut entries = crate::matrix::sparse::Triplets::default();
+    let mut entries = Triplets::default();
     entries.push(0, 0, 1);
     for (row, column, entry) in block.entries().filter(|at| at.0 > 0) {
         entries.push_wide(row, column, block.value(entry));

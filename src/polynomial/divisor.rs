@@ -4,6 +4,7 @@
 //! result instead of d. Each bit costs d² products for the square, in which each coefficient is
 //! transformed once, and d² short products for the reduction.
 
+use super::quadratic_form::{QuadraticForm, square_terms};
 use super::{binomials, product};
 use crate::machine::tuning::{
     FOLD_UP_TO_DEGREE, QUOTIENT_BLOCK, SIDE_BY_SIDE_FROM_WORDS, THREADS_FROM_TERMS,
@@ -143,7 +144,7 @@ impl<'a, R: Ring> Divisor<'a, R> {
 
     fn square(&self, polynomial: &[R::Element]) -> Vec<R::Element> {
         let mut sums = vec![Vec::new(); (2 * self.degree()).saturating_sub(1)];
-        for term in square_terms::<R>(polynomial) {
+        for term in square_terms(live::<R>(polynomial)) {
             sums[(term.left + term.right) as usize].push(term);
         }
         self.ring.sums_of_products(&Vec::from_iter(polynomial), &sums)
@@ -151,13 +152,15 @@ impl<'a, R: Ring> Divisor<'a, R> {
 
     /// Elements as weights of terms, if they are small enough even when doubled.
     fn weights(&self, elements: &[R::Element]) -> Option<Vec<i32>> {
-        let small = |element: &R::Element| {
+        let is_small = |weight: &i32| weight.unsigned_abs() <= MAX_WEIGHT as u32 / 2;
+        self.half_words(elements).filter(|weights| weights.iter().all(is_small))
+    }
+
+    fn half_words(&self, elements: &[R::Element]) -> Option<Vec<i32>> {
+        let short = |element: &R::Element| {
             (R::size(element) <= 1).then(|| self.ring.integer(element).to_i32())?
         };
-        elements
-            .iter()
-            .map(|element| small(element).filter(|w| w.unsigned_abs() <= MAX_WEIGHT as u32 / 2))
-            .collect()
+        elements.iter().map(short).collect()
     }
 
     /// Σ r_i·r_j·`weights[i + j][k]` for each k, if the transform should hold that.
@@ -167,7 +170,10 @@ impl<'a, R: Ring> Divisor<'a, R> {
                 weight: term.weight * weights[(term.left + term.right) as usize][k],
                 ..term
             };
-            square_terms::<R>(r).map(weighted).filter(|term| term.weight != 0).collect::<Vec<_>>()
+            square_terms(live::<R>(r))
+                .map(weighted)
+                .filter(|term| term.weight != 0)
+                .collect::<Vec<_>>()
         };
         let sums: Vec<_> = (0..weights.first()?.len()).map(form).collect();
         let load = sums
@@ -194,10 +200,9 @@ impl<'a, R: Ring> Divisor<'a, R> {
     /// Σ r_i·r_j·`terms[i + j]`.
     fn quadratic_form(&self, r: &[R::Element], terms: &[R::Element]) -> R::Element {
         let (ring, degree) = (self.ring, self.degree());
-        let weights =
-            self.weights(terms).map(|weights| Vec::from_iter(weights.into_iter().map(|w| vec![w])));
-        if let Some(mut form) = weights.and_then(|weights| self.forms(r, &weights)) {
-            return form.remove(0);
+        let form = self.half_words(terms).map(|terms| QuadraticForm::of_hankel(&terms));
+        if let Some(value) = form.and_then(|form| form.at(ring, r)) {
+            return value;
         }
         let doubled: Vec<_> = terms.iter().map(|term| ring.combination(&[(2, term)])).collect();
         let rows = ring.dots(is_heavy::<R>(r, degree), degree, |i| {
@@ -208,12 +213,9 @@ impl<'a, R: Ring> Divisor<'a, R> {
     }
 }
 
-/// The products that make up a square, with the doubled ones side by side.
-fn square_terms<R: Ring>(polynomial: &[R::Element]) -> impl Iterator<Item = Term> + '_ {
-    let live = || (0..polynomial.len()).filter(|&at| !R::is_zero(&polynomial[at]));
-    let pairs = live()
-        .flat_map(move |i| live().take_while(move |&j| j < i).map(move |j| Term::new(2, i, j)));
-    pairs.chain(live().map(|at| Term::new(1, at, at)))
+/// The places of the coefficients that are not zero.
+fn live<R: Ring>(polynomial: &[R::Element]) -> impl Iterator<Item = usize> + Clone {
+    (0..polynomial.len()).filter(|&at| !R::is_zero(&polynomial[at]))
 }
 
 /// Whether `rows` combinations of `elements` are worth threads.

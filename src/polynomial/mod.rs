@@ -15,6 +15,7 @@ pub(crate) mod lift;
 pub(crate) mod low_factors;
 pub(crate) mod prime_polynomial;
 mod product;
+mod quadratic_form;
 mod quotient_ring;
 pub(crate) mod rational_lift;
 pub(crate) mod reeds_sloane;

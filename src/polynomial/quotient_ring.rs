@@ -7,7 +7,7 @@ use super::Divisor;
 use super::binary::{self, BinaryModulus};
 use super::product::{inverse_series, product, product_part, reversed};
 use crate::machine::heartbeat::beat;
-use crate::machine::threads;
+
 use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::Ring;
 use num_bigint::BigUint;
@@ -76,8 +76,8 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
     fn reduce(&self, a: &[R::Element]) -> Vec<R::Element> {
         let (ring, (low, high)) = (self.ring, a.split_at(self.degree()));
         match &self.reduction {
-            Reduction::Table(rows) => threads::map(self.is_heavy(high), low.len(), |j| {
-                ring.dot(high.iter().zip(&rows[j]).chain([(&low[j], &self.one)]))
+            Reduction::Table(rows) => ring.dots(self.is_heavy(high), low.len(), |j| {
+                high.iter().zip(&rows[j]).chain([(&low[j], &self.one)])
             }),
             Reduction::Bits(_) => unreachable!("its products come reduced"),
             Reduction::Inverse(inverse) => {
@@ -115,10 +115,10 @@ impl<'a, R: Ring> QuotientRing<'a, R> {
             lower.map(move |i| (if 2 * i < power { &doubled[i] } else { &a[i] }, &a[power - i]))
         };
         let parallel = self.is_heavy(a);
-        let high = threads::map(parallel, degree - 1 + raise, |at| ring.dot(products(degree + at)));
+        let high = ring.dots(parallel, degree - 1 + raise, |at| products(degree + at));
         // Each low coefficient is one sum, and so is reduced only once. That sum has the square's own
         // products, and the high coefficients times the table's row.
-        threads::map(parallel, degree, |j| ring.dot(products(j).chain(high.iter().zip(&rows[j]))))
+        ring.dots(parallel, degree, |j| products(j).chain(high.iter().zip(&rows[j])))
     }
 
     /// a·(x + `shift`).

@@ -113,6 +113,8 @@ pub(crate) struct History {
     pub(crate) given_up: Vec<&'static str>,
     /// The tries at proving digits, in order.
     pub(crate) attempts: Vec<Attempt>,
+    /// The bits that squaring in fixed point will lose, once a rehearsal has shown it to be far more than was guessed.
+    pub(crate) lost_bits: Option<u64>,
     /// The places of the numbers that are still wanted, in order, unless all are. Any other number
     /// may be given as zero.
     pub(crate) open: Option<Arc<[usize]>>,

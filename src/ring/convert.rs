@@ -1,15 +1,18 @@
 //! Long integers to and from `BigInt` and decimal digits, in linear time within their own notation.
 
-use super::bigint;
 use super::long::Long;
 use super::radix::{Notation, Radix};
+use super::{bigint, words};
 use crate::machine::buffer::Buffer;
 use crate::machine::heartbeat::pulsing;
 use crate::machine::simd::on_simd;
 use crate::machine::threads;
 use crate::machine::tuning::TASK_POINTS;
-use num_bigint::{BigInt, BigUint, Sign};
+use num_bigint::{BigInt, Sign};
+use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
+
+const WORD_BITS: usize = u64::BITS as usize;
 
 /// An integer in ASCII.
 #[derive(Clone, Debug, Default)]
@@ -46,27 +49,34 @@ impl Long {
         match radix.notation {
             Notation::Decimal => bigint::to_long(radix, value),
             Notation::Binary => {
-                let mut words = value.iter_u64_digits();
-                let (mut window, mut held) = (0u128, 0);
-                let limbs = (0..value.bits().div_ceil(radix.places as u64) as usize).map(|_| {
-                    if held < radix.places {
-                        window |= u128::from(words.next().unwrap_or(0)) << held;
-                        held += 64;
-                    }
-                    let limb = window as i64 & (radix.base() - 1);
-                    (window, held) = (window >> radix.places, held - radix.places);
-                    limb
-                });
-                Self::balancing(radix, value.is_negative(), limbs)
+                Self::from_words(radix, value.is_negative(), &value.to_u64_digits().1)
             }
         }
     }
 
+    /// The number of this size, in a binary radix.
+    pub(super) fn from_words(radix: Radix, negative: bool, words: &[u64]) -> Self {
+        let (mask, word) =
+            (radix.base() - 1, |at: usize| u128::from(words.get(at).map_or(0, |word| *word)));
+        let limb = |at: usize| {
+            let (first, shift) = (at * radix.places).div_rem(&WORD_BITS);
+            ((word(first + 1) << WORD_BITS | word(first)) >> shift) as i64 & mask
+        };
+        Self::balancing(
+            radix,
+            negative,
+            (0..(words.len() * WORD_BITS).div_ceil(radix.places)).map(limb),
+        )
+    }
+
     pub(super) fn from_digits(radix: Radix, text: &[u8]) -> Self {
         let digits = text.strip_prefix(b"-").unwrap_or(text);
-        let value =
-            |limb: &[u8]| limb.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
-        Self::balancing(radix, digits.len() < text.len(), digits.rchunks(radix.places).map(value))
+
+        Self::balancing(
+            radix,
+            digits.len() < text.len(),
+            digits.rchunks(radix.places).map(value_of_digits),
+        )
     }
 
     pub(super) fn balancing(
@@ -78,9 +88,9 @@ impl Long {
         Self::build(unsigned.len() + 1, |limbs| {
             let mut carry = 0;
             for (limb, value) in limbs.iter_mut().zip(unsigned.chain([0])) {
-                let value = value + carry;
-                carry = i64::from(value >= base / 2);
-                *limb = (sign * (value - carry * base)) as f64;
+                // A limb's slack takes the carry, so no carry waits for another.
+                let incoming = std::mem::replace(&mut carry, i64::from(value >= base / 2));
+                *limb = (sign * (value + incoming - carry * base)) as f64;
             }
         })
     }
@@ -107,21 +117,20 @@ impl Long {
         if radix.notation == Notation::Decimal {
             return self.to_digits(radix).to_bigint();
         }
-        let mut words = Vec::with_capacity(self.len() * radix.places / 32 + 1);
-        let (mut window, mut held) = (0u128, 0);
-        for limb in pulsing(self.unsigned_limbs(radix, 0..self.len())) {
-            window |= u128::from(limb) << held;
-            held += radix.places;
-            while held >= 32 {
-                words.push(window as u32);
-                (window, held) = (window >> 32, held - 32);
-            }
+        let sign = if self.is_negative() { Sign::Minus } else { Sign::Plus };
+        BigInt::from_biguint(sign, words::to_biguint(&self.to_words(radix)))
+    }
+
+    /// The size of a number whose radix is binary. There may be zeros on top.
+    pub(super) fn to_words(&self, radix: Radix) -> Vec<u64> {
+        let mut words = vec![0; self.len() * radix.places / WORD_BITS + 2];
+        for (at, limb) in pulsing(self.unsigned_limbs(radix, 0..self.len()).enumerate()) {
+            let (first, shift) = (at * radix.places).div_rem(&WORD_BITS);
+            let shifted = u128::from(limb) << shift;
+            words[first] |= shifted as u64;
+            words[first + 1] = (shifted >> WORD_BITS) as u64;
         }
-        words.push(window as u32);
-        BigInt::from_biguint(
-            if self.is_negative() { Sign::Minus } else { Sign::Plus },
-            BigUint::new(words),
-        )
+        words
     }
 
     /// The digits of a number whose radix is decimal.
@@ -146,6 +155,18 @@ impl Long {
         }
         Digits { text, start }
     }
+}
+
+/// The value of a few digits, taken four at a time.
+#[inline]
+fn value_of_digits(digits: &[u8]) -> i64 {
+    let (first, groups) = digits.as_rchunks::<4>();
+    let first = first.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
+    groups.iter().fold(first, |sum, group| {
+        let digits = u32::from_le_bytes(*group) - u32::from_le_bytes(*b"0000");
+        let pairs = (10 * digits + (digits >> 8)) & 0x00ff_00ff;
+        10_000 * sum + i64::from(100 * (pairs & 0xff) + (pairs >> 16))
+    })
 }
 
 /// Writes limbs from the end of `text` backward: first as groups of four digits, then in ASCII.

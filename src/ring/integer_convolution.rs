@@ -66,7 +66,11 @@ pub(super) fn term_by_term(ring: &Integers, job: &Convolutions<'_, Long>) -> Vec
 }
 
 /// A long number that only meets one-limb factors, such as a constant term of 1, is not transformed.
-fn with_short_factors_apart(ring: &Integers, operands: &[&Long], sums: &[Vec<Term>]) -> Vec<Long> {
+pub(super) fn with_short_factors_apart(
+    ring: &Integers,
+    operands: &[&Long],
+    sums: &[Vec<Term>],
+) -> Vec<Long> {
     let factors = |term: &Term| [term.left, term.right].map(|index| operands[index as usize]);
     let split =
         |sum: &Vec<Term>| sum.iter().partition(|term| factors(term).iter().any(|a| a.len() <= 1));

@@ -132,16 +132,7 @@ pub(crate) trait Ring: Sync {
         operands: &[&Self::Element],
         sums: &[Vec<Term>],
     ) -> Vec<Self::Element> {
-        let terms: usize = sums.iter().map(Vec::len).sum();
-        threads::map(terms >= crate::machine::tuning::THREADS_FROM_TERMS, sums.len(), |at| {
-            let pair = |term: &Term| (operands[term.left as usize], operands[term.right as usize]);
-            let runs = sums[at].chunk_by(|a, b| a.weight == b.weight);
-            let parts: Vec<_> =
-                runs.map(|run| (run[0].weight, self.dot(run.iter().map(pair)))).collect();
-            self.combination(
-                &parts.iter().map(|(weight, part)| ((*weight).into(), part)).collect::<Vec<_>>(),
-            )
-        })
+        sums_by_dots(self, operands, sums)
     }
 
     /// Whether sums of `products` products of elements of this size should be at full speed.
@@ -166,6 +157,24 @@ pub(crate) trait Ring: Sync {
     fn pack(&self, _coefficients: &[i128]) -> Self::Element {
         unreachable!("this ring has no packing")
     }
+}
+
+/// [`Ring::sums_of_products`], where the products have no work to share.
+fn sums_by_dots<R: Ring + ?Sized>(
+    ring: &R,
+    operands: &[&R::Element],
+    sums: &[Vec<Term>],
+) -> Vec<R::Element> {
+    let terms: usize = sums.iter().map(Vec::len).sum();
+    threads::map(terms >= crate::machine::tuning::THREADS_FROM_TERMS, sums.len(), |at| {
+        let pair = |term: &Term| (operands[term.left as usize], operands[term.right as usize]);
+        let runs = sums[at].chunk_by(|a, b| a.weight == b.weight);
+        let parts: Vec<_> =
+            runs.map(|run| (run[0].weight, ring.dot(run.iter().map(pair)))).collect();
+        ring.combination(
+            &parts.iter().map(|(weight, part)| ((*weight).into(), part)).collect::<Vec<_>>(),
+        )
+    })
 }
 
 /// Balanced limbs in doubles, whose multiples of the base are carried or dropped.

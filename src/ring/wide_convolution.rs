@@ -107,9 +107,7 @@ pub(super) fn over_the_integers(
         sums: job.sums,
         wanted: job.wanted.clone(),
     });
-    let reduce =
-        |sum: &Vec<_>| threads::map(true, sum.len(), |at| ring.element(&vast.shortened(&sum[at])));
-    exact.iter().map(reduce).collect()
+    exact.iter().map(|sum| ring.of_vast_sums(sum)).collect()
 }
 
 pub(super) fn transformed(

@@ -13,7 +13,8 @@ use super::wide_lanes::LaneModulus;
 use super::wide_lanes::side_by_side::SUMS;
 use super::word::WideSum;
 use super::words::{self, WordBuffer, WordVec};
-use super::{Convolutions, Count, Residues, Ring, bigint};
+use super::{Convolutions, Count, Residues, Ring, Term, bigint, sums_by_dots};
+use crate::machine::threads;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 use smallvec::{SmallVec, smallvec};
@@ -188,9 +189,11 @@ impl WideResidues {
             });
         }
         let rows = strip.as_chunks::<SUMS>().0;
-        for (column, sum) in sums.iter_mut().enumerate() {
-            *sum = self.dot(factors.iter().zip(rows.iter().map(|row| &row[column])));
+        let column = |column: usize| factors.iter().zip(rows.iter().map(move |row| &row[column]));
+        if is_vast(self.width()) {
+            return sums.clone_from_slice(&self.dots(true, sums.len(), column));
         }
+        sums.iter_mut().enumerate().for_each(|(at, sum)| *sum = self.dot(column(at)));
     }
 
     /// The residue of a sum that the lanes have folded.
@@ -258,8 +261,31 @@ impl Ring for WideResidues {
             3 => self.short_dot::<3>(pairs),
             4 => self.short_dot::<4>(pairs),
             _ if is_lone_sum_in_lanes(self.divisor.len()) => self.dot_in_lanes(pairs),
-            _ if is_vast(self.width()) => self.element(&self.vast().dot(&mut { pairs })),
+            _ if is_vast(self.width()) => self.vast_dots(&[pairs.collect()]).remove(0),
             _ => self.long_dot(&mut { pairs }),
+        }
+    }
+
+    fn dots<'a, Pairs>(
+        &self,
+        parallel: bool,
+        count: usize,
+        pairs: impl Fn(usize) -> Pairs + Sync,
+    ) -> Vec<WordVec>
+    where
+        Pairs: Iterator<Item = (&'a WordVec, &'a WordVec)> + Clone,
+    {
+        if is_vast(self.width()) {
+            return self.vast_dots(&Vec::from_iter((0..count).map(|at| pairs(at).collect())));
+        }
+        threads::map(parallel, count, |at| self.dot(pairs(at)))
+    }
+
+    fn sums_of_products(&self, operands: &[&WordVec], sums: &[Vec<Term>]) -> Vec<WordVec> {
+        if is_vast(self.width()) {
+            self.vast_sums_of_products(operands, sums)
+        } else {
+            sums_by_dots(self, operands, sums)
         }
     }
 

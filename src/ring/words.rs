@@ -18,7 +18,8 @@ pub(super) fn trimmed(words: &[u64]) -> WordVec {
 }
 
 pub(super) fn to_biguint(words: &[u64]) -> BigUint {
-    BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
+    let halves = Vec::from_iter(words.iter().map(|&word| [word as u32, (word >> 32) as u32]));
+    BigUint::from_slice(halves.as_flattened())
 }
 
 /// The words, with zeros on top to make `N`.

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::hint::black_box;
 
 /// The system's allocator, except that running out of memory is a refusal and not an abort.
 ///
@@ -65,6 +66,8 @@ pub fn prepare_heap() {
     const RESERVE: usize = 30 << 20;
     /// Small questions never get this far into the heap, and so never pay for a huge page.
     const SMALL_PAGES: usize = 64 << 10;
+    /// The allocator writes a header after each block.
+    const HEADER_ROOM: usize = 128;
 
     let mut address_space = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
     let mut data = address_space;
@@ -83,10 +86,7 @@ pub fn prepare_heap() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, (RESERVE + HUGE_PAGE) as i32 - 4096);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * RESERVE as i32);
     }
-    let small = std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES));
-    // The filler is never touched. It moves the rest of the heap to the start of a huge page.
-    let gap = small.as_ptr().wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
-    std::hint::black_box(Vec::<u8>::with_capacity(gap.saturating_sub(128))).leak();
+    let _small = black_box(Vec::<u8>::with_capacity(SMALL_PAGES));
     let mut reserve = Vec::<u8>::with_capacity(RESERVE);
     let skipped = reserve.as_ptr().align_offset(HUGE_PAGE);
     // SAFETY: the range lies within `reserve`, and this advice changes no contents.
@@ -94,4 +94,7 @@ pub fn prepare_heap() {
         let start = reserve.as_mut_ptr().add(skipped);
         libc::madvise(start.cast(), RESERVE - skipped, libc::MADV_HUGEPAGE);
     }
+    // What is kept is never touched. It moves the rest of the heap to just before the first huge page.
+    reserve.shrink_to(skipped.saturating_sub(HEADER_ROOM));
+    black_box(reserve).leak();
 }

@@ -9,7 +9,7 @@ mod perron;
 pub(crate) use generating_function::GeneratingFunctions;
 
 use super::{Algorithm, Estimate, Job, Problem};
-use crate::fraction::inverse_of_denominator;
+use crate::fraction::{inverse_of_denominator, residue_of};
 use crate::linear::{Quotient, Solver};
 use crate::machine::cost::Cost;
 use crate::machine::fault::{self, FaultLayer};
@@ -22,11 +22,11 @@ use crate::question::{
 };
 use crate::rational::{lowest_terms, over_common_denominator};
 use crate::ring::Notation;
-use crate::ring::bigint::product;
+
 use crate::ring::word::{Modulus, PRIME_BITS};
 use crate::{Context, Error, Method, Rational, Result};
 use num_bigint::BigInt;
-use num_integer::Integer;
+
 use num_traits::{ToPrimitive, Zero};
 
 /// Linear equations, solved exactly or under the question's modulus.
@@ -170,9 +170,7 @@ fn from_length_zero(problem: &Problem<'_>, context: &Context) -> Result<Question
 /// Hands over an exact number, or its residue.
 fn give(value: Rational, modulus: Option<&BigInt>, sink: &mut Sink<'_>) -> Result<()> {
     let value = match modulus {
-        Some(modulus) => product(value.numer(), &inverse_of_denominator(value.denom(), modulus)?)
-            .mod_floor(modulus)
-            .into(),
+        Some(modulus) => residue_of(value.numer(), value.denom(), modulus)?.into(),
         None => value,
     };
     sink(Numbers::from(Fraction::from(value)))

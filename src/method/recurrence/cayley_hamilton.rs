@@ -29,6 +29,14 @@ use std::ops::Range;
 /// The memory for each word of an entry that is kept in case an equal one follows.
 const BYTES_PER_KEPT_WORD: f64 = 12.0;
 
+/// Once so many words are kept, they are dropped unless one in so many entries has come again.
+const WARM_UP_VALUES: usize = CACHED_VALUES / 64;
+const ENTRIES_PER_HIT: usize = 16;
+/// What an element takes beside its limbs.
+const HEADER_WORDS: usize = 5;
+/// The proof of a table takes about this share of its time, by Horner's rule.
+const PROVING_SHARE: f64 = 0.3;
+
 pub(crate) struct CayleyHamilton;
 
 impl Algorithm for CayleyHamilton {
@@ -168,13 +176,13 @@ impl<R: Ring> RecurrenceTable<'_, R> {
             self.horner.prove(
                 &self.m,
                 right_vectors.clone(),
-                progress.part(0.0, 0.3),
+                progress.part(0.0, PROVING_SHARE),
                 &mut |_, _| (),
             )?;
             let sweep = self.horner.apply(
                 r,
                 right_vectors.clone(),
-                progress.part(0.3, 0.7),
+                progress.part(PROVING_SHARE, 1.0 - PROVING_SHARE),
                 &mut |_, _| (),
             )?;
             Ok((
@@ -230,11 +238,11 @@ impl<R: Ring> RecurrenceTable<'_, R> {
         };
         let size = live.iter().map(|g| R::size(g)).max().unwrap_or(0) + words;
         let (mut memo, rows, progress) = (
-            Memo::new(size, live.len() * (words + 5)),
+            Memo::new(size, live.len() * (words + HEADER_WORDS)),
             system.right_vectors.height(),
             self.run.progress("tabulating"),
         );
-        let sizes = (words, yields * live.len().max(1) * 5);
+        let sizes = (words, yields * live.len().max(1) * HEADER_WORDS);
         self.run.in_batches(*done..rows, sizes, progress, &work, &mut |(end, entries): (
             usize,
             Vec<Vec<_>>,
@@ -280,9 +288,8 @@ impl<E: Eq + std::hash::Hash + Sync> Memo<E> {
             let standing = progress.at(1.0 - entries.len() as f64 / total as f64);
             // Holding entries that never come again costs fresh memory, which is slow to touch.
             let held = self.counts.len() * (self.words.0 + self.words.1);
-            if held > CACHED_VALUES
-                || (held > CACHED_VALUES / 64 && self.hits * 16 < self.counts.len())
-            {
+            let is_idle = held > WARM_UP_VALUES && self.hits * ENTRIES_PER_HIT < self.counts.len();
+            if held > CACHED_VALUES || is_idle {
                 *self = Self::new(self.words.0, self.words.1);
             }
             let (mut fresh, mut order) = (FxHashMap::default(), Vec::new());

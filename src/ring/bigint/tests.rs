@@ -17,7 +17,10 @@ fn samples() -> Vec<BigInt> {
 
 #[test]
 fn digits_agree_with_num_bigint() {
-    for value in samples() {
+    let lengths = (990..1010).chain(1990..2000).chain(5015..5045).chain([10_080]);
+    let edges = lengths
+        .flat_map(|bits| [(BigInt::one() << bits) - 1, -BigInt::from(10).pow(bits * 3 / 10)]);
+    for value in samples().into_iter().chain(edges) {
         assert_eq!(to_decimal(&value), value.to_string());
         assert_eq!(from_decimal(value.to_string().as_bytes()), value);
     }
