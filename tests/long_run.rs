@@ -5,6 +5,7 @@ use crate::engine::forced::by_force;
 use fastrand::Rng;
 use matwalk::num_bigint::BigInt;
 use matwalk::{ErrorKind, Fate, Graph, Method, Per, Rational, Shape, Walks, parse_rational};
+use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 type Rows = Vec<Vec<Rational>>;
@@ -94,6 +95,39 @@ fn every_algorithm_gives_the_sums_that_elimination_does() {
         assert_eq!(graph.walks().moves_from(3).rational_count().unwrap(), whole - head);
     }
     assert!(refined > 30, "{refined}");
+}
+
+/// Such a chain has a dense core, and short entries let it take a narrow prime.
+#[test]
+fn the_visits_of_a_dense_chain_satisfy_their_equations() {
+    const SIZE: usize = 70;
+    let mut rng = Rng::with_seed(3);
+    for (top, sparse_rows) in [(9, 0), (9, 15), (1 << 40, 0), (1 << 40, 15)] {
+        let mut entry = |row: usize, column: usize| {
+            let is_kept = row.min(column) >= sparse_rows || row.abs_diff(column) == 1;
+            Rational::new(
+                (i64::from(is_kept) * rng.i64(0..=top)).into(),
+                (top * SIZE as i64).into(),
+            )
+        };
+        let rows =
+            Vec::from_iter((0..SIZE).map(|i| Vec::from_iter((0..SIZE).map(|j| entry(i, j)))));
+        let graph = Graph::from_rows(&rows).unwrap();
+        let walks = graph.walks().to("3").moves_from(0);
+        let visits = table(&walks).unwrap();
+        let common = visits.iter().map(|sum| sum.denom().clone()).reduce(|a, b| a.lcm(&b)).unwrap();
+        let whole = Vec::from_iter(visits.iter().map(|sum| (sum * &common).to_integer()));
+        for (at, row) in rows.iter().enumerate() {
+            let scale = BigInt::from(top * SIZE as i64);
+            let later: BigInt = row
+                .iter()
+                .zip(&whole)
+                .map(|(chance, sum)| (chance * &scale).to_integer() * sum)
+                .sum();
+            assert_eq!(later, (&whole[at] - u8::from(at == 3) * &common) * scale);
+        }
+        assert_eq!(walks.from("5").rational_count().unwrap(), visits[5]);
+    }
 }
 
 #[test]

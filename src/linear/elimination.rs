@@ -4,11 +4,12 @@
 //! as a dense matrix once little of it is left empty. Where the powers of |M| tend to zero, no principal
 //! minor of I − M is zero, so any order will do.
 
+use super::dense::{DENSE_FROM_ROWS, DenseFactors, HalfWords};
 use super::{WAY_OUT, zero_pivot};
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::{beat, pulse_at, pulsing};
 use crate::machine::rates::rates;
-use crate::machine::threads;
+
 use crate::matrix::sparse::SparseMatrix;
 use crate::reduce::components::Components;
 use crate::ring::word::{self, Modulus, WideSum};
@@ -37,14 +38,28 @@ pub(super) struct Factorization {
     steps: Vec<(u32, u32)>,
     places: Vec<u32>,
     factors: Vec<u64>,
+    cores: Vec<Core>,
+}
+
+/// What is left of a component once its sparse pivots are gone, if that is large.
+struct Core {
+    /// How many of the steps come before it.
+    after: usize,
+    vertices: Vec<u32>,
+    factors: DenseFactors,
 }
 
 impl Factorization {
     /// A prime that divides a pivot is rare, unless the pivot is zero.
     pub(super) fn modulo_a_prime(matrix: &SparseMatrix, context: &Context) -> Result<Self> {
         const TRIES: usize = 2;
-        let mut found = word::primes().take(TRIES).map(|prime| Self::of(matrix, prime, context));
-        found.find_map(Result::transpose).ok_or_else(zero_pivot)?
+        // A narrow prime gives half the bits in each step, but lanes take several of its products at once.
+        let narrow = HalfWords::suit(matrix).then(|| word::narrow_primes().next()).flatten();
+        let primes = narrow.into_iter().chain(word::primes().take(TRIES));
+        primes
+            .map(|prime| Self::of(matrix, prime, context))
+            .find_map(Result::transpose)
+            .ok_or_else(zero_pivot)?
     }
 
     /// It is `None` if a pivot has no inverse.
@@ -55,7 +70,13 @@ impl Factorization {
     ) -> Result<Option<Self>> {
         let (components, size) = (Components::of(matrix), matrix.height());
         let mut work = Elimination {
-            done: Self { modulus, steps: Vec::new(), places: Vec::new(), factors: Vec::new() },
+            done: Self {
+                modulus,
+                steps: Vec::new(),
+                places: Vec::new(),
+                factors: Vec::new(),
+                cores: Vec::new(),
+            },
             rows: vec![Row::new(); size],
             lower: vec![Row::new(); size],
             diagonal: vec![0; size],
@@ -90,32 +111,45 @@ impl Factorization {
 
     /// How many products one solution takes.
     pub(super) fn len(&self) -> usize {
-        self.factors.len()
+        self.factors.len() + self.cores.iter().map(|core| core.factors.len()).sum::<usize>()
     }
 
     pub(super) fn solve(&self, unknowns: &mut [u64]) {
-        let mut end = 0;
-        for &(target, count) in &self.steps {
-            let (terms, mut sum) = (end..end + count as usize, WideSum::default());
-            end = terms.end;
+        let (mut done, mut used) = (0, 0);
+        for Core { after, vertices, factors } in &self.cores {
+            used = self.take_steps(&self.steps[done..*after], used, unknowns);
+            done = *after;
+            let mut own = Vec::from_iter(vertices.iter().map(|&vertex| unknowns[vertex as usize]));
+            factors.solve(&mut own);
+            vertices.iter().zip(own).for_each(|(&vertex, value)| unknowns[vertex as usize] = value);
+        }
+        self.take_steps(&self.steps[done..], used, unknowns);
+    }
+
+    /// Takes steps whose terms start where so many are `used`, and says how many are used then.
+    fn take_steps(&self, steps: &[(u32, u32)], mut used: usize, unknowns: &mut [u64]) -> usize {
+        for &(target, count) in steps {
+            let (terms, mut sum) = (used..used + count as usize, WideSum::default());
+            used = terms.end;
             for (&place, &factor) in self.places[terms.clone()].iter().zip(&self.factors[terms]) {
                 sum.add_product(factor, unknowns[place as usize]);
             }
             unknowns[target as usize] = sum.residue(self.modulus);
         }
+        used
     }
 
     /// Adds the step that takes these multiples from an unknown, and then scales it.
     fn push_step(&mut self, target: u32, multiples: impl Iterator<Item = (u32, u64)>, scale: u64) {
-        let (modulus, start) = (self.modulus, self.len());
+        let (modulus, start) = (self.modulus, self.factors.len());
         for (place, factor) in multiples.filter(|multiple| multiple.1 != 0) {
             self.places.push(place);
             self.factors.push(modulus.neg(modulus.mul(factor, scale)));
         }
-        if self.len() > start || scale != 1 {
+        if self.factors.len() > start || scale != 1 {
             self.places.push(target);
             self.factors.push(scale);
-            self.steps.push((target, (self.len() - start) as u32));
+            self.steps.push((target, (self.factors.len() - start) as u32));
         }
     }
 }
@@ -143,7 +177,7 @@ impl Elimination<'_> {
             let Some(parts) = self.sparsely(members, components)? else { return Ok(false) };
             parts
         };
-        if self.densely(&core)?.is_none() {
+        if !self.densely(core)? {
             return Ok(false);
         }
         for &pivot in pulsing(pivots.iter().rev()) {
@@ -256,57 +290,40 @@ impl Elimination<'_> {
         }
     }
 
-    /// L takes the place of the rows and U that of the columns, so each entry is one dot product.
-    fn densely(&mut self, core: &[u32]) -> Result<Option<()>> {
-        const THREADS_FROM_PRODUCTS: usize = 1 << 14;
-        let (modulus, size) = (self.done.modulus, core.len());
+    /// Eliminates the vertices that are left, and says whether every pivot had an inverse.
+    fn densely(&mut self, vertices: Vec<u32>) -> Result<bool> {
+        let size = vertices.len();
         if size.saturating_pow(3) > NOTABLE_PRODUCTS {
             self.check((size as f64).powi(3) / 3.0, (size as f64).powi(2))?;
         }
-        core.iter().zip(0..).for_each(|(&vertex, at)| self.slots[vertex as usize] = at);
-        let mut cells = vec![0; 2 * size * size];
-        let (rows, columns) = cells.split_at_mut(size * size);
-        for (at, vertex) in core.iter().map(|&vertex| vertex as usize).enumerate() {
-            rows[at * size + at] = self.diagonal[vertex];
+        vertices.iter().zip(0..).for_each(|(&vertex, at)| self.slots[vertex as usize] = at);
+        let mut cells = vec![0; size * size];
+        for (at, vertex) in vertices.iter().map(|&vertex| vertex as usize).enumerate() {
+            cells[at * size + at] = self.diagonal[vertex];
             for (column, value) in take(&mut self.rows[vertex]) {
-                let column = self.slots[column as usize] as usize;
-                (rows[at * size + column], columns[column * size + at]) = (value, value);
+                cells[at * size + self.slots[column as usize] as usize] = value;
             }
         }
-        for (at, &pivot) in core.iter().enumerate() {
-            let (row, later_rows) = rows[at * size..].split_at_mut(size);
-            let (column, later_columns) = columns[at * size..].split_at_mut(size);
-            let (known_row, known_column) = (&row[..at], &column[..at]);
-            let Some(inverse) =
-                self.inverse(modulus.sub(row[at], modulus.dot(known_row, known_column)))
-            else {
-                return Ok(None);
-            };
-            let reduce = |lines: &mut [u64], known: &[u64], scale: u64| {
-                for line in lines.chunks_mut(size) {
-                    line[at] = modulus.mul(modulus.sub(line[at], modulus.dot(known, line)), scale);
-                }
-            };
-            let is_long = at * (size - at) >= THREADS_FROM_PRODUCTS;
-            if is_long {
-                beat();
+        let Some(factors) = DenseFactors::of(cells, self.done.modulus, |pivot| self.inverse(pivot))
+        else {
+            return Ok(false);
+        };
+        if size >= DENSE_FROM_ROWS {
+            for &vertex in &vertices {
+                self.done.push_step(vertex, take(&mut self.lower[vertex as usize]).into_iter(), 1);
             }
-            threads::join(
-                is_long,
-                || reduce(later_rows, known_column, 1),
-                || reduce(later_columns, known_row, inverse),
-            );
-            let earlier = take(&mut self.lower[pivot as usize]).into_iter();
-            self.done.push_step(
-                pivot,
-                earlier.chain(core.iter().copied().zip(known_row.iter().copied())),
-                inverse,
-            );
+            self.done.cores.push(Core { after: self.done.steps.len(), vertices, factors });
+            return Ok(true);
         }
-        for (at, &pivot) in core.iter().enumerate().rev() {
-            let later = (at + 1..size).map(|column| (core[column], columns[column * size + at]));
-            self.done.push_step(pivot, later, 1);
+        for (at, lower, scale, _) in factors.rows() {
+            let earlier = take(&mut self.lower[vertices[at] as usize]).into_iter();
+            let own = vertices.iter().copied().zip(lower.iter().copied());
+            self.done.push_step(vertices[at], earlier.chain(own), scale);
         }
-        Ok(Some(()))
+        for (at, .., upper) in factors.rows().rev() {
+            let later = vertices[at + 1..].iter().copied().zip(upper.iter().copied());
+            self.done.push_step(vertices[at], later, 1);
+        }
+        Ok(true)
     }
 }

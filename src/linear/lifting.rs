@@ -6,6 +6,7 @@
 //! substitution, and the work follows its true length. Only the digits that are read are kept.
 //! Where that length is near Hadamard's bound, the bound proves a few readings without a second pass.
 
+use super::dense::HalfWords;
 use super::elimination::Factorization;
 use super::residual::Residual;
 use super::{Interval, Quotient, WAY_OUT};
@@ -16,7 +17,7 @@ use crate::machine::threads;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::System;
 use crate::ring::bigint::{self, product};
-use crate::ring::word::{Modulus, PRIME_BITS};
+use crate::ring::word::Modulus;
 use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -38,15 +39,16 @@ pub(super) fn solve(
     let (size, rows) =
         (system.dimension(), Vec::from_iter(system.lefts_of(right).map(|at| at as u32)));
     let lefts = system.left_vectors.selected(&rows, size, Some);
+    let dense = factors.modulus().is_narrow().then(|| HalfWords::of(&system.matrix)).flatten();
+    let lifting = Lifting { system, dense, right, factors, context };
     if lefts.bits() <= READER_BITS {
-        let (readings, below) = Lifting { system, right, factors, context }.run(&lefts)?;
+        let (readings, below) = lifting.run(&lefts)?;
         return Ok(Quotient::all_over(readings.into_iter().map(Interval::exact), below));
     }
     let mut read = Vec::from_iter(lefts.entries().map(|(_, vertex, _)| vertex));
     read.sort_unstable();
     read.dedup();
-    let (unknowns, below) =
-        Lifting { system, right, factors, context }.run(&SparseMatrix::picking(&read, size))?;
+    let (unknowns, below) = lifting.run(&SparseMatrix::picking(&read, size))?;
     let term = |(vertex, entry)| {
         product(&lefts.value(entry), &unknowns[read.partition_point(|&at| at < vertex)])
     };
@@ -56,6 +58,7 @@ pub(super) fn solve(
 
 struct Lifting<'a> {
     system: &'a System,
+    dense: Option<HalfWords>,
     right: usize,
     factors: &'a Factorization,
     context: &'a Context,
@@ -65,6 +68,7 @@ impl Lifting<'_> {
     /// What each of the `readers` makes of the solution, and the denominator of them all.
     fn run(&self, readers: &SparseMatrix) -> Result<(Vec<BigInt>, BigInt)> {
         let (prime, few) = (self.factors.modulus(), readers.height() <= FEW_READERS);
+        let digits_for = |bits: u64| bits.div_ceil(prime.get().ilog2().into()) as usize;
         let bound = if few { self.hadamard_bits(readers) } else { u64::MAX / 4 };
         let surely_enough = digits_for(2 * bound + 2 * u64::from(u64::BITS));
         let (mut below, mut checkpoint) = (BigInt::one(), 2);
@@ -131,10 +135,6 @@ impl Lifting<'_> {
     }
 }
 
-fn digits_for(bits: u64) -> usize {
-    bits.div_ceil(PRIME_BITS) as usize
-}
-
 /// The digits of the solution for one multiple of the right side.
 struct Pass<'a> {
     lifting: &'a Lifting<'a>,
@@ -163,7 +163,7 @@ impl<'a> Pass<'a> {
 
     /// Goes on to so many digits. It stops early, and says so, if nothing is left of the right side.
     fn advance(&mut self, count: usize) -> Result<bool> {
-        let (Lifting { system, factors, .. }, mut digits) =
+        let (Lifting { system, dense, factors, .. }, mut digits) =
             (self.lifting, vec![0; self.weights.len()]);
         let read_by = self.readers.narrow_values().expect("the readers are short");
         let term = |weight: i64, digit: u64| i128::from(weight) * i128::from(digit as i64);
@@ -172,7 +172,7 @@ impl<'a> Pass<'a> {
                 return Ok(true);
             }
             pulse(done * factors.len()..(done + 1) * factors.len());
-            self.residual.step(factors, &system.matrix, &mut digits)?;
+            self.residual.step(factors, (&system.matrix, dense.as_ref()), &mut digits)?;
             self.combination.push(
                 self.weights.iter().zip(&digits).map(|(&weight, &digit)| term(weight, digit)).sum(),
             );

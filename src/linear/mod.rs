@@ -1,5 +1,6 @@
 //! Linear equations (I − M)·x = b, which give the sum of all the powers of M.
 
+mod dense;
 mod elimination;
 mod equations;
 mod interval;

@@ -1,5 +1,6 @@
 //! One step of a lifting: the next digit of each unknown, and its substitution into the equations.
 
+use super::dense::HalfWords;
 use super::elimination::Factorization;
 use super::failed_substitution;
 use crate::Result;
@@ -15,6 +16,8 @@ use num_traits::{ToPrimitive, Zero};
 /// With rows up to this sum, a residual fits two words.
 const NARROW_NORM: f64 = (1u64 << 62) as f64;
 
+/// A residual then has no more bits than this.
+const RESIDUAL_BITS: u32 = 65;
 const THREADS_FROM_ENTRIES: usize = 1 << 15;
 
 /// What is left of the right side, over the power of the prime that the digits so far have used.
@@ -53,17 +56,19 @@ impl Residual {
     }
 
     /// Finds the next digit of each unknown, of either sign and in two's complement, and takes it off.
+    ///
+    /// The matrix may come in half words too, if the prime is narrow.
     pub(super) fn step(
         &mut self,
         factors: &Factorization,
-        matrix: &SparseMatrix,
+        (matrix, dense): (&SparseMatrix, Option<&HalfWords>),
         digits: &mut [u64],
     ) -> Result<()> {
         let prime = factors.modulus();
         match self {
             Self::Narrow { left, right, multiplier } => {
-                // A residual is under 2⁶⁵ in size, and so under this multiple of the prime.
-                let offset = i128::from(prime.get()) << 4;
+                // This multiple of the prime outweighs any residual.
+                let offset = i128::from(prime.get()) << (RESIDUAL_BITS - prime.get().ilog2());
                 for (digit, left) in digits.iter_mut().zip(&*left) {
                     *digit = prime.reduce((left + offset) as u128);
                 }
@@ -84,7 +89,27 @@ impl Residual {
         factors.solve(digits);
         digits.iter_mut().for_each(|digit| *digit = prime.balanced(*digit) as u64);
         let is_divisible = match self {
-            Self::Narrow { left, .. } => subtract_narrow(left, matrix, digits, prime),
+            Self::Narrow { left, .. } => {
+                let parallel = matrix.len() >= THREADS_FROM_ENTRIES;
+                if let Some(dense) = dense {
+                    let digits = Vec::from_iter(digits.iter().map(|&digit| digit as i32));
+                    subtract_narrow(
+                        left,
+                        |row| dense.row_times(row, &digits).into(),
+                        prime,
+                        parallel,
+                    )
+                } else {
+                    let values = matrix.narrow_values().expect("the matrix is narrow");
+                    let term = |(&at, &value): (&u32, &i64)| {
+                        i128::from(value) * i128::from(digits[at as usize] as i64)
+                    };
+                    let row_times = |row| {
+                        matrix.columns(row).iter().zip(&values[matrix.span(row)]).map(term).sum()
+                    };
+                    subtract_narrow(left, row_times, prime, parallel)
+                }
+            }
             Self::Wide(left) => left.iter_mut().enumerate().all(|(row, left)| {
                 matrix
                     .row(row)
@@ -98,35 +123,27 @@ impl Residual {
     }
 }
 
-/// Takes `matrix`·`digits` from `left` and divides by the prime. It says whether that left no remainder.
+/// Takes each row's product from `left` and divides by the prime. It says whether that left no remainder.
 fn subtract_narrow(
     left: &mut [i128],
-    matrix: &SparseMatrix,
-    digits: &[u64],
+    row_times: impl Fn(usize) -> i128 + Sync,
     prime: Modulus,
+    parallel: bool,
 ) -> bool {
-    let (values, odd) =
-        (matrix.narrow_values().expect("the matrix is narrow"), i128::from(prime.get()));
+    let odd = i128::from(prime.get());
     // Newton's steps double the correct bits of the inverse modulo 2¹²⁸, from three.
     let inverse = (0..6).fold(odd, |x, _| x.wrapping_mul(2i128.wrapping_sub(odd.wrapping_mul(x))));
     let subtract = |left: &mut [i128], first: usize| {
         let mut sizes = 0;
         for (left, row) in left.iter_mut().zip(first..) {
-            for (&at, &value) in matrix.columns(row).iter().zip(&values[matrix.span(row)]) {
-                *left -= i128::from(value) * i128::from(digits[at as usize] as i64);
-            }
-            *left = left.wrapping_mul(inverse);
+            *left = (*left - row_times(row)).wrapping_mul(inverse);
             sizes |= left.unsigned_abs();
         }
         sizes
     };
     let half = left.len() / 2;
     let (upper, lower) = left.split_at_mut(half);
-    let sizes = threads::join(
-        matrix.len() >= THREADS_FROM_ENTRIES,
-        || subtract(upper, 0),
-        || subtract(lower, half),
-    );
+    let sizes = threads::join(parallel, || subtract(upper, 0), || subtract(lower, half));
     // Only the true quotient is so short that its product with the prime does not wrap.
-    (sizes.0 | sizes.1) >> 65 == 0
+    (sizes.0 | sizes.1) >> RESIDUAL_BITS == 0
 }

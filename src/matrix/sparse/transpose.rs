@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 /// So many rows of the transpose are written at once, which keeps their ends in the first cache.
 const BAND_COLUMNS: usize = 64;
+/// So many entries of a sparse matrix are given their places at a time.
+const BATCH_ENTRIES: usize = 512;
 
 impl SparseMatrix {
     pub(crate) fn is_symmetric(&self) -> bool {
@@ -76,14 +78,25 @@ impl SparseMatrix {
         let mut columns = vec![0; self.len()];
         let mut sources = vec![0; if self.is_all_ones() { 0 } else { self.len() }];
         let mut places = places_in(self.width(), old_columns);
-        for (row, column) in rows.zip(0..) {
+        let mut entries = rows.zip(0..).flat_map(|(row, column)| {
             self.pulse(row);
-            for entry in self.span(row) {
-                let place = places.next_in(old_columns[entry] as usize);
-                columns[place] = column;
-                if let Some(source) = sources.get_mut(place) {
-                    *source = entry;
-                }
+            self.span(row).map(move |entry| (entry, column))
+        });
+        // In a loop that does nothing else, many cache misses overlap.
+        let (mut batch, mut targets) = (Vec::new(), Vec::new());
+        loop {
+            batch.clear();
+            batch.extend(entries.by_ref().take(BATCH_ENTRIES));
+            targets.clear();
+            targets.extend(
+                batch.iter().map(|&(entry, _)| places.next_in(old_columns[entry] as usize)),
+            );
+            batch.iter().zip(&targets).for_each(|(&(_, column), &place)| columns[place] = column);
+            if !sources.is_empty() {
+                batch.iter().zip(&targets).for_each(|(&(entry, _), &place)| sources[place] = entry);
+            }
+            if batch.len() < BATCH_ENTRIES {
+                break;
             }
         }
         let values = self.0.values.as_ref().map(|values| values.picked(sources.into_iter()));

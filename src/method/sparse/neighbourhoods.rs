@@ -85,7 +85,7 @@ pub(super) fn try_meeting(
 ) -> Trial {
     Trial::of_one(matrix, moves, || {
         let before = meeting.work();
-        meeting.advance().expect("booleans cannot overflow");
+        meeting.advance().expect(NO_OVERFLOW);
         (meeting.work() - before, meeting.live())
     })
 }

@@ -18,8 +18,7 @@ use crate::matrix::sparse::scalars::{Scalars, Stop};
 use crate::matrix::system::Pairing;
 use crate::method::{Estimate, Job, Problem};
 use crate::progress::Progress;
-use crate::question::Exponents;
-use crate::question::over_squarings;
+use crate::question::{Exponents, over_squarings};
 use num_bigint::BigUint;
 
 pub(crate) struct SparseSquaring;

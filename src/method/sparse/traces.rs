@@ -103,12 +103,14 @@ fn trial(problem: &Problem<'_>, last: u64) -> Trial {
 
 /// The trace of each power up to the `last`.
 fn traces<S: Scalars>(scalars: &S, job: &Job<'_>, last: u64) -> Result<Vec<S::Value>, Stop> {
+    /// Tasks are cut small, because the last vertices have far more than their share of the work.
+    const FINER: f64 = 16.0;
+
     let ((matrix, transposed), trial) = (ranked(job.problem), trial(job.problem, last));
     let both = BothWays::new(scalars, matrix, transposed)?;
     let zeros = || vec![S::Value::default(); last as usize + 1];
     let make = || (Meeting::new(scalars, &both), zeros());
-    /// Tasks are cut small, because the last vertices have far more than their share of the work.
-    const FINER: f64 = 16.0;
+
     let work =
         FINER * (trial.work + (matrix.height() as u64 * last * last) as f64) * job.words as f64;
     let inner = SmallExponents { first: 0, step: 1, count: last - 1, is_summed: false };
