@@ -20,9 +20,10 @@ use num_bigint::BigInt;
 
 /// What [`sequence`] takes.
 pub(super) fn cost(model: Model<'_>) -> Cost {
-    let (system, arithmetic) = (model.system, model.arithmetic);
     /// Past this many rows, fast products keep the work for each trace from growing.
     const SCHOOLBOOK_ROWS: f64 = 100.0;
+
+    let (system, arithmetic) = (model.system, model.arithmetic);
     let size = system.dimension() as f64;
     let words = model.words(size / 2.0);
     let newton =
@@ -32,23 +33,12 @@ pub(super) fn cost(model: Model<'_>) -> Cost {
 
 /// Whether the total counts the closed walks of every vertex exactly once, which makes it a trace.
 pub(super) fn are_traces(system: &System) -> bool {
-    let (right_vectors, size) = (&system.right_vectors, system.dimension());
-    let is_shaped = system.pairing == Pairing::Total
-        && system.period() == 1
-        && size > 1
-        && right_vectors.len() == size;
-    if !is_shaped || !right_vectors.is_all_ones() || *right_vectors != system.left_vectors {
-        return false;
-    }
-    let mut is_seen = vec![false; size];
-    (0..right_vectors.height()).all(|row| match right_vectors.columns(row) {
-        [] => true,
-        [vertex] => !std::mem::replace(&mut is_seen[*vertex as usize], true),
-        _ => false,
-    })
+    let is_shaped =
+        system.pairing == Pairing::Total && system.period() == 1 && system.dimension() > 1;
+    is_shaped && system.is_closed() && system.right_vectors.covers_each_column_once()
 }
 
-/// The traces under the modulus of `options`. Over the integers, their polynomial is minimal.
+/// The traces under the modulus, if there is one. Over the integers, their polynomial is minimal.
 pub(super) fn sequence(
     system: &System,
     modulus: Option<&BigInt>,

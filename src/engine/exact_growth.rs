@@ -17,7 +17,7 @@ use crate::polynomial::lift;
 use crate::progress::Progress;
 use crate::question::Exponents;
 use crate::ring::{Integers, Long, Notation, Radix, Ring};
-use crate::{Context, Method, Result};
+use crate::{Context, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
@@ -35,8 +35,10 @@ const DOUBLINGS: u32 = 16;
 pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, context: &Context) -> Result<()> {
     /// The first squarings, which show the growth, reach about this many times the degree.
     const EARLY_ORDERS: f64 = 16.0;
-    let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
-    while !is_as_given && let Some(shorter) = decimated(problem, seconds, context)? {
+
+    while !problem.carries_the_matrix()
+        && let Some(shorter) = decimated(problem, seconds, context)?
+    {
         problem.learn(shorter);
     }
     if problem.roots_of_unity.is_some() {
@@ -60,7 +62,7 @@ pub(super) fn refine(problem: &mut Problem<'_>, seconds: f64, context: &Context)
     let powers = growth_of_powers(m, &(problem.moves.last() / stride), context)?;
     let start = problem.growth.start + powers.start + lift::most_bits(terms) as f64;
     problem.answer_growth = GrowthModel::steady(start, powers.rate / stride as f64);
-    if is_as_given {
+    if problem.carries_the_matrix() {
         problem.growth = problem.answer_growth;
     }
     Ok(())

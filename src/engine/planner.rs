@@ -257,8 +257,8 @@ impl Planner {
     /// or terms that cancel.
     fn searching(&self, problem: &Problem<'_>, choice: &Choice) -> Option<PlanStep> {
         // A method that uses no polynomial learns from one only how long the exact counts get.
-        let is_forced = matches!(problem.method, Method::Dp | Method::Squaring);
-        if problem.annihilator.is_some() || (is_forced && !problem.arithmetic.is_exact()) {
+        let is_useless = problem.carries_the_matrix() && !problem.arithmetic.is_exact();
+        if problem.annihilator.is_some() || is_useless {
             return None;
         }
         let (search, cost) = self.search(problem);

@@ -15,7 +15,7 @@ use crate::report::rough;
 use crate::rewrite::{Rewrite, Rewritten, reduction};
 use crate::ring::MAX_DIGITS;
 use crate::verify::{Check, Hints, Route};
-use crate::{Context, Error, Event, Method, Plan, Result};
+use crate::{Context, Error, Event, Plan, Result};
 use num_traits::ToPrimitive;
 use std::borrow::Cow;
 use std::f64::consts::LOG10_2;
@@ -337,8 +337,7 @@ fn find(problem: &Problem<'_>, search: Search, context: &Context) -> Result<Anni
         let candidate = search.annihilator(system, modulus, None, context)?;
         Ok(Annihilator::Vectors { candidate, search })
     };
-    if matches!(problem.method, Method::Dp | Method::Squaring) {
-        // These methods carry the whole matrix along, however little of it the answer shows.
+    if problem.carries_the_matrix() {
         let right_vectors = SparseMatrix::identity(system.dimension());
         return of_rights(&System { right_vectors, ..system.clone() });
     }

@@ -48,7 +48,7 @@ pub(super) fn plan<'a>(question: &'a Question, context: &Context) -> Result<Reci
 
 /// Its algorithms take fractions as they are.
 fn of_long_run<'a>(draft: Draft<'a>, context: &Context) -> Result<Recipe<'a>> {
-    if matches!(draft.question.method, Method::Dp | Method::Squaring) {
+    if draft.question.carries_the_matrix() {
         return Err(Error::input(
             "no number of steps or squarings reaches the long run: leave out `Options::method`",
         ));

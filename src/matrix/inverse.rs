@@ -10,6 +10,7 @@ use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
 use crate::machine::{simd, threads};
 use crate::progress::{Interrupted, Progress};
+use crate::rational::log2_of_size;
 use crate::ring::bigint::{self, gcd};
 use crate::ring::natural::sum_of_multiples;
 use crate::ring::word::{self, Modulus, NARROW_PRIME_BITS, narrow_product};
@@ -37,9 +38,7 @@ pub(crate) fn minor_bits(matrix: &SparseMatrix) -> f64 {
     let row_bits = |row: usize| {
         let squares: BigInt =
             matrix.span(row).map(|entry| bigint::power(&matrix.value(entry), 2)).sum();
-        let dropped = squares.bits().saturating_sub(64);
-        let leading = (squares >> dropped).to_f64().expect("it fits a word");
-        (leading.max(1.0).log2() + dropped as f64) / 2.0 + SLACK_BITS
+        log2_of_size(&squares.max(1.into())) / 2.0 + SLACK_BITS
     };
     (0..matrix.height()).map(row_bits).sum()
 }

@@ -33,8 +33,9 @@ impl Algorithm for ByLengths {
         let question = Cow::Owned(of_length(problem, problem.moves.last()));
         let last = Problem { question, survey: Default::default(), ..problem.clone() };
         let cost = problem.engine.estimate(&last)?.repeated(problem.moves.answers() as f64);
-        let is_as_given = matches!(problem.method, Method::Dp | Method::Squaring);
-        let growth = if is_as_given { problem.growth } else { problem.answer_growth };
+
+        let growth =
+            if problem.carries_the_matrix() { problem.growth } else { problem.answer_growth };
         Some(Estimate { growth, ..Estimate::whole(problem, cost) })
     }
 

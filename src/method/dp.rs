@@ -5,8 +5,6 @@
 //! arcs times the length of the numbers, for each right vector.
 
 use super::{Algorithm, Estimate, Job, Problem};
-use crate::Method;
-use crate::Result;
 use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::machine::threads;
@@ -15,9 +13,9 @@ use crate::matrix::run::{Run, sum};
 use crate::matrix::sweep::{Stepper, Sweep};
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
-use crate::question::steps;
-use crate::question::{Exponents, Question, Sink};
+use crate::question::{Exponents, Question, Sink, steps};
 use crate::ring::{Count, Ring, on_ring};
+use crate::{Method, Result};
 use std::ops::Range;
 
 /// What it takes to turn a word of a sweep into a number, and the memory for a word of the answer.
@@ -25,7 +23,7 @@ const REDUCTIONS_PER_WORD: f64 = 1.5;
 const ANSWER_BYTES_PER_WORD: f64 = 80.0;
 
 /// Transposing the matrix costs several steps, so the halves meet only from this many moves each.
-const LEAST_WORTH_TURNING: u64 = 12;
+const LEAST_WORTH_TRANSPOSING: u64 = 12;
 
 pub(crate) struct Stepping;
 
@@ -62,7 +60,7 @@ fn cost(problem: &Problem<'_>) -> Cost {
     let adding =
         Cost::serial((last - first) * system.right_vectors.len() as f64 * rates().allocation, 0.0);
     let back = first.min(last / 2.0);
-    if system.readings() > 1 || back < LEAST_WORTH_TURNING as f64 {
+    if system.readings() > 1 || back < LEAST_WORTH_TRANSPOSING as f64 {
         return sweep(last) + model.reading(1.0, model.words(last)) + adding;
     }
     let (ahead, words) = (sweep(last - back), model.words(last - back));
@@ -159,7 +157,8 @@ fn sweep_range<'a, R: Ring>(
 
 fn meet_in_the_middle<R: Ring>(run: &Run<'_, R>, first: u64, last: u64) -> Result<R::Element> {
     let (ring, system, progress) = (run.ring, run.system, run.progress("stepping"));
-    let back = Some(first.min(last / 2)).filter(|back| *back >= LEAST_WORTH_TURNING).unwrap_or(0);
+    let back =
+        Some(first.min(last / 2)).filter(|back| *back >= LEAST_WORTH_TRANSPOSING).unwrap_or(0);
     let stepper = run.stepper();
     let forward = || sweep_range(run, &stepper, 0..1, (first - back, last - back), progress);
     if back == 0 {

@@ -17,8 +17,10 @@ use crate::{Context, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-/// The fewest steps of a power iteration.
+/// The fewest steps of a power iteration, and the most. A large component takes longer to mix.
 const LEAST_STEPS: usize = 16;
+const MOST_STEPS: usize = 512;
+const MORE_STEPS_PER_ROW: usize = 8;
 
 /// What one arc costs in a step, and in finding the components, in operations.
 const STEP_OPERATIONS: f64 = 8.0;
@@ -153,7 +155,7 @@ impl Trend {
         let start = |_| WideFloat::new(if is_signed { 4.0 * rng.f64() - 2.0 } else { 1.0 }, 0);
         let mut state: Vec<WideFloat> = (0..size).map(start).collect();
         let (mut peaks, mut earlier_mean, mut rate) = (vec![0.0], 0.0, f64::INFINITY);
-        let steps = steps.clamp(LEAST_STEPS, 512 + 8 * size);
+        let steps = steps.clamp(LEAST_STEPS, MOST_STEPS + MORE_STEPS_PER_ROW * size);
         for done in 1..=steps {
             progress.report(0.0)?;
             let next =

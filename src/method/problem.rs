@@ -2,7 +2,7 @@
 
 use super::sparse::Survey;
 use super::{Engine, growth};
-use crate::Method;
+
 use crate::annihilator::{Annihilator, PolynomialSize};
 use crate::polynomial::RootsOfUnity;
 use crate::polynomial::integer_polynomial::delay;
@@ -74,7 +74,7 @@ impl<'a> Problem<'a> {
             if growth.bits(last) < self.answer_growth.bits(last) {
                 self.answer_growth = growth;
                 // These methods have no other growth, since their annihilator is the whole matrix's.
-                if matches!(self.method, Method::Dp | Method::Squaring) {
+                if self.carries_the_matrix() {
                     self.growth = growth;
                 }
             }

@@ -4,8 +4,6 @@
 //! squaring is not needed, since u·M²ᵏ·v = (u·Mᵏ)·(Mᵏ·v). The cost is n³ products for each bit.
 
 use super::{Algorithm, Estimate, Job, Problem};
-use crate::Method;
-use crate::Result;
 use crate::machine::cost::{Cost, MEAN_LENGTH};
 use crate::machine::heartbeat::pulse;
 use crate::machine::rates::rates;
@@ -16,12 +14,12 @@ use crate::matrix::modular;
 use crate::matrix::run::{Run, sum};
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::sweep::dense;
-use crate::matrix::system::Pairing;
+use crate::matrix::system::{Pairing, System};
 use crate::progress::Progress;
-use crate::question::over_squarings;
-use crate::question::{Exponents, Numbers, Sink};
+use crate::question::{Exponents, Numbers, Sink, over_squarings};
 use crate::ring::word::Modulus;
 use crate::ring::{Arithmetic, Integers, Ring, Term, WideResidues, on_ring};
+use crate::{Method, Result};
 use nalgebra::DMatrix;
 use num_bigint::BigUint;
 use std::borrow::Cow;
@@ -361,6 +359,6 @@ fn answer<R: MatrixProduct>(
     Ok(())
 }
 
-fn skips_last_squaring(system: &crate::matrix::system::System) -> bool {
+fn skips_last_squaring(system: &System) -> bool {
     2 * (system.right_vectors.height() + system.left_vectors.height()) <= system.dimension().max(4)
 }

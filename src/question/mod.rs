@@ -260,8 +260,13 @@ impl Question {
         self.subject == Subject::Powers && self.scale.is_one() && self.want.is_exact_or_modular()
     }
 
+    /// Whether a method is forced that carries the whole matrix along, however little of it the answer shows.
+    pub(crate) fn carries_the_matrix(&self) -> bool {
+        matches!(self.method, Method::Dp | Method::Squaring)
+    }
+
     /// Whether its matrix must not be made smaller, so that two ways to answer can be compared.
     pub(crate) fn is_as_given(&self) -> bool {
-        matches!(self.method, Method::Dp | Method::Squaring) || self.history.is_a_check
+        self.carries_the_matrix() || self.history.is_a_check
     }
 }

@@ -4,6 +4,8 @@
 //! vertex is first its lowest link, and later its component.
 
 use crate::matrix::sparse::SparseMatrix;
+use crate::rational::by_halves;
+use crate::ring::bigint::product;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -119,14 +121,14 @@ impl Components {
 
     /// The product of a component's entries, if it is one cycle and nothing more.
     pub(crate) fn cycle_weight(&self, matrix: &SparseMatrix, component: usize) -> Option<BigInt> {
-        let mut entries = Vec::new();
+        let mut weights = Vec::new();
         for &vertex in self.members(component) {
             let mut within =
                 matrix.row(vertex as usize).filter(|arc| self.component_of(arc.0) == component);
             let (Some((_, entry)), None) = (within.next(), within.next()) else { return None };
-            entries.extend((!matrix.is_all_ones()).then_some(entry));
+            weights.extend((!matrix.is_all_ones()).then(|| matrix.value(entry)));
         }
-        Some(product(matrix, &entries))
+        Some(by_halves(weights, &|a, b| product(&a, &b)).unwrap_or_else(|| 1.into()))
     }
 
     /// The greatest common divisor of the lengths of a component's cycles, or zero if it has none.
@@ -184,18 +186,6 @@ pub(crate) fn diagonal_blocks(matrix: &SparseMatrix) -> Vec<(SparseMatrix, usize
     blocks.sort_unstable_by_key(|(_, (first, _))| *first);
     let zero = (acyclic > 0).then(|| (SparseMatrix::marking(&[], 1), acyclic));
     zero.into_iter().chain(blocks.into_iter().map(|(block, (_, times))| (block, times))).collect()
-}
-
-/// The product of some entries, by halves.
-fn product(matrix: &SparseMatrix, entries: &[usize]) -> BigInt {
-    match entries {
-        [] => 1.into(),
-        [only] => matrix.value(*only),
-        _ => {
-            let (low, high) = entries.split_at(entries.len() / 2);
-            product(matrix, low) * product(matrix, high)
-        }
-    }
 }
 
 /// A vertex on the search's path.

@@ -47,10 +47,14 @@ fn is_min_plus(question: &Question) -> bool {
 }
 
 /// Gives the readings of one length, or the best of them for a total.
-fn give(readings: impl Iterator<Item = Best>, pairing: Pairing, sink: &mut Sink<'_>) -> Result<()> {
+fn give(
+    mut readings: impl Iterator<Item = Best>,
+    pairing: Pairing,
+    sink: &mut Sink<'_>,
+) -> Result<()> {
     match pairing {
         Pairing::Total => readings.min().unwrap_or(Best::NoWalk).give(sink),
-        Pairing::Every | Pairing::Matched => { readings }.try_for_each(|best| best.give(sink)),
+        Pairing::Every | Pairing::Matched => readings.try_for_each(|best| best.give(sink)),
     }
 }
 

@@ -5,7 +5,7 @@
 //! pass through it.
 
 use super::{Best, give, is_min_plus, with_waiting};
-use crate::machine::cost::{Cost, WORD_BITS, WORD_BYTES};
+use crate::machine::cost::{BYTE_BITS, Cost, WORD_BITS, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
@@ -44,7 +44,10 @@ impl Algorithm for MinPlusSquaring {
         let (term, entry_bytes) = if difference.log2() < WORD_BITS {
             (rates.multiply_add / terms_per_word(difference), WORD_BYTES)
         } else {
-            (rates.allocation + bits / WORD_BITS * rates.operation, LONG_COST_BYTES + bits / 8.0)
+            (
+                rates.allocation + bits / WORD_BITS * rates.operation,
+                LONG_COST_BYTES + bits / BYTE_BITS,
+            )
         };
         let product =
             |rows: f64| size * size * (rows * term + OPERATIONS_PER_ENTRY * rates.operation);

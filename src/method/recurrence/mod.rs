@@ -23,6 +23,5 @@ fn estimate(problem: &Problem<'_>, cost: Cost) -> Estimate {
 }
 
 fn note_the_order(problem: &Problem<'_>, plan: &mut Plan) {
-    let orders = problem.annihilator.iter().map(|found| found.polynomial().len() - 1);
-    plan.notes.extend(orders.map(|order| format!("recurrence: order {order}")));
+    plan.notes.extend(problem.known_degree().map(|order| format!("recurrence: order {order}")));
 }

@@ -43,11 +43,11 @@ impl Problem<'_> {
     /// The matrix or else its transpose, if that has at most one entry in each row.
     pub(super) fn as_map(&self) -> Option<&SparseMatrix> {
         let matrix = &self.system.matrix;
-        match matrix.len() <= matrix.height() {
-            true if Map::fits(matrix) => Some(matrix),
-            true => Some(self.transposed()).filter(|transposed| Map::fits(transposed)),
-            false => None,
+        if Map::fits(matrix) {
+            return Some(matrix);
         }
+        let may_fit = matrix.len() <= matrix.height();
+        may_fit.then(|| self.transposed()).filter(|transposed| Map::fits(transposed))
     }
 
     /// The order of the vertices, if there is no cycle.
