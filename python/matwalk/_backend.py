@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from . import _long_run
+from ._adapters.networks import has_weights
 from ._graph import Graph
 from ._walks import count, table
 
@@ -97,5 +98,4 @@ def katz_centrality(
 
 def _weighed(G: Any, weight: Hashable) -> Graph:
     """In networkx, an attribute that no edge has is 1 for each."""
-    is_used = weight is not None and any(weight in edge for *_, edge in G.edges.data())
-    return Graph(G, weight=weight if is_used else None)
+    return Graph(G, weight=weight if weight is not None and has_weights(G, weight) else None)

@@ -75,11 +75,13 @@ class Call:
 
     Attributes:
         given: The arguments by name, without those that are None or have their default of False.
+        is_unweighted: Whether `weight=None` was spelt out, which is how networkx ignores weights.
     """
 
     def __init__(self, function: Any, keywords: Mapping[str, Any], **named: Any) -> None:
         parameters = function.__signature__.parameters
         self.given: dict[str, Any] = {}
+        self.is_unweighted = "weight" in keywords and keywords["weight"] is None
         for name, value in (*named.items(), *keywords.items()):
             if name not in parameters:
                 called = function.__qualname__

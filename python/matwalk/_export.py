@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import _native
+from ._adapters.matrix import indices
 from ._errors import InputError
 from ._kinds import Vertices
 from ._numbers import Number
@@ -14,15 +15,7 @@ from ._numbers import Number
 def arcs(entries: _native.Entries) -> Iterator[tuple[int, int, Number]]:
     """The row, the column and the value of each of the native module's entries."""
     rows, columns, values = entries
-    return zip(memoryview(rows).cast("q"), memoryview(columns).cast("q"), values, strict=True)
-
-
-def _entries(graph: _native.Graph) -> _native.Entries:
-    if graph.arcs_per_move > 1:
-        raise InputError(
-            "this graph takes several arcs to fill a row; make it with whole_rows=True"
-        )
-    return graph.entries()
+    return zip(indices(rows), indices(columns), values, strict=True)
 
 
 def to_scipy(graph: _native.Graph, dtype: Any) -> Any:
@@ -30,14 +23,14 @@ def to_scipy(graph: _native.Graph, dtype: Any) -> Any:
     import numpy
     import scipy.sparse
 
-    *places, values = _entries(graph)
+    *places, values = graph.entries()
     if numpy.dtype(dtype).kind != "f":
         limits = numpy.iinfo(dtype)
         if not all(type(value) is int and limits.min <= value <= limits.max for value in values):
             raise InputError(
                 f"some entries do not fit {limits.dtype}; to_scipy(dtype=float) rounds them"
             )
-    rows, columns = (numpy.frombuffer(indices, "int64") for indices in places)
+    rows, columns = (numpy.frombuffer(side, "int64") for side in places)
     shape = graph.vertex_count, graph.vertex_count
     return scipy.sparse.csr_array((numpy.array(values, dtype=dtype), (rows, columns)), shape=shape)
 
@@ -47,7 +40,7 @@ def to_networkx(graph: _native.Graph, vertices: Vertices, is_directed: bool) -> 
     import networkx
 
     edges = (
-        (vertices[row], vertices[column], value) for row, column, value in arcs(_entries(graph))
+        (vertices[row], vertices[column], value) for row, column, value in arcs(graph.entries())
     )
     made = networkx.DiGraph() if is_directed else networkx.Graph()
     made.add_nodes_from(vertices)

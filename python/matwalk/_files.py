@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._call import Call, takes
 from ._errors import InputError, warn
-from ._graph import Graph, announced, by_whole_rows, each_setting, open_graph, source_of
+from ._graph import Graph, announced, by_whole_rows, each_setting, kept_graph, open_graph, source_of
 from ._keywords import Opening, Options, Output, Reading
 from ._output import Sink
 
@@ -81,7 +81,7 @@ def graph(G: Any, *, both_arcs: bool = False, **keywords: Unpack[_Write]) -> Any
             raise InputError(
                 "both_arcs=True is a way to write a graph, so it needs format= or output="
             )
-        return open_graph(G, call)
+        return kept_graph(G, call)
     if isinstance(G, str):
         call.given["whole_rows"] = True
     made = by_whole_rows(open_graph(G, call), call)

@@ -168,8 +168,9 @@ class Formula:
         holds from n = 2
 
         Args:
-            claim: A recurrence or a closed form in powers, such as a line of an OEIS entry. It is
-                made for the range that it states, or else wherever all its terms exist.
+            claim: A recurrence, a closed form in powers, or a generating function after "G.f.:",
+                such as a line of an OEIS entry. It is made for the range that it states, or else
+                wherever all its terms exist.
             **keywords: Those of the signature.
         """
         return Verdict(*self._inner.check(claim, Call(Formula.check, keywords).control()))

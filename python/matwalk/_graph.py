@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _export, _native
 from ._adapters import adapt, refuse_weight
-from ._adapters.costs import adapt_costs
+from ._adapters.costs import LISTS_OF_ARCS, adapt_costs
+from ._adapters.matrix import indices
+from ._adapters.networks import has_weights, is_network
 from ._adapters.polynomials import literal_of_polynomials
 from ._call import Call, takes
 from ._errors import Error, InputError, note, warn
 from ._keywords import Changes, Marking, Opening, Options
 from ._kinds import Kind
-from ._numbers import is_encodable, is_instance, ratio, shown
+from ._numbers import is_encodable, ratio, shown
 from ._output import text_of
 from ._vertices import VertexIndex
 
@@ -51,6 +53,15 @@ class Compiled(NamedTuple):
         return graph
 
 
+class Losses(NamedTuple):
+    """What a graph's source had, and its matrix has not. It is pickled as a plain tuple."""
+
+    #: The weights of the edges, which nobody asked for.
+    weights: bool = False
+    #: Arcs of weight zero, and parallel arcs as such, which matter only as costs.
+    arcs: bool = False
+
+
 class Graph:
     """A square matrix with a vertex for each row. Entry (i, j) counts the arcs from i to j.
 
@@ -74,6 +85,7 @@ class Graph:
     _arrays: Compiled | None = None
     #: The symbol of the sympy matrix of polynomials that it was made from.
     _symbol: Any = None
+    _losses = Losses()
 
     @takes(_Making)
     def __init__(self, graph: Any, **keywords: Unpack[_Making]) -> None:
@@ -85,7 +97,7 @@ class Graph:
                 DataFrame, or a graph of networkx or igraph.
             **keywords: Those of the signature.
         """
-        vars(self).update(vars(open_graph(graph, Call(Graph.__init__, keywords), polynomials=True)))
+        vars(self).update(vars(kept_graph(graph, Call(Graph.__init__, keywords), polynomials=True)))
 
     @classmethod
     def _of(cls, native: _native.Graph, vertices: Sequence[Hashable] | None) -> Graph:
@@ -179,6 +191,7 @@ class Graph:
             "ends": self._inner.ends(),
             "is_labelled": self._index.own is None,
             "kind": tuple(self._kind),
+            "losses": tuple(self._losses),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -200,7 +213,16 @@ class Graph:
         if state["is_labelled"]:
             native, vertices = native.relabelled(vertices), None
         vars(self).update(vars(Graph._of(native, vertices)))
-        self._kind = Kind(*state.get("kind", ()))
+        self._kind, self._losses = Kind(*state.get("kind", ())), Losses(*state.get("losses", ()))
+
+
+def kept_graph(given: Any, call: Call, polynomials: bool = False) -> Graph:
+    """The same as `open_graph`, for a `Graph` that the caller keeps for questions of any kind."""
+    graph = open_graph(given, call, polynomials=polynomials)
+    is_settled = call.given.keys() & {"weight", "weights", "by_weight", "pattern"}
+    if not (is_settled or call.is_unweighted) and has_weights(given):
+        graph._losses = graph._losses._replace(weights=True)
+    return graph
 
 
 def open_graph(
@@ -212,7 +234,8 @@ def open_graph(
 ) -> Graph:
     """Any kind of matrix or graph, with the settings of a call, as a `Graph`.
 
-    With `is_matrix`, a file that holds a small grid is not suspected of being a list of edges.
+    With `is_matrix`, a file that holds a small grid is not suspected of being a list of edges. With
+    `any_weights`, the weights of edges count without being asked for, as they do for costs.
     """
     settings = call.among(Opening, Marking)
     weight = settings.pop("weight", None)
@@ -240,10 +263,9 @@ def open_graph(
             (name, call.given[name]) for name in ("semiring", "zeros") if name in call.given
         ]
         return _named(given, each_setting(settings) + expecting, call)
-    if settings.pop("weights", False) and weight is None:
-        weight = "weight"
-    is_network = any(is_instance(given, package, "Graph") for package in ("networkx", "igraph"))
-    if is_network and "by_weight" in settings and weight is None:
+    is_asked_for = settings.pop("weights", False) or ("by_weight" in settings and is_network(given))
+    counts_weights = (any_weights or call.has_costs) and not call.is_unweighted
+    if weight is None and (is_asked_for or (counts_weights and has_weights(given))):
         weight = "weight"
     for name in settings.keys() - Changes.__annotations__.keys() - Marking.__annotations__.keys():
         raise InputError(f"{name}= goes only with the name of a graph or of a file")
@@ -253,28 +275,56 @@ def open_graph(
         raise InputError("costs are added up, so they take no random_walk=True and no discount=")
     if isinstance(given, Graph):
         refuse_weight(weight)
+        if "pattern" not in settings:
+            _refuse_losses(given._losses, counts_weights, call.has_costs)
         graph = given
     elif call.has_costs:
-        vertices, places, costs, kind = adapt_costs(given, weight, call.given.get("zeros"))
-        semiring = call.given["semiring"]
-        native = _native.Graph.of_costs(len(vertices), places, costs, semiring, call.control())
-        graph = Graph._of(native, vertices)
-        graph._kind = kind
+        graph = _of_costs(given, weight, call)
     else:
-        matrix = adapt(given, weight)
-        size = len(matrix.vertices)
-        if is_network and settings.pop("by_weight", False):
-            # Parallel edges stay apart, and an edge of weight 0 is still an edge.
-            marks = [_whole(value) for value in matrix.values]
-            entries = (*(matrix.places or ()), [1] * len(marks))
-            native = _native.Graph.of_marks(size, entries, marks, [], [], None)
-        else:
-            native = _native.Graph(size, matrix.places, matrix.values, call.control())
-        graph = Graph._of(native, matrix.vertices)
-        graph._kind = matrix.kind
+        graph = _of_entries(
+            given, weight, is_network(given) and settings.pop("by_weight", False), call
+        )
     if graph._kind.name == "flint":
         _adopt_modulus(graph._kind.detail[1], call)
     return _changed(graph, settings, call) if settings else graph
+
+
+def _refuse_losses(losses: Losses, counts_weights: bool, has_costs: bool) -> None:
+    if losses.weights and counts_weights:
+        raise InputError(
+            "the weights of the edges count here, and this Graph was made without them: make it "
+            'with weight="weight", or with weight=None to leave them out'
+        )
+    if losses.arcs and has_costs:
+        raise InputError(
+            "a Graph adds up parallel edges and drops those of weight 0, so this one has lost "
+            "some costs: give the object that it was made from"
+        )
+
+
+def _of_costs(given: Any, weight: Any, call: Call) -> Graph:
+    vertices, places, costs, kind = adapt_costs(given, weight, call.given.get("zeros"))
+    semiring = call.given["semiring"]
+    native = _native.Graph.of_costs(len(vertices), places, costs, semiring, call.control())
+    graph = Graph._of(native, vertices)
+    graph._kind = kind
+    return graph
+
+
+def _of_entries(given: Any, weight: Any, by_weight: bool, call: Call) -> Graph:
+    vertices, places, values, kind = adapt(given, weight)
+    if by_weight:
+        # Parallel edges stay apart, and an edge of weight 0 is still an edge.
+        marks = [_whole(value) for value in values]
+        entries = (*(places or ()), [1] * len(marks))
+        native = _native.Graph.of_marks(len(vertices), entries, marks, [], [], None)
+    else:
+        native = _native.Graph(len(vertices), places, values, call.control())
+    graph = Graph._of(native, vertices)
+    graph._kind = kind
+    if places is not None and kind.name in LISTS_OF_ARCS:
+        graph._losses = Losses(arcs=len(indices(places[0])) != native.arc_count)
+    return graph
 
 
 def _whole(weight: Any) -> int:
@@ -324,6 +374,8 @@ def _changed(graph: Graph, changes: dict[str, Any], call: Call) -> Graph:
         vertices = [vertex for index, vertex in enumerate(vertices) if not is_gone(index)]
     changed = Graph._of(native, vertices)
     changed._kind, changed._symbol = graph._kind, graph._symbol
+    if "pattern" not in changes:
+        changed._losses = graph._losses
     return changed
 
 

@@ -136,12 +136,16 @@ class Measure(Average, total=False):
     ]
 
 
-class Counting(Measure, Detail, Kept, Costs, total=False):
-    """What the functions take that count walks of some length."""
+class Rounding(TypedDict, total=False):
+    """Probabilities that do not quite add up to 1."""
 
     as_typed: Annotated[
         bool, "Goes ahead although the rounding of probabilities spoils the answer."
     ]
+
+
+class Counting(Measure, Detail, Kept, Costs, Rounding, total=False):
+    """What the functions take that count walks of some length."""
 
 
 class Page(Computing, total=False):
@@ -181,7 +185,7 @@ class Opening(Reading, total=False):
     weight: Annotated[
         Hashable | Callable[[Any, Any, Any], object],
         "The attribute of a networkx or igraph edge to take for its entry, or a function of the "
-        "edge's two ends and its attributes.",
+        "edge's two ends and its attributes. Where weights count unasked, None leaves them out.",
     ]
     piece: Annotated[str | None, "The piece on a keypad or board. The default is the knight."]
     chess: Annotated[bool, "Labels the squares of a board with chess names such as a1."]
@@ -261,4 +265,4 @@ class Recurrence(TypedDict, total=False):
         Any, "The first terms of a signature or an equation, as a sequence or by index."
     ]
     offset: Annotated[int | None, "The index of the first of the initial terms. The default is 0."]
-    gf: Annotated[str | None, 'A generating function, such as "x/(1-x-x^2)".']
+    gf: Annotated[Any, 'A generating function, such as "x/(1-x-x^2)", as text or from sympy.']

@@ -55,7 +55,7 @@ def without_tower(given: str, equivalent: Callable[[str, int], int]) -> Span:
 def span(given: Any, name: str) -> Span:
     """One number, or a range that is not empty and has a step of 1."""
     if not is_range(given):
-        only = integer(given, name)
+        only = _native.parse_integer(given) if isinstance(given, str) else integer(given, name)
         return Span(only, only)
     if isinstance(given, range):
         if not given or given.step != 1:

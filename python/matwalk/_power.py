@@ -36,8 +36,8 @@ def power(A: Any, n: Lengths, mod: int | None = None, **keywords: Unpack[_Power]
         A: A matrix or a graph of any kind that `Graph` takes. Entries are integers, fractions or
             floats. A float stands for the decimal that it shows, so 0.1 is 1/10.
         n: Any integer, a range of them to add up, or `math.inf` for the limit. A negative one
-            asks for a power of the inverse. The letter "n"
-            asks for a `ClosedForm`, and a sympy symbol for its `to_sympy`.
+            asks for a power of the inverse. The letter "n" asks for a `ClosedForm`, and a sympy
+            symbol for its `to_sympy`.
         mod: Any modulus from 1.
         **keywords: Those of the signature.
 

@@ -1,5 +1,6 @@
 """The functions that start from a recurrence."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -7,7 +8,7 @@ from ._call import Call, takes
 from ._errors import InputError
 from ._formula import Formula, answer_formula
 from ._keywords import Average, Computing, Detail, Lengths, Page, Recurrence
-from ._numbers import integer, shown
+from ._numbers import integer, is_instance, shown
 from ._sequences import by_index, listed
 from ._terms import terms_of
 
@@ -34,7 +35,7 @@ _WAYS = {
 @takes(_Term)
 def term(
     recurrence: Any = None,
-    n: Lengths | None = None,
+    n: Lengths | Sequence[int] | None = None,
     mod: int | None = None,
     *,
     sum: bool = False,
@@ -52,8 +53,8 @@ def term(
     Args:
         recurrence: Equations and initial values as on paper, separated by semicolons, commas or new
             lines. Or a `Formula`. With `signature` or `gf` it is left out, and `n` comes first.
-        n: An index, a range of them, or `math.inf` for the limit. An index before the first runs
-            the recurrence backwards.
+        n: An index, a range or a list of them, or `math.inf` for the limit. An index before the
+            first runs the recurrence backwards.
         mod: Any modulus from 1.
         sum: Adds up the terms of the range, which may have no end, as in "0..".
         **keywords: Those of the signature.
@@ -95,7 +96,8 @@ def read_recurrence(recurrence: Any, call: Call) -> _native.Recurrence:
     for name in given.keys() - allowed:
         raise InputError(f"{name}= does not go with a recurrence that is given in this way")
     if "gf" in given:
-        return _native.Recurrence.of_generating_function(given["gf"], call.control())
+        text = str(given["gf"]) if is_instance(given["gf"], "sympy", "Expr") else given["gf"]
+        return _native.Recurrence.of_generating_function(text, call.control())
     initial, first = by_index(given.get("initial", []), "initial")
     offset = integer(given.get("offset", first or 0), "offset")
     if "signature" in given:

@@ -1,6 +1,7 @@
 """Limits, Markov chains, centralities and best walks, against networkx and known values."""
 
 import math
+import pickle
 from fractions import Fraction
 
 import networkx as nx
@@ -67,3 +68,48 @@ def test_shortest_paths_are_those_of_networkx():
         edge["weight"] = Fraction(at % 5, 2)
     expected = dict.fromkeys(graph, INF) | nx.single_source_dijkstra_path_length(graph, 0)
     assert matwalk.count(graph, "0..", 0, per="end", semiring="min-plus") == expected
+
+
+def test_weights_count_unless_they_are_left_out_as_in_networkx():
+    roads = nx.Graph()
+    roads.add_weighted_edges_from([(0, 1, 1), (1, 2, 1), (0, 2, 7), (2, 3, 2)])
+    expected = pytest.approx(nx.pagerank(roads, weight=None, max_iter=999, tol=1e-14))
+    for ranks in (
+        matwalk.pagerank(roads, weight=None),
+        matwalk.pagerank(matwalk.Graph(roads, weight=None)),
+    ):
+        assert {v: float(rank) for v, rank in ranks.items()} == expected
+    assert matwalk.count(roads, "0..", 0, 3, semiring="min-plus") == 4
+    assert matwalk.count(roads, "0..", 0, 3, semiring="min-plus", weight=None) == 2
+    kept = matwalk.Graph(roads, weight="weight")
+    assert matwalk.count(kept, "0..", 0, 3, semiring="min-plus") == 4
+
+
+def test_a_graph_gives_no_other_answer_than_its_source_would():
+    roads = nx.MultiDiGraph([(0, 1, {"weight": 2}), (0, 1, {"weight": 5}), (1, 0)])
+    unweighted = matwalk.Graph(roads)
+    for graph in (pickle.loads(pickle.dumps(unweighted)), matwalk.graph(roads, no_loops=True)):
+        with pytest.raises(matwalk.InputError, match="made without them"):
+            matwalk.pagerank(graph)
+    assert matwalk.count(unweighted, 1, 0, 1, semiring="min-plus", pattern=True) == 1
+    for source in (roads, nx.DiGraph([(0, 1, {"weight": 0})])):
+        with pytest.raises(matwalk.InputError, match="lost some costs"):
+            matwalk.count(matwalk.Graph(source, weight="weight"), 1, semiring="min-plus")
+
+
+def test_hitting_takes_only_chances():
+    by_columns = np.array([[1, 0, 0], [0.6, 0, 0.4], [0, 0, 1]]).T
+    for function in (matwalk.hitting, matwalk.hitting_time):
+        with pytest.raises(matwalk.InputError, match=r"row 0 adds up to 1\.6.*transpose=True"):
+            function(by_columns, 1, 2)
+    assert matwalk.hitting(by_columns, 1, 2, transpose=True) == Fraction(2, 5)
+    assert matwalk.hitting(by_columns.T, range(1, 2), 2) == {1: Fraction(2, 5)}
+    assert matwalk.hitting([[0.333, 0.666], [0, 1]], 0, 1, as_typed=True) == Fraction(666, 667)
+
+
+def test_the_arguments_of_centralities():
+    assert matwalk.katz([[0, 1], [0, 0]], 0.5, np.array([2, 3])) == {0: 2, 1: 4}
+    assert repr(matwalk.pagerank([[0, 1], [0, 1]], personalization={1: 1})) == "{0: 0, 1: 1}"
+    for wrong in ({"digits": 0}, {"personalization": {0: 2, 1: -1}}, {"personalization": {0: 0}}):
+        with pytest.raises(matwalk.InputError):
+            matwalk.pagerank(WEATHER, **wrong)

@@ -228,3 +228,20 @@ def test_a_keyword_of_another_function_is_refused():
         matwalk.table("keypad", 1, per="end")
     with pytest.raises(TypeError, match="dry_run"):
         matwalk.Graph("keypad", dry_run=True)
+
+
+def test_a_symbol_may_have_any_name():
+    for symbol in sympy.symbols("theta p_1 e"):
+        matrix = sympy.Matrix([[1 - symbol, symbol], [1, 0]])
+        assert matwalk.power(matrix, 3) == (matrix**3).expand()
+
+
+def test_a_length_may_be_text_whether_or_not_it_is_a_tower():
+    assert matwalk.power([[3]], "10^10^3", 1001) == [[pow(3, 10**1000, 1001)]]
+    assert matwalk.term("a(n) = 3a(n-1); a(0) = 1", "1e18", 1001) == pow(3, 10**18, 1001)
+
+
+def test_terms_at_listed_indices_of_a_function_from_sympy():
+    function = sympy.sympify("x/(1 - x - x**2)")
+    for indices in ([30, 5, 10], np.array([30, 5, 10])):
+        assert matwalk.term(indices, gf=function) == [sympy.fibonacci(n) for n in indices]

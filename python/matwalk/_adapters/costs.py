@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import math
-from array import array
 from typing import Any
 
 from .._errors import InputError
 from .._kinds import Kind
-from .._numbers import is_instance, shown
+from .._numbers import shown
 from . import adapt
-from .matrix import Matrix, listed_places
+from .matrix import Matrix, indices, listed_places
 
 # These list their arcs, so a zero in them is meant.
-_LISTS_OF_ARCS = ("graph", "scipy", "sparse")
+LISTS_OF_ARCS = ("graph", "scipy", "sparse")
 
 
 def adapt_costs(given: Any, weight: Any, zeros: str | None) -> Matrix:
-    """The arcs of an object of any kind, with their costs. Those of a graph are its weights."""
+    """The arcs of an object of any kind, with their costs."""
     if zeros not in (None, "arcs", "gaps"):
         raise InputError(f'zeros must be "arcs" or "gaps", and is {shown(zeros)}')
-    matrix = adapt(given, _cost_of_edge(given, weight))
+    matrix = adapt(given, _cost_of_edge(weight))
     listed, size = _entries(matrix), len(matrix.vertices)
-    if matrix.kind.name not in _LISTS_OF_ARCS:
+    if matrix.kind.name not in LISTS_OF_ARCS:
         stated = {(row, column): cost for row, column, cost in listed}
         listed = [(i, j, stated.get((i, j), 0)) for i in range(size) for j in range(size)]
         has_zeros = any(i != j and cost == 0 for i, j, cost in listed)
@@ -39,14 +38,11 @@ def adapt_costs(given: Any, weight: Any, zeros: str | None) -> Matrix:
     return Matrix(matrix.vertices, places, [arc[2] for arc in arcs], kind)
 
 
-def _cost_of_edge(given: Any, weight: Any) -> Any:
-    if callable(weight):
-        return lambda *edge: math.inf if (cost := weight(*edge)) is None else cost
-    if weight is None and is_instance(given, "networkx", "Graph"):
-        return "weight" if any("weight" in edge for *_, edge in given.edges(data=True)) else None
-    if weight is None and is_instance(given, "igraph", "Graph"):
-        return "weight" if "weight" in given.es.attributes() else None
-    return weight
+def _cost_of_edge(weight: Any) -> Any:
+    """A function hides an edge by giving None, which must not become a cost of zero."""
+    if not callable(weight):
+        return weight
+    return lambda *edge: math.inf if (cost := weight(*edge)) is None else cost
 
 
 def _entries(matrix: Matrix) -> list[tuple[int, int, Any]]:
@@ -57,7 +53,7 @@ def _entries(matrix: Matrix) -> list[tuple[int, int, Any]]:
         values = list(numpy.frombuffer(values[1], values[0]))
     if matrix.places is None:
         return [(*divmod(at, len(matrix.vertices)), value) for at, value in enumerate(values)]
-    rows, columns = (array("q", side) for side in matrix.places)
+    rows, columns = map(indices, matrix.places)
     return list(zip(rows, columns, values, strict=True))
 
 

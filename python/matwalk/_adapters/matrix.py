@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from .._errors import InputError
@@ -33,6 +33,11 @@ def square_size(shape: tuple[int, ...]) -> int:
 def listed_places(rows: Iterable[int], columns: Iterable[int]) -> tuple[bytes, bytes]:
     """The places of some entries, from Python's integers."""
     return array("q", rows).tobytes(), array("q", columns).tobytes()
+
+
+def indices(side: bytes) -> Sequence[int]:
+    """The rows of some places, or their columns."""
+    return memoryview(side).cast("q")
 
 
 def array_places(rows: Any, columns: Any) -> tuple[bytes, bytes]:

@@ -7,8 +7,20 @@ from typing import Any
 
 from .._errors import InputError
 from .._kinds import Kind, Vertices
-from .._numbers import is_boolean, shown
+from .._numbers import is_boolean, is_instance, shown
 from .matrix import Matrix, listed_places
+
+
+def is_network(given: object) -> bool:
+    """Whether this is a graph of networkx or igraph."""
+    return is_instance(given, "networkx", "Graph") or is_instance(given, "igraph", "Graph")
+
+
+def has_weights(given: Any, name: Hashable = "weight") -> bool:
+    """Whether this is such a graph, and some edge of it has the attribute with this name."""
+    if is_instance(given, "networkx", "Graph"):
+        return any(name in edge for *_, edge in given.edges.data())
+    return is_instance(given, "igraph", "Graph") and name in given.es.attributes()
 
 
 def from_networkx(graph: Any, weight: Any) -> Matrix:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from typing import Any
 
 from .._errors import InputError
@@ -16,6 +17,10 @@ _POLYNOMIAL = re.compile(r"[\w+*/^. -]+")
 def literal_of_polynomials(given: Any) -> str | None:
     """The matrix as the library reads it, if it is of sympy or of lists and has a polynomial."""
     if is_instance(given, "sympy", "MatrixBase") and given.free_symbols:
+        symbol, *others = given.free_symbols
+        # The library reads one letter, and a symbol may have any name.
+        if not others and not _LETTER.fullmatch(str(symbol)):
+            given = given.xreplace({symbol: sys.modules["sympy"].Symbol("x")})
         given = given.tolist()
     if not isinstance(given, list | tuple) or not all(type(row) in (list, tuple) for row in given):
         return None
