@@ -5,9 +5,10 @@
 //! is worked out in balls, at a precision that doubles until they settle the digits.
 
 use super::closed_form::annihilator;
+use super::dialect::{Dialect, shifted};
 use super::dominant_root::{DominantRoot, power, value};
 use super::factors::Factorization;
-use super::notation::{Dialect, shifted};
+use super::prime::trial_prime;
 use super::{Formula, cost};
 use crate::digits::significant_digits;
 use crate::machine::cost::Cost;
@@ -19,7 +20,6 @@ use crate::polynomial::reversed;
 use crate::progress::Progress;
 use crate::rational::lowest_terms;
 use crate::ring::ball::Ball;
-use crate::ring::word;
 use crate::{Approximation, Context, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -75,7 +75,7 @@ impl Asymptotic {
         // A period helps only if it makes roots meet, or makes a negative root positive.
         let simple = product_of_all(factors.list.iter().map(|factor| &factor.polynomial));
         let progress = Progress::unmeasured(context, "asymptotic form");
-        let prime = word::primes().next().expect("there are primes");
+        let prime = trial_prime();
         let (mut multiple, mut count) = (1, simple.len());
         let mut multiples = Vec::from_iter((factors.stride > 1).then_some(2));
         for factor in (2..=MOST_FACTOR).chain([known_period / factors.stride]) {
@@ -155,9 +155,9 @@ impl Asymptotic {
     }
 
     /// Its value in n, for a program.
-    pub(super) fn expression(&self, notation: Dialect) -> String {
-        let cases = self.terms.iter().map(|term| (term.remainder, term.spelled(notation)));
-        notation.by_remainder(self.period, cases)
+    pub(super) fn expression(&self, dialect: Dialect) -> String {
+        let cases = self.terms.iter().map(|term| (term.remainder, term.spelled(dialect)));
+        dialect.by_remainder(self.period, cases)
     }
 
     pub(super) fn period(&self) -> usize {
@@ -165,13 +165,13 @@ impl Asymptotic {
     }
 
     /// A statement for each class that is not zero.
-    pub(super) fn statements(&self, notation: Dialect) -> Vec<String> {
-        let (sign, range) = match notation {
+    pub(super) fn statements(&self, dialect: Dialect) -> Vec<String> {
+        let (sign, range) = match dialect {
             Dialect::Latex => (r"\sim", r"\quad \mbox{for } n ="),
             _ => ("~", "for n ="),
         };
-        let stride = notation.product(&[&self.period.to_string(), "k"]);
-        let statement = |term: &LeadingTerm| match (term.spelled(notation), self.period) {
+        let stride = dialect.product(&[&self.period.to_string(), "k"]);
+        let statement = |term: &LeadingTerm| match (term.spelled(dialect), self.period) {
             (value, 1) => format!("a(n) {sign} {value}"),
             (value, _) => {
                 format!("a(n) {sign} {value} {range} {}", shifted(&stride, term.remainder as i64))
@@ -182,14 +182,14 @@ impl Asymptotic {
 }
 
 impl LeadingTerm {
-    fn spelled(&self, notation: Dialect) -> String {
+    fn spelled(&self, dialect: Dialect) -> String {
         let rate = match &self.rate {
-            Rate::Exact(rate) => notation.number(rate),
-            Rate::Rounded(rate) => notation.decimal(&rate.to_string()),
+            Rate::Exact(rate) => dialect.number(rate),
+            Rate::Rounded(rate) => dialect.decimal(&rate.to_string()),
         };
         let (constant, power) =
-            (notation.decimal(&self.constant.to_string()), notation.power("n", self.degree));
-        notation.product(&[&constant, &power, &notation.raised(&rate, "n")])
+            (dialect.decimal(&self.constant.to_string()), dialect.power("n", self.degree));
+        dialect.product(&[&constant, &power, &dialect.raised(&rate, "n")])
     }
 }
 

@@ -6,20 +6,22 @@
 //! That is checked by a bound, for as many powers of x as prove the identity. No shorter recurrence
 //! holds for every y, since none holds for this one.
 
+use super::fractions::in_use;
+use super::{exactly, without_trailing_zeros};
 use crate::engine::ENGINE;
 use crate::machine::cost::{BYTE_BITS, Cost};
 use crate::matrix::model::real;
 use crate::question::{Exponents, Question, Want, steps};
 use crate::rational::lowest_terms;
-use crate::ring::bigint::{inverse, power, product};
+use crate::ring::bigint::{power, product};
 use crate::ring::word::random_prime;
 use crate::walks::Marked;
 use crate::write::distribution::{monomial, sum_of_terms};
 use crate::write::label;
-use crate::{Context, Error, Format, Rational, Result, Shape, Walks};
+use crate::{Context, Format, Rational, Result, Shape, Walks};
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, Zero};
 use std::io::Write;
 
 /// For each power of x from the lowest, the coefficients of the powers of y from 0.
@@ -51,8 +53,7 @@ impl Walks<'_> {
         self.check_split()?;
         let (marked, _) = self.marked(Shape::Series)?;
         let (first, step) = self.endless_lengths()?;
-        let first_index = self.first_index().to_i64().filter(|index| index.abs() <= 1_000_000);
-        let first_index = first_index.ok_or_else(|| Error::input("the first term's index, which `Walks::offset` sets, must be from -1000000 to 1000000"))?;
+        let first_index = self.offset_of_formula()?;
         // A whole move acts on the smallest layer of a strip.
         let order = self.graph.vertex_count() / self.graph.arcs_per_move() + 1;
         let last = real(&first) + 2.0 * order as f64 * real(&step);
@@ -64,19 +65,18 @@ impl Walks<'_> {
             check([&numerator, &denominator], &marked, moves(2 * order as u64), context)?;
         }
         let modulus = context.options.checked_modulus()?.cloned();
-        let scaled = |rows: Bivariate<BigInt>,
-                      mut divisor: BigInt|
-         -> Result<Bivariate<Rational>> {
-            let ratio = power(&marked.scale.base, steps(&step));
-            let row = |row: Vec<BigInt>| {
-                let next = &divisor * &ratio;
-                let divisor = std::mem::replace(&mut divisor, next);
-                row.into_iter()
-                    .map(|above| reduced(lowest_terms(above, divisor.clone()), modulus.as_ref()))
-                    .collect()
+        let scaled =
+            |rows: Bivariate<BigInt>, mut divisor: BigInt| -> Result<Bivariate<Rational>> {
+                let ratio = power(&marked.scale.base, steps(&step));
+                let row = |row: Vec<BigInt>| {
+                    let next = &divisor * &ratio;
+                    let divisor = std::mem::replace(&mut divisor, next);
+                    row.into_iter()
+                        .map(|above| in_use(lowest_terms(above, divisor.clone()), &context.options))
+                        .collect()
+                };
+                rows.into_iter().map(row).collect()
             };
-            rows.into_iter().map(row).collect()
-        };
         let first_divisor = power(&marked.scale.base, steps(&first)) * &marked.scale.factor;
         Ok(BivariateFormula {
             numerator: scaled(numerator, first_divisor)?,
@@ -104,10 +104,7 @@ fn lowest_terms_of(
         let bits = bits as u64;
         let question =
             marked.evaluated(&|mark| BigInt::one() << (bits * u64::from(mark)), moves.clone());
-        let exact = context.with(|mut options| {
-            options.modulus = None;
-            options
-        });
+        let exact = exactly(context);
         let (sequence, _) = ENGINE.shortest_recurrence(&question.under(&exact.options)?, &exact)?;
         let below = Vec::from_iter(sequence.polynomial.iter().rev().cloned());
         let above = (0..sequence.degree())
@@ -122,8 +119,7 @@ fn lowest_terms_of(
 }
 
 /// The balanced digits of each number in the base 2^`bits`, without the zero numbers at the end.
-fn unpacked(mut packed: Vec<BigInt>, bits: u64) -> Bivariate<BigInt> {
-    packed.truncate(packed.iter().rposition(|number| !number.is_zero()).map_or(0, |last| last + 1));
+fn unpacked(packed: Vec<BigInt>, bits: u64) -> Bivariate<BigInt> {
     let half = BigInt::one() << (bits - 1);
     let digits = |mut number: BigInt| {
         let mut digits = Vec::new();
@@ -134,7 +130,7 @@ fn unpacked(mut packed: Vec<BigInt>, bits: u64) -> Bivariate<BigInt> {
         }
         digits
     };
-    packed.into_iter().map(digits).collect()
+    without_trailing_zeros(packed).into_iter().map(digits).collect()
 }
 
 /// Multiplies the counts by the denominator, at a random y and modulo a fresh prime.
@@ -162,17 +158,6 @@ fn check(
         (0..terms.len()).all(holds),
         &format!("it gives the first {} counts at a random y", terms.len()),
     )
-}
-
-fn reduced(value: Rational, modulus: Option<&BigInt>) -> Result<Rational> {
-    let Some(modulus) = modulus else { return Ok(value) };
-    let factor = inverse(&value.denom().mod_floor(modulus), modulus);
-    let factor = factor.ok_or_else(|| {
-        Error::no_solution(
-            "a denominator of the generating function has no inverse under `Options::modulo`",
-        )
-    })?;
-    Ok((value.numer() * factor).mod_floor(modulus).into())
 }
 
 impl BivariateFormula {

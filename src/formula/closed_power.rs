@@ -4,8 +4,8 @@
 //! fitted to its first values and checked against them.
 
 use super::closed_form::{ClosedForm, SolutionBasis};
+use super::dialect::Dialect;
 use super::factors::Factorization;
-use super::notation::Dialect;
 use super::write::{closed_definition, comment, preamble, term};
 use super::{cost, minimal_polynomial};
 use crate::machine::cost::Cost;
@@ -155,38 +155,37 @@ impl TableFormula {
     /// mathematica or sympy.
     pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
         Self::check_output(format)?;
-        let notation = Dialect::of(format);
+        let dialect = Dialect::of(format);
         Ok(match format {
             Format::Json => self.json(&mut out),
-            Format::Text => self.equations(notation, &mut out),
-            Format::Latex if self.entries[0].period() > 1 => self.equations(notation, &mut out),
+            Format::Text => self.equations(dialect, &mut out),
+            Format::Latex if self.entries[0].period() > 1 => self.equations(dialect, &mut out),
             Format::Latex => {
-                let (matrix, from) = (self.matrix(notation), self.holds_from());
+                let (matrix, from) = (self.matrix(dialect), self.holds_from());
                 writeln!(out, r"\[ A^{{n}} = {matrix} \qquad (n \ge {from}) \]")
             }
-            _ => preamble(notation, &mut out).and_then(|()| {
-                closed_definition(&self.entries, &self.matrix(notation), notation, &mut out)
+            _ => preamble(dialect, &mut out).and_then(|()| {
+                closed_definition(&self.entries, &self.matrix(dialect), dialect, &mut out)
             }),
         }?)
     }
 
-    fn equations(&self, notation: Dialect, out: &mut dyn Write) -> io::Result<()> {
+    fn equations(&self, dialect: Dialect, out: &mut dyn Write) -> io::Result<()> {
         let range = format!("closed form, for n >= {}:", self.holds_from());
-        let is_text = notation == Dialect::Text;
-        writeln!(out, "{}", if is_text { range } else { comment(&range, notation) })?;
+        let is_text = dialect == Dialect::Text;
+        writeln!(out, "{}", if is_text { range } else { comment(&range, dialect) })?;
         for (place, form) in self.entries.iter().enumerate() {
             let (row, column) = (place / self.columns.len(), place % self.columns.len());
-            let subject = |index: &str| match notation {
+            let subject = |index: &str| match dialect {
                 Dialect::Latex => format!("(A^{{{index}}})_{{{row},{column}}}"),
                 _ => {
                     let [row, column] =
                         [&self.rows[row], &self.columns[column]].map(|label| terminal(label));
-                    let exponent =
-                        if index == "n" { index.into() } else { notation.bracket(index) };
+                    let exponent = if index == "n" { index.into() } else { dialect.bracket(index) };
                     format!("A^{exponent}[{row},{column}]")
                 }
             };
-            for line in form.equations(subject, notation) {
+            for line in form.equations(subject, dialect) {
                 if is_text { writeln!(out, "  {line}") } else { writeln!(out, r"\[ {line} \]") }?;
             }
         }
@@ -206,8 +205,8 @@ impl TableFormula {
         )
     }
 
-    fn matrix(&self, notation: Dialect) -> String {
-        let [open, between_entries, between_rows, close] = match notation {
+    fn matrix(&self, dialect: Dialect) -> String {
+        let [open, between_entries, between_rows, close] = match dialect {
             Dialect::Gp if self.rows.len() == 1 => ["Mat([", ", ", "", "])"],
             Dialect::Mathematica => ["{{", ", ", "}, {", "}}"],
             Dialect::Sympy => ["Matrix([[", ", ", "], [", "]]).applyfunc(exact)"],
@@ -215,7 +214,7 @@ impl TableFormula {
             Dialect::Gp | Dialect::Text => ["[", ", ", "; ", "]"],
         };
         let row = |row: &[ClosedForm]| {
-            Vec::from_iter(row.iter().map(|form| form.expression(notation))).join(between_entries)
+            Vec::from_iter(row.iter().map(|form| form.expression(dialect))).join(between_entries)
         };
         let rows = Vec::from_iter(self.entries.chunks(self.columns.len()).map(row));
         format!("{open}{}{close}", rows.join(between_rows))

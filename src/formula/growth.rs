@@ -4,6 +4,7 @@
 //! roots of unity (Kronecker). Simple ones make a periodic sequence, and repeated ones polynomials.
 //! For fractions, the roots are divided by the base of their denominators, and may lie anywhere.
 
+use super::prime::trial_prime;
 use crate::machine::cost::Cost;
 use crate::polynomial::unit_circle::{
     GrowthKind, kind_of_roots, log_of, log_of_largest, squaring_cost,
@@ -14,7 +15,6 @@ use crate::polynomial::integer_polynomial::{
 };
 
 use crate::progress::Progress;
-use crate::ring::word;
 use crate::{Context, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, ToPrimitive, Zero};
@@ -69,7 +69,7 @@ impl Growth {
             return Ok(Self { kind, rate: "1".into() });
         }
         // Roots that meet under squaring would become repeated ones, which eat precision.
-        let prime = word::primes().next().expect("there are primes");
+        let prime = trial_prime();
         while distinct_powers_modulo(&simple, 2, prime, progress)?.len() + MEETING_ROOTS
             <= simple.len()
         {

@@ -4,12 +4,13 @@
 //! sequence of integers that obeys any recurrence for ever obeys its shortest one with integer
 //! coefficients (Fatou's lemma), so a fit with fractions cannot go on for ever.
 
-use super::{Formula, prime::PrimeModulus, reduced};
+use super::prime::{PrimeModulus, trial_prime};
+use super::{Formula, reduced};
 use crate::machine::cost::WORD_BITS;
 use crate::machine::rates::rates;
 use crate::polynomial::{berlekamp_massey, lift, reversed};
 use crate::progress::Progress;
-use crate::ring::word::{self, Modulus};
+use crate::ring::word::Modulus;
 use crate::{Context, Error, ErrorKind, Event, Options, Plan, Result};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
@@ -55,8 +56,7 @@ fn plan(terms: &[BigInt], prime: Option<PrimeModulus<'_>>, context: &Context) ->
     /// Their recurrence is believed if this many of them are left over to confirm it.
     const CONFIRMING: usize = 16;
     let is_exact = prime.is_none();
-    let prime =
-        prime.unwrap_or_else(|| PrimeModulus::Word(word::primes().next().expect("there are many")));
+    let prime = prime.unwrap_or_else(|| PrimeModulus::Word(trial_prime()));
     let mut fixing = terms.len();
     if terms.len() > 4 * SAMPLE {
         let sampled = 2 * prime

@@ -1,6 +1,7 @@
 //! The limit of a recurrence's terms, and the sum of them all.
 
 use super::Recurrence;
+use super::exactly;
 use super::scaled::ScaledSequence;
 use crate::engine::ENGINE;
 use crate::question::{Exponents, LongRun, Question, Subject};
@@ -51,8 +52,7 @@ impl Recurrence {
 
     fn tail_question(&self, tail: Tail, context: &Context) -> Result<Question> {
         // Only the true terms show whether they settle, so the modulus comes in at the end.
-        let exact =
-            &context.with(|options| crate::Options { modulus: None, ..options }).for_a_part();
+        let exact = &exactly(context).for_a_part();
         if self.function.is_some() {
             return self.expanded(None, exact)?.tail_question(tail, context);
         }

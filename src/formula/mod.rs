@@ -17,6 +17,7 @@ mod bivariate;
 mod closed_form;
 mod closed_power;
 
+mod dialect;
 mod dominant_root;
 mod factors;
 mod fractions;
@@ -24,7 +25,7 @@ mod growth;
 mod guess;
 mod guess_fractions;
 mod long_run;
-mod notation;
+
 mod period;
 mod polynomial;
 mod prime;
@@ -50,12 +51,10 @@ pub use typed::{Equations, Failure, Verdict};
 
 use crate::annihilator::Sequence;
 use crate::polynomial::cost;
-use crate::polynomial::integer_polynomial::powers;
-use crate::polynomial::integer_polynomial::{delay, product_start};
+use crate::polynomial::integer_polynomial::{delay, powers, product_start};
 use crate::polynomial::{product_part, reversed};
 use crate::question::Scale;
-use crate::ring::word::Modulus;
-use crate::ring::{Ring, WideResidues};
+use crate::ring::{Arithmetic, Notation, Ring, on_ring};
 use crate::{Context, Error, ErrorKind, Number, Options, Rational, Result};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -169,12 +168,7 @@ impl Formula {
 
     /// Gives the first term this index, from -1,000,000 to 1,000,000, in place of 0.
     pub fn offset(self, offset: impl Into<BigInt>) -> Result<Self> {
-        // The numerator lists a zero for each index before the first.
-        const MAX: i64 = 1_000_000;
-        match i64::try_from(offset.into()) {
-            Ok(offset) if (-MAX..=MAX).contains(&offset) => Ok(Self { offset, ..self }),
-            _ => Err(Error::limit(format!("a formula takes an offset from -{MAX} to {MAX}"))),
-        }
+        Ok(Self { offset: checked_offset(offset.into())?, ..self })
     }
 
     /// Asks for this many significant digits in the growth rate and the asymptotic form, from 1 to
@@ -252,18 +246,11 @@ impl Formula {
 
     /// The numerator for the offset 0.
     fn unplaced_numerator(&self) -> Vec<BigInt> {
-        fn under<R: Ring>(ring: &R, a: &[BigInt], b: &[BigInt]) -> Vec<BigInt> {
-            let product = product_part(ring, &ring.elements(a), &ring.elements(b), 0..a.len());
-            product.iter().map(|coefficient| ring.integer(coefficient)).collect()
-        }
         let (initial, denominator) = (self.initial(), self.denominator());
-        let mut product = match self.modulus().map(|modulus| (modulus, modulus.to_u64())) {
-            Some((_, Some(word))) => under(&Modulus::new(word), initial, &denominator),
-            Some((wide, None)) => under(&WideResidues::new(wide), initial, &denominator),
+        without_trailing_zeros(match self.modulus() {
             None => product_start(initial, &denominator, initial.len()),
-        };
-        product.truncate(product.iter().rposition(|c| !c.is_zero()).map_or(0, |top| top + 1));
-        product
+            modulus => product_start_modulo(initial, &denominator, initial.len(), modulus),
+        })
     }
 
     /// Shifts a numerator up to the first index, by putting zeros before it.
@@ -377,6 +364,37 @@ impl Formula {
     fn lasting_part(&self) -> &[BigInt] {
         &self.scaled.sequence.polynomial[self.delay()..]
     }
+}
+
+/// The index of a formula's first term.
+fn checked_offset(offset: BigInt) -> Result<i64> {
+    // The numerator lists a zero for each index before the first.
+    const MAX: i64 = 1_000_000;
+    let near = offset.to_i64().filter(|offset| (-MAX..=MAX).contains(offset));
+    near.ok_or_else(|| Error::limit(format!("a formula takes an offset from -{MAX} to {MAX}")))
+}
+
+/// The same call without its modulus, for work that needs the true terms.
+fn exactly(context: &Context) -> Context {
+    context.with(|options| Options { modulus: None, ..options })
+}
+
+/// The first coefficients of a product of polynomials, under the modulus if there is one.
+fn product_start_modulo(
+    a: &[BigInt],
+    b: &[BigInt],
+    length: usize,
+    modulus: Option<&BigInt>,
+) -> Vec<BigInt> {
+    on_ring!(&Arithmetic::new(modulus, Notation::Binary), |ring| {
+        let product = product_part(ring, &ring.elements(a), &ring.elements(b), 0..length);
+        product.iter().map(|coefficient| ring.integer(coefficient)).collect()
+    })
+}
+
+fn without_trailing_zeros<T: Zero>(mut values: Vec<T>) -> Vec<T> {
+    values.truncate(values.iter().rposition(|value| !value.is_zero()).map_or(0, |last| last + 1));
+    values
 }
 
 /// A value under the modulus, if there is one.

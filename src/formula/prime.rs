@@ -12,6 +12,11 @@ use num_bigint::BigInt;
 /// Wider moduli take too long to test for primality.
 const MAX_BITS: u64 = 10_000;
 
+/// The prime for a first look at exact work, which bounds its degree from below.
+pub(super) fn trial_prime() -> Modulus {
+    word::primes().next().expect("there are primes")
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum PrimeModulus<'a> {
     Word(Modulus),

@@ -2,6 +2,7 @@
 
 use super::scaled::ScaledSequence;
 use super::{Evidence, Formula, prime::PrimeModulus};
+use super::{checked_offset, exactly};
 use crate::engine::ENGINE;
 use crate::{Context, Result, Walks};
 
@@ -26,9 +27,7 @@ impl Walks<'_> {
             context.stoppable("planning", || match PrimeModulus::of(context, "a formula")? {
                 // The exact recurrence bounds the order of the shortest one modulo the prime.
                 Some(PrimeModulus::Wide(_)) => {
-                    let mut exact = context.clone();
-                    exact.options.modulus = None;
-                    let exact = self.shortest(&exact)?;
+                    let exact = self.shortest(&exactly(context))?;
                     let initial = exact.divided(exact.sequence.terms.clone());
                     ScaledSequence::of(&exact.signature(), &initial, context)?.shortest(context)
                 }
@@ -39,9 +38,13 @@ impl Walks<'_> {
         if let Some(terms) = terms {
             formula.require_fit(&terms, &format!("the first {} counts", terms.len()), context)?;
         }
+        let offset = self.offset_of_formula()?;
+        Ok(Formula { offset, meaning: Some(self.meaning(offset)?), ..formula })
+    }
+
+    pub(super) fn offset_of_formula(&self) -> Result<i64> {
         let advice = "the first term's index, which `Walks::offset` sets";
-        let formula = formula.offset(self.first_index()).map_err(|error| error.at(advice))?;
-        Ok(Formula { meaning: Some(self.meaning(formula.offset)?), ..formula })
+        checked_offset(self.first_index()).map_err(|error| error.at(advice))
     }
 
     /// The shortest recurrence, with every term that the search has seen.

@@ -144,7 +144,7 @@ impl Recurrence {
     pub fn approximate_term(&self, n: impl Into<BigInt>, digits: usize) -> Result<Approximation> {
         let context = &Context::new(&self.options);
         let term =
-            self.pieces(only(n), Answer::Sum, context)?.forwards.expect("a sum is one question");
+            self.questions(only(n), Answer::Sum, context)?.forwards.expect("a sum is one question");
         let term = term.wanting(term.want.clone().rounded(digits)?);
         Ok(ENGINE.approximations(&term, context)?.remove(0))
     }
@@ -245,11 +245,11 @@ impl Recurrence {
 
     fn collect(&self, indices: RangeInclusive<BigInt>, answer: Answer) -> Result<Vec<Rational>> {
         let context = &Context::new(&self.options);
-        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, context)?;
-        let values = |piece: Option<Question>| {
-            let Some(piece) = piece else { return Ok(Vec::new()) };
-            let piece = Question { layout: Layout::Held, ..piece };
-            ENGINE.collect(&piece, context, |term| Ok(term.exact().to_rational()))
+        let TwoWayQuestion { backwards, forwards } = self.questions(indices, answer, context)?;
+        let values = |question: Option<Question>| {
+            let Some(question) = question else { return Ok(Vec::new()) };
+            let question = Question { layout: Layout::Held, ..question };
+            ENGINE.collect(&question, context, |term| Ok(term.exact().to_rational()))
         };
         Ok(values(backwards)?.into_iter().rev().chain(values(forwards)?).collect())
     }
@@ -265,13 +265,13 @@ impl Recurrence {
         let context = &Context::new(&self.options);
         let want = Want::modulo(context.options.checked_modulus()?);
         let want = want.for_writing(self.summary, self.significant_digits, format)?;
-        let to_write = |piece: Question, layout| Question {
+        let to_write = |question: Question, layout| Question {
             want: want.clone(),
             notation: Notation::Decimal,
             layout,
-            ..piece
+            ..question
         };
-        let TwoWayQuestion { backwards, forwards } = self.pieces(indices, answer, context)?;
+        let TwoWayQuestion { backwards, forwards } = self.questions(indices, answer, context)?;
         let mut held = Vec::new();
         if let Some(earlier) = backwards {
             let earlier = to_write(earlier, Layout::Held);

@@ -5,19 +5,18 @@
 
 use super::cost;
 use super::fractions::residue;
-use super::prime::PrimeModulus;
+use super::prime::{PrimeModulus, trial_prime};
 use crate::annihilator::Sequence;
 use crate::engine::ENGINE;
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::{beat, pulsing};
-use crate::polynomial::integer_polynomial::delay;
-use crate::polynomial::integer_polynomial::powers;
+use crate::polynomial::integer_polynomial::{delay, powers};
 use crate::polynomial::{berlekamp_massey, lift};
 use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question, Scale};
 use crate::rational::{lowest_terms, over_common_denominator, without_powers};
 use crate::ring::bigint::gcd;
-use crate::ring::word::{self, PRIME_BITS};
+use crate::ring::word::PRIME_BITS;
 use crate::{Context, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Pow, Zero};
@@ -105,7 +104,7 @@ impl ScaledSequence {
         if degree == 0 {
             return Ok(self);
         }
-        let word = word::primes().next().expect("there are primes");
+        let word = trial_prime();
         let (field, progress) =
             (prime.unwrap_or(PrimeModulus::Word(word)), Progress::of(context, "search"));
         let search = |passes: f64| {

@@ -29,16 +29,16 @@ pub(super) struct TwoWayQuestion {
 
 impl Recurrence {
     /// The questions for each term, or for their sum. A sum needs only one, which is `forwards`.
-    pub(super) fn pieces(
+    pub(super) fn questions(
         &self,
         indices: RangeInclusive<BigInt>,
         answer: Answer,
         context: &Context,
     ) -> Result<TwoWayQuestion> {
         if self.function.is_some() {
-            return self.expanded(Some(&indices), context)?.pieces(indices, answer, context);
+            return self.expanded(Some(&indices), context)?.questions(indices, answer, context);
         }
-        let only = |piece| TwoWayQuestion { backwards: None, forwards: Some(piece) };
+        let only = |question| TwoWayQuestion { backwards: None, forwards: Some(question) };
         let (first, last) = (indices.start() - &self.offset, indices.end() - &self.offset);
         if last < first {
             let (first, last) = indices.into_inner();
@@ -46,7 +46,7 @@ impl Recurrence {
             return Err(Error::input(message));
         }
         if !first.is_negative() {
-            return self.piece(first..=last, answer, context).map(only);
+            return self.question(first..=last, answer, context).map(only);
         }
         // The reversed sequence starts with the initial terms, the last of them first.
         let (reversed, top) = (self.reversed()?, BigInt::from(self.signature.len()) - 1);
@@ -57,19 +57,20 @@ impl Recurrence {
             let mut initial = start.series(&farthest - (order - 1)..=farthest)?;
             initial.reverse();
             let restarted = Self::of_lowest_terms(self.signature.clone(), initial)?;
-            return restarted.piece(BigInt::ZERO..=last - first, answer, context).map(only);
+            return restarted.question(BigInt::ZERO..=last - first, answer, context).map(only);
         }
         let earlier = &top - last.clone().min(-BigInt::one())..=&top - first;
-        let earlier = reversed.piece(earlier, answer, context)?;
+        let earlier = reversed.question(earlier, answer, context)?;
         if answer == Answer::Sum {
             return Ok(only(earlier));
         }
-        let later = (!last.is_negative()).then(|| self.piece(BigInt::ZERO..=last, answer, context));
+        let later =
+            (!last.is_negative()).then(|| self.question(BigInt::ZERO..=last, answer, context));
         Ok(TwoWayQuestion { backwards: Some(earlier), forwards: later.transpose()? })
     }
 
     /// The question for places that are counted from the first initial term.
-    fn piece(
+    fn question(
         &self,
         places: RangeInclusive<BigInt>,
         answer: Answer,

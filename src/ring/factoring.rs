@@ -37,10 +37,18 @@ impl<'a> Factoring<'a> {
         Self { context, seconds_left, factors: FxHashMap::default(), proved: FxHashSet::default() }
     }
 
+    /// Whether a number is prime and fits a word. No prime is tested twice.
+    pub(crate) fn is_prime_word(&mut self, n: &BigInt) -> bool {
+        let Some(word) = n.to_u64() else { return false };
+        self.proved.contains(n) || (word::is_prime(word) && self.proved.insert(n.clone()))
+    }
+
     /// Two factors of a number over 1, the greater first, unless it is almost surely prime.
     pub(crate) fn split(&mut self, n: &BigInt) -> Result<Option<[BigInt; 2]>> {
+        if self.is_prime_word(n) {
+            return Ok(None);
+        }
         let factor = match (n.to_u64(), self.factors.get(n)) {
-            (Some(word), _) if word::is_prime(word) => return Ok(None),
             (Some(word), _) => (2..WORD_DIVISORS)
                 .find(|&divisor| word.is_multiple_of(divisor))
                 .unwrap_or_else(|| proper_factor(word))

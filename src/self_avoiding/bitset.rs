@@ -20,6 +20,9 @@ const OPERATIONS_PER_MOVE: usize = 40;
 const OPERATIONS_PER_LAST_MOVE: usize = 8;
 const OPERATIONS_PER_FLOODED_VERTEX: usize = 8;
 
+/// A flood of so many operations counts as one step of a probe.
+const OPERATIONS_PER_STEP: usize = 32;
+
 #[derive(Clone, Copy, PartialEq)]
 struct Set<const W: usize>([u64; W]);
 
@@ -107,6 +110,8 @@ impl<'a, const W: usize> BitSearch<'a, W> {
             let near =
                 |moves| Set::of((0..vertices as u32).filter(|&at| self.goal.distance(at) <= moves));
             self.within = (0..=longest).map(near).collect();
+            // A flood pays where paths must take two thirds of the vertices that are left. If at most
+            // a quarter of the vertices are last ones, that is judged by the longest paths.
             let few_ends = 4 * self.within[0].len() <= vertices;
             let pays = |made: usize| {
                 let needed = if few_ends { longest } else { shortest }.saturating_sub(made);
@@ -200,7 +205,7 @@ impl<const W: usize> PathSearch for BitSearch<'_, W> {
             let is_last = made + 1 == self.question.longest;
             let visit = if is_last { OPERATIONS_PER_LAST_MOVE } else { OPERATIONS_PER_MOVE };
             estimate.operations += width * (visit + flood) as f64 * (W as f64).sqrt();
-            estimate.steps += 1 + flood / 32;
+            estimate.steps += 1 + flood / OPERATIONS_PER_STEP;
             let mut choices = self.choices(head, free, made);
             let count = choices.len();
             let Some(next) = iter::from_fn(|| choices.pop()).nth(rng.usize(..count.max(1))) else {

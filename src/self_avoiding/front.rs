@@ -32,17 +32,22 @@ impl Front {
     /// Lengthens the prefixes for as long as that saves time in a search of about so many
     /// operations.
     pub fn grow(&mut self, question: &PathQuestion, operations: f64) {
+        /// Merging may take this share of the operations, up to a most.
         const MERGING_SHARE: f64 = 1.0 / 16.0;
         const MOST_MERGING: f64 = 8e8;
-        const TASK: f64 = 2e6;
+        /// A task of this size repays handing it to a thread.
+        const OPERATIONS_PER_TASK: f64 = 2e6;
         const MOST_TASKS: f64 = 3e4;
         const MOST_VERTICES_COPIED: usize = 1 << 23;
+        /// What a prefix takes beside its path, counted in vertices.
+        const PREFIX_OVERHEAD: usize = 16;
         let mut shapes = Shapes::new(question, (MERGING_SHARE * operations).min(MOST_MERGING));
-        let (tasks, mut copied) = ((operations / TASK).min(MOST_TASKS) as usize, 0);
+        let (tasks, mut copied) = ((operations / OPERATIONS_PER_TASK).min(MOST_TASKS) as usize, 0);
         loop {
             let merged = self.merge(&mut shapes);
             let moves = |prefix: &Prefix| question.matrix.span(prefix.head() as usize).len();
-            copied += self.prefixes.iter().map(moves).sum::<usize>() * (self.shorter.len() + 16);
+            copied += self.prefixes.iter().map(moves).sum::<usize>()
+                * (self.shorter.len() + PREFIX_OVERHEAD);
             let wanted = merged || self.prefixes.len() < tasks;
             if !wanted || copied > MOST_VERTICES_COPIED || self.shorter.len() >= question.longest {
                 break;

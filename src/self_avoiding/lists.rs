@@ -16,6 +16,10 @@ const OPERATIONS_PER_MOVE: f64 = 30.0;
 const OPERATIONS_PER_LONG_PRODUCT: f64 = 80.0;
 const BITS_PER_OPERATION: f64 = 16.0;
 
+/// The cost of looking at a vertex, and at each arc that leaves it.
+const OPERATIONS_PER_VERTEX: f64 = 2.0;
+const OPERATIONS_PER_ARC: f64 = 4.0;
+
 /// The search with products held in `T`, which the caller knows to be wide enough.
 pub(super) struct ListSearch<'a, T> {
     question: &'a PathQuestion,
@@ -115,8 +119,8 @@ where
             choices.extend(successors.iter().filter(|&&next| self.is_open(next, path.len())));
             let is_added_up = path.len() == question.longest && !question.closed;
             let visits = if is_added_up { 0 } else { choices.len() };
-            let cost = visit * visits as f64 + 4.0 * successors.len() as f64;
-            estimate.operations += width * (2.0 + cost);
+            let cost = visit * visits as f64 + OPERATIONS_PER_ARC * successors.len() as f64;
+            estimate.operations += width * (OPERATIONS_PER_VERTEX + cost);
             estimate.steps += successors.len();
             let Some(&next) = rng.choice(&choices) else { break };
             self.mark(&[next], true);

@@ -151,8 +151,9 @@ fn count_from(
     moves: RangeInclusive<usize>,
     context: &Context,
 ) -> Result<Vec<BigInt>> {
+    const MOST_REPORTS: usize = 1 << 16;
     let tasks = &front.prefixes;
-    let (next, report_every) = (AtomicUsize::new(0), tasks.len().div_ceil(1 << 16));
+    let (next, report_every) = (AtomicUsize::new(0), tasks.len().div_ceil(MOST_REPORTS));
     let work = |_| {
         let (mut search, mut sums) = (search_for(question), Vec::new());
         loop {

@@ -12,6 +12,10 @@ const BLOCKED: u32 = u32::MAX - 1;
 /// What one pass spends on a vertex or an arc.
 const OPERATIONS_PER_ITEM: f64 = 10.0;
 
+/// What starting a shape costs, and what sorting costs for each thing sorted, in such items.
+const ITEMS_PER_SHAPE: usize = 100;
+const ITEMS_PER_SORTED: usize = 4;
+
 pub(super) struct Shapes<'a> {
     question: &'a PathQuestion,
     operations_left: f64,
@@ -42,7 +46,7 @@ impl<'a> Shapes<'a> {
 
     /// The shape ahead of `path`, or `None` once the time allowed is spent.
     pub fn of(&mut self, path: &[u32]) -> Option<Vec<u32>> {
-        self.spend(path.len() + 100)?;
+        self.spend(path.len() + ITEMS_PER_SHAPE)?;
         let Ahead { finishes, mut arcs } = self.ahead(path);
         let colours = self.distinct_colours(&finishes, &arcs)?;
         let mut order: Vec<usize> = (0..finishes.len()).collect();
@@ -53,7 +57,7 @@ impl<'a> Shapes<'a> {
             (*from, *to) = (ranks[*from as usize], ranks[*to as usize]);
         }
         arcs.sort_unstable();
-        self.spend(4 * arcs.len())?;
+        self.spend(ITEMS_PER_SORTED * arcs.len())?;
         let mut shape = vec![order.len() as u32];
         shape.extend(order.iter().map(|&vertex| finishes[vertex]));
         shape.extend(arcs.as_flattened());
@@ -117,7 +121,7 @@ impl<'a> Shapes<'a> {
     fn refine(&mut self, colours: &mut Vec<u64>, arcs: &[[u32; 3]]) -> Option<Classes> {
         let mut classes = Classes::of(colours);
         while classes.tied.is_some() {
-            self.spend(4 * colours.len() + arcs.len())?;
+            self.spend(ITEMS_PER_SORTED * colours.len() + arcs.len())?;
             let mut next: Vec<u64> = colours.iter().map(|&colour| mix(colour, 0)).collect();
             for &[from, to, kind] in arcs {
                 let (from, to, kind) = (from as usize, to as usize, u64::from(kind));

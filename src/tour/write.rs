@@ -41,7 +41,7 @@ impl Tour {
 
     fn visits(&self) -> Result<Vec<u32>> {
         let (columns, cells) = (self.columns(), self.rows() * self.columns());
-        let bytes = 4.0 * cells as f64;
+        let bytes = size_of::<u32>() as f64 * cells as f64;
         if !Limits::default().allow_bytes(bytes) {
             return Err(Error::limit(format!(
                 "numbering the cells would take {} of memory, which is more than is free; \
@@ -58,8 +58,12 @@ impl Tour {
 
     /// A cell is one unit. The start is a green dot, and the end of an open tour a red one.
     fn draw(&self, out: &mut impl Write) -> io::Result<()> {
+        /// The longer side has about so many pixels, within the bounds for a cell.
+        const PIXELS: usize = 800;
+        const LEAST_CELL_PIXELS: usize = 4;
+        const MOST_CELL_PIXELS: usize = 48;
         let (rows, columns) = (self.rows(), self.columns());
-        let scale = (800 / rows.max(columns)).clamp(4, 48);
+        let scale = (PIXELS / rows.max(columns)).clamp(LEAST_CELL_PIXELS, MOST_CELL_PIXELS);
         let (width, height) = (columns * scale, rows * scale);
         writeln!(
             out,

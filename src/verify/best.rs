@@ -7,7 +7,7 @@ use crate::machine::rates::rates;
 use crate::matrix::model::real;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::system::Pairing;
-use crate::question::{Exponents, Question, Sink};
+use crate::question::{Exponents, Question, Sink, Value};
 use crate::rewrite::Producer;
 use crate::semiring::Semiring;
 use crate::{Format, Rational, Result};
@@ -61,18 +61,12 @@ pub(super) fn check(
     let (question, context) = (check.question, check.context);
     let method = if plain.route == PlainPowers::Stepping { "stepping" } else { "squaring" };
     let what = format!("the numbers as written agree with plain {} {method}", plain.semiring);
-    let mut expected = context.timed("verify", || Ok(plain.answer(question)))?.into_iter();
-    produce(&mut |numbers| {
-        numbers.try_for_each(|value| {
-            let text = expected.next().map(|total| plain.text(total, &question.scale.factor));
-            let holds = value.with_text(Format::Plain, |found| {
-                text.is_some_and(|text| text.as_bytes() == found)
-            });
-            if holds { Ok(()) } else { context.confirm(false, &what) }
-        })?;
-        sink(numbers)
-    })?;
-    context.confirm(expected.len() == 0, &what)
+    let expected = context.timed("verify", || Ok(plain.answer(question)))?;
+    let agrees = |value: &Value<'_>, total| {
+        let text = plain.text(total, &question.scale.factor);
+        value.with_text(Format::Plain, |found| found == text.as_bytes())
+    };
+    check.compare_each(expected, agrees, &what, produce, sink)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +116,7 @@ impl Plain {
     }
 
     fn rows(self, matrix: &SparseMatrix) -> Rows {
+        // A cost c is stored as 2c + 1, so that a cost of zero is an entry too.
         let cost = |entry| {
             if self.semiring == Semiring::Boolean {
                 BigInt::ZERO

@@ -55,15 +55,8 @@ pub(super) fn check(
         }
         _ => "the digits agree with a second enclosure, of more digits and of the matrix as given",
     };
-    let mut expected = expected.into_iter();
-    produce(&mut |numbers| {
-        numbers.try_for_each(|value| match expected.next() {
-            Some(expected) if expected.meets(&Quotient::of(value, kept)) => Ok(()),
-            _ => context.confirm(false, what),
-        })?;
-        sink(numbers)
-    })?;
-    context.confirm(expected.len() == 0, what)
+    let agrees = |value: &Value<'_>, expected: Quotient| expected.meets(&Quotient::of(value, kept));
+    check.compare_each(expected, agrees, what, produce, sink)
 }
 
 /// The sizes from `low`·10^`exponent` to `high`·10^`exponent`.

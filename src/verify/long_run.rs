@@ -4,14 +4,14 @@ use super::Check;
 use super::fold::Folded;
 use super::residues::PlainResidues;
 use super::routes::by_stepping;
-use crate::Result;
 use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::heartbeat::beat;
 use crate::machine::rates::rates;
 use crate::matrix::system::Pairing;
 use crate::progress::Progress;
-use crate::question::{Exponents, LongRun, Question, Sink, Want};
+use crate::question::{Exponents, LongRun, Question, Sink, Value, Want};
 use crate::rewrite::Producer;
+use crate::{Rational, Result};
 use num_integer::Integer;
 use num_traits::Zero;
 
@@ -103,18 +103,8 @@ pub(super) fn check_residues(
     let fractions = || {
         check.engine.collect(&exact, &context.for_a_part(), |value| Ok(value.exact().to_rational()))
     };
-    let mut expected = context.timed("verify", fractions)?.into_iter();
-    produce(&mut |numbers| {
-        numbers.try_for_each_count(|residue| match expected.next() {
-            Some(exact)
-                if (residue.to_bigint() * exact.denom() - exact.numer())
-                    .is_multiple_of(modulus) =>
-            {
-                Ok(())
-            }
-            _ => context.confirm(false, WHAT),
-        })?;
-        sink(numbers)
-    })?;
-    context.confirm(expected.len() == 0, WHAT)
+    let agrees = |residue: &Value<'_>, exact: Rational| {
+        (residue.count().to_bigint() * exact.denom() - exact.numer()).is_multiple_of(modulus)
+    };
+    check.compare_each(context.timed("verify", fractions)?, agrees, WHAT, produce, sink)
 }

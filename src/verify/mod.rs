@@ -24,7 +24,7 @@ pub(crate) use recurrence::recurrence;
 
 use crate::machine::cost::Cost;
 use crate::method::Engine;
-use crate::question::{Attempt, Question, Sink, Subject, Want};
+use crate::question::{Attempt, Question, Sink, Subject, Value, Want};
 use crate::rewrite::Producer;
 use crate::rewrite::inversion::{self, Inversion};
 use crate::{Context, Result};
@@ -125,6 +125,27 @@ impl Check<'_> {
                 digits::check(self, &second, produce, sink)
             }
         })
+    }
+
+    /// Passes what `produce` gives on to `sink`, as long as each number `agrees` with the next that is
+    /// `expected`. If all do, and none is left over, that confirms `what`.
+    fn compare_each<T>(
+        &self,
+        expected: impl IntoIterator<Item = T>,
+        agrees: impl Fn(&Value<'_>, T) -> bool,
+        what: &str,
+        produce: &mut Producer<'_>,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        let mut expected = expected.into_iter();
+        produce(&mut |numbers| {
+            numbers.try_for_each(|value| {
+                let holds = expected.next().is_some_and(|expected| agrees(value, expected));
+                if holds { Ok(()) } else { self.context.confirm(false, what) }
+            })?;
+            sink(numbers)
+        })?;
+        self.context.confirm(expected.next().is_none(), what)
     }
 
     /// The same question with no negative exponent, by way of an inverse that has been checked.

@@ -6,7 +6,7 @@ use crate::machine::cost::Cost;
 use crate::machine::rates::rates;
 use crate::method::self_avoiding::{Counter, Searches};
 use crate::number::plain_integer::from_decimal;
-use crate::question::{Question, Sink};
+use crate::question::{Question, Sink, Value};
 use crate::rewrite::Producer;
 use crate::self_avoiding::{count_plainly, plain_seconds};
 
@@ -46,21 +46,15 @@ pub(super) fn check(
     let is_right = |place: usize, text: &[u8]| {
         let mut terms = text.split(|byte| *byte == b'/').map(from_decimal);
         let (above, below) = (terms.next()??, terms.next().unwrap_or(Some(1.into()))?);
-        let numerator = numerators.get(place)?;
+        let numerator = &numerators[place];
         // No walk is longer than the graph has vertices, so any other count needs no denominator.
         let moves = moves.range_of(place / question.system.numbers()).1;
         let moves = moves.min(searches.matrix.height().into());
         let difference = above * &scale.factor * Pow::pow(&scale.base, moves) - below * numerator;
         Some(question.modulus().map_or(difference.is_zero(), |m| difference.is_multiple_of(m)))
     };
-    let mut place = 0;
-    produce(&mut |numbers| {
-        numbers.try_for_each(|value| {
-            let holds = value.exact().with_decimal(|text| is_right(place, text)) == Some(true);
-            place += 1;
-            if holds { Ok(()) } else { context.confirm(false, CHECKED) }
-        })?;
-        sink(numbers)
-    })?;
-    context.confirm(place == numerators.len(), CHECKED)
+    let agrees = |value: &Value<'_>, place| {
+        value.exact().with_decimal(|text| is_right(place, text)) == Some(true)
+    };
+    check.compare_each(0..numerators.len(), agrees, CHECKED, produce, sink)
 }

@@ -32,6 +32,27 @@ fn claims_are_decided_for_every_index() {
             "fails at n = 4, where the term is 16 and not 17",
         ),
         (squares, "a(n) = n^2 + 0^n for n > 0", "holds from n = 1"),
+        (
+            late,
+            "Empirical g.f.: x*(7 - 7*x - 13*x^2)/(1 - 2*x). - _A. Name_, Jan 01 2020",
+            "holds from n = 1",
+        ),
+        (
+            late,
+            "G.f.: x/(4 - 8*x)",
+            "fails at n = 1, where the term is 7 and not 1/4, but holds from n = 3",
+        ),
+        (squares, "G.f.: x*(1 + x)/(1 - x)^3", "holds from n = 0"),
+        (
+            late,
+            "G.f.: x^3/(1 - 2*x)",
+            "fails at n = 1, where the term is 7 and not 0, but holds from n = 3",
+        ),
+        (
+            squares,
+            "G.f.: x*(1 + x)/(1 - x)^3 + x^40/(1 - x^9)",
+            "fails at n = 40, where the term is 1600 and not 1601",
+        ),
         ("a(n) = 0a(n-1); a(0) = 5", "a(n) = 0 for n > 0", "holds from n = 1"),
         (
             "a(n) = a(n-2); a(0) = 0; a(1) = 1/2",
@@ -48,7 +69,8 @@ fn what_cannot_be_decided_is_refused() {
     let ones = "a(n) = a(n-1); a(0) = 1";
     assert!(verdict(ones, "a(n) = a(n-1); a(0) = 2").contains("no initial values"));
     assert!(verdict(ones, "a(n) = b(n-1)").contains("one sequence"));
-    assert!(verdict(ones, "Empirical g.f.: 1/(1-x)").contains("a claim is a recurrence"));
+    assert!(verdict(ones, "1/(1-x)").contains("a claim is a recurrence"));
+    assert!(verdict(ones, "a(n) = 2\nG.f.: 1/(1-x)").contains("one at a time"));
     let guessed = guess(&[1, 1, 1].map(Into::into), &Options::new()).unwrap();
     assert!(guessed.check("a(n) = 1").is_err());
 }

@@ -156,6 +156,7 @@ fn labels_signatures_and_chains() {
         "Expansion of x/(1 - 3*x + 2*x^2).",
         "a(n) = A000225(n) = 2^n - 1. (End)",
         "LinearRecurrence[{3,-2},{0,1},30] (* _A. Name_, May 05 2015 *)",
+        "2^Range[0,20]-1 (* or *) LinearRecurrence[{3,-2},{0,1},30] (* _A. Name_, May 05 2015 *)",
         "%F A000000 O.g.f.: A(x) = x/((1-x)*(1-2*x)) = 1/(1-2x) - 1/(1-x) = x + 3*x^2 + ...",
         "Conjectures from _A. Name_, Mar 07 2012: (Start)\na(n) = 3*a(n-1)-2*a(n-2) for n>1.\nG.f.: x / ((1-x)*(1-2*x)).\n(End)",
     ] {

@@ -6,9 +6,9 @@
 use crate::Result;
 use crate::polynomial::QuotientRing;
 use crate::polynomial::prime_polynomial::{divide, gcd};
-use crate::progress::Progress;
-use crate::ring::{Residues, WideResidues, word::Modulus};
-use num_bigint::BigInt;
+use crate::progress::{Progress, unwatched};
+use crate::ring::{Residues, Ring, WideResidues, word::Modulus};
+use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,6 +39,25 @@ impl Multiple {
         factors.retain(|factor| !factor.is_one());
         factors.sort_unstable_by(|a, b| b.cmp(a));
         Ok(Self { factors, start: zeros as u64 * u64::from(exponent) })
+    }
+}
+
+/// aⁿ in a quotient ring, for n from 1. A power of x itself takes only squares and shifts.
+pub(super) fn raised<R: Ring>(
+    ring: &R,
+    quotient: &QuotientRing<'_, R>,
+    a: &[R::Element],
+    n: &BigUint,
+) -> Vec<R::Element> {
+    match a {
+        [constant, linear, higher @ ..]
+            if R::is_zero(constant)
+                && *linear == ring.small(1)
+                && higher.iter().all(R::is_zero) =>
+        {
+            unwatched(|progress| quotient.power(constant, n, progress))
+        }
+        _ => quotient.raise(a, n),
     }
 }
 
@@ -73,7 +92,7 @@ fn factor_degrees<F: Residues>(
         frobenius.resize(rest.len() - 1, F::Element::default());
         let (ring, mut differences) = (QuotientRing::new(field, &rest), Vec::new());
         for _ in 0..BATCH.min((rest.len() - 1) / 2 - done) {
-            frobenius = ring.raise(&frobenius, prime.magnitude());
+            frobenius = raised(field, &ring, &frobenius, prime.magnitude());
             let mut difference = frobenius.clone();
             difference[1] = field.sub(&difference[1], &field.small(1));
             differences.push(difference);

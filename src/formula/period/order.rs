@@ -4,12 +4,12 @@
 //! on if xˢ(xᵀ - 1) takes it to zero, and deg m terms decide that. The periods are the multiples of the
 //! least one, so each factor that is not needed can go. Only one that is needed must be factored.
 
-use super::multiple::Multiple;
+use super::multiple::{Multiple, raised};
 use crate::annihilator::Sequence;
 use crate::polynomial::{QuotientRing, extend, product_part, reversed};
 use crate::progress::Progress;
 use crate::ring::factoring::Factoring;
-use crate::ring::{Ring, WideResidues, word::Modulus, word::is_prime};
+use crate::ring::{Ring, WideResidues, word::Modulus};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -101,7 +101,7 @@ struct Shifts<'a, R: Ring> {
 
 impl<R: Ring> Shifts<'_, R> {
     fn raised(&self, shift: &[R::Element], factors: &[BigInt]) -> Vec<R::Element> {
-        self.quotient.raise(shift, factors.iter().product::<BigInt>().magnitude())
+        raised(self.ring, self.quotient, shift, factors.iter().product::<BigInt>().magnitude())
     }
 
     /// Whether `shift` changes no term from the place that `delay` leads to.
@@ -128,7 +128,7 @@ impl<R: Ring> Shifts<'_, R> {
             [] => Ok(vec![]),
             _ if self.is_period(shift, &self.late) => Ok(vec![]),
             // A word is quick to factor, and all its primes together take fewer powers.
-            [only] if only.to_u64().is_some_and(|word| !is_prime(word)) => {
+            [only] if only.to_u64().is_some() && !factoring.is_prime_word(only) => {
                 let primes = factoring.primes(only)?.into_iter().rev();
                 let primes =
                     primes.flat_map(|(prime, times)| std::iter::repeat_n(prime, times as usize));

@@ -13,7 +13,7 @@ use crate::polynomial::{berlekamp_massey::shortest_recurrence, extend};
 use crate::progress::Progress;
 use crate::question::{Exponents, Layout, Question};
 use crate::rewrite::residues;
-use crate::ring::word::{Modulus, is_prime};
+use crate::ring::word::Modulus;
 use crate::{Context, Error, Result, Shape, Walks};
 use num_bigint::{BigInt, BigUint};
 
@@ -48,8 +48,7 @@ impl Walks<'_> {
         context.admit(&search.plan(sequences[0].degree()), WAY_OUT)?;
         let cycle = context.timed("period", || {
             let mut cycle = search.cycle(&sequences[0])?;
-            let is_whole =
-                has_full_order(&sequences[0], table.system.dimension(), search.modulus, context)?;
+            let is_whole = search.has_full_order(&sequences[0], table.system.dimension())?;
             while !is_whole && let Some(entry) = exception(&table, &cycle, context)? {
                 let only =
                     |vectors, chosen: usize| combination(vectors, |row| (row == chosen).into());
@@ -106,23 +105,22 @@ pub(super) fn recurrence_of(totals: &Question, context: &Context) -> Result<Sequ
     Ok(ENGINE.recurrence(&series, &context.for_a_verified_part())?.0)
 }
 
-/// Whether the modulus is prime, and the shortest recurrence is the characteristic polynomial. The
-/// powers then repeat just as the sequence does.
-fn has_full_order(
-    sequence: &Sequence,
-    dimension: usize,
-    modulus: &BigInt,
-    context: &Context,
-) -> Result<bool> {
-    let prime = u64::try_from(modulus)
-        .ok()
-        .filter(|&word| is_prime(word) && sequence.degree() == dimension);
-    let Some(prime) = prime.filter(|_| !context.options.verify).map(Modulus::new) else {
-        return Ok(false);
-    };
-    let mut terms = prime.of_each(&sequence.terms[..dimension]);
-    extend(&prime, &prime.of_each(&sequence.polynomial), &mut terms, dimension);
-    Ok(shortest_recurrence(&prime, &terms, Progress::of(context, "period"))?.len() > dimension)
+impl Search<'_> {
+    /// Whether the modulus is prime, and the shortest recurrence is the characteristic polynomial. The
+    /// powers then repeat just as the sequence does. A verified answer does not rest on that.
+    fn has_full_order(&mut self, sequence: &Sequence, dimension: usize) -> Result<bool> {
+        if self.context.options.verify
+            || sequence.degree() != dimension
+            || !self.factoring.is_prime_word(self.modulus)
+        {
+            return Ok(false);
+        }
+        let prime = Modulus::new(u64::try_from(self.modulus).expect("it fits a word"));
+        let mut terms = prime.of_each(&sequence.terms[..dimension]);
+        extend(&prime, &prime.of_each(&sequence.polynomial), &mut terms, dimension);
+        Ok(shortest_recurrence(&prime, &terms, Progress::of(self.context, "period"))?.len()
+            > dimension)
+    }
 }
 
 /// The place of an entry of the table that does not repeat so, if there is one.

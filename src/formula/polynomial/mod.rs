@@ -5,7 +5,7 @@ mod determinant;
 mod factors;
 mod maps;
 
-use super::notation::{Dialect, sum};
+use super::dialect::{Dialect, sum};
 use super::prime::PrimeModulus;
 use crate::fraction::{self, Division};
 use crate::matrix::sparse::SparseMatrix;
@@ -88,9 +88,9 @@ impl Polynomial {
         Ok(writeln!(out, "{line}")?)
     }
 
-    fn spelled(&self, notation: Dialect) -> String {
+    fn spelled(&self, dialect: Dialect) -> String {
         let term = |(power, coefficient): (usize, &Rational)| {
-            notation.share(coefficient, &[&notation.power("x", power)])
+            dialect.share(coefficient, &[&dialect.power("x", power)])
         };
         sum(&Vec::from_iter(self.fractions.iter().enumerate().rev().filter_map(term)))
     }

@@ -5,6 +5,7 @@
 
 use super::definitions::Definitions;
 use crate::formula::Recurrence;
+use crate::formula::exactly;
 use crate::machine::heartbeat::beat;
 use crate::rational::{plus, times};
 use crate::{Context, Error, Options, Rational, Result};
@@ -21,8 +22,7 @@ pub(super) struct Requirement {
 impl Definitions {
     /// The same equations, with the first terms that meet all the requirements.
     pub(super) fn with_first_terms(&self, context: &Context) -> Result<Self> {
-        let mut exact = context.for_a_part();
-        exact.options.modulus = None;
+        let exact = exactly(context).for_a_part();
         let mut system = self.clone();
         let (unknowns, requirements) =
             (std::mem::take(&mut system.unknowns), std::mem::take(&mut system.requirements));

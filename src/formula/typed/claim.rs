@@ -9,8 +9,8 @@ use super::allowance::Allowance;
 use super::linear::{Class, Monomial, multiplicities};
 use super::pasted::Pasted;
 use super::statements::{Equation, Statements};
-use crate::formula::Formula;
 use crate::formula::fractions::dot;
+use crate::formula::{Formula, Recurrence};
 use crate::progress::Progress;
 use crate::rational::{plus, times};
 use crate::{Context, Error, Rational, Result};
@@ -55,7 +55,8 @@ impl Formula {
     /// Proves or refutes a recurrence for this sequence, which may be a line of an OEIS entry.
     ///
     /// The claim is made for the range that it states, or else wherever all its terms exist. It may
-    /// also be a closed form in nᵏ and bⁿ. The formula must be proved, and have no modulus.
+    /// also be a closed form in nᵏ and bⁿ, or a generating function after a label such as `G.f.:`.
+    /// The formula must be proved, and have no modulus.
     ///
     /// ```
     /// let fibonacci = matwalk::formula::Recurrence::new([1, 1], [0, 1])?.formula()?;
@@ -69,6 +70,15 @@ impl Formula {
             return Err(Error::input(
                 "only a proved formula without a modulus can decide a claim for every n",
             ));
+        }
+        let mut pasted = Pasted::new(claim);
+        if !pasted.function_lines.is_empty() {
+            let whole = pasted.text.clone();
+            pasted.keep_only_the_function();
+            if pasted.text != whole {
+                return Err(Error::input("these are several claims: check one at a time"));
+            }
+            return self.check_function(claim);
         }
         let claim = read(without_remarks(claim))?;
         let earliest =
@@ -92,6 +102,27 @@ impl Formula {
             failure = failures_from(stated)?.into_iter().next();
         }
         Ok(Verdict { holds_from, failure })
+    }
+
+    /// The difference of two sequences obeys a recurrence whose order is the sum of theirs.
+    fn check_function(&self, text: &str) -> Result<Verdict> {
+        let claim =
+            Recurrence::from_generating_function(text)?.options(self.options.clone()).formula()?;
+        let [own_start, claimed_start] =
+            [self, &claim].map(|formula| formula.first_index() + formula.delay() as i64);
+        let (first, regular_from) = (self.first_index(), own_start.max(claimed_start));
+        let last = regular_from + (self.signature().len() + claim.signature().len()) as i64;
+        let terms = self.recurrence().series(first..=last)?;
+        // The function's recurrence starts at its first term that is not zero.
+        let zeros = (first..claim.first_index()).map(|_| Rational::zero());
+        let claims = zeros.chain(claim.recurrence().series(first.max(claim.first_index())..=last)?);
+        let mut failures = (first..)
+            .zip(terms.into_iter().zip(claims))
+            .filter(|(_, (term, claimed))| term != claimed)
+            .map(|(n, (term, claimed))| Failure { n, term, claimed });
+        let failure = failures.next();
+        let after_the_last = failures.last().or(failure.clone()).map_or(first, |last| last.n + 1);
+        Ok(Verdict { holds_from: Some(after_the_last).filter(|n| *n <= regular_from), failure })
     }
 
     /// Where the claim fails, for n from `first` to `last`. It reads back to term n + `earliest`.
@@ -137,7 +168,8 @@ fn without_remarks(line: &str) -> &str {
 fn read(text: &str) -> Result<Equation<'_>> {
     if !text.contains('=') {
         return Err(Error::input(
-            "a claim is a recurrence, such as a(n) = a(n-1) + a(n-2) for n > 2",
+            "a claim is a recurrence, such as a(n) = a(n-1) + a(n-2) for n > 2, or a generating \
+             function after G.f.:",
         ));
     }
     let Statements { mut equations, values, relations, .. } =

@@ -1,5 +1,6 @@
 //! What surrounds a formula that is copied from the OEIS: a label before it, and a signature after.
 
+use super::LINEAR_RECURRENCE;
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -7,6 +8,8 @@ use std::ops::Range;
 const LABEL_WORDS: &str = "empirical empirically conjecture conjectures conjectured conjectural \
     recurrence formula theorem also equivalently therefore thus hence so linear";
 const FUNCTION_LABELS: [&str; 4] = ["g.f.", "o.g.f.", "g.f", "gf"];
+const OTHER_PROGRAM: &str = "(* or *)";
+
 const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
 
 /// A text without its remarks.
@@ -113,8 +116,13 @@ fn remarks(line: &str) -> Vec<Range<usize>> {
         let dashes = line.match_indices(" - ").map(|(at, _)| at);
         found.extend(dashes.into_iter().find(starts_a_name).map(|at| at..line.len()));
     }
+    // Of two programs in Mathematica, the one that states the recurrence is kept.
+    let program =
+        line.find(OTHER_PROGRAM).and_then(|at| Some(at + line[at..].find(LINEAR_RECURRENCE)?));
+    found.extend(program.map(|start| 0..start));
     if line.trim_end().ends_with("*)") {
-        found.extend(line.find("(*").map(|at| at..line.len()));
+        let start = program.unwrap_or(0);
+        found.extend(line[start..].find("(*").map(|at| start + at..line.len()));
     }
     found
 }

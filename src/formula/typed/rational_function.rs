@@ -4,9 +4,8 @@ use super::allowance::{Allowance, too_large, whole_exponent};
 use super::parser::{ExpressionParser, ExpressionValue};
 use super::token::TokenKind;
 use crate::formula::fractions::raised;
-use crate::polynomial::product_part;
+use crate::formula::product_start_modulo;
 use crate::rational::{lowest_terms, over_common_denominator};
-use crate::ring::{Arithmetic, Notation, Ring, on_ring};
 use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -103,11 +102,7 @@ impl Expansion {
         let bits: u64 =
             [&a, &b].map(|factor| factor.iter().map(BigInt::bits).max().unwrap_or(0)).iter().sum();
         self.allowance.spend_on_transforms(length as f64 * (bits + u64::from(u64::BITS)) as f64)?;
-        let numerators: Vec<BigInt> =
-            on_ring!(&Arithmetic::new(modulus, Notation::Binary), |ring| {
-                let product = product_part(ring, &ring.elements(&a), &ring.elements(&b), 0..length);
-                product.iter().map(|coefficient| ring.integer(coefficient)).collect()
-            });
+        let numerators = product_start_modulo(&a, &b, length, modulus);
         let parts = numerators.into_iter().enumerate().filter(|(_, above)| !above.is_zero());
         let cancelled = parts.map(|(power, above)| {
             self.allowance.spend_on_sum(1, below.bits(), below.is_one())?;

@@ -11,7 +11,7 @@ use super::linear::{Monomial, multiplicities};
 use super::rules::{Rule, common_period};
 use crate::formula::fractions::{bits, dot, in_use};
 use crate::formula::guess_fractions::shortest_signature;
-use crate::formula::{Recurrence, cost};
+use crate::formula::{Recurrence, cost, without_trailing_zeros};
 use crate::machine::cost::Cost;
 use crate::number::excerpt;
 use crate::progress::Progress;
@@ -35,7 +35,7 @@ impl Definitions {
         }
         let (needed, own) = (self.needed_by(target), &self.list[target]);
         let terms_before = |end: i64| self.run(&needed, target, end, context);
-        let (mut signature, initial) = if let ([_], [_], [rule]) =
+        let (signature, initial) = if let ([_], [_], [rule]) =
             (&needed[..], &own.cases[..], &own.rules[..])
             && rule.others.is_empty()
         {
@@ -55,8 +55,8 @@ impl Definitions {
             terms.truncate(head + signature.len());
             (signature, terms)
         };
-        signature.truncate(signature.iter().rposition(|c| !c.is_zero()).map_or(0, |last| last + 1));
-        let mut recurrence = Recurrence::of_lowest_terms(signature, initial)?;
+        let mut recurrence =
+            Recurrence::of_lowest_terms(without_trailing_zeros(signature), initial)?;
         (recurrence.name, recurrence.has_past) = (Some(own.name.clone()), self.has_past);
         let recurrence = recurrence.offset(own.offset).options(settings.clone());
         if context.options.verify {

@@ -3,8 +3,8 @@
 use super::Page;
 use crate::formula::Formula;
 use crate::formula::closed_form::primitive;
+use crate::formula::dialect::{Dialect, Summand, sum};
 use crate::formula::factors::Factorization;
-use crate::formula::notation::{Dialect, Summand, sum};
 use crate::machine::sort;
 use crate::polynomial::integer_polynomial::inflate;
 use crate::polynomial::integer_polynomial::stretched;
@@ -31,7 +31,7 @@ impl Formula {
             initial: self.rational_initial(),
             factors: analysis.as_ref().map(|analysis| &analysis.factors),
             roots: None,
-            notation: Dialect::Text,
+            dialect: Dialect::Text,
         };
         context.stoppable("writing", || Ok(page.generating_function(page.factors)))
     }
@@ -40,7 +40,7 @@ impl Formula {
 impl Page<'_> {
     /// With `factors`, the denominator is shown as their product.
     pub(super) fn generating_function(&self, factors: Option<&Factorization>) -> String {
-        let Self { formula, notation, .. } = self;
+        let Self { formula, dialect, .. } = self;
         let (stride, mut parts) = match factors {
             Some(Factorization { stride, list, .. }) => (
                 *stride,
@@ -58,28 +58,28 @@ impl Page<'_> {
             let mut factor = primitive(stretched(polynomial, &ratio)).0;
             factor.reverse();
             cleared *= Pow::pow(&factor[0], multiplicity);
-            below.push((notation.polynomial(&inflate(&factor, stride), 0), multiplicity));
+            below.push((dialect.polynomial(&inflate(&factor, stride), 0), multiplicity));
         }
         let cleared = Rational::from_integer(cleared);
         let above = Vec::from_iter(formula.rational_numerator().iter().map(|c| times(c, &cleared)));
         let (above, constant) = over_common_denominator(&above);
-        let above = notation.polynomial(&above, formula.offset.min(0));
+        let above = dialect.polynomial(&above, formula.offset.min(0));
         match &below[..] {
-            [] => notation.over(&above, &constant),
-            [(only, 1)] if constant.is_one() => notation.fraction(&above, only),
-            _ => notation.fraction(&above, &[product(&constant, &below, *notation)]),
+            [] => dialect.over(&above, &constant),
+            [(only, 1)] if constant.is_one() => dialect.fraction(&above, only),
+            _ => dialect.fraction(&above, &[product(&constant, &below, *dialect)]),
         }
     }
 }
 
 /// A product of powers that can stand below a line.
-fn product(constant: &BigInt, factors: &[(Vec<Summand>, usize)], notation: Dialect) -> Summand {
-    let powers = factors.iter().map(|(factor, multiplicity)| {
-        notation.power(&notation.bracket(&sum(factor)), multiplicity)
-    });
+fn product(constant: &BigInt, factors: &[(Vec<Summand>, usize)], dialect: Dialect) -> Summand {
+    let powers = factors
+        .iter()
+        .map(|(factor, multiplicity)| dialect.power(&dialect.bracket(&sum(factor)), multiplicity));
     let powers: Vec<String> = powers.collect();
-    let product = notation.multiple(constant, &Vec::from_iter(powers.iter().map(String::as_str)));
+    let product = dialect.multiple(constant, &Vec::from_iter(powers.iter().map(String::as_str)));
     let product = product.expect("the constant is positive");
-    let stands_alone = notation == Dialect::Latex || (powers.len() == 1 && constant.is_one());
-    if stands_alone { product } else { Summand::positive(notation.bracket(&product.size)) }
+    let stands_alone = dialect == Dialect::Latex || (powers.len() == 1 && constant.is_one());
+    if stands_alone { product } else { Summand::positive(dialect.bracket(&product.size)) }
 }

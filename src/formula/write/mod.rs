@@ -9,8 +9,8 @@ pub(super) use program::{closed_definition, comment, preamble};
 use super::analysis::Analysis;
 use super::asymptotic::Asymptotic;
 use super::closed_form::ClosedForm;
+use super::dialect::{Dialect, sum};
 use super::factors::Factorization;
-use super::notation::{Dialect, sum};
 use super::{Evidence, Formula, Growth, GrowthKind, WAY_OUT, cost};
 use crate::machine::cost::Cost;
 use crate::machine::threads;
@@ -57,7 +57,7 @@ impl Formula {
             initial: self.rational_initial(),
             factors: analysis.as_ref().map(|analysis| &analysis.factors),
             roots: with_roots.map(RootFormulas::of).transpose()?,
-            notation: Dialect::of(format),
+            dialect: Dialect::of(format),
         };
         let out = &mut Waiting { out: &mut out, context };
         context.stoppable("writing", || {
@@ -144,7 +144,7 @@ struct Page<'a> {
     initial: Vec<Rational>,
     factors: Option<&'a Factorization>,
     roots: Option<RootFormulas>,
-    notation: Dialect,
+    dialect: Dialect,
 }
 
 /// The term at an index.
@@ -158,14 +158,14 @@ impl Page<'_> {
         writeln!(out, "{} for n >= {}", self.recurrence(), formula.holds_from())?;
         writeln!(out, "status: {}", self.status())?;
         writeln!(out, "order: {}", signature.len())?;
-        writeln!(out, "signature: ({})", self.notation.numbers(signature))?;
+        writeln!(out, "signature: ({})", self.dialect.numbers(signature))?;
         match &self.initial[..] {
             [] => writeln!(out, "initial terms: none")?,
             terms => writeln!(
                 out,
                 "initial terms, from a({}): {}",
                 formula.offset,
-                self.notation.numbers(terms)
+                self.dialect.numbers(terms)
             )?,
         }
         writeln!(out, "generating function: {}", self.generating_function(self.factors))?;
@@ -177,10 +177,10 @@ impl Page<'_> {
                 kind => writeln!(out, "growth: {kind}")?,
             }
             writeln!(out, "closed form, for n >= {}:", closed_form.from)?;
-            for line in closed_form.equations(term, self.notation) {
+            for line in closed_form.equations(term, self.dialect) {
                 writeln!(out, "  {line}")?;
             }
-            for line in asymptotic.iter().flat_map(|form| form.statements(self.notation)) {
+            for line in asymptotic.iter().flat_map(|form| form.statements(self.dialect)) {
                 writeln!(out, "asymptotic: {line}")?;
             }
         }
@@ -225,9 +225,9 @@ impl Page<'_> {
     }
 
     fn latex(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { formula, notation, .. } = self;
+        let Self { formula, dialect, .. } = self;
         for note in [Some(&*self.status()), formula.meaning()].into_iter().flatten() {
-            writeln!(out, "{}", comment(note, *notation))?;
+            writeln!(out, "{}", comment(note, *dialect))?;
         }
         let modulo =
             formula.modulus().map_or(String::new(), |modulus| format!(r" \pmod{{{modulus}}}"));
@@ -235,7 +235,7 @@ impl Page<'_> {
             vec![format!(r"{}{modulo} \qquad (n \ge {})", self.recurrence(), formula.holds_from())];
         let initial = self.initial.iter().zip(formula.offset..);
         let initial =
-            Vec::from_iter(initial.map(|(term, n)| format!("a({n}) = {}", notation.number(term))));
+            Vec::from_iter(initial.map(|(term, n)| format!("a({n}) = {}", dialect.number(term))));
         lines.extend((!initial.is_empty()).then(|| initial.join(r",\ ")));
         lines
             .push(format!(r"\sum_n a(n) x^n = {}{modulo}", self.generating_function(self.factors)));
@@ -248,11 +248,11 @@ impl Page<'_> {
                 _ => growth.rate().into(),
             };
             lines.push(format!(r"\limsup |a(n)|^{{1/n}} = {rate}"));
-            let equations = closed_form.equations(term, *notation).into_iter();
+            let equations = closed_form.equations(term, *dialect).into_iter();
             lines.extend(
                 equations.map(|line| format!(r"{line} \qquad (n \ge {})", closed_form.from)),
             );
-            lines.extend(asymptotic.iter().flat_map(|form| form.statements(*notation)));
+            lines.extend(asymptotic.iter().flat_map(|form| form.statements(*dialect)));
         }
         lines.iter().try_for_each(|line| writeln!(out, r"\[ {line} \]"))
     }
@@ -275,7 +275,7 @@ impl Page<'_> {
     fn recurrence(&self) -> String {
         let earlier = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
         let earlier =
-            earlier.filter_map(|(c, back)| self.notation.share(c, &[&format!("a(n-{back})")]));
+            earlier.filter_map(|(c, back)| self.dialect.share(c, &[&format!("a(n-{back})")]));
         format!("a(n) = {}", sum(&earlier.collect::<Vec<_>>()))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::Page;
 
-use crate::formula::notation::joined;
+use crate::formula::dialect::joined;
 use crate::{Context, Error, Rational, Result};
 use std::io::Write;
 

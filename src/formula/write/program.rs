@@ -2,7 +2,7 @@
 
 use super::{Page, RootFormulas};
 use crate::formula::closed_form::ClosedForm;
-use crate::formula::notation::{Dialect, shifted};
+use crate::formula::dialect::{Dialect, shifted};
 use crate::write::label::terminal;
 use std::io::{self, Write};
 
@@ -40,10 +40,10 @@ def by_remainder(j, cases):
     return Piecewise(*[(case(), Eq(j, i)) for i, case in cases.items()], (0, True))"#;
 
 /// A note that a program or a document passes over.
-pub(crate) fn comment(note: &str, notation: Dialect) -> String {
+pub(crate) fn comment(note: &str, dialect: Dialect) -> String {
     // A label may hold anything. It must not end the comment, or tell Python the file's encoding.
     let note = terminal(note).replace("coding:", "coding :").replace("coding=", "coding =");
-    match notation {
+    match dialect {
         Dialect::Gp => format!(r"\\ {note}"),
         Dialect::Mathematica => format!("(* {} *)", note.replace('*', " * ")),
         Dialect::Latex => format!("% {note}"),
@@ -52,8 +52,8 @@ pub(crate) fn comment(note: &str, notation: Dialect) -> String {
 }
 
 /// What a program must start with.
-pub(crate) fn preamble(notation: Dialect, out: &mut dyn Write) -> io::Result<()> {
-    if notation == Dialect::Sympy { writeln!(out, "{SYMPY_OPENING}") } else { Ok(()) }
+pub(crate) fn preamble(dialect: Dialect, out: &mut dyn Write) -> io::Result<()> {
+    if dialect == Dialect::Sympy { writeln!(out, "{SYMPY_OPENING}") } else { Ok(()) }
 }
 
 /// Defines `closed`, and the helpers that it needs. `value` is made of the expressions of `forms`,
@@ -61,12 +61,12 @@ pub(crate) fn preamble(notation: Dialect, out: &mut dyn Write) -> io::Result<()>
 pub(crate) fn closed_definition(
     forms: &[ClosedForm],
     value: &str,
-    notation: Dialect,
+    dialect: Dialect,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (period, has_root_sums) = (forms[0].period(), forms.iter().any(ClosedForm::has_root_sums));
-    let range = comment(&format!("the closed form holds for n >= {}", forms[0].from), notation);
-    match notation {
+    let range = comment(&format!("the closed form holds for n >= {}", forms[0].from), dialect);
+    match dialect {
         Dialect::Mathematica if period == 1 => {
             writeln!(out, "{range}\nclosed[n_] := Simplify[{value}];")
         }
@@ -100,19 +100,19 @@ pub(crate) fn closed_definition(
 
 impl Page<'_> {
     pub(super) fn program(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { formula, notation, .. } = *self;
+        let Self { formula, dialect, .. } = *self;
         let status =
             format!("{}; the recurrence holds for n >= {}", self.status(), formula.holds_from());
         for note in [Some(&*status), formula.meaning()].into_iter().flatten() {
-            writeln!(out, "{}", comment(note, notation))?;
+            writeln!(out, "{}", comment(note, dialect))?;
         }
-        preamble(notation, out)?;
-        let (open, close) = if notation == Dialect::Mathematica { ('{', '}') } else { ('[', ']') };
-        let end = if notation == Dialect::Sympy { "" } else { ";" };
-        writeln!(out, "signature = {open}{}{close}{end}", notation.numbers(&self.signature))?;
-        writeln!(out, "initial = {open}{}{close}{end}", notation.numbers(&self.initial))?;
+        preamble(dialect, out)?;
+        let (open, close) = if dialect == Dialect::Mathematica { ('{', '}') } else { ('[', ']') };
+        let end = if dialect == Dialect::Sympy { "" } else { ";" };
+        writeln!(out, "signature = {open}{}{close}{end}", dialect.numbers(&self.signature))?;
+        writeln!(out, "initial = {open}{}{close}{end}", dialect.numbers(&self.initial))?;
         let function = self.generating_function(None);
-        match notation {
+        match dialect {
             Dialect::Sympy => writeln!(out, "gf = sympify({function})")?,
             _ => writeln!(out, "gf = {function};")?,
         }
@@ -120,16 +120,16 @@ impl Page<'_> {
         let Some(RootFormulas { growth, closed_form, asymptotic }) = &self.roots else {
             return Ok(());
         };
-        let value = closed_form.expression(notation);
-        let (gap, value) = match notation {
+        let value = closed_form.expression(dialect);
+        let (gap, value) = match dialect {
             Dialect::Sympy => ("\n\n", format!("exact({value})")),
             _ => ("", value),
         };
-        writeln!(out, "{gap}growth = {}{end}", notation.decimal(growth.rate()))?;
-        closed_definition(std::slice::from_ref(closed_form), &value, notation, out)?;
+        writeln!(out, "{gap}growth = {}{end}", dialect.decimal(growth.rate()))?;
+        closed_definition(std::slice::from_ref(closed_form), &value, dialect, out)?;
         let Some(asymptotic) = asymptotic else { return Ok(()) };
-        let value = asymptotic.expression(notation);
-        match notation {
+        let value = asymptotic.expression(dialect);
+        match dialect {
             Dialect::Mathematica => writeln!(out, "asymptotic[n_] := {value};"),
             Dialect::Sympy => {
                 if asymptotic.period() > 1 && closed_form.period() == 1 {
@@ -146,7 +146,7 @@ impl Page<'_> {
         let modulus = self.formula.modulus();
         let reduced =
             |term: &str| modulus.map_or(term.into(), |modulus| format!("{term} % {modulus}"));
-        match self.notation {
+        match self.dialect {
             Dialect::Mathematica => {
                 let term = "SeriesCoefficient[gf, {x, 0, n}]";
                 let term = modulus.map_or(term.into(), |modulus| format!("Mod[{term}, {modulus}]"));

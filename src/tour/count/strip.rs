@@ -141,13 +141,13 @@ impl Strip {
                     "the states have outgrown {limit} (`Options::max_memory`); {way_out}"
                 )));
             }
-            // The first columns and the last have few states.
-            let (before, after) = (
-                cell as f64 / self.width as f64 - 3.0,
-                (cells - cell as f64) / self.width as f64 - 2.0,
-            );
-            Ok(Progress::of(context, "sweeping")
-                .report(before.max(0.0) / (before.max(0.0) + after.max(0.0)).max(1e-9))?)
+            // The first columns and the last have few states, so progress leaves them out.
+            const LIGHT_FIRST_COLUMNS: f64 = 3.0;
+            const LIGHT_LAST_COLUMNS: f64 = 2.0;
+            let done = (cell as f64 / self.width as f64 - LIGHT_FIRST_COLUMNS).max(0.0);
+            let left = ((cells - cell as f64) / self.width as f64 - LIGHT_LAST_COLUMNS).max(0.0);
+            let share = if done > 0.0 { done / (done + left) } else { 0.0 };
+            Ok(Progress::of(context, "sweeping").report(share)?)
         };
         let (width, open, modulus) = (self.width, self.open, context.options.modulus.as_ref());
         let reduced = |count: BigInt| modulus.map_or(count.clone(), |modulus| count % modulus);

@@ -55,7 +55,8 @@ pub(super) fn four_cover(board: &mut Tourney, rng: &mut Rng) {
 
 /// Warnsdorff's walks, in tiles so that mending their dead ends takes bounded time.
 pub(super) fn walks(board: &mut Tourney, rng: &mut Rng) {
-    for (corner, (width, height)) in tiles(board, 64) {
+    const TILE_SIDE: usize = 64;
+    for (corner, (width, height)) in tiles(board, TILE_SIDE) {
         beat();
         board.paste(corner, &warnsdorff::tourney(width, height, rng));
     }

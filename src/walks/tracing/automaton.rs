@@ -233,6 +233,7 @@ impl Walks<'_> {
             } else if stops[from] {
                 Vec::new()
             } else if let Some(costs) = &costs {
+                // A cost c is stored as 2c + 1, so that a cost of zero is an entry too.
                 let cost = |entry| {
                     Rational::new(
                         (costs.numerators.value(entry) - 1) / 2,

@@ -23,6 +23,9 @@ const SECONDS_PER_SUM: f64 = 2e-8;
 /// A vector that takes less is not worth another thread.
 const PARALLEL_SECONDS: f64 = 5e-5;
 
+/// Adding a symbol to a walk takes about as long as so many sums.
+const SUMS_PER_SYMBOL: f64 = 8.0;
+
 pub(super) struct Descent<'a> {
     automaton: &'a Automaton,
     span: Span,
@@ -176,7 +179,8 @@ impl<'a> Descent<'a> {
                 traces = choose(&counts[0])?.into_iter().map(trace).collect();
             }
             let factor = self.ending_factor(depth);
-            let is_parallel = traces.len() as f64 * SECONDS_PER_SUM > PARALLEL_SECONDS / 8.0;
+            let is_parallel =
+                traces.len() as f64 * SUMS_PER_SYMBOL * SECONDS_PER_SUM > PARALLEL_SECONDS;
             let share = traces.len().div_ceil(threads::usable()).max(1);
             threads::for_each(is_parallel, traces.chunks_mut(share), |traces| {
                 for trace in traces.iter_mut().filter(|trace| !trace.has_ended) {

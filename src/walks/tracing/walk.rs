@@ -67,7 +67,9 @@ impl Walk {
 
     /// Tiles take the letters in turn, and pass over any that a neighbour has.
     fn lettered(&self, tiles: &[LaidTile], width: usize) -> Vec<char> {
-        let (count, mut turns) = (self.symbols.len(), ('a'..='z').chain('A'..='Z').cycle());
+        let alphabet = ('a'..='z').chain('A'..='Z');
+        let (count, mut turns) = (self.symbols.len(), alphabet.clone().cycle());
+        let round = alphabet.count();
         let mut letters = vec![' '; count];
         for (_, cells) in self.laid(tiles) {
             let beside = |cell: usize| {
@@ -82,7 +84,7 @@ impl Walk {
             let taken = Vec::from_iter(cells.clone().flat_map(beside).map(|cell| letters[cell]));
             let letter = turns
                 .by_ref()
-                .take(2 * 26)
+                .take(round)
                 .chain('\u{100}'..)
                 .find(|letter| !taken.contains(letter));
             cells.for_each(|cell| {
