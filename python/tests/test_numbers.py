@@ -81,7 +81,7 @@ def test_negative_powers_are_those_of_the_inverse() -> None:
         *[([[x]], 1) for x in (float("nan"), float("inf"), 2.0**53, -1e20, Decimal("nan"))],
         *[([[x]], 1) for x in (None, "1", 1j, [1])],
         *[(A, 1) for A in NO_MATRICES],
-        *[(FIBONACCI, n) for n in (None, 2.5, "3", 1e18)],
+        *[(FIBONACCI, n) for n in (None, 2.5, "three", 1e18)],
         *[(FIBONACCI, 2, mod) for mod in (0, -5, 2.5, "7")],
         ([[Fraction(1, 2)]], 1, 4),
     ],

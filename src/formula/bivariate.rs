@@ -10,12 +10,12 @@ use super::fractions::in_use;
 use super::{exactly, without_trailing_zeros};
 use crate::engine::ENGINE;
 use crate::machine::cost::{BYTE_BITS, Cost};
+use crate::matrix::marked::Marked;
 use crate::matrix::model::real;
 use crate::question::{Exponents, Question, Want, steps};
 use crate::rational::lowest_terms;
 use crate::ring::bigint::{power, product};
 use crate::ring::word::random_prime;
-use crate::walks::Marked;
 use crate::write::distribution::{monomial, sum_of_terms};
 use crate::write::label;
 use crate::{Context, Format, Rational, Result, Shape, Walks};
@@ -51,7 +51,7 @@ impl Walks<'_> {
         let context = &Context::new(self.settings());
         context.options.require_one_method("a formula")?;
         self.check_split()?;
-        let (marked, _) = self.marked(Shape::Series)?;
+        let (marked, scale, _) = self.marked(Shape::Series)?;
         let (first, step) = self.endless_lengths()?;
         let first_index = self.offset_of_formula()?;
         // A whole move acts on the smallest layer of a strip.
@@ -67,7 +67,7 @@ impl Walks<'_> {
         let modulus = context.options.checked_modulus()?.cloned();
         let scaled =
             |rows: Bivariate<BigInt>, mut divisor: BigInt| -> Result<Bivariate<Rational>> {
-                let ratio = power(&marked.scale.base, steps(&step));
+                let ratio = power(&scale.base, steps(&step));
                 let row = |row: Vec<BigInt>| {
                     let next = &divisor * &ratio;
                     let divisor = std::mem::replace(&mut divisor, next);
@@ -77,7 +77,7 @@ impl Walks<'_> {
                 };
                 rows.into_iter().map(row).collect()
             };
-        let first_divisor = power(&marked.scale.base, steps(&first)) * &marked.scale.factor;
+        let first_divisor = power(&scale.base, steps(&first)) * &scale.factor;
         Ok(BivariateFormula {
             numerator: scaled(numerator, first_divisor)?,
             denominator: scaled(denominator, BigInt::one())?,
@@ -102,8 +102,10 @@ fn lowest_terms_of(
             "keep one k with `Walks::exactly`",
         )?;
         let bits = bits as u64;
-        let question =
-            marked.evaluated(&|mark| BigInt::one() << (bits * u64::from(mark)), moves.clone());
+        let question = Question::new(
+            marked.evaluated(&|mark| BigInt::one() << (bits * u64::from(mark))),
+            moves.clone(),
+        );
         let exact = exactly(context);
         let (sequence, _) = ENGINE.shortest_recurrence(&question.under(&exact.options)?, &exact)?;
         let below = Vec::from_iter(sequence.polynomial.iter().rev().cloned());
@@ -145,7 +147,7 @@ fn check(
         row.iter().rev().fold(BigInt::zero(), |sum, coefficient| (sum * &y + coefficient) % &prime)
     };
     let [above, below] = sides.map(|side| Vec::from_iter(side.iter().map(value)));
-    let question = marked.evaluated(&|mark| y.modpow(&mark.into(), &prime), moves);
+    let question = Question::new(marked.evaluated(&|mark| y.modpow(&mark.into(), &prime)), moves);
     let terms = ENGINE.integers(
         &Question { want: Want::Residues(prime.clone()), ..question },
         &context.for_a_part(),
