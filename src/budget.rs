@@ -6,7 +6,7 @@
 use crate::machine::call::Call;
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::Interrupted;
-use crate::machine::memory;
+use crate::machine::{memory, sort};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -57,8 +57,8 @@ impl Limits {
     }
 
     pub(crate) fn allow_bytes(self, bytes: f64) -> bool {
-        // Asking the system costs a small question a tenth of its time.
-        const ALWAYS_FREE: f64 = 2e6;
+        // Asking the system would cost a small question a tenth of its time.
+        const ALWAYS_FREE: f64 = 16e6;
         (self.bytes.is_none() && bytes <= ALWAYS_FREE) || bytes <= self.memory() as f64
     }
 
@@ -75,10 +75,11 @@ impl Limits {
         ways: impl IntoIterator<Item = T>,
         cost: impl Fn(&T) -> Cost,
     ) -> Option<T> {
-        ways.into_iter().min_by(|a, b| {
-            let (a, b) = (cost(a), cost(b));
-            self.allow(b).cmp(&self.allow(a)).then(a.seconds.total_cmp(&b.seconds))
-        })
+        // In this order, the system is not asked for its free memory on behalf of a way that loses anyhow.
+        let mut ways = Vec::from_iter(ways);
+        sort::stable_by(&mut ways, |a, b| cost(a).seconds.total_cmp(&cost(b).seconds));
+        let allowed = ways.iter().position(|way| self.allow(cost(way)));
+        ways.into_iter().nth(allowed.unwrap_or(0))
     }
 }
 

@@ -31,14 +31,17 @@ mod system {
 
 #[cfg(target_os = "linux")]
 mod system {
+    use std::cell::LazyCell;
     use std::fs::read_to_string;
     use std::path::Path;
 
     /// The files of one version of cgroups.
     struct Hierarchy {
         folder: &'static str,
-        /// The files that hold a limit, each with the name on its line.
-        limits: &'static [(&'static str, &'static str)],
+        /// The files that hold a limit.
+        limits: &'static [&'static str],
+        /// The line of memory.stat with the limit of the groups above, which a container cannot see.
+        inherited: Option<&'static str>,
         usage: &'static str,
         /// The lines of memory.stat that count file caches, which the kernel can take back.
         caches: [&'static str; 2],
@@ -46,14 +49,15 @@ mod system {
 
     const VERSION_1: Hierarchy = Hierarchy {
         folder: "memory",
-        // In a container the groups above are out of sight, and only the statistics show their limit.
-        limits: &[("memory.limit_in_bytes", ""), ("memory.stat", "hierarchical_memory_limit ")],
+        limits: &["memory.limit_in_bytes"],
+        inherited: Some("hierarchical_memory_limit "),
         usage: "memory.usage_in_bytes",
         caches: ["total_inactive_file ", "total_active_file "],
     };
     const VERSION_2: Hierarchy = Hierarchy {
         folder: "",
-        limits: &[("memory.max", ""), ("memory.high", "")],
+        limits: &["memory.max", "memory.high"],
+        inherited: None,
         usage: "memory.current",
         caches: ["inactive_file ", "active_file "],
     };
@@ -87,35 +91,41 @@ mod system {
                 "" => VERSION_2,
                 _ => controllers.split(',').any(|name| name == "memory").then_some(VERSION_1)?,
             };
-            let folders = Path::new(own).ancestors().map(|up| root.join(hierarchy.folder).join(up));
-            folders.filter_map(|folder| hierarchy.room_in(&folder)).min()
+            let room_in = |group: &Path| {
+                hierarchy
+                    .room_in(&root.join(hierarchy.folder).join(group), group.parent().is_none())
+            };
+            Path::new(own).ancestors().filter_map(room_in).min()
         };
         groups.lines().filter_map(room_for).min()
     }
 
     impl Hierarchy {
-        fn room_in(&self, folder: &Path) -> Option<u64> {
-            let limit = self
-                .limits
-                .iter()
-                .filter_map(|(file, name)| field(folder.join(file), name))
-                .min()?;
+        /// The kernel is slow to make memory.stat, so that is read only where it matters.
+        fn room_in(&self, folder: &Path, is_top: bool) -> Option<u64> {
+            /// Version 1 writes a number over this where there is no limit.
+            const UNLIMITED: u64 = 1 << 62;
+
+            let statistics =
+                LazyCell::new(|| read_to_string(folder.join("memory.stat")).unwrap_or_default());
+            let inherited =
+                self.inherited.filter(|_| is_top).and_then(|line| number_after(&statistics, line));
+            let limits = self.limits.iter().filter_map(|file| field(folder.join(file), ""));
+            let limit = limits.chain(inherited).min().filter(|limit| *limit < UNLIMITED)?;
             let usage = field(folder.join(self.usage), "").unwrap_or(0);
-            let caches =
-                self.caches.iter().filter_map(|line| field(folder.join("memory.stat"), line));
+            let caches = self.caches.iter().filter_map(|line| number_after(&statistics, line));
             Some(limit.saturating_sub(usage.saturating_sub(caches.sum())))
         }
     }
 
-    /// The number after `name` on the first line that starts with it.
     fn field(path: impl AsRef<Path>, name: &str) -> Option<u64> {
-        let text = read_to_string(path).ok()?;
-        text.lines()
-            .find_map(|line| line.strip_prefix(name))?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
+        number_after(&read_to_string(path).ok()?, name)
+    }
+
+    /// The number after `name` on the first line that starts with it.
+    fn number_after(text: &str, name: &str) -> Option<u64> {
+        let rest = text.lines().find_map(|line| line.strip_prefix(name))?;
+        rest.split_whitespace().next()?.parse().ok()
     }
 
     #[cfg(test)]

@@ -28,6 +28,30 @@ impl BinaryModulus {
         Self { degree: m.len() - 1, words: packed::<R>(m, m.len().div_ceil(WORD_BITS)) }
     }
 
+    /// For each of `bits`, multiplies `sum` by x and then adds that bit times `a`.
+    #[inline(always)]
+    fn horner<S: AsMut<[u64]>>(
+        &self,
+        mut sum: S,
+        a: &[u64],
+        bits: impl Iterator<Item = bool>,
+    ) -> S {
+        let words = sum.as_mut();
+        let (top, modulus, a) = (words.len() - 1, &self.words[..words.len()], &a[..words.len()]);
+        for is_added in bits {
+            let mut carry = 0;
+            for word in &mut *words {
+                (*word, carry) = (*word << 1 | carry, *word >> (WORD_BITS - 1));
+            }
+            let overflow = (words[top] >> (self.degree % WORD_BITS) & 1).wrapping_neg();
+            let added = u64::from(is_added).wrapping_neg();
+            for ((word, modulus), a) in words.iter_mut().zip(modulus).zip(a) {
+                *word ^= (modulus & overflow) ^ (a & added);
+            }
+        }
+        sum
+    }
+
     /// a·b·x^`raise`, by Horner's rule in b. `a` must be reduced.
     pub(super) fn product<R: Ring>(
         &self,
@@ -36,25 +60,20 @@ impl BinaryModulus {
         raise: usize,
         one: &R::Element,
     ) -> Vec<R::Element> {
-        let (count, top) = (self.words.len(), (self.degree - 1) / WORD_BITS);
+        let count = self.words.len();
         let (a, mut sum) = (packed::<R>(a, count), vec![0u64; count]);
-        for step in (0..b.len() + raise).rev() {
-            let is_added = step >= raise && !R::is_zero(&b[step - raise]);
-            let added = u64::from(is_added).wrapping_neg();
-            let overflow = (sum[top] >> ((self.degree - 1) % WORD_BITS) & 1).wrapping_neg();
-            let mut carry = 0;
-            for at in 0..count {
-                let word = sum[at];
-                sum[at] = (word << 1 | carry) ^ (self.words[at] & overflow) ^ (a[at] & added);
-                carry = word >> (WORD_BITS - 1);
-            }
+        let bits =
+            b.iter().rev().map(|bit| !R::is_zero(bit)).chain(std::iter::repeat_n(false, raise));
+        // With a constant number of words, the sum stays in registers.
+        match count {
+            1 => sum.copy_from_slice(&self.horner([0; 1], &a, bits)),
+            2 => sum.copy_from_slice(&self.horner([0; 2], &a, bits)),
+            3 => sum.copy_from_slice(&self.horner([0; 3], &a, bits)),
+            _ => sum = self.horner(sum, &a, bits),
         }
-        let (mut product, bits) =
-            (Vec::with_capacity(self.degree), [R::Element::default(), one.clone()]);
-        for at in 0..self.degree {
-            product.push(bits[(sum[at / WORD_BITS] >> (at % WORD_BITS) & 1) as usize].clone());
-        }
-        product
+        let elements = [R::Element::default(), one.clone()];
+        let bit = |at: usize| (sum[at / WORD_BITS] >> (at % WORD_BITS) & 1) as usize;
+        (0..self.degree).map(|at| elements[bit(at)].clone()).collect()
     }
 }
 

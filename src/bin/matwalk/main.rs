@@ -127,7 +127,9 @@ fn run(cli: Cli) -> Result<()> {
             }
         })
     };
-    pool.use_current_thread().build_global().ok();
+    // A global pool would wait for its threads to start. This one lasts as long as the process too.
+    let pool = pool.use_current_thread().build();
+    pool.map(std::mem::forget).ok();
     match cli.command {
         Command::Counting(command) => command.run(),
         Command::Walk(command) => command.run(),
