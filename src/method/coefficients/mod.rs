@@ -37,9 +37,9 @@ pub(crate) fn describe(question: &Question, plan: &mut Plan) {
     plan.notes.push(format!("a count for each k from 0 to {}", polynomials_of(question).top));
 }
 
-/// What it takes to build the system on levels, and to plan for it.
+/// The least that it takes to build the system on levels, to plan for it and to answer.
 pub(crate) fn levels_cost(question: &Question) -> Cost {
-    const SECONDS_PER_ARC: f64 = 1e-6;
+    const SECONDS_PER_ARC: f64 = 3e-6;
 
     let Polynomials { marked, top, .. } = polynomials_of(question);
     Cost::serial(marked.arcs_on_levels(*top) * SECONDS_PER_ARC, 0.0)
