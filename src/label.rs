@@ -3,8 +3,9 @@
 
 use crate::machine::{heartbeat::pulsing, sort};
 use crate::number::excerpt;
+use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use unicode_normalization::UnicodeNormalization;
 
 /// A comment in a file's first lines that does what `Source::weights` does.
@@ -73,34 +74,48 @@ pub(crate) fn is_stray(label: &str) -> bool {
         || has_loose('|')
 }
 
-/// A warning for labels that differ only in letter case, and one for those that differ only in how
-/// Unicode composes their letters.
-pub(crate) fn near_twins(labels: &[String]) -> Vec<String> {
-    let is_usual =
-        |label: &String| label.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-    if labels.iter().all(is_usual) {
-        return Vec::new();
-    }
-    let folded = |label: &String| label.nfd().flat_map(char::to_lowercase).collect::<String>();
-    let hash = |label: &String| {
-        let mut hasher = rustc_hash::FxHasher::default();
-        if label.is_ascii() { label.to_ascii_lowercase() } else { folded(label) }.hash(&mut hasher);
-        hasher.finish()
+/// What to say of two labels that may be one, since they differ only in letter case, in a full stop at
+/// the end, or in how Unicode spells their letters.
+pub(crate) fn near_twins(labels: &[String]) -> Option<String> {
+    let is_folded = |label: &String| {
+        label.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+            && !label.ends_with('.')
     };
+    if labels.iter().all(is_folded) {
+        return None;
+    }
+    let hash = |label: &String| FxBuildHasher.hash_one(folded(label));
     let mut hashed: Vec<(u64, usize)> = pulsing(labels).map(hash).zip(0..).collect();
     sort::unstable(&mut hashed);
     let alike = hashed.windows(2).filter(|pair| pair[0].0 == pair[1].0);
-    let twins = alike
+    let (a, b) = alike
         .map(|pair| (&labels[pair[0].1], &labels[pair[1].1]))
-        .filter(|(a, b)| folded(a) == folded(b));
-    let (composed, cased): (Vec<_>, Vec<_>) = twins.partition(|(a, b)| a.nfd().eq(b.nfd()));
-    let kinds = [(cased, "letter case"), (composed, "how Unicode spells their letters")];
-    let warning = |(twins, difference): (Vec<(&String, &String)>, &str)| {
-        let (a, b) = twins.first().map(|(a, b)| (excerpt(a), excerpt(b)))?;
-        Some(format!(
-            "{a:?} and {b:?} differ only in {difference}, and are two vertices; if they are one, \
-             spell them alike"
-        ))
+        .find(|(a, b)| folded(a) == folded(b) && !is_genotype(a))?;
+    let difference = if a.nfkd().eq(b.nfkd()) {
+        "how Unicode spells their letters"
+    } else if a.ends_with('.') != b.ends_with('.') {
+        "a full stop"
+    } else {
+        "letter case"
     };
-    kinds.into_iter().filter_map(warning).collect()
+    let (a, b) = (excerpt(a), excerpt(b));
+    Some(format!(
+        "{a:?} and {b:?} differ only in {difference}: if they are one vertex, spell them alike"
+    ))
+}
+
+fn folded(label: &str) -> String {
+    let label = label.strip_suffix('.').unwrap_or(label);
+    if label.is_ascii() {
+        label.to_ascii_lowercase()
+    } else {
+        label.nfkd().flat_map(char::to_lowercase).collect()
+    }
+}
+
+/// Whether a label is doubled letters such as `Aa` or `AABb`, whose case is all their meaning.
+fn is_genotype(label: &str) -> bool {
+    let (pairs, rest) = label.as_bytes().as_chunks::<2>();
+    rest.is_empty()
+        && pairs.iter().all(|[a, b]| a.is_ascii_alphabetic() && a.eq_ignore_ascii_case(b))
 }

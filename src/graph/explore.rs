@@ -177,7 +177,7 @@ impl<'a> Exploration<'a> {
         }
         // The newest state stands for all since the last check.
         let states = found.states.len();
-        let bytes = weight(&found.states.items()[states - 1]) + self.bytes_per_state;
+        let bytes = bytes_of(&found.states.items()[states - 1]) + self.bytes_per_state;
         self.state_bytes += (states - self.weighed) as f64 * bytes;
         self.weighed = states;
         self.check(done, states, found.arcs.len())?;
@@ -189,20 +189,20 @@ impl<'a> Exploration<'a> {
     }
 
     fn check(&mut self, done: usize, states: usize, arcs: usize) -> Result<()> {
-        let (options, now) = (self.context, Instant::now());
+        let (context, now) = (self.context, Instant::now());
         let bytes = self.state_bytes + arcs as f64 * BYTES_PER_ARC;
         let limit = if states > self.max_states {
             format!("{} states", self.max_states)
         } else if arcs > MAX_ARCS {
             format!("{MAX_ARCS} arcs")
-        } else if !options.fits_memory(bytes) {
-            format!("{} of memory (`Options::max_memory`)", size(options.memory_limit() as f64))
+        } else if !context.fits_memory(bytes) {
+            format!("{} of memory (`Options::max_memory`)", size(context.memory_limit() as f64))
         } else if (now - self.began).as_secs_f64() > self.max_seconds {
             format!("{} (`Options::max_time`)", span(self.max_seconds))
         } else if self.reported.is_none_or(|then| now - then >= TIME_BETWEEN_REPORTS) {
             self.reported = Some(now);
-            options.expect(bytes);
-            return Ok(Progress::of(self.context, "exploring").report(done as f64 / states as f64)?);
+            context.expect(bytes);
+            return Ok(Progress::of(context, "exploring").report(done as f64 / states as f64)?);
         } else {
             return Ok(());
         };
@@ -214,7 +214,7 @@ impl<'a> Exploration<'a> {
 }
 
 /// About how many bytes a state holds. What it keeps on the heap shows in how much it hashes.
-fn weight<S: Hash>(state: &S) -> f64 {
+fn bytes_of<S: Hash>(state: &S) -> f64 {
     struct ByteCount(u64);
 
     impl Hasher for ByteCount {

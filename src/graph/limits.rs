@@ -24,7 +24,7 @@ pub(crate) fn admit(vertices: f64, arcs: f64) -> Result<()> {
     admit_within(vertices, arcs, 0.0, &Context::default())
 }
 
-/// The same, within the memory limit of `options` and with `more_bytes` for text, labels or weights.
+/// The same, within the memory limit of `context` and with `more_bytes` for text, labels or weights.
 pub(crate) fn admit_within(
     vertices: f64,
     arcs: f64,
@@ -46,7 +46,7 @@ pub(crate) fn admit_counts(vertices: f64, arcs: f64) -> Result<()> {
     Ok(())
 }
 
-/// Refuses an input, called `what`, that needs more memory than `options` allow.
+/// Refuses an input, called `what`, that needs more memory than `context` allows.
 pub(crate) fn admit_bytes(bytes: f64, what: &str, context: &Context) -> Result<()> {
     if context.fits_memory(bytes) {
         return Ok(());

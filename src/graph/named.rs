@@ -50,7 +50,7 @@ impl Graph {
         Self::layout_within(drawing, piece, &Context::default())
     }
 
-    /// The same, within the memory limit of `options`.
+    /// The same, within the memory limit of `context`.
     pub(crate) fn layout_within(drawing: &str, piece: Piece, context: &Context) -> Result<Self> {
         let rows = || (1..).zip(drawing.lines()).filter(|(_, row)| !row.trim().is_empty());
         let width = rows().map(|(_, row)| row.split_whitespace().count()).max().unwrap_or(0);

@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 /// A position's label, and its places in the search's list and table.
 const BYTES_PER_POSITION: f64 = 100.0;
 
+/// A position is one word, with so many bits for the tile on each cell.
+const CELL_BITS: usize = 4;
+
 /// Down and right, for each way that the blank moves. Their order fixes that of the vertices.
 const SLIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
@@ -30,7 +33,7 @@ pub fn graph(rows: usize, columns: usize) -> Result<Graph> {
     within(rows, columns, &Context::default())
 }
 
-/// The same, within the memory limit of `options`.
+/// The same, within the memory limit of `context`.
 pub(crate) fn within(rows: usize, columns: usize, context: &Context) -> Result<Graph> {
     require_sides(rows, columns)?;
     let cells = rows.saturating_mul(columns);
@@ -40,8 +43,8 @@ pub(crate) fn within(rows: usize, columns: usize, context: &Context) -> Result<G
     let mean_degree = 4.0 - 2.0 / rows as f64 - 2.0 / columns as f64;
     limits::admit_within(vertices, vertices * mean_degree, vertices * BYTES_PER_POSITION, context)?;
 
-    // A position is its tiles, four bits to a cell, beside the blank's cell.
-    let solved: u64 = (1..cells).map(|tile| (tile as u64) << (4 * (tile - 1))).sum();
+    // Each position is kept beside the blank's cell.
+    let solved: u64 = (1..cells).map(|tile| (tile as u64) << (CELL_BITS * (tile - 1))).sum();
     let mut positions = vec![(solved, cells - 1)];
     let mut numbers = FxHashMap::with_capacity_and_hasher(vertices as usize, Default::default());
     numbers.insert(solved, 0);
@@ -50,7 +53,7 @@ pub(crate) fn within(rows: usize, columns: usize, context: &Context) -> Result<G
         pulse_at(from);
         for cell in neighbours(blank, rows, columns) {
             let tile = tile_on(tiles, cell);
-            let next = tiles ^ tile << (4 * cell) ^ tile << (4 * blank);
+            let next = tiles ^ tile << (CELL_BITS * cell) ^ tile << (CELL_BITS * blank);
             let to = *numbers.entry(next).or_insert_with(|| {
                 positions.push((next, cell));
                 positions.len() - 1
@@ -79,7 +82,7 @@ pub(crate) fn require_sides(rows: usize, columns: usize) -> Result<()> {
 }
 
 fn tile_on(tiles: u64, cell: usize) -> u64 {
-    tiles >> (4 * cell) & 15
+    tiles >> (CELL_BITS * cell) & ((1 << CELL_BITS) - 1)
 }
 
 fn neighbours(cell: usize, rows: usize, columns: usize) -> impl Iterator<Item = usize> {

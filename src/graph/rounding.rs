@@ -5,8 +5,8 @@
 
 use super::Graph;
 use crate::matrix::sparse::SparseMatrix;
-use crate::number::excerpt;
-use crate::rational::{log2_of_size, lowest_terms, without_powers};
+use crate::number::{decimal_places, excerpt};
+use crate::rational::{log2_of_size, lowest_terms};
 use crate::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
@@ -133,9 +133,7 @@ impl Decimal {
     fn of(numerator: BigInt, one: &BigInt) -> Option<Self> {
         let log2 = log2_of_size(&numerator) - log2_of_size(one);
         let (_, denominator) = lowest_terms(numerator, one.clone()).into_raw();
-        let (rest, twos) = without_powers(denominator, &2.into());
-        let (rest, fives) = without_powers(rest, &5.into());
-        rest.is_one().then(|| Self { log2, places: twos.max(fives) as i64 })
+        Some(Self { log2, places: decimal_places(denominator)? as i64 })
     }
 
     /// The zeros between the point and the first significant digit.

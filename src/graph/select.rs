@@ -28,7 +28,7 @@ impl Graph {
     }
 
     /// The same flat board, with labels such as `a1` in place of numbers.
-    pub fn with_chess_names(self) -> Result<Self> {
+    pub(crate) fn with_chess_names(self) -> Result<Self> {
         let (ranks, files) = self
             .chessboard()
             .ok_or_else(|| Error::input("`Source::chess` needs a flat board, such as board:8x8"))?;

@@ -6,6 +6,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::Zero;
 
+/// What a number may start with. The last is the minus sign of print.
+pub(crate) const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
+
 /// The quick way to read `7/10` or `0.7`, if its digits fit a machine word. It is in lowest terms.
 pub(crate) fn short_fraction(text: &str) -> Option<(i128, u64)> {
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
@@ -134,7 +137,7 @@ pub(crate) fn is_scalar_type(name: &str) -> bool {
 /// Whether a field is meant as an entry and not as a label. It may still fail to be one.
 pub(crate) fn is_number(text: &str) -> bool {
     let text = unwrapped(text);
-    let unsigned = text.strip_prefix(['-', '+', '\u{2212}']).unwrap_or(text);
+    let unsigned = text.strip_prefix(SIGNS).unwrap_or(text);
     let starts_well = matches!(unsigned.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
     let ends_well = unsigned.ends_with(|c: char| c.is_ascii_digit() || ".)L".contains(c));
     let belongs = |c: char| c.is_ascii_digit() || ".,_+-\u{2212}eEdDL*^/()".contains(c);
@@ -147,7 +150,6 @@ pub(crate) fn is_number(text: &str) -> bool {
 
 /// Whether a cell is an infinity of either sign, as programs and people write it.
 pub(crate) fn is_infinity(text: &str) -> bool {
-    const SIGNS: [char; 3] = ['-', '+', '\u{2212}'];
     let name = unqualified(unwrapped(text.trim_start_matches(SIGNS)).trim_start_matches(SIGNS));
     ["inf", "infinity", "∞", "oo", "\\infty"].iter().any(|known| known.eq_ignore_ascii_case(name))
 }

@@ -3,7 +3,7 @@
 pub(crate) mod cell;
 pub(crate) mod plain_integer;
 
-use crate::rational::lowest_terms;
+use crate::rational::{lowest_terms, without_powers};
 use crate::ring::bigint;
 use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
@@ -155,6 +155,13 @@ pub(crate) fn parse_decimal_fraction(text: &str) -> Result<UnreducedFraction> {
     })
 }
 
+/// How many decimal places a fraction with this denominator has, if they end.
+pub(crate) fn decimal_places(denominator: BigInt) -> Option<usize> {
+    let (rest, twos) = without_powers(denominator, &2.into());
+    let (rest, fives) = without_powers(rest, &5.into());
+    rest.is_one().then(|| twos.max(fives) as usize)
+}
+
 fn power_of_ten(zeros: i128) -> Result<BigInt> {
     if zeros > MAX_DIGITS.into() {
         Err(too_large())
@@ -232,7 +239,7 @@ impl NumberParser<'_> {
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        self.eat(token).then_some(()).ok_or_else(|| Error::input(format!("a '{token}' is missing")))
+        if self.eat(token) { Ok(()) } else { Err(Error::input(format!("a '{token}' is missing"))) }
     }
 
     /// Counts the work of making a value.

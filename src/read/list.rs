@@ -1,7 +1,9 @@
 //! Lists of numbers: typed, pasted, in a file, or as an OEIS b-file.
 
-use super::list_fractions;
+use super::text::fields::spreadsheet_error;
+use super::text::spellings::Spellings;
 use super::text::{decode, input};
+use super::{column, list_fractions};
 use crate::graph::limits;
 use crate::number::plain_integer;
 use crate::progress::Progress;
@@ -77,6 +79,7 @@ impl List {
 
     /// Every number, as an integer.
     pub fn integers(&self) -> Result<Vec<BigInt>> {
+        self.check_spellings()?;
         self.numbers(parse_integer)
     }
 
@@ -94,17 +97,62 @@ impl List {
     /// The same, except that the indices are left out if each line is an index and a term, as in a
     /// b-file or a CSV file.
     pub fn terms(&self) -> Result<Terms> {
-        self.with_plain_fractions()?.indexed()
+        let Some(b_file) = self.table_as_b_file().map_err(|error| self.in_file(error))? else {
+            return self.with_plain_fractions()?.indexed();
+        };
+        let terms = b_file.indexed()?;
+        if terms.first_index.is_none() {
+            let message = "a table needs two rows or more, and indices that rise in even steps";
+            return Err(self.in_file(Error::input(message)));
+        }
+        Ok(terms)
+    }
+
+    /// The index and the term of each row, line for line, if the text is a table with a header.
+    fn table_as_b_file(&self) -> Result<Option<Self>> {
+        let (mut text, mut line) = (String::new(), 1);
+        let is_table = column::read(
+            &self.text,
+            |_| false,
+            |row| {
+                text.extend(std::iter::repeat_n('\n', row.line - line));
+                text.extend([&row.key.text(), " ", &list_fractions::with_slashes(&row.number)?]);
+                line = row.line;
+                Ok(())
+            },
+        )?;
+        Ok(is_table.then(|| self.rewritten(text)))
+    }
+
+    fn rewritten(&self, text: String) -> Self {
+        Self { text, file: self.file.clone(), context: self.context.clone() }
+    }
+
+    fn in_file(&self, error: Error) -> Error {
+        self.file.iter().fold(error, Error::at)
+    }
+
+    /// Refuses numbers that a spreadsheet may have spelt its own way.
+    fn check_spellings(&self) -> Result<()> {
+        if memchr::memchr3(b'.', b'/', b'+', self.text.as_bytes()).is_none() {
+            return Ok(());
+        }
+        // Between semicolons or tabs, a comma may be a decimal comma.
+        let separators: &[char] =
+            if self.text.contains([';', '\t']) { &[';', '\t', ' '] } else { &[',', ' '] };
+        let cells = self.lines().flat_map(|line| line.1.split(separators));
+        let cells = cells.map(|cell| cell.trim_end_matches(','));
+        Spellings::check_list(&self.text, cells).map_err(|error| self.in_file(error))
     }
 
     fn with_plain_fractions(&self) -> Result<Cow<'_, Self>> {
+        self.check_spellings()?;
         let marks = [b';', b'\\', b'F', b'R'];
         if marks.iter().all(|&mark| memchr::memchr(mark, self.text.as_bytes()).is_none()) {
             return Ok(Cow::Borrowed(self));
         }
-        let text = list_fractions::plainly(&self.text);
-        let text = text.map_err(|error| self.file.iter().fold(error, Error::at))?;
-        Ok(Cow::Owned(Self { text, file: self.file.clone(), context: self.context.clone() }))
+        let text = list_fractions::plainly(&self.text).map_err(|error| self.in_file(error))?;
+        Ok(Cow::Owned(self.rewritten(text)))
     }
 
     fn numbers<T: From<BigInt>>(&self, syntax: NumberSyntax<T>) -> Result<Vec<T>> {
@@ -119,7 +167,7 @@ impl List {
         }
         if values.is_empty() {
             let error = Error::input("the list is empty: give numbers such as 1,2,3");
-            return Err(self.file.iter().fold(error, Error::at));
+            return Err(self.in_file(error));
         }
         Ok(values)
     }
@@ -203,7 +251,7 @@ impl List {
             let message = "the indices in the first column fall, and a b-file's must rise: reverse \
                            the lines, or keep only the column of terms. If every number is a term, \
                            end the lines with commas";
-            return Err(self.file.iter().fold(Error::input(message), Error::at));
+            return Err(self.in_file(Error::input(message)));
         }
         Ok(step.is_positive().then_some((first, step)))
     }
@@ -215,16 +263,17 @@ impl List {
         Ok(Vec::with_capacity(count))
     }
 
-    /// Each line that holds anything, with its number, and without comments or list brackets.
+    /// Each line that holds anything, with its number, and without comments, fences or list brackets.
     fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
         let lines = self.text.lines().map(|line| {
-            let line = line.split_once('#').map_or(line, |commented| commented.0);
+            let comment = line.find('#').filter(|&at| spreadsheet_error(&line[at..]).is_none());
+            let line = comment.map_or(line, |at| &line[..at]);
             let line = line.trim().trim_matches(['[', ']', '{', '}']);
             let inner = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
             let line = inner.filter(|inner| !inner.contains(')')).unwrap_or(line);
             line.trim_end_matches("...").trim_end_matches('…').trim()
         });
-        (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty() && !line.starts_with("```"))
     }
 
     /// The lines below a header such as `n,count`, if there is one.

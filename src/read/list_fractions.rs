@@ -43,7 +43,8 @@ fn with_point(field: &str) -> Result<String> {
     Ok(field.replace(',', "."))
 }
 
-fn with_slashes(list: &str) -> Result<Cow<'_, str>> {
+/// The same text with `p/q` for each named fraction.
+pub(super) fn with_slashes(list: &str) -> Result<Cow<'_, str>> {
     let (mut plain, mut rest) = (String::new(), list);
     while let Some(start) = rest.find(['\\', 'F', 'R']) {
         let tail = &rest[start..];

@@ -7,11 +7,12 @@
 //! setting that settles it, and a warning is only for what leaves the answer as it was meant.
 
 mod alterations;
-
+mod column;
 mod formats;
 mod guess;
 mod list;
 mod list_fractions;
+mod open;
 mod parse;
 mod problem;
 mod source;
@@ -20,6 +21,7 @@ mod vertex_list;
 
 pub use formats::reading::Reading;
 pub use list::{List, Terms};
-pub use source::{Readings, Source};
+pub use open::Readings;
+pub use source::Source;
 pub use text::input::read_text;
 pub use vertex_list::VertexList;

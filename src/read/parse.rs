@@ -6,8 +6,8 @@ use super::formats::{
     matrix_market, metis, pairs, pajek, pasted, prism, sparse_display,
 };
 use super::guess::detect::{Detected, Syntax, detect};
-use super::guess::{foreign, lines, rounded};
-use super::text::document::{Conventions, Document, split_line};
+use super::guess::{foreign, lines};
+use super::text::document::{Conventions, Document, split_line, unfenced};
 use super::text::input::{self, Input};
 use super::text::{heading, unpack};
 use crate::InputFormat;
@@ -115,8 +115,7 @@ impl Conventions {
 fn read_one(document: Document, syntax: Syntax) -> Result<Reading> {
     use InputFormat::*;
     let matrix = |reading: Reading| reading.warning(document.conventions.unheeded("a matrix"));
-    let literal =
-        || Ok(matrix(pasted::read_literal(document)?).warning(rounded::warning(document)));
+    let literal = || pasted::read_literal(document).map(matrix);
     match syntax {
         Syntax::Named(Mtx) => matrix_market::read(document).map(matrix),
         Syntax::Named(Dimacs) => dimacs::read(document),
@@ -154,15 +153,6 @@ fn read_metis(document: Document) -> Result<Reading> {
             format!("{fault}; if it is not METIS, name its format with `Source::input_format`"),
         )
     })
-}
-
-/// The inside of a Markdown code block, as text copied from a chat or a wiki comes.
-fn unfenced(text: &str) -> &str {
-    let inside = || {
-        let (_language, code) = text.trim().strip_prefix("```")?.split_once('\n')?;
-        code.strip_suffix("```")
-    };
-    inside().unwrap_or(text)
 }
 
 pub(super) fn listed(readings: Vec<Reading>) -> Stream {

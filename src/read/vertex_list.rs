@@ -1,8 +1,9 @@
 //! Sets of vertices and vectors over them, as typed or as listed in a file.
 
-use super::List;
-use super::text::fields::TextField;
+use super::text::fields::{TextField, spreadsheet_error};
 use super::text::input;
+use super::text::spellings::Spellings;
+use super::{List, column, list_fractions};
 use crate::graph::select::Finder;
 use crate::number::cell::is_number;
 use crate::number::excerpt;
@@ -102,7 +103,8 @@ impl VertexList {
 }
 
 fn is_blank(line: &str) -> bool {
-    matches!(line.trim_start().chars().next(), None | Some('#'))
+    let line = line.trim_start();
+    line.is_empty() || (line.starts_with('#') && spreadsheet_error(line).is_none())
 }
 
 /// The vertex with this label, which may be in quotes.
@@ -111,52 +113,53 @@ fn labelled(finder: &mut Finder<'_>, label: &str) -> Result<usize> {
 }
 
 fn weights(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
-    let size = graph.vertex_count();
-    let Some(pairs) = pairs(text, graph)? else {
-        let weights = List::text(text).rationals()?;
-        if weights.len() != size {
-            return Err(Error::input(format!(
-                "the vector has length {}, and needs a number for each of the {size} vertices; \
-                 to give only some, write pairs such as {}=1",
-                weights.len(),
-                excerpt(&graph.label(0))
-            )));
+    let (mut finder, mut weights) = (graph.finder(), vec![None; graph.vertex_count()]);
+    let mut weigh = |label: &str, number: &str| {
+        let (vertex, weight) = (labelled(&mut finder, label)?, list_fractions::one(number)?);
+        match weights[vertex].replace(weight) {
+            Some(_) => Err(Error::input(format!("{:?} has a weight already", excerpt(label)))),
+            None => Ok(()),
         }
-        return Ok(weights);
     };
-    let (mut finder, mut weights) = (graph.finder(), vec![None; size]);
-    for (position, (label, number)) in (1..).zip(pairs) {
-        let at_place = |error: Error| error.at(format_args!("entry {position}"));
-        let vertex = labelled(&mut finder, label).map_err(at_place)?;
-        let weight = super::list_fractions::one(number).map_err(at_place)?;
-        if weights[vertex].replace(weight).is_some() {
-            return Err(at_place(Error::input(format!(
-                "{:?} has a weight already",
-                excerpt(label)
-            ))));
+    let is_data = |fields: &[TextField]| {
+        let is_own_header = matches!(fields, [TextField("label"), TextField("count")]);
+        !is_own_header && graph.vertex(&fields[0].text()).is_some()
+    };
+    if !column::read(text, is_data, |row| weigh(row.key.0, &row.number))? {
+        let Some(pairs) = pairs(text, graph)? else { return weights_in_order(text, graph) };
+        Spellings::check_list(text, pairs.iter().map(|pair| pair.1))?;
+        for (position, (label, number)) in (1..).zip(pairs) {
+            weigh(label, number).map_err(|error| error.at(format_args!("entry {position}")))?;
         }
     }
     Ok(weights.into_iter().map(Option::unwrap_or_default).collect())
 }
 
+fn weights_in_order(text: &str, graph: &Graph) -> Result<Vec<Rational>> {
+    let (weights, size) = (List::text(text).rationals()?, graph.vertex_count());
+    if weights.len() != size {
+        return Err(Error::input(format!(
+            "the vector has length {}, and needs a number for each of the {size} vertices; \
+             to give only some, write pairs such as {}=1",
+            weights.len(),
+            excerpt(&graph.label(0))
+        )));
+    }
+    Ok(weights)
+}
+
 /// Each label and its number, unless the text is a plain list.
 fn pairs<'t>(text: &'t str, graph: &Graph) -> Result<Option<Vec<(&'t str, &'t str)>>> {
     let lines = || text.lines().map(str::trim).filter(|line| !is_blank(line));
-    // A count for each vertex is written so, as text, CSV or TSV, whatever its labels hold. One
-    // line of two numbers is rather a list, if there are two vertices.
-    let separator =
-        lines().next().and_then(|line| line.strip_prefix("label")?.strip_suffix("count"));
-    let (has_header, mut finder) = (separator.is_some(), graph.finder());
-    let counts =
-        lines().skip(has_header.into()).map(|line| line.rsplit_once(separator.unwrap_or(" ")));
-    let counts = counts.map(|row| {
-        row.filter(|(label, number)| {
-            is_number(number) && (has_header || labelled(&mut finder, label).is_ok())
-        })
+    // A count for each vertex is written so as text, whatever its labels hold. One line of two
+    // numbers is rather a list, if there are two vertices.
+    let mut finder = graph.finder();
+    let counts = lines().map(|line| {
+        line.rsplit_once(' ')
+            .filter(|(label, number)| is_number(number) && labelled(&mut finder, label).is_ok())
     });
     if let Some(rows) = counts.collect::<Option<Vec<_>>>()
-        && (has_header
-            || !matches!(rows[..], [(first, _)] if is_number(first) && graph.vertex_count() == 2))
+        && !matches!(rows[..], [(first, _)] if is_number(first) && graph.vertex_count() == 2)
         && !rows.is_empty()
     {
         return Ok(Some(rows));

@@ -30,9 +30,7 @@ impl AlignedWriter {
         let mut widths = vec![0; columns.len()];
         let mut margin = 0;
         let labels = labelled.then(|| {
-            let safe = |all: &[String]| {
-                all.iter().map(|l| label::terminal(&label::word(l)).into()).collect()
-            };
+            let safe = |all: &[String]| all.iter().map(|l| label::shown(l)).collect();
             let (rows, columns): (Vec<String>, Vec<String>) = (safe(rows), safe(columns));
             let width = |label: &String| label.width().min(WIDEST_ALIGNED);
             margin = rows.iter().map(width).max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! Answers written as they are computed, so that they need not fit in memory.
 
 use super::list::{ListKey, ListWriter, write_count};
+use super::table::require_entries;
 use super::{ColumnsWriter, SparseTableWriter, TableStyle, TableWriter, require_fractions};
 use crate::engine::ENGINE;
 use crate::question::{Numbers, Question, Want};
@@ -128,9 +129,7 @@ impl Walks<'_> {
                 "a cost may be infinite, and {format} cannot hold that: choose a format such as csv"
             )));
         }
-        if ends.from.len() == 0 || ends.to.len() == 0 {
-            return Err(Error::input("no vertices are selected, so there is no table to write"));
-        }
+        require_entries(ends.from.len(), ends.to.len())?;
         // Only the writer of sparse tables can say in its header that the entries are real.
         let is_real_mtx = format == Format::Mtx && self.significant_digits.is_some();
         if self.nonzero || format == Format::Edges || is_real_mtx {

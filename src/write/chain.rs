@@ -30,7 +30,7 @@ impl Chain {
                 class.period.map_or("no cycle".into(), |period| format!("period {period}"));
             writeln!(out, "Class {number} is {kind}, with {period}.")?;
             for &state in &class.states {
-                write!(out, "  {}: ", label::terminal(&label::word(&self.graph.label(state))))?;
+                write!(out, "  {}: ", label::shown(&self.graph.label(state)))?;
                 match &fates[state] {
                     Fate::Recurrent { stationary } => {
                         writeln!(out, "stationary share {stationary}")?

@@ -1,6 +1,7 @@
 //! A series with a column for each vertex, written as it is computed.
 
-use super::{label, summary};
+use super::list::{LIST_FORMATS, brackets};
+use super::{label, summary_if};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::io::Write;
@@ -26,11 +27,7 @@ impl<'a> ColumnsWriter<'a> {
         summarise: bool,
         out: &'a mut dyn Write,
     ) -> Result<Self> {
-        use Format::*;
-        format.among(
-            &[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica],
-            "a series for each vertex",
-        )?;
+        format.among(&LIST_FORMATS, "a series for each vertex")?;
         Ok(Self { out, format, labels, indices, summarise, line: 0, column: 0 })
     }
 
@@ -43,18 +40,12 @@ impl<'a> ColumnsWriter<'a> {
             self.labels.iter().map(|label| spell(label)).chain(["\n".into()]).collect()
         };
         match self.format {
-            Format::Text => {
-                "# n".to_owned()
-                    + &header(&|name| format!(" {}", label::terminal(&label::word(name))))
-            }
+            Format::Text => "# n".to_owned() + &header(&|name| format!(" {}", label::shown(name))),
             Format::Csv | Format::Tsv => {
                 let delimiter = self.format.delimiter();
                 "n".to_owned() + &header(&|name| format!("{delimiter}{}", label::csv(name)))
             }
-            Format::Json => "{\"counts\": [".into(),
-            Format::Gp => "[".into(),
-            Format::Mathematica => "{".into(),
-            _ => String::new(),
+            format => brackets(format).0.into(),
         }
     }
 
@@ -83,7 +74,7 @@ impl<'a> ColumnsWriter<'a> {
             write!(self.out, "{opening}{lead}")?;
         }
         self.out.write_all(if self.column == 0 { start } else { between }.as_bytes())?;
-        self.out.write_all(&if self.summarise { summary(number) } else { number.into() })?;
+        self.out.write_all(&summary_if(self.summarise, number))?;
         self.column += 1;
         if self.column == self.labels.len() {
             (self.line, self.column) = (self.line + 1, 0);
@@ -93,15 +84,12 @@ impl<'a> ColumnsWriter<'a> {
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        Ok(match self.format {
-            Format::Json => {
-                let indices = label::json_list((0..self.line).map(|line| self.index(line)));
-                let labels = label::json_list(&self.labels);
-                writeln!(self.out, "], \"indices\": {indices}, \"labels\": {labels}}}")
-            }
-            Format::Gp => writeln!(self.out, "]"),
-            Format::Mathematica => writeln!(self.out, "}}"),
-            _ => Ok(()),
-        }?)
+        self.out.write_all(brackets(self.format).1.as_bytes())?;
+        if self.format == Format::Json {
+            let indices = label::json_list((0..self.line).map(|line| self.index(line)));
+            let labels = label::json_list(&self.labels);
+            writeln!(self.out, "\"indices\": {indices}, \"labels\": {labels}}}")?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Answers that are split by a statistic: lists by k, triangles, and polynomials.
 
-use super::list::{ListKey, ListWriter, write_count};
-use super::{TableStyle, TableWriter, label, latex, summary};
+use super::list::{LIST_FORMATS, ListKey, ListWriter, brackets, write_count};
+use super::table::require_entries;
+use super::{TableStyle, TableWriter, label, latex, summary_if};
 use crate::question::Value;
 use crate::ring::Notation;
 use crate::{Context, Error, Format, Result, Shape, Walks};
@@ -22,9 +23,7 @@ impl Walks<'_> {
         let lines = |take: &mut dyn FnMut(&[String]) -> Result<()>| {
             self.split(&marked, shape, (want.clone(), Notation::Decimal), context, &mut |line| {
                 let text = |value: &Value<'_>| {
-                    value.with_text(format, |text| {
-                        ascii(if self.summary { summary(text) } else { text.into() })
-                    })
+                    value.with_text(format, |text| ascii(summary_if(self.summary, text)))
                 };
                 take(&Vec::from_iter(line.iter().map(text)))
             })
@@ -51,11 +50,7 @@ impl Walks<'_> {
                 }
                 let [rows, columns] =
                     [&ends.from, &ends.to].map(|side| Vec::from_iter(side.labels(self.graph)));
-                if rows.is_empty() || columns.is_empty() {
-                    return Err(Error::input(
-                        "no vertices are selected, so there is no table to write",
-                    ));
-                }
+                require_entries(rows.len(), columns.len())?;
                 let mut table = TableWriter::new(
                     format,
                     rows,
@@ -118,13 +113,11 @@ fn write_triangle(
     out: &mut dyn Write,
 ) -> Result<()> {
     use Format::*;
-    format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica], "a triangle of counts")?;
+    format.among(&LIST_FORMATS, "a triangle of counts")?;
     let delimiter = format.delimiter();
     let (opening, between) = match format {
         Csv | Tsv => (format!("{}{delimiter}k{delimiter}count\n", names.0), ""),
-        Json => ("{\"counts\": [".into(), ", "),
-        Gp => ("[".into(), ", "),
-        Mathematica => ("{".into(), ", "),
+        Json | Gp | Mathematica => (brackets(format).0.into(), ", "),
         _ => (String::new(), ""),
     };
     let mut written = Vec::new();
@@ -147,12 +140,11 @@ fn write_triangle(
     if written.is_empty() {
         out.write_all(opening.as_bytes())?;
     }
-    Ok(match format {
-        Json => writeln!(out, "], \"{}\": {}}}", names.1, label::json_list(written)),
-        Gp => writeln!(out, "]"),
-        Mathematica => writeln!(out, "}}"),
-        _ => Ok(()),
-    }?)
+    out.write_all(brackets(format).1.as_bytes())?;
+    if format == Json {
+        writeln!(out, "\"{}\": {}}}", names.1, label::json_list(written))?;
+    }
+    Ok(())
 }
 
 /// A power of a letter, which is empty for the power 0.

@@ -30,6 +30,9 @@ const CLEARANCE: f64 = 2.2 * RADIUS;
 /// The room for the files and ranks of a chessboard.
 const BORDER: f64 = 24.0;
 
+/// With more arcs than this for each vertex, moves are drawn faintly.
+const CROWDED_DEGREE: usize = 10;
+
 const SQUARE_COLOURS: [&str; 2] = ["#f4efe6", "#e2d8c6"];
 const MOVE_COLOUR: &str = "#2f6fb0";
 
@@ -41,6 +44,8 @@ struct DrawingLayout {
     centres: Vec<Point>,
     /// On a board, the colour of the square under each vertex.
     squares: Option<Vec<&'static str>>,
+    /// The ranks and files, if the squares have chess names.
+    chessboard: Option<(usize, usize)>,
 }
 
 pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
@@ -51,18 +56,9 @@ pub(super) fn draw(listing: &Listing, out: &mut dyn Write) -> Result<()> {
             "{shapes} vertices and arcs are past a picture's limit of {MAX_SHAPES}: use dot or edges"
         )));
     }
-    let plan = graph
-        .cells()
-        .map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
-    let chessboard = graph.chessboard();
-    let border = if chessboard.is_some() { BORDER } else { 0.0 };
-    svg::open(plan.size.x + border, plan.size.y + border, out)?;
-    if let Some((ranks, files)) = chessboard {
-        draw_chess_names(ranks, files, out)?;
-    }
-    for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
-        svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
-    }
+    let plan = DrawingLayout::of(graph);
+    svg::open(plan.outer_size().x, plan.outer_size().y, out)?;
+    plan.draw_ground(out)?;
     draw_moves(listing, &plan, out)?;
     for (centre, label) in plan.centres.iter().zip(graph.labels()) {
         let font = FONT.min(LABEL_WIDTH / svg::text_width(&label)).max(FONT / 2.0);
@@ -88,17 +84,10 @@ pub(super) fn draw_walk(
 ) -> io::Result<(f64, f64)> {
     const SCALE: f64 = 0.6;
     const END_COLOURS: [&str; 2] = ["#a5cfa0", "#e89a94"];
-    let plan = graph
-        .cells()
-        .map_or_else(|| DrawingLayout::circle(graph), |board| DrawingLayout::board(graph, board));
+    let plan = DrawingLayout::of(graph);
     writeln!(out, "<g transform=\"scale({SCALE})\">")?;
-    let chessboard = graph.chessboard();
-    if let Some((ranks, files)) = chessboard {
-        draw_chess_names(ranks, files, out)?;
-    }
-    for (centre, fill) in plan.centres.iter().zip(plan.squares.iter().flatten()) {
-        svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
-    }
+
+    plan.draw_ground(out)?;
     writeln!(out, "<g fill=\"none\" stroke=\"{MOVE_COLOUR}\" stroke-width=\"3\">")?;
     for step in walk.windows(2) {
         let curve = plan.curve(step[0], step[1], false);
@@ -115,7 +104,7 @@ pub(super) fn draw_walk(
     let mut reached = vec![None; graph.vertex_count()];
     walk.iter().enumerate().rev().for_each(|(moves, &vertex)| reached[vertex] = Some(moves));
     for (vertex, centre) in plan.centres.iter().enumerate() {
-        let caption = match (chessboard, reached[vertex]) {
+        let caption = match (plan.chessboard, reached[vertex]) {
             (None, _) => graph.label(vertex).into_owned(),
             (_, Some(moves)) => moves.to_string(),
             _ => continue,
@@ -129,7 +118,7 @@ pub(super) fn draw_walk(
         svg::text(x, y, &caption, out)?;
     }
     writeln!(out, "</g></g>")?;
-    let size = plan.size.add_scalar(if chessboard.is_some() { BORDER } else { 0.0 }) * SCALE;
+    let size = plan.outer_size() * SCALE;
     Ok((size.x, size.y))
 }
 
@@ -149,7 +138,7 @@ fn draw_chess_names(ranks: usize, files: usize, out: &mut dyn Write) -> io::Resu
 
 fn draw_moves(listing: &Listing, plan: &DrawingLayout, out: &mut dyn Write) -> io::Result<()> {
     let matrix = listing.graph.matrix();
-    let is_crowded = matrix.len() > 10 * matrix.height();
+    let is_crowded = matrix.len() > CROWDED_DEGREE * matrix.height();
     let (weight, opacity) = if is_crowded { (1.0, 0.5) } else { (2.0, 0.8) };
     let mut arrows = "";
     if !listing.symmetric {
@@ -188,6 +177,26 @@ fn draw_moves(listing: &Listing, plan: &DrawingLayout, out: &mut dyn Write) -> i
 }
 
 impl DrawingLayout {
+    fn of(graph: &Graph) -> Self {
+        graph.cells().map_or_else(|| Self::circle(graph), |board| Self::board(graph, board))
+    }
+
+    /// The size with room for the names of ranks and files.
+    fn outer_size(&self) -> Point {
+        self.size.add_scalar(if self.chessboard.is_some() { BORDER } else { 0.0 })
+    }
+
+    /// The squares of a board, and their names.
+    fn draw_ground(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some((ranks, files)) = self.chessboard {
+            draw_chess_names(ranks, files, out)?;
+        }
+        for (centre, fill) in self.centres.iter().zip(self.squares.iter().flatten()) {
+            svg::square(centre.x - CELL / 2.0, centre.y - CELL / 2.0, CELL, fill, out)?;
+        }
+        Ok(())
+    }
+
     /// The last two dimensions are flat boards, which the others set out across and down in turn.
     fn board(graph: &Graph, board: &Board) -> Self {
         let (mut extent, mut pitches) = (Point::repeat(CELL), Vec::new());
@@ -206,7 +215,12 @@ impl DrawingLayout {
             (centre.add_scalar(MARGIN + CELL / 2.0), SQUARE_COLOURS[parity])
         };
         let (centres, squares) = (0..graph.vertex_count()).map(place).unzip();
-        Self { size: extent.add_scalar(2.0 * MARGIN), centres, squares: Some(squares) }
+        Self {
+            size: extent.add_scalar(2.0 * MARGIN),
+            centres,
+            squares: Some(squares),
+            chessboard: graph.chessboard(),
+        }
     }
 
     fn circle(graph: &Graph) -> Self {
@@ -219,7 +233,7 @@ impl DrawingLayout {
             Point::new(middle + radius * sin, middle - radius * cos)
         };
         let centres = (0..graph.vertex_count()).map(centre).collect();
-        Self { size: Point::repeat(2.0 * middle), centres, squares: None }
+        Self { size: Point::repeat(2.0 * middle), centres, squares: None, chessboard: None }
     }
 
     /// The four points of a cubic curve from rim to rim.

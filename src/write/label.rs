@@ -13,6 +13,11 @@ pub(super) fn word(label: &str) -> Cow<'_, str> {
     field(label, true)
 }
 
+/// A label among others on a line that people read.
+pub(super) fn shown(label: &str) -> String {
+    terminal(&word(label)).into_owned()
+}
+
 fn field(label: &str, ends_at_space: bool) -> Cow<'_, str> {
     let label = guarded(label, !ends_at_space);
     let special =
@@ -48,7 +53,7 @@ pub(crate) fn json_list(labels: impl IntoIterator<Item = impl AsRef<str>>) -> St
 /// The label at the start of a line of counts. It has quotes only if it would not read back without.
 pub(super) fn key(label: &str) -> Cow<'_, str> {
     let is_bare = !label.is_empty() && label.trim() == label && !label.starts_with(['#', '"']);
-    if is_bare { terminal(label) } else { terminal(&word(label)).into_owned().into() }
+    if is_bare { terminal(label) } else { shown(label).into() }
 }
 
 /// Whether a terminal acts on a character, and does not just show it.

@@ -1,10 +1,27 @@
 //! One count, and lists of counts by label or by index.
 
-use super::{ALWAYS_IN_FULL, label, latex, summary};
+use super::{ALWAYS_IN_FULL, label, latex, summary_if};
 use crate::{Format, Result};
 use num_bigint::BigInt;
 use std::borrow::Cow;
 use std::io::Write;
+
+/// The formats of a list, whether each of its items is one count or a row of them.
+pub(super) const LIST_FORMATS: [Format; 8] = {
+    use Format::*;
+    [Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica]
+};
+
+/// What stands before and after the counts of a list, in the formats that have brackets. JSON goes on
+/// with the keys.
+pub(super) fn brackets(format: Format) -> (&'static str, &'static str) {
+    match format {
+        Format::Json => ("{\"counts\": [", "], "),
+        Format::Gp => ("[", "]\n"),
+        Format::Mathematica => ("{", "}\n"),
+        _ => ("", ""),
+    }
+}
 
 /// Checks that a lone count can take `format`, and gives what writes one.
 pub(crate) fn write_count(
@@ -16,14 +33,10 @@ pub(crate) fn write_count(
     let (opening, closing) = if format == Json { ("{\"count\": \"", "\"}\n") } else { ("", "\n") };
     Ok(move |number: &[u8], out: &mut dyn Write| {
         out.write_all(opening.as_bytes())?;
-        let shown = if summarise { summary(number) } else { number.into() };
+        let shown = summary_if(summarise, number);
         out.write_all(&if format == Latex { latex(&shown) } else { (*shown).into() })?;
         Ok(out.write_all(closing.as_bytes())?)
     })
-}
-
-fn write_number(number: &[u8], summarise: bool, out: &mut dyn Write) -> Result<()> {
-    Ok(if summarise { out.write_all(&summary(number)) } else { out.write_all(number) }?)
 }
 
 /// What a line of a list starts with. A number needs no quoting, and no room on the heap.
@@ -86,8 +99,7 @@ impl<'a> ListWriter<'a> {
         summarise: bool,
         out: &'a mut dyn Write,
     ) -> Result<Self> {
-        use Format::*;
-        format.among(&[Text, Plain, Csv, Tsv, Json, List, Gp, Mathematica], "a list of counts")?;
+        format.among(&LIST_FORMATS, "a list of counts")?;
         Ok(Self {
             out,
             format,
@@ -110,10 +122,7 @@ impl<'a> ListWriter<'a> {
             Format::Csv | Format::Tsv => {
                 format!("{}{}count\n", self.names.0, self.format.delimiter())
             }
-            Format::Json => "{\"counts\": [".into(),
-            Format::Gp => "[".into(),
-            Format::Mathematica => "{".into(),
-            _ => String::new(),
+            format => brackets(format).0.into(),
         }
     }
 
@@ -132,7 +141,7 @@ impl<'a> ListWriter<'a> {
             return Ok(self.out.write_all(&self.line)?);
         }
         self.out.write_all(&self.line)?;
-        write_number(number, self.summarise, self.out)?;
+        self.out.write_all(&summary_if(self.summarise, number))?;
         Ok(self.out.write_all(after)?)
     }
 
@@ -167,13 +176,13 @@ impl<'a> ListWriter<'a> {
         if self.written == 0 {
             self.out.write_all(self.opening().as_bytes())?;
         }
+        self.out.write_all(brackets(self.format).1.as_bytes())?;
         Ok(match self.format {
             Format::Json => {
                 let keys = label::json_list(self.again.take(self.written).map(String::from));
-                writeln!(self.out, "], \"{}\": {keys}}}", self.names.1)
+                writeln!(self.out, "\"{}\": {keys}}}", self.names.1)
             }
-            Format::Gp => writeln!(self.out, "]"),
-            Format::Mathematica => writeln!(self.out, "}}"),
+
             Format::List => writeln!(self.out),
             _ => Ok(()),
         }?)

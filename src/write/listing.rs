@@ -3,10 +3,10 @@
 use super::label;
 use crate::label::{VERTICES_NOTE, WEIGHTS_NOTE};
 use crate::matrix::sparse::Values;
-use crate::rational::without_powers;
+use crate::number::decimal_places;
 use crate::{Error, Format, Graph, Rational};
 use num_bigint::BigInt;
-use num_traits::{One, Pow, Signed};
+use num_traits::{Pow, Signed};
 use std::io::{self, Write};
 
 /// The most parallel edges that a format with no weights is made to repeat.
@@ -60,7 +60,7 @@ impl<'a> Listing<'a> {
         let left_out = LABELS_AT_EACH_END..vertices.saturating_sub(LABELS_AT_EACH_END);
         for vertex in 0..vertices {
             if !left_out.contains(&vertex) {
-                write!(out, " {}", label::terminal(&label::word(&graph.label(vertex))))?;
+                write!(out, " {}", label::shown(&graph.label(vertex)))?;
             } else if vertex == left_out.start {
                 write!(out, " ...")?;
             }
@@ -167,12 +167,9 @@ pub(super) fn cannot_hold(format: Format, what: &str) -> Error {
 
 /// A weight as other programs can read it: `0.7` where decimals are exact, and otherwise `1/3`.
 pub(super) fn weight_text(weight: &Rational) -> String {
-    let (rest, twos) = without_powers(weight.denom().clone(), &2.into());
-    let (rest, fives) = without_powers(rest, &5.into());
-    if weight.is_integer() || !rest.is_one() {
+    let Some(places @ 1..) = decimal_places(weight.denom().clone()) else {
         return weight.to_string();
-    }
-    let places = twos.max(fives) as usize;
+    };
     let digits =
         (weight.numer().abs() * Pow::pow(BigInt::from(10), places) / weight.denom()).to_string();
     let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;

@@ -36,6 +36,11 @@ fn terms(number: &[u8]) -> Option<(&[u8], &[u8])> {
     memchr::memchr(b'/', number).map(|line| (&number[..line], &number[line + 1..]))
 }
 
+/// A number, or its [`summary`] if that is asked for.
+fn summary_if(is_asked: bool, number: &[u8]) -> Cow<'_, [u8]> {
+    if is_asked { summary(number) } else { number.into() }
+}
+
 /// No number of up to this many bytes is shortened by [`summary`].
 const ALWAYS_IN_FULL: usize = 2 * SUMMARY_DIGITS;
 

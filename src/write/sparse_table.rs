@@ -1,7 +1,7 @@
 //! Tables as a line for each entry that is not zero.
 
 use super::table::matrix_market_header;
-use super::{label, summary};
+use super::{label, summary_if};
 use crate::label::{VERTICES_NOTE, WEIGHTS_NOTE};
 use crate::matrix::sparse::scalars::Counts;
 use crate::question::SparseRun;
@@ -115,7 +115,8 @@ impl<'a> SparseTableWriter<'a> {
         let stage =
             if format == Format::Mtx { WriterStage::Holding } else { WriterStage::Streaming };
         // A vector that grows needs three times its length for a moment, and the work needs some too.
-        let room = (free_bytes / 6).try_into().unwrap_or(usize::MAX);
+        const FREE_PER_HELD_BYTE: u64 = 6;
+        let room = (free_bytes / FREE_PER_HELD_BYTE).try_into().unwrap_or(usize::MAX);
         Ok(Self { out, rows, columns, summary, stage, lines, room, entries: 0, is_real: false })
     }
 
@@ -130,11 +131,7 @@ impl<'a> SparseTableWriter<'a> {
         if self.stage != WriterStage::Counting {
             self.rows.append(row, &mut self.lines);
             self.columns.append(column, &mut self.lines);
-            self.lines.extend_from_slice(&if self.summary {
-                summary(number)
-            } else {
-                number.into()
-            });
+            self.lines.extend_from_slice(&summary_if(self.summary, number));
             self.lines.push(b'\n');
         }
         self.pass_on(self.room)

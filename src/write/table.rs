@@ -2,8 +2,8 @@
 
 use super::aligned::AlignedWriter;
 use super::heat_map::HeatMap;
-use super::{ALWAYS_IN_FULL, label, latex, summary};
-use crate::{Format, Result};
+use super::{ALWAYS_IN_FULL, label, latex, summary_if};
+use crate::{Error, Format, Result};
 use std::io::{self, Write};
 
 const FORMATS: [Format; 10] = {
@@ -18,7 +18,7 @@ const PMATRIX_COLUMNS: usize = 10;
 pub(crate) struct TableStyle {
     /// Whether `text` and `svg` show labels. `csv` and `json` always do, and the others never.
     pub(crate) labelled: bool,
-    /// Whether long numbers give way to their [`summary`].
+    /// Whether long numbers give way to their [`summary`](super::summary).
     pub(crate) summary: bool,
     /// The same, but for `text` alone.
     pub(crate) shorten: bool,
@@ -60,6 +60,7 @@ impl<'a> TableWriter<'a> {
         out: &'a mut dyn Write,
     ) -> Result<Self> {
         format.among(&FORMATS, "a table")?;
+
         require_readable(format, style.summary)?;
         let layout = match format {
             Format::Text => Layout::Aligned(AlignedWriter::new(&rows, &columns, style.labelled)),
@@ -112,7 +113,7 @@ impl<'a> TableWriter<'a> {
             out.write_all(&self.pending)?;
             self.pending.clear();
         }
-        let shown = if self.summary { summary(number) } else { number.into() };
+        let shown = summary_if(self.summary, number);
         match &mut self.layout {
             Layout::Aligned(text) => text.entry(column, &shown, out)?,
             Layout::HeatMap(map) => map.entry(row, column, number),
@@ -152,7 +153,9 @@ impl<'a> TableWriter<'a> {
 }
 
 fn push_after_spaces(numbers: &[u64], text: &mut Vec<u8>) {
-    if numbers.iter().fold(0, |bits, number| bits | number) < 8 {
+    // Numbers under this power of two have one digit, and their bits together show it.
+    const ONE_DIGIT: u64 = 8;
+    if numbers.iter().fold(0, |bits, number| bits | number) < ONE_DIGIT {
         return text.extend(numbers.iter().flat_map(|&digit| [b' ', b'0' + digit as u8]));
     }
     let mut digits = itoa::Buffer::new();
@@ -162,10 +165,17 @@ fn push_after_spaces(numbers: &[u64], text: &mut Vec<u8>) {
     }
 }
 
+pub(super) fn require_entries(rows: usize, columns: usize) -> Result<()> {
+    if rows == 0 || columns == 0 {
+        return Err(Error::input("no vertices are selected, so there is no table to write"));
+    }
+    Ok(())
+}
+
 /// Refuses to `summarise` numbers in a format that a program would then fail to read.
 fn require_readable(format: Format, summarise: bool) -> Result<()> {
     if summarise && matches!(format, Format::Mtx | Format::Gp | Format::Mathematica) {
-        return Err(crate::Error::input(format!(
+        return Err(Error::input(format!(
             "a summary cannot be written as {format}, since it could not be read back: use text, \
              csv or json, or leave out `Walks::summary`"
         )));
@@ -176,7 +186,7 @@ fn require_readable(format: Format, summarise: bool) -> Result<()> {
 /// Refuses a format that has no way to write a fraction.
 pub(crate) fn require_fractions(format: Format) -> Result<()> {
     if format == Format::Mtx {
-        return Err(crate::Error::input("mtx cannot hold exact fractions: use csv, json or plain"));
+        return Err(Error::input("mtx cannot hold exact fractions: use csv, json or plain"));
     }
     Ok(())
 }

@@ -104,7 +104,7 @@ fn write_line(walk: &Walk, format: Format, out: &mut dyn Write) -> io::Result<()
         match labels.number(vertex as usize) {
             Some(number) => line += itoa::Buffer::new().format(number),
             None if is_table => line += &label::csv(&labels.get(vertex as usize)),
-            None => line += &label::terminal(&label::word(&labels.get(vertex as usize))),
+            None => line += &label::shown(&labels.get(vertex as usize)),
         }
     }
     writeln!(out, "{line}")

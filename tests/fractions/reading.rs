@@ -1,7 +1,7 @@
 //! Fractions in every spelling, and the cells that only look like them.
 
 use super::{Matrix, matrix};
-use matwalk::{ErrorKind, Format, Graph, List, Options, Source, VertexList};
+use matwalk::{ErrorKind, Format, Graph, InputFormat, List, Options, Source, VertexList};
 
 /// The matrix, and the warnings.
 #[track_caller]
@@ -60,17 +60,25 @@ fn what_could_be_misread_is_refused() {
 }
 
 #[test]
-fn what_is_in_doubt_is_warned_of() {
+fn what_is_in_doubt_is_refused_unless_other_cells_or_a_setting_settle_it() {
     let weighted = |text: &str| Source::text(text).weights(true);
-    for (source, clue) in [
-        (as_matrix(",a,b\na,12/2020,0\nb,0,1"), "not as a date"),
-        (as_matrix(",a,b\na,1.23457E+15,0\nb,0,1"), "looks rounded"),
-        (weighted("a\tb\t2.500\nb\tc\t7"), "line 1: 2.500 was read with a decimal point"),
-        (weighted("a b 0.5\nb c 2"), "weighted sum"),
+    for (source, clue, format, as_spelt) in [
+        (as_matrix(",a,b\na,12/2020,0\nb,0,1"), "date", InputFormat::Matrix, "3/505 0; 0 1"),
+        (weighted("a b 11/2020"), "date", InputFormat::Edges, "0 11/2020; 11/2020 0"),
+        (weighted("a\tb\t2.500\nb\tb\t7"), "thousands", InputFormat::Edges, "0 5/2; 5/2 7"),
     ] {
-        let warnings = read(source).1;
-        assert!(warnings.contains(clue), "{warnings:?} lacks {clue:?}");
+        let message = source.read().unwrap_err().to_string();
+        assert!(message.contains(clue) && message.contains(&format!("{format:?}")), "{message}");
+        assert_eq!(read(source.input_format(format)).0, matrix(as_spelt));
     }
+    for (source, rows) in [
+        (as_matrix(",a,b\na,12/2020,2008/2020\nb,0,1"), "3/505 502/505; 0 1"),
+        (as_matrix(",a,b\na,1/1999,0\nb,0,1"), "1/1999 0; 0 1"),
+        (weighted("a\tb\t2.500\nb\tb\t0.125"), "0 5/2; 5/2 1/8"),
+    ] {
+        assert_eq!(read(source).0, matrix(rows));
+    }
+    assert!(read(weighted("a b 0.5\nb c 2")).1.contains("weighted sum"));
     let mended = as_matrix("[[0.333,0.666],[0,0]]").random_walk(true);
     assert_eq!(read(mended), (matrix("1/3 2/3; 0 0"), String::new()));
 }

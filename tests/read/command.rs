@@ -148,3 +148,18 @@ fn a_board_of_one_row_is_refused_if_nothing_can_move_on_it() {
     assert!(status == 2 && out.is_empty() && err.contains("8x8"), "{err}");
     assert_eq!(run("count board:8 --moves 1 --piece king", ""), (0, "14\n".into(), String::new()));
 }
+
+#[test]
+fn rounded_weights_of_letters_can_be_taken_as_typed() {
+    let count = "matwalk count words:HT --letter-weights H=0.333,T=0.666 --length 1000 --digits 3";
+    let run = crate::common::shell::shell;
+    assert!(run(count).2.contains("--as-typed"));
+    // 0.999^1000 is nearly 1/e.
+    assert_eq!(run(&format!("{count} --as-typed")).1, "0.368\n");
+}
+
+#[test]
+fn positions_may_have_any_line_ends_and_empty_rows() {
+    let line = r"printf '1,2,0,3\r,,,\r1,0,3,2\r' | matwalk slide -";
+    assert_eq!(crate::common::shell::shell(line).1, "R\nD\n");
+}

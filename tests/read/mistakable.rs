@@ -101,15 +101,37 @@ fn columns_of_a_table_of_edges() {
 
 #[test]
 fn spellings_that_may_mislead() {
-    warns(text("from,to\nBo,bo"), "0 1; 1 0", "letter case");
-    warns(text("from,to\nZo\u{eb},Zoe\u{308}"), "0 1; 1 0", "Unicode");
+    for (twins, difference) in [
+        ("Bo,bo", "letter case"),
+        ("Zo\u{eb},Zoe\u{308}", "Unicode"),
+        ("Cy,\u{ff23}\u{ff59}", "Unicode"),
+        ("Acme Inc,Acme Inc.", "full stop"),
+    ] {
+        let edges = text(&format!("from,to\n{twins}"));
+        refuses(edges.clone(), &format!("{difference}|`InputFormat::Edges`"));
+        warns(edges.input_format(InputFormat::Edges), "0 1; 1 0", difference);
+    }
+    refuses(text("Ann -> Bo, bo -> Cy"), "letter case|`InputFormat::Pairs`");
+    refuses(text("{'Ann': ['bo'], 'Bo': []}"), "letter case|`InputFormat::Json`");
+    reads_quietly(text("{'A': ['a'], 'a': []}"), "A|a: 0 1; 0 0");
+    reads_quietly(text("from,to\nAA,Aa\nAa,aa"), "AA|Aa|aa: 0 1 0; 1 0 1; 0 1 0");
+
     reads_quietly(text("from,to\n2E2,200"), "2E2|200: 0 1; 1 0");
     refuses(text(";a;b\na;1\u{a0}200;15\nb;7;34\u{a0}500"), "line 2|not a number");
     refuses(text(";x\nx;3.000"), "thousands");
     for rounded in [",x\nx,4.56789E+12", "[[4.56789e+12]]", ";x\nx;4,56789E+12"] {
-        warns(text(rounded), "4567890000000", "rounded");
+        refuses(text(rounded), "rounded|`InputFormat::Matrix`");
+        warns(text(rounded).input_format(InputFormat::Matrix), "4567890000000", "rounded");
     }
-    warns(text("from,to\n4.56789E+12,4.56789E+12"), "1", "rounded");
+    refuses(text("from,to\n4.56789E+12,4.56789E+12"), "label|rounded");
+    refuses(text(",x\nx,1E+14"), "rounded");
+    refuses(text("1.0e+07 *\n1.2346 0\n0 1.0000"), "rounded");
+    reads_quietly(text("from,to,time\nx,y,1.60946E+12"), "0 1; 1 0");
+    reads_quietly(
+        text("[[1e+15, 2.5e+08], [1.23457e6, 0]]"),
+        "1000000000000000 250000000; 1234570 0",
+    );
+    refuses(text("0.5,0.25,0.25\n0.2,0.8,0\n1/3,1/3,1/3\n0,0.5,0.5"), "not square");
     reads_quietly(text("[[1.250000000000000000e+12]]"), "1250000000000");
 }
 

@@ -4,6 +4,7 @@
 
 #[cfg(feature = "archives")]
 mod archives;
+mod columns;
 #[cfg(feature = "cli")]
 mod command;
 mod damage;

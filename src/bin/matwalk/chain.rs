@@ -2,7 +2,7 @@
 
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
-use crate::source::{GraphArgs, announce};
+use crate::source::{GraphArgs, read};
 use crate::values::parse_digits;
 use matwalk::{Format, Result};
 
@@ -27,8 +27,8 @@ impl ChainCommand {
     pub fn run(self) -> Result<()> {
         let Self { matrix, engine, output, digits } = self;
         let source = matrix.source(engine.options()).expect_matrix(true).any_weights(true);
-        let reading = announce(engine.timed("read", || source.read())?, engine.explains());
-        let chain = reading.graph().chain()?.options(engine.options());
+        let graph = read(&source, &engine)?;
+        let chain = graph.chain()?.options(engine.options());
         output.write(|out| chain.write(output.format(Format::Text), digits, out))
     }
 }

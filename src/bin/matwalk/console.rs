@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 const QUIET_SPELL: Duration = Duration::from_secs(1);
 const BAR_STEPS: f64 = 1e6;
 
+/// A stage that falls back by this share has started again.
+const RESTART_SHARE: f64 = 0.5;
+
 static SHOWN: Mutex<Option<ShownStage>> = Mutex::new(None);
 
 /// The stage that has a bar.
@@ -42,7 +45,7 @@ pub fn progress(stage: &str, share: f64) {
     }
     let mut shown = shown();
     // A name can come again for the next answer, and threads report a little out of order.
-    shown.take_if(|shown| shown.bar.prefix() != stage || share < shown.furthest - 0.5);
+    shown.take_if(|shown| shown.bar.prefix() != stage || share < shown.furthest - RESTART_SHARE);
     let ShownStage { bar, first, furthest } = shown.get_or_insert_with(|| {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}%{msg}");
         let bar = ProgressBar::new(BAR_STEPS as u64).with_prefix(stage.to_owned());

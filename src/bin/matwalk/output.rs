@@ -1,28 +1,14 @@
 //! Where answers go, and in which format.
 
 use crate::destination::{Destination, stdout};
-use crate::{screen, values::usage};
+use crate::screen;
 use clap::{ArgMatches, Args};
 use matwalk::{Error, Format, Result};
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 const BUFFER_BYTES: usize = 1 << 16;
-
-/// Extensions of formats that matwalk does not write, and what to do instead.
-const NOT_WRITTEN: [(&str, &str); 4] = [
-    ("png jpg jpeg gif bmp tif tiff webp pdf ps eps", "for a picture, write .svg and convert that"),
-    (
-        "xlsx xlsm xls ods docx doc odt pptx npy npz mat parquet feather h5 hdf5 pkl pickle rds rdata sqlite sqlite3 db",
-        "write .csv or .mtx, which such programs import",
-    ),
-    ("zip tar tgz tbz2 xz zst 7z rar", "for a compressed file, end its name with .gz"),
-    ("tgf sif dl lgl ncol leda gw sms rb gxl tra", "for a graph, write .graphml or .edges"),
-];
-
-/// Extensions that suit some of the formats, and pick none.
-const NEED_A_FORMAT: &str = "html htm xml yaml yml toml md";
 
 /// Refuses an `--output` that would put text where something else is expected, before any work.
 pub fn check(mut matches: &ArgMatches) -> Result<()> {
@@ -30,26 +16,7 @@ pub fn check(mut matches: &ArgMatches) -> Result<()> {
         matches = inner;
     }
     let Ok(Some(path)) = matches.try_get_one::<PathBuf>("output") else { return Ok(()) };
-    let (inner, compression) = split_compression(path);
-    let extension = extension(&inner);
-    let is_among = |list: &str| list.split(' ').any(|known| known == extension);
-    let fault = if let Some((_, advice)) = NOT_WRITTEN.iter().find(|(list, _)| is_among(list)) {
-        format!("matwalk does not write .{extension} files; {advice}")
-    } else if is_among(NEED_A_FORMAT) && !matches.contains_id("format") {
-        format!(".{extension} names no format of matwalk's: choose one with --format")
-    } else if compression.is_none() && Format::of_path(path).is_none() && is_binary_file(path) {
-        "it exists and is not text: choose another name, or remove it first".into()
-    } else {
-        return Ok(());
-    };
-    Err(usage(fault).at(path.display()))
-}
-
-fn is_binary_file(path: &Path) -> bool {
-    const HEAD_BYTES: u64 = 1 << 12;
-    let mut head = Vec::new();
-    let mut read = || File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head);
-    path.is_file() && read().is_ok() && head.contains(&0)
+    Format::check_path(path, matches.contains_id("format"))
 }
 
 #[derive(Args, Debug)]
@@ -121,13 +88,9 @@ impl OutputArgs {
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
 /// The name that the file would have once unpacked, and how it is compressed.
 fn split_compression(path: &Path) -> (PathBuf, Option<Compression>) {
-    match &*extension(path) {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
         "gz" => (path.with_extension(""), Some(Compression::Gzip)),
         "bz2" => (path.with_extension(""), Some(Compression::Bzip2)),
         _ => (path.into(), None),

@@ -1,6 +1,6 @@
 //! The GRAPH argument of the commands that also take words, arrays and tilings.
 
-use crate::source::GraphArgs;
+use crate::source::{GRAPH, GraphArgs, READING};
 use crate::values::{parse_count, usage};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command};
@@ -116,6 +116,6 @@ pub fn check(matches: &ArgMatches, program: impl FnOnce() -> Command) -> Result<
 
 /// Of the flags that shape a graph or choose its walks, only those about lengths suit a problem.
 fn suits(flag: &Arg) -> bool {
-    !matches!(flag.get_help_heading(), Some("Graph" | "Walks"))
+    !matches!(flag.get_help_heading(), Some(GRAPH | READING | "Walks"))
         || ["length", "moves", "step", "offset", "discount"].contains(&flag.get_id().as_str())
 }

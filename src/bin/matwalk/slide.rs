@@ -85,6 +85,12 @@ impl SlideCommand {
     }
 }
 
+/// A comment holds none, and nor does a row of empty cells.
+fn holds_position(line: &str) -> bool {
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+    !line.is_empty() && !line.starts_with('#')
+}
+
 /// The lines of a stream that are neither empty nor comments, each with its number.
 struct Lines<R> {
     reader: BufReader<R>,
@@ -103,11 +109,15 @@ impl<R: Read> Lines<R> {
             self.number += 1;
             let number = self.number;
             let line = self.read().map_err(|error| error.at(format_args!("line {number}")))?;
-            match line.trim_start_matches('\u{feff}').trim_start().chars().next() {
-                None if line.is_empty() => break,
-                None | Some('#') => {}
-                Some(_) => batch.push((number, line)),
+            if line.is_empty() {
+                break;
             }
+            // Old Macs end their lines with a carriage return alone.
+            let parts = line.trim_start_matches('\u{feff}').trim_end().split('\r');
+            let parts = Vec::from_iter((number..).zip(parts));
+            self.number += parts.len() as u64 - 1;
+            let positions = parts.into_iter().filter(|(_, text)| holds_position(text));
+            batch.extend(positions.map(|(number, text)| (number, text.to_owned())));
         }
         Ok(batch)
     }

@@ -10,6 +10,10 @@ use matwalk::{
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, sync::LazyLock};
 
+/// The headings of `--help` for the flags that shape a graph, and for those that say what a file means.
+pub const GRAPH: &str = "Graph";
+pub const READING: &str = "Reading a file";
+
 #[derive(Args, Debug)]
 pub struct GraphArgs {
     /// keypad, board:8x8, torus:5x5, layout:FILE, path:N, cycle:N, complete:N, hypercube:D,
@@ -19,56 +23,56 @@ pub struct GraphArgs {
     graph: PathBuf,
     /// The piece on a board: knight, king, queen, rook, bishop, wazir, camel, zebra, or a leaper
     /// A,B [default: knight]
-    #[arg(long, value_name = "PIECE", help_heading = "Graph")]
+    #[arg(long, value_name = "PIECE", help_heading = GRAPH)]
     piece: Option<Piece>,
     /// Label the squares of a board with chess names such as a1, in place of numbers
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = GRAPH)]
     chess: bool,
     /// Remove these vertices, or those listed in @FILE; on a board they become gaps
-    #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = "Graph")]
+    #[arg(long, value_name = "V,..", allow_negative_numbers = true, help_heading = GRAPH)]
     without: Vec<VertexList>,
     /// Read the input as matrix, csv, edges, contest, mtx, graph6, dimacs, dot, graphml, gml,
     /// pajek, gexf, json, adjlist, pairs, metis, konect or prism [default: by extension, then by content]
-    #[arg(long, value_name = "F", help_heading = "Graph")]
+    #[arg(long, value_name = "F", help_heading = READING)]
     input_format: Option<InputFormat>,
     /// Let each listed edge go one way, if the format does not give its direction
-    #[arg(long, conflicts_with = "undirected", help_heading = "Graph")]
+    #[arg(long, conflicts_with = "undirected", help_heading = READING)]
     directed: bool,
     /// Let each listed edge go both ways, even under a "# Directed graph" header
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = READING)]
     undirected: bool,
     /// Count an edge each time it is listed
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = READING)]
     multi: bool,
     /// Use the weights of edges, so that an edge of weight 3 counts as three edges
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = READING)]
     weights: bool,
     /// Put 2 on the diagonal for an undirected loop
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = READING)]
     loops_twice: bool,
     /// Drop every loop
-    #[arg(long, conflicts_with = "loops_twice", help_heading = "Graph")]
+    #[arg(long, conflicts_with = "loops_twice", help_heading = GRAPH)]
     no_loops: bool,
     /// Read every non-zero entry as 1, fractions too
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = GRAPH)]
     pattern: bool,
     /// Divide each row by its sum, so that counts become probabilities
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = GRAPH)]
     random_walk: bool,
     /// Reverse every arc first, as for a chain whose columns add up to 1
-    #[arg(long, help_heading = "Graph")]
+    #[arg(long, help_heading = GRAPH)]
     transpose: bool,
     /// Multiply each move by Q, after --random-walk
-    #[arg(long, value_name = "Q", value_parser = parse_rational, allow_hyphen_values = true, help_heading = "Graph")]
+    #[arg(long, value_name = "Q", value_parser = parse_rational, allow_hyphen_values = true, help_heading = GRAPH)]
     discount: Option<Rational>,
     /// Skip the first N lines. With 0, the first line is read as data even if it looks like a title
-    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Graph")]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = READING)]
     skip_lines: Option<usize>,
     /// Take only the K-th graph of several, counting from 1
-    #[arg(long, value_name = "K", value_parser = parse_count, help_heading = "Graph")]
+    #[arg(long, value_name = "K", value_parser = parse_count, help_heading = READING)]
     index: Option<usize>,
     /// Read this file of a zip or tar archive that holds several
-    #[arg(long, value_name = "NAME", help_heading = "Graph")]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
     member: Option<String>,
 }
 
@@ -79,8 +83,7 @@ impl GraphArgs {
 
     /// The one graph, where a matrix is wanted, so that a small grid is not suspected of being edges.
     pub fn matrix(&self, engine: &EngineArgs) -> Result<Graph> {
-        let reading = self.source(engine.options()).expect_matrix(true).read()?;
-        Ok(announce(reading, engine.explains()).into_graph())
+        read(&self.source(engine.options()).expect_matrix(true), engine)
     }
 
     pub fn source(&self, options: Options) -> Source {
@@ -105,6 +108,12 @@ impl GraphArgs {
         source = self.member.iter().fold(source, Source::member);
         self.index.into_iter().fold(source, Source::index)
     }
+}
+
+/// The one graph of a source, with its warnings and any notes that the flags ask for.
+pub fn read(source: &Source, engine: &EngineArgs) -> Result<Graph> {
+    let reading = engine.timed("read", || source.read())?;
+    Ok(announce(reading, engine.explains()).into_graph())
 }
 
 /// Whether stderr is a terminal. A stream of graphs would ask a million times.

@@ -61,6 +61,9 @@ fn out_of_memory() -> ! {
 /// which is a fifth of `table board:8x8`. These are only hints, and refusals are ignored.
 pub fn prepare_heap() {
     const HUGE_PAGE: usize = 2 << 20;
+    const SMALL_PAGE: i32 = 4 << 10;
+    /// Room for what the allocator writes between its blocks.
+    const BLOCK_HEADERS: usize = 128;
     /// Just under the most that glibc will serve from a heap.
     const RESERVE: usize = 30 << 20;
     /// Small questions never get this far into the heap, and so never pay for a huge page.
@@ -80,13 +83,13 @@ pub fn prepare_heap() {
     }
     // SAFETY: these two parameters are thresholds, for which any value is valid.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, (RESERVE + HUGE_PAGE) as i32 - 4096);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, (RESERVE + HUGE_PAGE) as i32 - SMALL_PAGE);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * RESERVE as i32);
     }
     let small = std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES));
     // The filler is never touched. It moves the rest of the heap to the start of a huge page.
     let gap = small.as_ptr().wrapping_add(SMALL_PAGES).align_offset(HUGE_PAGE);
-    std::hint::black_box(Vec::<u8>::with_capacity(gap.saturating_sub(128))).leak();
+    std::hint::black_box(Vec::<u8>::with_capacity(gap.saturating_sub(BLOCK_HEADERS))).leak();
     let mut reserve = Vec::<u8>::with_capacity(RESERVE);
     let skipped = reserve.as_ptr().align_offset(HUGE_PAGE);
     // SAFETY: the range lies within `reserve`, and this advice changes no contents.

@@ -2,7 +2,7 @@
 
 use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
-use crate::values::{split_sides, usage};
+use crate::values::{parse_seed, split_sides, usage};
 use clap::{Args, Subcommand};
 use matwalk::num_bigint::BigInt;
 use matwalk::tour::{self, Generator};
@@ -191,8 +191,4 @@ fn side(text: &str) -> Result<usize> {
     length(text)?.try_into().map_err(|_| {
         Error::new(ErrorKind::Limit, format!("a side of {text} is too long to make a tour of"))
     })
-}
-
-fn parse_seed(text: &str) -> Result<u64> {
-    parse_integer(text)?.try_into().map_err(|_| usage("a seed is from 0 to 2^64-1"))
 }

@@ -135,9 +135,14 @@ pub fn parse_count(text: &str) -> Result<usize> {
     usize::try_from(parse_integer(text)?).map_err(|_| usage("it is negative, or too large"))
 }
 
+pub fn parse_seed(text: &str) -> Result<u64> {
+    parse_integer(text)?.try_into().map_err(|_| usage("a seed is a number from 0 to 2^64-1"))
+}
+
 pub fn parse_threads(text: &str) -> Result<usize> {
-    let threads = Some(parse_count(text)?).filter(|threads| (1..=1024).contains(threads));
-    threads.ok_or_else(|| usage("the number of threads is from 1 to 1024"))
+    const MOST_THREADS: usize = 1024;
+    let threads = Some(parse_count(text)?).filter(|threads| (1..=MOST_THREADS).contains(threads));
+    threads.ok_or_else(|| usage(format!("the number of threads is from 1 to {MOST_THREADS}")))
 }
 
 /// A count of significant digits. The library refuses zero, and a count that is too large.

@@ -4,11 +4,11 @@ use crate::engine_args::EngineArgs;
 use crate::output::OutputArgs;
 use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs};
-use crate::source::announce;
+use crate::source::read;
 use crate::statistic::StatisticArgs;
-use crate::values::{parse_count, usage};
+use crate::values::{parse_count, parse_seed};
 use matwalk::num_bigint::BigInt;
-use matwalk::{Format, Pick, Result, Semiring, Zeros, parse_integer};
+use matwalk::{Format, Pick, Result, Semiring, Shape, Source, Walks, Zeros, parse_integer};
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
@@ -27,19 +27,19 @@ pub struct WalkCommand {
     #[command(flatten)]
     statistic: StatisticArgs,
     /// Give only the walk at this place in the list, from 0
-    #[arg(long, value_name = "K", value_parser = parse_integer, allow_negative_numbers = true, conflicts_with_all = ["sample", "semiring"], help_heading = "Which")]
+    #[arg(long, value_name = "K", value_parser = parse_integer, allow_negative_numbers = true, conflicts_with_all = ["sample", "semiring"], help_heading = "Which walks to give")]
     rank: Option<BigInt>,
     /// Give C independent walks, each with a chance in proportion to its weight
-    #[arg(long, value_name = "C", value_parser = parse_count, conflicts_with = "semiring", help_heading = "Which")]
+    #[arg(long, value_name = "C", value_parser = parse_count, conflicts_with = "semiring", help_heading = "Which walks to give")]
     sample: Option<usize>,
     /// Draw the same samples each time, for any number from 0 to 2^64-1
-    #[arg(long, value_name = "S", value_parser = parse_seed, requires = "sample", help_heading = "Which")]
+    #[arg(long, value_name = "S", value_parser = parse_seed, requires = "sample", help_heading = "Which walks to give")]
     seed: Option<u64>,
     /// Give one walk of the least cost (min-plus) or of the greatest (max-plus)
-    #[arg(long, value_name = "NAME", help_heading = "Which")]
+    #[arg(long, value_name = "NAME", help_heading = "Which walks to give")]
     semiring: Option<Semiring>,
     /// Say whether the zeros in a full matrix of costs are arcs or gaps
-    #[arg(long, value_name = "WHAT", requires = "semiring", help_heading = "Which")]
+    #[arg(long, value_name = "WHAT", requires = "semiring", help_heading = "Which walks to give")]
     zeros: Option<Zeros>,
     #[command(flatten)]
     engine: EngineArgs,
@@ -47,22 +47,17 @@ pub struct WalkCommand {
     output: OutputArgs,
 }
 
-fn parse_seed(text: &str) -> Result<u64> {
-    parse_integer(text)?.try_into().map_err(|_| usage("a seed is a number from 0 to 2^64-1"))
-}
-
 impl WalkCommand {
     pub fn run(self) -> Result<()> {
         let Self { graph, length, selection, statistic, engine, output, .. } = &self;
         statistic.require_exactly("walk")?;
         let source = statistic.source(graph.source(engine.options())?, engine)?;
-        let source = self.semiring.into_iter().fold(source, matwalk::Source::semiring);
-        let source = self.zeros.into_iter().fold(source, matwalk::Source::zeros);
-        let graph =
-            announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
-        let walks = self.semiring.into_iter().fold(graph.walks(), matwalk::Walks::semiring);
+        let source = self.semiring.into_iter().fold(source, Source::semiring);
+        let source = self.zeros.into_iter().fold(source, Source::zeros);
+        let graph = read(&source, engine)?;
+        let walks = self.semiring.into_iter().fold(graph.walks(), Walks::semiring);
         let walks = statistic.apply(selection.apply(walks.options(engine.options()), engine)?);
-        let walks = length.apply(walks, matwalk::Shape::Count)?;
+        let walks = length.apply(walks, Shape::Count)?;
         let pick = match (self.rank.clone(), self.sample) {
             (Some(rank), _) => Pick::Rank(rank),
             (_, Some(count)) => Pick::Sample {

@@ -8,7 +8,7 @@ use crate::graph::limits::admit_within;
 use crate::graph::marks::{MarkedArc, Marks};
 use crate::graph::spelling::Spelling;
 use crate::machine::heartbeat::pulsing;
-use crate::{Context, Rational, Result};
+use crate::{Context, Error, Rational, Result};
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
 
@@ -63,14 +63,13 @@ impl Cells {
         pace: Pace,
         context: &Context,
     ) -> Result<Graph> {
+        /// An arc with its fraction and its mark, and its place in the map that adds them up.
         const BYTES_PER_ARC: f64 = 200.0;
+        let admit = |states: usize, arcs: usize| {
+            admit_within(states as f64, arcs as f64, BYTES_PER_ARC * arcs as f64, context)
+        };
         let is_useful = leading_to(ends, self.columns.len(), &self.arcs);
-        admit_within(
-            self.columns.len() as f64,
-            self.arcs.len() as f64,
-            BYTES_PER_ARC * self.arcs.len() as f64,
-            context,
-        )?;
+        admit(self.columns.len(), self.arcs.len())?;
         let mut leaving = vec![Vec::new(); self.columns.len()];
         for (at, arc) in
             pulsing(self.arcs.iter().enumerate()).filter(|(_, arc)| is_useful[arc.to as usize])
@@ -92,7 +91,7 @@ impl Cells {
                 for ((state, so_far), product) in pulsing(std::mem::take(&mut reached)) {
                     for &(to, mark, weight) in &leaving[state] {
                         let sum = so_far.checked_add(mark).ok_or_else(|| {
-                            crate::Error::limit("the marks of one row add up to 2^32 or more")
+                            Error::limit("the marks of one row add up to 2^32 or more")
                         })?;
                         *reached.entry((to, sum)).or_default() += &product * weight;
                     }
@@ -105,12 +104,7 @@ impl Cells {
                 mark,
             }));
             if cells_per_arc > 1 {
-                admit_within(
-                    kept.len() as f64,
-                    marks.arcs.len() as f64,
-                    BYTES_PER_ARC * marks.arcs.len() as f64,
-                    context,
-                )?;
+                admit(kept.len(), marks.arcs.len())?;
             }
         }
         self.ends.iter().for_each(|&(end, mark)| marks.last[place(end)] = mark);

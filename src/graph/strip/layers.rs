@@ -147,7 +147,11 @@ fn product(first: &SparseMatrix, second: &SparseMatrix, context: &Context) -> Re
     }
     let progress = Progress::of(context, "joining cells");
     let narrow = match (first.values(), second.values()) {
-        (Values::Narrow(a), Values::Narrow(b)) if first.bits() + second.bits() < 64 => Some((a, b)),
+        (Values::Narrow(a), Values::Narrow(b))
+            if first.bits() + second.bits() < i64::BITS.into() =>
+        {
+            Some((a, b))
+        }
         _ => None,
     };
     let mut arcs = Triplets::default();

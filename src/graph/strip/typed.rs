@@ -98,6 +98,23 @@ impl<'a> Typed<'a> {
             .map_err(|_| self.mistake(symbols.first().copied().unwrap_or(beside), message))
     }
 
+    /// The first and last letter of each range such as `a-z`. A letter by itself is both.
+    pub(in crate::graph) fn ranges(&self, mut symbols: &[Symbol]) -> Result<Vec<[Symbol; 2]>> {
+        let mut ranges = Vec::new();
+        while let [first, after @ ..] = symbols {
+            let last;
+            (last, symbols) = match after {
+                [dash, last, after @ ..] if dash.is('-') => (last, after),
+                _ => (first, after),
+            };
+            if last.letter < first.letter {
+                return Err(self.mistake(*first, "this range of letters runs backwards"));
+            }
+            ranges.push([*first, *last]);
+        }
+        Ok(ranges)
+    }
+
     /// Splits `symbols`, which are not empty, into parts that must not be.
     fn parts<'s>(
         &self,

@@ -33,18 +33,10 @@ impl<'a> Alphabet<'a> {
             );
             return Err(typed.mistake(special, &message));
         }
-        let (mut letters, mut rest) = (BTreeSet::new(), &typed.symbols[..]);
-        while let [first, after @ ..] = rest {
-            let last;
-            (last, rest) = match after {
-                [dash, last, after @ ..] if dash.is('-') => (last, after),
-                _ => (first, after),
-            };
-            if last.letter < first.letter {
-                return Err(typed.mistake(*first, "this range of letters runs backwards"));
-            }
+        let mut letters = BTreeSet::new();
+        for [first, last] in typed.ranges(&typed.symbols)? {
             if let Some(twice) = (first.letter..=last.letter).find(|new| !letters.insert(*new)) {
-                return Err(typed.mistake(*first, &format!("the letter {twice:?} is given twice")));
+                return Err(typed.mistake(first, &format!("the letter {twice:?} is given twice")));
             }
         }
         if letters.is_empty() {

@@ -144,23 +144,15 @@ fn cells_of(mut row: &[Symbol], typed: &Typed<'_>, alphabet: &Alphabet<'_>) -> R
 /// The letters that stand between brackets: `AT`, a range `a-f`, or `^A` for all the others.
 fn class_of(inside: &[Symbol], typed: &Typed<'_>, alphabet: &Alphabet<'_>) -> Result<Vec<char>> {
     let is_negated = inside.first().is_some_and(|symbol| symbol.is('^'));
-    let (mut rest, mut ranges) = (&inside[usize::from(is_negated)..], Vec::new());
-    while let [first, after @ ..] = rest {
-        let last;
-        (last, rest) = match after {
-            [dash, last, after @ ..] if dash.is('-') => (last, after),
-            _ => (first, after),
-        };
-        for end in [first, last] {
-            if let Some(objection) = alphabet.objection_to(end.letter) {
-                return Err(typed.mistake(*end, &objection));
-            }
+    let ranges = typed.ranges(&inside[usize::from(is_negated)..])?;
+    for &end in ranges.as_flattened() {
+        if let Some(objection) = alphabet.objection_to(end.letter) {
+            return Err(typed.mistake(end, &objection));
         }
-        if last.letter < first.letter {
-            return Err(typed.mistake(*first, "this range of letters runs backwards"));
-        }
-        ranges.push(first.letter..=last.letter);
     }
-    let is_taken = |letter: &char| ranges.iter().any(|range| range.contains(letter)) != is_negated;
+    let is_taken = |letter: &char| {
+        ranges.iter().any(|[first, last]| (first.letter..=last.letter).contains(letter))
+            != is_negated
+    };
     Ok(alphabet.letters().filter(is_taken).collect())
 }

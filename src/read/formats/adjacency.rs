@@ -6,7 +6,6 @@
 use super::links::{Links, Repeats};
 use super::names::VertexNames;
 use super::reading::Reading;
-use crate::Result;
 use crate::label::NEIGHBOURS_NOTE;
 use crate::number::cell::is_number;
 use crate::number::excerpt;
@@ -14,6 +13,7 @@ use crate::read::text::document::Document;
 use crate::read::text::fields::{Records, TextField};
 use crate::read::text::heading;
 use crate::read::text::value::{Item, Value};
+use crate::{InputFormat, Result};
 
 /// Keys that programs give to a whole graph, and that nobody gives to a vertex.
 const WRAPPERS: [&str; 9] =
@@ -42,8 +42,8 @@ impl<'a> Lists<'a> {
         self.links.add((from, self.names.vertex(to.label())), self.directed, weight, to.text)
     }
 
-    fn finish(self) -> Result<Reading> {
-        self.names.finish(self.links, self.repeats, "an adjacency list")
+    fn finish(self, format: Option<InputFormat>) -> Result<Reading> {
+        self.names.finish(self.links, self.repeats, format, "an adjacency list")
     }
 }
 
@@ -99,7 +99,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
             lists.links.add((from, lists.names.vertex(label.text())), directed, None, place)?;
         }
     }
-    lists.finish()
+    lists.finish(Some(InputFormat::Adjlist))
 }
 
 fn read_colon_lines(document: Document) -> Result<Reading> {
@@ -133,10 +133,9 @@ fn read_colon_lines(document: Document) -> Result<Reading> {
         .next()
         .filter(|line| !first_is_joined && line.starts_with(char::is_alphabetic));
     if let Some(title) = title.filter(|_| document.conventions.skip_lines.is_none()) {
-        let line = document.line(title);
-        return Err(document.error(title, format_args!("this could be a title, or a vertex with no edges: pass `Source::skip_lines({line})` or `Source::skip_lines(0)`")));
+        return Err(document.skip_or_keep(title, "a title, or a vertex with no edges"));
     }
-    lists.finish()
+    lists.finish(Some(InputFormat::Adjlist))
 }
 
 /// Each key's value is its neighbours: alone, in pairs with weights, or as keys to weights.
@@ -169,7 +168,8 @@ pub(crate) fn read_dictionary<'a>(document: Document<'a>, object: Value<'a>) -> 
     {
         return Err(document.error(object.text, WRAPPED));
     }
-    lists.finish()
+    let are_all_declared = lists.names.len() == keys;
+    lists.finish((!are_all_declared).then_some(InputFormat::Json))
 }
 
 const WRAPPED: &str = "this JSON is neither a node-link graph nor the neighbours of each vertex: \

@@ -10,7 +10,7 @@ use crate::InputFormat;
 use crate::Result;
 use crate::graph::{labels::Labels, require_vertices};
 use crate::number::excerpt;
-use crate::read::text::document::{Document, counted};
+use crate::read::text::document::Document;
 use crate::read::text::entry;
 use crate::read::text::fields::{Records, TextField};
 
@@ -157,10 +157,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
         add_numbered(document, &mut links, (first_vertex, sizes.vertices), directed, ends, place)?;
     }
     if links.len() != edges {
-        let (promised, held) = (counted(edges, "edge"), links.len());
-        return Err(
-            document.error(sizes.place, format_args!("it promises {promised} but holds {held}"))
-        );
+        return Err(document.miscounted(sizes.place, edges, "edge", links.len()));
     }
     let vertices = (sizes.vertices, Labels::From(first_vertex as u64));
     let reading = links.finish(vertices, Repeats::Unstated, "a contest file")?;

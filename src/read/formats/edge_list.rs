@@ -3,13 +3,13 @@
 use super::links::{Links, Repeats};
 use super::names::VertexNames;
 use super::reading::Reading;
-use crate::Result;
 use crate::number::excerpt;
 use crate::read::text::document::Document;
 use crate::read::text::entry::natural;
 use crate::read::text::fields::{Records, TextField};
 use crate::read::text::heading;
-use crate::read::text::marks::Marks;
+use crate::read::text::spellings::Spellings;
+use crate::{InputFormat, Result};
 
 /// How many lines a title may take.
 pub(crate) const LONGEST_TITLE: usize = 5;
@@ -37,7 +37,8 @@ struct Columns {
     directed: Option<usize>,
 }
 
-fn is_among(names: &str, field: &TextField) -> bool {
+/// Whether a column's heading is one of these names, however it is punctuated.
+pub(crate) fn is_among(names: &str, field: &TextField) -> bool {
     let name = field.text().to_ascii_lowercase().replace([' ', '_', '.', '#'], "");
     names.split(' ').any(|known| known == name.strip_suffix("id").unwrap_or(&name))
 }
@@ -186,7 +187,7 @@ pub(crate) fn read<'a>(
         header.unwrap_or_else(unnamed);
     let (mut names, mut links) = (VertexNames::declared_in(document), Links::new(document));
     let (conventions, announced) = (document.conventions, heading::direction(document));
-    let (mut fields, mut marks) = (Vec::new(), Marks::default());
+    let (mut fields, mut spellings) = (Vec::new(), Spellings::default());
     let (mut has_directions, mut other_kind) = (false, None);
     while let Some(place) = records.next_filled(&mut fields)? {
         let field = |column: usize| fields.get(column).copied().filter(|field| !field.is_empty());
@@ -216,7 +217,7 @@ pub(crate) fn read<'a>(
         let directed = conventions.directed.or(own).or(announced).unwrap_or(false);
         let weight = match weight {
             Some(weight) if conventions.weighs() => {
-                marks.note(weight.0);
+                spellings.note(weight.0);
                 Some(records.number(weight).map_err(|error| document.locate(place, error))?)
             }
             weight => weight.map(|weight| weight.0.into()),
@@ -232,17 +233,18 @@ pub(crate) fn read<'a>(
             ),
         ));
     }
-    let reading = names.finish(links, Repeats::Unstated, "an edge list")?;
+    let reading =
+        names.finish(links, Repeats::Unstated, Some(InputFormat::Edges), "an edge list")?;
     // In CSV, a header is the rule. Between blanks, `from to` may be an edge between two words.
     if let [first, _] = headings[..]
         && records.separator.is_none()
         && headings.iter().any(|name| reading.graph.vertex(&name.text()).is_some())
     {
-        let line = document.line(first.0);
-        return Err(document.error(first.0, format_args!("this could be a header or an edge: pass `Source::skip_lines({line})` or `Source::skip_lines(0)`")));
+        return Err(document.skip_or_keep(first.0, "a header or an edge"));
     }
     let title = title.map(|title| document.skipped_title(title));
-    Ok(reading.warning(marks.check(document, records.separator)?).warning(title))
+    let doubt = spellings.check(document, records.separator, InputFormat::Edges)?;
+    Ok(reading.warning(doubt).warning(title))
 }
 
 /// A third field, or the weight in a Python dictionary.

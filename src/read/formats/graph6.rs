@@ -10,7 +10,7 @@ use crate::{Error, Graph, Result};
 
 /// Each character is its six bits plus this.
 const BIAS: u8 = 63;
-const LAST: u8 = BIAS + 63;
+const LAST: u8 = BIAS + 0b11_1111;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Graph6Kind {

@@ -99,7 +99,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     let [left, right] = sides;
     match kind {
         KonectKind::Bipartite => finish_bipartite([left, right], links, repeats),
-        _ => left.finish(links, repeats, "a KONECT network"),
+        _ => left.finish(links, repeats, None, "a KONECT network"),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::reading::Reading;
 use super::rows::square;
+use crate::Result;
 use crate::number::excerpt;
 use crate::read::text::document::{Document, split_line};
-use crate::{Graph, Result};
 
 /// Commands and marks that only frame or space a formula.
 const FRAMING: [&str; 27] = [
@@ -110,7 +110,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     let rows = inside.split("\\\\").map(|row| bare(without_option(row.trim_start_matches('*'))));
     let rows: Vec<Vec<_>> =
         rows.filter(|row| !row.is_empty()).map(|row| row.split('&').map(entry).collect()).collect();
-    Ok(Reading::new(Graph::from_sparse(square(document, &rows, false)?), "a LaTeX matrix"))
+    square(document, &rows, false, "a LaTeX matrix")
 }
 
 /// What follows `[2pt]`.

@@ -35,7 +35,7 @@ struct Link {
 }
 
 pub(crate) struct Links<'a> {
-    document: Document<'a>,
+    pub(super) document: Document<'a>,
     entries: Entries,
     edges: Vec<Link>,
     arcs: Vec<Link>,

@@ -10,7 +10,7 @@ use crate::number::cell::{is_infinity, is_named_fraction, is_number, is_scalar_t
 use crate::number::excerpt;
 use crate::read::text::document::{Document, split_line};
 use crate::read::text::entry::{elision, is_elision};
-use crate::{Error, ErrorKind, Graph, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Calls that leave a matrix as it is. Any other, such as `Transpose`, must not be passed over.
 const CONSTRUCTORS: [&str; 9] = [
@@ -91,7 +91,9 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     let rows = outer.rows(document)?;
     let could_be_edges =
         |width: usize| rows.len() != width && rows.iter().all(|row| row.len() == width);
-    let matrix = rows::square(document, &rows, by_columns).map_err(|error| {
+    let description =
+        if by_columns { "a matrix literal, by columns" } else { "a matrix literal, by rows" };
+    rows::square(document, &rows, by_columns, description).map_err(|error| {
         let is_open = !document.conventions.expects_matrix && error.kind() == ErrorKind::Input;
         if is_open && (could_be_edges(2) || could_be_edges(3)) && !document.body.contains(';') {
             return Error::input(format!(
@@ -99,9 +101,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
             ));
         }
         error
-    })?;
-    let order = if by_columns { "columns" } else { "rows" };
-    Ok(Reading::new(Graph::from_sparse(matrix), format!("a matrix literal, by {order}")))
+    })
 }
 
 impl<'a> BracketGroup<'a> {

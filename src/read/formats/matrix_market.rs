@@ -5,7 +5,7 @@ use super::reading::Reading;
 use crate::graph::{labels::Labels, require_vertices};
 use crate::number::excerpt;
 use crate::read::text::arcs::Arcs;
-use crate::read::text::document::{Document, counted, split_line, starts_with};
+use crate::read::text::document::{Document, split_line, starts_with};
 use crate::read::text::entry::{self, Entries, Entry};
 use crate::{Error, Graph, Result};
 
@@ -84,8 +84,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
         added.map_err(|error| document.locate(line, error))?;
     }
     if filling.listed != promised {
-        let (promised, held) = (counted(promised, "entry"), filling.listed);
-        return Err(document.error(sizes, format_args!("it promises {promised} but holds {held}")));
+        return Err(document.miscounted(sizes, promised, "entry", filling.listed));
     }
     let is_full = banner.is_array && symmetry != Symmetry::Skew;
     let matrix = if is_full { filling.triplets.full(size) } else { filling.triplets.listed(size) };

@@ -2,20 +2,24 @@
 
 use super::links::{Links, Repeats};
 use super::reading::Reading;
-use crate::Result;
 use crate::graph::labels::{Labels, plain_number};
 use crate::graph::numbering::Numbering;
 use crate::label::near_twins;
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
-use crate::number::parse_decimal;
+use crate::number::{excerpt, parse_decimal};
 use crate::read::text::document::Document;
 use crate::read::text::heading;
+use crate::read::text::spellings::{ROUNDED, looks_rounded};
+use crate::{InputFormat, Result};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
 const UNSEEN: u32 = u32::MAX;
+
+/// The table of numbers has an entry for so many bytes of input, so it is never larger than the input.
+const BYTES_PER_TABLE_ENTRY: usize = 8;
 
 /// A label with a longer exponent, such as `1e999999`, is not treated as a number. It would be slow
 /// to spell out.
@@ -40,7 +44,8 @@ pub(crate) struct Sorted {
     pub(crate) labels: Labels,
     /// Each vertex's new number, by its old one.
     pub(crate) new_numbers: Vec<u32>,
-    warnings: Vec<String>,
+    /// What is suspect in the spelling of the labels.
+    doubt: Option<String>,
 }
 
 impl<'a> VertexNames<'a> {
@@ -48,7 +53,7 @@ impl<'a> VertexNames<'a> {
     pub(crate) fn new(bytes: usize) -> Self {
         Self {
             table: Vec::new(),
-            table_limit: bytes as u64 / 8,
+            table_limit: (bytes / BYTES_PER_TABLE_ENTRY) as u64,
             numbers: FxHashMap::default(),
             words: Numbering::new(),
             word_vertices: Vec::new(),
@@ -117,15 +122,20 @@ impl<'a> VertexNames<'a> {
     }
 
     /// The graph of these vertices, in their [sorted](Self::sorted) order, and these links.
+    ///
+    /// Labels that look misspelt are refused, in a `format` that does not declare them.
     pub(crate) fn finish(
         self,
         mut links: Links,
         repeats: Repeats,
-        format: &str,
+        format: Option<InputFormat>,
+        description: &str,
     ) -> Result<Reading> {
-        let Sorted { count, labels, new_numbers, warnings } = self.sorted();
+        let Sorted { count, labels, new_numbers, doubt } = self.sorted();
+        let doubt =
+            format.map_or(Ok(None), |format| links.document.unless_stated(doubt, format))?;
         links.renumber(&new_numbers, &new_numbers);
-        Ok(links.finish((count, labels), repeats, format)?.warning(warnings))
+        Ok(links.finish((count, labels), repeats, description)?.warning(doubt))
     }
 
     /// The labels in order of value if all are integers, and else as they first appeared.
@@ -136,7 +146,7 @@ impl<'a> VertexNames<'a> {
                 count,
                 labels: Labels::Names(self.in_order()),
                 new_numbers,
-                warnings: Vec::new(),
+                doubt: None,
             };
         }
         if self.word_vertices.is_empty() {
@@ -144,13 +154,15 @@ impl<'a> VertexNames<'a> {
             sort::unstable(&mut pairs);
             (0..).zip(&pairs).for_each(|(new, &(_, old))| new_numbers[old as usize] = new);
             let labels = Labels::Numbers(pairs.into_iter().map(|pair| pair.0).collect());
-            return Sorted { count, labels, new_numbers, warnings: Vec::new() };
+            return Sorted { count, labels, new_numbers, doubt: None };
         }
         let names = self.in_order();
+        let rounded = pulsing(&names).find(|name| looks_rounded(name));
+        let doubt = rounded.map(|name| format!("the label {} {ROUNDED}", excerpt(name)));
         let keyed = (0..).zip(pulsing(&names)).map(|(old, name)| Some((integer(name)?, old)));
         let Some(mut keyed) = keyed.collect::<Option<Vec<(_, usize)>>>() else {
-            let warnings = near_twins(&names);
-            return Sorted { count, labels: Labels::Names(names), new_numbers, warnings };
+            let doubt = doubt.or_else(|| near_twins(&names));
+            return Sorted { count, labels: Labels::Names(names), new_numbers, doubt };
         };
         sort::unstable(&mut keyed);
         let mut labels = Vec::new();
@@ -158,12 +170,7 @@ impl<'a> VertexNames<'a> {
             same.iter().for_each(|&(_, old)| new_numbers[old] = labels.len() as u32);
             labels.push(same[0].0.1.clone());
         }
-        Sorted {
-            count: labels.len(),
-            labels: Labels::Names(labels),
-            new_numbers,
-            warnings: Vec::new(),
-        }
+        Sorted { count: labels.len(), labels: Labels::Names(labels), new_numbers, doubt }
     }
 }
 

@@ -7,10 +7,10 @@ use super::links::{EDGE_FIELDS, Links, Repeats};
 use super::names::VertexNames;
 use super::reading::Reading;
 use super::rows::is_small_matrix;
-use crate::Result;
 use crate::number::cell::is_number;
 use crate::read::text::document::Document;
 use crate::read::text::value::{Value, skip_blanks};
+use crate::{InputFormat, Result};
 
 /// How much of a text is looked at to tell its format.
 pub(crate) const SAMPLE_BYTES: usize = 1 << 12;
@@ -93,7 +93,8 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     let doubt = "it is not a square matrix, so it was read as a list of edges; \
                  pass `InputFormat::Pairs` if that is what you meant";
     let is_doubtful = are_tuples && conventions.expects_matrix && conventions.format.is_none();
-    let reading = names.finish(links, Repeats::Unstated, "a list of pairs")?;
+    let reading =
+        names.finish(links, Repeats::Unstated, Some(InputFormat::Pairs), "a list of pairs")?;
     Ok(reading.warning(is_doubtful.then(|| doubt.into())))
 }
 

@@ -6,7 +6,7 @@ use crate::read::text::document::{Document, split_line};
 use super::reading::Reading;
 use super::{grid, literal, rows};
 use crate::number::excerpt;
-use crate::{Graph, Result};
+use crate::{InputFormat, Result};
 
 /// Whether a Markdown table starts here: a header above its rule or, if `is_open`, a row between bars.
 pub(crate) fn starts_markdown(document: Document, is_open: bool) -> bool {
@@ -59,7 +59,7 @@ pub(crate) fn read_scaled(document: Document) -> Result<Reading> {
     let Some(exponent) = exponent.and_then(|parts| parts.1.parse::<i16>().ok()) else {
         return Err(document.error(first, "this factor is not applied: multiply the entries by it"));
     };
-    let (mut text, mut may_be_rounded) = (String::from("\n"), false);
+    let (mut text, mut may_be_rounded, mut lacks_digits) = (String::from("\n"), false, false);
     for line in rows.lines() {
         for word in line.split_whitespace() {
             if !is_number(word) {
@@ -69,6 +69,7 @@ pub(crate) fn read_scaled(document: Document) -> Result<Reading> {
             if let Some((_, decimals)) = word.split_once('.') {
                 may_be_rounded |=
                     !decimals.ends_with('0') || i64::from(exponent) >= decimals.len() as i64;
+                lacks_digits |= i64::from(exponent) > decimals.len() as i64;
             }
             text += &format!("{word}e{exponent} ");
         }
@@ -76,8 +77,12 @@ pub(crate) fn read_scaled(document: Document) -> Result<Reading> {
     }
     let doubt = may_be_rounded.then(|| {
         let line = document.line(first);
-        format!("line {line}: entries under a scale are shown rounded, and were read as shown; mat2str gives every digit")
+        format!(
+            "line {line}: entries under a scale are shown rounded, and mat2str gives every digit"
+        )
     });
+    let doubt =
+        if lacks_digits { document.unless_stated(doubt, InputFormat::Matrix)? } else { doubt };
     Ok(grid::read(document.rewritten(&text))?.warning(doubt))
 }
 
@@ -129,9 +134,8 @@ fn read_r(document: Document, arguments: &str) -> Result<Reading> {
     if !is_sized || size * size != entries.len() {
         return Err(fault());
     }
-    let matrix =
-        rows::square(document, &Vec::from_iter(entries.chunks(size).map(Vec::from)), by_columns)?;
-    Ok(Reading::new(Graph::from_sparse(matrix), "a matrix from R"))
+    let rows = Vec::from_iter(entries.chunks(size).map(Vec::from));
+    rows::square(document, &rows, by_columns, "a matrix from R")
 }
 
 /// The tall brackets of SymPy's pretty print, on the left and on the right.

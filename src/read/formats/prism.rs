@@ -6,7 +6,7 @@ use super::links::{EDGE_FIELDS, Links, Repeats};
 use super::reading::Reading;
 use crate::Result;
 use crate::graph::{labels::Labels, require_vertices};
-use crate::read::text::document::{Document, counted};
+use crate::read::text::document::Document;
 use crate::read::text::entry::natural;
 
 pub(crate) fn read(document: Document) -> Result<Reading> {
@@ -36,8 +36,7 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
         )?;
     }
     if let Some(promised) = promised.filter(|&promised| promised != links.len()) {
-        let (promised, held) = (counted(promised, "transition"), links.len());
-        return Err(document.error(first, format_args!("it promises {promised} but holds {held}")));
+        return Err(document.miscounted(first, promised, "transition", links.len()));
     }
     links.finish((states, Labels::From(0)), Repeats::Parallel, "a PRISM chain")
 }

@@ -2,13 +2,13 @@
 //! such format shares.
 
 use super::reading::Reading;
-use crate::graph::marks::MarkedMatrix;
 use crate::machine::heartbeat::pulse_over;
 use crate::number::excerpt;
 use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Conventions, Document, counted};
 use crate::read::text::entry::{Entries, natural};
-use crate::{Error, Graph, Result};
+use crate::read::text::spellings::Spellings;
+use crate::{Error, Graph, InputFormat, Result};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
@@ -19,21 +19,30 @@ pub(crate) fn square(
     document: Document,
     rows: &[Vec<&str>],
     by_columns: bool,
-) -> Result<MarkedMatrix> {
+    description: &'static str,
+) -> Result<Reading> {
+    let mut spellings = Spellings::default();
     let (mut entries, mut triplets) = (Entries::of(document), Arcs::new(document.conventions));
     for (i, row) in rows.iter().enumerate() {
         for (j, text) in row.iter().enumerate() {
             pulse_over(text);
+            // The commas of `Fraction(1,2)` are no decimal commas.
+            if !text.contains(',') {
+                spellings.note(text);
+            }
             let (row, column) = if by_columns { (j, i) } else { (i, j) };
             let at_place = |error| document.locate(text, at_entry(error, row, column));
             triplets.push(row, column, &entries.read(text).map_err(at_place)?);
         }
     }
     let start = |row: usize| rows.get(row).and_then(|row| row.first().copied());
-    match misshapen(rows.iter().map(Vec::len), if by_columns { "column" } else { "row" }) {
-        Some((row, fault)) => Err(document.error(start(row).unwrap_or(document.body), fault)),
-        None => triplets.full(rows.len()),
+    if let Some((row, fault)) =
+        misshapen(rows.iter().map(Vec::len), if by_columns { "column" } else { "row" })
+    {
+        return Err(document.error(start(row).unwrap_or(document.body), fault));
     }
+    let doubt = spellings.check(document, None, InputFormat::Matrix)?;
+    Ok(Reading::new(Graph::from_sparse(triplets.full(rows.len())?), description).warning(doubt))
 }
 
 pub(crate) fn at_entry(error: Error, row: usize, column: usize) -> Error {

@@ -121,21 +121,18 @@ impl<'a> Doubts<'a> {
             longer > 0 && pairs + lone > 0 && !is_worded && !document.conventions.weighs();
         let fault = if self.is_guess && lone > LONGEST_TITLE.min(pairs + longer) + pairs + longer {
             "the format is not known, and as an edge list it has few or no edges: put two labels on each \
-             line with a space or a comma between them, or pass `InputFormat::Edges` if these are lone vertices".into()
+             line with a space or a comma between them, or pass `InputFormat::Edges` if these are lone vertices"
         } else if self.is_guess
             && is_ragged
             && self.vertices >= lone + pairs + longer
             && !document.body.contains('{')
         {
-            "the lines could be edges, or each a vertex and its neighbours: pass `InputFormat::Edges` or `InputFormat::Adjlist`".into()
+            "the lines could be edges, or each a vertex and its neighbours: pass `InputFormat::Edges` or `InputFormat::Adjlist`"
         } else if may_have_title
             && lone + pairs + longer > 2
             && (is_unlike || (is_numbering && self.first_repeats))
         {
-            let line = document.line(first);
-            format!(
-                "this could be a header or an edge: pass `Source::skip_lines({line})` or `Source::skip_lines(0)`"
-            )
+            return Err(document.skip_or_keep(first, "a header or an edge"));
         } else {
             return Ok(self.wide.map(|place| {
                 format!("line {}: fields after the third are ignored", document.line(place))

@@ -2,7 +2,7 @@
 //! resort, since any text fits it.
 
 use super::doubts::{self, Doubts};
-use super::{foreign, rounded};
+use super::foreign;
 use crate::read::formats::edge_list::{self, Header};
 use crate::read::formats::reading::Reading;
 use crate::read::formats::{contest, grid, metis};
@@ -20,25 +20,24 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
     if format.is_none() && !is_commented {
         foreign::refuse_content(document)?;
     }
-    let reading = if is_edges {
-        read_edges(document)?
+    if is_edges {
+        read_edges(document)
     } else if let Some(sized) =
         contest::SizedMatrix::of(document).filter(|sized| sized.is_meant() && !is_commented)
     {
-        sized.read(0)?
+        sized.read(0)
     } else if format == Some(InputFormat::Matrix) {
-        grid::read(document)?
+        grid::read(document)
     } else if format.is_none() && metis::fits(document) {
-        metis::read(document)?
+        metis::read(document)
     } else {
         let is_numbered = !document.conventions.expects_matrix
             && Header::numbered(document).is_some_and(|header| !header.is_above_square());
         let announces_edges = is_commented || is_numbered || Header::named(document).is_some();
         let is_listed = heading::lists_vertices(document);
         let matrix = if is_listed { None } else { grid::try_read(document, announces_edges)? };
-        matrix.map_or_else(|| read_edges(document), Ok)?
-    };
-    Ok(reading.warning(rounded::warning(document)))
+        matrix.map_or_else(|| read_edges(document), Ok)
+    }
 }
 
 fn read_edges(document: Document) -> Result<Reading> {

@@ -4,4 +4,3 @@ pub(crate) mod detect;
 mod doubts;
 pub(crate) mod foreign;
 pub(crate) mod lines;
-pub(crate) mod rounded;

@@ -2,9 +2,11 @@
 //!
 //! Readers count no lines. They point at the slice that is at fault, and its line is found then.
 
-use super::input;
+use super::polynomial::Polynomial;
+use super::{heading, input};
 use crate::InputFormat;
 use crate::graph::limits;
+use crate::label::WEIGHTS_NOTE;
 use crate::machine::heartbeat::{pulse_over, pulsing};
 use crate::number::cell::{is_infinity, is_number};
 use crate::progress::Progress;
@@ -51,7 +53,7 @@ impl Conventions {
     pub(crate) fn is_entry(&self, cell: &str) -> bool {
         // A letter by itself may be a label.
         let is_polynomial = || {
-            cell.contains(['+', '*', '^']) && super::polynomial::Polynomial::parse(cell).is_some()
+            cell.contains(['+', '*', '^']) && Polynomial::parse(cell.trim_matches('"')).is_some()
         };
         is_number(cell)
             || (self.preference().is_some() && is_infinity(cell))
@@ -146,7 +148,7 @@ impl<'a> Document<'a> {
     /// Where a slice of the text starts.
     #[inline]
     pub(crate) fn offset(&self, place: &str) -> usize {
-        (place.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize)
+        place.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr())
     }
 
     pub(crate) fn line_at(&self, offset: usize) -> usize {
@@ -164,6 +166,42 @@ impl<'a> Document<'a> {
 
     pub(crate) fn error(&self, place: &str, message: impl Display) -> Error {
         self.locate(place, Error::input(message.to_string()))
+    }
+
+    /// The error for a header at `place` that promises another number of things than follow it.
+    pub(crate) fn miscounted(
+        &self,
+        place: &str,
+        promised: usize,
+        noun: &str,
+        held: usize,
+    ) -> Error {
+        self.error(place, format_args!("it promises {} but holds {held}", counted(promised, noun)))
+    }
+
+    /// The error for a first line that is data, or else the last line to skip.
+    pub(crate) fn skip_or_keep(&self, place: &str, readings: &str) -> Error {
+        let line = self.line(place);
+        self.error(place, format_args!("this could be {readings}: pass `Source::skip_lines({line})` or `Source::skip_lines(0)`"))
+    }
+
+    /// Refuses a text whose spelling is in `doubt`. That is only a warning if the caller has stated the
+    /// format, which is `format`, or if matwalk wrote the text.
+    pub(crate) fn unless_stated(
+        &self,
+        doubt: Option<String>,
+        format: InputFormat,
+    ) -> Result<Option<String>> {
+        let Some(doubt) = doubt else { return Ok(None) };
+        if self.conventions.format.is_some() || heading::has_note(self.text, WEIGHTS_NOTE) {
+            return Ok(Some(doubt));
+        }
+        let is_csv = self.format == Some(InputFormat::Csv)
+            && matches!(format, InputFormat::Matrix | InputFormat::Edges);
+        let format = if is_csv { InputFormat::Csv } else { format };
+        Err(Error::input(format!(
+            "{doubt}. To read the input just as it is, pass `InputFormat::{format:?}`"
+        )))
     }
 
     /// The empty slice after the last character.
@@ -245,4 +283,13 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
         (_, Some(stem)) => format!("{count} {stem}ies"),
         (_, None) => format!("{count} {noun}s"),
     }
+}
+
+/// The inside of a Markdown code block, as text copied from a chat or a wiki comes.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let inside = || {
+        let (_language, code) = text.trim().strip_prefix("```")?.split_once('\n')?;
+        code.strip_suffix("```")
+    };
+    inside().unwrap_or(text)
 }

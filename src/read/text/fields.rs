@@ -6,8 +6,7 @@
 use super::document::{Document, split_line, starts_with};
 use crate::label::unguarded;
 use crate::machine::heartbeat::pulse_over;
-use crate::number::cell::{ambiguous_comma, marks_thousands};
-use crate::number::cell::{is_named_fraction, is_number};
+use crate::number::cell::{SIGNS, ambiguous_comma, is_named_fraction, is_number, marks_thousands};
 use crate::number::excerpt;
 use crate::{Error, InputFormat, Result};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
@@ -22,6 +21,11 @@ const LONGEST_BRACKETS: usize = 1 << 12;
 /// What a spreadsheet writes in a cell whose formula failed. These must not be skipped as comments.
 const SPREADSHEET_ERRORS: [&str; 7] =
     ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// The error of a spreadsheet that `text` starts with, if any.
+pub(crate) fn spreadsheet_error(text: &str) -> Option<&'static str> {
+    SPREADSHEET_ERRORS.into_iter().find(|error| text.starts_with(error))
+}
 
 /// A field as it stands in the text, quotes and all.
 #[derive(Clone, Copy)]
@@ -156,7 +160,7 @@ impl<'a> Records<'a> {
         let text = cell.0.trim_matches('"');
         let parts = text.split_once(',').filter(|_| !is_named_fraction(text));
         let Some((before, after)) = parts else { return Ok(text.into()) };
-        let unsigned = |part: &'a str| part.trim_start_matches(['-', '+', '\u{2212}']);
+        let unsigned = |part: &'a str| part.trim_start_matches(SIGNS);
         if !marks_thousands(unsigned(text.split('.').next().unwrap_or(text)), ',') {
             if before.contains('.') && !marks_thousands(unsigned(before), '.') {
                 return Err(Error::input(format!("{:?} is not a number", excerpt(text))));
@@ -275,7 +279,7 @@ impl<'a> Records<'a> {
     /// Whether the `#` or `%` here, after these fields, starts a comment and not a label like `#rust`.
     fn is_comment(&self, fields: &[TextField]) -> Result<bool> {
         let line = split_line(self.rest).0.trim_end();
-        if let Some(failure) = SPREADSHEET_ERRORS.iter().find(|error| line.starts_with(*error)) {
+        if let Some(failure) = spreadsheet_error(line) {
             return Err(self
                 .document
                 .error(line, format_args!("a cell holds the error {failure}")));

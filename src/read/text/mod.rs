@@ -1,4 +1,4 @@
-//! From bytes to text, and from text to fields, values and numbers. Nothing here knows of graphs.
+//! From bytes to text, and from text to fields, values and entries: what the readers of all formats share.
 
 pub(crate) mod arcs;
 pub(crate) mod decode;
@@ -8,9 +8,9 @@ pub(crate) mod entry;
 pub(crate) mod fields;
 pub(crate) mod heading;
 pub(crate) mod input;
-pub(crate) mod marks;
+pub(crate) mod spellings;
 
-mod polynomial;
+pub(crate) mod polynomial;
 pub(crate) mod unpack;
 pub(crate) mod value;
 pub(crate) mod xml;

@@ -2,7 +2,7 @@
 
 use super::entry::natural;
 use crate::Rational;
-use crate::number::cell::value;
+use crate::number::cell::{SIGNS, value};
 use num_traits::{One, Zero};
 
 /// In a number, these stand for a power of ten or for an imaginary part.
@@ -18,7 +18,7 @@ pub(crate) struct Polynomial {
 impl Polynomial {
     /// It is `None` unless the text is a sum of multiples of powers of a letter.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let letter = text.chars().find(|&c| c.is_alphabetic() && !RESERVED.contains(c))?;
+        let letter = text.chars().find(|&c| is_variable(c))?;
         let text = text.replace(' ', "").replace("**", "^").replace('\u{2212}', "-");
         let starts_term =
             |&(at, _): &(usize, &str)| at > 0 && !text[..at].ends_with(['e', 'E', '^', '*', '/']);
@@ -30,6 +30,16 @@ impl Polynomial {
         let terms = cuts.windows(2).map(|cut| term(&text[cut[0]..cut[1]], letter));
         Some(Self { letter, terms: terms.collect::<Option<_>>()? })
     }
+}
+
+/// The letter of a cell such as `x` or `-x`, which could as well be a label.
+pub(crate) fn lone_letter(cell: &str) -> Option<char> {
+    let letter: char = cell.trim_matches('"').trim_start_matches(SIGNS).parse().ok()?;
+    is_variable(letter).then_some(letter)
+}
+
+fn is_variable(letter: char) -> bool {
+    letter.is_alphabetic() && !RESERVED.contains(letter)
 }
 
 fn term(text: &str, letter: char) -> Option<(u32, Rational)> {

@@ -7,7 +7,7 @@ use crate::problem::ProblemArgs;
 use crate::selection::{LengthArgs, SelectionArgs, StepArgs};
 use crate::statistic::StatisticArgs;
 use crate::values::{parse_digits, usage};
-use crate::{engine_args::EngineArgs, output::OutputArgs, source::GraphArgs, source::announce};
+use crate::{engine_args::EngineArgs, output::OutputArgs, source::GraphArgs, source::read};
 use clap::{Args, Subcommand};
 use matwalk::formula::{self, Formula, Polynomial};
 use matwalk::num_bigint::BigInt;
@@ -81,8 +81,7 @@ impl FormulaArgs {
             Formula::check_output(format)?;
         }
         let source = statistic.source(graph.source(engine.options())?, engine)?;
-        let graph =
-            announce(engine.timed("read", || source.read())?, engine.explains()).into_graph();
+        let graph = read(&source, engine)?;
         let walks = length
             .apply_start(statistic.apply(step.apply(selection.apply(graph.walks(), engine)?)))?;
         if walks.is_split() {
@@ -114,7 +113,7 @@ impl PolynomialArgs {
     fn run(self) -> Result<()> {
         let format = self.output.format(Format::Text);
         Polynomial::check_output(format)?;
-        let graph = self.engine.timed("read", || self.graph.matrix(&self.engine))?;
+        let graph = self.graph.matrix(&self.engine)?;
         let find = if self.minimal {
             formula::minimal_polynomial
         } else {

@@ -55,7 +55,7 @@ impl PeriodArgs {
                 "--of, --initial and --offset go with a recurrence, and this is a matrix",
             ));
         }
-        let matrix = self.engine.timed("read", || matrix.matrix(&self.engine))?;
+        let matrix = matrix.matrix(&self.engine)?;
         self.vectors.apply(matrix.power(0), &self.engine)?.options(self.engine.options()).period()
     }
 

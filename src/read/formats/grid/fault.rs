@@ -2,7 +2,7 @@
 
 use super::{Grid, GridRow, SPARE_ROWS};
 use crate::Error;
-use crate::number::excerpt;
+use crate::number::{cell, excerpt};
 use crate::read::formats::links::EDGE_FIELDS;
 use crate::read::formats::rows::misshapen;
 use crate::read::text::document::split_line;
@@ -10,6 +10,9 @@ use crate::read::text::entry::{self, is_elision};
 
 /// Collections of networks add one or two columns of timestamps to their lists of edges.
 const TIMED_EDGE_FIELDS: usize = 5;
+
+/// A damaged matrix has at least so many numbers for each cell that is none.
+const NUMBERS_PER_WORD: usize = 3;
 
 impl<'a> Grid<'a> {
     /// The error for a damaged matrix, or `None` if the rows may well be a list of edges.
@@ -32,10 +35,18 @@ impl<'a> Grid<'a> {
         let words: usize = rows.iter().map(|row| row.words + usize::from(row.is_labelled())).sum();
         let wants_matrix = self.is_matrix && !document.conventions.wants_edges();
         let is_long_list = rows.len() > SPARE_ROWS && width <= TIMED_EDGE_FIELDS;
-        let looks_like_matrix = (width > EDGE_FIELDS && !is_long_list)
+        let starts_with_share = |row: &GridRow| {
+            cell::short_fraction(row.first.0)
+                .is_some_and(|(above, below)| (1..below.into()).contains(&above))
+        };
+        // Nobody calls a vertex 0.5 or 1/3.
+        let has_shares = words == 0 && rows.iter().any(starts_with_share);
+        let looks_like_matrix = ((width > EDGE_FIELDS || has_shares) && !is_long_list)
             || (width == rows.len() && titles == 0)
             || (wants_matrix && words == 0 && rows.iter().any(|row| row.filled != 2));
-        if !(is_forced || has_corner || (looks_like_matrix && numbers >= 3 * words && numbers > 0))
+        if !(is_forced
+            || has_corner
+            || (looks_like_matrix && numbers >= NUMBERS_PER_WORD * words && numbers > 0))
         {
             return None;
         }

@@ -17,7 +17,8 @@ use crate::read::text::arcs::Arcs;
 use crate::read::text::document::Document;
 use crate::read::text::entry::{Entries, Entry};
 use crate::read::text::fields::{Records, TextField};
-use crate::read::text::marks::Marks;
+use crate::read::text::polynomial::lone_letter;
+use crate::read::text::spellings::Spellings;
 use crate::{Graph, Result};
 use shape::GridShape;
 
@@ -108,12 +109,19 @@ pub(crate) fn read(document: Document) -> Result<Reading> {
 pub(crate) fn try_read(document: Document, announces_edges: bool) -> Result<Option<Reading>> {
     let records = Records::of(document);
     let measure =
-        |records, spare_rows| Grid::measure(document, records, announces_edges, spare_rows);
+        |records, spare_rows| Grid::measure(document, records, announces_edges, spare_rows, None);
     let mut grid = measure(records, SPARE_ROWS)?;
     let has_empty_rows = grid.rows.iter().any(|row| row.filled == 0);
     let never_writes_zero = !grid.rows.iter().any(|row| row.has_zero);
     let has_gaps = records.indent > 0 || grid.rows.iter().any(GridRow::has_gaps);
     grid.rows.retain(|row| row.filled > 0);
+    if let Some(letter) = grid.letter_of_polynomials() {
+        let mut grid = Grid::measure(document, records, announces_edges, SPARE_ROWS, Some(letter))?;
+        grid.rows.retain(|row| row.filled > 0);
+        if let Ok(Some(shape)) = grid.shape() {
+            return grid.fill(shape).map(Some);
+        }
+    }
     // Only a table with labels can have far more rows than columns.
     if grid.rows.len() > SPARE_ROWS
         && grid
@@ -148,12 +156,17 @@ impl<'a> Grid<'a> {
         self.document.format == Some(InputFormat::Matrix)
     }
 
+    /// A cell that is only this `letter` counts as an entry.
     fn measure(
         document: Document<'a>,
         records: Records<'a>,
         announces_edges: bool,
         spare_rows: usize,
+        letter: Option<char>,
     ) -> Result<Self> {
+        let is_entry = |cell: &str| {
+            document.conventions.is_entry(cell) || (letter.is_some() && lone_letter(cell) == letter)
+        };
         let (mut rows, mut fields, mut reader) = (Vec::new(), Vec::new(), records);
         let (mut widest, mut filled_rows) = (0, 0);
         while filled_rows <= spare_rows.saturating_add(widest)
@@ -161,14 +174,13 @@ impl<'a> Grid<'a> {
         {
             let filled = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |at| at + 1);
             let cells = fields.iter().skip(1).filter(|field| !field.is_empty());
-            let numbers =
-                cells.clone().filter(|field| document.conventions.is_entry(field.0)).count();
+            let numbers = cells.clone().filter(|field| is_entry(field.0)).count();
             let zeros =
                 fields.iter().filter(|field| cell::small_integer(field.0) == Some(0)).count();
             let (first, width) = (fields.first().copied().unwrap_or(TextField("")), fields.len());
             let words = cells.count() - numbers;
             let (has_zero, nonzero) = (zeros > 0, 1 + numbers + words - zeros);
-            let starts_with_entry = document.conventions.is_entry(first.0);
+            let starts_with_entry = is_entry(first.0);
             rows.push(GridRow {
                 place,
                 first,
@@ -190,6 +202,34 @@ impl<'a> Grid<'a> {
         Ok(Self { document, records, rows, is_matrix, announces_edges })
     }
 
+    /// The letter that stands for a polynomial, if it is the only word among the entries of a matrix.
+    fn letter_of_polynomials(&self) -> Option<char> {
+        let (conventions, first) = (self.document.conventions, self.rows.first()?);
+        let has_labels = first.first.is_empty();
+        let is_matrix = has_labels || self.is_matrix || first.filled > EDGE_FIELDS;
+        if !conventions.polynomials
+            || !is_matrix
+            || self.announces_edges
+            || conventions.wants_edges()
+        {
+            return None;
+        }
+        let margin = usize::from(has_labels);
+        let worded = self.rows[margin..]
+            .iter()
+            .filter(|row| row.words > 0 || (!has_labels && row.is_labelled()));
+        let cells = worded.flat_map(|row| self.cells(row).into_iter().skip(margin));
+        // A letter in the corner alone may head the labels.
+        let is_word = |cell: &TextField| {
+            !cell.is_empty()
+                && !conventions.is_entry(cell.0)
+                && !std::ptr::eq(cell.0, first.first.0)
+        };
+        let mut letters = cells.filter(is_word).map(|cell| lone_letter(cell.0));
+        let letter = letters.next()?;
+        letter.filter(|_| letters.all(|other| other == letter))
+    }
+
     fn cells(&self, row: &GridRow<'a>) -> Vec<TextField<'a>> {
         let (mut records, mut fields) = (self.records, Vec::new());
         records.rest = row.place;
@@ -201,7 +241,7 @@ impl<'a> Grid<'a> {
     fn fill(&self, shape: GridShape<'_, 'a>) -> Result<Reading> {
         let (mut entries, mut triplets) =
             (Entries::of(self.document), Arcs::new(self.document.conventions));
-        let mut marks = Marks::default();
+        let mut spellings = Spellings::default();
         self.document
             .admit(shape.body.len(), shape.body.iter().map(|row| row.nonzero as f64).sum())?;
         for (at, row) in shape.body.iter().enumerate() {
@@ -209,7 +249,7 @@ impl<'a> Grid<'a> {
             let vertex = shape.order.as_ref().map_or(at, |order| order[at]);
             let cells = self.cells(row).into_iter().skip(shape.has_row_labels.into()).enumerate();
             for (column, cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
-                marks.note(cell.0);
+                spellings.note(cell.0);
                 let entry = self.records.number(cell).and_then(|number| entries.read(&number));
                 let at_place = |error| self.document.locate(cell.0, at_entry(error, at, column));
                 triplets.push(vertex, column, &entry.map_err(at_place)?);
@@ -221,8 +261,11 @@ impl<'a> Grid<'a> {
             Some(labels) => Reading::new(Graph::with_labels(matrix, labels), "a table with labels"),
             None => Reading::new(Graph::from_sparse(matrix), "a matrix, by rows"),
         };
-        let reading = reading.warning(marks.check(self.document, self.records.separator)?);
+        let doubt = spellings.check(self.document, self.records.separator, InputFormat::Matrix)?;
         let title = shape.title.map(|title| self.document.skipped_title(title));
-        Ok(reading.warning(title).warning(self.document.conventions.unheeded("a matrix")))
+        Ok(reading
+            .warning(doubt)
+            .warning(title)
+            .warning(self.document.conventions.unheeded("a matrix")))
     }
 }

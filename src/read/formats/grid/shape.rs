@@ -203,7 +203,9 @@ impl<'a> Grid<'a> {
                 let mut parts = Vec::from_iter(self.cells(last).into_iter().filter_map(value));
                 let Some(total) = parts.pop().filter(|_| parts.len() > 1) else { return false };
                 // Rounded cells add up only roughly.
-                (parts.iter().sum::<Rational>() - &total).abs() * BigInt::from(100) < total.abs()
+                const TOTAL_TO_ONE_PART_IN: u32 = 100;
+                (parts.iter().sum::<Rational>() - &total).abs() * BigInt::from(TOTAL_TO_ONE_PART_IN)
+                    < total.abs()
             }
         }
     }

@@ -1,17 +1,14 @@
 //! One layer of packing, taken off. Every checksum and length is checked, so that a damaged file
 //! is an error and never a smaller graph.
 
-use super::Container;
 use super::members::Members;
+use super::{Container, TAR_BLOCK};
 use crate::progress::Progress;
 use crate::read::text::input::{self, Input, unreadable};
 use crate::{Context, Error, Result};
 use flate2::bufread::GzDecoder;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::{fmt, path::Path};
-
-/// A tar archive is made of blocks of this size, and ends with two that are empty.
-const TAR_BLOCK: u64 = 512;
 
 /// How much of an unwanted member is passed over between two reports of progress.
 const SKIPPED_AT_ONCE: u64 = 1 << 20;
@@ -130,7 +127,7 @@ fn from_tar(reader: impl Read, mut members: Members, context: &Context) -> Resul
         }
     }
     // This finds the second empty block, and the checksum of a compressed archive.
-    if skip(archive.into_inner(), context)? < TAR_BLOCK {
+    if skip(archive.into_inner(), context)? < TAR_BLOCK as u64 {
         return Err(cut_off());
     }
     let (name, warning) = members.choice()?;

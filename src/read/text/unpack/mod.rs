@@ -15,6 +15,9 @@ use crate::{Context, Error, Result};
 /// that contains itself from being unpacked for ever.
 const MAX_LAYERS: usize = 4;
 
+/// A tar archive is made of blocks of this size, and ends with two that are empty.
+const TAR_BLOCK: usize = 512;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Container {
     Gzip,
@@ -41,7 +44,7 @@ impl Container {
 /// The oldest tar archives have no signature, but every header holds the sum of its bytes in octal.
 fn is_tar(head: &[u8]) -> bool {
     const CHECKSUM: std::ops::Range<usize> = 148..156;
-    let Some(header) = head.first_chunk::<512>().filter(|header| header.contains(&0)) else {
+    let Some(header) = head.first_chunk::<TAR_BLOCK>().filter(|header| header.contains(&0)) else {
         return false;
     };
     let byte = |at| u32::from(if CHECKSUM.contains(&at) { b' ' } else { header[at] });
