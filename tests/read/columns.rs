@@ -66,6 +66,8 @@ fn a_letter_by_itself_is_a_polynomial_in_a_matrix() {
     for table in [",a,b\na,1,x\nb,1,0\n", "1 x\n1 0\n", "\"1\",\"1*x\"\n\"1\",\"0\"\n"] {
         assert_eq!(read(table).walks().moves(2).distribution().unwrap(), [2.into(), 3.into()]);
     }
+    let cut = Source::text("1,x,0\nx,0,x^2\n1,1,x\n0,0,1\n").polynomials(true).expect_matrix(true);
+    assert!(cut.read().unwrap_err().to_string().contains("not square"));
     for labelled in ["n,1,2\n1,0,1\n2,1,0\n", ",x,y\nx,0,1\ny,1,0\n", "a b 1\nb a 1\n"] {
         let graph = read(labelled);
         assert!(graph.marks().is_none() && graph.vertex_count() == 2, "{labelled}");

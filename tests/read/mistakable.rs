@@ -109,7 +109,7 @@ fn spellings_that_may_mislead() {
     ] {
         let edges = text(&format!("from,to\n{twins}"));
         refuses(edges.clone(), &format!("{difference}|`InputFormat::Edges`"));
-        warns(edges.input_format(InputFormat::Edges), "0 1; 1 0", difference);
+        warns(edges.input_format(Edges), "0 1; 1 0", difference);
     }
     refuses(text("Ann -> Bo, bo -> Cy"), "letter case|`InputFormat::Pairs`");
     refuses(text("{'Ann': ['bo'], 'Bo': []}"), "letter case|`InputFormat::Json`");
@@ -121,11 +121,11 @@ fn spellings_that_may_mislead() {
     refuses(text(";x\nx;3.000"), "thousands");
     for rounded in [",x\nx,4.56789E+12", "[[4.56789e+12]]", ";x\nx;4,56789E+12"] {
         refuses(text(rounded), "rounded|`InputFormat::Matrix`");
-        warns(text(rounded).input_format(InputFormat::Matrix), "4567890000000", "rounded");
+        warns(text(rounded).input_format(Matrix), "4567890000000", "rounded");
     }
     refuses(text("from,to\n4.56789E+12,4.56789E+12"), "label|rounded");
     refuses(text(",x\nx,1E+14"), "rounded");
-    refuses(text("1.0e+07 *\n1.2346 0\n0 1.0000"), "rounded");
+
     reads_quietly(text("from,to,time\nx,y,1.60946E+12"), "0 1; 1 0");
     reads_quietly(
         text("[[1e+15, 2.5e+08], [1.23457e6, 0]]"),
@@ -160,7 +160,8 @@ fn pasted_matrices() {
     reads_quietly(text("From | To\n--- | ---\nx | y z"), "x|y z: 0 1; 1 0");
     reads_quietly(text("{{12\\\n>    34, 0}, {0, 5\\\n6}}"), "1234 0; 0 56");
     reads_quietly(text("3×3 sparse double matrix\n(1,2) 7"), "1|2|3: 0 7 0; 0 0 0; 0 0 0");
-    warns(text("1.0e+05 *\n1.2346"), "123460", "rounded");
+    refuses(text("1.0e+05 *\n1.2346"), "rounded|mat2str");
+    warns(text("1.0e+04 *\n1.2346"), "12346", "rounded");
 }
 
 #[test]

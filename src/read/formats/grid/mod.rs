@@ -118,8 +118,11 @@ pub(crate) fn try_read(document: Document, announces_edges: bool) -> Result<Opti
     if let Some(letter) = grid.letter_of_polynomials() {
         let mut grid = Grid::measure(document, records, announces_edges, SPARE_ROWS, Some(letter))?;
         grid.rows.retain(|row| row.filled > 0);
-        if let Ok(Some(shape)) = grid.shape() {
+        if let Some(shape) = grid.shape()? {
             return grid.fill(shape).map(Some);
+        }
+        if let Some(fault) = grid.fault() {
+            return Err(fault);
         }
     }
     // Only a table with labels can have far more rows than columns.
