@@ -4,7 +4,7 @@ use super::list::{LIST_FORMATS, ListKey, ListWriter, brackets, write_count};
 use super::table::require_entries;
 use super::{TableStyle, TableWriter, label, latex, summary_if};
 use crate::question::Value;
-use crate::ring::Notation;
+
 use crate::{Context, Error, Format, Result, Shape, Walks};
 use std::borrow::Cow;
 use std::io::Write;
@@ -18,10 +18,11 @@ impl Walks<'_> {
         labelled: bool,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let (marked, ends, want) = self.split_to_write(shape, format)?;
         let context = &Context::new(&self.options);
+        let split = self.split_to_write(shape, format, context)?;
+        let ends = &split.ends;
         let lines = |take: &mut dyn FnMut(&[String]) -> Result<()>| {
-            self.split(&marked, shape, (want.clone(), Notation::Decimal), context, &mut |line| {
+            split.answer(context, &mut |line| {
                 let text = |value: &Value<'_>| {
                     value.with_text(format, |text| ascii(summary_if(self.summary, text)))
                 };
