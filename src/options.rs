@@ -23,7 +23,6 @@ pub struct Options {
     pub(crate) method: Method,
     pub(crate) verify: bool,
     pub(crate) compare: bool,
-
     pub(crate) max_memory: Option<u64>,
     pub(crate) max_time: Option<Duration>,
     pub(crate) since: Option<Instant>,

@@ -3,7 +3,6 @@
 use crate::machine::heartbeat::beat;
 use crate::ring::bigint::{div_rem, dot, gcd, product, quotient};
 use num_bigint::{BigInt, BigUint};
-
 use num_rational::Ratio;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 

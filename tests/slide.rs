@@ -141,6 +141,12 @@ fn optimal_solutions_have_the_published_lengths() {
 }
 
 #[test]
+fn tiles_are_read_as_spreadsheets_save_them() {
+    assert_eq!(parse_tiles("\"1\";2.0;0;\"3\"").unwrap(), [1, 2, 0, 3]);
+    assert!(parse_tiles("1;2.5;0;3").is_err() && parse_tiles("#DIV/0!;2;0;3").is_err());
+}
+
+#[test]
 fn optimal_solutions_agree_with_a_plain_search() {
     for (rows, columns, depth) in [(3, 4, 17), (4, 3, 17), (4, 4, 12)] {
         let puzzle = puzzle(rows, columns);

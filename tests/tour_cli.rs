@@ -24,6 +24,17 @@ fn a_tour_that_is_made_passes_the_check() {
 }
 
 #[test]
+fn a_grid_is_checked_as_spreadsheets_and_numpy_save_it() {
+    for grid in [
+        "\"1\";\"4\";\"7\";\"10\"\r\n\"12\";\"9\";\"2\";\"5\"\r\n\"3\";\"6\";\"11\";\"8\"\r\n",
+        "# a tour of 3 rows\n1.0 4.0 7.0 1.0e+01\n1.2e+01 9.0 2.0 5.0\n3.0 6.0 1.1e+01 8.0\n",
+    ] {
+        assert_eq!(tour("check -", grid).1, "an open tour of 3x4\n");
+    }
+    assert_eq!(tour("check -", "1.5 4 7 10\n12 9 2 5\n3 6 11 8\n").0, 2);
+}
+
+#[test]
 fn json_and_svg_are_well_formed() {
     let json =
         |arguments| serde_json::from_str::<serde_json::Value>(&tour(arguments, "").1).unwrap();

@@ -5,7 +5,6 @@ use crate::errors::{Raised, Result};
 use crate::keyword;
 use crate::numbers::{Integer, Numbers, cells, index_bytes, list};
 use matwalk::{MarkedArc, Marks, Rational};
-
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use std::sync::Arc;

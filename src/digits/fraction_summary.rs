@@ -23,7 +23,6 @@ use crate::rational::log2_of_size;
 use crate::ring::bigint::{div_rem, gcd, power, product, quotient};
 use crate::{Error, Method, Result};
 use num_bigint::{BigInt, BigUint};
-
 use num_traits::{One, ToPrimitive, Zero};
 use std::borrow::Cow;
 use std::collections::btree_map::{BTreeMap, Entry};

@@ -9,7 +9,6 @@ use crate::question::{
 use crate::rational::{lowest_terms, times};
 use crate::ring::Notation;
 use crate::{Context, Error, Plan, Rational, Result};
-
 use num_traits::Zero;
 
 /// Both sides are taken to so many more digits. Their quotient is then out by under a hundredth of a unit.

@@ -48,7 +48,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn bivariate_formula(&self) -> Result<BivariateFormula> {
-        let context = &Context::new(self.settings());
+        let context = &Context::new(&self.options);
         context.options.require_one_method("a formula")?;
         self.check_split()?;
         let (marked, scale, _) = self.marked(Shape::Series)?;

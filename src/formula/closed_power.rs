@@ -44,7 +44,7 @@ impl Walks<'_> {
     ///
     /// Each is checked exactly. Lengths play no part, and there must be no modulus.
     pub fn table_formula(&self) -> Result<TableFormula> {
-        let context = &Context::new(self.settings());
+        let context = &Context::new(&self.options);
         context.options.require_one_method("a closed form")?;
         if context.options.modulus.is_some() {
             return Err(Error::input(

@@ -6,14 +6,12 @@
 
 use super::prime::trial_prime;
 use crate::machine::cost::Cost;
-use crate::polynomial::unit_circle::{
-    GrowthKind, kind_of_roots, log_of, log_of_largest, squaring_cost,
-};
-
 use crate::polynomial::integer_polynomial::{
     deflate, distinct_powers, distinct_powers_modulo, distinct_roots,
 };
-
+use crate::polynomial::unit_circle::{
+    GrowthKind, kind_of_roots, log_of, log_of_largest, squaring_cost,
+};
 use crate::progress::Progress;
 use crate::{Context, Result};
 use num_bigint::BigInt;

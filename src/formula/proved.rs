@@ -21,7 +21,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn formula(&self) -> Result<Formula> {
-        let context = &Context::new(self.settings());
+        let context = &Context::new(&self.options);
         context.options.require_one_method("a formula")?;
         let scaled =
             context.stoppable("planning", || match PrimeModulus::of(context, "a formula")? {
@@ -34,7 +34,7 @@ impl Walks<'_> {
                 _ => self.shortest(context),
             })?;
         let terms = context.options.verify.then(|| scaled.sequence.terms.clone());
-        let formula = Formula::of(scaled, Evidence::Matrix, self.settings());
+        let formula = Formula::of(scaled, Evidence::Matrix, &self.options);
         if let Some(terms) = terms {
             formula.require_fit(&terms, &format!("the first {} counts", terms.len()), context)?;
         }

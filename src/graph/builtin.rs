@@ -1,7 +1,8 @@
 //! The graphs that an argument names: `keypad`, `board:8x8`, `cycle:5` and the rest.
 
+use crate::graph::board::Board;
 use crate::graph::puzzle;
-use crate::graph::{board::Board, limits};
+use crate::matrix::limits;
 use crate::number::excerpt;
 use crate::{Context, Error, Graph, Piece, Result, parse_integer};
 use num_traits::{Signed, ToPrimitive};

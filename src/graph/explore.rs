@@ -1,9 +1,9 @@
 //! Building a graph from a start state and a rule, by breadth-first search within the limits.
 
 use super::Graph;
-use super::limits::{MAX_ARCS, MAX_VERTICES};
 use super::numbering::Numbering;
 use crate::machine::heartbeat::pulsing;
+use crate::matrix::limits::{MAX_ARCS, MAX_VERTICES};
 use crate::matrix::sparse::Triplets;
 use crate::progress::Progress;
 use crate::report::{size, span};

@@ -23,18 +23,16 @@ pub(crate) mod words;
 
 use crate::graph::board::Board;
 use crate::matrix::fractions::FractionMatrix;
-pub(crate) use crate::matrix::limits;
+use crate::matrix::limits;
 use crate::matrix::sparse::SparseMatrix;
 use crate::number::excerpt;
 use crate::rational::lowest_terms;
-
 use crate::{Error, Number, Rational, Result};
 use labels::Labels;
 use marks::MarkedMatrix;
 use nalgebra::DMatrix;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
-
 use std::borrow::Cow;
 use std::sync::Arc;
 use vector::Vector;

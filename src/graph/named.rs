@@ -3,8 +3,8 @@
 use super::labels::Labels;
 use super::{Graph, require_vertices};
 use crate::graph::board::Board;
-use crate::graph::limits;
 use crate::machine::heartbeat::pulse;
+use crate::matrix::limits;
 use crate::matrix::sparse::Triplets;
 use crate::number::excerpt;
 use crate::{Context, Error, Piece, Result};

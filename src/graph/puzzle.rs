@@ -3,8 +3,8 @@
 //! A breadth-first search from the solved position reaches half of all arrangements, and numbers
 //! them as it goes. It costs a hash look-up for each arc.
 
-use crate::graph::limits;
 use crate::machine::heartbeat::{pulse_at, pulsing};
+use crate::matrix::limits;
 use crate::matrix::sparse::Triplets;
 use crate::{Context, Error, Graph, Result};
 use rustc_hash::FxHashMap;

@@ -4,7 +4,7 @@
 //! the answer is off by a factor of up to (1 − ε)ⁿ, which a great exponent takes to zero.
 
 use super::Graph;
-use crate::matrix::sparse::SparseMatrix;
+use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::number::{decimal_places, excerpt};
 use crate::rational::{log2_of_size, lowest_terms};
 use crate::{Error, Result};
@@ -104,16 +104,24 @@ impl WorstRow {
 }
 
 fn miss(matrix: &SparseMatrix, row: usize, one: &BigInt) -> BigInt {
-    matrix.span(row).map(|entry| matrix.value(entry)).sum::<BigInt>() - one
+    let sum: BigInt = match matrix.values() {
+        Values::Narrow(values) => {
+            values[matrix.span(row)].iter().map(|&value| i128::from(value)).sum::<i128>().into()
+        }
+        Values::Wide(values) => values[matrix.span(row)].iter().sum(),
+    };
+    sum - one
 }
 
 /// It is `None` unless every row is nearly a distribution.
 fn worst_row(matrix: &SparseMatrix, one: &BigInt) -> Option<WorstRow> {
+    if matrix.has_negatives() {
+        return None;
+    }
     let mut worst = WorstRow { row: 0, miss: BigInt::ZERO };
     for row in 0..matrix.height() {
         let miss = miss(matrix, row, one);
-        let has_negative = matrix.span(row).any(|entry| matrix.value(entry).is_negative());
-        if has_negative || miss.abs() * NEARLY > *one {
+        if miss.abs() * NEARLY > *one {
             return None;
         }
         if miss.magnitude() > worst.miss.magnitude() {

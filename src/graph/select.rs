@@ -4,7 +4,6 @@ use super::board::file_name;
 use super::labels::Labels;
 use super::vector::{Vector, require_within};
 use super::{Graph, require_vertices};
-
 use crate::number::excerpt;
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;

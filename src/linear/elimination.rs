@@ -9,7 +9,6 @@ use super::{WAY_OUT, zero_pivot};
 use crate::machine::cost::Cost;
 use crate::machine::heartbeat::{beat, pulse_at, pulsing};
 use crate::machine::rates::rates;
-
 use crate::matrix::sparse::SparseMatrix;
 use crate::reduce::components::Components;
 use crate::ring::word::{self, Modulus, WideSum};

@@ -8,7 +8,6 @@
 
 use super::call::Call;
 use super::on_exit::OnExit;
-
 use std::cell::RefCell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -63,7 +62,6 @@ impl Heartbeat {
     ) -> Result<(), Interrupted> {
         let heartbeat = Some(Arc::new(Self {
             call,
-
             latest: Mutex::new((if ask.is_some() { stage.into() } else { String::new() }, share)),
             ask: ask.filter(|_| cfg!(panic = "unwind")),
             began: Instant::now(),

@@ -7,9 +7,7 @@ use super::limits::{BYTES_PER_WEIGHT, admit_within};
 use crate::machine::heartbeat::pulsing;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};
-
 use crate::rational::log2_of_size;
-
 use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};

@@ -2,13 +2,11 @@
 
 use super::sparse::Survey;
 use super::{Engine, growth};
-
 use crate::annihilator::{Annihilator, PolynomialSize};
+use crate::matrix::model::{GrowthModel, Headroom, Model};
 use crate::polynomial::RootsOfUnity;
 use crate::polynomial::integer_polynomial::delay;
 use crate::polynomial::lift::most_bits;
-
-use crate::matrix::model::{GrowthModel, Headroom, Model};
 use crate::question::Question;
 use crate::ring::Arithmetic;
 use std::borrow::Cow;

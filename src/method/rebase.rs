@@ -12,7 +12,6 @@
 use super::Engine;
 use crate::annihilator::Sequence;
 use crate::fraction::factor::{FactorPower, coprime_basis};
-
 use crate::matrix::rational::map_values;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::matrix::system::{Pairing, System};

@@ -23,7 +23,8 @@ pub(crate) fn short_fraction(text: &str) -> Option<(i128, u64)> {
         }
         _ => return None,
     };
-    let common = above.gcd(&below);
+    // One division spares most steps of the binary algorithm.
+    let common = below.checked_rem(above).map_or(below, |rest| rest.gcd(&above));
     (!is_padded(text)).then(|| (sign * i128::from(above / common), below / common))
 }
 
@@ -43,6 +44,13 @@ pub(crate) fn small_integer(text: &str) -> Option<i64> {
         let (whole, fraction) = text.split_once('.')?;
         matches!(fraction.trim_start_matches('0'), "" | "e+00").then(|| whole.parse().ok())?
     })
+}
+
+/// The value of a cell that holds a short integer, however it is spelt.
+#[inline]
+pub(crate) fn integer(text: &str) -> Option<i64> {
+    small_integer(text)
+        .or_else(|| value(text).ok().filter(Rational::is_integer)?.numer().try_into().ok())
 }
 
 /// The exact value of a cell.

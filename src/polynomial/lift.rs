@@ -147,10 +147,15 @@ pub(crate) fn annihilates(m: &[BigInt], terms: &[BigInt]) -> bool {
     let (m_bits, term_bits) = (most_bits(m), most_bits(terms));
     let primes = (m_bits + term_bits + u64::from(m.len().ilog2()) + 1).div_ceil(PRIME_BITS);
     let products = (m.len() * (terms.len() + 1).saturating_sub(m.len())) as u64;
-    // Costs in word products. Those of num-bigint also pay for an allocation.
-    let (m_words, term_words) = (m_bits / 64 + 1, term_bits / 64 + 1);
-    let directly = products.saturating_mul(m_words * term_words / 2 + 40);
-    let by_primes = primes.saturating_mul(products + 3 * term_words * terms.len() as u64 + 5000);
+    // Costs are in products of words.
+    const ALLOCATION: u64 = 40;
+    const REDUCING_A_WORD: u64 = 3;
+    const FINDING_A_PRIME: u64 = 5000;
+    let (m_words, term_words) =
+        [m_bits, term_bits].map(|bits| bits / u64::from(u64::BITS) + 1).into();
+    let directly = products.saturating_mul(m_words * term_words / 2 + ALLOCATION);
+    let reducing = REDUCING_A_WORD * term_words * terms.len() as u64;
+    let by_primes = primes.saturating_mul(products + reducing + FINDING_A_PRIME);
     let is_long = directly.min(by_primes) > LONG_CHECK;
     if directly <= by_primes {
         return threads::all(is_long, terms.windows(m.len()).len(), &|first| {

@@ -7,7 +7,6 @@ use super::Divisor;
 use super::binary::{self, BinaryModulus};
 use super::product::{inverse_series, product, product_part, reversed};
 use crate::machine::heartbeat::beat;
-
 use crate::progress::{Interrupted, Progress, unwatched};
 use crate::ring::Ring;
 use num_bigint::BigUint;

@@ -59,8 +59,9 @@ impl BoundedFloat {
     }
 
     fn log_of_centre(&self) -> f64 {
-        let dropped = self.mantissa.bits().saturating_sub(64);
+        let dropped = self.mantissa.bits().saturating_sub(u64::BITS.into());
         let leading = (self.mantissa.magnitude() >> dropped).to_f64().expect("it fits a word");
+        // The whole parts may cancel, so they are added as integers.
         leading.log2() + (dropped as i64 + self.exponent) as f64
     }
 

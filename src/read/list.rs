@@ -4,7 +4,7 @@ use super::text::fields::spreadsheet_error;
 use super::text::spellings::Spellings;
 use super::text::{decode, input};
 use super::{column, list_fractions};
-use crate::graph::limits;
+use crate::matrix::limits;
 use crate::number::plain_integer;
 use crate::progress::Progress;
 use crate::{Context, Error, Options, Rational, Result, parse_integer, parse_rational};

@@ -4,7 +4,6 @@ use super::{Rewritten, SameAnswer};
 use crate::machine::fault::FaultLayer;
 use crate::matrix::system::System;
 use crate::question::{Question, Scale};
-
 use crate::{Context, Result};
 use num_traits::ToPrimitive;
 

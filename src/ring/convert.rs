@@ -71,11 +71,10 @@ impl Long {
 
     pub(super) fn from_digits(radix: Radix, text: &[u8]) -> Self {
         let digits = text.strip_prefix(b"-").unwrap_or(text);
-
         Self::balancing(
             radix,
             digits.len() < text.len(),
-            digits.rchunks(radix.places).map(value_of_digits),
+            digits.rchunks(radix.places).map(|digits| value_of_digits(digits) as i64),
         )
     }
 
@@ -157,15 +156,15 @@ impl Long {
     }
 }
 
-/// The value of a few digits, taken four at a time.
+/// The value of up to 19 digits, taken four at a time.
 #[inline]
-fn value_of_digits(digits: &[u8]) -> i64 {
+pub(super) fn value_of_digits(digits: &[u8]) -> u64 {
     let (first, groups) = digits.as_rchunks::<4>();
-    let first = first.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
+    let first = first.iter().fold(0, |sum, digit| 10 * sum + u64::from(digit - b'0'));
     groups.iter().fold(first, |sum, group| {
         let digits = u32::from_le_bytes(*group) - u32::from_le_bytes(*b"0000");
         let pairs = (10 * digits + (digits >> 8)) & 0x00ff_00ff;
-        10_000 * sum + i64::from(100 * (pairs & 0xff) + (pairs >> 16))
+        10_000 * sum + u64::from(100 * (pairs & 0xff) + (pairs >> 16))
     })
 }
 

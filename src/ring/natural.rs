@@ -4,6 +4,7 @@
 //! Products go through [`Integers`], and a long division is two products (Barrett, 1986).
 
 use super::bigint;
+use super::convert::value_of_digits;
 use super::word::Modulus;
 use super::{Count, Integers, Long, Notation, Radix, Ring};
 use crate::progress::{Interrupted, Progress};
@@ -169,7 +170,7 @@ impl Naturals {
             Count::Digits(digits) if self.radix.notation == Notation::Decimal => {
                 let unsigned = digits.as_bytes().strip_prefix(b"-");
                 let limbs = unsigned.unwrap_or(digits.as_bytes()).rchunks(self.radix.places);
-                (unsigned.is_some(), Natural::trimmed(limbs.map(decimal_value).collect()))
+                (unsigned.is_some(), Natural::trimmed(limbs.map(value_of_digits).collect()))
             }
             Count::Integer(value) => (value.is_negative(), self.of(value)),
             other => return self.of_count(&Count::Integer(other.to_bigint())),
@@ -317,15 +318,6 @@ impl Naturals {
         }
         (quotient, remainder)
     }
-}
-
-/// The value of up to 19 digits. Fours are worked out side by side, which shortens the chain of sums.
-#[inline]
-fn decimal_value(digits: &[u8]) -> u64 {
-    let (first, fours) = digits.as_rchunks::<4>();
-    let value =
-        |digits: &[u8]| digits.iter().fold(0, |sum, digit| 10 * sum + u64::from(digit & 15));
-    fours.iter().fold(value(first), |sum, four| 10_000 * sum + value(four))
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@
 
 use super::board::{PackedBoard, SIDE, cell_at};
 use crate::graph::puzzle;
-use crate::{Error, Result, number::excerpt};
+use crate::number::{cell, excerpt};
+use crate::{Error, Result};
 use std::{fmt, str::FromStr};
 
 /// The most cells that a board may have: 4096x4096, whose solutions run to 10^11 moves.
@@ -43,20 +44,21 @@ impl FromStr for Blank {
     }
 }
 
-/// Reads tile numbers that are separated by white space or commas. Square brackets are ignored.
+/// Reads tile numbers that are separated by white space, commas or semicolons. Square brackets and
+/// double quotes are ignored.
 ///
 /// ```
 /// assert_eq!(matwalk::slide::parse_tiles("1,2  0,3")?, [1, 2, 0, 3]);
 /// # Ok::<(), matwalk::Error>(())
 /// ```
 pub fn parse_tiles(text: &str) -> Result<Vec<u32>> {
-    let is_separator = |c: char| c.is_whitespace() || ",[]".contains(c);
+    let is_separator = |c: char| c.is_whitespace() || ",;[]\"".contains(c);
     let words = text.trim_start_matches('\u{feff}').split(is_separator);
     let tile = |(index, word): (usize, &str)| {
         if index == MAX_CELLS {
             return Err(too_large());
         }
-        word.parse().map_err(|_| {
+        cell::integer(word).and_then(|tile| tile.try_into().ok()).ok_or_else(|| {
             Error::input(format!(
                 "entry {} is {:?}, which is not a tile: write the tiles' numbers row by row, \
                  separated by spaces or commas, with 0 for the blank",

@@ -2,7 +2,7 @@
 
 use super::Tour;
 use super::tourney::{Cell, move_between};
-use crate::number::excerpt;
+use crate::number::{cell, excerpt};
 use crate::{Error, Result};
 use std::io::Read;
 
@@ -42,10 +42,11 @@ fn read_grid(text: &str) -> Result<(usize, Vec<i64>)> {
     for row in text.split_inclusive(row_ends) {
         let before = visits.len();
         for piece in row.split_inclusive('\n') {
-            let is_gap = |letter: char| letter.is_whitespace() || "[],;|".contains(letter);
-            for word in piece.split(is_gap).filter(|word| !word.is_empty()) {
+            let is_gap = |letter: char| letter.is_whitespace() || "[],;|\"".contains(letter);
+            let cells = if piece.starts_with("# ") { "" } else { piece };
+            for word in cells.split(is_gap).filter(|word| !word.is_empty()) {
                 let fault = || format!("line {line}: {:?} is not a visit number", excerpt(word));
-                visits.push(word.parse().map_err(|_| Error::input(fault()))?);
+                visits.push(cell::integer(word).ok_or_else(|| Error::input(fault()))?);
             }
             line += usize::from(piece.ends_with('\n'));
         }

@@ -14,7 +14,6 @@ use crate::ring::Notation;
 use crate::ring::primes::is_probable_prime;
 use crate::{Method, Result};
 use num_bigint::BigInt;
-
 use num_traits::Zero;
 
 /// A wrong polynomial agrees at no more than one in so many points, and so at both less than once in a million.
@@ -38,7 +37,7 @@ fn witnesses(check: &Check<'_>, modulus: &BigInt) -> Result<Vec<Witness>> {
         layout: Layout::Held,
         ..check.question.wanting(Want::Residues(modulus.clone())).with_system(system)
     };
-    let has_points = *modulus > (POINTS_PER_ROOT * top).into() && is_probable_prime(modulus);
+    let has_points = *modulus > (POINTS_PER_ROOT * (top + 1)).into() && is_probable_prime(modulus);
     if !(has_points && degree.is_some_and(|degree| degree <= *top)) {
         return Ok(vec![Witness {
             question: question(marked.on_levels(*top, check.context)?),

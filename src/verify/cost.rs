@@ -2,7 +2,6 @@
 
 use super::routes::MAX_SHIFTS;
 use super::{Hints, fold};
-
 use crate::machine::cost::{Cost, WORD_BYTES};
 use crate::machine::rates::rates;
 use crate::matrix::model::real;

@@ -9,7 +9,6 @@ use crate::number::plain_integer::from_decimal;
 use crate::question::{Question, Sink, Value};
 use crate::rewrite::Producer;
 use crate::self_avoiding::{count_plainly, plain_seconds};
-
 use num_integer::Integer;
 use num_traits::{Pow, Zero};
 

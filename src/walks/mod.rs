@@ -300,10 +300,6 @@ impl<'a> Walks<'a> {
         self
     }
 
-    pub(crate) fn settings(&self) -> &Options {
-        &self.options
-    }
-
     /// The index of a formula's first term. It is that of a series, unless a step leaves gaps there.
     pub(crate) fn first_index(&self) -> BigInt {
         let (first, step) = self.indices();

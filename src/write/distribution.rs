@@ -4,7 +4,6 @@ use super::list::{LIST_FORMATS, ListKey, ListWriter, brackets, write_count};
 use super::table::require_entries;
 use super::{TableStyle, TableWriter, label, latex, summary_if};
 use crate::question::Value;
-
 use crate::{Context, Error, Format, Result, Shape, Walks};
 use std::borrow::Cow;
 use std::io::Write;

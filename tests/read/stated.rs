@@ -98,6 +98,7 @@ fn an_extension_or_a_flag_ends_the_guessing() {
         assert_eq!(graph.arc_count(), 10);
     }
     reads_quietly(files.with("c.edges", "a: b\nc: b"), "0 1 0; 1 0 1; 0 1 0");
+    reads_quietly(files.with("n.edges", "0: 1 2\n1: 2"), "0|1|2: 0 1 1; 0 0 1; 0 0 0");
     reads_quietly(files.with("c.tsv", "|a\tb|\n|c\tb|"), "0 1 0; 1 0 1; 0 1 0");
     reads_quietly(files.with("h.csv", "x,y\n#z,y"), "x|y|#z: 0 1 0; 1 0 1; 0 1 0");
     refuses(files.with("n.csv", "(0, 0),(0, 1),{}"), "`InputFormat::Edges`");

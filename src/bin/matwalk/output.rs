@@ -4,7 +4,6 @@ use crate::destination::{Destination, stdout};
 use crate::screen;
 use clap::{ArgMatches, Args};
 use matwalk::{Error, Format, Result};
-
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 

@@ -85,10 +85,12 @@ impl SlideCommand {
     }
 }
 
-/// A comment holds none, and nor does a row of empty cells.
+/// A comment holds none, and nor does a row of empty cells. A spreadsheet's `#REF!` is no comment.
 fn holds_position(line: &str) -> bool {
-    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
-    !line.is_empty() && !line.starts_with('#')
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    let first = line.split([',', ';', '\t', ' ']).next().unwrap_or(line).trim_end();
+    let is_failed_formula = first.ends_with(['!', '?']) || first == "#N/A";
+    !line.is_empty() && (!line.starts_with('#') || is_failed_formula)
 }
 
 /// The lines of a stream that are neither empty nor comments, each with its number.

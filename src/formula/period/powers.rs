@@ -31,7 +31,7 @@ impl Walks<'_> {
     /// # Ok::<(), matwalk::Error>(())
     /// ```
     pub fn period(&self) -> Result<Period> {
-        let context = &Context::new(self.settings());
+        let context = &Context::new(&self.options);
         context.options.require_one_method("a period")?;
         let mut search = Search::new("a period", context)?;
         if self.graph.arcs_per_move() > 1 {

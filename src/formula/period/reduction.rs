@@ -93,7 +93,7 @@ impl Walks<'_> {
         shape: Shape,
         least: impl Into<BigInt>,
     ) -> Result<BigInt> {
-        let context = &Context::new(self.settings());
+        let context = &Context::new(&self.options);
         let mut search = search(tower, context)?;
         if matches!(shape, Shape::Series | Shape::SeriesEach(_)) {
             return Err(Error::input(format!("a series cannot list the lengths up to {tower}")));

@@ -8,9 +8,8 @@ mod maps;
 use super::dialect::{Dialect, sum};
 use super::prime::PrimeModulus;
 use crate::fraction::{self, Division};
-use crate::matrix::sparse::SparseMatrix;
-
 use crate::machine::cost::Cost;
+use crate::matrix::sparse::SparseMatrix;
 use crate::progress::Progress;
 use crate::question::{Exponents, Numbers, Scale};
 use crate::rational::over_common_denominator;

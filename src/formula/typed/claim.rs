@@ -15,7 +15,6 @@ use crate::progress::Progress;
 use crate::rational::{plus, times};
 use crate::{Context, Error, Rational, Result};
 use num_traits::Zero;
-
 use std::fmt;
 
 /// What [`Formula::check`] found. It prints as a few words, such as `holds from n = 10`.

@@ -3,7 +3,6 @@
 //! By its style sheet, the data are known integers, and a conjecture gets no index link or program.
 
 use super::Page;
-
 use crate::formula::dialect::joined;
 use crate::{Context, Error, Rational, Result};
 use std::io::Write;

@@ -3,7 +3,7 @@
 mod moves;
 mod piece;
 
-use crate::graph::limits;
+use crate::matrix::limits;
 use crate::{Error, Result};
 
 pub use piece::Piece;

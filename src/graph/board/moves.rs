@@ -6,9 +6,9 @@
 use super::Board;
 use super::piece::PieceStep;
 use crate::Result;
-use crate::graph::limits;
 use crate::machine::heartbeat::pulse;
 use crate::machine::sort;
+use crate::matrix::limits;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 
 const GAP: u32 = u32::MAX;

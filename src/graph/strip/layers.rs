@@ -5,8 +5,8 @@
 
 use crate::graph::Graph;
 use crate::graph::explore::Arc;
-use crate::graph::limits::MAX_ARCS;
 use crate::machine::heartbeat::pulsing;
+use crate::matrix::limits::MAX_ARCS;
 use crate::matrix::sparse::{SparseMatrix, Triplets, Values};
 use crate::progress::Progress;
 use crate::report::rough;

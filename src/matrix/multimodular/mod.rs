@@ -26,6 +26,10 @@ const SLACK_BITS: f64 = 1e-6;
 /// From this many multiply-adds, threads pay.
 const THREADS_FROM_PRODUCTS: usize = 1 << 20;
 
+/// What other work on one residue costs, in the multiply-adds of a matrix product.
+const DIVIDING_COST: usize = 64;
+const REDUCING_COST: usize = 16;
+
 /// With fewer than one entry in this many, a factor is quicker to take entry by entry.
 pub(crate) const SPARSE_FROM: usize = 5;
 
@@ -74,7 +78,7 @@ impl Multimodular {
                 planes_of(View::new(&table, limbs), &primes, entries.len(), &columns, progress)?;
             return Ok(Self { height, width, bits, planes });
         }
-        let parallel = 64 * matrix.len() * primes.len() >= THREADS_FROM_PRODUCTS;
+        let parallel = DIVIDING_COST * matrix.len() * primes.len() >= THREADS_FROM_PRODUCTS;
         let planes = threads::map(parallel, primes.len(), |at| {
             progress.report(0.0)?;
             let (prime, mut plane) = (primes[at].word(), vec![0.0; height * width]);
@@ -110,7 +114,7 @@ impl Multimodular {
         loop {
             let basis = PrimeBasis::of(primes_for(self.bits));
             let batches = batches(self.len(), basis.primes.len());
-            let parallel = 16 * self.len() * basis.primes.len() >= THREADS_FROM_PRODUCTS;
+            let parallel = REDUCING_COST * self.len() * basis.primes.len() >= THREADS_FROM_PRODUCTS;
             let share = |at: usize| self.coordinates(&basis, batches[at].clone()).1;
             let largest =
                 threads::map(parallel, batches.len(), share).into_iter().fold(0.0, f64::max);
@@ -191,7 +195,7 @@ impl Multimodular {
         self.extend(primes.len(), progress.part(0.0, 0.4))?;
         other.extend(primes.len(), progress.part(0.4, 0.4))?;
         let mut planes = vec![Vec::new(); primes.len()];
-        let parallel = 16 * self.len() * primes.len() >= THREADS_FROM_PRODUCTS;
+        let parallel = REDUCING_COST * self.len() * primes.len() >= THREADS_FROM_PRODUCTS;
         let tasks = planes.iter_mut().zip(primes).enumerate();
         progress.part(0.8, 0.2).try_for_each(parallel, tasks, |(at, (plane, prime))| {
             let (left, right) = (self.plane(at), other.plane(at));

@@ -18,6 +18,10 @@ use crate::ring::{Packing, Ring};
 use lanes::LaneBlock;
 use std::ops::Range;
 
+/// From so many products in a plain step, it is cut into tasks for the threads.
+const THREADS_FROM_WORK: usize = 4 * THREADS_FROM_TERMS;
+const TASKS: usize = 16;
+
 /// A matrix made ready for one ring.
 pub(crate) struct Stepper<'a, R: Ring> {
     ring: &'a R,
@@ -148,7 +152,7 @@ impl<R: Ring> Sweep<'_, R> {
             (SweepState::Elements(state), Weights::Elements(weights)) => {
                 let work = matrix.len() / (layers.len() - 1) * vectors * R::size(&state[0]).max(1);
                 let mut next = vec![R::Element::default(); rows.len() * vectors];
-                let (parallel, each) = (work >= 4 * THREADS_FROM_TERMS, rows.len().div_ceil(16));
+                let (parallel, each) = (work >= THREADS_FROM_WORK, rows.len().div_ceil(TASKS));
                 threads::for_each(
                     parallel,
                     next.chunks_mut(each * vectors).enumerate(),

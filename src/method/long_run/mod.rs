@@ -22,11 +22,9 @@ use crate::question::{
 };
 use crate::rational::{lowest_terms, over_common_denominator};
 use crate::ring::Notation;
-
 use crate::ring::word::{Modulus, PRIME_BITS};
 use crate::{Context, Error, Method, Rational, Result};
 use num_bigint::BigInt;
-
 use num_traits::{ToPrimitive, Zero};
 
 /// Linear equations, solved exactly or under the question's modulus.

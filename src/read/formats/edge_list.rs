@@ -249,7 +249,7 @@ pub(crate) fn read<'a>(
 
 /// A third field, or the weight in a Python dictionary.
 fn weight_in(field: TextField) -> Option<TextField> {
-    let text = field.0.trim_matches('"');
+    let text = field.0.trim_start_matches('"');
     if !text.starts_with('{') {
         return Some(field);
     }

@@ -2,8 +2,8 @@
 //! a character.
 
 use super::reading::Reading;
-use crate::graph::limits;
 use crate::graph::require_vertices;
+use crate::matrix::limits;
 use crate::matrix::sparse::{SparseMatrix, Triplets};
 use crate::read::text::document::{Conventions, counted, starts_with};
 use crate::{Error, Graph, Result};

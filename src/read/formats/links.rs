@@ -2,9 +2,10 @@
 //! direction, repeats, weights and loops.
 
 use super::reading::Reading;
-use crate::graph::{labels::Labels, limits, require_vertices};
+use crate::graph::{labels::Labels, require_vertices};
 use crate::machine::heartbeat::pulsing;
 use crate::machine::sort;
+use crate::matrix::limits;
 use crate::number::cell::small_integer;
 use crate::read::text::arcs::Arcs;
 use crate::read::text::document::{Document, counted};

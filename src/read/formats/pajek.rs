@@ -6,13 +6,13 @@ use super::links::{Links, Repeats};
 use super::network::by_names_or_ids;
 use super::reading::Reading;
 use crate::Result;
-use crate::graph::{labels::Labels, limits, require_vertices};
+use crate::graph::{labels::Labels, require_vertices};
+use crate::matrix::limits;
 use crate::number::cell;
+use crate::number::excerpt;
 use crate::read::text::document::{Document, counted, starts_with};
 use crate::read::text::entry;
 use crate::read::text::xml;
-
-use crate::number::excerpt;
 use std::collections::BTreeMap;
 use std::iter::Peekable;
 

@@ -1,11 +1,10 @@
 //! Matrices as programs display them. Each is rewritten, line for line, for another reader.
 
-use crate::number::cell::is_number;
-use crate::read::text::document::{Document, split_line};
-
 use super::reading::Reading;
 use super::{grid, literal, rows};
+use crate::number::cell::is_number;
 use crate::number::excerpt;
+use crate::read::text::document::{Document, split_line};
 use crate::{InputFormat, Result};
 
 /// Whether a Markdown table starts here: a header above its rule or, if `is_open`, a row between bars.

@@ -5,8 +5,8 @@
 //! its plain twin and words the errors.
 
 use crate::Result;
-use crate::graph::limits;
 use crate::machine::threads;
+use crate::matrix::limits;
 use crate::matrix::sparse::{SparseMatrix, Values};
 use crate::number::plain_integer::{self, Integer};
 use crate::progress::Progress;

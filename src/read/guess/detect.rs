@@ -135,6 +135,8 @@ fn signature<'a>(
         let mut fields = Vec::new();
         Records::of(here).next_filled(&mut fields).is_ok()
             && fields.get(1).is_some_and(|second| !arrows::is_mark(second.0))
+            // Among numbered vertices, nobody calls one `0:`.
+            && !(fields[0].0.strip_suffix(':').is_some_and(is_number) && fields[1].is_number())
     };
     let is_open =
         !matches!(here.format, Some(Csv | Edges)) || (is_code && title_lines == 0 && !has_fields());

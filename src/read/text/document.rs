@@ -5,9 +5,9 @@
 use super::polynomial::Polynomial;
 use super::{heading, input};
 use crate::InputFormat;
-use crate::graph::limits;
 use crate::label::WEIGHTS_NOTE;
 use crate::machine::heartbeat::{pulse_over, pulsing};
+use crate::matrix::limits;
 use crate::number::cell::{is_infinity, is_number};
 use crate::progress::Progress;
 use crate::{Context, Error, Result, Semiring, Zeros};

@@ -2,7 +2,6 @@
 
 use super::document::Document;
 use super::polynomial::Polynomial;
-
 use crate::graph::marks::mark_of_weight;
 use crate::number::{
     cell::{is_infinity, short_fraction, small_integer, value},
@@ -10,7 +9,6 @@ use crate::number::{
 };
 use crate::{Error, Rational, Result};
 use num_bigint::BigInt;
-
 use num_traits::{ToPrimitive, Zero};
 
 /// How many more digits than it has bytes an input may come to, through spellings like `1e999999`.

@@ -157,6 +157,9 @@ impl<'a> Records<'a> {
 
     /// A number with a point for its decimal comma, and no marks between thousands.
     pub(crate) fn number(&self, cell: TextField<'a>) -> Result<Cow<'a, str>> {
+        if cell.0.bytes().all(is_plain) {
+            return Ok(cell.0.into());
+        }
         let text = cell.0.trim_matches('"');
         let parts = text.split_once(',').filter(|_| !is_named_fraction(text));
         let Some((before, after)) = parts else { return Ok(text.into()) };
@@ -218,8 +221,7 @@ impl<'a> Records<'a> {
     #[inline]
     fn split_plain(&mut self, fields: &mut Vec<TextField<'a>>) -> bool {
         let (line, mut start) = (self.rest, 0);
-        for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !matches!(byte, b'-'..=b'9'))
-        {
+        for (at, byte) in line.bytes().enumerate().filter(|(_, byte)| !is_plain(*byte)) {
             if at == start || (byte != b'\n' && char::from(byte) != self.separator.unwrap_or(' ')) {
                 break;
             }
@@ -399,4 +401,10 @@ fn bracketed(text: &str) -> usize {
         }
     }
     0
+}
+
+/// Whether a byte is a minus sign, a point, a slash or a digit.
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b'-'..=b'9')
 }

@@ -1,7 +1,7 @@
 //! Files and standard input, opened, unpacked and read whole within the limits.
 
 use super::{decode, unpack};
-use crate::graph::limits;
+use crate::matrix::limits;
 use crate::progress::Progress;
 use crate::{Context, Error, Options, Result};
 use std::fs::File;

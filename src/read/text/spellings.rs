@@ -55,8 +55,10 @@ impl<'a> Spellings<'a> {
     /// Takes note of a cell that is read as a number.
     #[inline]
     pub(crate) fn note(&mut self, cell: &'a str) {
-        if !cell.bytes().all(|byte| byte.is_ascii_digit()) {
-            self.note_unusual(cell.trim_matches('"'));
+        match cell.bytes().find(|byte| !byte.is_ascii_digit()) {
+            None => {}
+            Some(b'/') if self.has_fraction => {}
+            Some(_) => self.note_unusual(cell.trim_matches('"')),
         }
     }
 

@@ -1,10 +1,10 @@
 //! The walks that a question means, as the words of an automaton. No vertices are merged in it.
 
-use crate::graph::limits::admit_within;
 use crate::graph::numbering::Numbering;
 use crate::graph::spelling::{Spelling, Strip};
 use crate::machine::heartbeat::pulse_at;
 use crate::machine::sort;
+use crate::matrix::limits::admit_within;
 use crate::matrix::marked::Levels;
 use crate::rational::over_common_denominator;
 use crate::walks::ends::{Ends, Side};

@@ -2,9 +2,9 @@
 
 use super::automaton::{Automaton, Front};
 use super::{Span, Walk};
-use crate::graph::limits::admit_bytes;
 use crate::graph::numbering::Numbering;
 use crate::machine::heartbeat::pulse_at;
+use crate::matrix::limits::admit_bytes;
 use crate::{Context, Error, Result};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};

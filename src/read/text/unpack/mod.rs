@@ -6,10 +6,9 @@ mod archive;
 mod members;
 
 use crate::read::text::input::Input;
+use crate::{Context, Error, Result};
 #[cfg(feature = "archives")]
 use archive::open;
-
-use crate::{Context, Error, Result};
 
 /// A graph may be compressed inside an archive that is compressed itself. The limit stops an archive
 /// that contains itself from being unpacked for ever.
