@@ -84,7 +84,7 @@ def questions(inputs: Inputs) -> Iterator[tuple[str, str]]:
 
 def measure(binary: str, arguments: list[str]) -> tuple[float, float, int]:
     """The least seconds of two runs, the megabytes, and the bytes that are read and written."""
-    seconds, command = [], ["time", "--format", "%M", binary, *arguments, "--max-time", "30s"]
+    seconds, command = [], ["time", "--format", "%M", "timeout", "60", binary, *arguments]
     for _ in range(2):
         began = time.perf_counter()
         done = subprocess.run(command, capture_output=True, check=False)

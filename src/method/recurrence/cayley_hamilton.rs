@@ -23,6 +23,7 @@ use crate::question::{Exponents, Question, Sink};
 use crate::ring::{Count, Ring, on_ring};
 use crate::{Method, Plan, Result};
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -83,6 +84,10 @@ fn cost(problem: &Problem<'_>) -> Cost {
         0.0,
     );
     let mean = 1.0 + MEAN_LENGTH * (short - 1.0);
+    let last = problem.moves.reals().1;
+    if last < degree {
+        return model.sweep(last + 1.0, long, long) + model.reading(1.0, long) + adding;
+    }
     let proof = model.sweep(degree, mean, short) + adding;
     let before = remainder_cost(model, &problem.moves.last(), size, 1.0) + proof;
     if !(arithmetic.is_exact()
@@ -108,13 +113,18 @@ fn answer<R: Ring>(
 ) -> Result<()> {
     let (horner, mut done) = (Horner::new(run), 0);
     loop {
-        let r = remainder(run.ring, &question.moves, &m, run.progress("squaring"))?;
+        let mut r = remainder(run.ring, &question.moves, &m, run.progress("squaring"))?;
         run.ring.release_scratch();
-        let table = RecurrenceTable { run, horner: &horner, m: run.ring.elements(&m) };
+        // A power below m's degree is its own remainder, so nothing rests on m.
+        let near = question.moves.last().to_usize().filter(|&last| last < m.len() - 1);
+        near.into_iter().for_each(|last| r.truncate(last + 1));
+        let m_used = if near.is_some() { Vec::new() } else { run.ring.elements(&m) };
+        let table = RecurrenceTable { run, horner: &horner, m: m_used };
         let words =
             |elements: &[R::Element]| elements.iter().map(R::size).max().unwrap_or(0).max(1);
         let (arcs, yields) = (run.system.matrix.len(), run.system.lefts_of(0).len());
         let outcome = if R::GROWS
+            && near.is_none()
             && tuning::combinations_pay(arcs, yields, words(&table.m) as f64, words(&r) as f64)
         {
             let quotient = || Divisor::new(run.ring, &table.m).quotient(r);
@@ -159,6 +169,7 @@ pub(super) fn remainder<R: Ring>(
 struct RecurrenceTable<'a, R: Ring> {
     run: &'a Run<'a, R>,
     horner: &'a Horner<'a, R>,
+    /// It is empty if there is nothing to prove.
     m: Vec<R::Element>,
 }
 
