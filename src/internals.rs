@@ -45,7 +45,7 @@ pub fn forced(
     algorithm: &str,
     may_rewrite: bool,
 ) -> Result<Vec<String>> {
-    let context = &crate::Context::new(walks.options);
+    let context = &crate::Context::new(&walks.options);
     let mut question = walks.written_question(shape, context)?;
     question.history.given_up.extend(algorithms().filter(|name| *name != algorithm));
     question.history.is_a_check = !may_rewrite;
