@@ -229,7 +229,6 @@ impl Planner {
     /// The seconds that sharper estimates are worth.
     fn measuring_seconds(&self, choice: &Choice) -> f64 {
         let most = (QUICK_SECONDS / 4.0).min(self.limits.seconds / 4.0);
-
         if self.limits.allow(choice.cost) {
             (MEASURING_SHARE * choice.cost.seconds).min(most)
         } else {
@@ -267,7 +266,9 @@ impl Planner {
             Method::Auto => PREPARATION_SHARE * choice.cost.seconds,
             _ => 0.0,
         };
-        let is_cheap = cost.seconds < affordable && self.limits.allow(cost);
+        // Under a modulus nothing cancels, and the characteristic polynomial is never short.
+        let may_tell = problem.arithmetic.is_exact() || !matches!(search, Search::Characteristic);
+        let is_cheap = may_tell && cost.seconds < affordable && self.limits.allow(cost);
         (choice.estimate.needs_annihilator || is_cheap).then_some(PlanStep::Search(search, cost))
     }
 

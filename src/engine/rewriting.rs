@@ -216,7 +216,6 @@ fn in_balls<'a>(mut draft: Draft<'a>, context: &Context) -> Result<Option<Recipe
         && question.scale.is_one()
     {
         let cost = forecast(&last_digits_question(question), FORECAST_SECONDS, context)?;
-
         draft.apply(rounding::to_leading(question, cost, ENGINE));
     }
     Recipe::new(draft, Planner::new(context), context)

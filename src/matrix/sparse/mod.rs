@@ -58,6 +58,8 @@ struct SparseStorage {
     /// Those ones, once somebody asks to see them.
     ones: OnceLock<Values>,
     is_symmetric: OnceLock<bool>,
+    /// The bits of the largest value. Nearly every estimate asks for them.
+    bits: OnceLock<u64>,
     /// The matrix that this one was transposed from, for as long as that lives.
     transpose: Weak<SparseStorage>,
 }
@@ -75,6 +77,7 @@ impl SparseStorage {
             values: values.filter(|values| !are_ones(values)),
             ones: OnceLock::new(),
             is_symmetric: OnceLock::new(),
+            bits: OnceLock::new(),
             transpose: Weak::new(),
         }
     }
@@ -314,14 +317,14 @@ impl SparseMatrix {
 
     /// The bits of the largest value.
     pub(crate) fn bits(&self) -> u64 {
-        match &self.0.values {
+        *self.0.bits.get_or_init(|| match &self.0.values {
             None => u64::from(self.len() > 0),
             Some(Values::Narrow(values)) => {
                 let all = values.iter().fold(0, |all, value| all | value.unsigned_abs());
                 (u64::BITS - all.leading_zeros()).into()
             }
             Some(Values::Wide(values)) => values.iter().map(BigInt::bits).max().unwrap_or(0),
-        }
+        })
     }
 
     /// The given rows, with the columns that have a `place`. Places must rise with the columns.
